@@ -3,6 +3,8 @@
 
 ROOT=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
 declare -r ROOT
+CORES=$(getconf _NPROCESSORS_ONLN)
+declare -r CORES
 declare -r BUILD=$ROOT/build
 declare -ra BUILD_PACKAGES=(
     gcc libc6-dev make cmake ninja-build pkg-config util-linux
@@ -80,9 +82,18 @@ build() (
     if (($# > 0)) || [[ ! -e $BUILD/CMakeFiles/TargetDirectories.txt ]]; then
         configure "$@"
     fi
-    cmake --build "$BUILD" --config Release --target "$target" \
-        --parallel "$(getconf _NPROCESSORS_ONLN)" 2>&1 | drop_idle_lines || {
+    cmake --build "$BUILD" --config Release --target "$target" --parallel "$CORES" 2>&1 |
+        drop_idle_lines || {
         say "the build failed"
         exit 2
     }
 ) </dev/null >&2
+
+# test_variant FOLDER [CMAKE_OPTION...], unoptimised: most of the time of a test is spent in FLINT.
+test_variant() {
+    install_build_packages
+    install_packages parallel
+    cmake -S . -B "$@" -G Ninja -DCMAKE_BUILD_TYPE=None
+    cmake --build "$1" --parallel "$CORES"
+    ctest --test-dir "$1" --parallel "$CORES" --output-on-failure --label-exclude scripts
+}
