@@ -2,6 +2,7 @@ pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.c)
 list(FILTER test_sources EXCLUDE REGEX "^install/")
+list(FILTER test_sources EXCLUDE REGEX "^soundness/(main|trial|grammar)\\.c$")
 add_executable(exactodds-tests ${test_sources})
 add_dependencies(exactodds-tests exactodds)
 target_compile_options(exactodds-tests PRIVATE -O1 -Wall -Wextra)
@@ -22,6 +23,8 @@ foreach(source IN LISTS test_sources)
   add_test(NAME "${suite}" COMMAND exactodds-tests)
   set_tests_properties("${suite}" PROPERTIES ENVIRONMENT "CK_RUN_SUITE=${suite}")
 endforeach()
+
+add_subdirectory(soundness)
 
 add_test(NAME scripts COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/scripts/scripts_test.bash")
 set_tests_properties(scripts PROPERTIES LABELS scripts)
