@@ -6,6 +6,7 @@ string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
 option(EXACTODDS_TESTS "Build the test suites" ${top_level})
 option(EXACTODDS_INSTALL "Build the programs by default, and install everything" ${top_level})
 option(EXACTODDS_WERROR "Treat warnings in the source as errors" $ENV{EXACTODDS_WERROR})
+option(EXACTODDS_FUZZ "Instrument the code for libFuzzer, with Clang" OFF)
 set(EXACTODDS_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(top_level AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -27,6 +28,9 @@ find_library(CSV_LIBRARY csv REQUIRED)
 if(EXACTODDS_SANITIZE)
   add_compile_options(-fsanitize=${EXACTODDS_SANITIZE} -fno-sanitize-recover=all -g)
   add_link_options(-fsanitize=${EXACTODDS_SANITIZE})
+endif()
+if(EXACTODDS_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
 # Error bounds count each rounding, so the compiler may not fuse operations by itself.
@@ -83,6 +87,7 @@ set_target_properties(exactodds exactodds-verify
 
 if(top_level)
   include(Benchmarks)
+  include(Fuzz)
 else()
   # A parent project's flags must not loosen the arithmetic that the error bounds count on.
   target_compile_options(exactodds_library PRIVATE -fno-fast-math)

@@ -1,7 +1,7 @@
 pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.c)
-list(FILTER test_sources EXCLUDE REGEX "^install/")
+list(FILTER test_sources EXCLUDE REGEX "^(install|fuzz)/")
 list(FILTER test_sources EXCLUDE REGEX "^soundness/(main|trial|grammar)\\.c$")
 add_executable(exactodds-tests ${test_sources})
 add_dependencies(exactodds-tests exactodds)

@@ -1,0 +1,15 @@
+/* The input is a PRISM model, then its properties, then values for its constants. */
+#include "lang/prism/check.h"
+#include "tests/fuzz/support/fuzz.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    fuzz_input input;
+    if (fuzz_input_read(&input, data, size)) {
+        const xo_source *parts = input.parts;
+        const xo_pm_input files = {&parts[0], &parts[1], 1, &parts[2], parts[2].length > 0};
+        xo_report report = {0};
+        fuzz_end(xo_pm_check(&report, &files, &FUZZ_GOAL, fuzz_begin(NULL)), &report);
+    }
+    fuzz_input_clear(&input);
+    return 0;
+}

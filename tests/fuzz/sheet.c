@@ -1,0 +1,27 @@
+/* The input is a sheet, and then the text of any file that it reads or includes. */
+#include "lang/report/certify.h"
+#include "lang/run.h"
+#include "numeric/trace.h"
+#include "tests/fuzz/support/fuzz.h"
+
+static void run_sheet(const fuzz_input *input, bool certified) {
+    xo_context *ctx = fuzz_begin(&input->parts[1]);
+    xo_report report = {0};
+    xo_trace trace = {0};
+    xo_text certificate = {0};
+    ctx->trace = certified ? &trace : NULL;
+    fuzz_end(xo_run_sheet(&report, &input->parts[0], &(xo_run_options){.goal = FUZZ_GOAL}, ctx) &&
+                 (!certified || xo_report_certify(&certificate, &report, ctx)),
+             &report);
+    xo_text_clear(&certificate);
+    xo_trace_clear(&trace);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    fuzz_input input;
+    if (fuzz_input_read(&input, data, size)) {
+        run_sheet(&input, size % 2 == 1);
+    }
+    fuzz_input_clear(&input);
+    return 0;
+}
