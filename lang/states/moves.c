@@ -23,7 +23,7 @@ typedef struct {
 
 static bool run_statement(body_run *run, const xo_node *node);
 
-static void truncate_earnings(xo_earnings *earnings, size_t count) {
+static void truncate_earnings(xo_earning_list *earnings, size_t count) {
     while (earnings->count > count) {
         xo_number_clear(&earnings->items[--earnings->count].amount);
     }
@@ -53,7 +53,7 @@ void xo_moves_clear(xo_moves *moves) {
     xo_free(moves->of_arrows.items);
 }
 
-static bool earn(xo_earnings *earnings, const xo_node *node, xo_frame *frame) {
+static bool earn(xo_earning_list *earnings, const xo_node *node, xo_frame *frame) {
     xo_earning *earning = XO_PUSH(*earnings);
     earning->reward = node->index;
     xo_number_init(&earning->amount);
@@ -154,15 +154,15 @@ static bool complete(body_run *run, const gathering *group) {
     return ok;
 }
 
-static xo_option *add_option(xo_moves *moves, const xo_node *choice) {
-    xo_option *option = XO_PUSH(moves->options);
+static xo_offer *add_option(xo_moves *moves, const xo_node *choice) {
+    xo_offer *option = XO_PUSH(moves->options);
     option->node = choice;
     option->arrows_end = moves->arrows.count;
     option->earnings_end = moves->of_options.count;
     return option;
 }
 
-static bool label_option(xo_option *option, xo_frame *frame) {
+static bool label_option(xo_offer *option, xo_frame *frame) {
     const xo_node *choice = option->node;
     xo_list *arguments = choice->count > 1 ? xo_value_make_list(&option->arguments) : NULL;
     bool ok = true;

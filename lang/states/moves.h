@@ -9,7 +9,7 @@ typedef struct {
     xo_number amount;
 } xo_earning;
 
-typedef XO_ARRAY(xo_earning) xo_earnings;
+typedef XO_ARRAY(xo_earning) xo_earning_list;
 
 /* Each `..._end` is where the item's own run ends; it starts where that of the one before ends. */
 typedef struct {
@@ -23,16 +23,16 @@ typedef struct {
     xo_value arguments;  /* a list, or empty */
     size_t arrows_end;
     size_t earnings_end;
-} xo_option;
+} xo_offer;
 
 /* A zeroed one is empty, and one may be filled again and again. Play ends where it has no option.
  */
 typedef struct {
-    XO_ARRAY(xo_option) options; /* each has arrows, whose chances add up to 1 */
+    XO_ARRAY(xo_offer) options; /* each has arrows, whose chances add up to 1 */
     XO_ARRAY(xo_move) arrows;
-    xo_earnings of_state;
-    xo_earnings of_options;
-    xo_earnings of_arrows;
+    xo_earning_list of_state;
+    xo_earning_list of_options;
+    xo_earning_list of_arrows;
 } xo_moves;
 
 void xo_moves_clear(xo_moves *moves);

@@ -104,7 +104,7 @@ xo_targets xo_space_targets(xo_space *space, const xo_value *goal, bool **states
     return (xo_targets){marked, stop};
 }
 
-static void add_earnings(explorer *walk, const xo_earnings *earnings, size_t from, size_t to) {
+static void add_earnings(explorer *walk, const xo_earning_list *earnings, size_t from, size_t to) {
     for (size_t i = from; i < to; i++) {
         xo_number *amount = &walk->amounts[earnings->items[i].reward];
         xo_number_add(amount, amount, &earnings->items[i].amount, walk->evaluator->ctx);
@@ -135,7 +135,7 @@ static void add_arrow(explorer *walk, size_t option, size_t index) {
     }
 }
 
-static void label_choice(xo_space *space, const xo_option *option) {
+static void label_choice(xo_space *space, const xo_offer *option) {
     while (space->label_of.count + 2 < space->chain.first_arrow.count) {
         *XO_PUSH(space->label_of) = XO_ABSENT;
     }

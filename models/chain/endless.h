@@ -17,12 +17,10 @@ bool xo_step_earnings(xo_number *out, void *data, uint32_t state, xo_context *ct
  * reward is earned. Release with xo_free. */
 bool *xo_endless_find(const xo_graph *graph, uint32_t reward);
 
-/* Fails, saying whether the mean total from such a state is infinite or undefined. */
-bool xo_endless_fail(xo_graph *graph, uint32_t start, uint32_t reward, xo_context *ctx);
-
-/* The same for play that may come to any of these components. */
-bool xo_endless_fail_among(const xo_graph *graph, const xo_ids *components, uint32_t reward,
-                           xo_context *ctx);
+/* Fails, saying whether the mean total is infinite or undefined, for play that may come to any of
+ * these components. */
+bool xo_endless_fail(const xo_graph *graph, const xo_ids *components, uint32_t reward,
+                     xo_context *ctx);
 
 /* The state of a closed class at which its rounds begin and end: the one built first. */
 uint32_t xo_class_home(const xo_graph *graph, uint32_t component);

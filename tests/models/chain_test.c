@@ -1,5 +1,5 @@
 #include "models/chain/endless.h"
-#include "models/chain/factors.h"
+#include "models/chain/linear/factors.h"
 #include "models/chain/solver.h"
 #include "tests/support/chains.h"
 #include "tests/support/test.h"

@@ -6,14 +6,14 @@
 enum { HEAP_WORK = 300, MOST_GROWTH = 8 };
 
 /* Free moves lead to lower nodes, so higher ones go first; XO_SETTLED wraps round to be last. */
-static bool precedes(const xo_arrival *a, const xo_arrival *b) {
+static bool precedes(const xo_pending *a, const xo_pending *b) {
     const int order = fmpz_cmp(&a->total, &b->total);
     return order ? order < 0 : (uint32_t)(a->node + 1) > (uint32_t)(b->node + 1);
 }
 
-static void push(xo_sweep *sweep, const xo_arrival *arrival) {
+static void push(xo_sweep *sweep, const xo_pending *arrival) {
     *XO_PUSH(sweep->pending) = *arrival;
-    xo_arrival *heap = sweep->pending.items;
+    xo_pending *heap = sweep->pending.items;
     size_t place = sweep->pending.count - 1;
     for (; place > 0 && precedes(arrival, &heap[(place - 1) / 2]); place = (place - 1) / 2) {
         heap[place] = heap[(place - 1) / 2];
@@ -21,9 +21,9 @@ static void push(xo_sweep *sweep, const xo_arrival *arrival) {
     heap[place] = *arrival;
 }
 
-static xo_arrival pop(xo_sweep *sweep) {
-    xo_arrival *heap = sweep->pending.items;
-    const xo_arrival first = heap[0];
+static xo_pending pop(xo_sweep *sweep) {
+    xo_pending *heap = sweep->pending.items;
+    const xo_pending first = heap[0];
     const size_t last = --sweep->pending.count;
     size_t place = 0;
     for (size_t child = 1; child < last; child = 2 * place + 1) {
@@ -38,14 +38,14 @@ static xo_arrival pop(xo_sweep *sweep) {
     return first;
 }
 
-static void arrival_clear(xo_arrival *arrival) {
+static void arrival_clear(xo_pending *arrival) {
     fmpz_clear(&arrival->total);
     xo_number_clear(&arrival->chance);
 }
 
 void xo_sweep_init(xo_sweep *sweep, const xo_walk *walk) {
     *sweep = (xo_sweep){.walk = walk};
-    push(sweep, &(xo_arrival){.node = walk->start, .chance = {.fraction = {{1, 1}}}});
+    push(sweep, &(xo_pending){.node = walk->start, .chance = {.fraction = {{1, 1}}}});
 }
 
 void xo_sweep_clear(xo_sweep *sweep) {
@@ -84,7 +84,7 @@ static double size_of(const fmpz_t total) {
     return fmpz_bits(total) < DBL_MAX_EXP ? fmpz_get_d(total) : DBL_MAX;
 }
 
-static void add_atom(xo_sweep *sweep, const xo_arrival *arrival, const xo_context *ctx) {
+static void add_atom(xo_sweep *sweep, const xo_pending *arrival, const xo_context *ctx) {
     xo_atom *atom = XO_PUSH(sweep->atoms);
     fmpz_set(&atom->total, &arrival->total);
     xo_number_set(&atom->pmf, &arrival->chance);
@@ -96,9 +96,9 @@ static void add_atom(xo_sweep *sweep, const xo_arrival *arrival, const xo_contex
 
 bool xo_sweep_advance(xo_sweep *sweep, xo_context *ctx) {
     const xo_walk *walk = sweep->walk;
-    xo_arrival here = pop(sweep);
+    xo_pending here = pop(sweep);
     while (sweep->pending.count > 0 && !precedes(&here, sweep->pending.items)) {
-        xo_arrival same = pop(sweep);
+        xo_pending same = pop(sweep);
         xo_number_add(&here.chance, &here.chance, &same.chance, ctx);
         arrival_clear(&same);
     }
@@ -116,7 +116,7 @@ bool xo_sweep_advance(xo_sweep *sweep, xo_context *ctx) {
     for (uint32_t i = moves.first; i < moves.end; i++) {
         const xo_walk_move *move = &walk->moves.items[i];
         if (move->target != XO_UNENDING) {
-            xo_arrival next = {.node = move->target, .chance = {.fraction = {{0, 1}}}};
+            xo_pending next = {.node = move->target, .chance = {.fraction = {{0, 1}}}};
             fmpz_add(&next.total, &here.total, &move->amount);
             xo_number_mul(&next.chance, &here.chance, &chances[move->chance], ctx);
             sweep->work += move_work(&next.chance, ctx);
@@ -137,7 +137,7 @@ double xo_sweep_work_left(const xo_sweep *sweep, double total, const xo_context 
     }
     /* The work goes on growing as the same power of the total, but no total takes more than every
      * move. */
-    const xo_arrival *first = sweep->pending.items;
+    const xo_pending *first = sweep->pending.items;
     const double reached = size_of(&first->total);
     const double growth =
         log(sweep->work / sweep->earlier.work) / log((reached + 1) / (sweep->earlier.total + 1));

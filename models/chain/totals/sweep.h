@@ -9,7 +9,7 @@ typedef struct {
     fmpz total;
     uint32_t node;
     xo_number chance;
-} xo_arrival;
+} xo_pending;
 
 typedef struct {
     fmpz total;
@@ -25,7 +25,7 @@ typedef struct {
 /* A zeroed one is safe to clear. */
 typedef struct {
     const xo_walk *walk;
-    XO_ARRAY(xo_arrival) pending; /* a heap; every total below its first is among the atoms */
+    XO_ARRAY(xo_pending) pending; /* a heap; every total below its first is among the atoms */
     XO_ARRAY(xo_atom) atoms;
     xo_number *rounded; /* the walk's chances as balls; NULL while fractions are cheap */
     double work;

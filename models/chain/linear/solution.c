@@ -1,0 +1,332 @@
+/* The values for one right-hand side: fractions while they are cheap, and otherwise floats with a
+ * count of their roundings. docs/chains.md derives the bound. */
+#include "models/chain/linear/system.h"
+
+static const xo_method BY_FLOATS = {"eliminating states without subtraction, in floating point",
+                                    "each rounding is counted, which bounds the relative error",
+                                    "docs/chains.md"};
+
+static const xo_method BY_FRACTIONS = {
+    "solving the chain's equations exactly, component by component",
+    "none; elimination and lifting work in fractions", "docs/chains.md"};
+
+/* Floats are never negative, so b is split into GAINS - LOSSES +- RADII, and each is solved.
+ * Fractions use the first alone. */
+typedef enum { GAINS, LOSSES, RADII, PARTS } part;
+
+typedef struct {
+    xo_cell_kind kind;
+    slong precision;
+    xo_cell *parts[PARTS]; /* a cell for each place; NULL while all are zero */
+    bool *solved;          /* for each component */
+} values;
+
+/* How far the floats of a component may be off. */
+typedef struct {
+    uint64_t roundings;
+    xo_doubt doubt; /* of the numbers that they come from */
+} error;
+
+struct xo_solution {
+    xo_system *system;
+    xo_side side;
+    void *data;
+    values exact;
+    values rounded;
+    uint32_t lone_state; /* solved in fractions without the rest of its component, or XO_ABSENT */
+    fmpq_t lone_value;
+    bool *visited;        /* for each component: it has been solved, in either way */
+    error *errors;        /* for each component */
+    slong side_precision; /* at which b was last read as a ball; 0 if never */
+    xo_effort refused;    /* the last at which fractions were given up */
+};
+
+static size_t place_count(const xo_solution *s) {
+    return s->system->graph.first.items[s->system->graph.count];
+}
+
+static void values_init(values *v, const xo_solution *s, const xo_arithmetic *a) {
+    *v = (values){a->kind, a->precision, .solved = XO_NEW(bool, s->system->graph.count)};
+}
+
+static void values_clear(values *v, const xo_solution *s) {
+    for (part p = GAINS; p < PARTS; p++) {
+        xo_cells_free(v->kind, v->parts[p], place_count(s));
+    }
+    xo_free(v->solved);
+}
+
+static xo_cell *cell_of(values *v, const xo_solution *s, part p, uint32_t place) {
+    if (!v->parts[p]) {
+        v->parts[p] = xo_cells_new(v->kind, place_count(s));
+    }
+    return &v->parts[p][place];
+}
+
+xo_solution *xo_solution_new(xo_system *system, xo_side side, void *data) {
+    xo_solution *s = XO_NEW(xo_solution, 1);
+    *s = (xo_solution){system,
+                       side,
+                       data,
+                       .lone_state = XO_ABSENT,
+                       .lone_value = {{0, 1}},
+                       .visited = XO_NEW(bool, system->graph.count),
+                       .errors = XO_NEW(error, system->graph.count)};
+    values_init(&s->exact, s, &system->exact.arithmetic);
+    values_init(&s->rounded, s, &system->rounded.arithmetic);
+    return s;
+}
+
+void xo_solution_free(xo_solution *solution) {
+    if (solution) {
+        values_clear(&solution->exact, solution);
+        values_clear(&solution->rounded, solution);
+        fmpq_clear(solution->lone_value);
+        xo_free(solution->visited);
+        xo_free(solution->errors);
+        xo_free(solution);
+    }
+}
+
+/* The rounding of an exact b is counted with the others, and needs no radius. */
+static bool split(xo_solution *s, uint32_t place, const xo_number *b, xo_context *ctx) {
+    const xo_arithmetic *a = &s->system->rounded.arithmetic;
+    arb_t ball;
+    arf_t radius;
+    arb_init(ball);
+    arf_init(radius);
+    if (xo_number_is_exact(b)) {
+        arf_set_fmpq(arb_midref(ball), b->fraction, a->precision, ARF_RND_DOWN);
+    } else {
+        s->side_precision = ctx->effort.precision;
+        xo_number_ball(ball, b, a->precision);
+        arb_set_round(ball, ball, a->precision);
+        arf_set_mag(radius, arb_radref(ball));
+    }
+    const part signed_part = arf_sgn(arb_midref(ball)) < 0 ? LOSSES : GAINS;
+    bool ok = true;
+    for (part p = GAINS; ok && p < PARTS; p++) {
+        if (s->rounded.parts[p]) { /* work that was stopped may have left something here */
+            xo_cell_clear(a->kind, &s->rounded.parts[p][place]);
+            xo_cell_init(a->kind, &s->rounded.parts[p][place]);
+        }
+        const arf_struct *x = p == RADII ? radius : arb_midref(ball);
+        if ((p == RADII || p == signed_part) && !arf_is_zero(x)) {
+            ok = xo_cell_set_float(a, cell_of(&s->rounded, s, p, place), x, ctx);
+        }
+    }
+    arb_clear(ball);
+    arf_clear(radius);
+    return ok;
+}
+
+static bool read_side(xo_solution *s, values *v, uint32_t component, xo_doubt *doubt,
+                      xo_context *ctx) {
+    const xo_graph *graph = &s->system->graph;
+    const xo_run places = xo_graph_places(graph, component);
+    xo_number b;
+    xo_number_init(&b);
+    bool ok = true;
+    for (uint32_t place = places.first; ok && place < places.end; place++) {
+        xo_number_set_si(&b, 0);
+        ok = xo_work(ctx, 1) && s->side(&b, s->data, graph->states[place], ctx) &&
+             (v->kind == XO_FRACTIONS ? xo_cell_set_fraction(cell_of(v, s, GAINS, place), &b, ctx)
+                                      : split(s, place, &b, ctx));
+        *doubt |= b.doubt;
+    }
+    xo_number_clear(&b);
+    return ok;
+}
+
+/* A solution rises with b and is linear in it, so it inherits the worst error that it leads to. */
+static error error_of(const xo_solution *s, uint32_t component, xo_doubt side_doubt) {
+    const xo_graph *graph = &s->system->graph;
+    const xo_run places = xo_graph_places(graph, component);
+    error total = {0, side_doubt};
+    for (uint32_t place = places.first; place < places.end; place++) {
+        const xo_run arrows = xo_graph_arrows(graph, place);
+        for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
+            const xo_number_id chance = graph->chain->arrows.items[arrow].chance;
+            const uint32_t next = xo_graph_target(graph, arrow);
+            total.doubt |= xo_chain_number(graph->chain, chance)->doubt;
+            if (next != component && next != XO_ABSENT) {
+                total.roundings = FLINT_MAX(total.roundings, s->errors[next].roundings);
+                total.doubt |= s->errors[next].doubt;
+            }
+        }
+    }
+    total.roundings += xo_system_roundings(s->system, component);
+    return total;
+}
+
+/* `lone` is the only state wanted of the last component, or XO_ABSENT for all. */
+static bool solve_components(xo_solution *s, values *v, xo_tier *tier, const xo_ids *components,
+                             uint32_t lone, xo_context *ctx) {
+    for (size_t i = 0; i < components->count; i++) {
+        const uint32_t component = components->items[i];
+        ctx->progress = (xo_progress){"solving states", i, components->count};
+        const uint32_t only = i + 1 == components->count ? lone : XO_ABSENT;
+        xo_doubt doubt = 0;
+        if (!xo_system_plan(s->system, component, ctx) ||
+            !read_side(s, v, component, &doubt, ctx)) {
+            return false;
+        }
+        for (part p = GAINS; p < PARTS; p++) {
+            if (v->parts[p] &&
+                !xo_system_solve(s->system, tier, v->parts[p], component, only, ctx)) {
+                return false;
+            }
+        }
+        if (v->kind != XO_FRACTIONS) {
+            s->errors[component] = error_of(s, component, doubt);
+        }
+        v->solved[component] = only == XO_ABSENT;
+        s->visited[component] |= v->solved[component];
+    }
+    return true;
+}
+
+static bool was_refused(const xo_solution *s, const xo_context *ctx) {
+    return ctx->effort.exact_bits <= s->refused.exact_bits &&
+           ctx->effort.exact_work <= s->refused.exact_work;
+}
+
+/* Whether a component, or one next to it, was left to floats. Without this, a run of questions
+ * that each add a state would try all the fractions again each time. */
+static bool rests_on_floats(const xo_solution *s, uint32_t component) {
+    const xo_graph *graph = &s->system->graph;
+    const xo_run places = xo_graph_places(graph, component);
+    bool rests = s->rounded.solved[component];
+    for (uint32_t place = places.first; !rests && place < places.end; place++) {
+        const xo_run arrows = xo_graph_arrows(graph, place);
+        for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
+            const uint32_t next = xo_graph_target(graph, arrow);
+            rests |= next != XO_ABSENT && s->rounded.solved[next] && !s->exact.solved[next];
+        }
+    }
+    return rests;
+}
+
+/* The same through components that are new, so that no question walks the old ones again. */
+static bool leads_to_floats(const xo_solution *s, uint32_t component) {
+    if (rests_on_floats(s, component)) {
+        return true;
+    }
+    const xo_ids fresh = xo_graph_reached(&s->system->graph, component, s->visited);
+    bool leads = false;
+    for (size_t i = 0; !leads && i < fresh.count; i++) {
+        leads = rests_on_floats(s, fresh.items[i]);
+    }
+    xo_free(fresh.items);
+    return leads;
+}
+
+/* NULL when the state has no fraction yet. */
+static const fmpq *fraction_of(const xo_solution *s, uint32_t state) {
+    const xo_graph *graph = &s->system->graph;
+    if (s->exact.solved[graph->component[state]]) {
+        return &s->exact.parts[GAINS][graph->place[state]].fraction;
+    }
+    return state == s->lone_state ? s->lone_value : NULL;
+}
+
+/* The first question is usually the only one, so it gets no more than it asks for. */
+static bool solve_fractions(xo_solution *s, uint32_t state, const xo_ids *needed, xo_context *ctx) {
+    const xo_graph *graph = &s->system->graph;
+    const bool alone =
+        s->lone_state == XO_ABSENT && xo_system_one_is_cheaper(s->system, graph->component[state]);
+    if (!solve_components(s, &s->exact, &s->system->exact, needed, alone ? state : XO_ABSENT,
+                          ctx)) {
+        return false;
+    }
+    if (alone) {
+        s->lone_state = state;
+        fmpq_swap(s->lone_value, &s->exact.parts[GAINS][graph->place[state]].fraction);
+    }
+    return true;
+}
+
+/* Giving up on fractions is no failure: it leaves the state without one. */
+static bool try_fractions(xo_solution *s, uint32_t state, xo_context *ctx) {
+    const uint32_t component = s->system->graph.component[state];
+    if (fraction_of(s, state) || (was_refused(s, ctx) && leads_to_floats(s, component))) {
+        return true;
+    }
+    xo_tier *tier = &s->system->exact;
+    const xo_arithmetic outer = tier->arithmetic; /* this may be a question within a question */
+    tier->arithmetic.work = 0;
+    tier->arithmetic.longest = 0;
+    const xo_ids needed = xo_graph_reached(&s->system->graph, component, s->exact.solved);
+    const bool ok =
+        xo_system_afford(s->system, &needed, ctx) && solve_fractions(s, state, &needed, ctx);
+    xo_free(needed.items);
+    tier->arithmetic.work += outer.work;
+    tier->arithmetic.longest = outer.longest;
+    if (!ok && ctx->failure.status == XO_IMPRECISE) {
+        s->refused = ctx->effort;
+        return true;
+    }
+    return ok;
+}
+
+static bool solve_floats(xo_solution *s, uint32_t component, xo_context *ctx) {
+    xo_tier *tier = xo_system_rounded(s->system, ctx->effort.precision);
+    /* A b that is a ball may be narrower at a higher precision, even in the same floats. */
+    if (s->rounded.precision != tier->arithmetic.precision ||
+        (s->side_precision && s->side_precision < ctx->effort.precision)) {
+        values_clear(&s->rounded, s);
+        values_init(&s->rounded, s, &tier->arithmetic);
+        s->side_precision = 0;
+    }
+    if (s->rounded.solved[component]) {
+        return true;
+    }
+    const xo_ids needed = xo_graph_reached(&s->system->graph, component, s->rounded.solved);
+    const bool ok = solve_components(s, &s->rounded, tier, &needed, XO_ABSENT, ctx);
+    xo_free(needed.items);
+    return ok;
+}
+
+static bool enclose(xo_number *out, const xo_solution *s, uint32_t state, xo_context *ctx) {
+    const xo_arithmetic *a = &s->system->rounded.arithmetic;
+    const error off = s->errors[s->system->graph.component[state]];
+    arb_t sum, term;
+    arb_init(sum);
+    arb_init(term);
+    for (part p = GAINS; p < PARTS; p++) {
+        if (!s->rounded.parts[p]) {
+            continue;
+        }
+        xo_cell_enclose(term, a, &s->rounded.parts[p][s->system->graph.place[state]],
+                        off.roundings);
+        if (p == RADII) {
+            arb_add_error(sum, term);
+        } else {
+            (p == GAINS ? arb_add : arb_sub)(sum, sum, term, a->precision);
+        }
+    }
+    const bool ok = xo_number_set_ball(out, sum, off.doubt ? off.doubt : XO_ROUNDED, ctx);
+    arb_clear(sum);
+    arb_clear(term);
+    return ok;
+}
+
+bool xo_solution_value(xo_number *out, xo_solution *solution, uint32_t state, xo_context *ctx) {
+    const xo_graph *graph = &solution->system->graph;
+    const uint32_t component = graph->component[state];
+    if (component == XO_ABSENT) {
+        xo_number_set_si(out, 0);
+        return true;
+    }
+    const xo_progress outer = ctx->progress;
+    bool ok = try_fractions(solution, state, ctx);
+    const fmpq *fraction = fraction_of(solution, state);
+    xo_method_note(&ctx->methods, fraction ? &BY_FRACTIONS : &BY_FLOATS);
+    if (fraction) {
+        xo_number_set_fmpq(out, fraction);
+    } else {
+        ok = ok && solve_floats(solution, component, ctx) && enclose(out, solution, state, ctx);
+    }
+    ctx->progress = outer;
+    return ok;
+}

@@ -1,0 +1,99 @@
+/* Value iteration in doubles, which only suggests the policies that are then tried in earnest. */
+#include "models/chain/optimum/iteration.h"
+
+#include <math.h>
+
+enum { MOST_SWEEPS = 32, DOUBLE_BITS = 53 };
+
+/* A smaller share of a value is taken for noise. */
+static const double NOISE = 1e-13;
+
+typedef struct {
+    const xo_chain *chain;
+    double *chances; /* of each arrow */
+    double *gains;   /* these two have the sign by which more is better */
+    double *values;
+} sketch;
+
+static double roughly(const xo_number *x) {
+    arb_t ball;
+    arb_init(ball);
+    xo_number_ball(ball, x, DOUBLE_BITS);
+    const double near = arf_get_d(arb_midref(ball), ARF_RND_NEAR);
+    arb_clear(ball);
+    return near;
+}
+
+static double *all_roughly(const xo_number *numbers, size_t count, xo_sense sense) {
+    double *rough = XO_NEW(double, count);
+    for (size_t i = 0; i < count; i++) {
+        rough[i] = sense * roughly(&numbers[i]);
+    }
+    return rough;
+}
+
+static double *rough_chances(const xo_chain *chain) {
+    enum { REMEMBERED = 64 };
+    xo_number_id ids[REMEMBERED] = {XO_ZERO_ID};
+    double remembered[REMEMBERED] = {0};
+    double *chances = XO_NEW(double, chain->arrows.count);
+    for (size_t arrow = 0; arrow < chain->arrows.count; arrow++) {
+        const xo_number_id id = chain->arrows.items[arrow].chance;
+        if (ids[id % REMEMBERED] != id) {
+            ids[id % REMEMBERED] = id;
+            remembered[id % REMEMBERED] = roughly(xo_chain_number(chain, id));
+        }
+        chances[arrow] = remembered[id % REMEMBERED];
+    }
+    return chances;
+}
+
+/* Of taking the choice until it leads elsewhere. */
+static double worth(const sketch *s, uint32_t state, uint32_t choice) {
+    const xo_run arrows = xo_choice_arrows(s->chain, choice);
+    double sum = s->gains[choice];
+    double leaving = 0;
+    for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
+        const uint32_t target = s->chain->arrows.items[arrow].target;
+        if (target != state) {
+            leaving += s->chances[arrow];
+            sum += target == XO_STOP ? 0 : s->chances[arrow] * s->values[target];
+        }
+    }
+    return sum / leaving;
+}
+
+/* Says whether the value moved. */
+static bool update(sketch *s, uint32_t *selection, uint32_t state) {
+    const xo_run choices = xo_chain_choices(s->chain, state);
+    const uint32_t held = choices.first + selection[state];
+    double best = worth(s, state, held);
+    for (uint32_t choice = choices.first; choice < choices.end; choice++) {
+        const double other = choice == held ? best : worth(s, state, choice);
+        if (other > best + NOISE * fabs(best)) {
+            best = other;
+            selection[state] = choice - choices.first;
+        }
+    }
+    const bool moved = fabs(best - s->values[state]) > NOISE * fabs(best);
+    s->values[state] = best;
+    return moved;
+}
+
+void xo_subgame_guess(uint32_t *selection, const xo_number *values, const xo_subgame *game) {
+    const uint32_t count = xo_chain_state_count(&game->chain);
+    const xo_sense sense = game->objective->sense;
+    sketch s = {&game->chain, rough_chances(&game->chain),
+                all_roughly(game->gains.items, game->gains.count, sense),
+                all_roughly(values, count, sense)};
+    bool moved = true;
+    for (int sweep = 0; moved && sweep < MOST_SWEEPS; sweep++) {
+        moved = false;
+        for (uint32_t i = 0; i < count; i++) {
+            moved |= update(&s, selection, sweep % 2 ? count - 1 - i : i);
+        }
+    }
+    xo_free(s.chances);
+    xo_free(s.gains);
+    xo_free(s.values);
+}
