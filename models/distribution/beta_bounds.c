@@ -69,6 +69,12 @@ static bool follow(arb_t out, xo_beta_point *point, const xo_beta_plan *plan, xo
     return ok;
 }
 
+/* A corner of wide bounds may lie outside, where no method holds. */
+static bool is_inside_domain(const xo_beta_point *point) {
+    return arb_is_positive(point->a) && arb_is_positive(point->b) && arb_is_positive(point->u) &&
+           arb_is_positive(point->v);
+}
+
 /* The arguments have no width, so they can be read again at the precision that the plan needs. */
 static bool tail_at(arb_t out, xo_tail *tail, const xo_number *x, const xo_number *a,
                     const xo_number *b, xo_context *ctx) {
@@ -82,7 +88,8 @@ static bool tail_at(arb_t out, xo_tail *tail, const xo_number *x, const xo_numbe
         upper = false;
     } else if (arb_is_zero(point.u) || arb_is_zero(point.v)) {
         arb_zero(out);
-    } else if (arb_is_positive(point.u) && arb_is_positive(point.v)) {
+        upper = arb_is_zero(point.v);
+    } else if (is_inside_domain(&point)) {
         if (upper) {
             xo_beta_point_mirror(&point);
         }

@@ -20,7 +20,7 @@ static bool binom_outline(xo_outline *out, xo_parameters given, xo_context *ctx)
     xo_number_mul(&out->mean, given.first, given.second, ctx);
     xo_number_complement(&out->variance, given.second, ctx);
     xo_number_mul(&out->variance, &out->variance, &out->mean, ctx);
-    return xo_number_ceil(&out->greatest, given.first, ctx);
+    return xo_tail_check_size(given.first, ctx) && xo_number_ceil(&out->greatest, given.first, ctx);
 }
 
 static bool nbinom_tail(xo_number *out, xo_tail tail, const xo_number *k, xo_parameters given,

@@ -4,6 +4,7 @@
 #include "models/distribution/fourfold.h"
 #include "models/distribution/tail.h"
 #include "numeric/require.h"
+#include "numeric/steps.h"
 
 #include <math.h>
 
@@ -42,19 +43,27 @@ static bool read_part(fmpz_t out, const xo_number *x, const char *what, const fm
                          "draws"));
 }
 
+/* floor(k), kept from -1 to one more than the population, so that a k of any length is read. */
+static bool read_hits(fmpz_t out, const xo_number *k, const fmpz_t population, xo_context *ctx) {
+    xo_number hits;
+    xo_number_init(&hits);
+    fmpz_add_ui(fmpq_numref(hits.fraction), population, 1);
+    const bool ok = xo_number_min(&hits, &hits, k, ctx) && xo_tail_count(&hits, &hits, ctx) &&
+                    xo_require_whole(out, &hits, "the count", ctx);
+    xo_number_clear(&hits);
+    return ok;
+}
+
 /* The table of floor(k) successes, facing the lower tail. Outside the support a cell is negative.
  */
 static bool read_table(xo_fourfold *table, const xo_number *k, xo_urn urn, xo_context *ctx) {
-    xo_number hits;
-    xo_number_init(&hits);
     fmpz *rest = &table->falling[1];
     const bool ok =
         xo_tail_check_size(urn.population, ctx) &&
         read_count(rest, urn.population, "the population", ctx) &&
         read_part(&table->rising[0], urn.successes, "the number of successes", rest, ctx) &&
         read_part(&table->rising[1], urn.draws, "the number of draws", rest, ctx) &&
-        xo_tail_count(&hits, k, ctx);
-    fmpz_set(&table->falling[0], fmpq_numref(hits.fraction));
+        read_hits(&table->falling[0], k, rest, ctx);
     fmpz_sub(rest, rest, &table->falling[0]);
     for (int i = 0; i < 2; i++) {
         fmpz_sub(&table->rising[i], &table->rising[i], &table->falling[0]);
@@ -62,7 +71,6 @@ static bool read_table(xo_fourfold *table, const xo_number *k, xo_urn urn, xo_co
     }
     sort_pair(table->falling);
     sort_pair(table->rising);
-    xo_number_clear(&hits);
     return ok;
 }
 
@@ -195,12 +203,13 @@ bool xo_hypergeom_sf(xo_number *out, const xo_number *k, xo_urn urn, xo_context 
     return hypergeom_tail(out, true, k, urn, ctx);
 }
 
+static bool is_possible(const xo_fourfold *table) {
+    return fmpz_sgn(&table->falling[0]) >= 0 && fmpz_sgn(&table->rising[0]) >= 0;
+}
+
 static bool mass_of(xo_number *out, const xo_fourfold *table, xo_context *ctx) {
-    xo_number_set_si(out, 0);
-    if (fmpz_sgn(&table->falling[0]) < 0 || fmpz_sgn(&table->rising[0]) < 0) {
-        return true;
-    }
     if (fractions_are_cheap(table, ctx)) {
+        xo_number_set_si(out, 0);
         mass_exactly(out->fraction, table);
         xo_method_note(&ctx->methods, &BY_FRACTIONS);
         return true;
@@ -219,7 +228,8 @@ bool xo_hypergeom_pmf(xo_number *out, const xo_number *k, xo_urn urn, xo_context
     xo_number hits;
     xo_number_init(&hits);
     bool whole = false;
-    bool ok = read_table(&table, k, urn, ctx) && xo_mass_count(&hits, &whole, k, ctx);
+    bool ok = read_table(&table, k, urn, ctx) &&
+              (!is_possible(&table) || xo_mass_count(&hits, &whole, k, ctx));
     if (ok && whole) {
         ok = mass_of(out, &table, ctx);
     } else if (ok) {

@@ -147,7 +147,8 @@ static bool lower_end(xo_number *out, equation *e, xo_context *ctx) {
     if (xo_number_is_zero(&e->misses)) {
         return xo_number_div(out, &ONE, &e->hits, ctx) && xo_number_pow(out, &e->target, out, ctx);
     }
-    return find_shift(out, e, ctx) && chance_at(out, out, e, ctx) && try_fraction(out, e, ctx);
+    return xo_tail_check_size(&e->hits, ctx) && xo_tail_check_size(&e->misses, ctx) &&
+           find_shift(out, e, ctx) && chance_at(out, out, e, ctx) && try_fraction(out, e, ctx);
 }
 
 static bool read_counts(equation *e, const xo_number *k, const xo_number *n, xo_context *ctx) {

@@ -105,10 +105,13 @@ static bool guess(search *s, const xo_outline *outline, xo_context *ctx) {
     if (!round_up(s->origin, x)) {
         ok = ok && arb_is_negative(x);
     }
+    const xo_doubt doubt = s->target.doubt | outline->mean.doubt;
+    const bool vague = doubt && arb_rel_accuracy_bits(x) < 1;
     keep_inside(s->origin, s);
     arb_clear(deviation);
     arb_clear(x);
-    return ok || refuse_size(ctx);
+    return ok || (vague ? xo_imprecise(ctx, doubt, "the distribution is not known well enough")
+                        : refuse_size(ctx));
 }
 
 static bool compare_at(bool *enough, xo_number *chance, const search *s, const fmpz_t k,
@@ -210,8 +213,11 @@ static bool is_found(const search *s) {
 }
 
 static bool narrow(xo_number *out, search *s, const xo_outline *outline, xo_context *ctx) {
-    fmpz_sub_ui(s->short_of, fmpq_numref(outline->least.fraction), 1);
-    fmpz_set(s->enough, fmpq_numref(outline->greatest.fraction));
+    if (!xo_require_whole(s->short_of, &outline->least, "the least value", ctx) ||
+        !xo_require_whole(s->enough, &outline->greatest, "the greatest value", ctx)) {
+        return false;
+    }
+    fmpz_sub_ui(s->short_of, s->short_of, 1);
     s->endless = outline->endless;
     log_odds(s->target_odds, &s->target, ctx);
     fmpz_t k;

@@ -7,11 +7,17 @@ enum { SIZING_BITS = 32, CORNER_BITS = 64, MOST_CORNER_BITS = 1 << 23 };
 static const double MOST_SIZE = 1e250; /* so that the choice of a method fits in doubles */
 
 bool xo_tail_check_size(const xo_number *size, xo_context *ctx) {
-    arb_t ball;
-    arb_init(ball);
-    xo_number_ball(ball, size, SIZING_BITS);
-    const bool within = arf_cmp_d(arb_midref(ball), MOST_SIZE * (1 + 1e-6)) <= 0;
-    arb_clear(ball);
+    arf_t lower, upper;
+    arf_init(lower);
+    arf_init(upper);
+    xo_number_bounds(lower, upper, size, SIZING_BITS);
+    const bool within = arf_cmp_d(upper, MOST_SIZE * (1 + 1e-6)) <= 0;
+    const bool past = arf_cmp_d(lower, MOST_SIZE) > 0;
+    arf_clear(lower);
+    arf_clear(upper);
+    if (!within && !past) {
+        return xo_imprecise(ctx, size->doubt, "this distribution's size is not known well enough");
+    }
     return within ||
            xo_fail(ctx, XO_LIMIT, "this distribution's size is past the limit of 10^250") ||
            xo_cure(ctx, "use a smaller count, mean or number of tries");

@@ -13,10 +13,11 @@ static inline xo_tail xo_tail_other(xo_tail tail) {
 /* Refuses a positive parameter past 10^250. */
 bool xo_tail_check_size(const xo_number *size, xo_context *ctx);
 
-/* count = floor(k), or -1 for any negative k. */
+/* count = floor(k), or -1 for any negative k. It is inexact when k is long or its bounds are wide,
+ * and its bounds may then reach below 0. */
 bool xo_tail_count(xo_number *count, const xo_number *k, xo_context *ctx);
 
-/* The same, and whether k is one of 0, 1, 2, ... */
+/* The same, and whether k is one of 0, 1, 2, ...; the count is exact if so. */
 bool xo_mass_count(xo_number *count, bool *possible, const xo_number *k, xo_context *ctx);
 
 /* One end of the bounds of x, as a number whose ball has no radius. */
