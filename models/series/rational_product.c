@@ -38,7 +38,8 @@ static bool powers_cancel(const fmpz_poly_factor_t factors, const xo_shift *shif
 }
 
 /* Moves each factor back onto its leader, which leaves the values at the two ends. It is false
- * when the effort does not pay for them. */
+ * when the effort does not pay for them. Without an end, the far values tend to their leading
+ * coefficients times powers of n, and those powers cancel as the product converges. */
 static bool multiply_ends(fmpq_t product, const fmpz_poly_factor_t factors, const xo_shift *shifts,
                           const fmpz *count, const xo_context *ctx) {
     const fmpz zero = 0;
@@ -52,10 +53,12 @@ static bool multiply_ends(fmpq_t product, const fmpz_poly_factor_t factors, cons
     for (slong i = 0; done && i < factors->num; i++) {
         const fmpz *distance = shifts[i].distance;
         fmpz_poly_pow(piece->num, factors->p + i, (ulong)FLINT_ABS(factors->exp[i]));
-        fmpq_one(end);
-        done = (!count || (fmpz_cmp(distance, count) <= 0 &&
-                           xo_rational_fold(end, piece, XO_FOLD_PRODUCT, count, distance, ctx))) &&
-               xo_rational_fold(start, piece, XO_FOLD_PRODUCT, &zero, distance, ctx);
+        done = xo_rational_fold(start, piece, XO_FOLD_PRODUCT, &zero, distance, ctx);
+        if (!count) {
+            fmpz_poly_shift_right(piece->num, piece->num, fmpz_poly_degree(piece->num));
+        }
+        done = done && (!count || fmpz_cmp(distance, count) <= 0) &&
+               xo_rational_fold(end, piece, XO_FOLD_PRODUCT, count ? count : &zero, distance, ctx);
         if (done) {
             fmpq_div(end, end, start);
             (factors->exp[i] > 0 ? fmpq_mul : fmpq_div)(product, product, end);

@@ -283,6 +283,27 @@ TEST(rational_products) {
     assert_fails(PRODUCT(NULL), XO_INVALID, "diverges");
 }
 
+/* Over n >= 0, (a n + b + a)(c n + d) / ((a n + b)(c n + d + c)) multiplies to a d / (b c). */
+TEST(a_telescoping_product_keeps_the_leading_coefficients_of_its_far_end) {
+    for (int round = 0; round < rounds(20); round++) {
+        const slong a = random_between(1, 5);
+        const slong b = random_between(1, 9);
+        const slong c = random_between(1, 5);
+        const slong d = random_between(1, 9);
+        xo_text top = {0};
+        xo_text bottom = {0};
+        xo_text_format(&top, "3  %ld %ld %ld", (b + a) * d, a * d + (b + a) * c, a * c);
+        xo_text_format(&bottom, "3  %ld %ld %ld", b * (d + c), a * (d + c) + b * c, a * c);
+        TERMS({.top = top.bytes, .bottom = bottom.bytes});
+        arb_set_si(expected, a * d);
+        arb_div_si(expected, expected, b * c, FINE);
+        assert_agrees(PRODUCT(NULL));
+        ck_assert(xo_number_is_exact(&result));
+        xo_text_clear(&top);
+        xo_text_clear(&bottom);
+    }
+}
+
 TEST(products_near_one) {
     static const recipe fast[] = {{.top = "1  -1/2", .base = "1/2"},
                                   {.top = "3  1 0 5", .bottom = "2  -9/2 1", .base = "-3/5"},
