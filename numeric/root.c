@@ -9,6 +9,7 @@ enum {
     FRACTION_HUNT_BITS =
         2048, /* the accuracy to search to, when fractions are wanted at any cost */
     STEP_AROUND_BITS = 8,
+    LEAST_DROP_BITS = 8, /* ends that differ in size by twice this are also split by size */
 };
 
 static const xo_method SIGN_CHANGE = {"a sign change, narrowed by secant steps",
@@ -22,6 +23,7 @@ typedef struct {
     xo_context *ctx;
     xo_sample trial;
     fmpq_t tried; /* the last short fraction */
+    slong drop;   /* the bits that the next step towards an end at zero goes down by */
     bool stuck;   /* the function's bounds are too wide to go on */
 } narrowing;
 
@@ -152,6 +154,28 @@ static void secant_mark(fmpz_t mark, const xo_sign_change *change, slong bits, s
     arb_clear(high);
 }
 
+/* Halving takes a step for each bit between the sizes of the ends, so this halves that number of
+ * bits. Towards an end at zero it goes twice as far each time. */
+static bool split_by_size(narrowing *job, slong accuracy) {
+    const fmpq *low = job->change->low.x.fraction;
+    const fmpq *high = job->change->high.x.fraction;
+    const fmpq *near = fmpq_sgn(low) >= 0 ? low : high;
+    const fmpq *far = near == low ? high : low;
+    job->drop = FLINT_MIN(2 * job->drop, MOST_SPLIT_BITS);
+    const slong drop = fmpq_is_zero(near) ? job->drop : (magnitude(far) - magnitude(near)) / 2;
+    if (drop < LEAST_DROP_BITS) {
+        return true;
+    }
+    fmpq_t x;
+    fmpq_init(x);
+    fmpq_set_si(x, fmpq_sgn(far), 1);
+    const slong bits = magnitude(far) - drop;
+    (bits < 0 ? fmpq_div_2exp : fmpq_mul_2exp)(x, x, (ulong)FLINT_ABS(bits));
+    const bool ok = try_or_step_around(job, x, accuracy);
+    fmpq_clear(x);
+    return ok;
+}
+
 /* One step of quadratic interval refinement: of 2^bits parts, try the one beside the secant's
  * zero. A hit doubles the bits and a miss halves them, down to plain bisection. */
 static bool refine(narrowing *job, const fmpq_t width, slong *bits, slong accuracy) {
@@ -171,7 +195,9 @@ static bool refine(narrowing *job, const fmpq_t width, slong *bits, slong accura
     (fmpq_equal(x, change->low.x.fraction) ? fmpq_add : fmpq_sub)(x, x, part);
     ok = ok && try_or_step_around(job, x, accuracy);
     fmpq_sub(x, change->high.x.fraction, change->low.x.fraction);
-    *bits = fmpq_cmp(x, part) <= 0 ? 2 * *bits : *bits / 2;
+    const bool hit = fmpq_cmp(x, part) <= 0;
+    *bits = hit ? 2 * *bits : *bits / 2;
+    ok = ok && (hit || split_by_size(job, accuracy));
     fmpz_clear(mark);
     fmpq_clear(part);
     fmpq_clear(x);
@@ -207,7 +233,7 @@ static bool enclose(xo_number *out, const xo_sign_change *change, xo_context *ct
 
 bool xo_sign_change_narrow(xo_number *out, xo_sign_change *change, xo_function f, void *data,
                            xo_context *ctx) {
-    narrowing job = {.change = change, .f = f, .data = data, .ctx = ctx};
+    narrowing job = {.change = change, .f = f, .data = data, .ctx = ctx, .drop = 1};
     sample_init(&job.trial);
     fmpq_init(job.tried);
     fmpq_set(job.tried, change->low.x.fraction);
@@ -238,19 +264,4 @@ bool xo_sign_change_narrow(xo_number *out, xo_sign_change *change, xo_function f
     sample_clear(&job.trial);
     xo_method_note(&ctx->methods, &SIGN_CHANGE);
     return ok && enclose(out, change, ctx);
-}
-
-bool xo_root_between(xo_number *out, xo_function f, void *data, const fmpq_t low, const fmpq_t high,
-                     xo_context *ctx) {
-    xo_sign_change change;
-    xo_sign_change_init(&change);
-    xo_number_set_fmpq(&change.low.x, low);
-    xo_number_set_fmpq(&change.high.x, high);
-    const bool ok = xo_sample_take(&change.low, f, data, ctx) &&
-                    xo_sample_take(&change.high, f, data, ctx) &&
-                    (change.low.sign != change.high.sign || change.low.sign == 0 ||
-                     xo_fail(ctx, XO_UNDECIDED, "no sign change was found around the root")) &&
-                    xo_sign_change_narrow(out, &change, f, data, ctx);
-    xo_sign_change_clear(&change);
-    return ok;
 }

@@ -31,8 +31,4 @@ bool xo_sample_take(xo_sample *sample, xo_function f, void *data, xo_context *ct
 bool xo_sign_change_narrow(xo_number *out, xo_sign_change *change, xo_function f, void *data,
                            xo_context *ctx);
 
-/* A root of a function that the caller knows to be continuous, and to change sign, on low..high. */
-bool xo_root_between(xo_number *out, xo_function f, void *data, const fmpq_t low, const fmpq_t high,
-                     xo_context *ctx);
-
 #endif

@@ -18,8 +18,10 @@ static const xo_method CONTINUITY = {
     "docs/solve.md"};
 
 /* An inexact end is moved inward to a fraction, so that the root is in the range as written. */
-static bool evaluate_end(xo_number *out, const xo_node *node, bool is_high, xo_frame *frame) {
-    const bool ok = xo_evaluate_number(out, node, frame);
+static bool evaluate_end(xo_number *out, xo_number *written, const xo_node *node, bool is_high,
+                         xo_frame *frame) {
+    const bool ok = xo_evaluate_number(written, node, frame);
+    xo_number_set(out, written);
     if (!ok || !out->doubt) {
         return ok;
     }
@@ -81,24 +83,52 @@ static bool reach_out(xo_sign_change *change, xo_equation *equation, xo_context 
     return ok;
 }
 
-static bool find_sign_change(xo_sign_change *change, xo_equation *equation, xo_context *ctx) {
-    const xo_node *range = equation->clause->children[0];
-    if (range->kind != XO_NODE_RANGE || range->count != 2) {
-        return xo_fail_at(ctx, range->span, "solve searches an interval, with no step") ||
-               xo_cure(ctx, "write its two ends, as in: for x in 0..1");
+/* An inexact end may hide a root between itself and the fraction that stood in for it. */
+static bool refuse_one_sign(const xo_sign_change *change, const xo_number written[2],
+                            xo_equation *equation, xo_context *ctx) {
+    xo_number value;
+    xo_number_init(&value);
+    int sign = 0;
+    bool known = true;
+    for (int i = 0; known && i < 2; i++) {
+        known = !written[i].doubt || (xo_equation_value(&value, &written[i], equation, ctx) &&
+                                      xo_number_sign(&sign, &value, ctx));
     }
+    xo_number_clear(&value);
+    return known &&
+           (xo_fail_at(ctx, equation->clause->children[0]->span,
+                       "there is no sign change: left minus right is %s at %s, and %s at %s",
+                       xo_brief(&change->low.value).text, xo_brief(&change->low.x).text,
+                       xo_brief(&change->high.value).text, xo_brief(&change->high.x).text) ||
+            xo_cure(ctx, "give a range on whose ends the two sides are in opposite order; this one "
+                         "may hold no root, or an even number"));
+}
+
+static bool refuse_crossed_ends(const xo_number written[2], const xo_node *range, xo_context *ctx) {
+    bool empty = false;
+    if (xo_number_relate(&empty, &written[0], XO_GREATER, &written[1], ctx) && empty) {
+        return xo_fail_at(ctx, range->span, "this interval is empty") ||
+               xo_cure(ctx, "put the lower end first");
+    }
+    return xo_imprecise(ctx, written[0].doubt | written[1].doubt,
+                        "the ends of this interval are too close to tell apart");
+}
+
+static bool sample_ends(xo_sign_change *change, xo_number written[2], const xo_node *range,
+                        xo_equation *equation, xo_context *ctx) {
     const bool endless = range->children[1]->kind == XO_NODE_INFINITY;
+    xo_frame *frame = equation->frame;
     fmpq *low = change->low.x.fraction;
     fmpq *high = change->high.x.fraction;
-    if (!evaluate_end(&change->low.x, range->children[0], false, equation->frame) ||
-        (!endless && !evaluate_end(&change->high.x, range->children[1], true, equation->frame))) {
+    if (!evaluate_end(&change->low.x, &written[0], range->children[0], false, frame) ||
+        (!endless &&
+         !evaluate_end(&change->high.x, &written[1], range->children[1], true, frame))) {
         return false;
     }
     if (endless) {
         fmpq_add_si(high, low, 1);
     } else if (fmpq_cmp(low, high) > 0) {
-        return xo_fail_at(ctx, range->span, "this interval is empty") ||
-               xo_cure(ctx, "put the lower end first");
+        return refuse_crossed_ends(written, range, ctx);
     }
     if (!sample_end(&change->low, high, equation, ctx)) {
         return false;
@@ -109,12 +139,19 @@ static bool find_sign_change(xo_sign_change *change, xo_equation *equation, xo_c
     return (endless ? reach_out(change, equation, ctx)
                     : sample_end(&change->high, low, equation, ctx)) &&
            (change->low.sign != change->high.sign ||
-            xo_fail_at(ctx, range->span,
-                       "there is no sign change: left minus right is %s at %s, and %s at %s",
-                       xo_brief(&change->low.value).text, xo_brief(&change->low.x).text,
-                       xo_brief(&change->high.value).text, xo_brief(&change->high.x).text) ||
-            xo_cure(ctx, "give a range on whose ends the two sides are in opposite order; this one "
-                         "may hold no root, or an even number"));
+            refuse_one_sign(change, written, equation, ctx));
+}
+
+static bool find_sign_change(xo_sign_change *change, xo_equation *equation, xo_context *ctx) {
+    const xo_node *range = equation->clause->children[0];
+    if (range->kind != XO_NODE_RANGE || range->count != 2) {
+        return xo_fail_at(ctx, range->span, "solve searches an interval, with no step") ||
+               xo_cure(ctx, "write its two ends, as in: for x in 0..1");
+    }
+    xo_number *written = xo_numbers_new(2);
+    const bool ok = sample_ends(change, written, range, equation, ctx);
+    xo_numbers_free(written, 2);
+    return ok;
 }
 
 /* Whether the value at an end has shrunk with the interval, as it would beside a root. */
@@ -149,10 +186,11 @@ static bool prove_continuous(const xo_number *root, const xo_sign_change *change
          has_shrunk(&change->high.value, size, effort->accuracy / 8, effort->precision))) {
         return ok;
     }
+    const xo_number *at = xo_number_is_zero(&change->high.x) ? &change->high.x : &change->low.x;
     return xo_fail(ctx, XO_INVALID,
-                   "the sign changes at %s, but at a pole or a jump and not at a root: left minus "
-                   "right goes from %s to %s",
-                   xo_brief(root).text, xo_brief(&change->low.value).text,
+                   "the sign changes at %s, but as at a pole or a jump, so no root is shown: left "
+                   "minus right goes from %s to %s",
+                   xo_brief(at).text, xo_brief(&change->low.value).text,
                    xo_brief(&change->high.value).text) ||
            xo_cure(ctx, "give a range on one side of it; for whole numbers, use least(...)");
 }

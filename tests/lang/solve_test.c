@@ -10,6 +10,9 @@ TEST(roots_match_their_closed_forms) {
         {"(x^2 - 2)^3 == 0 for x in -2..0", "-sqrt(2)"},
         {"x^2 == 2e-400 for x in 0..1e9", "sqrt(2) * 1e-200"},
         {"x + floor(x) == pi - 1/2 for x in 0..2.9", "pi - 3/2"},
+        {"log(x) == 1/2 for x in 1..10^100000", "exp(1/2)"},
+        {"x^2 == exp(-10^5) for x in -1..0", "-exp(-50000)"},
+        {"x^2 == 2 for x in sqrt(2) - 1e-50..sqrt(2) + 1e-50", "sqrt(2)"},
         {"binom_sf(0, n, 1/350) == 64% for n in 1..1000", "log(36%) / log(349/350)"},
     };
     for (size_t i = 0; i < XO_COUNT(pairs); i++) {
@@ -45,6 +48,12 @@ TEST(a_near_miss_is_not_taken_for_a_fraction) {
     assert_holds("claim solve(x^2 == 1/9 + 1e-50 for x in 0..1) > 1/3");
 }
 
+/* The root lies between sqrt(2) and the first fraction that stands in for it. */
+TEST(an_inexact_end_hides_no_root) {
+    assert_holds("r = 1.41421356237309504880168872420969807857\n"
+                 "claim solve(x == r for x in sqrt(2)..2) ~ 1.414213562");
+}
+
 TEST(no_root_is_made_up) {
     const char *faults[][2] = {
         {"x^2 == -1 for x in -1..1", "no sign change"},
@@ -54,6 +63,8 @@ TEST(no_root_is_made_up) {
         {"1 / (x^2 - 2) == 0 for x in 0..3", "pole"},
         {"floor(x) == 2.5 for x in 0..5", "jump"},
         {"(if x^2 < 2 then -1 else 1) == 0 for x in 0..5", "jump"},
+        {"(if x > 0 then 1 else -1) == 0 for x in -1..1", "jump"},
+        {"x == 1 for x in pi..2 * pi", "no sign change"},
         {"x < 1 for x in 0..2", "least"},
         {"1 == 2 for x in 0..2", "does not depend"},
         {"x == 1 for x in [0, 2]", "interval"},
