@@ -1,5 +1,7 @@
 #include "models/series/boundary.h"
 
+#include "models/series/rational.h"
+
 #include <math.h>
 
 enum {
@@ -262,7 +264,9 @@ bool xo_boundary_sum(arb_t out, bool *done, xo_asymptotic_tail *tail, const xo_s
                      const fmpz *last, xo_context *ctx) {
     xo_ball_term t;
     plan p = {0};
-    xo_ball_term_init(&t, term, ctx->effort.precision + (last ? 2 * (slong)fmpz_bits(last) : 0));
+    xo_ball_term_init(&t, term,
+                      last ? xo_series_precision((slong)fmpz_bits(last), last, ctx)
+                           : ctx->effort.precision);
     tail->lead = xo_number_is_one(&term->base);
     const bool of_kind = t.up_count == t.down_count && (tail->lead || is_near_minus_one(&t));
     *done = of_kind && choose_plan(&p, &t, ctx->effort.accuracy);

@@ -1,5 +1,6 @@
 #include "models/series/convergence.h"
 
+#include "models/series/rational.h"
 #include "numeric/rounding.h"
 
 /* |t(n)| is asymptotic to a constant times n!^order size^n n^exponent. */
@@ -12,17 +13,13 @@ typedef struct {
     bool diverges;
 } growth;
 
-slong xo_factorial_order(const xo_series_term *term) {
+/* The term grows like n! to this power, times a geometric factor and a power of n. */
+static slong factorial_order(const xo_series_term *term) {
     slong order = 0;
     for (size_t i = 0; i < term->gammas.count; i++) {
         order += term->gammas.items[i].power;
     }
     return order;
-}
-
-bool xo_is_zeta_term(const xo_series_term *term) {
-    return term->gammas.count == 0 && xo_number_is_exact(&term->base) &&
-           fmpq_is_pm1(term->base.fraction);
 }
 
 static bool compare_with(int *order, const xo_number *x, slong whole, xo_context *ctx) {
@@ -33,7 +30,7 @@ static bool compare_with(int *order, const xo_number *x, slong whole, xo_context
 /* (o)_n is asymptotic to a constant times n! n^(o - 1). */
 static void find_exponent(xo_number *out, const xo_series_term *term, const xo_context *ctx) {
     xo_number_set_si(out,
-                     (slong)term->top.count - (slong)term->bottom.count - xo_factorial_order(term));
+                     (slong)term->top.count - (slong)term->bottom.count - factorial_order(term));
     for (size_t i = 0; i < term->gammas.count; i++) {
         const xo_number power = {.fraction = {{term->gammas.items[i].power, 1}}};
         xo_number_addmul(out, &power, &term->gammas.items[i].offset, ctx);
@@ -43,26 +40,15 @@ static void find_exponent(xo_number *out, const xo_series_term *term, const xo_c
     }
 }
 
-/* An inexact part that might be zero, or a pole of gamma, would change the growth. */
+/* An inexact part that might be zero would change the growth. */
 static bool require_true_form(const xo_series_term *term, xo_context *ctx) {
-    for (size_t i = 0; i < term->gammas.count; i++) {
-        const xo_number *offset = &term->gammas.items[i].offset;
-        arb_t ball;
-        arb_init(ball);
-        xo_number_ball(ball, offset, ctx->effort.precision);
-        const bool clear = !offset->doubt || arb_is_positive(ball) || !arb_contains_int(ball);
-        arb_clear(ball);
-        if (!clear) {
-            return xo_imprecise(ctx, offset->doubt, "cannot tell whether this series ends");
-        }
-    }
     int sign;
     return xo_number_sign(&sign, &term->scale, ctx) &&
            xo_number_sign(&sign, &term->top.items[term->top.count - 1], ctx);
 }
 
 static bool find_growth(growth *out, const xo_series_term *term, xo_context *ctx) {
-    out->order = xo_factorial_order(term);
+    out->order = factorial_order(term);
     if (out->order < 0) {
         return true;
     }
@@ -136,13 +122,13 @@ bool xo_require_convergence(const xo_sequence *sequence, xo_context *ctx) {
     for (size_t i = 0; i < sequence->count; i++) {
         xo_number_init(&growths[i].size);
         xo_number_init(&growths[i].exponent);
-        if (!xo_is_zeta_term(&sequence->items[i])) {
+        if (!xo_term_is_powerlike(&sequence->items[i])) {
             ok = ok && find_growth(&growths[i], &sequence->items[i], ctx);
             diverges = diverges || growths[i].diverges;
         }
     }
     for (size_t i = 0; ok && diverges && i < sequence->count; i++) {
-        if (xo_is_zeta_term(&sequence->items[i])) {
+        if (xo_term_is_powerlike(&sequence->items[i])) {
             ok = find_growth(&growths[i], &sequence->items[i], ctx);
         }
     }

@@ -1,6 +1,7 @@
 #include "models/series/expansion.h"
 
 #include "models/series/leading.h"
+#include "models/series/maclaurin.h"
 #include "models/series/rational.h"
 
 #include <math.h>
@@ -118,10 +119,9 @@ void xo_expansion_exponent(arb_t out, const xo_expansion *e, slong power, const 
 
 void xo_expansion_init(xo_expansion *e, const xo_series_term *term, const fmpz_t centre,
                        const fmpz *count, const xo_context *ctx) {
-    const size_t lost =
-        (term->top.count + term->bottom.count) * fmpz_bits(centre) + (count ? fmpz_bits(count) : 0);
+    const size_t lost = (term->top.count + term->bottom.count) * fmpz_bits(centre);
     *e = (xo_expansion){.term = term,
-                        .precision = ctx->effort.precision + GUARD_BITS + (slong)lost,
+                        .precision = xo_series_precision((slong)lost, count, ctx),
                         .doubt = term->scale.doubt | term->base.doubt};
     fmpz_set(e->centre, centre);
     set_centred(e->top, e, &term->top);
@@ -287,128 +287,6 @@ void xo_expansion_series(arb_poly_t out, const xo_expansion *e, slong orders) {
     arb_poly_clear(factor);
 }
 
-/* The weights B(2k) / (2k)! of the Euler-Maclaurin formula, from k = 1, made as they are needed. */
-typedef XO_ARRAY(arb_struct) weights;
-
-static arb_srcptr weight(weights *known, slong k, slong precision) {
-    while (known->count < (size_t)k) {
-        arb_ptr next = XO_PUSH(*known);
-        arb_t factorial;
-        arb_init(factorial);
-        arb_fac_ui(factorial, 2 * known->count, precision);
-        arb_bernoulli_ui(next, 2 * known->count, precision);
-        arb_div(next, next, factorial, precision);
-        arb_clear(factorial);
-    }
-    return known->items + k - 1;
-}
-
-/* Adds the Euler-Maclaurin corrections of size x^s times the sum of y^-s from x, until one is
- * below `enough`. Once s + 2k > 1, the remainder is no larger than the last correction. The
- * alternating sum is 2^(1 - s) zeta(s, x/2) - zeta(s, x): 4^k - 1 times each correction, and at
- * most 4^k + 1 times the remainder. */
-static void add_corrections(arb_t sum, const arb_t size, const arb_t s, bool alternating,
-                            const fmpz_t x, const mag_t enough, weights *known, slong precision) {
-    arb_t rising, step, factor;
-    arb_init(rising);
-    arb_init(step);
-    arb_init(factor);
-    mag_t error;
-    mag_init(error);
-    arb_mul(rising, size, s, precision);
-    arb_div_fmpz(rising, rising, x, precision);
-    for (slong k = 1;; k++) {
-        arb_mul(step, rising, weight(known, k, precision), precision);
-        if (alternating) {
-            arb_sub(sum, sum, step, precision);
-            arb_mul_2exp_si(step, step, 2 * k);
-        }
-        arb_add(sum, sum, step, precision);
-        arb_get_mag(error, step);
-        mag_mul_2exp_si(error, error, alternating);
-        arb_add_si(factor, s, 2 * k - 1, precision);
-        if (arb_is_positive(factor) && (mag_cmp(error, enough) <= 0 || k >= precision)) {
-            break;
-        }
-        arb_mul(rising, rising, factor, precision);
-        arb_add_si(factor, factor, 1, precision);
-        arb_mul(rising, rising, factor, precision);
-        arb_div_fmpz(rising, rising, x, precision);
-        arb_div_fmpz(rising, rising, x, precision);
-    }
-    arb_add_error_mag(sum, error);
-    mag_clear(error);
-    arb_clear(rising);
-    arb_clear(step);
-    arb_clear(factor);
-}
-
-/* Adds size x^s times the finite part of the integral of y^-s from x. */
-static void add_integral(arb_t sum, const arb_t size, const arb_t s, const fmpz_t x,
-                         slong precision) {
-    arb_t part;
-    arb_init(part);
-    if (arb_is_one(s)) {
-        arb_log_fmpz(part, x, precision);
-        arb_neg(part, part);
-    } else {
-        arb_sub_ui(part, s, 1, precision);
-        arb_inv(part, part, precision);
-    }
-    arb_mul_fmpz(part, part, x, precision);
-    arb_addmul(sum, part, size, precision);
-    arb_clear(part);
-}
-
-/* The finite part of the sum of sign^k y^exponent series(1/y) over y = x + k. The difference of two
- * is always the sum between them. */
-static bool sum_tail(arb_t out, const arb_poly_t series, const arb_t exponent, bool alternating,
-                     const fmpz_t x, slong precision, xo_context *ctx) {
-    weights known = {0};
-    arb_t power, size, s;
-    arb_init(power);
-    arb_init(size);
-    arb_init(s);
-    mag_t enough, least;
-    mag_init(enough);
-    mag_init(least);
-    arb_set_fmpz(power, x);
-    arb_pow(power, power, exponent, precision);
-    arb_zero(out);
-    bool ok = true;
-    for (slong j = 0; ok && j < arb_poly_length(series); j++) {
-        arb_mul(size, power, series->coeffs + j, precision);
-        arb_div_fmpz(power, power, x, precision);
-        if (arb_is_zero(size)) {
-            continue;
-        }
-        arb_get_mag(least, size);
-        mag_mul_2exp_si(least, least, -precision);
-        mag_max(enough, enough, least);
-        arb_sub_si(s, exponent, j, precision);
-        arb_neg(s, s);
-        if (!alternating) {
-            add_integral(out, size, s, x, precision);
-        }
-        if (arb_is_finite(s)) {
-            add_corrections(out, size, s, alternating, x, enough, &known, precision);
-        }
-        arb_mul_2exp_si(size, size, -1);
-        arb_add(out, out, size, precision);
-        ok = xo_work(ctx, known.count);
-    }
-    for (size_t k = 0; k < known.count; k++) {
-        arb_clear(known.items + k);
-    }
-    xo_free(known.items);
-    mag_clear(enough);
-    mag_clear(least);
-    arb_clear(power);
-    arb_clear(size);
-    arb_clear(s);
-    return ok;
-}
-
 /* Coefficient j is at most bound radius^j, so what is left out at y is at most
  * 2 bound (radius / y)^orders y^exponent. That falls at least like 1/y^2, so its sum is at most
  * x + 1 times its first value. */
@@ -416,7 +294,7 @@ void xo_expansion_remainder(mag_t out, const xo_expansion *e, slong orders, cons
     arb_t first, factor;
     arb_init(first);
     arb_init(factor);
-    const slong precision = GUARD_BITS + (slong)fmpz_bits(x);
+    const slong precision = GUARD_BITS + FLINT_MIN((slong)fmpz_bits(x), e->precision);
     arb_set_fmpz(factor, x);
     arb_sub_si(first, e->exponent, orders, precision);
     arb_pow(first, factor, first, precision);
@@ -443,11 +321,11 @@ bool xo_expansion_rest(arb_t out, const xo_expansion *e, const arb_poly_t series
     xo_expansion_remainder(arb_radref(out), e, orders, x);
     arb_t tail;
     arb_init(tail);
-    bool ok = sum_tail(tail, series, e->exponent, alternating, x, e->precision, ctx);
+    bool ok = xo_maclaurin_tail(tail, series, e->exponent, alternating, x, e->precision, ctx);
     arb_addmul_si(out, tail, alternating && head % 2 ? -1 : 1, e->precision);
     if (ok && count) {
         fmpz_add(x, e->centre, count);
-        ok = sum_tail(tail, series, e->exponent, alternating, x, e->precision, ctx);
+        ok = xo_maclaurin_tail(tail, series, e->exponent, alternating, x, e->precision, ctx);
         arb_submul_si(out, tail, alternating && fmpz_is_odd(count) ? -1 : 1, e->precision);
     }
     arb_clear(tail);

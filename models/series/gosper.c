@@ -180,9 +180,9 @@ static bool times_core(xo_number *out, const xo_antidifference *w, const xo_seri
 }
 
 /* Whether H(n) / H(0) is the tail from its m-th term of the binomial or exponential series, where
- * down(n) = n + m + 1, and the range takes in all of it. Sets m and up(-m). */
+ * down(n) = n + m + 1. Sets m and up(-m). */
 static bool is_known_series(slong *m, xo_number *a, const xo_antidifference *w,
-                            const xo_series_term *term, const fmpz *last) {
+                            const xo_series_term *term) {
     const slong up = fmpq_poly_degree(w->up);
     if (w->rest.count != 1 || up > 1 || fmpq_poly_degree(w->down) != 1 ||
         !fmpz_is_one(fmpq_poly_denref(w->down)) || fmpz_sgn(w->down->coeffs) <= 0 ||
@@ -190,17 +190,10 @@ static bool is_known_series(slong *m, xo_number *a, const xo_antidifference *w,
         (up == 1 && xo_number_is_one(&term->base))) {
         return false;
     }
-    if (last) {
-        value_at(a, w->up, last);
-        if (!xo_number_is_zero(a)) {
-            return false;
-        }
-    }
     *m = fmpz_get_si(w->down->coeffs) - 1;
     const fmpz_t start = {-*m};
     value_at(a, w->up, start);
-    return up == 0 || !xo_number_is_whole(a) || fmpq_sgn(a->fraction) > 0 ||
-           fmpq_cmp_si(a->fraction, -*m) <= 0;
+    return up == 0 || !xo_number_is_whole(a) || fmpq_sgn(a->fraction) > 0;
 }
 
 /* The sum of H(n) / H(0). The whole series has the ratio base up(j - m) / (j + 1), and the sum
@@ -265,7 +258,7 @@ bool xo_gosper_sum(xo_number *out, bool *done, xo_antidifference *witness,
     xo_number a;
     xo_number_init(&a);
     xo_number_set_si(out, 0);
-    const bool known = is_known_series(&m, &a, witness, term, last);
+    const bool known = !last && is_known_series(&m, &a, witness, term);
     bool ok = !known || known_sum(out, witness, &term->base, m, &a, ctx);
     if (known) {
         xo_number_mul(out, out, &witness->rest.items[0], ctx);

@@ -78,8 +78,12 @@ static bool gamma_of(xo_number *out, const xo_number *x, xo_context *ctx) {
     }
     arb_t ball;
     arb_init(ball);
-    xo_number_ball(ball, x, ctx->effort.precision);
-    arb_gamma(ball, ball, ctx->effort.precision);
+    if (x->doubt) {
+        xo_number_ball(ball, x, ctx->effort.precision);
+        arb_gamma(ball, ball, ctx->effort.precision);
+    } else {
+        arb_gamma_fmpq(ball, x->fraction, ctx->effort.precision);
+    }
     const bool ok = xo_number_set_ball(out, ball, x->doubt | XO_IRRATIONAL, ctx);
     arb_clear(ball);
     return ok;

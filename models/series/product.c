@@ -8,7 +8,6 @@
 enum {
     MOST_DIRECT_FACTORS = 200,
     FLATTEST_POWER = 100, /* the logarithm of 1 + c/n^s takes at least 2/s powers */
-    GUARD_BITS = 16,
 };
 
 static const xo_method vanishing = {"the trend of the factors of a product",
@@ -177,8 +176,7 @@ static bool multiply_directly(xo_number *out, const xo_sequence *sequence, slong
 
 /* The product of n + offset. */
 static bool rising(xo_number *out, const xo_number *offset, const fmpz_t count, xo_context *ctx) {
-    const slong precision =
-        ctx->effort.precision + GUARD_BITS + (slong)fmpz_bits(count) + xo_number_bits(offset);
+    const slong precision = xo_series_precision(xo_number_bits(offset), count, ctx);
     arb_t x, length;
     arb_init(x);
     arb_init(length);
@@ -232,8 +230,9 @@ static bool multiply_one_term(xo_number *out, const xo_series_term *term, const 
     return ok;
 }
 
+/* A ball that stands apart from its fraction cannot change its sign. */
 static bool is_surely_positive(const xo_number *x) {
-    return fmpq_sgn(x->fraction) > 0 || (fmpq_is_zero(x->fraction) && arb_is_positive(x->ball));
+    return fmpq_is_zero(x->fraction) ? arb_is_positive(x->ball) : fmpq_sgn(x->fraction) > 0;
 }
 
 static bool has_positive_coefficients(const xo_polynomial *p) {

@@ -2,8 +2,11 @@
 
 #include "models/series/polynomial.h"
 
+#include <arb_fmpz_poly.h>
+
 enum {
-    GUARD_BITS = 16,
+    GUARD_BITS = 32,
+    MOST_LOST_BITS = 1024,
     FOLD_GCDS = 4, /* all levels of a fold cost about this many of its last gcd */
 };
 
@@ -80,9 +83,31 @@ static slong coefficient_bits(const fmpz_poly_q_t f) {
     return FLINT_ABS(fmpz_poly_max_bits(f->num)) + FLINT_ABS(fmpz_poly_max_bits(f->den));
 }
 
-slong xo_rational_precision(const fmpz_poly_q_t f, const fmpz *count, const xo_context *ctx) {
-    return ctx->effort.precision + GUARD_BITS + coefficient_bits(f) +
-           (count ? (slong)fmpz_bits(count) : 0);
+slong xo_series_precision(slong lost, const fmpz *count, const xo_context *ctx) {
+    lost += count ? (slong)fmpz_bits(count) : 0;
+    return ctx->effort.precision + GUARD_BITS +
+           FLINT_MIN(lost, MOST_LOST_BITS + 2 * ctx->effort.accuracy);
+}
+
+void xo_roots_init(xo_roots *roots, const fmpz_poly_q_t f, const fmpz_poly_factor_t factors,
+                   const fmpz *count, const xo_context *ctx) {
+    *roots = (xo_roots){.precision = xo_series_precision(coefficient_bits(f), count, ctx)};
+    for (slong i = 0; i < factors->num; i++) {
+        roots->count += fmpz_poly_degree(factors->p + i);
+    }
+    roots->values = XO_NEW(acb_struct, (size_t)roots->count);
+    roots->powers = XO_NEW(slong, (size_t)roots->count);
+    for (slong i = 0, next = 0; i < factors->num; i++) {
+        arb_fmpz_poly_complex_roots(roots->values + next, factors->p + i, 0, roots->precision);
+        for (slong j = 0; j < fmpz_poly_degree(factors->p + i); j++) {
+            roots->powers[next++] = factors->exp[i];
+        }
+    }
+}
+
+void xo_roots_clear(xo_roots *roots) {
+    _acb_vec_clear(roots->values, roots->count);
+    xo_free(roots->powers);
 }
 
 bool xo_root_is_past_middle(const acb_t root, const fmpz_t count) {

@@ -33,8 +33,21 @@ slong xo_rational_degree(const fmpz_poly_q_t f);
 /* Whether there are so few distinct roots that finding them all is quick. */
 bool xo_roots_are_few(const fmpz_poly_t p);
 
-/* The bits to work with so that values at the roots of f, and at `count`, keep the effort's. */
-slong xo_rational_precision(const fmpz_poly_q_t f, const fmpz *count, const xo_context *ctx);
+/* The bits to work with when as many as `lost` and those of `count`, which may be NULL, may cancel.
+ * Few of a great many ever do, so it allows for more only as the effort rises. */
+slong xo_series_precision(slong lost, const fmpz *count, const xo_context *ctx);
+
+/* The roots of some factors of f, precise enough for values at them and at `count`. */
+typedef struct {
+    acb_ptr values;
+    slong *powers; /* of the factor that each is a root of */
+    slong count;
+    slong precision;
+} xo_roots;
+
+void xo_roots_init(xo_roots *roots, const fmpz_poly_q_t f, const fmpz_poly_factor_t factors,
+                   const fmpz *count, const xo_context *ctx);
+void xo_roots_clear(xo_roots *roots);
 
 /* Whether a root lies past the middle of a range of `count` values. */
 bool xo_root_is_past_middle(const acb_t root, const fmpz_t count);

@@ -2,8 +2,6 @@
 #include "models/series/rational.h"
 #include "numeric/powers.h"
 
-#include <arb_fmpz_poly.h>
-
 static const xo_method telescoping = {"factors that telescope",
                                       "only the ends of the product are left", "docs/zeta-sums.md"};
 static const xo_method gamma_method = {"gamma functions at the zeros and poles of the factor",
@@ -97,7 +95,9 @@ static void multiply_root(acb_t out, const acb_t root, const fmpz *count, slong 
 /* Without an end the leading coefficients multiply to 1, and are left out. */
 static bool multiply_roots(xo_number *out, const fmpz_poly_q_t f, const fmpz_poly_factor_t factors,
                            const fmpz *count, xo_doubt doubt, xo_context *ctx) {
-    const slong precision = xo_rational_precision(f, count, ctx);
+    xo_roots roots;
+    xo_roots_init(&roots, f, factors, count, ctx);
+    const slong precision = roots.precision;
     acb_t product, part;
     acb_init(product);
     acb_init(part);
@@ -108,18 +108,13 @@ static bool multiply_roots(xo_number *out, const fmpz_poly_q_t f, const fmpz_pol
         acb_pow_fmpz(product, product, count, precision);
     }
     bool ok = true;
-    for (slong i = 0; ok && i < factors->num; i++) {
-        const slong degree = fmpz_poly_degree(factors->p + i);
-        acb_ptr roots = _acb_vec_init(degree);
-        arb_fmpz_poly_complex_roots(roots, factors->p + i, 0, precision);
-        for (slong j = 0; ok && j < degree; j++) {
-            multiply_root(part, roots + j, count, precision);
-            acb_pow_si(part, part, factors->exp[i], precision);
-            acb_mul(product, product, part, precision);
-            ok = xo_work(ctx, (uint64_t)precision);
-        }
-        _acb_vec_clear(roots, degree);
+    for (slong i = 0; ok && i < roots.count; i++) {
+        multiply_root(part, roots.values + i, count, precision);
+        acb_pow_si(part, part, roots.powers[i], precision);
+        acb_mul(product, product, part, precision);
+        ok = xo_work(ctx, (uint64_t)precision);
     }
+    xo_roots_clear(&roots);
     xo_method_note(&ctx->methods, &gamma_method);
     ok = ok && xo_number_set_ball(out, acb_realref(product), doubt, ctx);
     acb_clear(product);

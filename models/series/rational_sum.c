@@ -2,11 +2,10 @@
 #include "models/series/rational.h"
 
 #include <acb_poly.h>
-#include <arb_fmpz_poly.h>
 #include <flint/fmpz_vec.h>
 
 static const xo_method differences = {"Newton's forward differences of a polynomial",
-                                      "the sum is exact", "docs/zeta-sums.md"};
+                                      "no term is left out", "docs/zeta-sums.md"};
 static const xo_method telescoping = {"partial fractions that telescope", "the sum is exact",
                                       "docs/zeta-sums.md"};
 static const xo_method polygamma = {"partial fractions and polygamma functions",
@@ -14,35 +13,35 @@ static const xo_method polygamma = {"partial fractions and polygamma functions",
                                     "docs/zeta-sums.md"};
 
 /* The sum over n < count of p is that over k of its k-th difference at 0 times C(count, k + 1). */
-static bool sum_polynomial(fmpq_t out, const fmpq_poly_t p, const fmpz_t count, xo_context *ctx) {
+static bool sum_polynomial(xo_number *out, const fmpq_poly_t p, const fmpz_t count,
+                           xo_context *ctx) {
     const slong length = fmpq_poly_length(p);
-    fmpz *values = XO_NEW(fmpz, (size_t)length);
-    fmpz_t factor, choices;
-    fmpz_init(factor);
-    fmpz_init_set_ui(choices, 1);
-    for (slong n = 0; n < length; n++) {
-        fmpz_set_si(factor, n);
-        _fmpz_poly_evaluate_fmpz(values + n, fmpq_poly_numref(p), length, factor);
+    fmpz *values = _fmpz_vec_init(length);
+    for (fmpz n = 0; n < length; n++) {
+        _fmpz_poly_evaluate_fmpz(values + n, fmpq_poly_numref(p), length, &n);
     }
-    fmpq_zero(out);
+    xo_number choices, factor;
+    xo_number_init(&choices);
+    xo_number_init(&factor);
+    fmpq_set_fmpz_frac(choices.fraction, (const fmpz_t){1}, fmpq_poly_denref(p));
+    xo_number_set_si(out, 0);
     bool ok = true;
     for (slong k = 0; ok && k < length; k++) {
-        fmpz_sub_si(factor, count, k);
-        fmpz_mul(choices, choices, factor);
-        fmpz_divexact_si(choices, choices, k + 1);
-        fmpz_addmul(fmpq_numref(out), choices, values);
+        xo_number_set_fmpz(&factor, count);
+        fmpq_sub_si(factor.fraction, factor.fraction, k);
+        fmpq_div_fmpz(factor.fraction, factor.fraction, (const fmpz_t){k + 1});
+        xo_number_mul(&choices, &choices, &factor, ctx);
+        xo_number_set_fmpz(&factor, values);
+        xo_number_addmul(out, &choices, &factor, ctx);
         for (slong n = 0; n + k + 1 < length; n++) {
             fmpz_sub(values + n, values + n + 1, values + n);
         }
-        fmpz_zero(values + length - k - 1);
         ok = xo_work(ctx, (uint64_t)length);
     }
-    fmpq_div_fmpz(out, out, fmpq_poly_denref(p));
     xo_method_note(&ctx->methods, &differences);
-    _fmpz_vec_zero(values, length);
-    xo_free(values);
-    fmpz_clear(factor);
-    fmpz_clear(choices);
+    _fmpz_vec_clear(values, length);
+    xo_number_clear(&choices);
+    xo_number_clear(&factor);
     return ok;
 }
 
@@ -194,20 +193,16 @@ static void add_pole(arb_t sum, const fmpz_poly_q_t f, const acb_t root, slong o
 
 static bool sum_poles(xo_number *out, const fmpz_poly_q_t f, const fmpz_poly_factor_t factors,
                       const fmpz *count, xo_doubt doubt, xo_context *ctx) {
-    const slong precision = xo_rational_precision(f, count, ctx);
+    xo_roots roots;
+    xo_roots_init(&roots, f, factors, count, ctx);
     arb_t sum;
     arb_init(sum);
     bool ok = true;
-    for (slong i = 0; ok && i < factors->num; i++) {
-        const slong degree = fmpz_poly_degree(factors->p + i);
-        acb_ptr roots = _acb_vec_init(degree);
-        arb_fmpz_poly_complex_roots(roots, factors->p + i, 0, precision);
-        for (slong j = 0; ok && j < degree; j++) {
-            add_pole(sum, f, roots + j, factors->exp[i], count, precision);
-            ok = xo_work(ctx, (uint64_t)precision);
-        }
-        _acb_vec_clear(roots, degree);
+    for (slong i = 0; ok && i < roots.count; i++) {
+        add_pole(sum, f, roots.values + i, roots.powers[i], count, roots.precision);
+        ok = xo_work(ctx, (uint64_t)roots.precision);
     }
+    xo_roots_clear(&roots);
     xo_method_note(&ctx->methods, &polygamma);
     ok = ok && xo_number_set_ball(out, sum, doubt, ctx);
     arb_clear(sum);
@@ -248,9 +243,9 @@ bool xo_rational_sum(xo_number *out, const fmpz_poly_q_t f, const fmpz *count, x
     fmpq_poly_set_fmpz_poly(bottom, f->den);
     fmpq_poly_divrem(quotient, top, top, bottom);
     xo_rational_set(proper, top, bottom);
-    const bool ok = sum_proper(out, proper, count, ctx) &&
-                    (!count || fmpq_poly_is_zero(quotient) ||
-                     sum_polynomial(whole.fraction, quotient, count, ctx));
+    const bool ok =
+        sum_proper(out, proper, count, ctx) &&
+        (!count || fmpq_poly_is_zero(quotient) || sum_polynomial(&whole, quotient, count, ctx));
     xo_number_add(out, out, &whole, ctx);
     xo_number_clear(&whole);
     fmpz_poly_q_clear(proper);

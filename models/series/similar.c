@@ -63,7 +63,7 @@ static bool split_slopes(xo_series_term *out, const xo_series_term *term, xo_con
     return ok;
 }
 
-/* The longest short shift down to another offset of the sequence, other than a pole. */
+/* The longest short shift down to another offset of the sequence. */
 static slong longest_shift(const xo_gamma_factor *gamma, const xo_sequence *sequence) {
     slong longest = 0;
     fmpq_t gap;
@@ -73,7 +73,6 @@ static slong longest_shift(const xo_gamma_factor *gamma, const xo_sequence *sequ
             const xo_number *other = &sequence->items[i].gammas.items[j].offset;
             fmpq_sub(gap, gamma->offset.fraction, other->fraction);
             if (xo_number_is_exact(other) && fmpz_is_one(fmpq_denref(gap)) &&
-                !(xo_number_is_whole(other) && fmpq_sgn(other->fraction) <= 0) &&
                 fmpq_cmp_si(gap, longest) > 0 &&
                 fmpq_cmp_si(gap, MOST_SHIFT_FACTORS / FLINT_ABS(gamma->power)) <= 0) {
                 longest = fmpz_get_si(fmpq_numref(gap));

@@ -2,30 +2,10 @@
 #include "models/series/boundary.h"
 #include "models/series/convergence.h"
 #include "models/series/gosper.h"
+#include "models/series/rational.h"
 #include "models/series/similar.h"
 #include "models/series/window.h"
 #include "models/series/zeta.h"
-
-/* Whether the term's range ends: with the count, or where a rising factorial reaches zero. */
-static bool find_last(fmpz_t last, const xo_series_term *term, const fmpz *count) {
-    bool ends = count != NULL;
-    fmpz_t zero_at;
-    fmpz_init(zero_at);
-    if (ends) {
-        fmpz_sub_ui(last, count, 1);
-    }
-    for (size_t i = 0; i < term->gammas.count; i++) {
-        const xo_gamma_factor *gamma = &term->gammas.items[i];
-        fmpz_neg(zero_at, fmpq_numref(gamma->offset.fraction));
-        if (gamma->power > 0 && xo_number_is_whole(&gamma->offset) && fmpz_sgn(zero_at) >= 0 &&
-            (!ends || fmpz_cmp(zero_at, last) < 0)) {
-            fmpz_set(last, zero_at);
-            ends = true;
-        }
-    }
-    fmpz_clear(zero_at);
-    return ends;
-}
 
 static bool sum_to_ball(xo_number *out, const xo_series_term *term, const fmpz *last,
                         xo_doubt doubt, xo_context *ctx) {
@@ -65,33 +45,31 @@ static bool sum_term(xo_number *out, const xo_series_term *term, const fmpz *las
 bool xo_series_sum(xo_number *out, const xo_sequence *sequence, const fmpz *count,
                    xo_context *ctx) {
     xo_sequence terms = {0};
-    xo_sequence endless = {0};
     xo_sequence zeta = {0};
     xo_number part;
     fmpz_t last;
     xo_number_init(&part);
     fmpz_init(last);
+    if (count) {
+        fmpz_sub_ui(last, count, 1);
+    }
     bool ok = xo_sequence_combine(&terms, sequence, ctx);
     for (size_t i = 0; ok && i < terms.count; i++) {
-        if (!find_last(last, &terms.items[i], count)) {
-            xo_sequence_add_term(&endless, &terms.items[i], ctx);
-        }
-        if (xo_is_zeta_term(&terms.items[i])) {
+        if (xo_term_is_powerlike(&terms.items[i])) {
             xo_sequence_add_term(&zeta, &terms.items[i], ctx);
         }
     }
     xo_number_set_si(out, 0);
-    ok = ok && xo_require_convergence(&endless, ctx) &&
+    ok = ok && (count || xo_require_convergence(&terms, ctx)) &&
          (zeta.count == 0 || xo_zeta_sum(out, &zeta, count, ctx));
     for (size_t i = 0; ok && i < terms.count; i++) {
         const xo_series_term *term = &terms.items[i];
-        if (!xo_is_zeta_term(term)) {
-            ok = sum_term(&part, term, find_last(last, term, count) ? last : NULL, ctx);
+        if (!xo_term_is_powerlike(term)) {
+            ok = sum_term(&part, term, count ? last : NULL, ctx);
             xo_number_addmul(out, &part, &term->scale, ctx);
         }
     }
     xo_sequence_clear(&terms);
-    xo_sequence_clear(&endless);
     xo_sequence_clear(&zeta);
     xo_number_clear(&part);
     fmpz_clear(last);

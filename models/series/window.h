@@ -9,7 +9,6 @@
 typedef struct {
     fmpz_t first, last; /* of the terms that were added */
     mag_t below, above; /* bounds on the sums of |t(n)| on either side of them */
-    mag_t ratio;        /* under 1: from some n past `last`, a bound on the terms falls this fast */
 } xo_window;
 
 void xo_window_clear(xo_window *window);

@@ -115,10 +115,6 @@ TEST(finite_sums_agree_with_their_terms_by_every_method) {
         xo_series_term term = random_term();
         const slong count = random_between(1, 250);
         ctx->effort.exact_work = round % 3 ? 0 : 1e9;
-        if (round % 4 == 0) {
-            add_gamma(&term, 1, -random_between(0, 300), 1, 1);
-            add_gamma(&term, 1, random_between(1, 3), 1, -1);
-        }
         xo_number expected, sum;
         add_one_by_one(&expected, &term, count);
         assert_ok(sum_of(&sum, &term, 1, count));
@@ -186,11 +182,6 @@ TEST(closed_forms_are_fractions) {
     term = geometric("1");
     set_polynomial(&term.top, "2  0 1");
     add_gamma(&term, 1, 2, 1, -1);
-    assert_exact_sum(term, 0, "1");
-    /* The series of binomial(10^9, n) (-2)^n gives 1. */
-    term = geometric("2");
-    add_gamma(&term, 1, -1000000000, 1, 1);
-    add_gamma(&term, 1, 1, 1, -1);
     assert_exact_sum(term, 0, "1");
 }
 
