@@ -1,5 +1,6 @@
 /* Finds the initial states by halving a box of values, and dropping each part in which bounds show
  * that the condition is false. */
+#include "exact/stack.h"
 #include "lang/prism/store.h"
 
 typedef struct {
@@ -11,6 +12,7 @@ typedef struct {
     xo_pm_machine *machine; /* its values are the box's lowest */
     slong *highest;
     uint64_t *packed;
+    size_t dropped; /* boxes */
 } search;
 
 static range negated(range truth) {
@@ -123,15 +125,24 @@ static bool add_lowest(const search *box) {
     return xo_pm_store_find(&state, box->store, box->packed, box->machine->ctx);
 }
 
+static bool drop_box(search *box) {
+    xo_context *ctx = box->machine->ctx;
+    return ++box->dropped <= XO_MOST_STATES ||
+           xo_fail(ctx, XO_LIMIT, "more than the limit of %d states were tried in vain for init",
+                   XO_MOST_STATES) ||
+           xo_cure(ctx, "narrow the ranges, or begin the condition with bounds such as x<=10") ||
+           xo_at(ctx, box->store->model->initial->span);
+}
+
 /* The variables before `open` have one value each. */
-static bool add_box(const search *box, size_t open, bool certain) {
+static bool add_box(search *box, size_t open, bool certain) {
     const xo_pm_model *model = box->store->model;
     xo_context *ctx = box->machine->ctx;
     slong *lowest = box->machine->values;
     while (open < model->variables.count && lowest[open] == box->highest[open]) {
         open++;
     }
-    if (!xo_work(ctx, 1)) {
+    if (!xo_work(ctx, 1) || !xo_stack_has_room(ctx)) {
         return false;
     }
     if (!certain) {
@@ -139,7 +150,7 @@ static bool add_box(const search *box, size_t open, bool certain) {
         bool blocked = false;
         const bool possible = truth.high && may_hold(box, model->initial, open, &blocked);
         if (!possible || box->machine->failed) {
-            return !box->machine->failed;
+            return !box->machine->failed && drop_box(box);
         }
         certain = truth.low || !blocked;
         double size = 1;
@@ -166,8 +177,8 @@ static bool add_box(const search *box, size_t open, bool certain) {
 
 bool xo_pm_store_initial(xo_pm_store *store, xo_pm_machine *machine) {
     const xo_pm_model *model = store->model;
-    const search box = {store, machine, XO_NEW(slong, model->variables.count + 1),
-                        XO_NEW(uint64_t, store->width)};
+    search box = {store, machine, XO_NEW(slong, model->variables.count + 1),
+                  .packed = XO_NEW(uint64_t, store->width)};
     for (size_t i = 0; i < model->variables.count; i++) {
         const xo_pm_variable *variable = &model->variables.items[i];
         machine->values[i] = model->initial ? variable->low : variable->initial;
