@@ -1,7 +1,6 @@
 #include "lang/prism/answer.h"
 
 #include "lang/prism/arithmetic.h"
-#include "numeric/steps.h"
 #include "numeric/trace.h"
 
 xo_pm_answer *xo_pm_answers_new(size_t count) {
@@ -65,13 +64,7 @@ bool xo_pm_answer_unary(xo_pm_answer *x, xo_pm_kind kind, xo_context *ctx) {
         x->infinity = -x->infinity;
         return true;
     }
-    if (x->infinity) {
-        return fail_undefined(ctx);
-    }
-    if (kind == XO_PM_ROUND) {
-        xo_number_add(value, value, &(xo_number){.fraction = {{1, 2}}}, ctx);
-    }
-    return (kind == XO_PM_CEIL ? xo_number_ceil : xo_number_floor)(value, value, ctx);
+    return x->infinity ? fail_undefined(ctx) : xo_pm_round(value, kind, value, ctx);
 }
 
 static bool sign_of(int *sign, const xo_pm_answer *x, xo_context *ctx) {

@@ -27,3 +27,18 @@ bool xo_pm_calculate(xo_number *out, xo_pm_kind kind, const xo_number *a, const 
         return (kind == XO_PM_MIN ? xo_number_min : xo_number_max)(out, a, b, ctx);
     }
 }
+
+bool xo_pm_round(xo_number *out, xo_pm_kind kind, const xo_number *x, xo_context *ctx) {
+    xo_number_set(out, x);
+    if (kind == XO_PM_ROUND) {
+        xo_number_add(out, out, &(xo_number){.fraction = {{1, 2}}}, ctx);
+    }
+    return (kind == XO_PM_CEIL ? xo_number_ceil : xo_number_floor)(out, out, ctx);
+}
+
+const char *xo_pm_int_fault(xo_pm_kind kind, slong right) {
+    if (kind == XO_PM_POW && right < 0) {
+        return "a power of ints needs an exponent of at least 0";
+    }
+    return kind == XO_PM_MOD && right <= 0 ? "mod needs a divisor above 0" : NULL;
+}

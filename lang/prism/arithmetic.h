@@ -8,4 +8,10 @@
 bool xo_pm_calculate(xo_number *out, xo_pm_kind kind, const xo_number *a, const xo_number *b,
                      xo_context *ctx);
 
+/* The kind is XO_PM_FLOOR, XO_PM_CEIL or XO_PM_ROUND. The output may alias the input. */
+bool xo_pm_round(xo_number *out, xo_pm_kind kind, const xo_number *x, xo_context *ctx);
+
+/* Why an operator on two ints has no value for a right operand of this sign; NULL when it has. */
+const char *xo_pm_int_fault(xo_pm_kind kind, slong right);
+
 #endif

@@ -64,9 +64,7 @@ static const xo_pm_expr *find_halt(check_job *job) {
 }
 
 static void drop_space(xo_pm_checker *checker) {
-    if (checker->space) {
-        xo_pm_space_free(checker->space);
-    }
+    xo_pm_space_free(checker->space);
     *checker = (xo_pm_checker){.model = checker->model};
 }
 
@@ -116,6 +114,19 @@ static bool attempt_property(void *data, xo_context *ctx) {
     return ok || xo_at(ctx, job->root->span);
 }
 
+/* An error in one property of several is its own problem, and the others are still answered. */
+static bool add_property(check_job *job, const xo_pm_property *property, xo_context *ctx) {
+    job->root = property->root;
+    bool done = xo_settle(attempt_property, job, job->goal, ctx);
+    if (!done && ctx->failure.status == XO_INVALID && job->model.properties.count > 1) {
+        xo_result_clear(&job->result);
+        job->result = (xo_result){.problem = XO_NEW(xo_failure, 1)};
+        *job->result.problem = ctx->failure;
+        done = true;
+    }
+    return xo_report_add(job->report, property->text, &job->result, done, ctx);
+}
+
 static bool add_size(check_job *job, const xo_context *ctx) {
     const xo_chain *chain = xo_pm_chain(job->checker.space);
     const uint32_t states = xo_chain_state_count(chain);
@@ -141,9 +152,7 @@ static bool check_model(void *data, xo_context *ctx) {
     job->checker.model = &job->model;
     bool ok = xo_settle(attempt_space, job, job->goal, ctx);
     for (size_t i = 0; ok && i < job->model.properties.count; i++) {
-        job->root = properties[i].root;
-        const bool settled = xo_settle(attempt_property, job, job->goal, ctx);
-        ok = xo_report_add(job->report, properties[i].text, &job->result, settled, ctx);
+        ok = add_property(job, &properties[i], ctx);
     }
     ok = ok && (!job->checker.space || add_size(job, ctx));
     drop_space(&job->checker);

@@ -228,8 +228,7 @@ static bool evaluate(xo_number_id *out, xo_pm_space *space, const xo_pm_expr *ex
     xo_pm_machine *machine = &space->machine;
     enter(space, state);
     machine->deadlock = space->deadlocks.items[state];
-    machine->failed = false;
-    machine->ctx = ctx;
+    xo_pm_machine_resume(machine, ctx);
     ctx->unrecorded++;
     *out = xo_pm_real(machine, expr);
     ctx->unrecorded--;

@@ -1,13 +1,13 @@
 #include "lang/prism/machine.h"
 
 #include "lang/prism/arithmetic.h"
-#include "numeric/steps.h"
 
 enum { MEMOS = 1 << 12 };
 
 void xo_pm_machine_init(xo_pm_machine *machine, const xo_pm_model *model, xo_context *ctx) {
     *machine = (xo_pm_machine){.values = XO_NEW(slong, model->variables.count + 1),
                                .ctx = ctx,
+                               .effort = ctx->effort,
                                .memos = XO_NEW(xo_pm_memo, MEMOS)};
     xo_chain_init(&machine->pool, NULL, NULL);
 }
@@ -16,6 +16,15 @@ void xo_pm_machine_clear(xo_pm_machine *machine) {
     xo_free(machine->values);
     xo_free(machine->memos);
     xo_chain_clear(&machine->pool);
+}
+
+void xo_pm_machine_resume(xo_pm_machine *machine, xo_context *ctx) {
+    machine->failed = false;
+    machine->ctx = ctx;
+    if (!xo_effort_equal(&machine->effort, &ctx->effort)) {
+        machine->effort = ctx->effort;
+        memset(machine->memos, 0, MEMOS * sizeof *machine->memos);
+    }
 }
 
 static slong refuse(xo_pm_machine *machine, const xo_pm_expr *expr, xo_status status,
@@ -88,22 +97,13 @@ xo_number_id xo_pm_real(xo_pm_machine *machine, const xo_pm_expr *expr) {
     return result;
 }
 
-static bool round_to_whole(xo_number *out, xo_pm_kind kind, const xo_number *x, xo_context *ctx) {
-    xo_number_set(out, x);
-    if (kind == XO_PM_ROUND) {
-        const xo_number half = {.fraction = {{1, 2}}};
-        xo_number_add(out, out, &half, ctx);
-    }
-    return kind == XO_PM_CEIL ? xo_number_ceil(out, out, ctx) : xo_number_floor(out, out, ctx);
-}
-
 static slong rounded(xo_pm_machine *machine, const xo_pm_expr *expr) {
     const xo_number_id x = xo_pm_real(machine, expr->operands[0]);
     xo_context *ctx = machine->ctx;
     xo_number whole;
     xo_number_init(&whole);
     if (!machine->failed) {
-        const bool known = round_to_whole(&whole, expr->kind, xo_pm_number(machine, x), ctx) &&
+        const bool known = xo_pm_round(&whole, expr->kind, xo_pm_number(machine, x), ctx) &&
                            (xo_number_is_exact(&whole) ||
                             xo_imprecise(ctx, whole.doubt, "cannot tell which int this rounds to"));
         machine->failed = !(known || xo_at(ctx, expr->span));
@@ -143,9 +143,6 @@ static bool relate(slong a, xo_relation relation, slong b) {
 }
 
 static slong power(xo_pm_machine *machine, const xo_pm_expr *expr, slong base, slong exponent) {
-    if (exponent < 0) {
-        return refuse(machine, expr, XO_INVALID, "a power of ints needs an exponent of at least 0");
-    }
     slong result = 1;
     for (; exponent > 0; exponent /= 2) {
         if ((exponent % 2 && __builtin_mul_overflow(result, base, &result)) ||
@@ -154,6 +151,17 @@ static slong power(xo_pm_machine *machine, const xo_pm_expr *expr, slong base, s
         }
     }
     return result;
+}
+
+static slong power_or_mod(xo_pm_machine *machine, const xo_pm_expr *expr, slong a, slong b) {
+    const char *fault = xo_pm_int_fault(expr->kind, b);
+    if (fault) {
+        return refuse(machine, expr, XO_INVALID, fault);
+    }
+    if (expr->kind == XO_PM_POW) {
+        return power(machine, expr, a, b);
+    }
+    return a % b < 0 ? a % b + b : a % b;
 }
 
 static slong apply(xo_pm_machine *machine, const xo_pm_expr *expr, slong a, slong b) {
@@ -171,12 +179,8 @@ static slong apply(xo_pm_machine *machine, const xo_pm_expr *expr, slong a, slon
     case XO_PM_MULTIPLY:
         return __builtin_mul_overflow(a, b, &result) ? overflow(machine, expr) : result;
     case XO_PM_POW:
-        return power(machine, expr, a, b);
     case XO_PM_MOD:
-        if (b <= 0) {
-            return refuse(machine, expr, XO_INVALID, "mod needs a divisor above 0");
-        }
-        return a % b < 0 ? a % b + b : a % b;
+        return power_or_mod(machine, expr, a, b);
     case XO_PM_MIN:
         return FLINT_MIN(a, b);
     default:

@@ -19,10 +19,14 @@ typedef struct {
     xo_context *ctx;
     xo_chain pool; /* only its numbers are used */
     xo_pm_memo *memos;
+    xo_effort effort; /* at which they were made */
 } xo_pm_machine;
 
 void xo_pm_machine_init(xo_pm_machine *machine, const xo_pm_model *model, xo_context *ctx);
 void xo_pm_machine_clear(xo_pm_machine *machine);
+
+/* Readies it for a later attempt, which may have another context or effort. */
+void xo_pm_machine_resume(xo_pm_machine *machine, xo_context *ctx);
 
 /* The first takes a bool or an int, and the second any type. */
 slong xo_pm_whole(xo_pm_machine *machine, const xo_pm_expr *expr);

@@ -1,6 +1,7 @@
 #include "lang/prism/property.h"
 
 #include "exact/stack.h"
+#include "lang/prism/arithmetic.h"
 #include "lang/prism/paths.h"
 
 /* out[i] is the value in states->items[i]. */
@@ -214,6 +215,18 @@ static bool apply_unary(xo_pm_answer *values, size_t count, xo_pm_kind kind, xo_
     return ok;
 }
 
+static bool check_ints(const xo_pm_expr *expr, const xo_pm_answer *right, xo_context *ctx) {
+    if (expr->type != XO_PM_INT || (expr->kind != XO_PM_POW && expr->kind != XO_PM_MOD)) {
+        return true;
+    }
+    int sign = 0;
+    if (!xo_number_sign(&sign, &right->number, ctx)) {
+        return false;
+    }
+    const char *fault = xo_pm_int_fault(expr->kind, sign);
+    return !fault || xo_fail(ctx, XO_INVALID, "%s", fault);
+}
+
 static bool evaluate_binary(xo_pm_answer *out, xo_pm_checker *checker, const xo_pm_expr *expr,
                             const xo_ids *states, xo_context *ctx) {
     const xo_pm_kind kind = expr->kind == XO_PM_IMPLIES ? XO_PM_OR : expr->kind;
@@ -225,7 +238,7 @@ static bool evaluate_binary(xo_pm_answer *out, xo_pm_checker *checker, const xo_
                                     states, ctx)
                    : evaluate(right, checker, expr->operands[1], states, ctx));
     for (size_t i = 0; ok && i < states->count; i++) {
-        ok = xo_work(ctx, 1) &&
+        ok = xo_work(ctx, 1) && check_ints(expr, &right[i], ctx) &&
              (kind == XO_PM_COMPARE ? xo_pm_answer_relate(&out[i], expr->relation, &right[i], ctx)
                                     : xo_pm_answer_binary(&out[i], kind, &right[i], ctx));
     }

@@ -99,6 +99,43 @@ TEST(nested_operators_and_filters) {
     expect_refusal(WALK, "T=? [ F x=4 ] - T=? [ F x=0 ]", "infinite");
 }
 
+TEST(irrational_arithmetic_is_redone_at_a_higher_precision) {
+    /* sqrt(2) = 1.41421356237309504880168872420969807856967187537694... */
+    expect(WALK, "1e36 * (pow(2, 0.5)*x - 1.41421356237309504880168872420969807)", "decimal",
+           "8.56967187538");
+}
+
+TEST(infinite_means_in_arithmetic) {
+    static const char *const CASES[][3] = {
+        {"1 - \"never\"", "text", "-infinity"},  {"-\"never\" * -2", "text", "infinity"},
+        {"\"never\" / -2", "text", "-infinity"}, {"2 / \"never\"", "exact", "0"},
+        {"min(\"never\", 2)", "exact", "2"},     {"max(2, \"never\")", "text", "infinity"},
+    };
+    for (size_t i = 0; i < XO_COUNT(CASES); i++) {
+        xo_text text = {0};
+        xo_text_format(&text, "%s; \"never\": T=? [ F x=4 ]", CASES[i][0]);
+        expect(WALK, text.bytes, CASES[i][1], CASES[i][2]);
+        xo_text_clear(&text);
+    }
+    expect_refusal(WALK, "0 * T=? [ F x=4 ]", "infinite");
+    expect_refusal(WALK, "floor(T=? [ F x=4 ])", "infinite");
+}
+
+TEST(ints_from_operators_follow_the_rules_for_ints) {
+    expect(WALK, "round(10 * P=? [ F x=4 ])", "exact", "3");
+    expect(WALK, "mod(-1, filter(count, x>1))", "exact", "2");
+    expect_refusal(WALK, "mod(filter(count, x>1), -2)", "divisor above 0");
+    expect_refusal(WALK, "pow(filter(count, x>1), -1)", "exponent of at least 0");
+}
+
+TEST(an_error_in_one_property_leaves_the_others_answered) {
+    const program_run run = check(GAME, "Pmax=? [ F s=2 ]; S=? [ s=1 ]; Rmin=? [ F s=1 ]");
+    assert_exit(run, 2);
+    assert_json(run, "/results/0/exact", "1/2");
+    assert_has(json_at(run, "/results/1/undecided"), "not supported");
+    assert_json(run, "/results/2/exact", "8");
+}
+
 TEST(several_initial_states) {
     expect(WALKS, "P=? [ F x=4 ]", "items/0/exact", "1/4");
     expect(WALKS, "P=? [ F x=4 ]", "items/1/exact", "3/4");
