@@ -52,7 +52,8 @@ void xo_index_clear(xo_index *index) {
 }
 
 static uint64_t hash_fmpz(uint64_t hash, const fmpz_t x) {
-    const ulong prime = (UWORD(1) << 61) - 1;
+    /* Half of this less 1 is prime too, so the powers of a small number do not repeat. */
+    const ulong prime = (UWORD(1) << 61) - 2373;
     return xo_hash_mix(hash, COEFF_IS_MPZ(*x) ? fmpz_fdiv_ui(x, prime) : (uint64_t)*x);
 }
 

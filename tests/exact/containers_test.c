@@ -18,6 +18,24 @@ TEST(an_index_finds_its_items_through_growth_and_collisions) {
     xo_index_clear(&index);
 }
 
+TEST(the_powers_of_two_have_different_hashes) {
+    enum { POWERS = 400 };
+    uint64_t hashes[POWERS];
+    int repeats = 0;
+    fmpq_t power;
+    fmpq_init(power);
+    fmpq_one(power);
+    for (int i = 0; i < POWERS; i++) {
+        hashes[i] = xo_hash_fmpq(0, power);
+        for (int j = 0; j < i; j++) {
+            repeats += hashes[j] == hashes[i];
+        }
+        fmpq_mul_2exp(power, power, 1);
+    }
+    ck_assert_int_eq(repeats, 0);
+    fmpq_clear(power);
+}
+
 TEST(an_arena_gives_zeroed_blocks_that_do_not_overlap) {
     xo_arena arena = {0};
     for (int round = 0; round < rounds(200); round++) {
