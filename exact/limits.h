@@ -6,6 +6,7 @@ enum {
     XO_MOST_DIGITS = 1000000,             /* asked for with --digits or --places */
     XO_MOST_EXACT_BITS = 1 << 27,         /* of a fraction: about 40 million digits */
     XO_MOST_EXPONENT = 10000000,          /* after the e of a typed number */
+    XO_MOST_EXPONENT_BITS = 4096,         /* of a number that is written or raised to a power */
     XO_MOST_FILE_BYTES = 64 << 20,        /* of any file read */
     XO_MOST_CELLS = 2000000,              /* of a table that is read or audited */
     XO_MOST_INCLUDE_DEPTH = 32,           /* of sheets that include each other */
@@ -13,6 +14,7 @@ enum {
     XO_MOST_CALL_DEPTH = 200000,          /* of functions that call each other */
     XO_MOST_ITEMS = 10000000,             /* of a list */
     XO_MOST_LOOP_STEPS = 100000000,       /* of one loop */
+    XO_MOST_ENDLESS_TURNS = 10000000,     /* of a search through a range that ends in inf */
     XO_MOST_COLUMNS = 10000,              /* of a two-way table */
     XO_MOST_STATES = 20000000,            /* of one chain */
     XO_MOST_ARROWS = 200000000,           /* of one chain */

@@ -76,34 +76,45 @@ static void binomial_exact(fmpq_t out, const fmpq_t n, ulong k) {
     fmpz_clear(power);
 }
 
-/* The rising factorial (n - k + 1)_k over k!, or for a negative n, (-1)^k (-n)_k over k!. */
-static bool binomial_ball(xo_number *out, const xo_number *n, const fmpz_t k, xo_context *ctx) {
-    /* Both are quotients of gamma functions, whose logarithms are about as long as n and k. */
-    const slong precision = ctx->effort.precision + (slong)fmpz_bits(k) +
-                            FLINT_MIN(xo_number_bits(n), ctx->effort.exact_bits);
-    arb_t start, count;
-    arb_init(start);
+/* x = x (x - 1) ... (x - k + 1). */
+static void fall_from(arb_t x, const fmpz_t k, slong precision) {
+    arb_t count;
     arb_init(count);
-    xo_number_ball(start, n, precision);
     arb_set_fmpz(count, k);
-    const bool negative = arb_is_negative(start);
-    if (negative) {
-        arb_neg(start, start);
+    const slong x_bits = arf_abs_bound_lt_2exp_si(arb_midref(x));
+    if (x_bits > precision) {
+        /* Each factor is within k of x, and gamma functions would need all the bits of x. */
+        arb_add_error(x, count);
+        arb_pow_fmpz(x, x, k, precision);
+    } else if (arf_cmp_2exp_si(arb_midref(x), -1) < 0) {
+        /* (-1)^k (-x)_k, which keeps a tiny x whole. */
+        arb_neg(x, x);
+        arb_hypgeom_rising(x, x, count, precision + FLINT_MAX(0, x_bits));
+        (fmpz_is_odd(k) ? arb_neg : arb_set)(x, x);
     } else {
-        arb_sub(start, start, count, precision);
-        arb_add_ui(start, start, 1, precision);
+        arb_sub(x, x, count, precision + x_bits);
+        arb_add_ui(x, x, 1, precision + x_bits);
+        arb_hypgeom_rising(x, x, count, precision + x_bits);
     }
-    arb_hypgeom_rising(start, start, count, precision);
-    arb_add_ui(count, count, 1, precision);
-    arb_gamma(count, count, precision);
-    arb_div(start, start, count, precision);
-    if (negative && fmpz_is_odd(k)) {
-        arb_neg(start, start);
-    }
-    const bool ok =
-        count_gamma(ctx) && xo_number_set_ball(out, start, n->doubt ? n->doubt : XO_ROUNDED, ctx);
-    arb_clear(start);
     arb_clear(count);
+}
+
+static bool binomial_ball(xo_number *out, const xo_number *n, const fmpz_t k, xo_context *ctx) {
+    /* A relative error of k / n in each of k factors must stay below the effort's precision. */
+    const slong precision = ctx->effort.precision + 2 * (slong)fmpz_bits(k);
+    arb_t value, divisor;
+    arb_init(value);
+    arb_init(divisor);
+    xo_number_ball(value, n, 2 * precision);
+    fall_from(value, k, precision);
+    arb_set_fmpz(divisor, k);
+    arb_add_ui(divisor, divisor, 1, precision);
+    arb_gamma(divisor, divisor, precision);
+    arb_div(value, value, divisor, precision);
+    const bool ok =
+        count_gamma(ctx) && xo_number_set_ball(out, value, n->doubt ? n->doubt : XO_ROUNDED, ctx);
+    arb_clear(value);
+    arb_clear(divisor);
     return ok;
 }
 

@@ -31,10 +31,14 @@ static bool exp_of_ball(xo_number *out, const arb_t x, xo_doubt doubt, xo_contex
     if (ok && mag_cmp_2exp_si(size, MOST_EXP_BITS + 1) > 0) {
         ok = xo_imprecise(ctx, doubt, "the exponent is not known well enough");
     }
-    if (ok) {
+    if (ok && tiny && mag_cmp_2exp_si(size, -ctx->effort.precision) < 0) {
+        /* expm1(x) is within x^2 of x. Arb keeps few bits when the exponent of x is long. */
+        arb_set(value, x);
+        mag_addmul(arb_radref(value), size, size);
+    } else if (ok) {
         (tiny ? arb_expm1 : arb_exp)(value, x, ctx->effort.precision);
-        ok = xo_number_set_ball(out, value, doubt, ctx);
     }
+    ok = ok && xo_number_set_ball(out, value, doubt, ctx);
     if (ok && tiny) {
         xo_number_neg(out, out);
         xo_number_complement(out, out, ctx);
@@ -93,6 +97,13 @@ static bool is_near_one(const xo_number *x) {
     return near;
 }
 
+/* Whether squaring x would lengthen an exponent that is already past the limit. */
+static bool is_extreme(const xo_number *x) {
+    return fmpq_is_zero(x->fraction) &&
+           (fmpz_bits(ARF_EXPREF(arb_midref(x->ball))) > XO_MOST_EXPONENT_BITS ||
+            fmpz_bits(MAG_EXPREF(arb_radref(x->ball))) > XO_MOST_EXPONENT_BITS);
+}
+
 /* The exponent is not zero, and the base is not zero under a negative one. */
 static bool pow_whole(xo_number *out, const xo_number *base, const fmpz_t exponent,
                       xo_context *ctx) {
@@ -119,11 +130,12 @@ static bool pow_whole(xo_number *out, const xo_number *base, const fmpz_t expone
     const bool sign_known = xo_number_sign(&sign, base, ctx);
     (sign < 0 ? xo_number_neg : xo_number_set)(&size, base);
     bool ok = false;
-    if (sign_known && (fmpz_bits(exponent) > FLINT_BITS || is_near_one(&size))) {
+    const bool extreme = is_extreme(base);
+    if (sign_known && (extreme || fmpz_bits(exponent) > FLINT_BITS || is_near_one(&size))) {
         const bool negate = sign < 0 && fmpz_is_odd(exponent);
         ok = pow_by_log(out, &size, &power, doubt, ctx);
         (negate ? xo_number_neg : xo_number_set)(out, out);
-    } else if (fmpz_bits(exponent) <= MOST_EXP_BITS) {
+    } else if (!extreme && fmpz_bits(exponent) <= MOST_EXP_BITS) {
         const slong precision = ctx->effort.precision + (slong)fmpz_bits(exponent);
         arb_t ball;
         arb_init(ball);

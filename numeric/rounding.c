@@ -4,9 +4,6 @@
 
 enum { BRIEF_DIGITS = 6, BRIEF_EXACT_DIGITS = 30, BRIEF_FRACTION_BITS = 64, GUARD_BITS = 64 };
 
-/* Scaling by 10^n takes a multiplication for each bit of n. */
-enum { MOST_EXPONENT_BITS = 4096 };
-
 void xo_rounded_clear(xo_rounded *x) {
     xo_decimal_clear(&x->nearest);
     xo_decimal_clear(&x->lower);
@@ -96,8 +93,8 @@ static bool check_size(const arf_t lower, const arf_t upper, xo_grid grid, xo_do
     const slong most_bits = (slong)(XO_MOST_DIGITS * log2(10));
     const bool fits =
         grid.unit == XO_DIGITS
-            ? fmpz_bits(ARF_EXPREF(lower)) <= MOST_EXPONENT_BITS &&
-                  fmpz_bits(ARF_EXPREF(upper)) <= MOST_EXPONENT_BITS
+            ? fmpz_bits(ARF_EXPREF(lower)) <= XO_MOST_EXPONENT_BITS &&
+                  fmpz_bits(ARF_EXPREF(upper)) <= XO_MOST_EXPONENT_BITS
             : arf_cmpabs_2exp_si(lower, most_bits) < 0 && arf_cmpabs_2exp_si(upper, most_bits) < 0;
     if (fits) {
         return true;
@@ -107,7 +104,7 @@ static bool check_size(const arf_t lower, const arf_t upper, xo_grid grid, xo_do
     }
     if (grid.unit == XO_DIGITS) {
         return xo_fail(ctx, XO_LIMIT, "this number's exponent is past the limit of %d bits",
-                       MOST_EXPONENT_BITS) ||
+                       XO_MOST_EXPONENT_BITS) ||
                xo_cure(ctx, "ask for its logarithm");
     }
     return xo_fail(ctx, XO_LIMIT, "this number is past the limit of %d digits before the point",

@@ -121,10 +121,14 @@ bool xo_number_round_to(xo_number *out, const xo_number *x, slong places, xo_con
     xo_recording recording =
         xo_record_begin(ctx, "round", x, &(xo_number){.fraction = {{places, 1}}}, NULL);
     xo_rounded rounded = {0};
-    const bool ok =
-        xo_number_round(&rounded, x, (xo_grid){XO_PLACES, places}, ctx) &&
-        (rounded.settled ||
-         xo_imprecise(ctx, x->doubt, "this value is too near a tie to tell which way it rounds"));
+    bool ok = xo_number_round(&rounded, x, (xo_grid){XO_PLACES, places}, ctx);
+    if (ok && !rounded.settled) {
+        ok =
+            xo_imprecise(ctx, x->doubt, "this value is too near a tie to tell which way it rounds");
+        if (fmpz_sgn(rounded.lower.mantissa) == fmpz_sgn(rounded.upper.mantissa)) {
+            ctx->failure.least_accuracy = (slong)fmpz_bits(rounded.lower.mantissa);
+        }
+    }
     xo_number_set_fmpz(out, rounded.nearest.mantissa);
     xo_scale_by_ten(out->fraction, out->fraction, -places);
     xo_rounded_clear(&rounded);

@@ -77,11 +77,30 @@ typedef struct {
     const xo_node *loop;
     xo_value *found;
     xo_visitor visitor;
+    bool endless;
+    slong turns;
 } search;
+
+static bool is_endless(const xo_node *loop) {
+    bool endless = false;
+    for (size_t clause = 1; clause < loop->count; clause++) {
+        const xo_node *values = loop->children[clause]->children[0];
+        endless = endless ||
+                  (values->kind == XO_NODE_RANGE && values->children[1]->kind == XO_NODE_INFINITY);
+    }
+    return endless;
+}
 
 static bool try_turn(xo_value *item, void *data, xo_frame *frame) {
     (void)item;
     search *job = data;
+    if (job->endless && ++job->turns > XO_MOST_ENDLESS_TURNS) {
+        return xo_fail(frame->ctx, XO_LIMIT,
+                       "no value passes the test within the limit of %d for a search with no end",
+                       XO_MOST_ENDLESS_TURNS) ||
+               xo_cure(frame->ctx,
+                       "check the test, start nearer the answer, or give the range an end");
+    }
     const bool ok = xo_evaluate_truth(&job->visitor.done, job->loop->children[0], frame);
     if (job->visitor.done) {
         xo_value_copy(job->found, &frame->slots[job->loop->children[1]->index]);
@@ -90,7 +109,8 @@ static bool try_turn(xo_value *item, void *data, xo_frame *frame) {
 }
 
 static bool apply_least(const xo_call *call) {
-    search job = {call->node->children[0], call->result, {try_turn, &job, 0, false}};
+    const xo_node *loop = call->node->children[0];
+    search job = {loop, call->result, {try_turn, &job, 0, false}, is_endless(loop), 0};
     return xo_each_turn(job.loop, &job.visitor, call->frame) &&
            (job.visitor.done ||
             xo_fail(call->ctx, XO_INVALID, "no value of %s passes the test",

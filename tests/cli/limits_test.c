@@ -43,3 +43,7 @@ TEST(progress_is_shown_and_erased_and_an_interrupt_reports_what_is_settled) {
     assert_has(run.out, "\r\033[Ka = 5\n");
     assert_has(run.out, "interrupted");
 }
+
+TEST(a_search_with_no_end_stops_at_its_limit) {
+    check_stopped(RUN_SHEET(FIRST "show least(false for n in 1..inf)\n"), "limit of 10000000 ");
+}
