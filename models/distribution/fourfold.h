@@ -1,10 +1,12 @@
-/* A hypergeometric outcome as a table of two rows and two columns, and the chances of one. */
+/* A hypergeometric outcome as a table of two rows and two columns, and the terms that follow it.
+ * docs/quantiles.md derives the bounds. */
 #ifndef XO_MODELS_DISTRIBUTION_FOURFOLD_H
 #define XO_MODELS_DISTRIBUTION_FOURFOLD_H
 
 #include "exact/context.h"
 
 #include <arb.h>
+#include <arb_poly.h>
 
 /* A step into the tail takes 1 from each falling cell and adds 1 to each rising cell. In each pair
  * the smaller comes first, and no cell is negative. A zeroed table is valid. */
@@ -13,25 +15,26 @@ typedef struct {
     fmpz rising[2];
 } xo_fourfold;
 
-/* Derived in docs/quantiles.md: the chance of the table, and that of it and all after it. */
+/* The chance of the table. */
 void xo_fourfold_mass(arb_t out, const xo_fourfold *table, slong precision);
 
-/* For a table at or past the mode. */
-bool xo_fourfold_tail(arb_t out, const xo_fourfold *table, xo_context *ctx);
+/* out -= the log of the product of the cells' factorials after steps + t steps, as a series in t.
+ */
+void xo_fourfold_divide_by_cells(arb_poly_t out, const xo_fourfold *table, const fmpz_t steps,
+                                 slong length, slong precision);
 
-/* The two ways to enclose the tail over its first term. Each gives true bounds for any plan; a
- * poor plan only makes them wide or infinite. */
+/* The precision that such logarithms need for a term of that precision. */
+slong xo_fourfold_log_precision(const xo_fourfold *table, slong precision);
+
+/* The term after `steps` steps, times top / bottom, is the next one. */
+void xo_fourfold_ratio(fmpz_t top, fmpz_t bottom, const xo_fourfold *table, const fmpz_t steps);
+
+/* Widens the sum by the terms after `last`, the one after `steps` steps. */
+void xo_fourfold_allow_for_rest(arb_t sum, const arb_t last, const xo_fourfold *table,
+                                const fmpz_t steps);
+
+/* The tail over its first term. Too few terms only make the bounds wide or infinite. */
 bool xo_fourfold_by_terms(arb_t out, const xo_fourfold *table, slong terms, slong precision,
                           xo_context *ctx);
-
-typedef struct {
-    fmpz_t stride;
-    slong strides;
-    slong corrections; /* at least 1 */
-    slong log_length;  /* coefficients of log f to compute, at least 2; the rest are bounded */
-} xo_stride_plan;
-
-bool xo_fourfold_by_strides(arb_t out, const xo_fourfold *table, const xo_stride_plan *plan,
-                            slong precision, xo_context *ctx);
 
 #endif

@@ -1,7 +1,7 @@
 #include "models/distribution/hypergeometric.h"
 
 #include "exact/splitting.h"
-#include "models/distribution/fourfold.h"
+#include "models/distribution/fourfold_tail.h"
 #include "models/distribution/tail.h"
 #include "numeric/require.h"
 #include "numeric/steps.h"

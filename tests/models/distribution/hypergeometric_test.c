@@ -1,4 +1,5 @@
-#include "models/distribution/fourfold.h"
+#include "models/distribution/fourfold_strides.h"
+#include "models/distribution/fourfold_tail.h"
 #include "models/distribution/hypergeometric.h"
 #include "tests/support/sheet.h"
 

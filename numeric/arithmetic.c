@@ -1,0 +1,305 @@
+/* The four operations and the comparisons of number.h, which record themselves in a trace. */
+#include "numeric/number_parts.h"
+#include "numeric/trace.h"
+
+enum { APART_BITS = 24 }; /* a ball this far below its fraction is kept apart from it */
+
+static bool is_word_sized(const xo_number *x) {
+    return !COEFF_IS_MPZ(*fmpq_numref(x->fraction)) && !COEFF_IS_MPZ(*fmpq_denref(x->fraction));
+}
+
+/* A sum or product of fractions has at most twice their bits together, and usually no more. */
+static bool fractions_fit(const xo_number *a, const xo_number *b, const xo_context *ctx) {
+    return (is_word_sized(a) && is_word_sized(b) && ctx->effort.exact_bits > 0) ||
+           xo_number_bits(a) + xo_number_bits(b) <= ctx->effort.exact_bits;
+}
+
+static void fold_fraction(xo_number *x, slong precision) {
+    if (!fmpq_is_zero(x->fraction)) {
+        xo_number_ball(x->ball, x, precision);
+        fmpq_zero(x->fraction);
+    }
+}
+
+/* Restores the rule that only a far smaller ball stands apart from its fraction. */
+static void normalise(xo_number *x, slong precision) {
+    if (arb_is_zero(x->ball)) {
+        x->doubt = 0;
+    } else if (!fmpq_is_zero(x->fraction)) {
+        const slong magnitude =
+            (slong)fmpz_bits(fmpq_numref(x->fraction)) - (slong)fmpz_bits(fmpq_denref(x->fraction));
+        mag_t size;
+        mag_init(size);
+        arb_get_mag(size, x->ball);
+        if (mag_cmp_2exp_si(size, magnitude - APART_BITS) > 0) {
+            fold_fraction(x, precision);
+        }
+        mag_clear(size);
+    }
+}
+
+/* The shorter fraction stays exact, so that 1 + (a long, tiny fraction) keeps its 1. */
+static void add_rounding_longer(xo_number *out, const xo_number *a, const xo_number *b,
+                                const xo_context *ctx) {
+    const slong precision = ctx->effort.precision;
+    const bool a_is_longer = xo_number_bits(a) > xo_number_bits(b);
+    const xo_number *longer = a_is_longer ? a : b;
+    xo_number sum;
+    xo_number_init(&sum);
+    xo_number_set(&sum, a_is_longer ? b : a);
+    sum.doubt = a->doubt | b->doubt | XO_ROUNDED;
+    if (xo_number_bits(&sum) > ctx->effort.exact_bits) {
+        fold_fraction(&sum, precision);
+    }
+    arb_t part;
+    arb_init(part);
+    xo_number_ball(part, longer, precision);
+    arb_add(sum.ball, sum.ball, part, precision);
+    arb_clear(part);
+    xo_number_swap(out, &sum);
+    xo_number_clear(&sum);
+}
+
+static void add(xo_number *out, const xo_number *a, const xo_number *b, const xo_context *ctx) {
+    const xo_doubt doubt = a->doubt | b->doubt;
+    if (!fractions_fit(a, b, ctx) && !fmpq_is_zero(a->fraction) && !fmpq_is_zero(b->fraction)) {
+        add_rounding_longer(out, a, b, ctx);
+    } else if (!doubt) {
+        fmpq_add(out->fraction, a->fraction, b->fraction);
+        xo_number_drop_ball(out);
+        return;
+    } else {
+        fmpq_add(out->fraction, a->fraction, b->fraction);
+        arb_add(out->ball, a->ball, b->ball, ctx->effort.precision);
+        out->doubt = doubt;
+    }
+    normalise(out, ctx->effort.precision);
+}
+
+static void subtract(xo_number *out, const xo_number *a, const xo_number *b,
+                     const xo_context *ctx) {
+    if (!a->doubt && !b->doubt && fractions_fit(a, b, ctx)) {
+        fmpq_sub(out->fraction, a->fraction, b->fraction);
+        xo_number_drop_ball(out);
+        return;
+    }
+    xo_number negated;
+    xo_number_init(&negated);
+    xo_number_neg(&negated, b);
+    add(out, a, &negated, ctx);
+    xo_number_clear(&negated);
+}
+
+static void multiply(xo_number *out, const xo_number *a, const xo_number *b,
+                     const xo_context *ctx) {
+    const slong precision = ctx->effort.precision;
+    const xo_doubt doubt = a->doubt | b->doubt;
+    const bool fits = fractions_fit(a, b, ctx);
+    if (fits && !doubt) {
+        fmpq_mul(out->fraction, a->fraction, b->fraction);
+        xo_number_drop_ball(out);
+        return;
+    }
+    arb_t left, right;
+    arb_init(left);
+    arb_init(right);
+    xo_number_ball(right, b, precision);
+    if (fits && !fmpq_is_zero(a->fraction) && !fmpq_is_zero(b->fraction)) {
+        /* (p + x)(q + y) = pq + (p y + x (q + y)) */
+        arb_mul(right, a->ball, right, precision);
+        arb_set_fmpq(left, a->fraction, precision);
+        arb_addmul(right, left, b->ball, precision);
+        arb_swap(out->ball, right);
+        fmpq_mul(out->fraction, a->fraction, b->fraction);
+    } else {
+        xo_number_ball(left, a, precision);
+        arb_mul(out->ball, left, right, precision);
+        fmpq_zero(out->fraction);
+    }
+    out->doubt = doubt | (fits ? 0 : XO_ROUNDED);
+    normalise(out, precision);
+    arb_clear(left);
+    arb_clear(right);
+}
+
+typedef void (*arithmetic)(xo_number *, const xo_number *, const xo_number *, const xo_context *);
+
+static inline void operate(xo_number *out, const char *kind, arithmetic function,
+                           const xo_number *a, const xo_number *b, const xo_context *ctx) {
+    if (!xo_tracing(ctx)) {
+        function(out, a, b, ctx);
+        return;
+    }
+    xo_operation operation = xo_operation_copy(kind, a, b);
+    function(out, a, b, ctx);
+    xo_operation_record(out, &operation, ctx);
+}
+
+void xo_number_add(xo_number *out, const xo_number *a, const xo_number *b, const xo_context *ctx) {
+    operate(out, "add", add, a, b, ctx);
+}
+
+void xo_number_sub(xo_number *out, const xo_number *a, const xo_number *b, const xo_context *ctx) {
+    operate(out, "sub", subtract, a, b, ctx);
+}
+
+void xo_number_mul(xo_number *out, const xo_number *a, const xo_number *b, const xo_context *ctx) {
+    operate(out, "mul", multiply, a, b, ctx);
+}
+
+/* The bounds of x exclude zero. */
+static bool invert(xo_number *out, const xo_number *x, xo_context *ctx) {
+    const slong precision = ctx->effort.precision;
+    arb_t whole;
+    arb_init(whole);
+    xo_number_ball(whole, x, precision);
+    arb_inv(whole, whole, precision);
+    bool ok = true;
+    if (fmpq_is_zero(x->fraction)) {
+        ok = xo_number_set_ball(out, whole, x->doubt, ctx);
+    } else {
+        /* 1 / (p + x) = 1/p - x / (p (p + x)), and |x| is far below |p|. */
+        arb_mul(whole, whole, x->ball, precision);
+        fmpq_inv(out->fraction, x->fraction);
+        arb_set_fmpq(out->ball, out->fraction, precision);
+        arb_mul(out->ball, out->ball, whole, precision);
+        arb_neg(out->ball, out->ball);
+        out->doubt = x->doubt;
+    }
+    arb_clear(whole);
+    return ok;
+}
+
+static bool divide(xo_number *out, const xo_number *a, const xo_number *b, xo_context *ctx) {
+    int sign = 0;
+    if (!xo_number_sign(&sign, b, ctx)) {
+        return xo_imprecise(ctx, b->doubt, "the divisor cannot be told from zero");
+    }
+    if (sign == 0) {
+        return xo_fail(ctx, XO_INVALID, "division by zero") ||
+               xo_cure(ctx, "change the divisor, or leave this case out with if ... then ... else");
+    }
+    if (!a->doubt && !b->doubt && fractions_fit(a, b, ctx)) {
+        fmpq_div(out->fraction, a->fraction, b->fraction);
+        xo_number_drop_ball(out);
+        return true;
+    }
+    xo_number inverse;
+    xo_number_init(&inverse);
+    bool ok = true;
+    if (b->doubt) {
+        ok = invert(&inverse, b, ctx);
+    } else {
+        fmpq_inv(inverse.fraction, b->fraction);
+    }
+    xo_number_mul(out, a, &inverse, ctx);
+    xo_number_clear(&inverse);
+    return ok;
+}
+
+bool xo_number_div(xo_number *out, const xo_number *a, const xo_number *b, xo_context *ctx) {
+    return xo_record_binary(out, "div", divide, a, b, ctx);
+}
+
+void xo_number_complement(xo_number *out, const xo_number *x, const xo_context *ctx) {
+    const xo_number one = {.fraction = {{1, 1}}};
+    xo_number_sub(out, &one, x, ctx);
+}
+
+void xo_number_addmul(xo_number *out, const xo_number *a, const xo_number *b,
+                      const xo_context *ctx) {
+    xo_number product;
+    xo_number_init(&product);
+    xo_number_mul(&product, a, b, ctx);
+    xo_number_add(out, out, &product, ctx);
+    xo_number_clear(&product);
+}
+
+/* The least and the greatest sign that a value may have. */
+typedef struct {
+    int least;
+    int greatest;
+} sign_range;
+
+static sign_range signs_of(const xo_number *x) {
+    if (!x->doubt || !fmpq_is_zero(x->fraction)) {
+        const int sign = fmpq_sgn(x->fraction); /* a ball that stands apart cannot change it */
+        return (sign_range){sign, sign};
+    }
+    return (sign_range){arb_is_positive(x->ball) - !arb_is_nonnegative(x->ball),
+                        !arb_is_nonpositive(x->ball) - arb_is_negative(x->ball)};
+}
+
+static sign_range signs_of_difference(xo_doubt *doubt, const xo_number *a, const xo_number *b,
+                                      const xo_context *ctx) {
+    if (!a->doubt && !b->doubt) {
+        const int order = fmpq_cmp(a->fraction, b->fraction);
+        const int sign = (order > 0) - (order < 0);
+        return (sign_range){sign, sign};
+    }
+    xo_number difference;
+    xo_number_init(&difference);
+    subtract(&difference, a, b, ctx);
+    const sign_range signs = signs_of(&difference);
+    *doubt = difference.doubt;
+    xo_number_clear(&difference);
+    return signs;
+}
+
+/* Records that a stands to b as the sign of their difference says. */
+static bool decide(int sign, const xo_number *a, const xo_number *b, const xo_context *ctx) {
+    if (xo_tracing(ctx)) {
+        xo_trace_fold(ctx, 1);
+        xo_trace_comparison(true, a, sign < 0 ? XO_LESS : sign > 0 ? XO_GREATER : XO_EQUAL, b, ctx);
+        xo_trace_fold(ctx, -1);
+    }
+    return true;
+}
+
+bool xo_number_sign(int *sign, const xo_number *x, xo_context *ctx) {
+    static const xo_number zero = {.fraction = {{0, 1}}};
+    const sign_range signs = signs_of(x);
+    *sign = signs.least;
+    return signs.least == signs.greatest
+               ? decide(*sign, x, &zero, ctx)
+               : xo_imprecise(ctx, x->doubt, "this value cannot be told from zero");
+}
+
+bool xo_number_compare(int *order, const xo_number *a, const xo_number *b, xo_context *ctx) {
+    xo_doubt doubt = 0;
+    const sign_range signs = signs_of_difference(&doubt, a, b, ctx);
+    *order = signs.least;
+    return signs.least == signs.greatest
+               ? decide(*order, a, b, ctx)
+               : xo_imprecise(ctx, doubt, "two values are too close to tell which is larger");
+}
+
+const char *xo_relation_sign(xo_relation relation) {
+    static const char *const signs[] = {"<", "<=", "==", "!=", ">=", ">"};
+    return signs[relation];
+}
+
+static bool relation_allows(xo_relation relation, int sign) {
+    static const bool allows[][3] = {
+        [XO_LESS] = {true, false, false},    [XO_AT_MOST] = {true, true, false},
+        [XO_EQUAL] = {false, true, false},   [XO_UNEQUAL] = {true, false, true},
+        [XO_AT_LEAST] = {false, true, true}, [XO_GREATER] = {false, false, true},
+    };
+    return allows[relation][sign + 1];
+}
+
+bool xo_number_relate(bool *truth, const xo_number *a, xo_relation relation, const xo_number *b,
+                      xo_context *ctx) {
+    xo_doubt doubt = 0;
+    const sign_range signs = signs_of_difference(&doubt, a, b, ctx);
+    *truth = relation_allows(relation, signs.least);
+    for (int sign = signs.least + 1; sign <= signs.greatest; sign++) {
+        if (relation_allows(relation, sign) != *truth) {
+            return xo_imprecise(ctx, doubt, "the two sides are too close to tell apart");
+        }
+    }
+    if (xo_tracing(ctx)) {
+        xo_trace_comparison(*truth, a, relation, b, ctx);
+    }
+    return true;
+}
