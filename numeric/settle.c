@@ -8,6 +8,7 @@ enum {
     BALL_ATTEMPTS = 3,    /* cancellation is far more common than a tie, and cheaper to cure */
     MOST_EXTRA_BITS = 1 << 18,
     EXACT_GROWTH = 32,
+    MOST_GROWTH = 16, /* of the operations in an attempt: the square of that of its precision */
 };
 
 /* Neither the next attempt with balls nor one exact result may be expected to take more. */
@@ -19,10 +20,10 @@ static slong accuracy_for(xo_grid grid) {
     return grid.unit == XO_PLACES ? bits + WHOLE_PART_BITS : bits;
 }
 
-static bool raise_precision(xo_effort *effort, int attempts, slong most, uint64_t operations) {
+static bool raise_precision(xo_effort *effort, int attempts, slong most, double operations) {
     const bool early = attempts < BALL_ATTEMPTS;
     const slong precision = FLINT_MIN(most, effort->precision * (early ? 2 : 4));
-    const double work = (double)operations * xo_multiplication_work((double)precision);
+    const double work = operations * xo_multiplication_work((double)precision);
     if (precision <= effort->precision || (!early && work > MOST_BALL_WORK)) {
         return false;
     }
@@ -45,6 +46,7 @@ bool xo_settle(xo_attempt attempt, void *job, const xo_goal *goal, xo_context *c
     }
     slong most = MOST_EXTRA_BITS + 4 * ctx->effort.precision;
     bool ok = false;
+    double earlier = INFINITY;
     for (int attempts = 1;; attempts++) {
         const uint64_t before = ctx->operations;
         ctx->methods.used = (xo_method_set){0};
@@ -55,8 +57,12 @@ bool xo_settle(xo_attempt attempt, void *job, const xo_goal *goal, xo_context *c
         }
         const xo_doubt doubt = ctx->failure.doubt;
         most = FLINT_MAX(most, MOST_EXTRA_BITS + ctx->failure.least_accuracy);
+        /* The operations of the next attempt are expected to grow as those of this one did. */
+        const double operations = (double)(ctx->operations - before);
+        const double growth = fmin(MOST_GROWTH, fmax(1, operations / fmax(1, earlier)));
+        earlier = operations;
         const bool finer = !(doubt & XO_BRACKETED) &&
-                           raise_precision(&ctx->effort, attempts, most, ctx->operations - before);
+                           raise_precision(&ctx->effort, attempts, most, operations * growth);
         const bool longer = (doubt & XO_ROUNDED) && !(doubt & XO_BRACKETED) &&
                             attempts >= BALL_ATTEMPTS && raise_exactness(&ctx->effort);
         if (!finer && !longer) {
