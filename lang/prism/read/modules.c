@@ -4,14 +4,15 @@
 static bool read_swaps(xo_pm_renaming *renaming, xo_pm_reader *r) {
     do {
         xo_pm_swap swap;
-        if (!xo_work(r->ctx, renaming->swaps.count) ||
-            !xo_pm_take(&swap.from, r, XO_PM_TOKEN_WORD, "a name") || !xo_pm_expect(r, "=") ||
+        if (!xo_pm_take(&swap.from, r, XO_PM_TOKEN_WORD, "a name") || !xo_pm_expect(r, "=") ||
             !xo_pm_take(&swap.to, r, XO_PM_TOKEN_WORD, "a name")) {
             return false;
         }
         if (xo_pm_renamed(renaming, swap.from) != swap.from) {
             return xo_fail_at(r->ctx, swap.from->span, "%s is renamed twice", swap.from->text);
         }
+        xo_index_add(&renaming->index, xo_hash_string(swap.from->text),
+                     (uint32_t)renaming->swaps.count);
         *XO_PUSH(renaming->swaps) = swap;
     } while (xo_pm_accept(r, ","));
     return true;
@@ -154,7 +155,7 @@ static bool read_action(slong *out, xo_pm_reader *r, bool may_be_new) {
     return xo_pm_expect(r, "]");
 }
 
-static bool check_target(xo_pm_reader *r, const xo_pm_command *command, const xo_pm_update *update,
+static bool check_target(xo_pm_reader *r, const xo_pm_command *command,
                          const xo_pm_symbol *target) {
     const char *name = target->name->text;
     if (target->role != XO_PM_IS_VARIABLE) {
@@ -170,12 +171,8 @@ static bool check_target(xo_pm_reader *r, const xo_pm_command *command, const xo
                        r->model->modules.items[command->module], name, target->owner->name->text) ||
                xo_cure(r->ctx, "make it global, or let the two modules share an action");
     }
-    for (size_t i = 0; i < update->assignments.count; i++) {
-        if (update->assignments.items[i].variable == target->index) {
-            return xo_fail(r->ctx, XO_INVALID, "%s is changed twice in one update", name);
-        }
-    }
-    return xo_work(r->ctx, update->assignments.count);
+    return target->changed_by != r->updates ||
+           xo_fail(r->ctx, XO_INVALID, "%s is changed twice in one update", name);
 }
 
 static bool read_assignment(xo_pm_update *update, xo_pm_reader *r, const xo_pm_command *command) {
@@ -185,13 +182,14 @@ static bool read_assignment(xo_pm_update *update, xo_pm_reader *r, const xo_pm_c
         return xo_cure(r->ctx, "an update is written as in (x'=x+1) & (y'=0), or is true");
     }
     const xo_pm_token *name = xo_pm_renamed(r->cursor.renaming, written);
-    const xo_pm_symbol *target = xo_pm_find(r, XO_PM_VALUE_NAMES, name->text);
+    xo_pm_symbol *target = xo_pm_find(r, XO_PM_VALUE_NAMES, name->text);
     if (target == NULL) {
         return xo_pm_unknown(r, XO_PM_VALUE_NAMES, name);
     }
-    if (!check_target(r, command, update, target)) {
+    if (!check_target(r, command, target)) {
         return xo_at(r->ctx, written->span);
     }
+    target->changed_by = r->updates;
     xo_pm_assignment *assignment = XO_PUSH(update->assignments);
     assignment->variable = target->index;
     return xo_pm_typed(&assignment->value, r, target->type) && xo_pm_expect(r, ")");
@@ -201,6 +199,7 @@ static bool read_assignments(xo_pm_update *update, xo_pm_reader *r, const xo_pm_
     if (xo_pm_accept(r, "true")) {
         return true;
     }
+    r->updates++;
     do {
         if (!read_assignment(update, r, command)) {
             return false;

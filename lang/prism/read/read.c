@@ -241,6 +241,7 @@ bool xo_pm_read(xo_pm_model *model, const xo_pm_input *input, xo_context *ctx) {
     const bool ok = read_input(&reader, &parts, input);
     for (size_t i = 0; i < reader.symbols.count; i++) {
         xo_free(reader.symbols.items[i]->renaming.swaps.items);
+        xo_index_clear(&reader.symbols.items[i]->renaming.index);
     }
     xo_free(parts.globals.items);
     xo_free(parts.rewards.items);

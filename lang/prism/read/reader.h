@@ -52,6 +52,7 @@ typedef struct {
 
 typedef struct xo_pm_renaming {
     XO_ARRAY(xo_pm_swap) swaps;
+    xo_index index;
     const struct xo_pm_renaming *first; /* that of the original, when it too is a copy */
 } xo_pm_renaming;
 
@@ -62,6 +63,7 @@ typedef struct xo_pm_symbol {
     xo_pm_type type;
     size_t index;                     /* of a variable, an action or a reward structure */
     const struct xo_pm_symbol *owner; /* a variable's module; NULL for a global */
+    size_t changed_by;                /* a variable's last update, counted from 1 */
     const xo_pm_token *body;          /* NULL for a constant that has no value */
     bool is_given;                    /* by --const */
     bool in_properties;
@@ -87,6 +89,7 @@ typedef struct {
     xo_index index;
     xo_pm_cursor cursor;
     int depth;
+    size_t updates; /* read so far */
 } xo_pm_reader;
 
 /* tokens.c */

@@ -72,17 +72,25 @@ void xo_pm_fail_unknown(xo_pm_reader *r, xo_pm_names names, const xo_pm_token *n
     }
 }
 
+typedef struct {
+    const xo_pm_renaming *renaming;
+    const char *name;
+} swap_key;
+
+static bool swap_matches(const void *data, uint32_t item) {
+    const swap_key *key = data;
+    return xo_pm_is(key->renaming->swaps.items[item].from, key->name);
+}
+
 const xo_pm_token *xo_pm_renamed(const xo_pm_renaming *renaming, const xo_pm_token *name) {
     if (renaming == NULL) {
         return name;
     }
     name = xo_pm_renamed(renaming->first, name);
-    for (size_t i = 0; i < renaming->swaps.count; i++) {
-        if (xo_pm_is(renaming->swaps.items[i].from, name->text)) {
-            return renaming->swaps.items[i].to;
-        }
-    }
-    return name;
+    const swap_key key = {renaming, name->text};
+    const uint32_t item =
+        xo_index_find(&renaming->index, xo_hash_string(name->text), swap_matches, &key);
+    return item == XO_ABSENT ? name : renaming->swaps.items[item].to;
 }
 
 static bool fail_open_constant(xo_pm_reader *r, const xo_pm_symbol *constant) {

@@ -8,6 +8,8 @@
 
 #include <string.h>
 
+enum { BITS_PER_OPERATION = 8 };
+
 static const xo_pm_term *term_of(const xo_pm_expr *expr) {
     return (const xo_pm_term *)expr;
 }
@@ -248,6 +250,11 @@ bool xo_pm_build(const xo_pm_term **out, xo_pm_reader *r, xo_pm_expr shape) {
         fold_choice(r, term);
     } else {
         fold_operator(r, term);
+    }
+    /* Folding has no watcher, so its work is counted here. */
+    if (term->value != NULL &&
+        !xo_work(r->ctx, (uint64_t)xo_number_bits(term->value) / BITS_PER_OPERATION)) {
+        return xo_at(r->ctx, shape.span);
     }
     if (term->value != NULL && xo_number_is_exact(term->value)) {
         *out = xo_pm_literal(r, term->expr.type, term->value, shape.span);
