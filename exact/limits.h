@@ -11,11 +11,14 @@ enum {
     XO_MOST_CELLS = 2000000,              /* of a table that is read or audited */
     XO_MOST_INCLUDE_DEPTH = 32,           /* of sheets that include each other */
     XO_MOST_NESTING = 1000,               /* of brackets and operators in one statement */
+    XO_MOST_HEIGHT = 100000,              /* operators in a row in one expression */
+    XO_MOST_NAME_BYTES = 1000,            /* of a name in a sheet */
+    XO_MOST_LOCALS = 10000,               /* local names in force at once, and rewards */
     XO_MOST_CALL_DEPTH = 200000,          /* of functions that call each other */
     XO_MOST_ITEMS = 10000000,             /* of a list */
     XO_MOST_LOOP_STEPS = 100000000,       /* of one loop */
     XO_MOST_ENDLESS_TURNS = 10000000,     /* of a search through a range that ends in inf */
-    XO_MOST_COLUMNS = 10000,              /* of a two-way table */
+    XO_MOST_COLUMNS = 10000,              /* of a two-way table, or one that is read */
     XO_MOST_STATES = 20000000,            /* of one chain */
     XO_MOST_ARROWS = 200000000,           /* of one chain */
     XO_MOST_TOTALS = 4000000,             /* held at once for the distribution of a total */

@@ -1,5 +1,12 @@
+#include "lang/audit/audit.h"
+
 #include "lang/audit/checks.h"
 #include "lang/statements/claim.h"
+
+typedef struct {
+    char **figures; /* for each row: its text, or NULL for a blank */
+    xo_data_unit unit;
+} checked;
 
 typedef struct {
     xo_checks checks;
@@ -7,14 +14,20 @@ typedef struct {
     xo_report *report;
     xo_evaluator *evaluator;
     xo_printed printed;
-    char ***figures; /* for each checked column and each row: its text, or NULL for a blank */
+    checked *columns; /* zeroed where there is no check */
     xo_number *across;
     size_t row;
     int line;
+    size_t cell; /* counts those checked, from 1 */
+    xo_arena arena;
 } audit_job;
 
-static bool fill_inputs(const audit_job *job, const xo_check *check, size_t column,
-                        xo_context *ctx) {
+/* Once for each cell, however many of the checks that it rests on name this one. */
+static bool fill_inputs(const audit_job *job, xo_check *check, size_t column, xo_context *ctx) {
+    if (check->filled_for == job->cell) {
+        return true;
+    }
+    check->filled_for = job->cell;
     for (size_t i = 0; i < check->inputs.count; i++) {
         const xo_check_input input = check->inputs.items[i];
         if (input.column == XO_ACROSS) {
@@ -53,30 +66,54 @@ static char *cell_name(const audit_job *job, const xo_check *check, size_t colum
     return xo_text_take(&name);
 }
 
-static xo_figure *read_figure(char *text, xo_span cell, xo_context *ctx) {
-    const xo_source source = {.name = cell.source->name, .text = text};
-    xo_figure *figure = xo_figure_read((xo_span){&source, 0, (uint32_t)strlen(text)}, ctx);
+static xo_figure *read_figure(const char *text, xo_span cell, xo_context *ctx) {
+    xo_source source;
+    xo_figure *figure = xo_source_from_text(&source, "cell", text, strlen(text), ctx)
+                            ? xo_figure_read((xo_span){&source, 0, (uint32_t)source.length}, ctx)
+                            : NULL;
+    xo_source_clear(&source);
     if (!figure) {
         ctx->failure.place.line = 0;
         xo_failure_locate(ctx, cell);
+    }
+    if (!figure && ctx->failure.status == XO_INVALID) {
         xo_failure_set_cure(ctx, "write a figure such as 17.5, 46.8%% or 1/319.7, or leave the "
                                  "cell blank to skip it");
     }
     return figure;
 }
 
+/* Reads the cell's figure, with the heading's percent sign or scale written into its text. */
+static xo_figure *read_in_unit(audit_job *job, size_t column, xo_context *ctx) {
+    const xo_data_unit unit = job->columns[column].unit;
+    char **text = job->columns[column].figures + job->row;
+    const xo_span cell = xo_data_at(job->checks.data->table, job->row, column).span;
+    xo_figure *figure = read_figure(*text, cell, ctx);
+    if (!figure || (!*unit.proportion && unit.power == 0)) {
+        return figure;
+    }
+    xo_text whole = {0};
+    const bool ok = xo_figure_write_in_unit(&whole, figure, unit.proportion, unit.power, ctx) ||
+                    xo_at(ctx, cell);
+    *text =
+        memcpy(xo_arena_take(&job->arena, whole.length + 1), xo_text_string(&whole), whole.length);
+    xo_text_clear(&whole);
+    xo_figure_free(figure);
+    return ok ? read_figure(*text, cell, ctx) : NULL;
+}
+
 /* The figure, which later checks of the row may carry, is left for the caller to free. */
-static bool check_cell(xo_figure **figure, audit_job *job, const xo_check *check, size_t column) {
+static bool check_cell(xo_figure **figure, audit_job *job, xo_check *check, size_t column) {
     xo_context *ctx = job->evaluator->ctx;
-    char *text = job->figures[column][job->row];
-    if (!text) {
+    if (!job->columns[column].figures[job->row]) {
         return true;
     }
-    const xo_span cell = xo_data_at(job->checks.data->table, job->row, column).span;
-    *figure = read_figure(text, cell, ctx);
+    job->cell++;
+    *figure = read_in_unit(job, column, ctx);
     if (!*figure || !fill_inputs(job, check, column, ctx)) {
         return false;
     }
+    const char *text = job->columns[column].figures[job->row];
     char *name = cell_name(job, check, column);
     const xo_statement claim = {
         .kind = XO_STATEMENT_CLAIM,
@@ -88,7 +125,7 @@ static bool check_cell(xo_figure **figure, audit_job *job, const xo_check *check
     const bool ok = xo_run_claim(job->report, &claim, &job->printed, job->goal, job->evaluator);
     if (!ok) {
         snprintf(ctx->failure.place.within, sizeof ctx->failure.place.within,
-                 "for line %d of %.400s", job->line, cell.source->name);
+                 "for line %d of %.400s", job->line, job->checks.data->source.name);
     }
     /* Only a column is printed, never a name of the model that a check happens to equal. */
     if (claim.formula.root->kind == XO_NODE_DEFINED && claim.formula.root->count == 0) {
@@ -130,14 +167,16 @@ static bool check_row(audit_job *job) {
     return ok;
 }
 
-static bool read_checked(audit_job *job, size_t column, xo_arena *arena, xo_context *ctx) {
+static bool read_checked(audit_job *job, size_t column, xo_context *ctx) {
     const xo_data_table *table = job->checks.data->table;
-    job->figures[column] = XO_ARENA_NEW(arena, char *, xo_data_rows(table));
+    checked *read = job->columns + column;
+    read->figures = XO_ARENA_NEW(&job->arena, char *, xo_data_rows(table));
     fmpq_t heading;
     fmpq_init(heading);
     const bool ok =
         (!job->checks.audit->down || xo_data_heading_number(heading, table, column, ctx)) &&
-        xo_data_figures(job->figures[column], table, column, arena, ctx);
+        xo_data_unit_read(&read->unit, table, column, ctx) &&
+        xo_data_figures(read->figures, table, column, &job->arena, ctx);
     xo_number_set_fmpq(job->across + column, heading);
     fmpq_clear(heading);
     return ok;
@@ -147,12 +186,9 @@ static bool check_rows(audit_job *job, xo_context *ctx) {
     const xo_dataset *data = job->checks.data;
     const size_t rows = xo_data_rows(data->table);
     const size_t earlier_claims = job->report->claims.count;
-    uint32_t at = 0;
     bool ok = true;
-    for (job->line = 1; ok && job->row < rows; job->row++) {
-        for (; at < xo_data_at(data->table, job->row, 0).span.offset; at++) {
-            job->line += data->source.text[at] == '\n';
-        }
+    for (; ok && job->row < rows; job->row++) {
+        job->line = xo_span_line(xo_data_at(data->table, job->row, 0).span);
         ctx->progress = (xo_progress){"checking rows", job->row, rows};
         ok = xo_work(ctx, 1) && check_row(job);
     }
@@ -165,19 +201,18 @@ static bool check_rows(audit_job *job, xo_context *ctx) {
 static bool run_checks(void *data, xo_evaluator *evaluator) {
     audit_job *job = data;
     const size_t columns = xo_data_columns(job->checks.data->table);
-    xo_arena arena = {0};
     job->evaluator = evaluator;
-    job->figures = XO_ARENA_NEW(&arena, char **, columns);
+    job->columns = XO_ARENA_NEW(&job->arena, checked, columns);
     job->across = xo_numbers_new(columns);
     xo_printed_init(&job->printed, evaluator->sheet);
     bool ok = true;
     for (size_t i = 0; ok && i < checked_count(&job->checks); i++) {
-        ok = read_checked(job, checked_column(&job->checks, i), &arena, evaluator->ctx);
+        ok = read_checked(job, checked_column(&job->checks, i), evaluator->ctx);
     }
     ok = ok && check_rows(job, evaluator->ctx);
     xo_printed_clear(&job->printed);
     xo_numbers_free(job->across, columns);
-    xo_arena_clear(&arena);
+    xo_arena_clear(&job->arena);
     return ok;
 }
 

@@ -2,7 +2,7 @@
 #ifndef XO_LANG_AUDIT_CHECKS_H
 #define XO_LANG_AUDIT_CHECKS_H
 
-#include "lang/audit/audit.h"
+#include "lang/audit/question.h"
 #include "lang/eval/dataset.h"
 
 /* The column that stands for the variable across the top of a two-way table. */
@@ -22,6 +22,7 @@ typedef struct {
     uint32_t definition;
     XO_ARRAY(xo_check_input) inputs;
     XO_ARRAY(size_t) needs; /* the earlier checks that it names */
+    size_t filled_for;      /* the count of the cell whose inputs it holds, or 0 */
 } xo_check;
 
 typedef struct {

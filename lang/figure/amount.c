@@ -2,9 +2,7 @@
 
 #include "lang/text/numeral.h"
 
-#include <flint/fmpq_vec.h>
-
-const char *const XO_RAISED_DIGITS[10] = {"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
+#include <flint/fmpz_vec.h>
 
 typedef struct {
     const char *word; /* NULL ends a list */
@@ -45,21 +43,6 @@ static slong take_western_scale(const char **at, bool money) {
         more = take_scale(at, WORDS);
     }
     return power;
-}
-
-/* Moves digits to `plain`, and counts them. */
-static slong take_raised_digits(xo_text *plain, const char **at) {
-    slong count = 0;
-    for (size_t digit = 0; digit < XO_COUNT(XO_RAISED_DIGITS);) {
-        if (xo_take(at, XO_RAISED_DIGITS[digit])) {
-            xo_text_format(plain, "%zu", digit);
-            count++;
-            digit = 0;
-        } else {
-            digit++;
-        }
-    }
-    return count;
 }
 
 static bool take_before_digit(xo_slice *taken, const char **at, const char *mark) {
@@ -128,7 +111,7 @@ static void take_exponent(xo_amount *amount, xo_text *plain, const char **at) {
         xo_take(&next, raised ? "⁺" : "+");
     }
     xo_text exponent = {0};
-    if ((raised ? take_raised_digits : xo_take_digits)(&exponent, &next) > 0 &&
+    if ((raised ? xo_take_raised_digits : xo_take_digits)(&exponent, &next) > 0 &&
         (!bracketed || xo_take(&next, ")"))) {
         xo_text_format(plain, "e%s%s", negative ? "-" : "", exponent.bytes);
         amount->exponent_mark = mark;
@@ -139,13 +122,13 @@ static void take_exponent(xo_amount *amount, xo_text *plain, const char **at) {
 }
 
 /* Reads one numeral; last_place becomes that of the numeral alone. */
-static bool take_numeral(xo_amount *amount, fmpq_t value, const char **at, xo_context *ctx) {
+static bool take_numeral(xo_amount *amount, fmpz_t whole, const char **at, xo_context *ctx) {
     xo_text plain = {0};
     xo_numeral numeral = {0};
     bool ok = take_mantissa(amount, &plain, at, ctx);
     if (ok) {
         take_exponent(amount, &plain, at);
-        ok = xo_numeral_read(&numeral, value, xo_text_string(&plain), ctx);
+        ok = xo_numeral_scan(&numeral, whole, xo_text_string(&plain), ctx);
     }
     amount->last_place = numeral.last_place;
     xo_text_clear(&plain);
@@ -171,29 +154,27 @@ static bool take_term(xo_amount *amount, const char **at, bool money) {
 }
 
 /* Adds up the terms from the last, and says whether each is less than a unit of the one before. */
-static bool add_terms(fmpq_t value, const xo_amount *amount, const fmpq *numerals) {
+static bool add_terms(fmpz_t whole, const xo_amount *amount, const fmpz *numerals) {
     bool descending = true;
-    fmpq_t part;
-    fmpq_init(part);
-    fmpq_zero(value);
-    for (size_t i = amount->term_count; i-- > 0;) {
-        const slong power = amount->terms[i].power;
-        if (i + 1 < amount->term_count) {
-            xo_scale_by_ten(part, value, -power);
-            descending =
-                descending && power > amount->terms[i + 1].power && fmpq_cmp_ui(part, 1) < 0;
+    fmpz_t unit;
+    fmpz_init(unit);
+    fmpz_set(whole, numerals + amount->term_count - 1);
+    for (size_t i = amount->term_count - 1; descending && i-- > 0;) {
+        descending = amount->terms[i].power > amount->terms[i + 1].power;
+        if (descending) {
+            xo_power_of_ten(unit, (ulong)(amount->terms[i].power - amount->last_place));
+            descending = fmpz_cmp(whole, unit) < 0;
+            fmpz_addmul(whole, numerals + i, unit);
         }
-        xo_scale_by_ten(part, numerals + i, power);
-        fmpq_add(value, value, part);
     }
-    fmpq_clear(part);
+    fmpz_clear(unit);
     return descending;
 }
 
-bool xo_amount_read(xo_amount *amount, fmpq_t value, const char *text, bool money,
+bool xo_amount_read(xo_amount *amount, fmpz_t whole, const char *text, bool money,
                     xo_context *ctx) {
     *amount = (xo_amount){.full_width = xo_character_at(text).length > 1};
-    fmpq *numerals = _fmpq_vec_init(XO_MOST_TERMS);
+    fmpz *numerals = _fmpz_vec_init(XO_MOST_TERMS);
     const char *at = text;
     bool ok = true;
     bool more = true;
@@ -201,15 +182,19 @@ bool xo_amount_read(xo_amount *amount, fmpq_t value, const char *text, bool mone
         ok = take_numeral(amount, numerals + amount->term_count, &at, ctx);
         more = take_term(amount, &at, money);
     }
+    amount->text = (xo_slice){text, at};
+    amount->last_place += amount->terms[amount->term_count - 1].power;
     const char *rest = at;
     const bool stray = take_scale(&rest, SMALL_KANJI) + take_scale(&rest, LARGE_KANJI) > 0 ||
                        (amount->term_count > 1 && amount->exponent_mark.start);
-    if (ok && (more || stray || !add_terms(value, amount, numerals))) {
+    if (ok && (more || stray || !add_terms(whole, amount, numerals))) {
         ok = xo_fail(ctx, XO_INVALID, "the parts of this number do not fit together") ||
              xo_cure(ctx, "go from the largest part to the smallest, as in 1億2345万6789 or 1.5万");
     }
-    amount->text = (xo_slice){text, at};
-    amount->last_place += amount->terms[amount->term_count - 1].power;
-    _fmpq_vec_clear(numerals, XO_MOST_TERMS);
+    _fmpz_vec_clear(numerals, XO_MOST_TERMS);
     return ok;
+}
+
+bool xo_amount_is_scaled(const xo_amount *amount) {
+    return amount->terms[0].power > 0;
 }

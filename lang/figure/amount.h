@@ -9,6 +9,9 @@
 /* Four of 千, 百, 十 and ones under each of 京, 兆, 億, 万 and ones. */
 enum { XO_MOST_TERMS = 20 };
 
+/* Of a figure, or of a number in a table. */
+enum { XO_MOST_NUMBER_BYTES = 4 * XO_MOST_DIGITS };
+
 /* A numeral's scale words: 10万8900 has two terms, and all but Japanese amounts have one. */
 typedef struct {
     xo_slice words;
@@ -31,15 +34,16 @@ typedef struct {
     size_t term_count;
 } xo_amount;
 
-/* Reads the amount that the text starts with, where xo_starts_numeral holds. After a currency
- * sign, `money` lets m, b and t be scale words. A failure has no place. */
-bool xo_amount_read(xo_amount *amount, fmpq_t value, const char *text, bool money, xo_context *ctx);
+/* Reads the amount that the text starts with, where xo_starts_numeral holds: it is whole *
+ * 10^last_place. After a currency sign, `money` lets m, b and t be scale words. A failure has no
+ * place. */
+bool xo_amount_read(xo_amount *amount, fmpz_t whole, const char *text, bool money, xo_context *ctx);
+
+/* Whether it has a scale word, as 50k has. */
+bool xo_amount_is_scaled(const xo_amount *amount);
 
 /* Appends the size of x in the amount's style. Without an exponent in that style, the caller
  * bounds the exponent of x. */
 void xo_amount_write(xo_text *text, const xo_amount *style, const xo_decimal *x);
-
-/* The superscript digits, from 0 to 9. */
-extern const char *const XO_RAISED_DIGITS[10];
 
 #endif

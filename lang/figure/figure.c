@@ -1,7 +1,8 @@
+#include "lang/figure/figure.h"
+
 #include "lang/figure/parts.h"
 #include "lang/figure/unit.h"
-
-enum { MOST_CODE_LETTERS = 3, MOST_FIGURE_BYTES = 4 * XO_MOST_DIGITS };
+#include "lang/text/numeral.h"
 
 static const char *const ROUGH_BEFORE[] = {
     "約",      "およそ", "おおよそ", "だいたい", "大体", "ほぼ", "about", "around", "approximately",
@@ -9,6 +10,7 @@ static const char *const ROUGH_BEFORE[] = {
     "≒",       NULL};
 static const char *const MINUS_SIGNS[] = {"-", "–", "▲", "マイナス", "minus", NULL};
 static const char *const PLUS_SIGNS[] = {"+", "プラス", NULL};
+static const char *const ODDS_WORDS[] = {"⁄", "in", "chance in", "out of", NULL};
 
 typedef struct {
     xo_figure *figure;
@@ -17,19 +19,10 @@ typedef struct {
     xo_context *ctx;
 } reader;
 
-/* A sign such as $ or US$, or a code such as USD. */
-static bool take_currency(const char **at) {
-    const char *next = *at;
-    int letters = 0;
-    for (; xo_peek(next) >= 'A' && xo_peek(next) <= 'Z'; letters++) {
-        next += xo_character_at(next).length;
-    }
-    const bool sign = xo_is_currency(xo_peek(next)) || xo_peek(next) == '\\'; /* ¥ in Shift JIS */
-    if (sign ? letters > MOST_CODE_LETTERS : letters != MOST_CODE_LETTERS) {
-        return false;
-    }
-    *at = xo_after_spaces(sign ? next + xo_character_at(next).length : next);
-    return true;
+static bool take_currency(reader *in) {
+    const bool found = xo_take_currency(&in->at);
+    in->at = found ? xo_after_spaces(in->at) : in->at;
+    return found;
 }
 
 static bool take_sign(reader *in) {
@@ -58,22 +51,27 @@ static void take_prefix(reader *in) {
         } else if (!has_sign && take_sign(in)) {
             has_sign = true;
         } else {
-            more = !in->money && take_currency(&in->at);
+            more = !in->money && take_currency(in);
             in->money = in->money || more;
         }
     }
     xo_take_any(&in->at, times);
 }
 
+static bool refuse_words(const reader *in) {
+    return xo_fail(in->ctx, XO_INVALID, "a number in digits should stand here") ||
+           xo_cure(in->ctx, "write the figure as in 2,454玉, 約80%%, -$5.3M or 1/319.7; to "
+                            "compare with an expression, write == in place of the ~");
+}
+
 static bool take_amount(xo_amount *amount, fmpq_t value, reader *in) {
     in->at = xo_after_spaces(in->at);
     if (!xo_starts_numeral(in->at)) {
-        return xo_refuse_bound(in->at, in->ctx) &&
-               (xo_fail(in->ctx, XO_INVALID, "a number in digits should stand here") ||
-                xo_cure(in->ctx, "write the figure as in 2,454玉, 約80%%, -$5.3M or 1/319.7; to "
-                                 "compare with an expression, write == in place of the ~"));
+        return xo_refuse_bound(in->at, in->ctx) && refuse_words(in);
     }
-    if (!xo_amount_read(amount, value, in->at, in->money, in->ctx)) {
+    fmpq_zero(value);
+    if (!xo_amount_read(amount, fmpq_numref(value), in->at, in->money, in->ctx) ||
+        !xo_numeral_scale(value, amount->last_place, in->ctx)) {
         return false;
     }
     in->at = amount->text.end;
@@ -81,9 +79,9 @@ static bool take_amount(xo_amount *amount, fmpq_t value, reader *in) {
 }
 
 static bool take_odds_mark(const char **at) {
-    static const char *const marks[] = {"/", "⁄", "in", "chance in", "out of", NULL};
     const char *next = xo_after_spaces(*at);
-    if (!xo_take_any(&next, marks) || !xo_starts_numeral(xo_after_spaces(next))) {
+    if (!(xo_take(&next, "/") || xo_take_any(&next, ODDS_WORDS)) ||
+        !xo_starts_numeral(xo_after_spaces(next))) {
         return false;
     }
     *at = next;
@@ -109,6 +107,11 @@ static bool take_odds(reader *in) {
     if (ok && !figure->odds && fmpq_is_one(figure->size) && xo_peek(in->at) == '/') {
         ok = xo_refuse_expression(in->ctx);
     }
+    const char *next = xo_after_spaces(in->at);
+    if (ok && !figure->odds && fmpq_is_one(figure->size) && xo_take_any(&next, ODDS_WORDS)) {
+        in->at = xo_after_spaces(next);
+        ok = refuse_words(in);
+    }
     if (ok && figure->odds && !fmpq_is_one(numerator)) {
         in->at = start;
         ok =
@@ -120,8 +123,12 @@ static bool take_odds(reader *in) {
     return ok;
 }
 
-static bool is_scaled(const xo_amount *amount) {
-    return amount->terms[amount->term_count - 1].power > 0;
+/* 5.3M ± 0.2 and 4.3 ± 0.2e-5 may or may not have one scale for both numbers. */
+static bool has_doubtful_scale(const xo_amount *amount, const xo_amount *margin) {
+    const bool one_exponent = !amount->exponent_mark.start != !margin->exponent_mark.start;
+    const bool scaled = amount->terms[amount->term_count - 1].power > 0;
+    return scaled != (margin->terms[margin->term_count - 1].power > 0) ||
+           (one_exponent && margin->places > 0 && margin->places == amount->places);
 }
 
 /* 46.8 ± 0.3% is a percentage with its margin, as both end at the same place. 770.8 ± 2% and
@@ -138,23 +145,24 @@ static bool take_margin(reader *in) {
         return true;
     }
     in->at = xo_after_spaces(in->at);
-    take_currency(&in->at);
+    take_currency(in);
     xo_amount margin;
     if (!take_amount(&margin, figure->margin, in)) {
         return false;
     }
+    figure->margin_end = in->at;
     const slong proportion = xo_take_proportion(&in->at);
     if (figure->proportion == 0 && shares_proportion(figure, &margin)) {
         figure->proportion = proportion;
     }
     if ((proportion != 0 && proportion != figure->proportion) ||
-        is_scaled(&margin) != is_scaled(&figure->amount)) {
+        has_doubtful_scale(&figure->amount, &margin)) {
         in->at = start;
         return xo_fail(in->ctx, XO_INVALID, "it is not clear in what units this margin is") ||
                xo_cure(in->ctx, "give both numbers the same units, as in 46.8%% ± 0.25%%, "
                                 "5.3M ± 0.2M or 770.8 ± 15.4");
     }
-    if (!xo_take_unit(&in->at, &figure->rough, in->ctx)) {
+    if (!xo_take_unit(&in->at, figure, in->ctx)) {
         return false;
     }
     return *in->at == '\0' || xo_fail(in->ctx, XO_INVALID, "this figure has a second margin") ||
@@ -201,7 +209,7 @@ static bool take_figure(reader *in) {
         return false;
     }
     figure->proportion = xo_take_proportion(&in->at);
-    return xo_take_unit(&in->at, &figure->rough, in->ctx) && take_margin(in) && check_odds(in);
+    return xo_take_unit(&in->at, figure, in->ctx) && take_margin(in) && check_odds(in);
 }
 
 xo_figure *xo_figure_read(xo_span span, xo_context *ctx) {
@@ -211,9 +219,9 @@ xo_figure *xo_figure_read(xo_span span, xo_context *ctx) {
     fmpq_init(figure->margin);
     fmpq_init(figure->value);
     reader in = {.figure = figure, .at = figure->text, .ctx = ctx};
-    if (span.length > MOST_FIGURE_BYTES) {
+    if (span.length > XO_MOST_NUMBER_BYTES) {
         xo_failure_set(ctx, XO_LIMIT, 0, "this figure is past the limit of %d bytes",
-                       MOST_FIGURE_BYTES);
+                       XO_MOST_NUMBER_BYTES);
     } else if (take_figure(&in)) {
         work_out_meaning(figure);
         return figure;
@@ -236,4 +244,29 @@ void xo_figure_free(xo_figure *figure) {
 
 const fmpq *xo_figure_value(const xo_figure *figure) {
     return figure->value;
+}
+
+bool xo_figure_write_in_unit(xo_text *text, const xo_figure *figure, const char *proportion,
+                             slong power, xo_context *ctx) {
+    const bool bare = figure->proportion == 0;
+    xo_text exponent = {0};
+    if (power != 0 && bare && !xo_amount_is_scaled(&figure->amount)) {
+        if (figure->odds || figure->amount.exponent_mark.start) {
+            return xo_fail(ctx, XO_INVALID, "this figure cannot take the scale of its heading") ||
+                   xo_cure(ctx, "take the scale out of the heading");
+        }
+        xo_text_format(&exponent, "e%ld", power);
+    }
+    const char *end = figure->amount.text.end;
+    xo_text_add_slice(text, (xo_slice){figure->text, end});
+    xo_text_format(text, "%s%s", xo_text_string(&exponent),
+                   bare && !figure->odds ? proportion : "");
+    if (figure->margin_end) {
+        xo_text_add_slice(text, (xo_slice){end, figure->margin_end});
+        xo_text_add(text, xo_text_string(&exponent));
+        end = figure->margin_end;
+    }
+    xo_text_add(text, end);
+    xo_text_clear(&exponent);
+    return true;
 }

@@ -13,6 +13,11 @@ void xo_figure_free(xo_figure *figure);
 /* What the figure says: 0.468 for 46.8%, and 10/3197 for 1/319.7. */
 const fmpq *xo_figure_value(const xo_figure *figure);
 
+/* Appends the figure as it reads under a heading that gives a sign such as "%", which may be empty,
+ * and a power of ten. What the figure says of either counts instead. A failure has no place. */
+bool xo_figure_write_in_unit(xo_text *text, const xo_figure *figure, const char *proportion,
+                             slong power, xo_context *ctx);
+
 /* Appends the words that describe it in a certificate: its form, figure, unit and margin. */
 void xo_figure_state(xo_text *line, const xo_figure *figure);
 

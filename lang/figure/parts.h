@@ -3,7 +3,6 @@
 #define XO_LANG_FIGURE_PARTS_H
 
 #include "lang/figure/amount.h"
-#include "lang/figure/figure.h"
 
 /* The figure says ± size * 10^proportion, or ± 1 / size when it is odds. */
 struct xo_figure {
@@ -11,7 +10,8 @@ struct xo_figure {
     xo_slice sign; /* without one, empty at the place where it would stand */
     xo_amount amount;
     fmpq_t size;
-    fmpq_t margin; /* after the ±, in the units of size; else 0 */
+    fmpq_t margin;          /* after the ±, in the units of size; else 0 */
+    const char *margin_end; /* of its amount in the text, or NULL */
     fmpq_t value;
     slong last_place; /* the power of ten of the last digit of size that counts */
     slong proportion; /* -2 for a percentage */

@@ -2,6 +2,10 @@
 
 #include <utf8proc.h>
 
+enum { CODE_LETTERS = 3 };
+
+const char *const XO_RAISED_DIGITS[10] = {"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
+
 void xo_text_add_slice(xo_text *text, xo_slice slice) {
     if (slice.start != slice.end) {
         xo_text_append(text, slice.start, (size_t)(slice.end - slice.start));
@@ -76,4 +80,32 @@ slong xo_take_digits(xo_text *plain, const char **at) {
         count++;
     }
     return count;
+}
+
+slong xo_take_raised_digits(xo_text *plain, const char **at) {
+    slong count = 0;
+    for (size_t digit = 0; digit < XO_COUNT(XO_RAISED_DIGITS);) {
+        if (xo_take(at, XO_RAISED_DIGITS[digit])) {
+            xo_text_format(plain, "%zu", digit);
+            count++;
+            digit = 0;
+        } else {
+            digit++;
+        }
+    }
+    return count;
+}
+
+bool xo_take_currency(const char **at) {
+    const char *next = *at;
+    int letters = 0;
+    for (; xo_peek(next) >= 'A' && xo_peek(next) <= 'Z'; letters++) {
+        next += xo_character_at(next).length;
+    }
+    const bool sign = xo_is_currency(xo_peek(next)) || xo_peek(next) == '\\'; /* ¥ in Shift JIS */
+    if (sign ? letters > CODE_LETTERS : letters != CODE_LETTERS) {
+        return false;
+    }
+    *at = sign ? next + xo_character_at(next).length : next;
+    return true;
 }

@@ -30,5 +30,12 @@ bool xo_take_any(const char **at, const char *const *words);
 
 /* Steps over digits, appends them in ASCII and counts them. */
 slong xo_take_digits(xo_text *plain, const char **at);
+slong xo_take_raised_digits(xo_text *plain, const char **at);
+
+/* The superscript digits, from 0 to 9. */
+extern const char *const XO_RAISED_DIGITS[10];
+
+/* Steps over a sign such as $ or US$, or a code such as USD. */
+bool xo_take_currency(const char **at);
 
 #endif

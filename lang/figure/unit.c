@@ -73,7 +73,7 @@ static bool is_arithmetic(const char *at, bool first) {
                       utf8proc_category(code) == UTF8PROC_CATEGORY_NO || xo_take_word(&at, "pi")));
 }
 
-bool xo_take_unit(const char **at, bool *rough, xo_context *ctx) {
+bool xo_take_unit(const char **at, struct xo_figure *figure, xo_context *ctx) {
     *at = xo_after_spaces(*at);
     const char *unit = *at;
     for (const char *ahead = *at; **at && !xo_take_plus_minus(&ahead); ahead = *at) {
@@ -90,8 +90,13 @@ bool xo_take_unit(const char **at, bool *rough, xo_context *ctx) {
             return xo_fail(ctx, XO_INVALID, "this figure has a second number") ||
                    xo_cure(ctx, "give each number a claim of its own, and put remarks after a #");
         }
-        *rough = xo_take_any(&ahead, ROUGH_AFTER) || *rough;
-        *at += xo_character_at(*at).length;
+        if (figure->proportion == 0 && (xo_peek(*at) == '%' || xo_peek(*at) == U'‰')) {
+            return xo_fail(ctx, XO_INVALID,
+                           "it is not clear that this sign belongs to the number") ||
+                   xo_cure(ctx, "put it right after the digits, as in 46.8%%, or leave it out");
+        }
+        figure->rough = xo_take_any(&ahead, ROUGH_AFTER) || figure->rough;
+        *at = xo_peek(*at) == ' ' ? xo_after_spaces(*at) : *at + xo_character_at(*at).length;
     }
     return true;
 }

@@ -1,6 +1,5 @@
 #include "lang/sheet/include.h"
 
-#include "lang/sheet/parse.h"
 #include "lang/sheet/parse_expression.h"
 
 #include <sys/stat.h>
@@ -37,7 +36,8 @@ static bool check_chain(const xo_sheet *sheet, const xo_source *by, const char *
                    XO_MOST_INCLUDE_DEPTH);
 }
 
-static bool include_once(xo_sheet *sheet, const xo_source *by, const char *path, xo_context *ctx) {
+static bool include_once(xo_sheet *sheet, const xo_source *by, const char *path,
+                         xo_sheet_parser parse, xo_context *ctx) {
     for (size_t i = 0; i < sheet->included.count; i++) {
         if (same_file(sheet->included.items[i]->source.name, path)) {
             return true;
@@ -48,12 +48,12 @@ static bool include_once(xo_sheet *sheet, const xo_source *by, const char *path,
     *XO_PUSH(sheet->included) = file;
     const size_t own = sheet->statements.count;
     const bool ok = xo_source_from_file(&file->source, path, sheet->encoding, ctx) &&
-                    xo_parse_sheet(sheet, &file->source, ctx);
+                    parse(sheet, &file->source, ctx);
     xo_sheet_drop_statements(sheet, own);
     return ok;
 }
 
-bool xo_parse_include(xo_parser *parser) {
+bool xo_parse_include(xo_parser *parser, xo_sheet_parser parse) {
     xo_context *ctx = parser->ctx;
     const xo_token *first = ++parser->at;
     const xo_node *name = first->kind == XO_TOKEN_TEXT ? xo_parse_expression(parser) : NULL;
@@ -63,8 +63,8 @@ bool xo_parse_include(xo_parser *parser) {
     }
     const xo_source *by = name->span.source;
     char *path = xo_path_beside(by, name->name);
-    const bool ok =
-        check_chain(parser->sheet, by, path, ctx) && include_once(parser->sheet, by, path, ctx);
+    const bool ok = check_chain(parser->sheet, by, path, ctx) &&
+                    include_once(parser->sheet, by, path, parse, ctx);
     xo_free(path);
     return ok || xo_at(ctx, name->span);
 }

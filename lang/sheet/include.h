@@ -4,7 +4,9 @@
 
 #include "lang/sheet/parser.h"
 
+typedef bool (*xo_sheet_parser)(xo_sheet *sheet, const xo_source *source, xo_context *ctx);
+
 /* include = "include" TEXT. It adds all of that sheet but its output. */
-bool xo_parse_include(xo_parser *parser);
+bool xo_parse_include(xo_parser *parser, xo_sheet_parser parse);
 
 #endif

@@ -1,7 +1,7 @@
 #include "lang/sheet/lexer.h"
 
+#include "lang/figure/scan.h"
 #include "lang/text/numeral.h"
-#include "lang/text/unicode.h"
 
 #include <stdlib.h>
 #include <utf8proc.h>
@@ -61,8 +61,6 @@ static const struct {
     {".", "a decimal point needs a digit after it, and a range has two points, as in 1..10"},
 };
 
-static const char *const SUPERSCRIPTS[] = {"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹", "⁻"};
-
 typedef struct {
     xo_tokens *tokens;
     const xo_source *source;
@@ -76,7 +74,7 @@ static xo_span span_of(const lexer *lex, const char *start, const char *end) {
     return (xo_span){lex->source, (uint32_t)(start - lex->source->text), (uint32_t)(end - start)};
 }
 
-/* The end of `word` when the text starts with it in any form, or NULL. */
+/* The end of `word` when the text starts with it in any width, or NULL. Letter case counts. */
 static const char *after_word(const char *text, const char *word) {
     while (*word) {
         const xo_character found = xo_plain_character_at(text);
@@ -136,13 +134,30 @@ char *xo_plain_name(xo_span span) {
     return name;
 }
 
-static void lex_word(lexer *lex) {
+static bool lex_word(lexer *lex) {
     const char *end = skip_while(lex->at, continues_name);
+    if (end - lex->at > XO_MOST_NAME_BYTES) {
+        return xo_fail(lex->ctx, XO_LIMIT, "this name is past the limit of %d bytes",
+                       XO_MOST_NAME_BYTES) ||
+               xo_at(lex->ctx, span_of(lex, lex->at, end));
+    }
     xo_token_kind kind = XO_TOKEN_NAME;
     for (size_t i = 0; i < XO_COUNT(KEYWORDS); i++) {
         kind = after_word(lex->at, KEYWORDS[i].spelling) == end ? KEYWORDS[i].kind : kind;
     }
     emit(lex, kind, end);
+    return true;
+}
+
+static bool lex_number(lexer *lex) {
+    xo_numeral numeral;
+    fmpz_t digits;
+    fmpz_init(digits);
+    const bool ok = xo_numeral_scan(&numeral, digits, lex->at, lex->ctx) ||
+                    xo_at(lex->ctx, span_of(lex, lex->at, lex->at + numeral.length));
+    fmpz_clear(digits);
+    emit(lex, XO_TOKEN_NUMBER, lex->at + numeral.length);
+    return ok;
 }
 
 static bool lex_text(lexer *lex) {
@@ -158,11 +173,12 @@ static bool lex_text(lexer *lex) {
     return true;
 }
 
-/* The figure runs from after the ~ to a comment or the end of the line. */
+/* The figure runs from after the ~ to a comment or the end of the statement. */
 static bool lex_figure(lexer *lex, const char *after_sign) {
     const char *start = skip_while(after_sign, is_blank);
     const char *end = start;
-    for (const char *at = start; *at && *at != '\n' && !after_word(at, "#");) {
+    for (const char *at = start;
+         *at && *at != '\n' && !after_word(at, "#") && !after_word(at, ";");) {
         const xo_character character = xo_plain_character_at(at);
         at += character.length;
         end = is_blank(character.code) ? end : at;
@@ -210,14 +226,8 @@ static bool match_bracket(lexer *lex, xo_token token) {
 static bool refuse_superscript(const lexer *lex) {
     xo_text power = {0};
     const char *end = lex->at;
-    for (size_t i = 0; i < XO_COUNT(SUPERSCRIPTS); i++) {
-        const char *after = after_word(end, SUPERSCRIPTS[i]);
-        if (after) {
-            xo_text_append(&power, &"0123456789-"[i], 1);
-            end = after;
-            i = (size_t)-1;
-        }
-    }
+    xo_text_add(&power, xo_take(&end, "⁻") ? "-" : "");
+    xo_take_raised_digits(&power, &end);
     const bool ok = end == lex->at ||
                     xo_fail_at(lex->ctx, span_of(lex, lex->at, end), "%.*s is not read as a power",
                                (int)(end - lex->at), lex->at) ||
@@ -276,20 +286,11 @@ static bool lex_token(lexer *lex) {
     } else if (is_blank(first.code)) {
         lex->at += first.length;
     } else if (is_letter(first.code)) {
-        lex_word(lex);
+        return lex_word(lex);
     } else if (first.code == '"') {
         return lex_text(lex);
     } else {
-        xo_numeral numeral;
-        fmpq_t value;
-        fmpq_init(value);
-        const bool ok = xo_numeral_read(&numeral, value, lex->at, lex->ctx) ||
-                        xo_at(lex->ctx, span_of(lex, lex->at, lex->at + numeral.length));
-        fmpq_clear(value);
-        if (!ok || numeral.length == 0) {
-            return ok && lex_symbol(lex);
-        }
-        emit(lex, XO_TOKEN_NUMBER, lex->at + numeral.length);
+        return xo_starts_numeral(lex->at) ? lex_number(lex) : lex_symbol(lex);
     }
     return true;
 }

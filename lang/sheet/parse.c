@@ -29,7 +29,7 @@ static bool parse_show(xo_parser *parser) {
         if (!parse_output(parser, XO_STATEMENT_SHOW, line)) {
             return false;
         }
-    } while (!xo_parser_grouping(parser).length && xo_parser_accept(parser, XO_TOKEN_COMMA));
+    } while (!xo_parser_at_grouping(parser) && xo_parser_accept(parser, XO_TOKEN_COMMA));
     return true;
 }
 
@@ -136,13 +136,17 @@ static bool parse_prove(xo_parser *parser) {
     return parse_output(parser, XO_STATEMENT_PROVE, line) != NULL;
 }
 
+static bool parse_include(xo_parser *parser) {
+    return xo_parse_include(parser, xo_parse_sheet);
+}
+
 static const struct {
     const char *word;
     bool (*parse)(xo_parser *parser);
 } STATEMENTS[] = {
-    {"include", xo_parse_include}, {"show", parse_show},       {"claim", parse_claim},
-    {"state", parse_state},        {"unknown", parse_unknown}, {"assume", parse_assume},
-    {"prove", parse_prove},        {"table", xo_parse_table},  {"plot", xo_parse_plot},
+    {"include", parse_include}, {"show", parse_show},       {"claim", parse_claim},
+    {"state", parse_state},     {"unknown", parse_unknown}, {"assume", parse_assume},
+    {"prove", parse_prove},     {"table", xo_parse_table},  {"plot", xo_parse_plot},
 };
 
 /* NAME = and NAME(...) = start a definition whatever the name, so no word is taken from users. */

@@ -52,6 +52,7 @@ static xo_node *parse_number(xo_parser *parser) {
     xo_numeral numeral;
     if (!xo_numeral_read(&numeral, number->fraction, first->span.source->text + first->span.offset,
                          parser->ctx)) {
+        xo_failure_locate(parser->ctx, first->span);
         return NULL;
     }
     if (xo_parser_accept(parser, XO_TOKEN_PERCENT)) {
@@ -138,13 +139,13 @@ static xo_node *parse_items(xo_parser *parser, xo_node_kind kind, const xo_token
         ok = xo_nodes_add(&items, parse_item(parser, !list));
         if (ok && parser->at->kind != close) {
             const xo_span comma = parser->at->span;
-            const xo_span group = xo_parser_grouping(parser);
-            grouping = grouping.length ? grouping : group;
+            const bool groups = xo_parser_at_grouping(parser);
+            grouping = grouping.length ? grouping : xo_parser_grouping(parser);
             ok = xo_parser_expect(parser, XO_TOKEN_COMMA, list ? "a comma or ]" : "a comma or )");
             const char *after = comma.source->text + comma.offset + comma.length;
             spaced |= *after == ' ';
             /* No one writes 000 or 050 as a number of its own. */
-            if (group.length && xo_plain_character_at(after).code == '0') {
+            if (groups && xo_plain_character_at(after).code == '0') {
                 ok = xo_refuse_grouping(parser->ctx, grouping);
             }
         }
@@ -319,12 +320,21 @@ static xo_node *parse_operator(xo_parser *parser, const xo_token *first, xo_node
     return left;
 }
 
+/* A row such as 1 + 1 + ... is parsed with no recursion, but all that walks its tree recurses. */
+static bool check_height(xo_parser *parser, const xo_node *node) {
+    return node->height <= XO_MOST_HEIGHT ||
+           xo_fail(parser->ctx, XO_LIMIT, "this is past the limit of %d operators in a row",
+                   XO_MOST_HEIGHT) ||
+           xo_cure(parser->ctx, "put the terms in a list, as in sum([1, 2, 3])") ||
+           xo_at(parser->ctx, node->span);
+}
+
 static xo_node *parse_binding(xo_parser *parser, binding loosest) {
     const xo_token *first = parser->at;
     xo_node *node = xo_parser_descend(parser) ? parse_operand(parser) : NULL;
     for (const xo_node *before = NULL; node && node != before;) {
         before = node;
-        node = parse_operator(parser, first, node, loosest);
+        node = check_height(parser, node) ? parse_operator(parser, first, node, loosest) : NULL;
     }
     parser->depth--;
     return node;

@@ -22,6 +22,19 @@ static xo_node *parse_assignment(xo_parser *parser, xo_node_kind kind) {
     return node;
 }
 
+static bool number_reward(xo_parser *parser, xo_node *earning) {
+    xo_sheet *sheet = parser->sheet;
+    earning->index = xo_sheet_reward(sheet, earning->name);
+    if (earning->index == XO_ABSENT) {
+        earning->index = (uint32_t)sheet->rewards.count;
+        *XO_PUSH(sheet->rewards) = earning->name;
+    }
+    return sheet->rewards.count <= XO_MOST_LOCALS ||
+           xo_fail(parser->ctx, XO_LIMIT, "the sheet is past the limit of %d rewards",
+                   XO_MOST_LOCALS) ||
+           xo_at(parser->ctx, earning->span);
+}
+
 static xo_node *parse_earning(xo_parser *parser) {
     const xo_span name = parser->at->span;
     if (!at_earning(parser->at)) {
@@ -35,14 +48,7 @@ static xo_node *parse_earning(xo_parser *parser) {
         return NULL;
     }
     xo_node *node = parse_assignment(parser, XO_NODE_EARN);
-    if (node) {
-        node->index = xo_sheet_reward(parser->sheet, node->name);
-        if (node->index == XO_ABSENT) {
-            node->index = (uint32_t)parser->sheet->rewards.count;
-            *XO_PUSH(parser->sheet->rewards) = node->name;
-        }
-    }
-    return node;
+    return node && number_reward(parser, node) ? node : NULL;
 }
 
 static bool parse_earnings(xo_parser *parser, xo_nodes *parts) {

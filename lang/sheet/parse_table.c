@@ -67,7 +67,7 @@ static xo_node *parse_columns(xo_parser *parser, xo_layout *layout) {
     bool ok = true;
     do {
         ok = xo_nodes_add(&values, parse_column(parser, XO_PUSH(styles)));
-    } while (ok && !xo_parser_grouping(parser).length && xo_parser_accept(parser, XO_TOKEN_COMMA));
+    } while (ok && !xo_parser_at_grouping(parser) && xo_parser_accept(parser, XO_TOKEN_COMMA));
     layout->styles = memcpy(XO_ARENA_NEW(&parser->sheet->arena, xo_column_style, styles.count),
                             styles.items, styles.count * sizeof *styles.items);
     xo_free(styles.items);
@@ -106,7 +106,6 @@ static bool parse_across(xo_parser *parser, const xo_node *loop, xo_layout *layo
            xo_cure(parser->ctx, "add a second variable, or leave out \"across\"");
 }
 
-/* table = "table" column ("," column)* "for" clause ("," clause)* ("across" NAME)? */
 /* Each variable has a column already, so `table n, f(n) for n in ...` does not show n twice. */
 static void drop_leading_variables(xo_node *loop, xo_layout *layout) {
     xo_node *columns = loop->children[0];
@@ -123,6 +122,7 @@ static void drop_leading_variables(xo_node *loop, xo_layout *layout) {
     }
 }
 
+/* table = "table" column ("," column)* "for" clause ("," clause)* ("across" NAME)? */
 bool xo_parse_table(xo_parser *parser) {
     const int line = parser->at++->line;
     const xo_token *first = parser->at;

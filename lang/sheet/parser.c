@@ -171,6 +171,10 @@ static bool groups_digits(const xo_token *comma) {
            leading_digits(comma - 1, &whole) <= GROUP_DIGITS && whole;
 }
 
+bool xo_parser_at_grouping(const xo_parser *parser) {
+    return groups_digits(parser->at);
+}
+
 xo_span xo_parser_grouping(const xo_parser *parser) {
     const xo_token *comma = parser->at;
     while (groups_digits(comma)) {

@@ -43,7 +43,8 @@ const char *xo_parser_name(xo_parser *parser, const xo_token *token);
 /* The tokens from `first` up to the cursor, with one space wherever the text has any gap. */
 const char *xo_parser_one_line(xo_parser *parser, const xo_token *first);
 
-/* Something like 2,454 around the comma at the cursor; of length 0 when it is not. */
+/* Whether the cursor is at the comma of something like 2,454, and all of that; else of length 0. */
+bool xo_parser_at_grouping(const xo_parser *parser);
 xo_span xo_parser_grouping(const xo_parser *parser);
 
 /* Fails on the digit grouping in the span. */

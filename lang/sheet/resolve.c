@@ -5,6 +5,8 @@
 #include "lang/text/suggest.h"
 #include "models/chain/chain.h"
 
+enum { NAMES_PER_OPERATION = 32 };
+
 typedef struct {
     xo_sheet *sheet;
     xo_catalogue catalogue;
@@ -27,12 +29,6 @@ static const struct {
 
 static bool resolve(resolver *names, xo_node *node);
 
-/* Every local has a slot of its own, so its value lasts as long as the frame. */
-static void bind(resolver *names, xo_node *binder) {
-    binder->index = names->slots++;
-    *XO_PUSH(names->scope) = binder;
-}
-
 static const xo_node *find_local(const resolver *names, const char *name, size_t from) {
     for (size_t i = names->scope.count; i > from; i--) {
         if (strcmp(names->scope.items[i - 1]->name, name) == 0) {
@@ -42,13 +38,18 @@ static const xo_node *find_local(const resolver *names, const char *name, size_t
     return NULL;
 }
 
+/* Every local has a slot of its own, so its value lasts as long as the frame. */
 static bool bind_once(resolver *names, xo_node *binder, size_t from) {
     if (find_local(names, binder->name, from)) {
         return xo_fail_at(names->ctx, binder->span, "%s is already defined here", binder->name) ||
                xo_cure(names->ctx, "each name has one definition; choose another for this one");
     }
-    bind(names, binder);
-    return true;
+    binder->index = names->slots++;
+    *XO_PUSH(names->scope) = binder;
+    return names->scope.count <= XO_MOST_LOCALS ||
+           xo_fail(names->ctx, XO_LIMIT, "this is past the limit of %d local names",
+                   XO_MOST_LOCALS) ||
+           xo_at(names->ctx, binder->span);
 }
 
 static const char *nearest_name(const resolver *names, const char *typed) {
@@ -198,7 +199,8 @@ static bool resolve_choice(resolver *names, xo_node *choice) {
 }
 
 static bool resolve(resolver *names, xo_node *node) {
-    if (!xo_stack_has_room(names->ctx)) {
+    if (!xo_stack_has_room(names->ctx) ||
+        !xo_work(names->ctx, 1 + names->scope.count / NAMES_PER_OPERATION)) {
         return xo_at(names->ctx, node->span);
     }
     switch (node->kind) {
@@ -237,7 +239,7 @@ static void find_free(free_names *found, xo_sheet *sheet, const xo_node *node) {
     const uint32_t index =
         node->kind == XO_NODE_NAME ? xo_sheet_definition(sheet, node->name) : XO_ABSENT;
     const xo_definition *called = index == XO_ABSENT ? NULL : &sheet->definitions.items[index];
-    for (size_t i = 0; i < node->count; i++) {
+    for (size_t i = 0; i < node->count && found->count <= XO_MOST_LOCALS; i++) {
         const xo_node *child = node->children[i];
         bool is_new = called && !called->body.root && i < called->parameter_count &&
                       child->kind == XO_NODE_NAME && !child->bracketed &&

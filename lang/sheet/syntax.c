@@ -67,6 +67,7 @@ xo_node *xo_node_new(xo_sheet *sheet, xo_node_kind kind, xo_span span, xo_node *
     node->children = XO_ARENA_NEW(&sheet->arena, xo_node *, count);
     for (size_t i = 0; children && i < count; i++) {
         node->children[i] = children[i];
+        node->height = FLINT_MAX(node->height, children[i] ? children[i]->height + 1 : 0);
     }
     return node;
 }

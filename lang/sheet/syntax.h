@@ -50,6 +50,7 @@ typedef struct xo_node {
     size_t count;
     const char *name;
     uint32_t index;
+    uint32_t height; /* of the tree below it as it was parsed, which bounds any recursion */
     const xo_number *number;
     const struct xo_builtin *builtin;
     bool bracketed;       /* a name has ( ) after it, or a loop or range has [ ] around it */

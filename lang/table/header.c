@@ -1,10 +1,6 @@
 /* Finding the header: the row, under any separator, that names the most wanted columns. */
 #include "lang/table/parts.h"
-#include "lang/table/quantity.h"
 #include "lang/text/suggest.h"
-
-#include <stdlib.h>
-#include <utf8proc.h>
 
 typedef enum { NO_MATCH, BY_LAST_RESORT, BY_ALIAS, BY_NAME } match;
 
@@ -15,80 +11,69 @@ typedef struct {
     size_t width;
 } candidate;
 
-/* What a key leaves out: spaces and full stops, all punctuation, or also what is in brackets. */
-typedef enum { NO_SPACES, NO_PUNCTUATION, NO_UNIT } key_kind;
+/* Every name of the wanted columns, with its key. */
+typedef struct {
+    char *key;
+    size_t column;
+    match rank;
+} known_name;
 
-/* The text in one case and width. For xo_free. */
-static char *key_of(const char *text, key_kind kind) {
-    uint8_t *folded = utf8proc_NFKC_Casefold((const uint8_t *)text);
-    xo_text key = {0};
-    int depth = 0;
-    for (const char *at = (const char *)folded; at && *at;) {
-        const xo_character character = xo_character_at(at);
-        const utf8proc_category_t category = utf8proc_category(character.code);
-        const bool in_word = category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_NO;
-        depth += (category == UTF8PROC_CATEGORY_PS) - (category == UTF8PROC_CATEGORY_PE);
-        if (kind != NO_SPACES ? in_word && (depth <= 0 || kind != NO_UNIT)
-                              : *at != ' ' && *at != '.') {
-            xo_text_append(&key, at, character.length);
-        }
-        at += character.length;
+typedef struct {
+    const xo_data_layout *layout;
+    XO_ARRAY(known_name) names;
+} vocabulary;
+
+static void add_names(vocabulary *known, const char *const *names, size_t column, match rank) {
+    for (; names && *names; names++) {
+        *XO_PUSH(known->names) = (known_name){xo_key_of(*names, XO_NO_UNIT), column, rank};
     }
-    free(folded);
-    /* A name such as # has nothing else to go by. */
-    xo_text_add(&key, key.length > 0 ? "" : text);
-    return xo_text_take(&key);
 }
 
-static bool same_keys(const char *a, const char *b, key_kind kind) {
-    char *first = key_of(a, kind);
-    char *second = key_of(b, kind);
-    const bool same = strcmp(first, second) == 0;
-    xo_free(first);
-    xo_free(second);
-    return same;
+static vocabulary vocabulary_of(const xo_data_layout *layout) {
+    vocabulary known = {.layout = layout};
+    for (size_t i = 0; i < layout->count; i++) {
+        add_names(&known, (const char *const[]){layout->columns[i].name, NULL}, i, BY_NAME);
+        add_names(&known, layout->columns[i].aliases, i, BY_ALIAS);
+        add_names(&known, layout->columns[i].last_resorts, i, BY_LAST_RESORT);
+    }
+    return known;
 }
 
-bool xo_data_is(xo_data_cell cell, const char *word) {
-    return same_keys(cell.text, word, NO_SPACES);
+static void vocabulary_clear(vocabulary *known) {
+    for (size_t i = 0; i < known->names.count; i++) {
+        xo_free(known->names.items[i].key);
+    }
+    xo_free(known->names.items);
 }
 
-static bool is_among(xo_data_cell cell, const char *const *alias) {
-    while (alias && *alias && !same_keys(cell.text, *alias, NO_UNIT)) {
-        alias++;
-    }
-    return alias && *alias;
-}
+/* Where a row names a column best, and another place that is as good. */
+typedef struct {
+    match rank;
+    size_t position; /* meaningful unless the rank is NO_MATCH */
+    size_t rival;    /* above the position; else 0 */
+} naming;
 
-static match match_column(xo_data_cell cell, const xo_data_column *column) {
-    if (!*cell.text || xo_is_digit(*cell.text) || cell.span.length > XO_EXCERPT_BYTES) {
-        return NO_MATCH;
-    }
-    if (same_keys(cell.text, column->name, NO_UNIT)) {
-        return BY_NAME;
-    }
-    if (is_among(cell, column->aliases)) {
-        return BY_ALIAS;
-    }
-    return is_among(cell, column->last_resorts) ? BY_LAST_RESORT : NO_MATCH;
-}
-
-/* The position of the best match, and in `rival` that of another as good. */
-static size_t find_column(size_t *rival, const xo_data_row *row, const xo_data_column *column) {
-    size_t position = XO_NO_POSITION;
-    match best = NO_MATCH;
-    *rival = XO_NO_POSITION;
+/* One for each wanted column; for xo_free. */
+static naming *find_columns(const xo_data_row *row, const vocabulary *known) {
+    naming *found = XO_NEW(naming, known->layout->count);
     for (size_t i = 0; i < row->count; i++) {
-        const match found = match_column(row->cells[i], column);
-        if (found > best) {
-            best = found;
-            position = i;
-            *rival = XO_NO_POSITION;
-        } else if (found == best && found != NO_MATCH) {
-            *rival = i;
+        const xo_data_cell cell = row->cells[i];
+        if (!*cell.text || xo_is_digit(*cell.text) || cell.span.length > XO_EXCERPT_BYTES) {
+            continue;
         }
+        char *key = xo_key_of(cell.text, XO_NO_UNIT);
+        for (size_t j = 0; j < known->names.count; j++) {
+            const known_name *name = known->names.items + j;
+            naming *best = found + name->column;
+            if (name->rank >= best->rank && strcmp(key, name->key) == 0) {
+                *best = name->rank > best->rank
+                            ? (naming){name->rank, i, 0}
+                            : (naming){name->rank, best->position, i > best->position ? i : 0};
+            }
+        }
+        xo_free(key);
     }
-    return position;
+    return found;
 }
 
 size_t xo_row_count_numbers(const xo_data_row *row) {
@@ -99,12 +84,14 @@ size_t xo_row_count_numbers(const xo_data_row *row) {
     return count;
 }
 
-static size_t count_named(const xo_data_row *row, const xo_data_layout *layout, char separator) {
+static size_t count_named(const xo_data_row *row, const vocabulary *known, char separator) {
+    const xo_data_layout *layout = known->layout;
+    naming *found = find_columns(row, known);
     size_t named = 0;
     for (size_t i = 0; i < layout->count; i++) {
-        size_t rival = 0;
-        named += find_column(&rival, row, layout->columns + i) != XO_NO_POSITION;
+        named += found[i].rank != NO_MATCH;
     }
+    xo_free(found);
     /* A title may use a column's name, and so may a player. */
     const bool prose = separator == ' ' && (named < 2 || xo_row_is_comment(row));
     const bool data = named == 1 && layout->header_optional && xo_row_count_numbers(row) > 0;
@@ -112,7 +99,10 @@ static size_t count_named(const xo_data_row *row, const xo_data_layout *layout, 
 }
 
 bool xo_row_names_column(const xo_data_row *row, const xo_data_layout *layout) {
-    return count_named(row, layout, XO_WHOLE_LINES) > 0;
+    vocabulary known = vocabulary_of(layout);
+    const bool names = count_named(row, &known, XO_WHOLE_LINES) > 0;
+    vocabulary_clear(&known);
+    return names;
 }
 
 static candidate find_header(xo_split *split, const xo_source *source,
@@ -120,13 +110,14 @@ static candidate find_header(xo_split *split, const xo_source *source,
     const char declared[] = {xo_declared_separator(source), 0};
     xo_context trial;
     xo_context_init(&trial);
+    vocabulary known = vocabulary_of(layout);
     candidate best = {.separator = XO_WHOLE_LINES};
     for (const char *separator = *declared ? declared : XO_SEPARATORS; *separator; separator++) {
         /* Quotes may fail under the wrong separator; the right one reports them later. */
         xo_split_source(split, source, *separator, XO_OPENING_ROWS, &trial);
         for (size_t i = 0; i < split->rows.count; i++) {
             const xo_data_row *row = split->rows.items + i;
-            const candidate next = {*separator, i, count_named(row, layout, *separator),
+            const candidate next = {*separator, i, count_named(row, &known, *separator),
                                     xo_row_is_comment(row) ? 0 : row->count};
             const bool wider = next.width > best.width && *separator != ' ' &&
                                (*separator != best.separator || best.width <= 1);
@@ -135,6 +126,7 @@ static candidate find_header(xo_split *split, const xo_source *source,
             }
         }
     }
+    vocabulary_clear(&known);
     return best;
 }
 
@@ -148,8 +140,8 @@ char *xo_example_header(const xo_data_table *table) {
     return xo_text_take(&names);
 }
 
-static bool resembles(xo_data_cell cell, const xo_data_column *column) {
-    char *key = key_of(cell.text, NO_UNIT);
+bool xo_resembles(xo_data_cell cell, const xo_data_column *column) {
+    char *key = xo_key_of(cell.text, XO_NO_UNIT);
     xo_suggestion suggestion = {.typed = key};
     xo_suggestion_offer(&suggestion, column->name);
     for (const char *const *alias = column->aliases; alias && *alias; alias++) {
@@ -167,7 +159,7 @@ static bool refuse_missing(const xo_data_table *table, const xo_data_row *row,
     for (size_t i = 0; i < row->count; i++) {
         const xo_data_cell cell = row->cells[i];
         const xo_data_row alone = {&cell, 1, 1, cell.span};
-        if (resembles(cell, column) && count_named(&alone, layout, XO_WHOLE_LINES) == 0) {
+        if (xo_resembles(cell, column) && !xo_row_names_column(&alone, layout)) {
             return xo_at(ctx, cell.span) ||
                    xo_cure(ctx, "did you mean '%s' for '%.60s'?", column->name, cell.text);
         }
@@ -187,24 +179,32 @@ bool xo_refuse_header(const xo_data_table *table, const xo_data_row *row,
     return refuse_missing(table, row, layout, layout->columns + required, ctx);
 }
 
-static bool place_fields(xo_data_table *table, const xo_data_row *row, const xo_data_layout *layout,
-                         xo_context *ctx) {
-    for (size_t i = 0; i < layout->count; i++) {
-        const xo_data_column *column = layout->columns + i;
-        size_t rival = 0;
-        const size_t position = find_column(&rival, row, column);
-        if (position == XO_NO_POSITION && !column->optional) {
-            return refuse_missing(table, row, layout, column, ctx);
-        }
-        if (rival != XO_NO_POSITION && column->kind != XO_DATA_IGNORED_RANKS) {
-            return xo_fail_at(ctx, row->cells[rival].span,
-                              "both '%.60s' and '%.60s' could be the column '%s'",
-                              row->cells[position].text, row->cells[rival].text, column->name) ||
-                   xo_cure(ctx, "rename or remove the one that should not be read");
-        }
-        table->fields[i].position = position;
+static bool place_field(xo_data_table *table, size_t index, naming found,
+                        const xo_data_layout *layout, xo_context *ctx) {
+    const xo_data_row *row = &table->header;
+    const xo_data_column *column = layout->columns + index;
+    if (found.rank == NO_MATCH) {
+        return column->optional || refuse_missing(table, row, layout, column, ctx);
     }
-    return true;
+    table->fields[index].position = found.position;
+    return found.rival == 0 || column->kind == XO_DATA_IGNORED_RANKS ||
+           xo_fail_at(ctx, row->cells[found.rival].span,
+                      "both '%.60s' and '%.60s' could be the column '%s'",
+                      row->cells[found.position].text, row->cells[found.rival].text,
+                      column->name) ||
+           xo_cure(ctx, "rename or remove the one that should not be read");
+}
+
+static bool place_fields(xo_data_table *table, const xo_data_layout *layout, xo_context *ctx) {
+    vocabulary known = vocabulary_of(layout);
+    naming *found = find_columns(&table->header, &known);
+    bool ok = true;
+    for (size_t i = 0; ok && i < layout->count; i++) {
+        ok = place_field(table, i, found[i], layout, ctx);
+    }
+    xo_free(found);
+    vocabulary_clear(&known);
+    return ok;
 }
 
 bool xo_check_titles(const xo_split *split, size_t header, xo_context *ctx) {
@@ -247,52 +247,5 @@ bool xo_read_header(xo_data_table *table, size_t *first, const xo_source *source
     }
     table->header = table->split.rows.items[best.row];
     *first = best.row + 1;
-    return place_fields(table, &table->header, layout, ctx) &&
-           xo_check_titles(&table->split, best.row, ctx);
-}
-
-static bool refuse_name(const xo_data_table *table, const char *name, xo_context *ctx) {
-    char *typed = key_of(name, NO_UNIT);
-    xo_text names = {0};
-    const char *nearest = NULL;
-    for (size_t i = 0; i < table->field_count && names.length < XO_MESSAGE_BYTES / 2; i++) {
-        const char *heading = table->fields[i].name;
-        const xo_data_column column = {.name = typed};
-        nearest = !nearest && resembles(table->header.cells[i], &column) ? heading : nearest;
-        xo_text_format(&names, "%s'%.60s'", i > 0 ? ", " : "", heading);
-    }
-    xo_failure_set(ctx, XO_INVALID, 0, "%s has no column '%.60s'", table->header.span.source->name,
-                   name);
-    if (nearest) {
-        xo_failure_set_cure(ctx, "did you mean '%.60s'?", nearest);
-    } else {
-        xo_failure_set_cure(ctx, "its header has %s", xo_text_string(&names));
-    }
-    xo_text_clear(&names);
-    xo_free(typed);
-    return false;
-}
-
-bool xo_data_find(size_t *column, const xo_data_table *table, const char *name, xo_context *ctx) {
-    const size_t none = table->field_count;
-    *column = none;
-    /* A unit may be left out of the name, but one that is given must be the column's. */
-    for (key_kind kind = NO_SPACES; *column == none && kind <= NO_UNIT; kind++) {
-        char *wanted = key_of(name, kind == NO_UNIT ? NO_PUNCTUATION : kind);
-        size_t rival = none;
-        for (size_t i = 0; i < table->field_count; i++) {
-            char *key = key_of(table->fields[i].name, kind);
-            if (strcmp(key, wanted) == 0) {
-                *(*column == none ? column : &rival) = i;
-            }
-            xo_free(key);
-        }
-        xo_free(wanted);
-        if (rival != none) {
-            return xo_fail(ctx, XO_INVALID, "both '%.60s' and '%.60s' could be the column '%.60s'",
-                           table->fields[*column].name, table->fields[rival].name, name) ||
-                   xo_cure(ctx, "name it in full, with its unit, or rename one of the two");
-        }
-    }
-    return *column != none || refuse_name(table, name, ctx);
+    return place_fields(table, layout, ctx) && xo_check_titles(&table->split, best.row, ctx);
 }

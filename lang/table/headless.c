@@ -1,6 +1,5 @@
 /* Tables with no header, whose separator and columns must show in the data. */
 #include "lang/table/parts.h"
-#include "lang/table/quantity.h"
 
 #include <limits.h>
 #include <stdlib.h>

@@ -1,5 +1,6 @@
 /* Tables whose columns are the user's own, so that the header must show by its shape. */
 #include "lang/table/parts.h"
+#include "lang/table/table.h"
 
 static bool is_prose(const xo_data_row *row) {
     return memmem(row->span.source->text + row->span.offset, row->span.length, ", ", 2) != NULL;
@@ -62,6 +63,29 @@ static char find_separator(xo_split *split, const xo_source *source, bool two_wa
     return XO_WHOLE_LINES;
 }
 
+static bool make_fields(xo_data_table *table, xo_context *ctx) {
+    const xo_data_cell *names = table->header.cells;
+    size_t count = table->header.count;
+    while (!*names[count - 1].text) {
+        count--;
+    }
+    if (count > XO_MOST_COLUMNS) {
+        return xo_fail(ctx, XO_LIMIT, "the table is past the limit of %d columns",
+                       XO_MOST_COLUMNS) ||
+               xo_at(ctx, names[XO_MOST_COLUMNS].span);
+    }
+    xo_free(table->fields);
+    table->fields = XO_NEW(xo_data_field, count);
+    table->field_count = count;
+    for (size_t i = 0; i < count; i++) {
+        table->fields[i] = (xo_data_field){names[i].text, i, true, XO_DATA_ANYTHING, {0}};
+        for (xo_key_kind kind = XO_NO_SPACES; kind <= XO_NO_UNIT; kind++) {
+            table->fields[i].keys[kind] = xo_key_of(names[i].text, kind);
+        }
+    }
+    return true;
+}
+
 bool xo_read_own_header(xo_data_table *table, size_t *first, const xo_source *source,
                         const xo_data_layout *layout, xo_context *ctx) {
     char separator = xo_declared_separator(source);
@@ -81,16 +105,7 @@ bool xo_read_own_header(xo_data_table *table, size_t *first, const xo_source *so
     }
     table->header = *header;
     *first = (size_t)(header - table->split.rows.items) + 1;
-    table->field_count = header->count;
-    while (!*header->cells[table->field_count - 1].text) {
-        table->field_count--;
-    }
-    xo_free(table->fields);
-    table->fields = XO_NEW(xo_data_field, table->field_count);
-    for (size_t i = 0; i < table->field_count; i++) {
-        table->fields[i] = (xo_data_field){header->cells[i].text, i, true, XO_DATA_ANYTHING};
-    }
-    return xo_check_titles(&table->split, *first - 1, ctx);
+    return make_fields(table, ctx) && xo_check_titles(&table->split, *first - 1, ctx);
 }
 
 size_t xo_data_columns(const xo_data_table *table) {
@@ -99,4 +114,48 @@ size_t xo_data_columns(const xo_data_table *table) {
 
 xo_data_cell xo_data_heading(const xo_data_table *table, size_t column) {
     return xo_row_cell(&table->header, table->fields[column].position);
+}
+
+static bool refuse_name(const xo_data_table *table, const char *name, xo_context *ctx) {
+    char *typed = xo_key_of(name, XO_NO_UNIT);
+    xo_text names = {0};
+    const char *nearest = NULL;
+    for (size_t i = 0; i < table->field_count && names.length < XO_MESSAGE_BYTES / 2; i++) {
+        const char *heading = table->fields[i].name;
+        const xo_data_column column = {.name = typed};
+        nearest = !nearest && xo_resembles(table->header.cells[i], &column) ? heading : nearest;
+        xo_text_format(&names, "%s'%.60s'", i > 0 ? ", " : "", heading);
+    }
+    xo_failure_set(ctx, XO_INVALID, 0, "%s has no column '%.60s'", table->header.span.source->name,
+                   name);
+    if (nearest) {
+        xo_failure_set_cure(ctx, "did you mean '%.60s'?", nearest);
+    } else {
+        xo_failure_set_cure(ctx, "its header has %s", xo_text_string(&names));
+    }
+    xo_text_clear(&names);
+    xo_free(typed);
+    return false;
+}
+
+bool xo_data_find(size_t *column, const xo_data_table *table, const char *name, xo_context *ctx) {
+    const size_t none = table->field_count;
+    *column = none;
+    /* A unit may be left out of the name, but one that is given must be the column's. */
+    for (xo_key_kind kind = XO_NO_SPACES; *column == none && kind <= XO_NO_UNIT; kind++) {
+        char *wanted = xo_key_of(name, kind == XO_NO_UNIT ? XO_NO_PUNCTUATION : kind);
+        size_t rival = none;
+        for (size_t i = 0; i < table->field_count; i++) {
+            if (strcmp(table->fields[i].keys[kind], wanted) == 0) {
+                *(*column == none ? column : &rival) = i;
+            }
+        }
+        xo_free(wanted);
+        if (rival != none) {
+            return xo_fail(ctx, XO_INVALID, "both '%.60s' and '%.60s' could be the column '%.60s'",
+                           table->fields[*column].name, table->fields[rival].name, name) ||
+                   xo_cure(ctx, "name it in full, with its unit, or rename one of the two");
+        }
+    }
+    return *column != none || refuse_name(table, name, ctx);
 }

@@ -2,6 +2,8 @@
 #ifndef XO_LANG_TABLE_PARTS_H
 #define XO_LANG_TABLE_PARTS_H
 
+#include "lang/table/key.h"
+#include "lang/table/quantity.h"
 #include "lang/table/split.h"
 
 #define XO_NO_POSITION SIZE_MAX
@@ -17,7 +19,14 @@ typedef struct {
     size_t position; /* in a row, or XO_NO_POSITION */
     bool optional;
     xo_data_kind kind;
+    char *keys[XO_KEY_KINDS]; /* of the name, where the columns are the user's own */
 } xo_data_field;
+
+/* The decimal marks that clear numbers show, gathered when first needed. */
+typedef struct {
+    bool gathered;
+    xo_marks marks;
+} xo_evidence;
 
 /* A row at the foot that sums up the others. */
 typedef struct {
@@ -34,6 +43,7 @@ struct xo_data_table {
     xo_data_field *fields;
     size_t field_count;
     bool two_way;
+    xo_evidence *evidence; /* of the whole table */
 };
 
 /* Both split the source and give the index of the first row that may be data.
@@ -52,9 +62,15 @@ bool xo_check_titles(const xo_split *split, size_t header, xo_context *ctx);
 bool xo_row_names_column(const xo_data_row *row, const xo_data_layout *layout);
 size_t xo_row_count_numbers(const xo_data_row *row);
 
+/* Whether the cell may be a slip for the column's name or an alias. */
+bool xo_resembles(xo_data_cell cell, const xo_data_column *column);
+
 /* Fails on a header that names no wanted column. */
 bool xo_refuse_header(const xo_data_table *table, const xo_data_row *row,
                       const xo_data_layout *layout, xo_context *ctx);
+
+/* Fails on a row whose cells do not stand under the header's names. */
+bool xo_check_widths(const xo_data_table *table, xo_context *ctx);
 
 /* Places the fields of a table with no header, once only its data is left. */
 bool xo_place_by_order(xo_data_table *table, xo_context *ctx);

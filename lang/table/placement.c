@@ -1,6 +1,6 @@
 /* Placing the columns that no header names, by their order and by what they hold. */
 #include "lang/table/parts.h"
-#include "lang/table/quantity.h"
+#include "lang/table/table.h"
 
 enum { MOST_SEATS = 10, GROUP_DIGITS = 3 };
 

@@ -1,14 +1,14 @@
 #include "lang/table/quantity.h"
 
 #include "lang/figure/amount.h"
+#include "lang/figure/unit.h"
 #include "lang/text/numeral.h"
 
 #include <utf8proc.h>
 
-enum { GROUP_DIGITS = 3, CODE_LETTERS = 3, MOST_NUMBER_BYTES = 4 * XO_MOST_DIGITS };
+enum { GROUP_DIGITS = 3 };
 
 static const char *const MINUS_SIGNS[] = {"-", "–", NULL};
-static const char *const PERCENT_SIGNS[] = {"%", "percent", "per cent", "pct", NULL};
 static const char *const FRACTION_MARKS[] = {"/", "⁄", "in", "out of", NULL};
 
 typedef struct {
@@ -16,6 +16,7 @@ typedef struct {
     const char *text;
     const char *at;
     int32_t decimal_mark;
+    slong power; /* of ten, that the value still lacks */
     xo_context *ctx;
 } reader;
 
@@ -24,19 +25,12 @@ static bool refuse(const reader *in) {
            xo_cure(in->ctx, "write it as in 2.5, $1,234.50, 50k, 30%% or 1/319.7");
 }
 
-/* A sign such as $ or US$, or a code such as USD. */
 static void take_currency(reader *in) {
-    const char *end = in->at;
-    int letters = 0;
-    for (; xo_peek(end) >= 'A' && xo_peek(end) <= 'Z'; letters++) {
-        end += xo_character_at(end).length;
-    }
-    const bool sign = xo_is_currency(xo_peek(end)) || *end == '\\'; /* ¥ in Shift JIS */
-    if (sign ? letters <= CODE_LETTERS : letters == CODE_LETTERS) {
-        end += sign ? xo_character_at(end).length : 0;
-        in->quantity->unit = (xo_slice){in->at, end};
+    const char *start = in->at;
+    if (xo_take_currency(&in->at)) {
+        in->quantity->unit = (xo_slice){start, in->at};
         in->quantity->money = true;
-        in->at = xo_after_spaces(end);
+        in->at = xo_after_spaces(in->at);
     }
 }
 
@@ -79,18 +73,22 @@ static bool take_mantissa(xo_text *plain, reader *in) {
     return plain->length > 0 && !take_mark(in);
 }
 
-static bool take_amount(fmpq_t value, reader *in) {
+/* The amount is whole * 10^power. */
+static bool take_amount(fmpz_t whole, slong *power, reader *in) {
     xo_text plain = {0};
     bool ok = take_mantissa(&plain, in) || refuse(in);
     if (ok && !*in->at) {
-        ok = xo_numeral_read(&(xo_numeral){0}, value, plain.bytes, in->ctx);
+        xo_numeral numeral;
+        ok = xo_numeral_scan(&numeral, whole, plain.bytes, in->ctx);
+        *power = numeral.last_place;
     } else if (ok) {
         const size_t mantissa = plain.length;
         xo_text_add(&plain, in->at);
         xo_amount amount;
-        ok = xo_amount_read(&amount, value, plain.bytes, true, in->ctx);
+        ok = xo_amount_read(&amount, whole, plain.bytes, true, in->ctx);
         in->at = xo_after_spaces(in->at + (amount.text.end - (plain.bytes + mantissa)));
-        in->quantity->scaled = amount.terms[0].power > 0;
+        in->quantity->scaled = xo_amount_is_scaled(&amount);
+        *power = amount.last_place;
     }
     xo_text_clear(&plain);
     return ok;
@@ -103,16 +101,18 @@ static bool take_denominator(fmpq_t value, reader *in) {
     }
     in->at = xo_after_spaces(next);
     in->quantity->fraction = true;
-    fmpq_t below;
-    fmpq_init(below);
+    fmpz_t below;
+    fmpz_init(below);
+    slong power = 0;
     const bool ok =
-        take_amount(below, in) &&
-        (!fmpq_is_zero(below) || xo_fail(in->ctx, XO_INVALID, "this fraction divides by zero") ||
+        take_amount(below, &power, in) &&
+        (!fmpz_is_zero(below) || xo_fail(in->ctx, XO_INVALID, "this fraction divides by zero") ||
          xo_cure(in->ctx, "put a number above 0 after the slash"));
     if (ok) {
-        fmpq_div(value, value, below);
+        fmpq_div_fmpz(value, value, below);
+        in->power -= power;
     }
-    fmpq_clear(below);
+    fmpz_clear(below);
     return ok;
 }
 
@@ -135,46 +135,63 @@ static void take_unit(reader *in) {
     xo_take(&in->at, ".");
 }
 
-bool xo_quantity_read(xo_quantity *quantity, fmpq_t value, const char *text, xo_marks mark,
-                      xo_context *ctx) {
-    *quantity = (xo_quantity){0};
-    if (strlen(text) > MOST_NUMBER_BYTES) {
-        return xo_fail(ctx, XO_LIMIT, "this number is past the limit of %d bytes",
-                       MOST_NUMBER_BYTES);
+/* Leaves in->power for the caller to apply. */
+static bool take_quantity(fmpq_t value, reader *in) {
+    *in->quantity = (xo_quantity){0};
+    if (strlen(in->text) > XO_MOST_NUMBER_BYTES) {
+        return xo_fail(in->ctx, XO_LIMIT, "this number is past the limit of %d bytes",
+                       XO_MOST_NUMBER_BYTES);
     }
-    reader in = {quantity, text, text, mark == XO_COMMA ? ',' : '.', ctx};
-    int sign = take_sign(&in);
-    take_currency(&in);
-    sign = sign ? sign : take_sign(&in);
-    if (!take_amount(value, &in) || !take_denominator(value, &in)) {
+    int sign = take_sign(in);
+    take_currency(in);
+    sign = sign ? sign : take_sign(in);
+    fmpq_zero(value);
+    if (!take_amount(fmpq_numref(value), &in->power, in) || !take_denominator(value, in)) {
         return false;
     }
     if (sign < 0) {
         fmpq_neg(value, value);
     }
-    quantity->percent = xo_take_any(&in.at, PERCENT_SIGNS);
-    if (quantity->percent) {
-        xo_scale_by_ten(value, value, -2);
-    } else {
-        take_unit(&in);
+    const slong proportion = xo_take_proportion(&in->at);
+    in->power += proportion;
+    in->quantity->percent = proportion != 0;
+    if (proportion == 0) {
+        take_unit(in);
     }
-    return !*in.at || refuse(&in);
+    return !*in->at || refuse(in);
+}
+
+bool xo_quantity_read(xo_quantity *quantity, fmpq_t value, const char *text, xo_marks mark,
+                      xo_context *ctx) {
+    reader in = {quantity, text, text, mark == XO_COMMA ? ',' : '.', 0, ctx};
+    return take_quantity(value, &in) && xo_numeral_scale(value, in.power, ctx);
+}
+
+static bool is_quantity(xo_quantity *quantity, const char *text, int32_t decimal_mark) {
+    xo_context trial;
+    xo_context_init(&trial);
+    fmpq_t value;
+    fmpq_init(value);
+    const bool ok = take_quantity(value, &(reader){quantity, text, text, decimal_mark, 0, &trial});
+    fmpq_clear(value);
+    return ok;
+}
+
+bool xo_quantity_is_percent(const char *text) {
+    xo_quantity quantity;
+    return (is_quantity(&quantity, text, '.') || is_quantity(&quantity, text, ',')) &&
+           quantity.percent;
 }
 
 xo_marks xo_quantity_marks(const char *text) {
-    xo_context trial;
-    xo_context_init(&trial);
     xo_quantity quantity;
-    fmpq_t value;
-    fmpq_init(value);
     xo_marks marks = 0;
-    if (xo_quantity_read(&quantity, value, text, XO_POINT, &trial)) {
+    if (is_quantity(&quantity, text, '.')) {
         marks = quantity.has_mark ? XO_POINT : XO_EITHER_MARK;
     }
-    if (quantity.has_mark && xo_quantity_read(&quantity, value, text, XO_COMMA, &trial)) {
+    if (quantity.has_mark && is_quantity(&quantity, text, ',')) {
         marks |= XO_COMMA;
     }
-    fmpq_clear(value);
     return marks;
 }
 

@@ -12,7 +12,7 @@ enum { XO_POINT = 1, XO_COMMA = 2, XO_EITHER_MARK = XO_POINT | XO_COMMA };
 typedef struct {
     xo_slice unit; /* a currency or a word */
     bool money;
-    bool percent;
+    bool percent; /* or another proportion, such as ‰ */
     bool fraction;
     bool scaled;   /* as in 50k */
     bool has_mark; /* a comma or a point, so that the decimal mark matters */
@@ -28,5 +28,7 @@ bool xo_quantity_read_typed(xo_quantity *quantity, fmpq_t value, const char *tex
 
 /* The decimal marks with which the text is a number; none when it is not one. */
 xo_marks xo_quantity_marks(const char *text);
+
+bool xo_quantity_is_percent(const char *text);
 
 #endif

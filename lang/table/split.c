@@ -156,6 +156,11 @@ static bool take_row(splitter *in) {
             return false;
         }
         row.filled += *in->cells.items[row.count++].text != '\0';
+        if (row.count > XO_MOST_CELLS) {
+            return xo_fail(in->ctx, XO_LIMIT, "this row is past the limit of %d cells",
+                           XO_MOST_CELLS) ||
+                   xo_at(in->ctx, in->cells.items->span);
+        }
     } while (take_separator(in));
     if (row.filled > 0) {
         row.cells = memcpy(XO_ARENA_NEW(&in->split->arena, xo_data_cell, row.count),

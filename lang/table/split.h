@@ -2,7 +2,7 @@
 #ifndef XO_LANG_TABLE_SPLIT_H
 #define XO_LANG_TABLE_SPLIT_H
 
-#include "lang/table/table.h"
+#include "lang/table/layout.h"
 
 /* A separator is its own character, or one of these. */
 enum {

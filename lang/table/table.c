@@ -1,6 +1,7 @@
-/* Telling the rows of data from the rest, and checking their shape. */
+/* Reading a table, and telling its rows of data from the rest. */
+#include "lang/table/table.h"
+
 #include "lang/table/parts.h"
-#include "lang/table/quantity.h"
 
 static const char *const AVERAGE_WORDS[] = {"average", "avg", "平均", NULL};
 static const char *const TOTAL_WORDS[] = {"total", "totals", "grand total", "subtotal", "sum",
@@ -108,41 +109,6 @@ static bool keep_data(xo_data_table *table, size_t first, xo_context *ctx) {
            xo_cure(ctx, "remove it; if it is data, move it up or give it another name");
 }
 
-static int column_on_screen(xo_span span) {
-    const char *text = span.source->text;
-    const char *newline = memrchr(text, '\n', span.offset);
-    const char *line = newline ? newline + 1 : text;
-    return xo_display_width(line, (size_t)(text + span.offset - line));
-}
-
-/* Spaces do not show an empty cell, so the last one must start or end under its name. */
-static bool lacks_inner_cell(const xo_data_table *table, const xo_data_row *row) {
-    const char separator = table->split.separator;
-    if ((separator != XO_ALIGNED && separator != ' ') || row->filled >= table->header.filled) {
-        return false;
-    }
-    const xo_span cell = row->cells[row->filled - 1].span;
-    const xo_span name = table->header.cells[row->filled - 1].span;
-    return column_on_screen(cell) != column_on_screen(name) &&
-           column_on_screen((xo_span){cell.source, cell.offset + cell.length, 0}) !=
-               column_on_screen((xo_span){name.source, name.offset + name.length, 0});
-}
-
-/* Whether a number with a comma in it may have been cut just before this cell. */
-static bool follows_digit_and_comma(xo_data_cell cell) {
-    const char *at = cell.span.source->text + cell.span.offset;
-    return cell.span.offset >= 2 && xo_is_digit(at[0]) && at[-1] == ',' && xo_is_digit(at[-2]);
-}
-
-static bool holds_coins(const xo_data_table *table, size_t position) {
-    bool coins = false;
-    for (size_t i = 0; i < table->field_count; i++) {
-        const xo_data_field *field = table->fields + i;
-        coins = coins || (field->kind == XO_DATA_COINS && field->position == position);
-    }
-    return coins;
-}
-
 /* Ignoring the second of the columns From and To would cut the last range short. */
 static bool check_whole_ranges(const xo_data_table *table, xo_context *ctx) {
     for (size_t i = 0; xo_field_of_kind(table, XO_DATA_RANGES) && i < table->header.count; i++) {
@@ -152,85 +118,6 @@ static bool check_whole_ranges(const xo_data_table *table, xo_context *ctx) {
         }
     }
     return true;
-}
-
-static bool check_width(const xo_data_table *table, const xo_data_row *row, size_t usual_width,
-                        xo_context *ctx) {
-    const xo_data_row *header = &table->header;
-    const bool wide = row->count > usual_width;
-    for (size_t i = 0; i < row->count; i++) {
-        const bool unnamed = !*xo_row_cell(header, i).text;
-        if (table->split.separator == ',' && follows_digit_and_comma(row->cells[i]) &&
-            (wide || (unnamed && *xo_row_cell(header, i - 1).text))) {
-            return xo_fail_at(ctx, row->span,
-                              "this row has more cells than the header has names") ||
-                   xo_cure(ctx,
-                           "if a number has a comma in it, put it in quotes, as in \"2,5\", or "
-                           "separate the columns with semicolons; else name every column");
-        }
-        if (table->split.separator == ',' && follows_digit_and_comma(row->cells[i]) &&
-            *row->cells[i].text == '0' &&
-            strspn(row->cells[i].text, "0123456789") == strlen("000") &&
-            holds_coins(table, i - 1)) {
-            return xo_fail_at(
-                       ctx, row->cells[i].span,
-                       "this cell is ambiguous: it may be the end of the number before it") ||
-                   xo_cure(ctx, "take out the thousands separator, or put the number in quotes");
-        }
-        if (i >= header->count && *row->cells[i].text) {
-            return xo_fail_at(ctx, row->cells[i].span, "this cell has no column in the header") ||
-                   xo_cure(ctx, "name its column, or put quotes around a cell that holds the "
-                                "separator");
-        }
-    }
-    const bool note = row->filled == 1 && row->count == 1 && header->filled > 1;
-    return !(note || lacks_inner_cell(table, row)) ||
-           xo_fail_at(ctx, row->span, "this row has %zu of the header's %zu cells", row->filled,
-                      header->filled) ||
-           xo_cure(ctx, "separate its cells as the header does, or start a note with '# '");
-}
-
-/* Ann,12,500 may be one amount, unless another row shows that the two columns are apart. */
-static bool check_amounts_apart(const xo_data_table *table, size_t position, xo_context *ctx) {
-    const size_t group = strlen("000");
-    const xo_data_row *doubtful = NULL;
-    bool gaps = false;
-    bool unlike_group = false;
-    for (size_t i = 0; i < table->split.rows.count; i++) {
-        const xo_data_row *row = table->split.rows.items + i;
-        const char *before = xo_row_cell(row, position - 1).text;
-        const xo_data_cell cell = xo_row_cell(row, position);
-        if (strspn(before + strcspn(before, "0123456789"), "0123456789") > group) {
-            return true;
-        }
-        const bool cut = follows_digit_and_comma(cell) && !strchr(before, '.') &&
-                         strspn(cell.text, "0123456789") == group;
-        doubtful = cut && !doubtful ? row : doubtful;
-        gaps = gaps || !*cell.text;
-        unlike_group = unlike_group || !cut;
-    }
-    return !doubtful || (unlike_group && !gaps) ||
-           xo_fail_at(ctx, doubtful->span,
-                      "this row is ambiguous: '%.60s,%.60s' may be one number or two",
-                      doubtful->cells[position - 1].text, doubtful->cells[position].text) ||
-           xo_cure(ctx, "for one, take the comma out; for two, put a space after it");
-}
-
-static bool check_widths(const xo_data_table *table, xo_context *ctx) {
-    const xo_data_row *rows = table->split.rows.items;
-    size_t usual_width = SIZE_MAX;
-    for (size_t i = 0; i < table->split.rows.count; i++) {
-        usual_width = FLINT_MIN(usual_width, FLINT_MAX(rows[i].count, table->header.count));
-    }
-    bool ok = true;
-    for (size_t i = 0; ok && i < table->split.rows.count; i++) {
-        ok = check_width(table, rows + i, usual_width, ctx);
-    }
-    for (size_t i = 1; ok && table->split.separator == ',' && i < table->header.count; i++) {
-        ok = !holds_coins(table, i - 1) || !holds_coins(table, i) ||
-             check_amounts_apart(table, i, ctx);
-    }
-    return ok;
 }
 
 static bool check_limit(const xo_data_table *table, size_t most, const xo_data_layout *layout,
@@ -270,9 +157,11 @@ static bool read_rows(xo_data_table *table, const xo_source *source, const xo_da
     if (one_column && layout->count > 1 && !xo_check_one_column(table, ctx)) {
         return false;
     }
-    xo_place_unnamed(table);
+    if (layout->count > 0) {
+        xo_place_unnamed(table);
+    }
     return headless ? xo_place_by_order(table, ctx)
-                    : check_whole_ranges(table, ctx) && check_widths(table, ctx);
+                    : check_whole_ranges(table, ctx) && xo_check_widths(table, ctx);
 }
 
 xo_data_table *xo_data_read(const xo_source *source, const xo_data_layout *layout,
@@ -281,10 +170,11 @@ xo_data_table *xo_data_read(const xo_source *source, const xo_data_layout *layou
     table->fields = XO_NEW(xo_data_field, layout->count);
     table->field_count = layout->count;
     table->two_way = layout->two_way;
+    table->evidence = XO_NEW(xo_evidence, 1);
     for (size_t i = 0; i < layout->count; i++) {
         const xo_data_column *column = layout->columns + i;
         table->fields[i] =
-            (xo_data_field){column->name, XO_NO_POSITION, column->optional, column->kind};
+            (xo_data_field){column->name, XO_NO_POSITION, column->optional, column->kind, {0}};
     }
     if (!read_rows(table, source, layout, ctx)) {
         xo_data_free(table);
@@ -297,7 +187,11 @@ void xo_data_free(xo_data_table *table) {
     if (table) {
         xo_split_clear(&table->split);
         xo_free(table->totals.items);
+        for (size_t i = 0; i < table->field_count * XO_KEY_KINDS; i++) {
+            xo_free(table->fields[i / XO_KEY_KINDS].keys[i % XO_KEY_KINDS]);
+        }
         xo_free(table->fields);
+        xo_free(table->evidence);
         xo_free(table);
     }
 }
@@ -312,4 +206,13 @@ bool xo_data_has(const xo_data_table *table, size_t column) {
 
 xo_data_cell xo_data_at(const xo_data_table *table, size_t row, size_t column) {
     return xo_row_cell(table->split.rows.items + row, table->fields[column].position);
+}
+
+bool xo_data_is(xo_data_cell cell, const char *word) {
+    char *first = xo_key_of(cell.text, XO_NO_SPACES);
+    char *second = xo_key_of(word, XO_NO_SPACES);
+    const bool same = strcmp(first, second) == 0;
+    xo_free(first);
+    xo_free(second);
+    return same;
 }

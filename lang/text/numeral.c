@@ -5,6 +5,8 @@
 
 #include <stdlib.h>
 
+enum { DIGITS_PER_OPERATION = 8 };
+
 /* Steps over `code` when a digit follows it. */
 static bool take_before_digit(const char **at, int32_t code) {
     const xo_character character = xo_plain_character_at(*at);
@@ -46,7 +48,7 @@ static bool take_exponent(slong *exponent, const char **at, xo_context *ctx) {
            xo_cure(ctx, "a power such as 10^(10^9) has no such limit");
 }
 
-bool xo_numeral_read(xo_numeral *numeral, fmpq_t value, const char *text, xo_context *ctx) {
+bool xo_numeral_scan(xo_numeral *numeral, fmpz_t whole, const char *text, xo_context *ctx) {
     const char *at = text;
     xo_text digits = {0};
     take_digits(&digits, &at);
@@ -57,12 +59,25 @@ bool xo_numeral_read(xo_numeral *numeral, fmpq_t value, const char *text, xo_con
     slong exponent = 0;
     const bool ok = digits.length == 0 || take_exponent(&exponent, &at, ctx);
     *numeral = (xo_numeral){.length = (size_t)(at - text)};
-    fmpq_zero(value);
+    fmpz_zero(whole);
     if (ok && digits.length > 0) {
         numeral->last_place = exponent - (slong)(digits.length - whole_digits);
-        fmpz_set_str(fmpq_numref(value), digits.bytes, 10);
-        xo_scale_by_ten(value, value, numeral->last_place);
+        fmpz_set_str(whole, digits.bytes, 10);
     }
     xo_text_clear(&digits);
     return ok;
+}
+
+bool xo_numeral_scale(fmpq_t value, slong power, xo_context *ctx) {
+    if (!xo_work(ctx, (uint64_t)FLINT_ABS(power) / DIGITS_PER_OPERATION)) {
+        return false;
+    }
+    xo_scale_by_ten(value, value, power);
+    return true;
+}
+
+bool xo_numeral_read(xo_numeral *numeral, fmpq_t value, const char *text, xo_context *ctx) {
+    fmpq_zero(value);
+    return xo_numeral_scan(numeral, fmpq_numref(value), text, ctx) &&
+           xo_numeral_scale(value, numeral->last_place, ctx);
 }

@@ -10,7 +10,12 @@ typedef struct {
 } xo_numeral;
 
 /* Reads the numeral that the text starts with, exactly. It has no sign and no percent sign, and
- * ends before a point that no digit follows. Fails only on an exponent past the limit. */
+ * ends before a point that no digit follows. Fails on an exponent past the limit. */
 bool xo_numeral_read(xo_numeral *numeral, fmpq_t value, const char *text, xo_context *ctx);
+
+/* Its two halves: the numeral is whole * 10^last_place. The first half is cheap, while a few
+ * characters such as 1e9999999 make the second costly. */
+bool xo_numeral_scan(xo_numeral *numeral, fmpz_t whole, const char *text, xo_context *ctx);
+bool xo_numeral_scale(fmpq_t value, slong power, xo_context *ctx);
 
 #endif

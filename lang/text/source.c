@@ -6,9 +6,31 @@
 #include <iconv.h>
 
 enum { BEFORE_PLACE_BYTES = 100, EXCERPT_BYTES = 200, READ_BYTES = 1 << 16 };
-enum { MOST_UTF8_BYTES = 4 };
+enum { MOST_UTF8_BYTES = 4, MILESTONE_BYTES = 1024 };
 
 static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf";
+
+static bool continues_character(char byte) {
+    return (byte & 0xc0) == 0x80;
+}
+
+static xo_text_place position_after(xo_text_place position, const char *text, size_t length) {
+    for (size_t i = 0; i < length; i++) {
+        position.line += text[i] == '\n';
+        position.column = text[i] == '\n' ? 1 : position.column + !continues_character(text[i]);
+    }
+    return position;
+}
+
+static void set_milestones(xo_source *source) {
+    const size_t last = source->length / MILESTONE_BYTES;
+    source->milestones = XO_NEW(xo_text_place, last + 1);
+    source->milestones[0] = (xo_text_place){1, 1};
+    for (size_t i = 0; i < last; i++) {
+        source->milestones[i + 1] = position_after(
+            source->milestones[i], source->text + i * MILESTONE_BYTES, MILESTONE_BYTES);
+    }
+}
 
 static bool check_encoding(const xo_source *source, xo_context *ctx) {
     for (size_t at = 0; at < source->length;) {
@@ -41,6 +63,7 @@ bool xo_source_from_text(xo_source *source, const char *name, const char *text, 
             source->text[source->length++] = '\n';
         }
     }
+    set_milestones(source);
     return check_encoding(source, ctx);
 }
 
@@ -59,7 +82,9 @@ static bool decode(xo_source *source, const char *name, const xo_text *bytes, co
     size_t room = MOST_UTF8_BYTES * unread;
     char *text = XO_NEW(char, room + 1);
     char *out = text;
-    const bool whole = iconv(converter, &in, &unread, &out, &room) != (size_t)-1;
+    /* The second call gives a last letter that was held back in case an accent followed. */
+    const bool whole = iconv(converter, &in, &unread, &out, &room) != (size_t)-1 &&
+                       iconv(converter, NULL, NULL, &out, &room) != (size_t)-1;
     iconv_close(converter);
     bool ok = xo_source_from_text(source, name, text, (size_t)(out - text), ctx);
     if (ok && !whole) {
@@ -95,6 +120,7 @@ bool xo_source_from_file(xo_source *source, const char *path, const char *encodi
 void xo_source_clear(xo_source *source) {
     xo_free(source->name);
     xo_free(source->text);
+    xo_free(source->milestones);
     *source = (xo_source){0};
 }
 
@@ -110,20 +136,23 @@ char *xo_path_beside(const xo_source *source, const char *path) {
     return xo_text_take(&joined);
 }
 
-int xo_span_line(xo_span span) {
-    int line = 1;
-    for (uint32_t at = 0; at < span.offset; at++) {
-        line += span.source->text[at] == '\n';
-    }
-    return line;
+static xo_text_place position_of(xo_span span) {
+    const size_t past = span.offset % MILESTONE_BYTES;
+    return position_after(span.source->milestones[span.offset / MILESTONE_BYTES],
+                          span.source->text + span.offset - past, past);
 }
 
-static bool continues_character(char byte) {
-    return (byte & 0xc0) == 0x80;
+int xo_span_line(xo_span span) {
+    return position_of(span).line;
 }
 
 /* Copies the line around the place, with stand-ins for what a terminal should not be sent. */
-static void copy_excerpt(xo_place *place, const char *line, const char *start, const char *end) {
+static void copy_excerpt(xo_place *place, xo_span span) {
+    const char *start = span.source->text + span.offset;
+    const char *end = start + span.length;
+    const size_t reach = FLINT_MIN(span.offset, BEFORE_PLACE_BYTES + 1);
+    const char *newline = memrchr(start - reach, '\n', reach);
+    const char *line = newline ? newline + 1 : start - reach; /* or a place before the excerpt */
     const char *at = start - line > BEFORE_PLACE_BYTES ? start - BEFORE_PLACE_BYTES : line;
     while (at > line && at < start && continues_character(*at)) {
         at++;
@@ -156,17 +185,9 @@ void xo_failure_locate(xo_context *ctx, xo_span span) {
     if (place->line > 0 || !span.source) {
         return;
     }
-    const char *line = span.source->text;
-    const char *start = line + span.offset;
-    place->line = xo_span_line(span);
-    place->column = 1;
-    for (const char *at = line; at < start; at++) {
-        place->column += !continues_character(*at);
-        if (*at == '\n') {
-            line = at + 1;
-            place->column = 1;
-        }
-    }
+    const xo_text_place position = position_of(span);
+    place->line = position.line;
+    place->column = position.column;
     snprintf(place->file, sizeof place->file, "%s", span.source->name);
-    copy_excerpt(place, line, start, start + span.length);
+    copy_excerpt(place, span);
 }

@@ -4,12 +4,19 @@
 
 #include "exact/context.h"
 
+/* Both from 1. */
+typedef struct {
+    int line;
+    int column;
+} xo_text_place;
+
 /* Valid UTF-8 with no byte-order mark and no NUL, whose lines end in \n. A zeroed one is safe to
  * clear, and so is one that failed to load. */
 typedef struct {
     char *name;
     char *text;
     size_t length;
+    xo_text_place *milestones; /* at even steps of the text, so that placing a failure is quick */
 } xo_source;
 
 typedef struct {

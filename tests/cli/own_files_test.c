@@ -34,6 +34,17 @@ TEST(a_column_that_cannot_be_read_fails_only_when_it_is_used) {
     assert_told(WITH(files, "eval", "read(\"t.csv\", \"levle\")"), "did you mean 'level'");
 }
 
+TEST(a_table_past_the_limit_of_columns_is_refused) {
+    xo_text table = {0};
+    for (int i = 0; i < 2 * (XO_MOST_COLUMNS + 1); i++) {
+        xo_text_add(&table, i < XO_MOST_COLUMNS ? "a," : i == XO_MOST_COLUMNS ? "a\n" : "1,");
+    }
+    const program_run run = WITH(WORDS("t.csv", table.bytes), "eval", "read(\"t.csv\")");
+    assert_exit(run, 3);
+    assert_has(run.out, "limit of 10000 columns");
+    xo_text_clear(&table);
+}
+
 TEST(a_remembered_call_tells_tables_with_the_same_cells_apart) {
     const char *sheet = "f(t) = sum(t[\"a\"][0] for k in 1..100)\n"
                         "claim f(read(\"x.csv\")) == 100 and f(read(\"y.csv\")) == 200\n";
@@ -75,6 +86,26 @@ TEST(an_audit_gives_each_cell_its_verdict) {
     assert_json(run, "/claims/3/line", "5");
     assert_json(run, "/claims/4/verdict", "holds");
     assert_json(run, "/claims/5", "missing");
+}
+
+TEST(a_heading_gives_an_audited_figure_its_unit) {
+    static const char *const rows[][2] = {
+        {"n,a (×10^-3)\n0.005,5\n", "5e-3"},    {"n,a (k)\n5100,5.0 ± 0.2\n", "5.0e3 ± 0.2e3"},
+        {"n,a (k)\n5000,5 yen\n", "5e3 yen"},   {"n,a (k)\n5000000,5M\n", "5M"},
+        {"n,a (%)\n0.3,30程度\n", "30%程度"},   {"n,a (%)\n0.31,30 +/- 2\n", "30% +/- 2"},
+        {"n,a (%)\n0.05,1 in 20\n", "1 in 20"}, {"n,a (‰)\n0.003,3\n", "3‰"},
+        {"n,a (for 50%)\n200,200\n", "200"},
+    };
+    for (size_t i = 0; i < XO_COUNT(rows); i++) {
+        const program_run run =
+            WITH(WORDS("t.csv", rows[i][0]), "audit", "t.csv", "--check", "a=n");
+        assert_json(run, "/claims/0/printed", rows[i][1]);
+        assert_json(run, "/claims/0/verdict", "holds");
+    }
+    assert_told(WITH(WORDS("t.csv", "n,a (k)\n1,1/3\n"), "audit", "t.csv", "--check", "a=n"),
+                "scale of its heading");
+    assert_json(WITH(WORDS("t.csv", "k,P(k)\n1,0.5\n"), "eval", "read(\"t.csv\")[0][1]"),
+                "/results/0/exact", "1/2");
 }
 
 TEST(a_two_way_table_is_audited_against_a_model) {

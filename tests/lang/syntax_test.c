@@ -31,6 +31,7 @@ TEST(statements_run_on_where_documented) {
         "3; [1, 2]; 5");
     assert_gives("f(n) = if n == 0\n  then 1\n  else 2\nshow f(0); show f(1)", "1; 2");
     assert_gives("\xef\xbb\xbfx = 1\r\n\ty\xc2\xa0= 2\xe2\x80\x8b\rshow x + y\r\n", "3");
+    assert_gives("claim 1/2 ~ 50%; claim false", "holds; wrong");
     assert_gives("# nothing\n", "");
 }
 
@@ -116,6 +117,29 @@ TEST(deep_nesting_meets_a_limit) {
         xo_text_add(&text, "1");
         assert_refused(text.bytes, XO_LIMIT, "nested");
         xo_text_clear(&text);
+    }
+}
+
+/* The piece is a format that may use the count so far. */
+static void assert_past_limit(const char *start, const char *piece, int count, const char *end,
+                              const char *word) {
+    xo_text text = {0};
+    xo_text_add(&text, start);
+    for (int i = 0; i < count; i++) {
+        xo_text_format(&text, piece, i);
+    }
+    xo_text_add(&text, end);
+    assert_refused(text.bytes, XO_LIMIT, word);
+    xo_text_clear(&text);
+}
+
+TEST(long_rows_meet_a_limit) {
+    assert_past_limit("assume 0 < ", "1+", XO_MOST_HEIGHT + 1, "1", "operators in a row");
+    assert_past_limit("a", "\u0301\u0316", XO_MOST_NAME_BYTES / 4, " = 1", "name");
+    /* Names are compared with each other, which is too slow for a short run. */
+    if (rounds(100) >= 100) {
+        assert_past_limit("f(", "a%d, ", XO_MOST_LOCALS, "b) = 1", "local names");
+        assert_past_limit("state s {", "r%d += 1;", XO_MOST_LOCALS, "r += 1 }", "rewards");
     }
 }
 

@@ -134,6 +134,43 @@ TEST(numbers_are_exact_in_every_spelling) {
     check_all_read(&PRIZES, examples, XO_COUNT(examples));
 }
 
+TEST(a_heading_scales_its_cells_only_when_it_clearly_says_so) {
+    static const example examples[] = {
+        {"Prize (top 10%)\n200\n", "200"},
+        {"Prize (top 10%) %\n50\n", "1/2"},
+        {"Prize (k=3)\n2\n", "2"},
+        {"Prize (M1)\n2\n", "2"},
+        {"Prize (m)\n2\n", "2"},
+        {"Prize ($M)\n2\n", "2000000"},
+        {"Prize (USD m)\n2\n", "2000000"},
+        {"Prize (k€)\n2\n", "2000"},
+        {"Prize (in thousands of yen)\n2\n", "2000"},
+        {"Prize（単位：百万円）\n2\n", "2000000"},
+        {"Prize (×10^-3)\n2\n", "1/500"},
+        {"Prize (‰)\n2\n3‰\n", "1/500 3/1000"},
+        {"Prize (百分率)\n2\n", "1/50"},
+        {"Prize (%)\n50\n1/4\n", "1/2 1/4"},
+        {"Prize\n3割\n20パーセント\n", "3/10 1/5"},
+        {"place;prize (k)\n;yen\n1;2\n", "1 2000"},
+        {"place;prize\n;M\n1;2\n", "1 2000000"},
+    };
+    check_all_read(&PRIZES, examples, XO_COUNT(examples));
+    check_read(&METHODS, "method,success (×10^-3),cost\na,0.5,1\n", "a 1/2000 1");
+    static const example doubtful[] = {
+        {"Prize (B)\n2\n", "1:1 this heading is ambiguous"},
+        {"Prize (k wins)\n2\n", "1:1 this heading is ambiguous"},
+        {"Prize(k)\n2\n", "1:1 this heading is ambiguous"},
+        {"Prize (千円あたり)\n2\n", "1:1 this heading is ambiguous"},
+        {"Prize (京都)\n2\n", "1:1 this heading is ambiguous"},
+        {"Prize (top 10 %)\n2\n", "1:1 this heading is ambiguous"},
+    };
+    check_all_refused(&PRIZES, doubtful, XO_COUNT(doubtful));
+}
+
+TEST(a_wrong_total_names_the_sum_in_true_digits) {
+    assert_has(describe(&PRIZES, "9007199254740993\n2\nTotal 1\n"), "adds up to 9007199254740995;");
+}
+
 TEST(other_columns_settle_the_decimal_mark) {
     static const example examples[] = {
         {"method;success;cost\na;0,5;1,250\n", "a 1/2 5/4"},
@@ -261,6 +298,8 @@ TEST(another_encoding_is_read_only_when_named) {
     run = RUN_SHEET(sheet, "--encoding", "windows-1252");
     assert_exit(run, 0);
     assert_has(run.out, "€5");
+    /* This decoder holds a letter back until it knows that no accent follows. */
+    assert_exit(RUN_SHEET("claim 50000 ~ 50k", "--encoding", "windows-1258"), 0);
     run = RUN_SHEET(sheet, "--encoding", "ascii");
     assert_has(run.err, "sheet.odds:1:11");
     run = RUN_SHEET(sheet, "--encoding", "martian");

@@ -162,6 +162,10 @@ TEST(what_could_be_misread_is_refused_at_its_place) {
         {"770.8 ± 2%", "margin", 7},
         {"1000 ± 5%", "margin", 6},
         {"5.3M ± 0.2", "margin", 6},
+        {"4.3e-5 ± 0.2", "margin", 8},
+        {"4.3 ± 0.2×10^-5", "margin", 5},
+        {"80 (%)", "belongs to the number", 5},
+        {"1 in a million", "number in digits", 6},
         {"5 ± 1 ± 2", "second margin", 7},
         {"1e99999999999999999999", "limit", 1},
     };

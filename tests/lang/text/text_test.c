@@ -53,6 +53,41 @@ TEST(a_place_counts_characters_and_its_caret_counts_columns) {
     xo_source_clear(&source);
 }
 
+TEST(every_place_in_a_long_text_has_its_line_and_column) {
+    enum { LINES = 4, WIDTH = 700 };
+    xo_text text = {0};
+    for (int i = 1; i <= LINES * WIDTH; i++) {
+        xo_text_add(&text, i % WIDTH ? "玉" : "\n");
+    }
+    xo_source source;
+    assert_ok(xo_source_from_text(&source, "sheet", text.bytes, text.length, ctx));
+    uint32_t offset = 0;
+    for (int i = 0; i <= LINES * WIDTH; i++) {
+        ctx->failure.place.line = 0;
+        xo_failure_locate(ctx, (xo_span){&source, offset, 0});
+        ck_assert(ctx->failure.place.line == i / WIDTH + 1 &&
+                  ctx->failure.place.column == i % WIDTH + 1);
+        offset += source.text[offset] == '\n' ? 1 : 3;
+    }
+    xo_source_clear(&source);
+    xo_text_clear(&text);
+}
+
+static const char *stop_at_once(void *data, const xo_progress *progress) {
+    (void)data;
+    (void)progress;
+    return "stopped";
+}
+
+TEST(a_huge_power_of_ten_counts_as_work) {
+    fmpq_t value;
+    fmpq_init(value);
+    ctx->watcher = stop_at_once;
+    assert_ok(xo_numeral_read(&(xo_numeral){0}, value, "1e300", ctx));
+    assert_fails(xo_numeral_read(&(xo_numeral){0}, value, "1e-9999999", ctx), XO_STOPPED, "stop");
+    fmpq_clear(value);
+}
+
 TEST(text_that_is_not_utf8_is_refused) {
     static const char texts[][4] = {"ab\xe7", "ab\0", "ab\xff"};
     for (size_t i = 0; i < XO_COUNT(texts); i++) {
