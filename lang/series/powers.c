@@ -1,5 +1,7 @@
 #include "lang/series/powers.h"
 
+#include "lang/series/compound.h"
+#include "lang/series/quotients.h"
 #include "lang/series/signs.h"
 #include "numeric/powers.h"
 
@@ -57,7 +59,7 @@ bool xo_term_split(xo_number *lead, xo_linear_factors *factors, xo_reader *reade
 static const xo_sequence *whole_power(xo_reader *reader, const xo_sequence *base,
                                       const fmpz_t exponent) {
     if (fmpz_bits(exponent) > MOST_EXPONENT_BITS) {
-        return xo_reader_refuse(reader, "its degree is past the limit");
+        return xo_reader_past_limit(reader, "its degree", XO_MOST_SERIES_DEGREE);
     }
     fmpz *size = fmpq_numref(xo_reader_number(reader, 0)->fraction);
     fmpz_abs(size, exponent);
@@ -90,7 +92,7 @@ static const xo_sequence *times_power(xo_reader *reader, const xo_sequence *form
     xo_number_set(&power->offset, offset);
     xo_number_mul(&power->exponent, times, exponent, reader->ctx);
     if (xo_exponent_is_large(&power->exponent)) {
-        return xo_reader_refuse(reader, "its degree is past the limit");
+        return xo_reader_past_limit(reader, "its degree", XO_MOST_SERIES_DEGREE);
     }
     if (xo_number_is_whole(&power->exponent)) {
         factor =
@@ -101,7 +103,7 @@ static const xo_sequence *times_power(xo_reader *reader, const xo_sequence *form
 
 static const xo_sequence *fractional_power(xo_reader *reader, const xo_sequence *base,
                                            const xo_number *exponent) {
-    if (base->count != 1 || base->items->gammas.count > 0) {
+    if (!xo_form_is_single(base) || base->items->gammas.count > 0) {
         return xo_reader_refuse(reader, "it is a fractional power of factorials or unlike terms");
     }
     int sign = 0;
@@ -163,7 +165,7 @@ const xo_sequence *xo_form_pow(xo_reader *reader, const xo_sequence *base,
     }
     const bool fixed_base = xo_form_is_constant(base);
     if (!fixed_base && !xo_form_is_constant(exponent)) {
-        return xo_reader_refuse(reader, "the index is in both the base and the exponent");
+        return xo_form_compound(reader, base, exponent);
     }
     xo_line fixed;
     if (!xo_form_as_line(&fixed, reader, fixed_base ? base : exponent, NOT_LINEAR)) {

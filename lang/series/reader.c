@@ -38,17 +38,27 @@ xo_series_term *xo_reader_term(xo_reader *reader, const xo_sequence **sequence) 
     return term;
 }
 
+xo_sequence *xo_reader_copy(xo_reader *reader, const xo_sequence *form) {
+    xo_sequence *copy = new_sequence(reader);
+    xo_sequence_set(copy, form);
+    return copy;
+}
+
 bool xo_reader_spend(xo_reader *reader, size_t effort) {
     reader->effort += (slong)effort + STEP_EFFORT;
     return xo_work(reader->ctx, effort) &&
            (reader->effort <= MOST_EFFORT ||
-            xo_reader_refuse(reader, "working it out is past the limit of size"));
+            xo_reader_past_limit(reader, "the work of reading it", MOST_EFFORT));
 }
 
 void xo_reader_cut(xo_reader *reader, const fmpz_t turns) {
     if (fmpz_is_zero(reader->reach) || fmpz_cmp(turns, reader->reach) < 0) {
         fmpz_set(reader->reach, turns);
     }
+}
+
+bool xo_can_loop(const fmpz_t turns) {
+    return !fmpz_is_zero(turns) && fmpz_cmp_si(turns, XO_MOST_LOOP_STEPS) <= 0;
 }
 
 const xo_sequence *xo_reader_refuse(xo_reader *reader, const char *reason) {
@@ -58,6 +68,14 @@ const xo_sequence *xo_reader_refuse(xo_reader *reader, const char *reason) {
                         "end the range within the limit of %d turns, or see docs/series.md for "
                         "the terms that can be proved",
                         XO_MOST_LOOP_STEPS);
+    return NULL;
+}
+
+const xo_sequence *xo_reader_past_limit(xo_reader *reader, const char *what, int most) {
+    xo_text reason = {0};
+    xo_text_format(&reason, "%s is past the limit of %d", what, most);
+    xo_reader_refuse(reader, xo_text_string(&reason));
+    xo_text_clear(&reason);
     return NULL;
 }
 
@@ -101,6 +119,14 @@ const xo_sequence *xo_form_line(xo_reader *reader, xo_line line) {
     return form;
 }
 
+const xo_sequence *xo_form_envelope(xo_reader *reader, const xo_sequence *form) {
+    xo_sequence *envelope = form ? xo_reader_copy(reader, form) : NULL;
+    for (size_t i = 0; envelope && i < envelope->count; i++) {
+        envelope->items[i].is_envelope = true;
+    }
+    return envelope;
+}
+
 static size_t coefficients(const xo_sequence *form) {
     size_t count = 0;
     for (size_t i = 0; i < form->count; i++) {
@@ -129,12 +155,12 @@ bool xo_exponent_is_large(const xo_number *exponent) {
 static const xo_sequence *within_limits(xo_reader *reader, const xo_sequence *form) {
     for (size_t i = 0; i < form->count; i++) {
         if (exceeds_degree(&form->items[i])) {
-            return xo_reader_refuse(reader, "its degree is past the limit");
+            return xo_reader_past_limit(reader, "its degree", XO_MOST_SERIES_DEGREE);
         }
     }
     return form->count <= XO_MOST_UNLIKE_TERMS
                ? form
-               : xo_reader_refuse(reader, "its number of unlike terms is past the limit");
+               : xo_reader_past_limit(reader, "its number of unlike terms", XO_MOST_UNLIKE_TERMS);
 }
 
 const xo_sequence *xo_form_add(xo_reader *reader, const xo_sequence *a, slong times,
@@ -157,10 +183,14 @@ const xo_sequence *xo_form_mul(xo_reader *reader, const xo_sequence *a, const xo
     return within_limits(reader, product);
 }
 
+bool xo_form_is_single(const xo_sequence *form) {
+    return form->count == 1 && !form->items->is_envelope;
+}
+
 static bool is_polynomial(const xo_sequence *form, size_t degree) {
     const xo_series_term *term = form->items;
     return form->count == 0 ||
-           (form->count == 1 && xo_number_is_one(&term->base) && term->gammas.count == 0 &&
+           (xo_form_is_single(form) && xo_number_is_one(&term->base) && term->gammas.count == 0 &&
             term->powers.count == 0 && term->bottom.count == 1 && term->top.count <= degree + 1);
 }
 
@@ -189,7 +219,7 @@ bool xo_line_whole_slope(slong *out, xo_reader *reader, xo_line line) {
         return xo_reader_refuse(reader, "a count in it does not move by whole steps");
     }
     if (fmpz_cmp_si(slope, MOST_SLOPE) > 0 || fmpz_cmp_si(slope, -MOST_SLOPE) < 0) {
-        return xo_reader_refuse(reader, "the step of a count in it is past the limit");
+        return xo_reader_past_limit(reader, "the step of a count in it", MOST_SLOPE);
     }
     *out = fmpz_get_si(slope);
     return true;

@@ -14,8 +14,9 @@ enum { XO_MOST_SERIES_DEGREE = 400, XO_MOST_UNLIKE_TERMS = 100 };
 
 typedef struct {
     xo_context *ctx;
-    fmpz_t reach; /* the turns in the stretch, or 0 while it has no end */
-    slong effort; /* spent so far */
+    fmpz_t reach;   /* the turns in the stretch, or 0 while it has no end */
+    slong effort;   /* spent so far */
+    bool for_limit; /* only the limit is wanted, so an envelope need only tend to 0 */
     XO_ARRAY(xo_number *) numbers;
     XO_ARRAY(xo_sequence *) sequences;
 } xo_reader;
@@ -42,25 +43,37 @@ xo_number *xo_reader_number(xo_reader *reader, slong value);
 /* A term that is 1, to fill in, and the sequence that it is the only term of. */
 xo_series_term *xo_reader_term(xo_reader *reader, const xo_sequence **sequence);
 
+/* A copy to change. */
+xo_sequence *xo_reader_copy(xo_reader *reader, const xo_sequence *form);
+
 /* Counts work, and fails once an expression has taken too much. */
 bool xo_reader_spend(xo_reader *reader, size_t effort);
 
 /* Ends the stretch after at most that many turns, which is at least 1. */
 void xo_reader_cut(xo_reader *reader, const fmpz_t turns);
 
-/* Both are NULL. The second leaves the next turn to the evaluator. */
+/* Whether the evaluator can take that many turns, where 0 is for no end. */
+bool xo_can_loop(const fmpz_t turns);
+
+/* These are NULL. The last leaves the next turn to the evaluator. */
 const xo_sequence *xo_reader_refuse(xo_reader *reader, const char *reason);
+const xo_sequence *xo_reader_past_limit(xo_reader *reader, const char *what, int most);
 const xo_sequence *xo_reader_skip_turn(xo_reader *reader);
 
 const xo_sequence *xo_form_constant(xo_reader *reader, const xo_number *value);
 const xo_sequence *xo_form_whole(xo_reader *reader, slong value);
 const xo_sequence *xo_form_line(xo_reader *reader, xo_line line);
 
+/* Any values no larger in size than the sizes of the form's terms together. */
+const xo_sequence *xo_form_envelope(xo_reader *reader, const xo_sequence *form);
+
 /* a + times b */
 const xo_sequence *xo_form_add(xo_reader *reader, const xo_sequence *a, slong times,
                                const xo_sequence *b);
 const xo_sequence *xo_form_mul(xo_reader *reader, const xo_sequence *a, const xo_sequence *b);
 
+/* Whether it is one term whose values are known. */
+bool xo_form_is_single(const xo_sequence *form);
 bool xo_form_is_constant(const xo_sequence *form);
 bool xo_exponent_is_large(const xo_number *exponent);
 

@@ -36,7 +36,8 @@ static bool antidifference(xo_polynomial *q, xo_reader *reader, const xo_polynom
 /* The first M values of r^i p(i) add up to r^M q(M) - q(0). */
 static const xo_sequence *running_sum(xo_reader *reader, const xo_series_term *given,
                                       slong stride) {
-    if (given->gammas.count > 0 || given->powers.count > 0 || given->bottom.count > 1) {
+    if (given->is_envelope || given->gammas.count > 0 || given->powers.count > 0 ||
+        given->bottom.count > 1) {
         return xo_reader_refuse(reader, "a sum that grows with the index must be of polynomials "
                                         "times geometric terms");
     }
@@ -70,7 +71,7 @@ const xo_sequence *xo_form_running_sum(xo_reader *reader, const xo_sequence *for
 const xo_sequence *xo_form_running_product(xo_reader *reader, const xo_sequence *form,
                                            slong stride) {
     const xo_series_term *given = form->items;
-    if (form->count != 1 || given->gammas.count > 0 || given->powers.count > 0 ||
+    if (!xo_form_is_single(form) || given->gammas.count > 0 || given->powers.count > 0 ||
         !xo_number_is_one(&given->base)) {
         return xo_reader_refuse(reader, "a product that grows with the index must be of linear "
                                         "factors");

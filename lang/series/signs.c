@@ -92,7 +92,7 @@ bool xo_form_sign(int *sign, xo_reader *reader, const xo_sequence *form) {
     }
     xo_context *ctx = reader->ctx;
     const xo_series_term *term = form->items;
-    int steady = form->count == 1;
+    int steady = xo_form_is_single(form);
     bool ok = !steady || xo_number_sign(&steady, &term->base, ctx);
     for (size_t i = 0; ok && steady > 0 && i < term->gammas.count; i++) {
         ok = xo_number_sign(&steady, &term->gammas.items[i].offset, ctx);
@@ -114,29 +114,13 @@ bool xo_term_avoid_zeros(xo_reader *reader, const xo_series_term *term) {
 }
 
 const xo_sequence *xo_form_abs(xo_reader *reader, const xo_sequence *form) {
-    if (form && form->count == 1) {
-        const xo_series_term *given = form->items;
-        xo_series_term *term = xo_reader_term(reader, &form);
-        xo_series_term_set(term, given);
-        form = xo_number_abs(&term->base, &term->base, reader->ctx) ? form : NULL;
+    if (form && xo_form_is_single(form)) {
+        xo_sequence *steady = xo_reader_copy(reader, form);
+        xo_number *base = &steady->items->base;
+        form = xo_number_abs(base, base, reader->ctx) ? steady : NULL;
     }
     int sign = 0;
     return xo_form_sign(&sign, reader, form)
                ? xo_form_mul(reader, form, xo_form_whole(reader, sign))
-               : NULL;
-}
-
-const xo_sequence *xo_form_invert(xo_reader *reader, const xo_sequence *form) {
-    if (!form) {
-        return NULL;
-    }
-    if (form->count != 1) {
-        return form->count == 0 ? xo_reader_skip_turn(reader)
-                                : xo_reader_refuse(reader, "it divides by a sum of unlike terms");
-    }
-    const xo_sequence *inverse = NULL;
-    return xo_term_avoid_zeros(reader, form->items) &&
-                   xo_series_term_invert(xo_reader_term(reader, &inverse), form->items, reader->ctx)
-               ? inverse
                : NULL;
 }

@@ -11,6 +11,5 @@ bool xo_form_sign(int *sign, xo_reader *reader, const xo_sequence *form);
 bool xo_term_avoid_zeros(xo_reader *reader, const xo_series_term *term);
 
 const xo_sequence *xo_form_abs(xo_reader *reader, const xo_sequence *form);
-const xo_sequence *xo_form_invert(xo_reader *reader, const xo_sequence *form);
 
 #endif

@@ -4,10 +4,10 @@
 #include "lang/eval/evaluate.h"
 #include "lang/eval/loop.h"
 #include "lang/series/folds.h"
+#include "lang/series/outcome.h"
 #include "lang/series/translate.h"
 #include "numeric/accumulator.h"
 #include "numeric/trace.h"
-#include "proofs/witness/series.h"
 
 enum {
     SHORT_TURNS = 2000, /* so few are quicker to evaluate than to sum in closed form */
@@ -24,6 +24,7 @@ typedef struct {
     slong *turns; /* of all its clauses together */
     xo_accumulator total;
     xo_range range;
+    bool for_limit;
 } walk;
 
 /* Turns of a range that are left for later. */
@@ -80,10 +81,6 @@ static bool take_turns(walk *job, const fmpz_t start, const fmpz_t count) {
                           &(xo_visitor){take_item, job, 0, false}, job->frame);
 }
 
-static bool can_loop(const fmpz_t count) {
-    return !fmpz_is_zero(count) && fmpz_cmp_si(count, XO_MOST_LOOP_STEPS) <= 0;
-}
-
 static bool is_short(const fmpz_t count) {
     return !fmpz_is_zero(count) && fmpz_cmp_si(count, SHORT_TURNS) <= 0;
 }
@@ -114,7 +111,7 @@ static bool first_turns_are_sound(const walk *job, const fmpz_t start, slong cou
 /* Cuts the stretch to where one closed form holds, or to where none does and a loop can go. */
 static bool read_stretch(stretch *next, slong *effort, const walk *job) {
     xo_context *ctx = job->frame->ctx;
-    xo_reader reader = {.ctx = ctx, .effort = *effort};
+    xo_reader reader = {.ctx = ctx, .effort = *effort, .for_limit = job->for_limit};
     fmpz_set(reader.reach, next->count);
     const xo_scope scope = xo_scope_new(&reader, job->frame);
     xo_number *first = xo_reader_number(&reader, 0);
@@ -136,7 +133,7 @@ static bool read_stretch(stretch *next, slong *effort, const walk *job) {
     if (next->closed) {
         return is_short(next->count) || first_turns_are_sound(job, next->start, 1);
     }
-    if (ctx->failure.status == XO_STOPPED || can_loop(next->count)) {
+    if (ctx->failure.status == XO_STOPPED || xo_can_loop(next->count)) {
         return ctx->failure.status != XO_STOPPED;
     }
     /* A count that moves by fractions is at fault within two turns. */
@@ -163,7 +160,7 @@ static bool plan(stretches *later, walk *job) {
         }
         ok = made < MOST_STRETCHES
                  ? read_stretch(next, &effort, job)
-                 : can_loop(next->count) ||
+                 : xo_can_loop(next->count) ||
                        xo_fail(ctx, XO_UNDECIDED,
                                "the terms change their formula past the limit of %d times",
                                MOST_STRETCHES);
@@ -212,10 +209,9 @@ static bool take_stretch(walk *job, const stretch *part) {
     const xo_method_set methods = ctx->methods.used;
     xo_number value;
     xo_number_init(&value);
-    bool ok = (job->total.product && part->form.count == 0) ||
-              (job->total.product ? xo_recorded_series_product : xo_recorded_series_sum)(
-                  &value, &part->form, fmpz_is_zero(part->count) ? NULL : part->count, ctx);
-    if (can_loop(part->count) &&
+    bool ok = (job->total.product ? xo_form_product : xo_form_sum)(
+        &value, &part->form, fmpz_is_zero(part->count) ? NULL : part->count, ctx);
+    if (xo_can_loop(part->count) &&
         (ok ? value.doubt && loop_may_be_exact(part, ctx) : only_lacks_method(ctx))) {
         ctx->methods.used = methods;
         ok = take_turns(job, part->start, part->count);
@@ -279,7 +275,7 @@ bool xo_loop_limit(xo_number *out, const xo_node *loop, xo_frame *frame) {
                xo_cure(ctx, "write it as in: limit(n / (n + 1) for n in 1..inf)");
     }
     slong turns = 0;
-    walk job = {loop, 1, frame, &turns, .total.product = false};
+    walk job = {loop, 1, frame, &turns, .for_limit = true};
     stretches later = {0};
     bool ok = xo_range_read(&job.range, values, frame) && plan(&later, &job);
     /* The earlier turns have no part in the limit, but a fault among them is still one. */
@@ -287,7 +283,7 @@ bool xo_loop_limit(xo_number *out, const xo_node *loop, xo_frame *frame) {
         ok = later.items[i].closed || take_stretch(&job, &later.items[i]);
     }
     xo_accumulator_finish(out, &job.total, ctx);
-    ok = ok && xo_recorded_series_limit(out, &later.items[later.count - 1].form, ctx);
+    ok = ok && xo_form_limit(out, &later.items[later.count - 1].form, ctx);
     stretches_clear(&later);
     xo_range_clear(&job.range);
     return ok || xo_at(ctx, loop->span);

@@ -5,6 +5,7 @@
 #include "lang/series/counting.h"
 #include "lang/series/folds.h"
 #include "lang/series/powers.h"
+#include "lang/series/quotients.h"
 #include "lang/series/signs.h"
 #include "lang/sheet/builtin.h"
 

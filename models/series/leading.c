@@ -3,6 +3,7 @@
 #include "models/series/rational.h"
 #include "numeric/counting.h"
 #include "numeric/powers.h"
+#include "numeric/steps.h"
 
 /* The orders through which terms are followed while they cancel. */
 enum { MOST_ORDERS = 24 };
@@ -27,7 +28,8 @@ static void gamma_exponent(xo_number *out, const xo_gamma_factor *gamma, const x
     xo_number_mul(out, out, &power, ctx);
 }
 
-bool xo_term_rate(slong *order, xo_number *rate, const xo_series_term *term, xo_context *ctx) {
+/* The term is about (n/e)^(order n) rate^n times a power of n. */
+static bool term_rate(slong *order, xo_number *rate, const xo_series_term *term, xo_context *ctx) {
     xo_number factor;
     xo_number_init(&factor);
     xo_number_set(rate, &term->base);
@@ -45,15 +47,29 @@ bool xo_term_rate(slong *order, xo_number *rate, const xo_series_term *term, xo_
     return ok;
 }
 
-bool xo_term_falls_fast(bool *falls, const xo_series_term *term, xo_context *ctx) {
-    slong order = 0;
-    xo_number rate;
-    xo_number_init(&rate);
-    bool ok = xo_term_rate(&order, &rate, term, ctx);
+bool xo_term_compare_growth(int *order, const xo_series_term *a, const xo_series_term *b,
+                            xo_context *ctx) {
+    const xo_series_term *terms[] = {a, b ? b : &(xo_series_term){.base = one}};
+    slong orders[2] = {0};
+    xo_number *rates = xo_numbers_new(2);
+    bool ok = true;
+    for (int i = 0; ok && i < 2; i++) {
+        ok = term_rate(&orders[i], &rates[i], terms[i], ctx) &&
+             xo_number_abs(&rates[i], &rates[i], ctx);
+    }
+    *order = orders[0] > orders[1] ? 1 : -1;
+    ok = ok && (orders[0] != orders[1] || xo_number_compare(order, &rates[0], &rates[1], ctx));
+    xo_numbers_free(rates, 2);
+    return ok;
+}
+
+bool xo_sequence_falls_fast(bool *falls, const xo_sequence *sequence, xo_context *ctx) {
+    int order = -1;
+    bool ok = true;
+    for (size_t i = 0; ok && order < 0 && i < sequence->count; i++) {
+        ok = xo_term_compare_growth(&order, &sequence->items[i], NULL, ctx);
+    }
     *falls = order < 0;
-    xo_number_mul(&rate, &rate, &rate, ctx);
-    ok = ok && (order != 0 || xo_number_relate(falls, &rate, XO_LESS, &one, ctx));
-    xo_number_clear(&rate);
     return ok;
 }
 

@@ -4,11 +4,12 @@
 
 #include "models/series/series.h"
 
-/* The term is about (n/e)^(order n) rate^n times a power of n. */
-bool xo_term_rate(slong *order, xo_number *rate, const xo_series_term *term, xo_context *ctx);
+/* Which grows faster in size, apart from powers of n. NULL for b stands for the constant 1. */
+bool xo_term_compare_growth(int *order, const xo_series_term *a, const xo_series_term *b,
+                            xo_context *ctx);
 
-/* Whether it falls geometrically or faster. */
-bool xo_term_falls_fast(bool *falls, const xo_series_term *term, xo_context *ctx);
+/* Whether each term falls geometrically or faster. */
+bool xo_sequence_falls_fast(bool *falls, const xo_sequence *sequence, xo_context *ctx);
 
 /* The power of n that the term grows like, apart from its exponential and factorial growth. */
 void xo_term_exponent(xo_number *out, const xo_series_term *term, const xo_context *ctx);

@@ -5,46 +5,30 @@ static const xo_method growth_method = {
     "the growth of each term, with Stirling's formula for factorials",
     "what is left out tends to 0", "docs/zeta-sums.md"};
 
-/* (n/e)^(order n) size^n, which is 1 for terms that behave like powers of n. */
-typedef struct {
-    slong order;
-    xo_number size;
-} growth;
-
 /* The terms of the greatest growth, borrowed, by whether they alternate. */
 typedef struct {
-    growth most;
-    bool explodes;
+    const xo_series_term *most; /* NULL while none outgrows the powers of n */
     xo_sequence steady;
     xo_sequence alternating;
 } fastest_terms;
 
 static bool consider(fastest_terms *fastest, const xo_series_term *term, xo_context *ctx) {
-    growth own;
-    xo_number_init(&own.size);
+    int order = 0;
     int sign = 0;
-    bool ok =
-        xo_term_rate(&own.order, &own.size, term, ctx) && xo_number_sign(&sign, &own.size, ctx);
-    if (sign < 0) {
-        xo_number_neg(&own.size, &own.size);
+    if (!xo_term_compare_growth(&order, term, fastest->most, ctx) ||
+        (order >= 0 && !xo_number_sign(&sign, &term->base, ctx))) {
+        return false;
     }
-    int order = own.order > fastest->most.order ? 1 : -1;
-    if (ok && own.order == fastest->most.order) {
-        ok = xo_number_compare(&order, &own.size, &fastest->most.size, ctx);
-    }
-    if (ok && order > 0) {
-        fastest->most.order = own.order;
-        xo_number_swap(&fastest->most.size, &own.size);
-        fastest->explodes = true;
+    if (order > 0) {
+        fastest->most = term;
         fastest->steady.count = 0;
         fastest->alternating.count = 0;
     }
-    if (ok && order >= 0) {
+    if (order >= 0) {
         xo_sequence *list = sign < 0 ? &fastest->alternating : &fastest->steady;
         *XO_PUSH(*list) = *term;
     }
-    xo_number_clear(&own.size);
-    return ok;
+    return true;
 }
 
 static bool diverges(const char *how, xo_context *ctx) {
@@ -55,7 +39,7 @@ static bool diverges(const char *how, xo_context *ctx) {
 static bool read_limit(xo_number *out, const fastest_terms *fastest, xo_leading *leading,
                        xo_context *ctx) {
     const slong constant = 0;
-    const slong *least = fastest->explodes ? NULL : &constant;
+    const slong *least = fastest->most ? NULL : &constant;
     if (!xo_leading_find(leading, &fastest->alternating, least, ctx)) {
         return false;
     }
@@ -70,7 +54,7 @@ static bool read_limit(xo_number *out, const fastest_terms *fastest, xo_leading 
         return true;
     }
     int power = 1;
-    if (!fastest->explodes && !xo_number_sign(&power, &leading->exponent, ctx)) {
+    if (!fastest->most && !xo_number_sign(&power, &leading->exponent, ctx)) {
         return false;
     }
     xo_number_set(out, &leading->coefficient);
@@ -79,7 +63,7 @@ static bool read_limit(xo_number *out, const fastest_terms *fastest, xo_leading 
 }
 
 bool xo_series_limit(xo_number *out, const xo_sequence *sequence, xo_context *ctx) {
-    fastest_terms fastest = {.most.size.fraction = {{1, 1}}};
+    fastest_terms fastest = {0};
     xo_leading leading;
     xo_leading_init(&leading);
     bool ok = true;
@@ -89,7 +73,6 @@ bool xo_series_limit(xo_number *out, const xo_sequence *sequence, xo_context *ct
     ok = ok && read_limit(out, &fastest, &leading, ctx);
     xo_method_note(&ctx->methods, &growth_method);
     xo_leading_clear(&leading);
-    xo_number_clear(&fastest.most.size);
     xo_free(fastest.steady.items);
     xo_free(fastest.alternating.items);
     return ok;

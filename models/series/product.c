@@ -7,6 +7,7 @@
 
 enum {
     MOST_DIRECT_FACTORS = 200,
+    MOST_COUNT_BITS = 1000,
     FLATTEST_POWER = 100, /* the logarithm of 1 + c/n^s takes at least 2/s powers */
 };
 
@@ -313,10 +314,8 @@ static bool multiply_near_power(xo_number *out, const xo_sequence *sequence, con
 static bool multiply_by_distance(xo_number *out, const xo_sequence *sequence, const xo_sequence *d,
                                  const fmpz *count, xo_context *ctx) {
     bool falls = true;
-    for (size_t i = 0; falls && i < d->count; i++) {
-        if (!xo_term_falls_fast(&falls, &d->items[i], ctx)) {
-            return false;
-        }
+    if (!xo_sequence_falls_fast(&falls, d, ctx)) {
+        return false;
     }
     if (falls) {
         return xo_product_near_one_fast(out, sequence, d, count, ctx);
@@ -338,6 +337,11 @@ static bool multiply_by_distance(xo_number *out, const xo_sequence *sequence, co
 
 bool xo_series_product(xo_number *out, const xo_sequence *sequence, const fmpz *count,
                        xo_context *ctx) {
+    if (count && fmpz_bits(count) > MOST_COUNT_BITS) {
+        return xo_fail(ctx, XO_LIMIT, "this product is past the limit of 2^%d factors",
+                       MOST_COUNT_BITS) ||
+               xo_cure(ctx, "end the range sooner, or in inf");
+    }
     if (is_rational(sequence)) {
         return multiply_rationals(out, sequence, count, ctx);
     }
@@ -347,15 +351,10 @@ bool xo_series_product(xo_number *out, const xo_sequence *sequence, const fmpz *
     if (count && sequence->count == 1 && has_closed_product(sequence->items)) {
         return multiply_one_term(out, sequence->items, count, ctx);
     }
-    xo_series_term minus_one;
-    xo_series_term_init(&minus_one);
-    xo_number_set_si(&minus_one.scale, -1);
     xo_sequence d = {0};
-    xo_sequence_set(&d, sequence);
-    xo_sequence_add_term(&d, &minus_one, ctx);
+    xo_sequence_less_one(&d, sequence, ctx);
     xo_number_set_si(out, 1);
     const bool ok = d.count == 0 || multiply_by_distance(out, sequence, &d, count, ctx);
     xo_sequence_clear(&d);
-    xo_series_term_clear(&minus_one);
     return ok;
 }

@@ -33,6 +33,7 @@ typedef struct {
     xo_polynomial bottom;
     XO_ARRAY(xo_gamma_factor) gammas;
     XO_ARRAY(xo_power_factor) powers;
+    bool is_envelope; /* it stands for values that are only known to be no larger in size */
 } xo_series_term;
 
 /* The sum of its terms, which need not converge one by one. A zeroed one is 0. */
@@ -40,7 +41,7 @@ typedef XO_ARRAY(xo_series_term) xo_sequence;
 
 /* Each of these is XO_INVALID with the word "diverges" and the reason when it does, and
  * XO_UNDECIDED for a sequence outside the classes that can be proved. `count` is how many values
- * of n there are, at least 1, or NULL for all. */
+ * of n there are, at least 1, or NULL for all. No term is an envelope. */
 bool xo_series_sum(xo_number *out, const xo_sequence *sequence, const fmpz *count, xo_context *ctx);
 bool xo_series_product(xo_number *out, const xo_sequence *sequence, const fmpz *count,
                        xo_context *ctx);

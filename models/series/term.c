@@ -40,7 +40,8 @@ void xo_series_term_clear(xo_series_term *term) {
 }
 
 static xo_series_term copy_term(const xo_series_term *term) {
-    xo_series_term result = {.scale = copy(&term->scale), .base = copy(&term->base)};
+    xo_series_term result = {
+        .scale = copy(&term->scale), .base = copy(&term->base), .is_envelope = term->is_envelope};
     xo_polynomial_set(&result.top, &term->top);
     xo_polynomial_set(&result.bottom, &term->bottom);
     for (size_t i = 0; i < term->gammas.count; i++) {
@@ -142,6 +143,7 @@ static void join_power(xo_series_term *term, const xo_power_factor *power, const
 void xo_series_term_mul(xo_series_term *out, const xo_series_term *a, const xo_series_term *b,
                         const xo_context *ctx) {
     xo_series_term result = copy_term(a);
+    result.is_envelope |= b->is_envelope;
     xo_number_mul(&result.scale, &a->scale, &b->scale, ctx);
     xo_number_mul(&result.base, &a->base, &b->base, ctx);
     xo_polynomial_mul(&result.top, &a->top, &b->top, ctx);
@@ -234,8 +236,8 @@ void xo_sequence_set(xo_sequence *out, const xo_sequence *sequence) {
 }
 
 static bool alike(const xo_series_term *a, const xo_series_term *b) {
-    bool like = same(&a->base, &b->base) && a->gammas.count == b->gammas.count &&
-                a->powers.count == b->powers.count;
+    bool like = !a->is_envelope && !b->is_envelope && same(&a->base, &b->base) &&
+                a->gammas.count == b->gammas.count && a->powers.count == b->powers.count;
     for (size_t i = 0; like && i < a->gammas.count; i++) {
         const size_t j = find_gamma(b, &a->gammas.items[i]);
         like = j < b->gammas.count && a->gammas.items[i].power == b->gammas.items[j].power;
@@ -291,6 +293,14 @@ void xo_sequence_add(xo_sequence *out, const xo_sequence *a, const xo_sequence *
     }
     xo_sequence_clear(out);
     *out = result;
+}
+
+void xo_sequence_less_one(xo_sequence *out, const xo_sequence *sequence, const xo_context *ctx) {
+    xo_series_term minus_one;
+    xo_series_term_init(&minus_one);
+    xo_number_set_si(&minus_one.scale, -1);
+    xo_sequence_add(out, sequence, &(xo_sequence){.items = &minus_one, .count = 1}, ctx);
+    xo_series_term_clear(&minus_one);
 }
 
 void xo_sequence_mul(xo_sequence *out, const xo_sequence *a, const xo_sequence *b,

@@ -13,7 +13,7 @@ void xo_series_term_set(xo_series_term *out, const xo_series_term *term);
 void xo_series_term_mul(xo_series_term *out, const xo_series_term *a, const xo_series_term *b,
                         const xo_context *ctx);
 
-/* The top has no zero at any n in range. */
+/* The top has no zero at any n in range, and the term is no envelope. */
 bool xo_series_term_invert(xo_series_term *out, const xo_series_term *term, xo_context *ctx);
 
 /* n is at least 0. */
@@ -24,10 +24,12 @@ bool xo_series_term_value(xo_number *out, const xo_series_term *term, const fmpz
 void xo_sequence_clear(xo_sequence *sequence);
 void xo_sequence_set(xo_sequence *out, const xo_sequence *sequence);
 
-/* Adds a copy. Terms with the same exact base and factors become one, and zeros are dropped. */
+/* Adds a copy. Terms with the same exact base and factors become one, unless either is an envelope,
+ * and zeros are dropped. */
 void xo_sequence_add_term(xo_sequence *sequence, const xo_series_term *term, const xo_context *ctx);
 void xo_sequence_add(xo_sequence *out, const xo_sequence *a, const xo_sequence *b,
                      const xo_context *ctx);
+void xo_sequence_less_one(xo_sequence *out, const xo_sequence *sequence, const xo_context *ctx);
 void xo_sequence_mul(xo_sequence *out, const xo_sequence *a, const xo_sequence *b,
                      const xo_context *ctx);
 bool xo_sequence_value(xo_number *out, const xo_sequence *sequence, const fmpz_t n,

@@ -53,8 +53,13 @@ static xo_nf *powers_at(xo_algebra *a, xo_nf *powers, int index, xo_nf *at) {
         xo_nf *value = factors.items[i].base;
         const xo_nf_atom *power = stepping_power(a, value, index);
         if (power != NULL) {
-            value = xo_normal_power(a, power->parts[0],
-                                    xo_nf_substitute(a, power->parts[1], index, at));
+            xo_nf *exponent = xo_nf_substitute(a, power->parts[1], index, at);
+            value = xo_normal_power(a, power->parts[0], exponent);
+            /* At the ends of a range with no terms, the base may be 0 under any exponent. */
+            if (!xo_nf_is(a, xo_nf_bottom(a, value), XO_NOT_ZERO)) {
+                return xo_give_up(a, XO_TROUBLE_UNSHOWN, "the base %s may be 0",
+                                  xo_show(a, power->parts[0]));
+            }
         }
         product = xo_nf_mul(a, product, xo_nf_pow(a, value, factors.items[i].exponent));
     }

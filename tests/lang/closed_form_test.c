@@ -8,6 +8,7 @@
 #include "lang/series/translate.h"
 #include "lang/sheet/parse.h"
 #include "lang/sheet/resolve.h"
+#include "numeric/steps.h"
 
 enum { TURNS = 24 };
 
@@ -53,6 +54,17 @@ static const char *const LEAVES[] = {
     "min(#, #, ?)",
     "max(# * #, #)",
 };
+static const char *const ENCLOSED_LEAVES[] = {
+    "#",
+    "2^n",
+    "1 / (2^n + ?)",
+    "1 / ((-3/2)^n + #)",
+    "1 / (1 + # * (2/3)^n - pi / 3^n)",
+    "1 / (factorial(abs(#)) - 2^n)",
+    "(1 + ? / #)^#",
+    "(1 - pi / #)^#",
+    "(1 + # / (n^2 + 1))^#",
+};
 static const char *const BRANCHES[] = {
     "@ + @",
     "@ - @",
@@ -67,13 +79,16 @@ static const char *const BRANCHES[] = {
     "if # == ? or not ? <= # <= 9 then @ else @",
 };
 
-static void write_random(xo_text *text, int depth) {
-    const char *shape = depth > 0 ? BRANCHES[random_between(0, XO_COUNT(BRANCHES) - 1)]
-                                  : LEAVES[random_between(0, XO_COUNT(LEAVES) - 1)];
+#define PICK(list) (list)[random_between(0, XO_COUNT(list) - 1)]
+
+static void write_random(xo_text *text, int depth, bool enclosed) {
+    const char *shape = depth > 0  ? PICK(BRANCHES)
+                        : enclosed ? PICK(ENCLOSED_LEAVES)
+                                   : PICK(LEAVES);
     xo_text_add(text, "(");
     for (const char *c = shape; *c; c++) {
         if (*c == '@') {
-            write_random(text, depth - 1);
+            write_random(text, depth - 1, enclosed);
         } else if (*c == '#') {
             const slong slope = random_between(-1, 3);
             xo_text_format(text, "(%ld*n + %ld)", slope, random_between(-6, 9));
@@ -86,30 +101,49 @@ static void write_random(xo_text *text, int depth) {
     xo_text_add(text, ")");
 }
 
+/* Whether the value is surely further from the known terms than the envelopes allow. */
+static bool is_outside(const xo_number *value, const xo_sequence *form, const fmpz_t turn) {
+    xo_number gap, room, part;
+    xo_number_init(&gap);
+    xo_number_init(&room);
+    xo_number_init(&part);
+    xo_number_neg(&gap, value);
+    for (size_t i = 0; i < form->count; i++) {
+        const xo_series_term *term = &form->items[i];
+        assert_ok(xo_series_term_value(&part, term, turn, ctx) &&
+                  (!term->is_envelope || xo_number_abs(&part, &part, ctx)));
+        xo_number *total = term->is_envelope ? &room : &gap;
+        xo_number_add(total, total, &part, ctx);
+    }
+    assert_ok(xo_number_abs(&gap, &gap, ctx));
+    bool outside = false;
+    outside = xo_number_relate(&outside, &gap, XO_GREATER, &room, ctx) && outside;
+    xo_number_clear(&gap);
+    xo_number_clear(&room);
+    xo_number_clear(&part);
+    return outside;
+}
+
 static void assert_same_at(const xo_sequence *form, slong m, slong n, const xo_node *loop,
                            xo_frame *frame) {
     const char *text = loop->span.source->text;
-    xo_number closed, plain;
-    xo_number_init(&closed);
+    xo_number plain;
     xo_number_init(&plain);
     xo_number_set_si(&frame->slots[loop->children[1]->index].number, n);
     if (xo_evaluate_number(&plain, loop->children[0], frame)) {
         const fmpz_t turn = {m};
-        assert_ok(xo_sequence_value(&closed, form, turn, ctx));
-        int order = 0;
-        ck_assert_msg(!xo_number_compare(&order, &closed, &plain, ctx) || order == 0,
-                      "%s\ndiffers at n = %ld, turn %ld", text, n, m);
+        ck_assert_msg(!is_outside(&plain, form, turn), "%s\ndiffers at n = %ld, turn %ld", text, n,
+                      m);
     } else {
         ck_assert_msg(ctx->failure.status == XO_IMPRECISE, "%s\nhides \"%s\" at n = %ld", text,
                       ctx->failure.message, n);
     }
-    xo_number_clear(&closed);
     xo_number_clear(&plain);
 }
 
 /* Gives the number of turns that had a closed form. */
 static slong compare_from(slong first, const xo_node *loop, xo_frame *frame) {
-    xo_reader reader = {.ctx = ctx};
+    xo_reader reader = {.ctx = ctx, .for_limit = true};
     const xo_scope scope = xo_scope_new(&reader, frame);
     const xo_line line = {xo_reader_number(&reader, 1), xo_reader_number(&reader, first)};
     const xo_sequence *form = xo_translate_along(loop, 1, line, XO_FOLD_SUM, &scope);
@@ -125,10 +159,10 @@ static slong compare_from(slong first, const xo_node *loop, xo_frame *frame) {
     return turns;
 }
 
-static slong compare_random(int depth) {
+static slong compare_random(int depth, bool enclosed) {
     xo_text text = {0};
     xo_text_add(&text, "f(x, c) = x * (x + c)\nshow [");
-    write_random(&text, depth);
+    write_random(&text, depth, enclosed);
     xo_text_add(&text, " for n in 0..1]");
     xo_source source;
     xo_sheet sheet = {0};
@@ -153,7 +187,18 @@ TEST(closed_forms_agree_with_the_evaluator_and_hide_no_fault) {
     const int count = rounds(1500);
     slong turns = 0;
     for (int i = 0; i < count; i++) {
-        turns += compare_random(i % 3);
+        turns += compare_random(i % 3, false);
     }
     ck_assert_int_gt(turns, (slong)count * TURNS / 2);
+}
+
+/* With no accuracy asked for, a divisor is enclosed as early as its bound allows. */
+TEST(envelopes_hold_what_the_evaluator_gives) {
+    ctx->effort.accuracy = 0;
+    const int count = rounds(400);
+    slong turns = 0;
+    for (int i = 0; i < count; i++) {
+        turns += compare_random(i % 2, true);
+    }
+    ck_assert_int_gt(turns, (slong)count * TURNS / 4);
 }

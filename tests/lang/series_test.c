@@ -1,4 +1,5 @@
 #define SUITE "lang/series"
+#include "tests/support/certificate.h"
 #include "tests/support/sheet.h"
 
 TEST(heads_and_changes_of_formula_are_summed_wherever_they_lie) {
@@ -44,6 +45,53 @@ TEST(products_and_limits) {
     assert_refused("show limit(n for n in 1..5)", XO_INVALID, "inf");
 }
 
+TEST(products_without_a_closed_form_are_judged_by_their_factors) {
+    assert_gives("show product(1/2 + 1/2^n + 1/n for n in 1..inf)", "0");
+    assert_gives("show product(1 - 1/sqrt(n) for n in 2..inf)", "0");
+    assert_refused("show product(2 + 1/2^n for n in 1..inf)", XO_INVALID, "tend to 1");
+    assert_refused("show product(1 + factorial(n) for n in 1..inf)", XO_INVALID, "tend to 1");
+    /* The factor at n = 20 is 0. */
+    assert_refused("show product(2 - 2^21/2^n for n in 1..inf)", XO_UNDECIDED, "unless");
+    assert_refused("show product(1 + 1/n^2 + 1/2^n for n in 1..inf)", XO_UNDECIDED, "no method");
+    assert_refused("show product(1 + 1/n^2 for n in 1..2^1001)", XO_LIMIT, "2^1000 factors");
+}
+
+/* The first is Ramanujan's sum, and the others telescope. */
+TEST(a_divisor_may_be_unlike_terms_of_which_one_outgrows_the_rest) {
+    assert_holds("claim abs(sum(n^5 / (exp(2*pi*n) - 1) for n in 1..inf) - 1/504) < 1e-60");
+    assert_holds("t(n) = 2^n / ((2^n + 1) * (2^(n + 1) + 1))\n"
+                 "claim abs(sum(t(n) for n in 0..inf) - 1/2) < 1e-60\n"
+                 "claim abs(sum(t(n) for n in 0..10^20) - 1/2) < 1e-60");
+    assert_holds("claim abs(product((2^n + 2) / (2^n + 1) for n in 1..inf) - 2) < 1e-60");
+    assert_gives("show limit((2^n + 1) / (3 * 2^n + n) for n in 0..inf)", "1/3");
+    assert_refused("show sum(1/(2^n - 2^300) for n in 1..inf)", XO_INVALID, "n = 300");
+    assert_refused("show sum(2^n/(2^n + 1) for n in 1..inf)", XO_INVALID, "diverges");
+    assert_refused("show sum(4^n/(2^n + 1) - 2^n for n in 1..inf)", XO_UNDECIDED, "closely");
+    assert_refused("show limit(4^n/(2^n + 1) - 2^n for n in 1..inf)", XO_UNDECIDED, "closely");
+}
+
+TEST(a_limit_may_have_the_index_in_a_base_and_its_exponent) {
+    assert_holds("claim abs(limit((1 + 1/n)^n for n in 1..inf) - exp(1)) < 1e-60");
+    assert_holds("claim abs(limit((1 - pi/n)^(2*n + 3) for n in 1..inf) - exp(-2*pi)) < 1e-60");
+    assert_holds("chance(n) = binomial(n, 2) * (3/n)^2 * (1 - 3/n)^(n - 2)\n"
+                 "claim abs(limit(chance(n) for n in 4..inf) - poisson_pmf(2, 3)) < 1e-60");
+    assert_gives("show limit((1 + 1/n^2)^n for n in 1..inf)", "1");
+    assert_refused("show limit(n * ((1 + 1/n)^n - exp(1)) for n in 1..inf)", XO_UNDECIDED,
+                   "closely");
+    assert_refused("show limit((1 + 1/n)^(n^2) for n in 1..inf)", XO_UNDECIDED, "both");
+    assert_refused("show limit((2 + 1/n)^(1/n) for n in 1..inf)", XO_UNDECIDED, "both");
+}
+
+TEST(a_certificate_does_not_vouch_for_an_envelope) {
+    static const char *const SERIES[] = {"sum(1/(2^n + 1) for n in 1..inf)",
+                                         "limit((1 + 1/n^2)^n for n in 1..inf)"};
+    for (size_t i = 0; i < XO_COUNT(SERIES); i++) {
+        char *certificate = CERTIFY("eval", SERIES[i]);
+        assert_rejected(certificate, 3, "series_rest");
+        xo_free(certificate);
+    }
+}
+
 TEST(long_finite_sums_agree_with_the_loop) {
     static const char *const TERMS[] = {"k^3 - k",     "abs(k - 2200)",        "1/(k*(k + 2))",
                                         "(-1)^k * k",  "1/(2*k - 4801)",       "mod(k, 7)",
@@ -75,10 +123,10 @@ TEST(other_terms_are_undecided_with_the_part_at_fault) {
     assert_refused("show sum(1/2^n + log(n)/n^2 for n in 1..inf)", XO_UNDECIDED, "closed form");
     ck_assert_int_eq(ctx->failure.place.caret_width, strlen("log(n)"));
     assert_refused("show sum(1/n^n for n in 1..inf)", XO_UNDECIDED, "both");
-    assert_refused("show sum(1/(2^n + 1) for n in 1..inf)", XO_UNDECIDED, "unlike");
+    assert_refused("show sum(1/(n^2 + sqrt(n)) for n in 1..inf)", XO_UNDECIDED, "unlike");
     assert_refused("f(n) = if n < 1 then 1 else f(n - 1)/2\nshow sum(f(n) for n in 0..inf)",
                    XO_UNDECIDED, "calls itself");
-    assert_refused("show sum(n^1000000 / 2^n for n in 1..inf)", XO_UNDECIDED, "limit");
+    assert_refused("show sum(n^1000000 / 2^n for n in 1..inf)", XO_UNDECIDED, "limit of 400");
     assert_refused("show sum(sum(1/(j*n)^2 for j in 1..10^7) for n in 1..inf)", XO_UNDECIDED,
                    "limit");
 }
