@@ -21,6 +21,7 @@ enum {
     XO_MOST_COLUMNS = 10000,              /* of a two-way table, or one that is read */
     XO_MOST_STATES = 20000000,            /* of one chain */
     XO_MOST_ARROWS = 200000000,           /* of one chain */
+    XO_MOST_ARGUMENT_BITS = 1 << 16,      /* of a number in a state's arguments */
     XO_MOST_TOTALS = 4000000,             /* held at once for the distribution of a total */
     XO_MOST_CHAIN_ENTRIES = 100000000,    /* of the matrix of one component, with its fill */
     XO_MOST_LEVELS = 100000,              /* of one refinement ladder */
@@ -44,6 +45,7 @@ enum {
 };
 
 #define XO_MOST_STEPS 1000000000000000000LL /* that a question may name */
+#define XO_MOST_SPACE_BITS 4000000000LL     /* of the long arguments of one chain's states */
 #define XO_MOST_STEP_WORK 4000000000LL      /* arrows taken in following play step by step */
 
 #endif

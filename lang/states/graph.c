@@ -1,6 +1,7 @@
 #include "lang/states/graph.h"
 
 #include "lang/eval/evaluate.h"
+#include "lang/states/explore.h"
 #include "lang/states/policy.h"
 #include "numeric/rounding.h"
 #include "numeric/settle.h"

@@ -77,6 +77,9 @@ static bool add_arrow(body_run *run, const xo_node *node, const xo_number *chanc
     if (sign <= 0) {
         return sign == 0 || xo_require_nonnegative(chance, "a chance", ctx);
     }
+    if (run->moves->arrows.count == XO_MOST_ITEMS) {
+        return xo_fail(ctx, XO_LIMIT, "this state is past the limit of %d arrows", XO_MOST_ITEMS);
+    }
     xo_move *arrow = XO_PUSH(run->moves->arrows);
     xo_number_set(&arrow->chance, chance);
     bool ok = xo_evaluate(&arrow->target, node->children[1], run->frame) &&

@@ -26,6 +26,22 @@ static bool is_large(const void *key, uint32_t item) {
     return xo_value_identical(&wanted->roster->large.items[item], wanted->value);
 }
 
+/* A list within it that has other owners takes no more room. */
+static void weigh(xo_roster *roster, const xo_value *value) {
+    if (value->kind == XO_VALUE_NUMBER) {
+        roster->bits += xo_number_bits(&value->number);
+        roster->longest_bits = FLINT_MAX(roster->longest_bits, xo_number_bits(&value->number));
+    }
+    const xo_list *list = value->kind == XO_VALUE_LIST ? value->list : NULL;
+    for (size_t i = 0; list && i < list->values.count; i++) {
+        roster->bits += FLINT_BITS;
+        const xo_value *item = &list->values.items[i];
+        if (item->kind != XO_VALUE_LIST || atomic_load(&item->list->owners) == 1) {
+            weigh(roster, item);
+        }
+    }
+}
+
 static uint32_t pack(xo_roster *roster, const xo_value *value) {
     if (value->kind == XO_VALUE_NUMBER && xo_number_is_whole(&value->number)) {
         const fmpz *whole = fmpq_numref(value->number.fraction);
@@ -40,6 +56,7 @@ static uint32_t pack(xo_roster *roster, const xo_value *value) {
         item = (uint32_t)roster->large.count;
         xo_value_copy(XO_PUSH(roster->large), value);
         xo_index_add(&roster->large_index, hash, item);
+        weigh(roster, value);
     }
     return SMALL_WORDS + item;
 }

@@ -12,6 +12,8 @@ typedef struct {
     xo_index index;
     XO_ARRAY(xo_value) large; /* the arguments that do not fit in a word */
     xo_index large_index;
+    long long bits;     /* of those, with a word for each item of a list */
+    slong longest_bits; /* of the numbers in them */
 } xo_roster;
 
 void xo_roster_clear(xo_roster *roster);

@@ -15,6 +15,11 @@ typedef struct {
 #define XO_ALL_STEPS UINT32_MAX
 #define XO_WHOLE_GAME ((xo_extent){NULL, XO_ALL_STEPS})
 
+/* A goal is one state or a list of them. */
+const xo_value *xo_goal_items(const xo_value *goal, size_t *count);
+bool xo_goal_holds(const xo_value *goal, const xo_definition *definition,
+                   const xo_value *arguments);
+
 /* The extent that tells where play is for that many steps, as far as the goal asks. */
 uint32_t xo_steps_to_see(const xo_value *goal, uint64_t steps);
 
@@ -33,15 +38,21 @@ typedef struct {
     uint32_t first_chooser; /* a state with several choices, or XO_ABSENT */
 } xo_space;
 
-/* Builds at least that extent of what the start reaches; it is state 0. NULL on failure. */
-xo_space *xo_space_build(const xo_state *start, xo_extent extent, xo_evaluator *evaluator);
+/* It has no states yet, and no play. */
+xo_space *xo_space_new(const xo_sheet *sheet, const xo_context *ctx);
+void xo_space_free(xo_space *space);
 
 /* Appends the label of a choice of the chain, such as orb(2), and says whether it has one. */
 bool xo_space_write_choice(xo_text *text, const xo_space *space, uint32_t choice);
-void xo_space_free(xo_space *space);
+
+/* The state's number, which is the next one if it is new. */
+uint32_t xo_space_enter(xo_space *space, const xo_state *state);
 
 /* The state's number, or XO_ABSENT. */
 uint32_t xo_space_find(xo_space *space, const xo_state *state);
+
+/* NULL for a start of `stop`. */
+const xo_definition *xo_space_definition(const xo_space *space, uint32_t state);
 
 /* Gives the state of that number to an empty value. */
 bool xo_space_state(xo_value *out, const xo_space *space, uint32_t state, xo_context *ctx);

@@ -1,5 +1,6 @@
 #include "lang/states/spaces.h"
 
+#include "lang/states/explore.h"
 #include "numeric/trace.h"
 
 /* Past either count, the spaces that have gone unused the longest are dropped. */
