@@ -31,6 +31,8 @@ typedef struct {
     uint32_t rank;
     uint32_t previous; /* in the list of its rank */
     uint32_t next;
+    uint32_t source_in; /* the last block that it was a source of, from 1 */
+    uint32_t target_in;
     bool gone;
 } node;
 
@@ -42,9 +44,11 @@ typedef struct {
     uint32_t *ranks; /* the first node of each, or XO_ABSENT */
     uint32_t least_rank;
     size_t most_entries;
+    uint32_t blocks; /* filled so far */
     xo_ids order;
     xo_ids sources; /* of the state being eliminated */
     xo_ids targets;
+    xo_ids fresh; /* the targets that the state before did not have */
 } planner;
 
 typedef struct {
@@ -149,10 +153,25 @@ static void remove_state(planner *p, uint32_t state) {
     }
 }
 
-static bool connect_all(planner *p, const xo_ids *sources, const xo_ids *targets, xo_context *ctx) {
+/* Fills the block of sources and targets. Most of it is usually the block before, which is full. */
+static bool connect_all(planner *p, xo_context *ctx) {
+    const xo_ids *sources = &p->sources;
+    const xo_ids *targets = &p->targets;
+    const uint32_t block = ++p->blocks;
+    p->fresh.count = 0;
+    for (size_t j = 0; j < targets->count; j++) {
+        node *target = &p->nodes[targets->items[j]];
+        if (block == 1 || target->target_in != block - 1) {
+            *XO_PUSH(p->fresh) = targets->items[j];
+        }
+        target->target_in = block;
+    }
     for (size_t i = 0; i < sources->count; i++) {
-        for (size_t j = 0; j < targets->count; j++) {
-            connect(p, sources->items[i], targets->items[j]);
+        node *source = &p->nodes[sources->items[i]];
+        const xo_ids *missing = source->source_in == block - 1 ? &p->fresh : targets;
+        source->source_in = block;
+        for (size_t j = 0; j < missing->count; j++) {
+            connect(p, sources->items[i], missing->items[j]);
         }
         /* The whole block is counted at once, so that one too large is never made. */
         if (FLINT_MAX(p->edges.count - 1 + p->size, sources->count * targets->count) >
@@ -162,7 +181,7 @@ static bool connect_all(planner *p, const xo_ids *sources, const xo_ids *targets
                            p->most_entries) ||
                    xo_cure(ctx, "use fewer states, or fewer ways back to earlier states");
         }
-        if (!xo_work(ctx, targets->count)) {
+        if (!xo_work(ctx, 1 + missing->count)) {
             return false;
         }
     }
@@ -180,7 +199,7 @@ static bool fill_rest(planner *p, xo_context *ctx) {
         }
     }
     *XO_PUSH(p->targets) = p->size;
-    return connect_all(p, &p->sources, &p->targets, ctx);
+    return connect_all(p, ctx);
 }
 
 static bool choose_order(planner *p, xo_context *ctx) {
@@ -193,7 +212,7 @@ static bool choose_order(planner *p, xo_context *ctx) {
             return fill_rest(p, ctx);
         }
         remove_state(p, p->ranks[p->least_rank]);
-        if (!connect_all(p, &p->sources, &p->targets, ctx)) {
+        if (!connect_all(p, ctx)) {
             return false;
         }
         requeue(p, &p->targets);
@@ -287,6 +306,7 @@ xo_plan *xo_plan_new(xo_graph *graph, uint32_t component, size_t most_entries, x
     xo_free(p.order.items);
     xo_free(p.sources.items);
     xo_free(p.targets.items);
+    xo_free(p.fresh.items);
     return plan;
 }
 
