@@ -95,3 +95,23 @@ TEST(a_long_ladder_has_the_quantile_of_its_negative_binomial) {
                  "x = quantile(up(0), steps, 90%)\n"
                  "claim binom_cdf(149, x, 2%) <= 10% and binom_cdf(149, x - 1, 2%) > 10%");
 }
+
+TEST(a_loss_that_repeats_is_found_early_and_only_when_it_is_proved) {
+    const uint64_t before = ctx->operations;
+    assert_refused("state s(n) { if n == 0 or n == 3000 { stop }\n"
+                   " 1/2 -> s(n + 1), net += 1; else -> s(n - 1), net -= 2 }\n"
+                   "show cdf(s(5), net, 10)",
+                   XO_INVALID, "repeat such a loss");
+    ck_assert_uint_lt(ctx->operations - before, 100 * UINT64_C(3000));
+#define ROUND_TRIP "state a { net += sqrt(2); 1/2 -> b; else -> stop }\nshow cdf(a, net, 2)\n"
+    assert_refused(ROUND_TRIP "state b { net -= sqrt(3); 1 -> a }", XO_INVALID, "negative in b");
+    assert_refused(ROUND_TRIP "state b { net -= sqrt(2); 1 -> a }", XO_UNDECIDED, "from a loss");
+}
+
+/* By symmetry, play leaves the square as often by one side as by the other. */
+TEST(a_square_of_free_moves_is_eliminated) {
+    assert_holds("state s(x, y) { if x == 12 or y == 12 { stop }\n"
+                 " 1/4 -> s(x + 1, y), east += if x == 11 then 1 else 0; 1/4 -> s(x, y + 1)\n"
+                 " 1/4 -> s(max(0, x - 1), y); else -> s(x, max(0, y - 1)) }\n"
+                 "claim pmf(s(0, 0), east, 1) == 1/2");
+}

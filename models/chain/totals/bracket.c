@@ -8,6 +8,7 @@ enum {
     SCOUT_CELLS = 1 << 14,
     LAST_SCOUTS = 3,
     MOST_PRODUCTS = 1 << 30, /* for one curve */
+    MOST_FILL = 8,           /* times that, once the cycles that rounding frees are taken out */
     MOST_HISTORY = 1 << 25,  /* values kept for the moves that look back at them */
     BOUND_PRECISION = 128,
 };
@@ -60,8 +61,8 @@ static double chance_bound(const xo_number *chance, bool upper) {
 }
 
 /* A sum of n products rounds each term at most n times, and underflow counts as once more. */
-static tap *make_taps(xo_curve *curve, const xo_walk *walk, const history *histories, size_t cells,
-                      bool upper) {
+static tap *make_taps(xo_staircase *curve, const xo_walk *walk, const history *histories,
+                      size_t cells, bool upper) {
     tap *taps = XO_NEW(tap, walk->moves.count);
     double *roundings = XO_NEW(double, walk->count);
     curve->shortest = cells;
@@ -101,7 +102,7 @@ static void run_cell(const xo_walk *walk, const tap *taps, const history *histor
     }
 }
 
-static bool run_curve(xo_curve *curve, const xo_walk *walk, history *histories, size_t room,
+static bool run_curve(xo_staircase *curve, const xo_walk *walk, history *histories, size_t room,
                       size_t cells, bool upper, xo_context *ctx) {
     double *store = XO_NEW(double, room);
     for (size_t node = 0, used = 0; node <= walk->count; used += histories[node++].mask + 1) {
@@ -126,13 +127,14 @@ static bool run_curve(xo_curve *curve, const xo_walk *walk, history *histories, 
     return ok;
 }
 
-/* Smaller amounts give the upper curve. It is left without values when it has too little room. */
+/* Smaller amounts give the upper curve. It is left without values when it is too large. */
 static bool make_curve(xo_bracket *bracket, const xo_walk *walk, bool upper, xo_context *ctx) {
     xo_walk rounded = {0};
     history *histories = XO_NEW(history, walk->count + 1);
     bool ok = xo_walk_order(&rounded, walk, bracket->unit, !upper, ctx);
     const size_t room = plan_histories(histories, &rounded, bracket->cells);
-    if (ok && room <= MOST_HISTORY + 2 * (size_t)walk->count) {
+    if (ok && room <= MOST_HISTORY + 2 * (size_t)walk->count &&
+        rounded.moves.count * bracket->cells <= (size_t)MOST_FILL * MOST_PRODUCTS) {
         ok = run_curve(upper ? &bracket->upper : &bracket->lower, &rounded, histories, room,
                        bracket->cells, upper, ctx);
     }
@@ -210,7 +212,7 @@ double xo_bracket_work(const xo_walk *walk, double total, bool lattice, const xo
 }
 
 /* After n roundings a value is off by a factor within 1 +- n 2^-52, as n is far below 2^52. */
-static void read_curve(arf_t out, const xo_curve *curve, size_t cell, bool upper) {
+static void read_curve(arf_t out, const xo_staircase *curve, size_t cell, bool upper) {
     const size_t stretches = cell / curve->shortest + 1;
     const double error = curve->roundings * (double)stretches * DBL_EPSILON;
     arf_t factor;

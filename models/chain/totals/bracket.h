@@ -9,14 +9,14 @@ typedef struct {
     double *values;
     double roundings; /* that a value takes on between one earning move and the next */
     size_t shortest;  /* of the earning moves, in cells */
-} xo_curve;
+} xo_staircase;
 
 /* A zeroed one is empty, and is kept for the next question that it covers at the same effort. */
 typedef struct {
     fmpz_t unit;
     size_t cells;
-    xo_curve lower;
-    xo_curve upper;
+    xo_staircase lower;
+    xo_staircase upper;
     bool finest;
 } xo_bracket;
 

@@ -145,24 +145,44 @@ static void through(fmpz_t out, const xo_walk_move *move, const fmpz *values) {
     }
 }
 
-/* Lowers the node's least total by one look at its moves, and says whether it fell. */
-static bool relax(fmpz *least, bool *known, const xo_walk *walk, uint32_t node) {
+/* Lowers the node's least total by one look at its moves, and says whether it fell. `next` has, for
+ * each node, the target of the move that gave its total, or XO_UNENDING before there is one. */
+static bool relax(fmpz *least, uint32_t *next, const xo_walk *walk, uint32_t node) {
     const xo_run moves = xo_walk_moves(walk, node);
     fmpz_t sum;
     fmpz_init(sum);
     bool fell = false;
     for (uint32_t i = moves.first; i < moves.end; i++) {
         const xo_walk_move *move = &walk->moves.items[i];
-        if (move->target == XO_SETTLED || (move->target != XO_UNENDING && known[move->target])) {
+        if (move->target == XO_SETTLED ||
+            (move->target != XO_UNENDING && next[move->target] != XO_UNENDING)) {
             through(sum, move, least);
-            if (!known[node] || fmpz_cmp(sum, &least[node]) < 0) {
+            if (next[node] == XO_UNENDING || fmpz_cmp(sum, &least[node]) < 0) {
                 fmpz_set(&least[node], sum);
-                known[node] = fell = true;
+                next[node] = move->target;
+                fell = true;
             }
         }
     }
     fmpz_clear(sum);
     return fell;
+}
+
+/* The move that closed such a cycle lowered a total, so the amounts round it add up to a loss. */
+static bool goes_round(const uint32_t *next, xo_run nodes) {
+    uint32_t *met_from = XO_NEW(uint32_t, nodes.end - nodes.first); /* a start, from 1 */
+    bool round = false;
+    for (uint32_t start = nodes.first; !round && start < nodes.end; start++) {
+        uint32_t node = start;
+        for (; node >= nodes.first && node < nodes.end && !met_from[node - nodes.first];
+             node = next[node]) {
+            met_from[node - nodes.first] = start + 1;
+        }
+        round =
+            node >= nodes.first && node < nodes.end && met_from[node - nodes.first] == start + 1;
+    }
+    xo_free(met_from);
+    return round;
 }
 
 static uint32_t losing_state(const survey *s, xo_run nodes) {
@@ -181,11 +201,32 @@ static uint32_t losing_state(const survey *s, xo_run nodes) {
     return state;
 }
 
-/* Bellman and Ford's passes, up and down in turn. Only a losing cycle needs more than one a node.
- */
+/* Amounts at their lower bounds may lose where the true ones do not. */
+static bool refuse_cycle(const survey *s, uint32_t state, xo_context *ctx) {
+    if (s->total.upper || !s->lattice->doubt) {
+        return refuse_loss(s, state, ctx);
+    }
+    xo_total total = s->total;
+    total.upper = true;
+    xo_lattice upper;
+    const bool refused = !xo_lattice_init(&upper, total, ctx);
+    xo_lattice_clear(&upper);
+    return !refused &&
+           (xo_imprecise(ctx, s->lattice->doubt,
+                         "the rewards of a cycle through %s cannot be told from a loss",
+                         xo_chain_name(total.chain, state).text) ||
+            xo_cure(ctx,
+                    "bounds cannot show that they add up to exactly 0; write them as fractions"));
+}
+
+/* Bellman and Ford's passes, up and down in turn. Only a losing cycle needs more than one a node,
+ * and it usually shows long before. */
 static bool find_least(fmpz *least, const survey *s, xo_context *ctx) {
     const xo_walk *walk = &s->lattice->walk;
-    bool *known = XO_NEW(bool, walk->count);
+    uint32_t *next = XO_NEW(uint32_t, walk->count);
+    for (uint32_t node = 0; node < walk->count; node++) {
+        next[node] = XO_UNENDING;
+    }
     bool ok = true;
     for (size_t c = 0; ok && c + 1 < s->first.count; c++) {
         const xo_run nodes = {s->first.items[c], s->first.items[c + 1]};
@@ -194,13 +235,14 @@ static bool find_least(fmpz *least, const survey *s, xo_context *ctx) {
         for (uint32_t pass = 0; ok && fell; pass++) {
             fell = false;
             for (uint32_t i = 0; i < size; i++) {
-                fell |= relax(least, known, walk, pass % 2 ? nodes.end - 1 - i : nodes.first + i);
+                fell |= relax(least, next, walk, pass % 2 ? nodes.end - 1 - i : nodes.first + i);
             }
-            ok = fell && pass == size ? refuse_loss(s, losing_state(s, nodes), ctx)
-                                      : xo_work(ctx, size);
+            const bool loses =
+                fell && s->losing != XO_ABSENT && (pass == size || goes_round(next, nodes));
+            ok = loses ? refuse_cycle(s, losing_state(s, nodes), ctx) : xo_work(ctx, size);
         }
     }
-    xo_free(known);
+    xo_free(next);
     return ok;
 }
 

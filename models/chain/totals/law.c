@@ -20,7 +20,6 @@ static const xo_method SWEPT = {"adding up the chance of each total in turn",
 /* The sweep always gets the first, and a method is used only if it should end within the others. */
 static const double FIRST_SWEEP_WORK = 3e7;
 static const double MOST_SWEEP_WORK = 3e9;
-static const double MOST_LEAP_WORK = 2e10;
 static const double MOST_WORK = 3e10;
 static const double HASTY_SHARE = 0.1;
 
@@ -80,7 +79,7 @@ static method choose(const xo_law *law, const fmpz_t total, bool single, xo_cont
     if (!sweep->rounded && sweep->work + left <= ctx->effort.exact_work) {
         return SWEEP;
     }
-    if (!sweeps && leap > share * MOST_LEAP_WORK) {
+    if (!sweeps && leap > share * XO_MOST_LEAP_WORK) {
         return BRACKET;
     }
     const bool quicker = xo_bracket_work(&law->lattice.walk, size, !sweeps, ctx) + PREVIEW_WORK <

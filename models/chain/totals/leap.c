@@ -297,6 +297,13 @@ static bool falls_short(bool *out, const arb_poly_t power, const xo_leap *leap, 
     return ok;
 }
 
+static bool reach_further(xo_leap *leap, slong bits, xo_context *ctx) {
+    return (xo_leap_work(leap, bits, ctx) <= XO_MOST_LEAP_WORK ||
+            xo_fail(ctx, XO_LIMIT,
+                    "finding this quantile is past the limit of work: it is too large")) &&
+           prepare(leap, bits, ctx);
+}
+
 /* Finds a power of two that is enough, and then the last total that is not, bit by bit. */
 bool xo_leap_quantile(fmpz_t out, xo_leap *leap, const xo_number *q, slong bits, xo_context *ctx) {
     arb_poly_t power, further;
@@ -308,7 +315,7 @@ bool xo_leap_quantile(fmpz_t out, xo_leap *leap, const xo_number *q, slong bits,
     slong bit = -1;
     for (bool is_short = above_zero; ok && is_short;) {
         bit++;
-        ok = (bit <= leap->reach || prepare(leap, bit + bit / 2, ctx)) &&
+        ok = (bit <= leap->reach || reach_further(leap, bit + bit / 2, ctx)) &&
              shift(further, power, leap, bit, ctx) && falls_short(&is_short, further, leap, q, ctx);
     }
     fmpz_zero(out);

@@ -6,6 +6,9 @@
 
 typedef struct xo_leap xo_leap;
 
+/* A leap is made only if it should end within this. */
+#define XO_MOST_LEAP_WORK 2e10
+
 /* The walk outlives it, and `finite` is the chance that its total is finite. */
 xo_leap *xo_leap_new(const xo_walk *walk, const xo_number *finite);
 void xo_leap_free(xo_leap *leap);

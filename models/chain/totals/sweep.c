@@ -5,6 +5,9 @@
 
 enum { HEAP_WORK = 300, MOST_GROWTH = 8 };
 
+/* A long total is charged by the byte, so that work bounds memory too. */
+static const double BITS_PER_WORK = 8;
+
 /* Free moves lead to lower nodes, so higher ones go first; XO_SETTLED wraps round to be last. */
 static bool precedes(const xo_pending *a, const xo_pending *b) {
     const int order = fmpz_cmp(&a->total, &b->total);
@@ -119,7 +122,8 @@ bool xo_sweep_advance(xo_sweep *sweep, xo_context *ctx) {
             xo_pending next = {.node = move->target, .chance = {.fraction = {{0, 1}}}};
             fmpz_add(&next.total, &here.total, &move->amount);
             xo_number_mul(&next.chance, &here.chance, &chances[move->chance], ctx);
-            sweep->work += move_work(&next.chance, ctx);
+            sweep->work +=
+                move_work(&next.chance, ctx) + (double)fmpz_bits(&next.total) / BITS_PER_WORK;
             push(sweep, &next);
         }
     }

@@ -1,5 +1,7 @@
 #include "models/chain/totals/walk.h"
 
+#include "models/chain/linear/plan.h"
+
 #include <stdlib.h>
 
 typedef struct {
@@ -39,8 +41,8 @@ static int compare_terms(const void *a, const void *b) {
     return order ? order : fmpz_cmp(&left->amount, &right->amount);
 }
 
-static void row_merge(row *r, const xo_context *ctx) {
-    qsort(r->items, r->count, sizeof(term), compare_terms);
+/* Adds up the like terms of a sorted row. */
+static void row_collect(row *r, const xo_context *ctx) {
     size_t kept = 0;
     for (size_t i = 0; i < r->count; i++) {
         if (kept > 0 && compare_terms(&r->items[kept - 1], &r->items[i]) == 0) {
@@ -52,6 +54,25 @@ static void row_merge(row *r, const xo_context *ctx) {
         }
     }
     r->count = kept;
+}
+
+/* r += factor * other, and both are sorted. */
+static void row_addmul(row *r, const xo_number *factor, const row *other, const xo_context *ctx) {
+    row sum = {0};
+    for (size_t i = 0, j = 0; i < r->count || j < other->count;) {
+        if (j == other->count ||
+            (i < r->count && compare_terms(&r->items[i], &other->items[j]) <= 0)) {
+            *XO_PUSH(sum) = r->items[i++];
+        } else {
+            const term *next = &other->items[j++];
+            row_add(&sum, next->target, &next->amount, factor);
+            xo_number *chance = &sum.items[sum.count - 1].chance;
+            xo_number_mul(chance, chance, &next->chance, ctx);
+        }
+    }
+    xo_free(r->items);
+    *r = sum;
+    row_collect(r, ctx);
 }
 
 /* Takes out the free term with the highest target among those nodes, if there is one. */
@@ -68,13 +89,20 @@ static bool row_take_free(term *out, row *r, xo_run nodes) {
     return false;
 }
 
-/* Divides by the sum of what is left, since 1 minus the loop's chance could cancel. */
-static bool row_normalise(row *r, xo_context *ctx) {
-    xo_number sum;
+/* Divides by the chance of what is left. As a sum it cannot cancel, but as 1 minus a rare loop it
+ * is far narrower, which keeps radii from doubling at each node. */
+static bool row_normalise(row *r, const xo_number *loop, xo_context *ctx) {
+    xo_number sum, rest;
     xo_number_init(&sum);
+    xo_number_init(&rest);
     for (size_t i = 0; i < r->count; i++) {
         xo_number_add(&sum, &sum, &r->items[i].chance, ctx);
     }
+    xo_number_complement(&rest, loop, ctx);
+    if (mag_cmp(arb_radref(rest.ball), arb_radref(sum.ball)) < 0) {
+        xo_number_swap(&sum, &rest);
+    }
+    xo_number_clear(&rest);
     bool ok = true;
     for (size_t i = 0; ok && i < r->count; i++) {
         ok = xo_number_div(&r->items[i].chance, &r->items[i].chance, &sum, ctx);
@@ -83,23 +111,34 @@ static bool row_normalise(row *r, xo_context *ctx) {
     return ok;
 }
 
+/* Fractions no longer than a ball are free. The others are rounded once their work is used up. */
+static void afford(xo_number *factor, size_t terms, double *work, const xo_context *ctx) {
+    const slong bits = xo_number_bits(factor);
+    if (bits <= ctx->effort.precision) {
+        return;
+    }
+    *work += (double)terms * xo_gcd_work((double)bits);
+    if (!xo_exact_is_cheap(ctx, (double)bits, *work)) {
+        xo_number_ball(factor->ball, factor, ctx->effort.precision);
+        fmpq_zero(factor->fraction);
+        factor->doubt |= XO_ROUNDED;
+    }
+}
+
 /* Rids a node of free moves to itself and to the higher nodes of its component, which are done. */
-static bool eliminate(row *rows, xo_run nodes, uint32_t node, xo_context *ctx) {
+static bool eliminate(row *rows, xo_run nodes, uint32_t node, double *work, xo_context *ctx) {
     row *r = &rows[node - nodes.first];
-    row_merge(r, ctx);
+    qsort(r->items, r->count, sizeof(term), compare_terms);
+    row_collect(r, ctx);
     bool ok = true;
     term taken;
     while (ok && row_take_free(&taken, r, (xo_run){node, nodes.end})) {
         if (taken.target == node) {
-            ok = row_normalise(r, ctx);
+            ok = row_normalise(r, &taken.chance, ctx);
         } else {
             const row *next = &rows[taken.target - nodes.first];
-            for (size_t i = 0; i < next->count; i++) {
-                row_add(r, next->items[i].target, &next->items[i].amount, &taken.chance);
-                xo_number *chance = &r->items[r->count - 1].chance;
-                xo_number_mul(chance, chance, &next->items[i].chance, ctx);
-            }
-            row_merge(r, ctx);
+            afford(&taken.chance, next->count, work, ctx);
+            row_addmul(r, &taken.chance, next, ctx);
         }
         term_clear(&taken);
         ok = ok && xo_work(ctx, r->count);
@@ -108,7 +147,7 @@ static bool eliminate(row *rows, xo_run nodes, uint32_t node, xo_context *ctx) {
 }
 
 /* Rewrites the moves of the latest nodes, which form a component of free moves. */
-static bool break_cycles(xo_walk *walk, xo_run nodes, xo_context *ctx) {
+static bool break_cycles(xo_walk *walk, xo_run nodes, double *work, xo_context *ctx) {
     row *rows = XO_NEW(row, nodes.end - nodes.first);
     size_t size = walk->chances.count;
     bool ok = true;
@@ -118,16 +157,17 @@ static bool break_cycles(xo_walk *walk, xo_run nodes, xo_context *ctx) {
             xo_walk_move *move = &walk->moves.items[i];
             row_add(&rows[node - nodes.first], move->target, &move->amount,
                     &walk->chances.items[move->chance]);
-            fmpz_zero(&move->amount);
         }
-        ok = eliminate(rows, nodes, node, ctx);
+        ok = eliminate(rows, nodes, node, work, ctx);
         size += rows[node - nodes.first].count;
         ok = ok && (size <= XO_MOST_TOTALS ||
                     xo_fail(ctx, XO_LIMIT,
                             "the cycles that earn nothing are past the limit of %d million terms",
                             XO_MOST_TOTALS / 1000000));
     }
-    walk->moves.count = walk->first.items[nodes.first];
+    while (walk->moves.count > walk->first.items[nodes.first]) {
+        fmpz_clear(&walk->moves.items[--walk->moves.count].amount);
+    }
     for (uint32_t node = nodes.first; node < nodes.end; node++) {
         const row *r = &rows[node - nodes.first];
         for (size_t i = 0; i < r->count; i++) {
@@ -160,19 +200,44 @@ static void free_moves(xo_chain *out, const xo_walk *walk, const fmpz_t unit, bo
     }
 }
 
+/* Nodes are eliminated from the highest down, so each component gets a sparse order backward. */
+static bool plan_cycles(xo_graph *graph, xo_context *ctx) {
+    for (uint32_t component = 0; component < graph->count; component++) {
+        if (xo_graph_size(graph, component) <= 2) {
+            continue;
+        }
+        xo_plan *plan = xo_plan_new(graph, component, XO_MOST_TOTALS, ctx);
+        if (!plan) {
+            return false;
+        }
+        xo_plan_free(plan);
+        const xo_run places = xo_graph_places(graph, component);
+        for (uint32_t place = places.first; place < places.end; place++) {
+            graph->place[graph->states[place]] = places.first + (places.end - 1 - place);
+        }
+        for (uint32_t low = places.first, high = places.end - 1; low < high; low++, high--) {
+            const uint32_t node = graph->states[low];
+            graph->states[low] = graph->states[high];
+            graph->states[high] = node;
+        }
+    }
+    return true;
+}
+
 bool xo_walk_order(xo_walk *out, const xo_walk *from, const fmpz_t unit, bool round_up,
                    xo_context *ctx) {
     xo_chain shape;
     xo_graph graph;
     free_moves(&shape, from, unit, round_up);
     xo_graph_init(&graph, &shape, NULL, NULL);
+    double work = 0; /* on long fractions */
+    bool ok = plan_cycles(&graph, ctx);
     out->count = from->count;
     out->start = graph.place[from->start];
     *XO_PUSH(out->first) = 0;
     for (size_t i = 0; i < from->chances.count; i++) {
         xo_number_set(XO_PUSH(out->chances), &from->chances.items[i]);
     }
-    bool ok = true;
     for (uint32_t component = 0; ok && component < graph.count; component++) {
         const xo_run nodes = xo_graph_places(&graph, component);
         bool cycles = false;
@@ -189,7 +254,7 @@ bool xo_walk_order(xo_walk *out, const xo_walk *from, const fmpz_t unit, bool ro
             }
             *XO_PUSH(out->first) = (uint32_t)out->moves.count;
         }
-        ok = cycles ? break_cycles(out, nodes, ctx) : xo_work(ctx, 1);
+        ok = cycles ? break_cycles(out, nodes, &work, ctx) : xo_work(ctx, 1);
     }
     xo_graph_clear(&graph);
     xo_chain_clear(&shape);
