@@ -96,6 +96,7 @@ static bool answer_climb(const xo_call *call, bool mixed, climb_answer answer) {
     slong to = 0;
     const bool ok = read_level(&from, xo_call_number(call, FROM), "the starting level", ctx) &&
                     read_level(&to, xo_call_number(call, TO), "the level to reach", ctx) &&
+                    (!mixed || xo_ladder_fits(to, terms->list->values.count, ctx)) &&
                     (mixed ? add_methods(&ladder, terms->list, to, ctx)
                            : add_method(&ladder, terms, to, ctx)) &&
                     xo_best_climb_choose(&best, &ladder, from, to, ctx) &&

@@ -165,11 +165,6 @@ bool xo_climb_choose(xo_climb *climb, const xo_ladder *ladder, slong from, slong
     if (from < ladder->lowest) {
         return refuse_level((obstacle){.level = from}, from, ctx);
     }
-    const slong levels = to - ladder->lowest;
-    if (levels > XO_MOST_LEVELS || levels * (slong)ladder->methods.count > XO_MOST_LEVEL_METHODS) {
-        return xo_fail(ctx, XO_LIMIT,
-                       "the ladder is past the limit of %d levels, or of %d levels times methods",
-                       XO_MOST_LEVELS, XO_MOST_LEVEL_METHODS);
-    }
-    return search_levels(climb, ladder, ctx);
+    return xo_ladder_fits(to - ladder->lowest, ladder->methods.count, ctx) &&
+           search_levels(climb, ladder, ctx);
 }

@@ -20,6 +20,13 @@ void xo_ladder_clear(xo_ladder *ladder) {
     *ladder = (xo_ladder){0};
 }
 
+bool xo_ladder_fits(slong levels, size_t methods, xo_context *ctx) {
+    return (levels <= XO_MOST_LEVELS && levels * (slong)methods <= XO_MOST_LEVEL_METHODS) ||
+           xo_fail(ctx, XO_LIMIT,
+                   "the ladder is past the limit of %d levels, or of %d levels times methods",
+                   XO_MOST_LEVELS, XO_MOST_LEVEL_METHODS);
+}
+
 xo_refine_rule *xo_refine_add_rule(xo_refine_method *method, slong first, slong last) {
     xo_refine_rule *rule = XO_PUSH(method->rules);
     rule->first = first;

@@ -37,11 +37,14 @@ enum { XO_HIGHEST_LEVEL = 1000000000 };
 
 void xo_ladder_clear(xo_ladder *ladder);
 
+/* Fails when so many levels and methods are past the limits. */
+bool xo_ladder_fits(slong levels, size_t methods, xo_context *ctx);
+
 /* Appends a rule with chance and cost 0, whose address the next one may move. */
 xo_refine_rule *xo_refine_add_rule(xo_refine_method *method, slong first, slong last);
 void xo_refine_rule_clear(xo_refine_rule *rule);
 
-/* The chance is one, the cost is not negative, and a failure never climbs. */
+/* The chance lies in 0..1, the cost is not negative, and a failure never climbs. */
 bool xo_refine_check_rule(const xo_refine_rule *rule, xo_context *ctx);
 
 /* The rule for a level, or NULL when the method does not cover it. */
