@@ -1,5 +1,4 @@
-/* Value iteration in doubles, which only suggests the policies that are then tried in earnest. */
-#include "models/chain/optimum/iteration.h"
+#include "models/chain/optimum/guess.h"
 
 #include <math.h>
 
@@ -10,8 +9,8 @@ static const double NOISE = 1e-13;
 
 typedef struct {
     const xo_chain *chain;
-    double *chances; /* of each arrow */
-    double *gains;   /* these two have the sign by which more is better */
+    double *chances;     /* of each arrow */
+    const double *gains; /* these two have the sign by which more is better */
     double *values;
 } sketch;
 
@@ -80,20 +79,30 @@ static bool update(sketch *s, uint32_t *selection, uint32_t state) {
     return moved;
 }
 
-void xo_subgame_guess(uint32_t *selection, const xo_number *values, const xo_subgame *game) {
-    const uint32_t count = xo_chain_state_count(&game->chain);
-    const xo_sense sense = game->objective->sense;
-    sketch s = {&game->chain, rough_chances(&game->chain),
-                all_roughly(game->gains.items, game->gains.count, sense),
-                all_roughly(values, count, sense)};
+static void sweep(uint32_t *selection, const xo_chain *chain, const double *gains, double *values) {
+    const uint32_t count = xo_chain_state_count(chain);
+    sketch s = {chain, rough_chances(chain), gains, values};
     bool moved = true;
-    for (int sweep = 0; moved && sweep < MOST_SWEEPS; sweep++) {
+    for (int pass = 0; moved && pass < MOST_SWEEPS; pass++) {
         moved = false;
         for (uint32_t i = 0; i < count; i++) {
-            moved |= update(&s, selection, sweep % 2 ? count - 1 - i : i);
+            moved |= update(&s, selection, pass % 2 ? count - 1 - i : i);
         }
     }
     xo_free(s.chances);
-    xo_free(s.gains);
-    xo_free(s.values);
+}
+
+void xo_subgame_guess(uint32_t *selection, const xo_number *values, const xo_subgame *game) {
+    const xo_sense sense = game->objective->sense;
+    double *gains = all_roughly(game->gains.items, game->gains.count, sense);
+    double *start = all_roughly(values, xo_chain_state_count(&game->chain), sense);
+    sweep(selection, &game->chain, gains, start);
+    xo_free(gains);
+    xo_free(start);
+}
+
+void xo_subgame_guess_from(uint32_t *selection, const double *advantages, const xo_subgame *game) {
+    double *start = XO_NEW(double, xo_chain_state_count(&game->chain));
+    sweep(selection, &game->chain, advantages, start);
+    xo_free(start);
 }

@@ -1,24 +1,9 @@
 #include "models/chain/optimum/iteration.h"
 
-#include "models/chain/linear.h"
+#include "models/chain/optimum/guess.h"
 
 /* A guess may be for the worse, so only a bounded number of them is sure to end. */
 enum { MOST_GUESSES = 64 };
-
-typedef struct {
-    const xo_subgame *game;
-    uint32_t count; /* of states */
-    xo_routes routes;
-    uint32_t *selection;
-    xo_number *values;
-    xo_system *system; /* of the selection; NULL once that has changed */
-    xo_solution *solution;
-    uint32_t *peer;      /* for each state, the one to which the selection takes it for nothing */
-    bool *best;          /* for each choice: it is proved as good as the selected one */
-    bool *near;          /* for each choice: it is not proved worse */
-    const bool *allowed; /* the choices to try, or NULL for all */
-    xo_doubt *doubts;    /* for each state, of bounds that could not rank a choice */
-} iteration;
 
 bool xo_fail_unbounded(const xo_chain *chain, uint32_t state, xo_sense sense, xo_context *ctx) {
     return xo_fail(ctx, XO_INVALID,
@@ -36,27 +21,27 @@ bool xo_fail_too_close(const xo_chain *chain, uint32_t state, xo_doubt doubt, xo
                    "bounds cannot show that they are equally good; if they are, write only one");
 }
 
-static void iteration_init(iteration *it, const xo_subgame *game, xo_optimum *out) {
+void xo_iteration_init(xo_iteration *it, const xo_subgame *game, xo_optimum *out) {
     const uint32_t count = xo_chain_state_count(&game->chain);
     xo_optimum_init(out, count);
-    *it = (iteration){.game = game,
-                      .count = count,
-                      .selection = out->selection,
-                      .values = out->values,
-                      .peer = XO_NEW(uint32_t, count),
-                      .best = XO_NEW(bool, game->choices.count),
-                      .near = XO_NEW(bool, game->choices.count),
-                      .doubts = out->doubts};
+    *it = (xo_iteration){.game = game,
+                         .count = count,
+                         .selection = out->selection,
+                         .values = out->values,
+                         .peer = XO_NEW(uint32_t, count),
+                         .best = XO_NEW(bool, game->choices.count),
+                         .near = XO_NEW(bool, game->choices.count),
+                         .doubts = out->doubts};
 }
 
-static void forget_solution(iteration *it) {
+static void forget_solution(xo_iteration *it) {
     xo_solution_free(it->solution);
     xo_system_free(it->system);
     it->solution = NULL;
     it->system = NULL;
 }
 
-static void iteration_clear(iteration *it) {
+void xo_iteration_clear(xo_iteration *it) {
     forget_solution(it);
     xo_routes_clear(&it->routes);
     xo_free(it->peer);
@@ -66,13 +51,13 @@ static void iteration_clear(iteration *it) {
 
 static bool selected_gain(xo_number *out, void *data, uint32_t state, xo_context *ctx) {
     (void)ctx;
-    const iteration *it = data;
+    const xo_iteration *it = data;
     const uint32_t choice = it->game->chain.first_choice.items[state] + it->selection[state];
     xo_number_set(out, &it->game->gains.items[choice]);
     return true;
 }
 
-static bool evaluate(iteration *it, xo_context *ctx) {
+static bool evaluate(xo_iteration *it, xo_context *ctx) {
     if (!it->system) {
         it->system = xo_system_new(&it->game->chain, it->selection, NULL);
         it->solution = xo_solution_new(it->system, selected_gain, it);
@@ -84,25 +69,27 @@ static bool evaluate(iteration *it, xo_context *ctx) {
     return ok;
 }
 
-static void make_it_stop(iteration *it, const bool *usable) {
-    xo_free(xo_routes_lead(&it->routes, (xo_targets){NULL, true}, usable, it->selection));
+/* With any choice when `usable` is NULL. */
+static void make_it_stop(xo_iteration *it, const bool *usable) {
+    bool *all = usable ? NULL : xo_routes_all(&it->routes);
+    xo_free(xo_routes_lead(&it->routes, (xo_targets){NULL, true}, usable ? usable : all,
+                           it->selection));
+    xo_free(all);
 }
 
 /* Says whether the selection changed. */
-static bool guess(iteration *it) {
+static bool guess(xo_iteration *it) {
     uint32_t *before = XO_NEW(uint32_t, it->count);
-    bool *all = xo_routes_all(&it->routes);
     memcpy(before, it->selection, it->count * sizeof *before);
     xo_subgame_guess(it->selection, it->values, it->game);
-    make_it_stop(it, all);
+    make_it_stop(it, NULL);
     const bool changed = memcmp(before, it->selection, it->count * sizeof *before) != 0;
     xo_free(before);
-    xo_free(all);
     return changed;
 }
 
 /* Of taking the choice once and then keeping to the policy. */
-static void find_worth(xo_number *out, const iteration *it, uint32_t choice, xo_context *ctx) {
+static void find_worth(xo_number *out, const xo_iteration *it, uint32_t choice, xo_context *ctx) {
     const xo_chain *chain = &it->game->chain;
     const xo_run arrows = xo_choice_arrows(chain, choice);
     xo_number_set(out, &it->game->gains.items[choice]);
@@ -117,7 +104,7 @@ static void find_worth(xo_number *out, const iteration *it, uint32_t choice, xo_
 
 /* Whether a choice gains nothing and leads only to states with that peer. Bounds could never show
  * that it has the peer's value, and a cycle that costs nothing would be left undecided. */
-static bool is_free_move(const iteration *it, uint32_t choice, uint32_t peer) {
+static bool is_free_move(const xo_iteration *it, uint32_t choice, uint32_t peer) {
     const xo_chain *chain = &it->game->chain;
     const xo_run arrows = xo_choice_arrows(chain, choice);
     bool is_free = xo_number_is_zero(&it->game->gains.items[choice]);
@@ -143,7 +130,7 @@ static uint32_t free_target(const xo_subgame *game, uint32_t state, uint32_t cho
 }
 
 /* Play stops under the selection, so each run of free moves has an end. */
-static void find_peers(iteration *it) {
+static void find_peers(xo_iteration *it) {
     uint32_t *peer = it->peer;
     for (uint32_t state = 0; state < it->count; state++) {
         peer[state] = free_target(it->game, state,
@@ -162,8 +149,7 @@ static void find_peers(iteration *it) {
     }
 }
 
-/* Changes a choice only for one that is proved strictly better, and says whether it did. */
-static bool improve_state(iteration *it, uint32_t state, xo_context *ctx) {
+bool xo_iteration_improve_state(xo_iteration *it, uint32_t state, xo_context *ctx) {
     const xo_subgame *game = it->game;
     const xo_run choices = xo_chain_choices(&game->chain, state);
     const uint32_t held = choices.first + it->selection[state];
@@ -201,7 +187,7 @@ static bool improve_state(iteration *it, uint32_t state, xo_context *ctx) {
 
 /* A closed class holds a state that has just changed, since play stopped before. No step in it is
  * worse than the old values allow and that one is better, so it gains on average for ever. */
-static bool require_stopping(const iteration *it, xo_context *ctx) {
+static bool require_stopping(const xo_iteration *it, xo_context *ctx) {
     const xo_subgame *game = it->game;
     xo_graph graph;
     xo_graph_init(&graph, &game->chain, it->selection, NULL);
@@ -216,13 +202,42 @@ static bool require_stopping(const iteration *it, xo_context *ctx) {
            xo_fail_unbounded(game->whole, endless, game->objective->sense, ctx);
 }
 
+void xo_iteration_advantage(arb_t out, const xo_iteration *it, uint32_t state, uint32_t choice,
+                            xo_context *ctx) {
+    xo_number worth;
+    xo_number_init(&worth);
+    find_worth(&worth, it, choice, ctx);
+    xo_number_sub(&worth, &worth, &it->values[state], ctx);
+    xo_number_ball(out, &worth, ctx->effort.precision);
+    arb_mul_si(out, out, it->game->objective->sense, ctx->effort.precision);
+    xo_number_clear(&worth);
+}
+
+/* The game whose gains are the proved advantages has the same best choices, and in it doubles see
+ * differences that are far below the values themselves. */
+static void guess_by_advantages(xo_iteration *it, xo_context *ctx) {
+    double *advantages = XO_NEW(double, it->game->choices.count);
+    arb_t advantage;
+    arb_init(advantage);
+    for (uint32_t choice = 0; choice < it->game->choices.count; choice++) {
+        if (!it->near[choice]) {
+            xo_iteration_advantage(advantage, it, it->routes.owner[choice], choice, ctx);
+            advantages[choice] = arf_get_d(arb_midref(advantage), ARF_RND_NEAR);
+        }
+    }
+    xo_subgame_guess_from(it->selection, advantages, it->game);
+    make_it_stop(it, NULL);
+    arb_clear(advantage);
+    xo_free(advantages);
+}
+
 /* Goes on from an evaluated policy until no choice is proved better. */
-static bool improve(iteration *it, xo_context *ctx) {
-    for (;;) {
+static bool improve(xo_iteration *it, xo_context *ctx) {
+    for (int round = 0;; round++) {
         bool changed = false;
         find_peers(it);
         for (uint32_t state = 0; state < it->count; state++) {
-            changed |= improve_state(it, state, ctx);
+            changed |= xo_iteration_improve_state(it, state, ctx);
             if (!xo_work(ctx, 1)) {
                 return false;
             }
@@ -231,13 +246,19 @@ static bool improve(iteration *it, xo_context *ctx) {
             return true;
         }
         forget_solution(it);
-        if (!require_stopping(it, ctx) || !evaluate(it, ctx)) {
+        if (!require_stopping(it, ctx)) {
+            return false;
+        }
+        if (!it->allowed && round < MOST_GUESSES) {
+            guess_by_advantages(it, ctx);
+        }
+        if (!evaluate(it, ctx)) {
             return false;
         }
     }
 }
 
-static bool solve_in_floats(iteration *it, xo_context *ctx) {
+static bool solve_in_floats(xo_iteration *it, xo_context *ctx) {
     const double exact_work = ctx->effort.exact_work;
     ctx->effort.exact_work = 0;
     guess(it);
@@ -251,7 +272,7 @@ static bool solve_in_floats(iteration *it, xo_context *ctx) {
     return ok;
 }
 
-static bool any_exact(const iteration *it) {
+static bool any_exact(const xo_iteration *it) {
     bool any = false;
     for (uint32_t state = 0; !any && state < it->count; state++) {
         any = xo_number_is_exact(&it->values[state]);
@@ -259,124 +280,17 @@ static bool any_exact(const iteration *it) {
     return any;
 }
 
-/* How much better than its state's value a choice is. */
-static void find_advantage(arb_t out, const iteration *it, uint32_t state, uint32_t choice,
-                           xo_context *ctx) {
-    xo_number worth;
-    xo_number_init(&worth);
-    find_worth(&worth, it, choice, ctx);
-    xo_number_sub(&worth, &worth, &it->values[state], ctx);
-    xo_number_ball(out, &worth, ctx->effort.precision);
-    arb_mul_si(out, out, it->game->objective->sense, ctx->effort.precision);
-    xo_number_clear(&worth);
+bool xo_iteration_run(xo_iteration *it, xo_context *ctx) {
+    xo_routes_init(&it->routes, &it->game->chain);
+    return solve_in_floats(it, ctx) && evaluate(it, ctx) && (!any_exact(it) || improve(it, ctx));
 }
 
-/* Whether no choice improves on the values once each is made better by `margin` times its steps T.
- * The advantage of a choice in steps is 1 + PT - T, so its own must be at most margin (T - PT). */
-static bool find_margin(arb_t margin, const iteration *it, const iteration *steps,
-                        xo_context *ctx) {
-    const uint32_t *owner = it->routes.owner;
-    arb_t own, in_steps;
-    arb_init(own);
-    arb_init(in_steps);
-    for (uint32_t choice = 0; choice < it->game->choices.count; choice++) {
-        if (it->near[choice]) {
-            find_advantage(own, it, owner[choice], choice, ctx);
-            arb_get_abs_ubound_arf(arb_midref(in_steps), own, MAG_BITS);
-            arf_max(arb_midref(margin), arb_midref(margin), arb_midref(in_steps));
-        }
-    }
-    arb_mul_2exp_si(margin, margin, 1);
-    bool holds = true;
-    for (uint32_t choice = 0; holds && choice < it->game->choices.count; choice++) {
-        find_advantage(own, it, owner[choice], choice, ctx);
-        find_advantage(in_steps, steps, owner[choice], choice, ctx);
-        arb_sub_ui(in_steps, in_steps, 1, ctx->effort.precision);
-        arb_addmul(own, margin, in_steps, ctx->effort.precision);
-        holds = arb_is_nonpositive(own);
-    }
-    arb_clear(own);
-    arb_clear(in_steps);
-    return holds;
+bool xo_iteration_resume(xo_iteration *it, xo_context *ctx) {
+    return evaluate(it, ctx) && improve(it, ctx);
 }
 
-static bool add_margin(iteration *it, const iteration *steps, xo_doubt doubt, xo_context *ctx) {
-    arb_t margin, value, error;
-    arb_init(margin);
-    arb_init(value);
-    arb_init(error);
-    bool ok = find_margin(margin, it, steps, ctx);
-    for (uint32_t state = 0; ok && state < it->count; state++) {
-        xo_number_ball(value, &it->values[state], ctx->effort.precision);
-        xo_number_ball(error, &steps->values[state], ctx->effort.precision);
-        arb_mul(error, error, margin, MAG_BITS);
-        arb_add_error(value, error);
-        ok = xo_number_set_ball(&it->values[state], value, it->values[state].doubt | doubt, ctx);
-    }
-    arb_clear(margin);
-    arb_clear(value);
-    arb_clear(error);
-    return ok;
-}
-
-/* A choice that could not be ranked may be a little better, on each of the steps of the longest
- * play by such choices. Widens the values by that, so that they hold the optimum. */
-static bool widen(iteration *it, xo_doubt doubt, xo_context *ctx) {
-    xo_subgame counted = *it->game;
-    counted.objective = &(xo_objective){.sense = XO_MAXIMIZE, .reward = XO_STEPS};
-    counted.gains.items = xo_numbers_new(counted.gains.count);
-    for (size_t choice = 0; choice < counted.gains.count; choice++) {
-        xo_number_set_si(&counted.gains.items[choice], 1);
-    }
-    xo_optimum longest;
-    iteration steps;
-    iteration_init(&steps, &counted, &longest);
-    steps.allowed = it->near;
-    memcpy(steps.selection, it->selection, it->count * sizeof *it->selection);
-    const bool ok =
-        evaluate(&steps, ctx) && improve(&steps, ctx) && add_margin(it, &steps, doubt, ctx);
-    iteration_clear(&steps);
-    xo_optimum_clear(&longest);
-    xo_numbers_free(counted.gains.items, counted.gains.count);
-    return ok;
-}
-
-/* Leaves in doubt only the states whose choice the bounds on the optimum do not single out. */
-static bool allow_for_doubts(iteration *it, xo_context *ctx) {
-    uint32_t close = 0;
-    while (close < it->count && !it->doubts[close]) {
-        close++;
-    }
-    if (close == it->count) {
-        return true;
-    }
-    ctx->failure.status = XO_OK;
-    if (!widen(it, it->doubts[close], ctx)) {
-        return ctx->failure.status != XO_STOPPED &&
-               xo_fail_too_close(&it->game->chain, close, it->doubts[close], ctx);
-    }
-    for (uint32_t state = 0; state < it->count; state++) {
-        it->peer[state] = state; /* the moves that joined them may not be the best */
-    }
-    bool ok = true;
-    for (uint32_t state = 0; ok && state < it->count; state++) {
-        improve_state(it, state, ctx);
-        ok = xo_work(ctx, 1);
-    }
-    return ok;
-}
-
-bool xo_subgame_solve(xo_optimum *out, const xo_subgame *game, xo_context *ctx) {
-    iteration it;
-    iteration_init(&it, game, out);
-    xo_routes_init(&it.routes, &game->chain);
-    const bool ok = solve_in_floats(&it, ctx) && evaluate(&it, ctx) &&
-                    (!any_exact(&it) || improve(&it, ctx)) && allow_for_doubts(&it, ctx);
-    forget_solution(&it);
-    if (ok) {
-        xo_routes_select_first(&it.routes, it.best, it.selection);
-        make_it_stop(&it, it.best);
-    }
-    iteration_clear(&it);
-    return ok;
+void xo_iteration_select_first(xo_iteration *it) {
+    forget_solution(it);
+    xo_routes_select_first(&it->routes, it->best, it->selection);
+    make_it_stop(it, it->best);
 }

@@ -3,6 +3,7 @@
 
 #include "models/chain/endless.h"
 #include "models/chain/optimum/iteration.h"
+#include "models/chain/optimum/margin.h"
 
 typedef struct {
     xo_optimum *out;
