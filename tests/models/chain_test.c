@@ -103,6 +103,7 @@ TEST(roundings_add_up_along_a_line_of_components) {
     }
     xo_chain_add_state(&chain);
     forbid_fractions();
+    ctx->effort.precision = XO_WIDE_BITS; /* a shorter ball would hide the error */
     assert_ok(xo_chain_mean(&found, solver, 0, 0, ctx));
     ck_assert(found.doubt == XO_ROUNDED && holds(1, 1));
     end();
