@@ -73,6 +73,7 @@ typedef struct {
     void *watcher_data;
     xo_progress progress;  /* long tasks keep this up to date */
     uint64_t operations;   /* counted by xo_work */
+    slong turns;           /* of a sheet's loops, in the attempt under way */
     double unwatched;      /* work since the watcher was last called */
     size_t stack_bytes;    /* address space for deep recursion; only the part in use takes memory */
     uintptr_t stack_floor; /* recursion stops at this address; 0 when it is not known */

@@ -1,4 +1,4 @@
-/* The limits that docs/language.md states. */
+/* The limits that docs/limits.md states. */
 #ifndef XO_EXACT_LIMITS_H
 #define XO_EXACT_LIMITS_H
 
@@ -19,6 +19,9 @@ enum {
     XO_MOST_LOOP_STEPS = 100000000,       /* of one loop */
     XO_MOST_ENDLESS_TURNS = 10000000,     /* of a search through a range that ends in inf */
     XO_MOST_COLUMNS = 10000,              /* of a two-way table, or one that is read */
+    XO_MOST_TURNS = 500000000,            /* of all the loops that give one result */
+    XO_MOST_REMEMBERED = 8000000,         /* values and arguments, by one recursion */
+    XO_MOST_EMPTY_TURNS = 10000000,       /* values of a table's variables that give no row */
     XO_MOST_STATES = 20000000,            /* of one chain */
     XO_MOST_ARROWS = 200000000,           /* of one chain */
     XO_MOST_ARGUMENT_BITS = 1 << 16,      /* of a number in a state's arguments */

@@ -41,6 +41,7 @@ static bool raise_exactness(xo_effort *effort) {
 
 bool xo_settle(xo_attempt attempt, void *job, const xo_goal *goal, xo_context *ctx) {
     const xo_effort outer = ctx->effort;
+    const slong outer_turns = ctx->turns;
     ctx->effort = xo_effort_first(accuracy_for(goal->grid));
     while (goal->exact && raise_exactness(&ctx->effort)) {
     }
@@ -52,6 +53,7 @@ bool xo_settle(xo_attempt attempt, void *job, const xo_goal *goal, xo_context *c
         ctx->methods.used = (xo_method_set){0};
         ok = attempt(job, ctx);
         ctx->progress = (xo_progress){0};
+        ctx->turns = outer_turns;
         if (ok || ctx->failure.status != XO_IMPRECISE) {
             break;
         }

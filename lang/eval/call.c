@@ -31,6 +31,16 @@ static bool make_state(xo_value *out, const xo_definition *definition, const xo_
     return ok;
 }
 
+/* A recursion that outgrows the memo would repeat its work, perhaps without end. */
+static bool count_remembered(xo_under_way *under_way, const xo_definition *definition,
+                             xo_context *ctx) {
+    under_way->remembered += (uint32_t)definition->parameter_count + 1;
+    return under_way->remembered <= XO_MOST_REMEMBERED ||
+           xo_fail(ctx, XO_LIMIT, "the recursion of %s is past the limit of %d remembered numbers",
+                   definition->name, XO_MOST_REMEMBERED) ||
+           xo_cure(ctx, "give it fewer different arguments, or write it as states");
+}
+
 static bool evaluate_body(xo_value *out, const xo_node *node, xo_frame *inner) {
     xo_evaluator *evaluator = inner->evaluator;
     xo_context *ctx = inner->ctx;
@@ -43,7 +53,8 @@ static bool evaluate_body(xo_value *out, const xo_node *node, xo_frame *inner) {
         xo_value_copy(out, remembered);
         return true;
     }
-    if (evaluator->under_way[node->index]) {
+    xo_under_way *under_way = &evaluator->under_way[node->index];
+    if (constant && under_way->calls > 0) {
         return xo_fail(ctx, XO_INVALID, "the definition of %s is circular: it needs its own value",
                        definition->name) ||
                xo_cure(ctx, "a name keeps one value; give the new value a name of its own");
@@ -51,17 +62,18 @@ static bool evaluate_body(xo_value *out, const xo_node *node, xo_frame *inner) {
     const uint64_t before = ctx->operations;
     const xo_method_set outer_methods = ctx->methods.used;
     ctx->methods.used = (xo_method_set){0};
-    evaluator->under_way[node->index] = constant;
-    const bool ok = xo_evaluator_descend(evaluator) && xo_work(ctx, 1) &&
-                    xo_evaluate(out, definition->body.root, inner);
+    under_way->remembered = under_way->calls++ == 0 ? 0 : under_way->remembered;
+    bool ok = xo_evaluator_descend(evaluator) && xo_work(ctx, 1) &&
+              xo_evaluate(out, definition->body.root, inner);
     evaluator->depth--;
-    evaluator->under_way[node->index] = false;
+    under_way->calls--;
     if (!ok) {
         xo_failure_within_call(ctx, definition, inner->slots);
     } else if (constant || ctx->operations - before >= WORTH_REMEMBERING ||
                (out->kind == XO_VALUE_NUMBER &&
                 xo_number_bits(&out->number) > WORTH_KEEPING_BITS)) {
         xo_memo_store(memo, key, out, ctx);
+        ok = count_remembered(under_way, definition, ctx);
     }
     xo_method_set_add(&ctx->methods.used, outer_methods);
     return ok;

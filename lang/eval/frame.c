@@ -4,7 +4,7 @@ void xo_evaluator_init(xo_evaluator *evaluator, const xo_sheet *sheet, struct xo
                        xo_context *ctx) {
     *evaluator = (xo_evaluator){.sheet = sheet,
                                 .ctx = ctx,
-                                .under_way = XO_NEW(bool, sheet->definitions.count),
+                                .under_way = XO_NEW(xo_under_way, sheet->definitions.count),
                                 .spaces = spaces};
 }
 

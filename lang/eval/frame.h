@@ -11,13 +11,19 @@ typedef struct xo_replacement {
     const struct xo_replacement *outer;
 } xo_replacement;
 
+/* The calls of one definition that have not returned. */
+typedef struct {
+    uint32_t calls;
+    uint32_t remembered; /* values and arguments, since the first of them began */
+} xo_under_way;
+
 typedef struct {
     const xo_sheet *sheet;
     xo_context *ctx;
     xo_memo constants; /* definitions with no parameters */
     xo_memo calls;
-    bool *under_way; /* for each definition */
-    int depth;       /* of calls */
+    xo_under_way *under_way; /* for each definition */
+    int depth;               /* of calls */
     struct xo_spaces *spaces;
     const xo_replacement *replacement; /* the innermost, or NULL */
 } xo_evaluator;

@@ -6,8 +6,39 @@
 #include "numeric/steps.h"
 #include "numeric/trace.h"
 
+enum { TURNS_BEFORE_FORECAST = 1 << 21 };
+
 static bool refuse_length(slong most, xo_context *ctx) {
     return xo_fail(ctx, XO_LIMIT, "this range is past the limit of %ld values", most);
+}
+
+/* How many turns a range or list has taken, with those of the loops inside it. */
+typedef struct {
+    slong count;  /* of its own turns */
+    slong before; /* the turns of the result when it began */
+    slong second; /* in its second turn, since the first may work out what the others remember */
+    slong latest;
+} loop_pace;
+
+/* A loop that has run for a while, and whose turns do not get shorter, is refused as soon as they
+ * would pass the limit at their present length. */
+static bool take_turn(xo_value *item, slong position, loop_pace *pace, xo_visitor *visitor,
+                      xo_frame *frame) {
+    xo_context *ctx = frame->ctx;
+    const slong start = ctx->turns++;
+    if (!xo_work(ctx, 1) || !visitor->visit(item, visitor->data, frame)) {
+        return false;
+    }
+    const slong length = ctx->turns - start;
+    pace->second = position == 1 ? length : pace->second;
+    const bool steady = visitor->most > 0 && position > 1 && length >= pace->second &&
+                        start - pace->before >= TURNS_BEFORE_FORECAST;
+    const slong ahead = steady ? FLINT_MIN(length, pace->latest) * (pace->count - position - 1) : 0;
+    pace->latest = length;
+    return ctx->turns + ahead <= XO_MOST_TURNS ||
+           xo_fail(ctx, XO_LIMIT, "these loops %s the limit of %d turns for one result",
+                   ahead ? "would pass" : "are past", XO_MOST_TURNS) ||
+           xo_cure(ctx, "shorten a range, or define what does not change outside the loop");
 }
 
 static bool count_values(xo_range *range, const xo_node *last, xo_frame *frame) {
@@ -60,12 +91,13 @@ bool xo_range_visit(const xo_range *range, const fmpz_t start, slong count, xo_v
     xo_number next;
     xo_number_init(&next);
     xo_range_value(&next, range, start, ctx);
+    loop_pace pace = {.count = count, .before = ctx->turns};
     bool ok = true;
     for (slong i = 0; ok && i < count && !visitor->done; i++) {
         xo_value item;
         xo_number_set(xo_value_make_number(&item), &next);
         ok = (i < XO_MOST_LOOP_STEPS || refuse_length(XO_MOST_LOOP_STEPS, ctx)) &&
-             xo_work(ctx, 1) && visitor->visit(&item, visitor->data, frame);
+             take_turn(&item, i, &pace, visitor, frame);
         xo_value_clear(&item);
         xo_trace_fold(ctx, 1);
         xo_number_add(&next, &next, &range->step, ctx);
@@ -91,18 +123,15 @@ static bool each_in_range(const xo_node *node, xo_visitor *visitor, xo_frame *fr
     return ok;
 }
 
-bool xo_count_turn(slong *turns, xo_context *ctx) {
-    return ++*turns <= XO_MOST_LOOP_STEPS ||
-           xo_fail(ctx, XO_LIMIT, "this loop is past the limit of %d turns", XO_MOST_LOOP_STEPS);
-}
-
 static bool each_in_list(const xo_node *node, xo_visitor *visitor, xo_frame *frame) {
     xo_value list = {0};
     bool ok = xo_evaluate_as(&list, XO_VALUE_LIST, node, frame);
+    loop_pace pace = {.count = ok ? (slong)list.list->values.count : 0,
+                      .before = frame->ctx->turns};
     for (size_t i = 0; ok && i < list.list->values.count && !visitor->done; i++) {
         xo_value item;
         xo_value_copy(&item, &list.list->values.items[i]);
-        ok = xo_work(frame->ctx, 1) && visitor->visit(&item, visitor->data, frame);
+        ok = take_turn(&item, (slong)i, &pace, visitor, frame);
         xo_value_clear(&item);
     }
     xo_value_clear(&list);
@@ -123,7 +152,6 @@ typedef struct {
     size_t clause;
     xo_visitor *turn; /* the visitor of the whole loop */
     xo_visitor own;
-    slong *turns; /* of all its clauses together */
 } clause_walk;
 
 static bool walk_clause(clause_walk walk, xo_frame *frame);
@@ -141,8 +169,7 @@ static bool bind_and_go_on(xo_value *item, void *data, xo_frame *frame) {
         inner.clause++;
         ok = xo_stack_has_room(frame->ctx) && walk_clause(inner, frame);
     } else {
-        ok = xo_count_turn(walk->turns, frame->ctx) &&
-             walk->turn->visit(NULL, walk->turn->data, frame);
+        ok = walk->turn->visit(NULL, walk->turn->data, frame);
     }
     walk->own.done = walk->turn->done;
     if (!ok) {
@@ -157,9 +184,7 @@ static bool walk_clause(clause_walk walk, xo_frame *frame) {
 }
 
 bool xo_each_turn(const xo_node *loop, xo_visitor *visitor, xo_frame *frame) {
-    slong turns = 0;
-    return walk_clause((clause_walk){.loop = loop, .clause = 1, .turn = visitor, .turns = &turns},
-                       frame);
+    return walk_clause((clause_walk){.loop = loop, .clause = 1, .turn = visitor}, frame);
 }
 
 typedef struct {

@@ -18,9 +18,6 @@ bool xo_each_item(const xo_node *node, xo_visitor *visitor, xo_frame *frame);
 /* Gives the variables of a loop each combination of values, and visits with a NULL item. */
 bool xo_each_turn(const xo_node *loop, xo_visitor *visitor, xo_frame *frame);
 
-/* Counts a turn of a loop, up to the limit. */
-bool xo_count_turn(slong *turns, xo_context *ctx);
-
 typedef struct {
     xo_number first;
     xo_number step;

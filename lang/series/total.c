@@ -21,7 +21,6 @@ typedef struct {
     const xo_node *loop;
     size_t clause;
     xo_frame *frame;
-    slong *turns; /* of all its clauses together */
     xo_accumulator total;
     xo_range range;
     bool for_limit;
@@ -42,12 +41,10 @@ static bool walk_clause(xo_number *out, walk *job);
 static bool rest_of_loop(xo_number *out, const walk *job) {
     xo_context *ctx = job->frame->ctx;
     if (job->clause + 1 < job->loop->count) {
-        walk inner = {job->loop, job->clause + 1, job->frame, job->turns,
-                      .total.product = job->total.product};
+        walk inner = {job->loop, job->clause + 1, job->frame, .total.product = job->total.product};
         return xo_stack_has_room(ctx) && walk_clause(out, &inner);
     }
-    return xo_count_turn(job->turns, ctx) &&
-           xo_evaluate_number(out, job->loop->children[0], job->frame);
+    return xo_evaluate_number(out, job->loop->children[0], job->frame);
 }
 
 static bool value_for(xo_number *out, const walk *job, xo_value *item) {
@@ -78,7 +75,7 @@ static bool take_item(xo_value *item, void *data, xo_frame *frame) {
 /* The count is within the limit of a loop. */
 static bool take_turns(walk *job, const fmpz_t start, const fmpz_t count) {
     return xo_range_visit(&job->range, start, fmpz_get_si(count),
-                          &(xo_visitor){take_item, job, 0, false}, job->frame);
+                          &(xo_visitor){take_item, job, XO_MOST_LOOP_STEPS, false}, job->frame);
 }
 
 static bool is_short(const fmpz_t count) {
@@ -263,8 +260,7 @@ static bool walk_clause(xo_number *out, walk *job) {
 
 bool xo_loop_total(xo_number *out, const xo_node *loop, size_t clause, bool product,
                    xo_frame *frame) {
-    slong turns = 0;
-    return walk_clause(out, &(walk){loop, clause, frame, &turns, .total.product = product});
+    return walk_clause(out, &(walk){loop, clause, frame, .total.product = product});
 }
 
 bool xo_loop_limit(xo_number *out, const xo_node *loop, xo_frame *frame) {
@@ -274,8 +270,7 @@ bool xo_loop_limit(xo_number *out, const xo_node *loop, xo_frame *frame) {
         return xo_fail_at(ctx, values->span, "the range of a limit must end in inf") ||
                xo_cure(ctx, "write it as in: limit(n / (n + 1) for n in 1..inf)");
     }
-    slong turns = 0;
-    walk job = {loop, 1, frame, &turns, .for_limit = true};
+    walk job = {loop, 1, frame, .for_limit = true};
     stretches later = {0};
     bool ok = xo_range_read(&job.range, values, frame) && plan(&later, &job);
     /* The earlier turns have no part in the limit, but a fault among them is still one. */

@@ -28,6 +28,13 @@ static bool refuse_length(xo_span span, xo_context *ctx) {
            xo_cure(ctx, "end the range sooner, or take a longer step") || xo_at(ctx, span);
 }
 
+static bool refuse_emptiness(xo_span span, xo_context *ctx) {
+    return xo_fail(ctx, XO_LIMIT, "this table is past the limit of %d values that give no row",
+                   XO_MOST_EMPTY_TURNS) ||
+           xo_cure(ctx, "leave out the values for which a later range is empty") ||
+           xo_at(ctx, span);
+}
+
 static bool axis_read(axis *values, const xo_node *clause, xo_frame *frame) {
     const xo_node *node = clause->children[0];
     values->is_range = node->kind == XO_NODE_RANGE;
@@ -128,11 +135,15 @@ static bool walk_level(xo_row_walk *walk, size_t level) {
         walk->passed += position;
     }
     for (; ok && position < job.values.count && walk->passed < walk->end; position++) {
+        const slong passed = walk->passed;
         binding->position = position;
         axis_value(&binding->value, &job.values, position, ctx);
         ok = xo_work(ctx, 1) &&
              (innermost ? walk->visit(walk->data, walk->row) : walk_level(walk, level + 1));
         walk->passed += innermost;
+        walk->empty += walk->passed == passed;
+        ok = ok &&
+             (walk->empty <= XO_MOST_EMPTY_TURNS || refuse_emptiness(binding->clause->span, ctx));
         xo_value_clear(&binding->value);
     }
     axis_clear(&job.values);
@@ -141,6 +152,7 @@ static bool walk_level(xo_row_walk *walk, size_t level) {
 
 bool xo_walk_rows(xo_row_walk *walk) {
     walk->passed = 0;
+    walk->empty = 0;
     return walk_level(walk, 0);
 }
 

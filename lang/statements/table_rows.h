@@ -30,6 +30,7 @@ typedef struct {
     bool (*visit)(void *data, const xo_binding *row);
     void *data;
     slong passed; /* rows, whether visited or not */
+    slong empty;  /* values of a variable that gave no row */
 } xo_row_walk;
 
 bool xo_walk_rows(xo_row_walk *walk);
