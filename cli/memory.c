@@ -7,12 +7,11 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-enum { RESERVE_BYTES = 4 << 20, BATCH_BYTES = 1 << 16, MEBIBYTE = 1 << 20 };
+enum { BATCH_BYTES = 1 << 16, MEBIBYTE = 1 << 20 };
 
 static _Atomic double limit = INFINITY;
 static _Atomic int64_t used;
 static _Thread_local int64_t uncounted; /* batched, so that threads seldom touch `used` */
-static void *reserve;
 
 void xo_memory_exhausted(void) {
     xo_rescue("the system's memory limit was reached",
@@ -21,8 +20,8 @@ void xo_memory_exhausted(void) {
 
 /* Comes before each allocation, so that one huge request is refused without being made. */
 static void admit(double bytes) {
-    xo_rescue_yield();
-    if ((double)used + bytes > limit) {
+    const bool writing = xo_rescue_yield();
+    if (!writing && (double)used + bytes > limit) {
         char message[XO_MESSAGE_BYTES];
         snprintf(message, sizeof message, "the memory limit of %.0f MiB was reached",
                  limit / MEBIBYTE);
@@ -88,7 +87,6 @@ __attribute__((noreturn)) static void flint_gave_up(void) {
 }
 
 void xo_memory_install(void) {
-    reserve = malloc(RESERVE_BYTES);
     mp_set_memory_functions(allocate, reallocate_for_gmp, release_for_gmp);
     __flint_set_memory_functions(allocate, allocate_zeroed, reallocate, release);
     flint_set_abort(flint_gave_up);
@@ -96,10 +94,4 @@ void xo_memory_install(void) {
 
 void xo_memory_set_limit(double bytes) {
     limit = bytes;
-}
-
-void xo_memory_release(void) {
-    limit = INFINITY;
-    free(reserve);
-    reserve = NULL;
 }

@@ -7,9 +7,6 @@ void xo_memory_install(void);
 
 void xo_memory_set_limit(double bytes);
 
-/* Lifts the limit and frees a reserve, so that there is room to write the outcome. */
-void xo_memory_release(void);
-
 /* Ends the run: the system has refused memory. */
 _Noreturn void xo_memory_exhausted(void);
 

@@ -1,8 +1,8 @@
 #include "cli/output.h"
 
-#include "cli/file.h"
 #include "cli/formats/view.h"
-#include "cli/progress.h"
+#include "cli/streams/file.h"
+#include "cli/streams/progress.h"
 
 #include <pthread.h>
 #include <unistd.h>

@@ -2,7 +2,7 @@
 #ifndef XO_CLI_OUTPUT_H
 #define XO_CLI_OUTPUT_H
 
-#include "cli/request.h"
+#include "cli/request/request.h"
 
 typedef struct xo_output xo_output;
 

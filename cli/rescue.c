@@ -1,13 +1,15 @@
 #include "cli/rescue.h"
 
-#include "cli/file.h"
-#include "cli/memory.h"
 #include "cli/outcome.h"
-#include "cli/progress.h"
+#include "cli/streams/file.h"
+#include "cli/streams/progress.h"
 
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
+
+enum { RESERVE_BYTES = 4 << 20 }; /* freed to make room for writing the outcome */
 
 /* Time for other threads to finish an entry that they are copying into the report. */
 static const struct timespec PAUSE = {.tv_nsec = 20000000};
@@ -15,25 +17,29 @@ static const struct timespec PAUSE = {.tv_nsec = 20000000};
 static xo_output *armed_output;
 static const xo_report *armed_report;
 static const xo_request *armed_request;
+static void *reserve;
 static atomic_bool taken;
 static _Thread_local bool taken_here;
 
 void xo_rescue_arm(xo_output *output, const xo_report *report, const xo_request *request) {
+    reserve = malloc(RESERVE_BYTES);
     armed_output = output;
     armed_report = report;
     armed_request = request;
 }
 
-void xo_rescue_yield(void) {
+bool xo_rescue_yield(void) {
     while (atomic_load(&taken) && !taken_here) {
         pause();
     }
+    return taken_here;
 }
 
 void xo_rescue_disarm(void) {
     taken_here = taken_here || !atomic_exchange(&taken, true);
     xo_rescue_yield();
-    xo_memory_release();
+    free(reserve);
+    reserve = NULL;
     xo_progress_erase();
 }
 

@@ -11,9 +11,9 @@ void xo_rescue_arm(xo_output *output, const xo_report *report, const xo_request 
  * already is. A later rescue gives only its message. */
 void xo_rescue_disarm(void);
 
-/* Never returns while another thread writes the outcome. The allocator calls it, so that a report
- * is not moved or released under its reader. */
-void xo_rescue_yield(void);
+/* Whether this thread writes the outcome; it never returns while another does. The allocator calls
+ * it, so that a report is not moved or released under its reader. */
+bool xo_rescue_yield(void);
 
 /* Writes the outcome and exits. Any thread may call it. */
 _Noreturn void xo_rescue(const char *message, const char *cure);

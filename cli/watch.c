@@ -1,9 +1,9 @@
 #include "cli/watch.h"
 
-#include "cli/file.h"
 #include "cli/memory.h"
-#include "cli/progress.h"
 #include "cli/rescue.h"
+#include "cli/streams/file.h"
+#include "cli/streams/progress.h"
 
 #include <pthread.h>
 #include <semaphore.h>

@@ -10,7 +10,6 @@
 #include "lang/statements/plot.h"
 #include "lang/statements/prove.h"
 #include "lang/statements/show.h"
-#include "lang/statements/table.h"
 #include "lang/states/graph.h"
 #include "lang/states/spaces.h"
 #include "lang/text/suggest.h"
@@ -102,7 +101,7 @@ static bool run_statements(xo_report *report, const xo_run_options *options,
             ok = xo_run_prove(report, statement, evaluator);
             break;
         case XO_STATEMENT_TABLE:
-            ok = xo_run_table(report, statement, options, evaluator);
+            ok = xo_run_table(report, statement, goal, options->shard, evaluator);
             break;
         case XO_STATEMENT_CLAIM:
             ok = xo_run_claim(report, statement, &printed, goal, evaluator);

@@ -2,16 +2,9 @@
 #ifndef XO_LANG_RUN_H
 #define XO_LANG_RUN_H
 
-#include "lang/eval/frame.h"
-#include "lang/report/report.h"
+#include "lang/statements/table.h"
 
 enum { XO_DEFAULT_DIGITS = 12, XO_MOST_THREADS = 1024 };
-
-/* One of `count` equal parts of a table's rows, from 0. A zeroed one is the whole. */
-typedef struct {
-    slong index;
-    slong count;
-} xo_shard;
 
 /* Work with a sheet's definitions, which takes the place of its output. */
 typedef struct {

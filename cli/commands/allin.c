@@ -1,7 +1,7 @@
 /* The command that prices a call. */
 #include "cli/commands/commands.h"
 #include "cli/commands/poker_options.h"
-#include "cli/options.h"
+#include "cli/request/values.h"
 #include "lang/poker/allin_report.h"
 #include "lang/poker/showdowns.h"
 #include "models/icm/deal.h"

@@ -2,7 +2,7 @@
 #include "lang/audit/audit.h"
 
 #include "cli/commands/commands.h"
-#include "cli/options.h"
+#include "cli/request/values.h"
 
 static const xo_option check_option = {
     .name = "check",

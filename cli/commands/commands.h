@@ -2,7 +2,7 @@
 #ifndef XO_CLI_COMMANDS_COMMANDS_H
 #define XO_CLI_COMMANDS_COMMANDS_H
 
-#include "cli/request.h"
+#include "cli/request/request.h"
 
 /* In the order of the help; ends in NULL. */
 extern const xo_command *const xo_commands[];

@@ -1,6 +1,6 @@
 /* The command that lists and prints the example sheets. */
 #include "cli/commands/commands.h"
-#include "cli/examples.h"
+#include "cli/commands/examples.h"
 #include "lang/text/suggest.h"
 
 static char *list_examples(void) {

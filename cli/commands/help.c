@@ -1,8 +1,8 @@
 /* The command that explains a function or a command. */
-#include "cli/help.h"
 #include "cli/commands/commands.h"
-#include "cli/manual.h"
-#include "cli/options.h"
+#include "cli/commands/manual.h"
+#include "cli/commands/usage.h"
+#include "cli/request/values.h"
 #include "lang/builtins/catalogue.h"
 #include "lang/text/suggest.h"
 

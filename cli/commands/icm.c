@@ -1,7 +1,7 @@
 /* The command for the Independent Chip Model. */
 #include "cli/commands/commands.h"
 #include "cli/commands/poker_options.h"
-#include "cli/options.h"
+#include "cli/request/values.h"
 #include "lang/poker/icm_report.h"
 #include "lang/poker/seats.h"
 #include "models/icm/deal.h"

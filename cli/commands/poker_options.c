@@ -1,6 +1,6 @@
 #include "cli/commands/poker_options.h"
 
-#include "cli/options.h"
+#include "cli/request/values.h"
 
 const xo_option xo_stacks_option = {
     .name = "stacks",

@@ -2,7 +2,7 @@
 #ifndef XO_CLI_COMMANDS_POKER_OPTIONS_H
 #define XO_CLI_COMMANDS_POKER_OPTIONS_H
 
-#include "cli/request.h"
+#include "cli/request/request.h"
 #include "lang/poker/field.h"
 
 extern const xo_option xo_stacks_option, xo_payouts_option, xo_pool_option, xo_structure_option,

@@ -1,6 +1,6 @@
 /* The command for gear refinement. */
 #include "cli/commands/commands.h"
-#include "cli/options.h"
+#include "cli/request/values.h"
 #include "lang/refine/methods.h"
 #include "lang/refine/summary.h"
 

@@ -1,6 +1,6 @@
 /* The commands that read the sheet language: run and eval. */
 #include "cli/commands/commands.h"
-#include "cli/options.h"
+#include "cli/request/values.h"
 #include "lang/run.h"
 
 const xo_option xo_set_option = {

@@ -2,7 +2,7 @@
 #ifndef XO_CLI_FORMATS_FORMATS_H
 #define XO_CLI_FORMATS_FORMATS_H
 
-#include "cli/request.h"
+#include "cli/request/request.h"
 
 /* The first is the default; ends in NULL. */
 extern const xo_format *const xo_formats[];

@@ -1,7 +1,7 @@
 /* One page that needs nothing else: no scripts, fonts or pictures from outside. */
 #include "cli/formats/svg.h"
 #include "cli/formats/wording.h"
-#include "cli/request.h"
+#include "cli/request/request.h"
 
 /* A plot is drawn at both widths, so that its lettering stays legible on a phone. */
 enum { WIDE_PLOT = 760, NARROW_PLOT = 340 };

@@ -3,7 +3,7 @@
 #ifndef XO_CLI_FORMATS_LISTING_H
 #define XO_CLI_FORMATS_LISTING_H
 
-#include "cli/request.h"
+#include "cli/request/request.h"
 
 /* A row for each result and each item of a list, but for those that a table shows. */
 void xo_list_results(xo_writer *writer, const xo_report *report);

@@ -1,6 +1,6 @@
 #include "cli/formats/svg.h"
 
-#include "cli/request.h"
+#include "cli/request/request.h"
 #include "lang/report/plot.h"
 #include "lang/text/unicode.h"
 

@@ -2,7 +2,7 @@
 #ifndef XO_CLI_FORMATS_TEXT_H
 #define XO_CLI_FORMATS_TEXT_H
 
-#include "cli/request.h"
+#include "cli/request/request.h"
 
 void xo_text_write_results(xo_page *page, const xo_report *report, const xo_request *request);
 void xo_text_write_plots(xo_page *page, const xo_report *report);

@@ -2,7 +2,7 @@
 #ifndef XO_CLI_FORMATS_VIEW_H
 #define XO_CLI_FORMATS_VIEW_H
 
-#include "cli/request.h"
+#include "cli/request/request.h"
 
 /* A zeroed one is empty. It must not outlive what it was made from. */
 typedef struct {

@@ -1,6 +1,6 @@
 #include "cli/formats/wording.h"
 
-#include "cli/page.h"
+#include "cli/streams/page.h"
 #include "lang/report/table.h"
 #include "lang/text/unicode.h"
 

@@ -172,21 +172,6 @@ void xo_plot_lay_out(xo_plot *plot) {
     lay_out_axis(plot, false);
 }
 
-static void clear_axis(xo_axis *axis) {
-    for (size_t i = 0; i < axis->ticks.count; i++) {
-        xo_free(axis->ticks.items[i].label);
-    }
-    xo_free(axis->ticks.items);
-}
-
-void xo_plot_clear(xo_plot *plot) {
-    xo_table_clear(&plot->points);
-    clear_axis(&plot->across);
-    clear_axis(&plot->up);
-    xo_free(plot->places);
-    *plot = (xo_plot){0};
-}
-
 int xo_axis_label_length(const xo_axis *axis) {
     size_t most = 0;
     for (size_t i = 0; i < axis->ticks.count; i++) {

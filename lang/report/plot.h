@@ -6,7 +6,6 @@
 
 /* Chooses the axes and places the points, of which at least one has a value. */
 void xo_plot_lay_out(xo_plot *plot);
-void xo_plot_clear(xo_plot *plot);
 
 /* Of its longest label, in characters. */
 int xo_axis_label_length(const xo_axis *axis);

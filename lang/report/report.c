@@ -1,6 +1,5 @@
 #include "lang/report/report.h"
 
-#include "lang/report/plot.h"
 #include "numeric/trace.h"
 
 static const xo_method DECISIONS = {"comparisons of exact values or proven bounds",
@@ -59,6 +58,21 @@ void xo_table_clear(xo_table *table) {
     xo_free(table->columns.items);
     xo_free(table->cells.items);
     *table = (xo_table){0};
+}
+
+static void clear_axis(xo_axis *axis) {
+    for (size_t i = 0; i < axis->ticks.count; i++) {
+        xo_free(axis->ticks.items[i].label);
+    }
+    xo_free(axis->ticks.items);
+}
+
+void xo_plot_clear(xo_plot *plot) {
+    xo_table_clear(&plot->points);
+    clear_axis(&plot->across);
+    clear_axis(&plot->up);
+    xo_free(plot->places);
+    *plot = (xo_plot){0};
 }
 
 const char *xo_proof_verdict_name(xo_proof_verdict verdict) {

@@ -115,6 +115,7 @@ struct xo_report {
 void xo_result_clear(xo_result *result);
 void xo_claim_clear(xo_claim *claim);
 void xo_table_clear(xo_table *table);
+void xo_plot_clear(xo_plot *plot);
 void xo_report_clear(xo_report *report);
 
 /* Fills in as much as the bounds settle, and fails unless that is all that the goal asks for. */

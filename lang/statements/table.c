@@ -191,14 +191,14 @@ static bool give_rows(table_job *job, xo_row_walk *walk) {
     return ok;
 }
 
-bool xo_run_table(xo_report *report, const xo_statement *statement, const xo_run_options *options,
-                  xo_evaluator *evaluator) {
+bool xo_run_table(xo_report *report, const xo_statement *statement, const xo_goal *goal,
+                  xo_shard shard, xo_evaluator *evaluator) {
     table_job job = {.statement = statement,
                      .report = report,
                      .evaluator = evaluator,
                      .streams = report->sink && !evaluator->ctx->trace,
                      .plan.formula = &statement->formula};
-    bool ok = plan_columns(&job, &options->goal);
+    bool ok = plan_columns(&job, goal);
     xo_row_walk walk = {.formula = &statement->formula,
                         .evaluator = evaluator,
                         .row = job.side.items,
@@ -206,7 +206,7 @@ bool xo_run_table(xo_report *report, const xo_statement *statement, const xo_run
                         .visit = add_row,
                         .data = &job};
     ok = ok && xo_count_rows(&walk);
-    const xo_shard shard = options->shard.count ? options->shard : (xo_shard){.count = 1};
+    shard.count = FLINT_MAX(shard.count, 1);
     walk.first = (walk.passed * shard.index + shard.count - 1) / shard.count;
     walk.end = (walk.passed * (shard.index + 1) + shard.count - 1) / shard.count;
     job.table.continued = shard.index > 0;

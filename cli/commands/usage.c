@@ -1,8 +1,8 @@
-#include "cli/help.h"
+#include "cli/commands/usage.h"
 
 #include "cli/commands/commands.h"
 #include "cli/formats/formats.h"
-#include "cli/options.h"
+#include "cli/options/common.h"
 
 enum { INDENT = 2, HELP_COLUMN = 23 };
 

@@ -1,7 +1,7 @@
-#include "cli/request.h"
+#include "cli/arguments.h"
 
 #include "cli/commands/commands.h"
-#include "cli/options.h"
+#include "cli/options/common.h"
 #include "lang/text/suggest.h"
 
 #include <ctype.h>
@@ -165,19 +165,4 @@ bool xo_request_read(xo_request *request, int argc, char **argv, xo_context *ctx
         xo_default_grid(request);
     }
     return ok && xo_settle_output(request, ctx);
-}
-
-void xo_request_clear(xo_request *request) {
-    xo_free(request->given.items);
-    *request = (xo_request){0};
-}
-
-xo_option_values xo_request_values(const xo_request *request, const xo_option *option) {
-    xo_option_values values = {0};
-    for (size_t i = 0; i < request->given.count; i++) {
-        if (request->given.items[i].option == option) {
-            *XO_PUSH(values) = request->given.items[i].value;
-        }
-    }
-    return values;
 }

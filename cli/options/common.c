@@ -1,9 +1,8 @@
-#include "cli/options.h"
-#include "lang/run.h"
+#include "cli/options/common.h"
 
 #include "cli/formats/formats.h"
-#include "lang/table/quantity.h"
-#include "lang/text/numeral.h"
+#include "cli/request/values.h"
+#include "lang/run.h"
 #include "lang/text/suggest.h"
 
 #include <ctype.h>
@@ -22,58 +21,6 @@ xo_request xo_default_request(void) {
         .threads = (int)FLINT_MIN(sysconf(_SC_NPROCESSORS_ONLN), XO_MOST_THREADS),
         .memory_limit = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE),
     };
-}
-
-/* Reads the numeral that the text starts with. Gives what follows it, or NULL when there is none.
- */
-static const char *read_amount(double *amount, const char *text, xo_context *ctx) {
-    xo_numeral numeral = {0};
-    fmpq_t value;
-    fmpq_init(value);
-    const bool ok = xo_numeral_read(&numeral, value, text, ctx) && numeral.length > 0;
-    *amount = ok ? fmpq_get_d(value) : 0;
-    fmpq_clear(value);
-    return ok ? text + numeral.length : NULL;
-}
-
-bool xo_option_read_whole(slong *out, const char *name, const char *value, slong least, slong most,
-                          xo_context *ctx) {
-    double amount = 0;
-    const char *rest = read_amount(&amount, value, ctx);
-    if (!rest || *rest || amount != floor(amount) || amount < (double)least) {
-        return xo_fail(ctx, XO_INVALID, "--%s takes a whole number from %ld to %ld, not '%s'", name,
-                       least, most, value);
-    }
-    if (amount > (double)most) {
-        return xo_fail(ctx, XO_LIMIT, "--%s %s is past the limit of %ld", name, value, most);
-    }
-    *out = (slong)amount;
-    return true;
-}
-
-bool xo_option_read_amount(fmpq_t out, const char *name, const char *value, xo_context *ctx) {
-    xo_quantity quantity;
-    if (!xo_quantity_read_typed(&quantity, out, value, ctx)) {
-        const xo_failure cause = ctx->failure;
-        return xo_fail(ctx, cause.status, "in --%s, %s", name, cause.message) ||
-               xo_cure(ctx, "%s", cause.cure);
-    }
-    return fmpq_sgn(out) >= 0 || xo_fail(ctx, XO_INVALID, "--%s %.60s is negative", name, value) ||
-           xo_cure(ctx, "give 0 or more");
-}
-
-bool xo_option_read_chance(fmpq_t out, const char *name, const char *value, xo_context *ctx) {
-    return xo_option_read_amount(out, name, value, ctx) &&
-           (fmpq_cmp_ui(out, 1) <= 0 ||
-            xo_fail(ctx, XO_INVALID, "--%s takes a chance, and %.60s is above 1", name, value) ||
-            xo_cure(ctx, "write it as in 55%%, 0.55 or 1/3"));
-}
-
-const char *xo_request_last(const xo_request *request, const xo_option *option) {
-    const xo_option_values values = xo_request_values(request, option);
-    const char *value = values.count > 0 ? values.items[values.count - 1] : NULL;
-    xo_free((void *)values.items);
-    return value;
 }
 
 static bool read_certificate(xo_request *request, const char *value, xo_context *ctx) {
@@ -189,7 +136,7 @@ static bool read_threads(xo_request *request, const char *value, xo_context *ctx
 }
 
 static bool read_time_limit(xo_request *request, const char *value, xo_context *ctx) {
-    const char *unit = read_amount(&request->time_limit, value, ctx);
+    const char *unit = xo_option_read_numeral(&request->time_limit, value, ctx);
     return (unit && (!*unit || strcmp(unit, "s") == 0) && request->time_limit > 0) ||
            xo_fail(ctx, XO_INVALID, "--time-limit takes a number of seconds above 0, not '%s'",
                    value) ||
@@ -210,7 +157,7 @@ static double unit_bytes(const char *unit) {
 
 static bool read_memory_limit(xo_request *request, const char *value, xo_context *ctx) {
     double amount = 0;
-    const char *unit = read_amount(&amount, value, ctx);
+    const char *unit = xo_option_read_numeral(&amount, value, ctx);
     request->memory_limit = unit ? amount * unit_bytes(unit) : 0;
     return request->memory_limit >= LEAST_MEMORY_BYTES ||
            xo_fail(ctx, XO_INVALID, "--memory-limit takes a size of at least 1M, not '%s'",

@@ -1,6 +1,6 @@
 /* The man page and shell completion, written from the records of the commands and options. */
-#ifndef XO_CLI_MANUAL_H
-#define XO_CLI_MANUAL_H
+#ifndef XO_CLI_COMMANDS_MANUAL_H
+#define XO_CLI_COMMANDS_MANUAL_H
 
 #include "exact/text.h"
 

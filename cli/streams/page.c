@@ -1,6 +1,6 @@
-#include "cli/page.h"
+#include "cli/streams/page.h"
 
-#include "cli/file.h"
+#include "cli/streams/file.h"
 #include "lang/text/unicode.h"
 
 #include <errno.h>

@@ -1,6 +1,6 @@
 /* The one line of progress on a terminal's standard error. */
-#ifndef XO_CLI_PROGRESS_H
-#define XO_CLI_PROGRESS_H
+#ifndef XO_CLI_STREAMS_PROGRESS_H
+#define XO_CLI_STREAMS_PROGRESS_H
 
 #include "exact/context.h"
 

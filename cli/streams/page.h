@@ -1,6 +1,6 @@
 /* Text on its way to a stream. It is sent whole, so a failure never leaves half a number behind. */
-#ifndef XO_CLI_PAGE_H
-#define XO_CLI_PAGE_H
+#ifndef XO_CLI_STREAMS_PAGE_H
+#define XO_CLI_STREAMS_PAGE_H
 
 #include "exact/context.h"
 

@@ -1,9 +1,9 @@
-#include "cli/manual.h"
+#include "cli/commands/manual.h"
 
 #include "cli/commands/commands.h"
-#include "cli/examples.h"
+#include "cli/commands/examples.h"
 #include "cli/formats/formats.h"
-#include "cli/options.h"
+#include "cli/options/common.h"
 #include "lang/builtins/catalogue.h"
 
 static void add_roff(xo_text *text, const char *words) {

@@ -1,6 +1,6 @@
 /* Files that are written whole or not at all. */
-#ifndef XO_CLI_FILE_H
-#define XO_CLI_FILE_H
+#ifndef XO_CLI_STREAMS_FILE_H
+#define XO_CLI_STREAMS_FILE_H
 
 #include "exact/context.h"
 

@@ -1,4 +1,4 @@
-#include "cli/file.h"
+#include "cli/streams/file.h"
 
 #include <errno.h>
 #include <fcntl.h>

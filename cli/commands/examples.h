@@ -1,6 +1,6 @@
 /* The sheets of examples/, which the build embeds. */
-#ifndef XO_CLI_EXAMPLES_H
-#define XO_CLI_EXAMPLES_H
+#ifndef XO_CLI_COMMANDS_EXAMPLES_H
+#define XO_CLI_COMMANDS_EXAMPLES_H
 
 typedef struct {
     const char *name;

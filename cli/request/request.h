@@ -1,9 +1,9 @@
 /* What the command line asks for, and the records that commands, options and formats are made of.
  */
-#ifndef XO_CLI_REQUEST_H
-#define XO_CLI_REQUEST_H
+#ifndef XO_CLI_REQUEST_REQUEST_H
+#define XO_CLI_REQUEST_REQUEST_H
 
-#include "cli/page.h"
+#include "cli/streams/page.h"
 #include "lang/report/report.h"
 
 typedef struct xo_request xo_request;
@@ -86,12 +86,13 @@ struct xo_request {
     bool version;
 };
 
-/* The request points into argv, and is safe to clear after a failure. */
-bool xo_request_read(xo_request *request, int argc, char **argv, xo_context *ctx);
 void xo_request_clear(xo_request *request);
 
 /* Every value given for the option, in order. Release with xo_free(values.items). */
 typedef XO_ARRAY(const char *) xo_option_values;
 xo_option_values xo_request_values(const xo_request *request, const xo_option *option);
+
+/* The last value given for the option, or NULL. */
+const char *xo_request_last(const xo_request *request, const xo_option *option);
 
 #endif

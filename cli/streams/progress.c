@@ -1,6 +1,6 @@
-#include "cli/progress.h"
+#include "cli/streams/progress.h"
 
-#include "cli/page.h"
+#include "cli/streams/page.h"
 
 #include <inttypes.h>
 #include <math.h>
