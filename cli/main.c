@@ -41,6 +41,8 @@ static xo_exit_status run_command(const xo_request *request, xo_context *ctx) {
     report.sink = request->certificate ? NULL : xo_output_sink(output);
     xo_trace trace = {0};
     ctx->threads = request->threads;
+    ctx->written[0] = request->output;
+    ctx->written[1] = request->certificate;
     ctx->trace = request->certificate ? &trace : NULL;
     xo_rescue_arm(output, &report, request);
     xo_memory_set_limit(request->memory_limit);

@@ -79,6 +79,7 @@ typedef struct {
     uintptr_t stack_floor; /* recursion stops at this address; 0 when it is not known */
     struct xo_trace *trace; /* NULL unless a certificate is wanted */
     int unrecorded;         /* above 0 inside a step of the trace */
+    const char *written[2]; /* NULL, or files that the caller will replace: they are not read */
     xo_method_log methods;
     xo_failure failure;
 } xo_context;

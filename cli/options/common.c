@@ -9,17 +9,20 @@
 #include <math.h>
 #include <stddef.h>
 #include <strings.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum { LEAST_MEMORY_BYTES = 1 << 20 };
+
+/* With all of it, the system would kill the program before the limit was reached. */
+static const double MEMORY_SHARE = 0.75;
 
 xo_request xo_default_request(void) {
     return (xo_request){
         .format = xo_formats[0],
         .goal.grid = {XO_DIGITS, XO_DEFAULT_DIGITS},
         .threads = (int)FLINT_MIN(sysconf(_SC_NPROCESSORS_ONLN), XO_MOST_THREADS),
-        .memory_limit = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE),
+        .memory_limit =
+            MEMORY_SHARE * (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE),
     };
 }
 
@@ -90,13 +93,6 @@ static const xo_option format_option = {"format", "F", "how to write the report"
 static const xo_option output_option = {
     "output", "FILE", "write the report there, in the format of its ending", .read = read_output};
 
-static bool same_file(const char *a, const char *b) {
-    struct stat first;
-    struct stat second;
-    return b && stat(a, &first) == 0 && S_ISREG(first.st_mode) && stat(b, &second) == 0 &&
-           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}
-
 bool xo_settle_output(xo_request *request, xo_context *ctx) {
     const char *path = request->output;
     if (!path) {
@@ -109,17 +105,8 @@ bool xo_settle_output(xo_request *request, xo_context *ctx) {
             request->format = *format;
         }
     }
-    bool taken = same_file(path, request->operand) ||
-                 (request->certificate && strcmp(path, request->certificate) == 0);
-    for (size_t i = 0; i < request->given.count; i++) {
-        const xo_given_option *given = &request->given.items[i];
-        const char *argument = given->option->argument;
-        taken = taken || (given->option != &output_option && argument && strstr(argument, "FILE") &&
-                          same_file(path, given->value));
-    }
-    return !taken ||
-           xo_fail(ctx, XO_INVALID, "--output would replace %s, which this command also uses",
-                   path) ||
+    return !request->certificate || strcmp(path, request->certificate) != 0 ||
+           xo_fail(ctx, XO_INVALID, "--output and --certificate both name %s", path) ||
            xo_cure(ctx, "give the report another name");
 }
 

@@ -13,8 +13,7 @@ xo_request xo_default_request(void);
 /* Gives the request its command's own default, unless --digits or --places was given. */
 void xo_default_grid(xo_request *request);
 
-/* Takes the format from the ending of the output file, unless --format was given. Refuses a file
- * that the command line names for something else. */
+/* Takes the format from the ending of the output file, unless --format was given. */
 bool xo_settle_output(xo_request *request, xo_context *ctx);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <iconv.h>
+#include <sys/stat.h>
 
 enum { BEFORE_PLACE_BYTES = 100, EXCERPT_BYTES = 200, READ_BYTES = 1 << 16 };
 enum { MOST_UTF8_BYTES = 4, MILESTONE_BYTES = 1024 };
@@ -96,6 +97,21 @@ static bool decode(xo_source *source, const char *name, const xo_text *bytes, co
     return ok;
 }
 
+static bool check_spared(FILE *file, xo_context *ctx) {
+    struct stat read;
+    struct stat written;
+    const bool regular = fstat(fileno(file), &read) == 0 && S_ISREG(read.st_mode);
+    for (size_t i = 0; regular && i < XO_COUNT(ctx->written); i++) {
+        if (ctx->written[i] && stat(ctx->written[i], &written) == 0 &&
+            read.st_dev == written.st_dev && read.st_ino == written.st_ino) {
+            return xo_fail(ctx, XO_INVALID, "this command would replace %s, which it also reads",
+                           ctx->written[i]) ||
+                   xo_cure(ctx, "give the report or the certificate another name");
+        }
+    }
+    return true;
+}
+
 bool xo_source_from_file(xo_source *source, const char *path, const char *encoding,
                          xo_context *ctx) {
     *source = (xo_source){0};
@@ -108,7 +124,8 @@ bool xo_source_from_file(xo_source *source, const char *path, const char *encodi
     }
     const bool ok =
         file && !ferror(file)
-            ? decode(source, standard_input ? "standard input" : path, &text, encoding, ctx)
+            ? check_spared(file, ctx) &&
+                  decode(source, standard_input ? "standard input" : path, &text, encoding, ctx)
             : xo_fail(ctx, XO_INVALID, "cannot read %s: %s", path, strerror(errno));
     if (file && !standard_input) {
         fclose(file);

@@ -44,10 +44,6 @@ TEST(progress_is_shown_and_erased_and_an_interrupt_reports_what_is_settled) {
     assert_has(run.out, "interrupted");
 }
 
-TEST(a_search_with_no_end_stops_at_its_limit) {
-    check_stopped(RUN_SHEET(FIRST "show least(false for n in 1..inf)\n"), "limit of 10000000 ");
-}
-
 static void check_refused_with_the_rest(const char *statements, const char *reason) {
     xo_text sheet = {0};
     xo_text_format(&sheet, "show 5\n%s\nshow 7\n", statements);
@@ -83,4 +79,8 @@ TEST(a_recursion_that_branches_without_end_is_refused) {
         "      for y in 0..1)\n"
         "show f(50, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0)",
         "limit of 8000000 remembered");
+}
+
+TEST(a_search_with_no_end_stops_at_its_limit) {
+    check_refused_with_the_rest("show least(false for n in 1..inf)", "limit of 10000000 ");
 }

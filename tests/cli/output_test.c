@@ -34,7 +34,13 @@ TEST(a_run_that_fails_leaves_the_old_file_and_no_draft) {
     ck_assert_str_eq(shell(ENDLESS, WRITE ONCE_STARTED "kill $!; wait $!" LOOK), "143\n" UNTOUCHED);
 }
 
-TEST(the_report_never_replaces_its_input) {
+TEST(neither_report_nor_certificate_replaces_a_file_that_is_read) {
+    ck_assert_str_eq(shell("show 1", "$0 run s.odds --certificate s.odds; echo $?; cat s.odds"),
+                     "2\nshow 1");
+    ck_assert_str_eq(shell("show 1", "$0 run - --output s.odds <s.odds; echo $?; cat s.odds"),
+                     "2\nshow 1");
+    ck_assert_str_eq(shell("show read(\"out.csv\")", "echo 1 >>out.csv; " WRITE LOOK),
+                     "2\n" UNTOUCHED "1\n");
     ck_assert_str_eq(shell("show 1", "$0 run s.odds --output ./s.odds; echo $?; cat s.odds"),
                      "2\nshow 1");
 }
