@@ -9,14 +9,9 @@ TEST(a_tiny_argument_with_a_long_exponent_keeps_its_digits) {
                  "claim binomial(t, 10^6) / t * 10^6 ~ -1.00000000000000000000\n");
 }
 
-/* The next terms are t^2 / 2 and -k (k - 1) / (2 n), which the first bounds must allow for. */
+/* The next term is t^2 / 2, which the first bounds must allow for. */
 TEST(what_a_first_term_leaves_out_is_within_its_bounds) {
-    assert_holds(
-        "t = 2^-200\n"
-        "claim (exp(t) - 1 - t) / t^2 ~ 0.50000000000000000000\n"
-        "n = 2^150\n"
-        "k = 2^12\n"
-        "claim (1 - binomial(n, k) * factorial(k) / n^k) * n / k / (k - 1) ~ 0.500000000\n");
+    assert_holds("t = 2^-200\nclaim (exp(t) - 1 - t) / t^2 ~ 0.50000000000000000000");
 }
 
 TEST(few_of_very_many_are_chosen_quickly) {

@@ -115,3 +115,27 @@ TEST(counts_agree_with_gmp_as_fractions_and_as_balls) {
     mpfr_clear(value);
     xo_numbers_free(x, 3);
 }
+
+/* The sizes pass that at which all the factors are taken as one ball. */
+TEST(few_of_very_many_agree_with_gmp) {
+    xo_number *x = xo_numbers_new(3);
+    mpz_t count;
+    mpz_init(count);
+    mpfr_t value;
+    mpfr_init2(value, REFERENCE_BITS);
+    ctx->effort.exact_bits = 0;
+    for (ulong bits = 100; bits < 150; bits++) {
+        const slong k = random_between(2, 300);
+        mpz_set_si(count, bits % 2 ? 1 : -1);
+        mpz_mul_2exp(count, count, bits);
+        fmpz_set_mpz(fmpq_numref(x[0].fraction), count);
+        xo_number_set_si(&x[1], k);
+        assert_ok(xo_number_binomial(&x[2], &x[0], &x[1], ctx));
+        mpz_bin_ui(count, count, (ulong)k);
+        mpfr_set_z(value, count, MPFR_RNDN);
+        assert_close(&x[2], value);
+    }
+    mpz_clear(count);
+    mpfr_clear(value);
+    xo_numbers_free(x, 3);
+}

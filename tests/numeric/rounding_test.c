@@ -187,6 +187,28 @@ TEST(both_ends_of_a_ball_agree_with_its_rounding) {
     xo_number_clear(&part);
 }
 
+/* Scaling rounds, and must not carry an end back across the decimal that it has just passed. */
+TEST(an_end_next_to_a_decimal_stays_on_its_side) {
+    xo_number x;
+    xo_number_init(&x);
+    x.doubt = XO_ROUNDED;
+    fmpq_t decimal;
+    fmpq_init(decimal);
+    xo_rounded rounded = {0};
+    for (int round = 0; round < rounds(400); round++) {
+        fmpq_set_si(decimal, 5 * random_between(-199, 199), 1);
+        xo_scale_by_ten(decimal, decimal, random_between(-300, 300));
+        arf_set_fmpq(arb_midref(x.ball), decimal, 2000, round % 2 ? ARF_RND_UP : ARF_RND_DOWN);
+        const xo_grid grid = {XO_DIGITS, random_between(2, 3)};
+        assert_ok(xo_number_round(&rounded, &x, grid, ctx));
+        check_end(&rounded, &x, grid, false);
+        check_end(&rounded, &x, grid, true);
+    }
+    xo_rounded_clear(&rounded);
+    fmpq_clear(decimal);
+    xo_number_clear(&x);
+}
+
 TEST(a_ball_of_any_smallness_breaks_a_tie) {
     xo_number tie, tiny, x;
     xo_number_init(&tie);
@@ -204,6 +226,12 @@ TEST(a_ball_of_any_smallness_breaks_a_tie) {
     set_fraction(&tie, "1/666666666666666666666666666667");
     xo_number_add(&x, &tie, &tiny, ctx);
     assert_rounds(&x, (xo_grid){XO_DIGITS, 1}, "1e-30");
+    /* A short fraction comes near a tie when the places are many. */
+    char thirds[2 + 100 + 1] = "0.";
+    memset(thirds + 2, '3', 100);
+    set_fraction(&tie, "1/3");
+    xo_number_add(&x, &tie, &tiny, ctx);
+    assert_rounds(&x, (xo_grid){XO_PLACES, 100}, thirds);
     xo_number_clear(&tie);
     xo_number_clear(&tiny);
     xo_number_clear(&x);

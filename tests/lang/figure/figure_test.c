@@ -289,6 +289,10 @@ TEST(a_ball_decides_unless_it_holds_a_boundary) {
     xo_number_mul(&x, &x, &x, ctx);
     ck_assert_str_eq(verdict_on("2.5", &x), "undecided");
     ck_assert_str_eq(verdict_on("2.55", &x), "holds");
+    xo_figure *far = try_figure("7.1");
+    xo_text right = {0};
+    assert_fails(xo_figure_write_right(&right, far, &x, ctx), XO_IMPRECISE, "right figure");
+    xo_figure_free(far);
     xo_number_sub(&x, &x, &y, ctx);
     ck_assert_str_eq(verdict_on("1/3", &x), "wrong");
     xo_number_clear(&x);

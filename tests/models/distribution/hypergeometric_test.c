@@ -94,6 +94,28 @@ TEST(any_plan_gives_true_bounds) {
     arb_clear(value);
 }
 
+TEST(a_plan_outside_its_conditions_gives_no_bounds) {
+    const xo_fourfold before_mode = {{200, 200}, {100, 100}};
+    const xo_fourfold past_mode = {{100, 100}, {200, 200}};
+    const xo_stride_plan too_long = {{6}, 10, 4, 8};
+    arb_t value;
+    arb_init(value);
+    assert_ok(xo_fourfold_by_terms(value, &before_mode, 5, FINE, ctx));
+    ck_assert(!arb_is_finite(value));
+    assert_ok(xo_fourfold_by_strides(value, &past_mode, &too_long, FINE, ctx));
+    ck_assert(!arb_is_finite(value));
+    arb_clear(value);
+}
+
+TEST(too_many_digits_of_a_wide_tail_are_refused) {
+    const xo_fourfold table = {{WORD(1) << 59, WORD(1) << 59}, {WORD(1) << 59, WORD(1) << 59}};
+    arb_t value;
+    arb_init(value);
+    ctx->effort = xo_effort_first(100000);
+    assert_fails(xo_fourfold_tail(value, &table, ctx), XO_LIMIT, "limit");
+    arb_clear(value);
+}
+
 TEST(both_sides_of_the_threshold_agree_with_the_plain_sum) {
     arb_t truth, value;
     arb_init(truth);
