@@ -1,5 +1,5 @@
 /* The four operations and the comparisons of number.h, which record themselves in a trace. */
-#include "numeric/number_parts.h"
+#include "numeric/number.h"
 #include "numeric/trace.h"
 
 enum { APART_BITS = 24 }; /* a ball this far below its fraction is kept apart from it */
@@ -202,8 +202,7 @@ bool xo_number_div(xo_number *out, const xo_number *a, const xo_number *b, xo_co
 }
 
 void xo_number_complement(xo_number *out, const xo_number *x, const xo_context *ctx) {
-    const xo_number one = {.fraction = {{1, 1}}};
-    xo_number_sub(out, &one, x, ctx);
+    xo_number_sub(out, &XO_NUMBER_ONE, x, ctx);
 }
 
 void xo_number_addmul(xo_number *out, const xo_number *a, const xo_number *b,
@@ -257,11 +256,10 @@ static bool decide(int sign, const xo_number *a, const xo_number *b, const xo_co
 }
 
 bool xo_number_sign(int *sign, const xo_number *x, xo_context *ctx) {
-    static const xo_number zero = {.fraction = {{0, 1}}};
     const sign_range signs = signs_of(x);
     *sign = signs.least;
     return signs.least == signs.greatest
-               ? decide(*sign, x, &zero, ctx)
+               ? decide(*sign, x, &XO_NUMBER_ZERO, ctx)
                : xo_imprecise(ctx, x->doubt, "this value cannot be told from zero");
 }
 

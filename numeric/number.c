@@ -2,7 +2,6 @@
 #include "numeric/number.h"
 
 #include "exact/index.h"
-#include "numeric/number_parts.h"
 
 enum { POINT_BITS = 1024 }; /* a ball of radius zero and at most this size becomes a fraction */
 

@@ -21,6 +21,10 @@ typedef struct {
     xo_step step; /* that gave it */
 } xo_number;
 
+static const xo_number XO_NUMBER_ZERO = {.fraction = {{0, 1}}};
+static const xo_number XO_NUMBER_HALF = {.fraction = {{1, 2}}};
+static const xo_number XO_NUMBER_ONE = {.fraction = {{1, 1}}};
+
 typedef enum { XO_LESS, XO_AT_MOST, XO_EQUAL, XO_UNEQUAL, XO_AT_LEAST, XO_GREATER } xo_relation;
 
 /* "<", "<=" and so on. */
@@ -34,6 +38,15 @@ static inline void xo_number_clear(xo_number *x) {
     fmpq_clear(x->fraction);
     if (x->doubt) {
         arb_clear(x->ball);
+    }
+}
+
+/* Makes x its fraction alone, which no step gave. */
+static inline void xo_number_drop_ball(xo_number *x) {
+    x->step = 0;
+    if (x->doubt) {
+        arb_zero(x->ball);
+        x->doubt = 0;
     }
 }
 

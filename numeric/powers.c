@@ -256,9 +256,8 @@ bool xo_number_pow(xo_number *out, const xo_number *base, const xo_number *expon
 }
 
 bool xo_number_sqrt(xo_number *out, const xo_number *x, xo_context *ctx) {
-    const xo_number half = {.fraction = {{1, 2}}};
     return xo_require_nonnegative(x, "the argument of sqrt", ctx) &&
-           xo_number_pow(out, x, &half, ctx);
+           xo_number_pow(out, x, &XO_NUMBER_HALF, ctx);
 }
 
 static bool exponential(xo_number *out, const xo_number *x, xo_context *ctx) {

@@ -111,7 +111,7 @@ void xo_trace_quote(xo_text *line, const char *text) {
 }
 
 xo_step xo_trace_data(xo_text *line, const xo_context *ctx) {
-    return record(XO_STEP_DATA, line, &(xo_number){.fraction = {{0, 1}}}, true, ctx);
+    return record(XO_STEP_DATA, line, &XO_NUMBER_ZERO, true, ctx);
 }
 
 void xo_trace_number(xo_number *out, xo_text *line, const xo_context *ctx) {

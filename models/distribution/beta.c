@@ -97,8 +97,8 @@ static bool try_exactly(bool *found, xo_number *out, xo_tail tail, const xo_numb
 }
 
 static bool is_symmetric(const xo_number *x, const xo_number *a, const xo_number *b) {
-    const xo_number half = {.fraction = {{1, 2}}};
-    return xo_number_identical(x, &half) && xo_number_is_exact(a) && xo_number_identical(a, b);
+    return xo_number_identical(x, &XO_NUMBER_HALF) && xo_number_is_exact(a) &&
+           xo_number_identical(a, b);
 }
 
 static bool tail_as_ball(xo_number *out, xo_tail tail, const xo_number *x, const xo_number *a,
@@ -133,17 +133,15 @@ bool xo_beta_tail(xo_number *out, xo_tail tail, const xo_number *x, const xo_num
 
 bool xo_beta_cdf(xo_number *out, const xo_number *x, const xo_number *a, const xo_number *b,
                  xo_context *ctx) {
-    const xo_number zero = {.fraction = {{0, 1}}};
-    const xo_number one = {.fraction = {{1, 1}}};
     bool below = false;
     bool above = false;
     return xo_require_positive(a, "the shape a", ctx) &&
            xo_require_positive(b, "the shape b", ctx) &&
-           xo_number_relate(&below, x, XO_LESS, &zero, ctx) &&
-           xo_number_relate(&above, x, XO_GREATER, &one, ctx) &&
+           xo_number_relate(&below, x, XO_LESS, &XO_NUMBER_ZERO, ctx) &&
+           xo_number_relate(&above, x, XO_GREATER, &XO_NUMBER_ONE, ctx) &&
            xo_beta_tail(out, XO_LOWER_TAIL,
-                        below   ? &zero
-                        : above ? &one
+                        below   ? &XO_NUMBER_ZERO
+                        : above ? &XO_NUMBER_ONE
                                 : x,
                         a, b, ctx);
 }

@@ -7,7 +7,6 @@
 
 #include <math.h>
 
-static const xo_number ONE = {.fraction = {{1, 1}}};
 static const xo_method PRODUCT = {"the binomial term, factor by factor",
                                   "each factor is an exact fraction or a ball", "docs/tails.md"};
 
@@ -51,7 +50,7 @@ static bool tail_of(xo_number *out, xo_tail tail, const outcome *o, const xo_num
     }
     xo_number a;
     xo_number_init(&a);
-    xo_number_add(&a, &o->successes, &ONE, ctx);
+    xo_number_add(&a, &o->successes, &XO_NUMBER_ONE, ctx);
     const bool ok = xo_beta_tail(out, xo_tail_other(tail), p, &a, &o->failures, ctx);
     xo_number_clear(&a);
     return ok;
@@ -65,7 +64,7 @@ static bool count_failures_of_tail(outcome *o, const xo_number *n, const xo_numb
         return true;
     }
     o->failures_sign = 1;
-    return xo_number_relate(&smooth, p, XO_LESS, &ONE, ctx) && smooth;
+    return xo_number_relate(&smooth, p, XO_LESS, &XO_NUMBER_ONE, ctx) && smooth;
 }
 
 static bool binom_tail(xo_number *out, xo_tail tail, const xo_number *k, const xo_number *n,
@@ -122,10 +121,10 @@ static bool term_by_density(xo_number *out, const outcome *o, const xo_number *n
     xo_number a, b;
     xo_number_init(&a);
     xo_number_init(&b);
-    xo_number_add(&a, &o->successes, &ONE, ctx);
-    xo_number_add(&b, &o->failures, &ONE, ctx);
+    xo_number_add(&a, &o->successes, &XO_NUMBER_ONE, ctx);
+    xo_number_add(&b, &o->failures, &XO_NUMBER_ONE, ctx);
     bool ok = xo_beta_density(&a, p, &a, &b, ctx);
-    xo_number_add(&b, n, &ONE, ctx);
+    xo_number_add(&b, n, &XO_NUMBER_ONE, ctx);
     ok = ok && xo_number_div(out, &a, &b, ctx);
     xo_number_clear(&a);
     xo_number_clear(&b);
@@ -139,7 +138,7 @@ static bool mass_of(xo_number *out, outcome *o, const xo_number *n, const xo_num
     }
     if (o->failures_sign <= 0) {
         /* ceil(n) takes all that is left, and nothing is left after it. */
-        xo_number_sub(&o->successes, &o->successes, &ONE, ctx);
+        xo_number_sub(&o->successes, &o->successes, &XO_NUMBER_ONE, ctx);
         return count_failures(o, n, ctx) && tail_of(out, XO_UPPER_TAIL, o, p, ctx);
     }
     if (xo_number_is_zero(p) || xo_number_is_one(p)) {

@@ -5,7 +5,6 @@
 #include "numeric/require.h"
 #include "numeric/steps.h"
 
-static const xo_number ONE = {.fraction = {{1, 1}}};
 static const xo_method TWO_TAILS = {"the capped mean as a sum of two binomial tails",
                                     "the identity is exact", "docs/tails.md"};
 
@@ -18,11 +17,11 @@ static bool by_two_tails(xo_number *out, const xo_number *cap, const xo_number *
     xo_number_init(&above);
     xo_method_note(&ctx->methods, &TWO_TAILS);
     bool ok = xo_number_ceil(&c, cap, ctx);
-    xo_number_sub(&c, &c, &ONE, ctx);
+    xo_number_sub(&c, &c, &XO_NUMBER_ONE, ctx);
     ok = ok && xo_binom_sf(&above, &c, n, p, ctx);
-    xo_number_sub(&c, &c, &ONE, ctx);
+    xo_number_sub(&c, &c, &XO_NUMBER_ONE, ctx);
     if (ok && fmpq_sgn(c.fraction) >= 0) {
-        xo_number_sub(&below, n, &ONE, ctx);
+        xo_number_sub(&below, n, &XO_NUMBER_ONE, ctx);
         ok = xo_binom_cdf(&below, &c, &below, p, ctx);
         xo_number_mul(&below, &below, n, ctx);
         xo_number_mul(&below, &below, p, ctx);

@@ -7,9 +7,6 @@
 #include "models/distribution/poisson.h"
 #include "numeric/steps.h"
 
-static const xo_number ZERO = {.fraction = {{0, 1}}};
-static const xo_number ONE = {.fraction = {{1, 1}}};
-
 static bool binom_tail(xo_number *out, xo_tail tail, const xo_number *k, xo_parameters given,
                        xo_context *ctx) {
     return (tail == XO_LOWER_TAIL ? xo_binom_cdf : xo_binom_sf)(out, k, given.first, given.second,
@@ -48,9 +45,10 @@ static bool geom_tail(xo_number *out, xo_tail tail, const xo_number *k, xo_param
 }
 
 static bool geom_outline(xo_outline *out, xo_parameters given, xo_context *ctx) {
-    const bool ok = nbinom_outline(out, (xo_parameters){.first = &ONE, .second = given.first}, ctx);
-    xo_number_set(&out->least, &ONE);
-    xo_number_add(&out->mean, &out->mean, &ONE, ctx);
+    const bool ok =
+        nbinom_outline(out, (xo_parameters){.first = &XO_NUMBER_ONE, .second = given.first}, ctx);
+    xo_number_set(&out->least, &XO_NUMBER_ONE);
+    xo_number_add(&out->mean, &out->mean, &XO_NUMBER_ONE, ctx);
     return ok;
 }
 
@@ -88,11 +86,11 @@ static bool hypergeom_outline(xo_outline *out, xo_parameters given, xo_context *
     xo_number_mul(&out->variance, &out->mean, &part, ctx);
     xo_number_sub(&part, population, given.third, ctx);
     xo_number_mul(&out->variance, &out->variance, &part, ctx);
-    xo_number_sub(&part, population, &ONE, ctx);
+    xo_number_sub(&part, population, &XO_NUMBER_ONE, ctx);
     xo_number_mul(&part, &part, population, ctx);
     ok = ok &&
          (xo_number_is_zero(&part) || xo_number_div(&out->variance, &out->variance, &part, ctx)) &&
-         xo_number_max(&out->least, &out->least, &ZERO, ctx) &&
+         xo_number_max(&out->least, &out->least, &XO_NUMBER_ZERO, ctx) &&
          xo_number_min(&out->greatest, given.second, given.third, ctx);
     xo_number_clear(&part);
     return ok;

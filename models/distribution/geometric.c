@@ -33,14 +33,13 @@ bool xo_geom_cdf(xo_number *out, const xo_number *k, const xo_number *p, xo_cont
 }
 
 bool xo_geom_pmf(xo_number *out, const xo_number *k, const xo_number *p, xo_context *ctx) {
-    const xo_number one = {.fraction = {{1, 1}}};
     xo_number before;
     xo_number_init(&before);
     bool possible = false;
     bool ok = xo_require_probability(p, "the chance of success", ctx) &&
               xo_mass_count(&before, &possible, k, ctx);
     if (ok && possible && !xo_number_is_zero(&before)) {
-        xo_number_sub(&before, &before, &one, ctx);
+        xo_number_sub(&before, &before, &XO_NUMBER_ONE, ctx);
         ok = xo_geom_sf(&before, &before, p, ctx);
         xo_number_mul(out, &before, p, ctx);
     } else {

@@ -7,9 +7,6 @@
 
 enum { SIZING_BITS = 32, MOST_DEPTH_BITS = 64 };
 
-static const xo_number ONE = {.fraction = {{1, 1}}};
-static const xo_number HALF = {.fraction = {{1, 2}}};
-
 /* The x at which `hits` or more has the chance `target`: I_x(hits, misses + 1) = target.
  * It is sought as a shift s > 0, for which the odds of x are e^-s hits / misses. */
 typedef struct {
@@ -44,7 +41,7 @@ static bool chance_at(xo_number *out, const xo_number *shift, const equation *e,
 static bool tail_at(xo_number *out, const xo_number *x, const equation *e, xo_context *ctx) {
     xo_number b;
     xo_number_init(&b);
-    xo_number_add(&b, &e->misses, &ONE, ctx);
+    xo_number_add(&b, &e->misses, &XO_NUMBER_ONE, ctx);
     const bool ok = xo_beta_tail(out, XO_LOWER_TAIL, x, &e->hits, &b, ctx);
     xo_number_clear(&b);
     return ok;
@@ -127,7 +124,7 @@ static bool try_fraction(xo_number *x, const equation *e, xo_context *ctx) {
     const double least_bits = (tries - 2) * (double)(fmpz_bits(fmpq_denref(simplest.fraction)) - 1);
     const bool worth = arf_sgn(lower) > 0 && arf_cmp_si(upper, 1) < 0 &&
                        (least_bits <= 2 * (double)xo_number_bits(&e->target) ||
-                        xo_number_identical(&simplest, &HALF));
+                        xo_number_identical(&simplest, &XO_NUMBER_HALF));
     const bool ok = !worth || tail_at(&tail, &simplest, e, ctx);
     if (ok && worth && xo_number_identical(&tail, &e->target)) {
         xo_number_swap(x, &simplest);
@@ -145,7 +142,8 @@ static bool lower_end(xo_number *out, equation *e, xo_context *ctx) {
         return true;
     }
     if (xo_number_is_zero(&e->misses)) {
-        return xo_number_div(out, &ONE, &e->hits, ctx) && xo_number_pow(out, &e->target, out, ctx);
+        return xo_number_div(out, &XO_NUMBER_ONE, &e->hits, ctx) &&
+               xo_number_pow(out, &e->target, out, ctx);
     }
     return xo_tail_check_size(&e->hits, ctx) && xo_tail_check_size(&e->misses, ctx) &&
            find_shift(out, e, ctx) && chance_at(out, out, e, ctx) && try_fraction(out, e, ctx);
@@ -171,7 +169,7 @@ bool xo_clopper_pearson(xo_number *out, bool upper, const xo_number *k, const xo
     xo_number_init(&e.hits);
     xo_number_init(&e.misses);
     xo_number_init(&e.target);
-    xo_number_mul(&e.target, alpha, &HALF, ctx);
+    xo_number_mul(&e.target, alpha, &XO_NUMBER_HALF, ctx);
     bool ok = read_counts(&e, k, n, ctx) && xo_require_probability(alpha, "alpha", ctx);
     if (upper) {
         xo_number_swap(&e.hits, &e.misses);

@@ -4,8 +4,6 @@
 #include "models/distribution/binomial.h"
 #include "numeric/require.h"
 
-static const xo_number ONE = {.fraction = {{1, 1}}};
-
 static bool check(const xo_number *r, const xo_number *p, xo_context *ctx) {
     const char *what = "the number of successes";
     return xo_require_nonnegative(r, what, ctx) &&
@@ -19,7 +17,7 @@ static bool nbinom_tail(xo_number *out, xo_tail tail, const xo_number *k, const 
     xo_number b;
     xo_number_init(&b);
     bool ok = check(r, p, ctx) && xo_tail_count(&b, k, ctx);
-    xo_number_add(&b, &b, &ONE, ctx);
+    xo_number_add(&b, &b, &XO_NUMBER_ONE, ctx);
     if (xo_number_is_zero(&b) || xo_number_is_zero(r)) {
         xo_number_set_si(out, xo_number_is_zero(&b) == (tail == XO_UPPER_TAIL));
     } else {

@@ -3,15 +3,13 @@
 #include "models/distribution/gamma.h"
 #include "numeric/require.h"
 
-static const xo_number ONE = {.fraction = {{1, 1}}};
-
 /* More than k events has the chance P(k + 1, mean): the gamma distribution's other tail. */
 static bool poisson_tail(xo_number *out, xo_tail tail, const xo_number *k, const xo_number *mean,
                          xo_context *ctx) {
     xo_number a;
     xo_number_init(&a);
     bool ok = xo_require_nonnegative(mean, "the mean", ctx) && xo_tail_count(&a, k, ctx);
-    xo_number_add(&a, &a, &ONE, ctx);
+    xo_number_add(&a, &a, &XO_NUMBER_ONE, ctx);
     if (xo_number_is_zero(&a)) {
         xo_number_set_si(out, tail == XO_UPPER_TAIL);
     } else {
@@ -38,7 +36,7 @@ bool xo_poisson_pmf(xo_number *out, const xo_number *k, const xo_number *mean, x
     if (ok && possible && xo_number_is_zero(&events)) {
         ok = xo_poisson_cdf(out, &events, mean, ctx);
     } else if (ok && possible && !xo_number_is_zero(mean)) {
-        xo_number_add(&events, &events, &ONE, ctx);
+        xo_number_add(&events, &events, &XO_NUMBER_ONE, ctx);
         ok = xo_gamma_density(out, mean, &events, ctx);
     } else {
         xo_number_set_si(out, 0);

@@ -24,9 +24,8 @@ bool xo_tail_check_size(const xo_number *size, xo_context *ctx) {
 }
 
 bool xo_tail_count(xo_number *count, const xo_number *k, xo_context *ctx) {
-    const xo_number zero = {.fraction = {{0, 1}}};
     bool negative = false;
-    if (!xo_number_relate(&negative, k, XO_LESS, &zero, ctx)) {
+    if (!xo_number_relate(&negative, k, XO_LESS, &XO_NUMBER_ZERO, ctx)) {
         return xo_imprecise(ctx, k->doubt, "the count cannot be told from zero");
     }
     if (negative) {
