@@ -1,10 +1,11 @@
-/* Steps of arithmetic, lists and logic. */
+/* Steps of arithmetic and logic. */
 #include "proofs/verify/rules.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_EXACT_COUNT = 10000000, MOST_PLACES = 1000000, MOST_WHOLE_BITS = 1 << 28 };
+enum { MOST_PLACES = 1000000 };
 
 static const struct {
     const char *kind;
@@ -28,43 +29,32 @@ const char *vf_infix_sign(const char *kind) {
     return i < sizeof OPERATIONS / sizeof *OPERATIONS ? OPERATIONS[i].sign : NULL;
 }
 
-static bool is_zero(const vf_number *x) {
-    return vf_low_sign(x) == 0 && vf_high_sign(x) == 0;
+/* Refutes what surely has no value. The whole line stands for what may have none. */
+static bool is_defined(const char *kind, const vf_number *a, const vf_number *b) {
+    if (strcmp(kind, "pow") == 0) {
+        return vf_require(!vf_is_zero(a) || vf_high_sign(b) >= 0, "it divides by zero") &&
+               vf_require(vf_high_sign(a) >= 0 || !b->exact || vf_is_whole(b),
+                          "a negative number has an exponent that is not whole");
+    }
+    return vf_require(strcmp(kind, "div") != 0 || !vf_is_zero(b), "it divides by zero");
 }
 
 static bool check_operation(vf_step *step) {
     vf_number *a = &step->value;
     vf_number b;
     vf_init(&b);
-    const bool power = strcmp(step->kind, "pow") == 0;
-    const bool ok =
-        vf_operand(a) && vf_operand(&b) &&
-        vf_require(strcmp(step->kind, "div") != 0 || !is_zero(&b), "it divides by zero");
-    if (ok && power && !step->stated_exactly) {
+    const bool ok = vf_operand(a) && vf_operand(&b) && is_defined(step->kind, a, &b);
+    if (!step->stated_exactly && strcmp(step->kind, "pow") == 0) {
         vf_loosen(a);
     }
     if (ok) {
         OPERATIONS[operation_of(step->kind)].apply(a, a, &b);
     }
-    if (ok && !step->stated_exactly) {
+    if (!step->stated_exactly) {
         vf_loosen(a);
     }
     vf_clear(&b);
     return ok;
-}
-
-static void take_floor(vf_number *x) {
-    if (x->exact) {
-        mpz_fdiv_q(mpq_numref(x->fraction), mpq_numref(x->fraction), mpq_denref(x->fraction));
-        mpz_set_ui(mpq_denref(x->fraction), 1);
-        return;
-    }
-    vf_increasing(x, mpfr_rint_floor, x);
-    if (mpfr_equal_p(x->low, x->high) && mpfr_number_p(x->low) &&
-        (mpfr_zero_p(x->low) || mpfr_get_exp(x->low) < MOST_WHOLE_BITS)) {
-        mpfr_get_q(x->fraction, x->low);
-        x->exact = true;
-    }
 }
 
 static bool check_function(vf_step *step) {
@@ -77,23 +67,22 @@ static bool check_function(vf_step *step) {
     } else if (strcmp(step->kind, "abs") == 0) {
         vf_abs(x, x);
     } else {
-        take_floor(x);
+        vf_floor(x, x);
     }
     return true;
 }
 
 static bool check_pi(vf_step *step) {
-    step->value.exact = false;
-    mpfr_const_pi(step->value.low, MPFR_RNDD);
-    mpfr_const_pi(step->value.high, MPFR_RNDU);
+    vf_pi(&step->value);
     return true;
 }
 
 static bool check_mod(vf_step *step) {
     vf_number *v = vf_numbers_new(2);
-    const bool ok = vf_operand(&step->value) && vf_operand(&v[0]);
+    const bool ok =
+        vf_operand(&step->value) && vf_operand(&v[0]) && is_defined("div", &step->value, &v[0]);
     vf_div(&v[1], &step->value, &v[0]);
-    take_floor(&v[1]);
+    vf_floor(&v[1], &v[1]);
     vf_mul(&v[1], &v[1], &v[0]);
     vf_sub(&step->value, &step->value, &v[1]);
     vf_numbers_free(v, 2);
@@ -105,7 +94,9 @@ static bool check_round(vf_step *step) {
     vf_number *x = &step->value;
     vf_number *v = vf_numbers_new(2);
     long places = 0;
-    const bool ok = vf_operand(x) && vf_whole(&places, -MOST_PLACES, MOST_PLACES);
+    const bool ok = vf_operand(x) && vf_whole(&places, -LONG_MAX, LONG_MAX) &&
+                    ((double)labs(places) <= vf_limit(MOST_PLACES) ||
+                     vf_fail(VF_UNCHECKED, "the places are past the limit"));
     const int low_sign = vf_low_sign(x);
     const int high_sign = vf_high_sign(x);
     vf_set_si(&v[0], 10);
@@ -115,7 +106,7 @@ static bool check_round(vf_step *step) {
     vf_abs(x, x);
     vf_mul(x, x, &v[0]);
     vf_add(x, x, &v[1]);
-    take_floor(x);
+    vf_floor(x, x);
     vf_div(x, x, &v[0]);
     vf_neg(&v[1], x);
     if (low_sign < 0 && high_sign > 0) {
@@ -134,137 +125,23 @@ static bool check_log(vf_step *step) {
     bool ok = vf_operand(&v[X]) &&
               vf_require_order(&v[ZERO], true, &v[X], "a logarithm is of a number at most 0");
     const bool based = ok && vf_words_left() > 0;
-    ok = ok && (!based || vf_operand(&v[BASE]));
-    if (based && step->stated_exactly) {
+    if (based) {
+        ok = vf_operand(&v[BASE]) &&
+             vf_require_order(&v[ZERO], true, &v[BASE], "a logarithm has a base of at most 0") &&
+             vf_require(!vf_is_exactly(&v[BASE], 1), "a logarithm has the base 1");
+    }
+    if (ok && based && step->stated_exactly) {
         vf_pow(&v[POWER], &v[BASE], &step->value);
     }
-    const bool confirmed = v[X].exact && v[POWER].exact &&
-                           mpq_equal(v[X].fraction, v[POWER].fraction) &&
-                           vf_low_sign(&v[BASE]) > 0 && mpq_cmp_ui(v[BASE].fraction, 1, 1) != 0;
-    if (!confirmed) {
+    if (ok && !(v[X].exact && v[POWER].exact && mpq_equal(v[X].fraction, v[POWER].fraction))) {
         vf_increasing(&step->value, mpfr_log, &v[X]);
-    }
-    if (!confirmed && based) {
-        vf_increasing(&v[BASE], mpfr_log, &v[BASE]);
-        vf_div(&step->value, &step->value, &v[BASE]);
+        if (based) {
+            vf_increasing(&v[BASE], mpfr_log, &v[BASE]);
+            vf_div(&step->value, &step->value, &v[BASE]);
+        }
     }
     vf_numbers_free(v, COUNT);
     return ok;
-}
-
-static void log_factorial(vf_number *out, const vf_number *x) {
-    vf_number one;
-    vf_init(&one);
-    vf_set_si(&one, 1);
-    vf_add(out, x, &one);
-    vf_log_gamma(out, out);
-    vf_clear(&one);
-}
-
-static bool is_countable(const vf_number *n) {
-    return mpq_cmp_ui(n->fraction, MOST_EXACT_COUNT, 1) <= 0;
-}
-
-static bool check_factorial(vf_step *step) {
-    vf_number *n = &step->value;
-    if (!vf_operand(n) ||
-        !vf_require(vf_is_whole(n) && vf_low_sign(n) >= 0, "a factorial is not of a count")) {
-        return false;
-    }
-    if (step->stated_exactly && is_countable(n)) {
-        mpz_fac_ui(mpq_numref(n->fraction), mpz_get_ui(mpq_numref(n->fraction)));
-    } else {
-        log_factorial(n, n);
-        vf_increasing(n, mpfr_exp, n);
-    }
-    return true;
-}
-
-/* n (n - 1) ... (n - k + 1) / k!, one factor at a time. */
-static void binomial_by_factors(vf_number *out, const vf_number *n, long k) {
-    vf_number factor;
-    vf_init(&factor);
-    for (long i = 0; i < k; i++) {
-        vf_set_si(&factor, i);
-        vf_sub(&factor, n, &factor);
-        vf_mul(out, out, &factor);
-        vf_set_si(&factor, i + 1);
-        vf_div(out, out, &factor);
-    }
-    vf_clear(&factor);
-}
-
-static bool check_binomial(vf_step *step) {
-    enum { N, K, REST, COUNT, MOST_FACTORS = 20000 };
-    vf_number *v = vf_numbers_new(COUNT);
-    vf_number *out = &step->value;
-    const bool ok = vf_operand(&v[N]) && vf_operand(&v[K]) &&
-                    vf_require(vf_is_whole(&v[K]), "a binomial chooses no whole number");
-    vf_sub(&v[REST], &v[N], &v[K]);
-    const bool counts = vf_is_whole(&v[N]) && vf_low_sign(&v[N]) >= 0;
-    const vf_number *k = counts && vf_below(&v[REST], &v[K]) ? &v[REST] : &v[K];
-    vf_set_si(out, vf_low_sign(k) >= 0);
-    if (!step->stated_exactly) {
-        vf_loosen(out);
-    }
-    if (!ok || vf_low_sign(k) <= 0) {
-        vf_numbers_free(v, COUNT);
-        return ok;
-    }
-    if (out->exact && counts && is_countable(&v[N])) {
-        mpz_bin_ui(mpq_numref(out->fraction), mpq_numref(v[N].fraction),
-                   mpz_get_ui(mpq_numref(k->fraction)));
-    } else if (mpq_cmp_ui(k->fraction, MOST_FACTORS, 1) <= 0) {
-        binomial_by_factors(out, &v[N], mpz_get_si(mpq_numref(k->fraction)));
-    } else {
-        for (int i = 0; i < COUNT; i++) {
-            log_factorial(&v[i], &v[i]);
-        }
-        vf_sub(out, &v[N], &v[K]);
-        vf_sub(out, out, &v[REST]);
-        vf_increasing(out, mpfr_exp, out);
-    }
-    vf_numbers_free(v, COUNT);
-    return true;
-}
-
-void vf_list_free(void *data) {
-    vf_list *list = data;
-    vf_numbers_free(list->numbers, list->count);
-    free(list);
-}
-
-/* Exchanging neighbours for their least and greatest sorts intervals too. */
-static bool check_sorted(vf_step *step) {
-    enum { MOST_SORTED = 2000 };
-    vf_list *list = vf_allocate(1, sizeof *list);
-    step->data = list;
-    step->free_data = vf_list_free;
-    const bool ok =
-        vf_operands(&list->numbers, &list->count) &&
-        (list->count <= MOST_SORTED || vf_fail(VF_UNCHECKED, "the list is past the limit"));
-    for (size_t end = 1; ok && end < list->count; end++) {
-        for (vf_number *x = &list->numbers[end]; x > list->numbers; x--) {
-            vf_min(&step->value, x - 1, x);
-            vf_max(x, x - 1, x);
-            vf_set(x - 1, &step->value);
-        }
-    }
-    return ok;
-}
-
-static bool check_item(vf_step *step) {
-    const vf_step *from = vf_reference(NULL);
-    if (!from || !vf_require(from->free_data == vf_list_free, "an item is not of a list")) {
-        return false;
-    }
-    const vf_list *list = from->data;
-    long index = 0;
-    if (!vf_whole(&index, 0, (long)list->count - 1)) {
-        return false;
-    }
-    vf_set(&step->value, &list->numbers[index]);
-    return true;
 }
 
 static bool check_compare(vf_step *step) {
@@ -321,10 +198,6 @@ const vf_rule vf_arithmetic_rules[] = {
     {"mod", VF_NUMBER, check_mod},
     {"round", VF_NUMBER, check_round},
     {"log", VF_NUMBER, check_log},
-    {"factorial", VF_NUMBER, check_factorial},
-    {"binomial", VF_NUMBER, check_binomial},
-    {"sorted", VF_DATA, check_sorted},
-    {"item", VF_NUMBER, check_item},
     {"compare", VF_TRUTH, check_compare},
     {"and", VF_TRUTH, check_logic},
     {"or", VF_TRUTH, check_logic},

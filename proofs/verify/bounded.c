@@ -215,12 +215,14 @@ static bool check_bounded(vf_step *step) {
     const vf_step *source = vf_reference("outlook");
     vf_outlook *o = source ? source->data : NULL;
     long start = 0;
+    const char *what = "the number of steps is not a count";
     vf_number count;
     vf_init(&count);
-    const bool read = o && vf_whole(&start, 0, o->chain->states - 1) && vf_operand(&count) &&
-                      vf_require(vf_is_whole(&count) && vf_low_sign(&count) >= 0 &&
-                                     mpq_cmp_si(count.fraction, LONG_MAX, 1) < 0,
-                                 "the number of steps is not a count");
+    const bool read = o && vf_whole(&start, 0, o->chain->states - 1) &&
+                      vf_whole_operand(&count, what) &&
+                      vf_require(vf_low_sign(&count) >= 0, what) &&
+                      (mpq_cmp_si(count.fraction, LONG_MAX, 1) < 0 ||
+                       vf_fail(VF_UNCHECKED, "the number of steps is past the limit"));
     const long steps = read ? mpz_get_si(mpq_numref(count.fraction)) : 0;
     vf_clear(&count);
     /* A state at the horizon only seems to be an end of play. */

@@ -39,7 +39,7 @@ static bool put_over(mpz_t *out, mpz_t common, const vf_number *numbers, size_t 
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
         mpz_lcm(common, common, mpq_denref(numbers[i].fraction));
-        ok = within_limit((double)mpz_size(common) * (double)count <= MOST_HELD_LIMBS);
+        ok = within_limit((double)mpz_size(common) * (double)count <= vf_limit(MOST_HELD_LIMBS));
     }
     for (size_t i = 0; ok && i < count; i++) {
         mpz_divexact(out[i], common, mpq_denref(numbers[i].fraction));
@@ -95,7 +95,8 @@ static bool take_steps(table *t, const vf_outlook *o, long steps) {
     for (bool moved = true; ok && moved && steps > 0; steps--) {
         const double limbs = (double)mpz_size(t->denominator);
         work += products * (PRODUCT_LIMBS + limbs * (double)mpz_size(t->scale));
-        ok = within_limit(work <= MOST_LIMBS && limbs * (double)o->size <= MOST_HELD_LIMBS);
+        ok = within_limit(work <= vf_limit(MOST_LIMBS) &&
+                          limbs * (double)o->size <= vf_limit(MOST_HELD_LIMBS));
         moved = ok && step_back(t, o);
     }
     return ok;

@@ -94,10 +94,6 @@ static bool read_states(reader *r) {
     return true;
 }
 
-static bool is_whole(const vf_number *x, long value) {
-    return x->exact && mpq_cmp_si(x->fraction, value, 1) == 0;
-}
-
 /* Each entry of an array takes a word of the step, so no array can need more entries than that. */
 static bool check_chain(vf_step *step) {
     vf_chain *chain = vf_allocate(1, sizeof(vf_chain));
@@ -107,8 +103,8 @@ static bool check_chain(vf_step *step) {
     chain->id = step->id;
     if (!vf_whole(&chain->states, 1, (long)words) || !vf_whole(&chain->rewards, 0, INT_MAX) ||
         !vf_operands(&chain->numbers, &chain->number_count) ||
-        !vf_require(chain->number_count > VF_ONE && is_whole(&chain->numbers[VF_ZERO], 0) &&
-                        is_whole(&chain->numbers[VF_ONE], 1),
+        !vf_require(chain->number_count > VF_ONE && vf_is_exactly(&chain->numbers[VF_ZERO], 0) &&
+                        vf_is_exactly(&chain->numbers[VF_ONE], 1),
                     "the numbers of a chain do not begin with 0 and 1")) {
         return false;
     }

@@ -1,6 +1,5 @@
 /* The steps that state what the report prints. */
 #include "proofs/verify/rules.h"
-#include "proofs/verify/session.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -40,7 +39,7 @@ static bool read_decimal(decimal *out) {
         vf_fail(VF_UNREADABLE, "%.40s is not a decimal", out->text);
     mpz_sub_ui(exponent, exponent, point ? (unsigned long)(at - point - 1) : 0);
     vf_set_si(&out->unit, 10);
-    if (mpz_cmpabs_ui(exponent, MOST_EXACT_EXPONENT) > 0) {
+    if (mpz_cmpabs_d(exponent, vf_limit(MOST_EXACT_EXPONENT)) > 0) {
         vf_loosen(&out->unit);
     }
     vf_pow(&out->unit, &out->unit, &power);
@@ -78,7 +77,7 @@ static bool require_rounding(const vf_number *value, const decimal *printed, boo
 /* The operand in words, as far as the steps before have described it. */
 static const char *operand_words(void) {
     const char *word = vf_words_left() > 0 ? *vf_current.next : "";
-    const vf_step *step = vf_step_named(word + (*word == '-'));
+    const vf_step *step = vf_step_named(word);
     return step ? step->words : "an input";
 }
 
@@ -156,7 +155,7 @@ static bool decide(bool *less, const vf_number *a, bool strict, const vf_number 
 
 static bool judge(const char **verdict, vf_number *v, int value, bool odds, bool minus) {
     *verdict = "wrong";
-    if (odds && vf_low_sign(&v[value]) == 0 && vf_high_sign(&v[value]) == 0) {
+    if (odds && vf_is_zero(&v[value])) {
         return true;
     }
     vf_set_si(&v[MISS], 1);

@@ -1,6 +1,6 @@
 #include "proofs/verify/file.h"
 
-#include "proofs/verify/step.h"
+#include "proofs/verify/run.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -46,17 +46,12 @@ static bool line_is(const vf_file *file, size_t line, const char *first, const c
            (!second || strcmp(file->words[start + 1], second) == 0);
 }
 
-bool vf_file_read(vf_file *file, const char *path) {
+bool vf_file_read(vf_file *file, FILE *stream) {
     *file = (vf_file){0};
-    FILE *stream = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
-    errno = stream ? 0 : errno;
-    const ssize_t length = stream ? getdelim(&file->text, &(size_t){0}, '\0', stream) : -1;
-    const int error = errno;
-    if (stream) {
-        fclose(stream);
-    }
+    errno = 0;
+    const ssize_t length = getdelim(&file->text, &(size_t){0}, '\0', stream);
     if (length <= 0 || file->text[length - 1] == '\0') {
-        return vf_fail(VF_UNREADABLE, "%s", error ? strerror(error) : "it is empty, or not text");
+        return vf_fail(VF_UNREADABLE, "%s", errno ? strerror(errno) : "it is empty, or not text");
     }
     size_t words = 0;
     size_t lines = 0;

@@ -3,7 +3,7 @@
 #define VF_FILE_H
 
 #include <stdbool.h>
-#include <stddef.h>
+#include <stdio.h>
 
 typedef struct {
     char *text;
@@ -12,8 +12,8 @@ typedef struct {
     size_t steps;
 } vf_file;
 
-/* "-" is standard input. Release the file also after a failure. */
-bool vf_file_read(vf_file *file, const char *path);
+/* Release the file also after a failure. */
+bool vf_file_read(vf_file *file, FILE *stream);
 void vf_file_clear(vf_file *file);
 
 #endif

@@ -69,7 +69,7 @@ static bool run(fixed *value, long *t, const vf_walk *walk, long last, fixed eno
     for (long state = 0; state < walk->end; state++) {
         count += walk->rows[state].count;
     }
-    const long most = MOST_PRODUCTS / (long)(count + 2);
+    const long most = (long)vf_limit((double)MOST_PRODUCTS) / (long)(count + 2);
     history *histories = vf_allocate((size_t)walk->end + 1, sizeof *histories);
     term *terms = vf_allocate(count, sizeof *terms);
     term *next = terms;
@@ -87,7 +87,7 @@ static bool run(fixed *value, long *t, const vf_walk *walk, long last, fixed eno
             }
         }
     }
-    bool ok = kept <= MOST_KEPT;
+    bool ok = (double)kept <= vf_limit(MOST_KEPT);
     for (long state = 0; state <= walk->end; state++) {
         histories[state].values =
             vf_allocate(ok ? (size_t)histories[state].mask + 1 : 1, sizeof(fixed));

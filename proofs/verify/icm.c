@@ -48,10 +48,6 @@ static void free_field(void *data) {
     free(f);
 }
 
-static bool is_zero(const vf_number *x) {
-    return x->exact && mpq_sgn(x->fraction) == 0;
-}
-
 static bool same(const vf_number *a, const vf_number *b) {
     return a->exact && b->exact && mpq_equal(a->fraction, b->fraction);
 }
@@ -73,7 +69,7 @@ static bool read_field(vf_step *step) {
     f->sums = (vf_number **)vf_allocate(f->players + 1, sizeof(vf_number *));
     vf_number *zero = vf_numbers_new(1);
     for (size_t i = 0; ok && i < f->players; i++) {
-        if (!is_zero(&f->stacks[i])) {
+        if (!vf_is_zero(&f->stacks[i])) {
             ok = vf_require_order(zero, true, &f->stacks[i], "a stack is negative");
             f->groups[f->alive++].stack = &f->stacks[i];
         }
@@ -118,8 +114,8 @@ static bool find_sets(field *f, size_t sizes, const vf_step *step) {
     if (sizes > f->sizes && sizes <= MOST_SIZES && f->groups[0].stack->exact &&
         (needed || !f->costly)) {
         const double fair = WORK_PER_SQUARE_BIT * (double)step->accuracy * (double)step->accuracy;
-        vf_icm_sets *sets = vf_icm_sets_new(f->groups, f->count, sizes,
-                                            needed || fair > MOST_WORK ? MOST_WORK : fair);
+        vf_icm_sets *sets = vf_icm_sets_new(
+            f->groups, f->count, sizes, vf_limit(needed || fair > MOST_WORK ? MOST_WORK : fair));
         f->costly |= !sets;
         if (sets) {
             forget_sets(f);
@@ -183,7 +179,7 @@ static bool add_winnings(vf_step *step, field *f, size_t player, vf_number *priz
 
 /* The places from `first` on that a player shares evenly with others; 0 for one who does not. */
 static size_t tied_places(size_t *first, const field *f, size_t player) {
-    const bool empty = is_zero(&f->stacks[player]);
+    const bool empty = vf_is_zero(&f->stacks[player]);
     *first = empty ? f->alive : 0;
     if (empty) {
         return f->players - f->alive;
@@ -198,7 +194,7 @@ static bool check_tournament(vf_step *step) {
     ok = ok && vf_operands(&f->prizes, &f->paid);
     f->places = f->paid < f->alive || f->alive == 0 ? f->paid : f->alive - 1;
     while (f->alive > 0 && f->places > 0 &&
-           (f->paid < f->alive ? is_zero(&f->prizes[f->places - 1])
+           (f->paid < f->alive ? vf_is_zero(&f->prizes[f->places - 1])
                                : same(&f->prizes[f->places - 1], &f->prizes[f->alive - 1]))) {
         f->places--;
     }
@@ -248,8 +244,9 @@ static bool check_equity(vf_step *step) {
         return false;
     }
     vf_describe(step, "the ICM equity of stack [%zu] in step %ld", player, f->id);
-    vf_number *known = &f->equities[is_zero(&f->stacks[player]) ? f->count : f->group_of[player]];
-    if (!is_zero(known)) {
+    vf_number *known =
+        &f->equities[vf_is_zero(&f->stacks[player]) ? f->count : f->group_of[player]];
+    if (!vf_is_zero(known)) {
         vf_set(&step->value, known);
     } else if (!find_equity(step, f, player)) {
         return false;

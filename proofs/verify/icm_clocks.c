@@ -106,7 +106,7 @@ static long density_for(long places, long bits) {
 static bool integrate(clocks *c, long bits, double players) {
     const long density = density_for((long)c->places, bits);
     const double limbs = (double)mpfr_get_prec(c->x) / 128;
-    const double most = limbs > 1 ? MOST_WORK / (limbs * limbs) : MOST_WORK;
+    const double most = vf_limit(limbs > 1 ? MOST_WORK / (limbs * limbs) : MOST_WORK);
     bool done = false;
     if (players * (double)density * (8 * (double)c->places + (double)bits) > most) {
         return false;
@@ -144,7 +144,7 @@ static vf_number *enclose(clocks *c, long bits) {
 static vf_number *solve(clocks *c, const vf_number *stacks, double players, long bits,
                         long precision) {
     const size_t size = 2 * c->count + (c->count + LEVELS) * c->places;
-    if ((double)size * (double)precision > MOST_BITS) {
+    if ((double)size * (double)precision > vf_limit(MOST_BITS)) {
         return NULL;
     }
     c->stacks = vf_allocate(size, sizeof(mpfr_t));

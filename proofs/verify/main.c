@@ -1,11 +1,11 @@
 /* exactodds-verify: checks a certificate, and says what it proves. */
 #include "proofs/verify/session.h"
+#include "proofs/verify/step.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* An imprecise check is repeated with every accuracy doubled this often. */
-static const int DOUBLINGS[] = {0, 1, 2, 4, 6};
 enum { MOST_LISTED = 200 };
 
 /* Decodes %XX, and shows nothing that a terminal would act on. */
@@ -27,7 +27,7 @@ static void print_data(const char *heading, bool named) {
     size_t listed = 0;
     for (size_t i = 0; i < vf_current.count; i++) {
         const vf_step *step = &vf_current.steps[i];
-        if (step->type == VF_DATA && vf_current.named[i] == named && listed++ < MOST_LISTED) {
+        if (step->type == VF_DATA && step->named == named && listed++ < MOST_LISTED) {
             printf("%s  step %ld: ", listed == 1 ? heading : "", step->id);
             print_text(stdout, step->words);
         }
@@ -40,15 +40,15 @@ static void print_data(const char *heading, bool named) {
 static vf_status tell_failure(const char *path) {
     static const char *const WORDS[] = {
         [VF_INVALID] = "invalid", [VF_UNREADABLE] = "unreadable", [VF_UNCHECKED] = "unchecked"};
-    const vf_status status = vf_current.status == VF_IMPRECISE ? VF_UNCHECKED : vf_current.status;
+    const vf_status status = vf_run.status == VF_IMPRECISE ? VF_UNCHECKED : vf_run.status;
     char text[2 * VF_MESSAGE_BYTES];
     const vf_step *step = vf_current.count ? &vf_current.steps[vf_current.count - 1] : NULL;
     if (step) {
         snprintf(text, sizeof text, "step %ld (%.40s): %s", step->id, step->kind ? step->kind : "?",
-                 vf_current.message);
+                 vf_run.message);
     }
     fprintf(stderr, "%s: %s: ", path, WORDS[status]);
-    print_text(stderr, step ? text : vf_current.message);
+    print_text(stderr, step ? text : vf_run.message);
     return status;
 }
 
@@ -62,31 +62,36 @@ static void *reallocate(void *block, size_t old_size, size_t size) {
     return moved ? moved : vf_allocate((size_t)-1, 1); /* which ends the run */
 }
 
+static bool read_file(vf_file *file, const char *path) {
+    FILE *stream = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
+    if (!stream) {
+        return vf_fail(VF_UNREADABLE, "%s", strerror(errno));
+    }
+    const bool ok = vf_file_read(file, stream);
+    fclose(stream);
+    return ok;
+}
+
 int main(int argc, char **argv) {
-    if (argc != 2 || strncmp(argv[1], "--", 2) == 0) {
-        const bool help = argc == 2 && strcmp(argv[1], "--help") == 0;
-        fputs("usage: exactodds-verify CERTIFICATE\n"
+    vf_run.quick = argc > 1 && strcmp(argv[1], "--quick") == 0;
+    const char *path = argv[argc - 1];
+    if (argc != 2 + vf_run.quick || strncmp(path, "--", 2) == 0) {
+        const bool help = argc == 2 && strcmp(path, "--help") == 0;
+        fputs("usage: exactodds-verify [--quick] CERTIFICATE\n"
+              "  --quick  give up on a step sooner: at 1/64 of each limit of work\n"
               "Exit status: 0 valid, 1 invalid, 2 unreadable, 3 a step cannot be checked\n",
               help ? stdout : stderr);
         return help ? VF_VALID : VF_UNREADABLE;
     }
     mp_set_memory_functions(allocate, reallocate, NULL);
-    mpfr_set_emin(mpfr_get_emin_min());
-    mpfr_set_emax(mpfr_get_emax_max());
-    vf_file file;
-    bool again = vf_file_read(&file, argv[1]);
-    bool valid = false;
-    for (size_t i = 0; again && i < sizeof DOUBLINGS / sizeof *DOUBLINGS; i++) {
-        vf_session_clear();
-        valid = vf_session_check(&file, DOUBLINGS[i]);
-        again = !valid && vf_current.status == VF_IMPRECISE;
-    }
+    vf_file file = {0};
+    const bool valid = read_file(&file, path) && vf_session_check(&file);
     if (valid) {
         printf("Valid: all %zu steps are checked.\n", file.steps);
         print_data("\nThe problems, and what was checked of them\n", true);
         print_data("\nProved\n", false);
     }
-    const vf_status status = valid ? VF_VALID : tell_failure(argv[1]);
+    const vf_status status = valid ? VF_VALID : tell_failure(path);
     vf_session_clear();
     vf_file_clear(&file);
     mpfr_free_cache();

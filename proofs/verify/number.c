@@ -1,7 +1,5 @@
 #include "proofs/verify/number.h"
 
-#include "proofs/verify/step.h"
-
 #include <stdlib.h>
 
 enum { MOST_POWER_BITS = 1 << 28 };
@@ -59,6 +57,18 @@ void vf_loosen(vf_number *x) {
         x->exact = false;
         mpfr_set_q(x->low, x->fraction, MPFR_RNDD);
         mpfr_set_q(x->high, x->fraction, MPFR_RNDU);
+    }
+}
+
+size_t vf_bits(const vf_number *x) {
+    return mpz_sizeinbase(mpq_numref(x->fraction), 2) + mpz_sizeinbase(mpq_denref(x->fraction), 2);
+}
+
+void vf_shorten(vf_number *x, size_t bits) {
+    if (x->exact && vf_bits(x) > bits) {
+        vf_loosen(x);
+        mpq_clear(x->fraction);
+        mpq_init(x->fraction);
     }
 }
 
@@ -216,6 +226,11 @@ void vf_max(vf_number *out, const vf_number *a, const vf_number *b) {
 
 /* The power is defined. Sets `out` only if it is a fraction of a sane length. */
 static bool exact_power(vf_number *out, const mpq_t base, const mpq_t exponent) {
+    if (mpz_cmpabs_ui(mpq_numref(base), 1) <= 0 && mpz_cmp_ui(mpq_denref(base), 1) == 0) {
+        const bool even = mpq_sgn(base) < 0 && mpz_even_p(mpq_numref(exponent));
+        vf_set_si(out, even || mpq_sgn(exponent) == 0 ? 1 : mpq_sgn(base));
+        return true;
+    }
     if (!mpz_fits_sint_p(mpq_numref(exponent)) || !mpz_fits_sint_p(mpq_denref(exponent))) {
         return false;
     }
@@ -228,7 +243,7 @@ static bool exact_power(vf_number *out, const mpq_t base, const mpq_t exponent) 
                        mpz_root(mpq_denref(root), mpq_denref(base), degree) &&
                        (double)size * (double)(mpz_sizeinbase(mpq_numref(root), 2) +
                                                mpz_sizeinbase(mpq_denref(root), 2) - 2) <=
-                           MOST_POWER_BITS;
+                           vf_limit(MOST_POWER_BITS);
     if (found) {
         mpz_pow_ui(mpq_numref(root), mpq_numref(root), size);
         mpz_pow_ui(mpq_denref(root), mpq_denref(root), size);
@@ -272,6 +287,12 @@ void vf_increasing(vf_number *out, int (*f)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t),
     check_defined(out);
 }
 
+void vf_pi(vf_number *out) {
+    out->exact = false;
+    mpfr_const_pi(out->low, MPFR_RNDD);
+    mpfr_const_pi(out->high, MPFR_RNDU);
+}
+
 /* log gamma falls and then rises; its least value, between 1 and 2, is above -1/8. */
 void vf_log_gamma(vf_number *out, const vf_number *x) {
     vf_number at;
@@ -297,6 +318,34 @@ void vf_log_gamma(vf_number *out, const vf_number *x) {
     }
     mpfr_clear(slope);
     vf_clear(&at);
+}
+
+void vf_floor(vf_number *out, const vf_number *x) {
+    if (x->exact) {
+        mpz_fdiv_q(mpq_numref(out->fraction), mpq_numref(x->fraction), mpq_denref(x->fraction));
+        mpz_set_ui(mpq_denref(out->fraction), 1);
+        out->exact = true;
+        return;
+    }
+    vf_increasing(out, mpfr_rint_floor, x);
+    if (mpfr_equal_p(out->low, out->high) &&
+        (mpfr_zero_p(out->low) ||
+         (mpfr_regular_p(out->low) && mpfr_get_exp(out->low) <= mpfr_get_prec(out->low)))) {
+        mpfr_get_q(out->fraction, out->low);
+        out->exact = true;
+    }
+}
+
+bool vf_is_exactly(const vf_number *x, long value) {
+    return x->exact && mpq_cmp_si(x->fraction, value, 1) == 0;
+}
+
+bool vf_is_zero(const vf_number *x) {
+    return vf_low_sign(x) == 0 && vf_high_sign(x) == 0;
+}
+
+int vf_proven_sign(const vf_number *x) {
+    return (vf_low_sign(x) > 0) - (vf_high_sign(x) < 0);
 }
 
 bool vf_is_whole(const vf_number *x) {

@@ -3,7 +3,8 @@
 #ifndef VF_NUMBER_H
 #define VF_NUMBER_H
 
-#include <stdbool.h>
+#include "proofs/verify/run.h"
+
 #include <stdio.h>
 
 #include <gmp.h>
@@ -29,6 +30,12 @@ void vf_set_q(vf_number *out, const mpq_t x);
 /* Turns a fraction into an interval, so that work on it stays at the working precision. */
 void vf_loosen(vf_number *x);
 
+/* Of a fraction's numerator and denominator together. */
+size_t vf_bits(const vf_number *x);
+
+/* Loosens a fraction of more bits than that. */
+void vf_shorten(vf_number *x, size_t bits);
+
 /* Adds the interval from -|error| to |error|. */
 void vf_widen(vf_number *x, const vf_number *error);
 
@@ -52,10 +59,19 @@ void vf_pow(vf_number *out, const vf_number *base, const vf_number *exponent);
 /* Applies an increasing function of MPFR's, such as mpfr_exp, mpfr_log1p or mpfr_sqrt. */
 void vf_increasing(vf_number *out, int (*f)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t), const vf_number *x);
 
+void vf_pi(vf_number *out);
+
 /* For a positive x. */
 void vf_log_gamma(vf_number *out, const vf_number *x);
 
+/* A fraction when the bounds leave one whole number, and they have all its bits. */
+void vf_floor(vf_number *out, const vf_number *x);
+
 bool vf_is_whole(const vf_number *x);
+bool vf_is_exactly(const vf_number *x, long value);
+
+/* Whether both bounds are 0. */
+bool vf_is_zero(const vf_number *x);
 
 /* Whether the bounds prove a < b, or a <= b. */
 bool vf_below(const vf_number *a, const vf_number *b);
@@ -64,5 +80,8 @@ bool vf_at_most(const vf_number *a, const vf_number *b);
 /* Of the lower and the upper end. */
 int vf_low_sign(const vf_number *x);
 int vf_high_sign(const vf_number *x);
+
+/* 0 unless the bounds prove a sign. */
+int vf_proven_sign(const vf_number *x);
 
 #endif

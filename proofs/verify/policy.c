@@ -110,7 +110,7 @@ static bool find_sure(bool *sure, const policy *p) {
     const size_t count = (size_t)p->game->states + 1;
     const long round = (long)count + vf_chain_arrows(p->game, p->game->states);
     memset(sure, true, count);
-    for (long work = 0; work <= MOST_SEARCH_WORK; work += round) {
+    for (long work = 0; (double)work <= vf_limit(MOST_SEARCH_WORK); work += round) {
         bool *fewer = find_leading(p, BY_SOME, sure);
         const bool same = memcmp(fewer, sure, count) == 0;
         memcpy(sure, fewer, count);
@@ -168,10 +168,6 @@ static bool check_choice(const policy *p, long state, long choice, const bool *s
            (vf_high_sign(work) <= 0 || vf_fail(VF_UNCHECKED, "the bounds do not rank two choices"));
 }
 
-static bool is_exactly(const vf_number *x, long value) {
-    return x->exact && mpq_cmp_si(x->fraction, value, 1) == 0;
-}
-
 static bool check_states(const policy *p) {
     const vf_chain *game = p->game;
     bool *leading = find_leading(p, p->goal && !p->greatest ? BY_EVERY : BY_SELECTED, NULL);
@@ -180,10 +176,10 @@ static bool check_states(const policy *p) {
     bool ok = p->goal || find_sure(sure, p);
     for (long state = 0; ok && state < game->states; state++) {
         if (p->valued[state] && is_end(p, state)) {
-            ok = vf_require(is_exactly(&p->value[state], p->goal != NULL),
+            ok = vf_require(vf_is_exactly(&p->value[state], p->goal != NULL),
                             "the value is wrong where play has ended or arrived");
         } else if (p->valued[state]) {
-            ok = p->goal ? vf_require(leading[state] || is_exactly(&p->value[state], 0),
+            ok = p->goal ? vf_require(leading[state] || vf_is_exactly(&p->value[state], 0),
                                       "the chance is not 0 where play keeps from the goal")
                          : vf_require(leading[state], "the selected play never ends");
             for (long i = 0; ok && i < choice_count(game, state); i++) {
@@ -214,7 +210,7 @@ static bool read_row(policy *p, long state) {
         return false;
     }
     vf_set(&p->value[state], &p->centre[state]);
-    if (!is_exactly(&p->radius[state], 0)) {
+    if (!vf_is_exactly(&p->radius[state], 0)) {
         vf_widen(&p->value[state], &p->radius[state]);
     }
     return true;

@@ -1,143 +1,170 @@
-/* Roots of equations. docs/certificates/series.md has the proofs. */
+/* Roots of equations. docs/certificates/roots.md has the proofs. */
+#include "proofs/verify/confirm.h"
 #include "proofs/verify/rules.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-enum { HALVINGS = 24, MOST_OPERATIONS = 20000 };
+enum { HALVINGS = 24 };
 
-typedef enum { ADD, SUB, MUL, DIV, POW, MIN, MAX, LOG, SQRT, EXP, ABS, OPERATIONS } operation;
+/* Kinds of step with a + for each operand in which they are continuous wherever they have a value.
+ * A power also needs a base above 0 if its exponent moves. */
+static const struct {
+    const char *kind;
+    const char *operands;
+} CONTINUOUS[] = {
+    {"add", "++"},
+    {"sub", "++"},
+    {"mul", "++"},
+    {"div", "++"},
+    {"pow", "++"},
+    {"min", "++"},
+    {"max", "++"},
+    {"log", "++"},
+    {"exp", "+"},
+    {"abs", "+"},
+    {"binomial", "+-"},
+    {"beta_cdf", "+++"},
+    {"binom_pmf", "--+"},
+    {"binom_cdf", "-++"},
+    {"binom_sf", "-++"},
+    {"nbinom_pmf", "--+"},
+    {"nbinom_cdf", "--+"},
+    {"nbinom_sf", "--+"},
+    {"geom_pmf", "-+"},
+    {"geom_cdf", "-+"},
+    {"geom_sf", "-+"},
+    {"poisson_pmf", "-+"},
+    {"poisson_cdf", "-+"},
+    {"poisson_sf", "-+"},
+    {"binom_capped_mean", "--+"},
+};
 
-static const char *const NAMES[OPERATIONS] = {"add", "sub", "mul",  "div", "pow", "min",
-                                              "max", "log", "sqrt", "exp", "abs"};
-static void (*const OF_TWO[])(vf_number *, const vf_number *, const vf_number *) = {
-    vf_add, vf_sub, vf_mul, vf_div, vf_pow, vf_min, vf_max};
-
-/* Line 0 is the unknown, and the last is the function's value. */
+/* The steps from the unknown's to that of the equation's value, as a function of the unknown. */
 typedef struct {
-    operation what;
-    long from[2]; /* an earlier line, or -1 for the constant */
-    bool negated[2];
-    bool natural; /* a logarithm with no base */
-    vf_number operands[2];
-    vf_number value;
-} line;
+    vf_step *steps;
+    size_t count;
+    bool *moves; /* the value rests on the step, and the step on the unknown */
+    long accuracy;
+} equation;
 
-static bool read_line(line *l, long index) {
-    while (l->what < OPERATIONS && !vf_accept(NAMES[l->what])) {
-        l->what++;
+/* The place of the step that the word names; `count` if it is not one of the equation's. */
+static size_t place_of(const equation *e, const char *word) {
+    const vf_step *step = vf_step_named(word);
+    return step && step >= e->steps && step < e->steps + e->count ? (size_t)(step - e->steps)
+                                                                  : e->count;
+}
+
+static bool has_positive_base(const vf_step *power) {
+    const char *word = *power->first;
+    const vf_step *base = vf_step_named(word);
+    if (!base) {
+        return *word != '-' && strcspn(word, "123456789") < strcspn(word, "/");
     }
-    if (l->what == OPERATIONS) {
-        return vf_fail(VF_UNCHECKED, "it cannot follow an equation through %s", vf_word());
+    return vf_proven_sign(&base->value) == (*word == '-' ? -1 : 1);
+}
+
+static bool is_continuous(const vf_step *step, size_t operand) {
+    for (size_t i = 0; i < sizeof CONTINUOUS / sizeof *CONTINUOUS; i++) {
+        if (strcmp(CONTINUOUS[i].kind, step->kind) == 0 && CONTINUOUS[i].operands[operand] == '+') {
+            return operand == 0 || strcmp(step->kind, "pow") != 0 || has_positive_base(step) ||
+                   vf_fail(VF_IMPRECISE, "the equation is not shown to be continuous");
+        }
     }
-    bool ok = true;
-    l->from[1] = -1;
-    for (int i = 0; ok && i < (l->what <= LOG ? 2 : 1); i++) {
-        l->from[i] = -1;
-        l->natural = l->what == LOG && i == 1 && vf_accept("_");
-        l->negated[i] = !l->natural && vf_accept("-@");
-        ok = l->natural || (l->negated[i] || vf_accept("@") ? vf_whole(&l->from[i], 0, index - 1)
-                                                            : vf_operand(&l->operands[i]));
+    return vf_fail(VF_UNCHECKED, "it cannot follow an equation through %.40s", step->kind);
+}
+
+/* A step that is stated exactly has that value all over the interval, and so does not move. */
+static bool trace_equation(equation *e) {
+    bool *needed = vf_allocate(e->count + 1, sizeof(bool));
+    needed[e->count - 1] = true;
+    for (size_t i = e->count; i-- > 0;) {
+        needed[i] = needed[i] && !e->steps[i].stated_exactly;
+        for (const char **word = e->steps[i].first; needed[i] && word < e->steps[i].last; word++) {
+            needed[place_of(e, *word)] = true;
+        }
     }
+    bool ok = e->moves[0] = true;
+    for (size_t i = 1; ok && i < e->count; i++) {
+        const vf_step *step = &e->steps[i];
+        for (const char **word = step->first; ok && needed[i] && word < step->last; word++) {
+            if (e->moves[place_of(e, *word)]) {
+                e->moves[i] = true;
+                ok = is_continuous(step, (size_t)(word - step->first));
+            }
+        }
+    }
+    free(needed);
     return ok;
 }
 
-static bool is_finite(const vf_number *x) {
-    return x->exact || (mpfr_number_p(x->low) && mpfr_number_p(x->high));
-}
-
-/* Whether the operation is defined and continuous all over its operands' bounds. */
-static bool apply(line *l) {
-    vf_number *a = &l->operands[0];
-    vf_number *b = &l->operands[1];
-    if (l->what < LOG) {
-        OF_TWO[l->what](&l->value, a, b);
-    } else if (l->what == ABS) {
-        vf_abs(&l->value, a);
-    } else {
-        vf_increasing(&l->value,
-                      l->what == LOG   ? mpfr_log
-                      : l->what == EXP ? mpfr_exp
-                                       : mpfr_sqrt,
-                      a);
-    }
-    if (l->what == LOG && !l->natural) {
-        vf_number base;
-        vf_init(&base);
-        vf_increasing(&base, mpfr_log, b);
-        vf_div(&l->value, &l->value, &base);
-        vf_clear(&base);
-    }
-    const bool positive = l->what == POW ? l->from[1] < 0 || vf_low_sign(a) > 0
-                                         : l->what != LOG || l->natural || vf_low_sign(b) > 0;
-    return positive && is_finite(&l->value);
-}
-
-/* The function's sign all over x: 0 when it is open, or when `continuous` is left false. */
-static int evaluate(bool *continuous, line *lines, long count, const vf_number *x) {
-    vf_set(&lines[0].value, x);
-    vf_loosen(&lines[0].value);
-    *continuous = true;
-    for (line *l = lines + 1; *continuous && l < lines + count; l++) {
-        for (int i = 0; i < 2; i++) {
-            if (l->from[i] >= 0) {
-                (l->negated[i] ? vf_neg : vf_set)(&l->operands[i], &lines[l->from[i]].value);
-            }
+/* The sign of the equation's value at x; 0 when it is open. Each step is put back afterwards. */
+static int sign_at(const equation *e, const vf_number *x) {
+    vf_step *kept = vf_allocate(e->count, sizeof(vf_step));
+    bool ok = true;
+    for (size_t i = 0; i < e->count; i++) {
+        if (e->moves[i]) {
+            kept[i] = e->steps[i];
+            e->steps[i].words = NULL;
+            vf_init(&e->steps[i].value);
+            vf_set(&e->steps[i].value, x);
+            ok = ok && (i == 0 || vf_confirm(&e->steps[i], e->accuracy));
         }
-        *continuous = apply(l);
-        vf_loosen(&l->value);
     }
-    const vf_number *value = &lines[count - 1].value;
-    return *continuous ? (vf_low_sign(value) > 0) - (vf_high_sign(value) < 0) : 0;
+    const int sign = ok ? vf_proven_sign(&e->steps[e->count - 1].value) : 0;
+    for (size_t i = 0; i < e->count; i++) {
+        if (e->moves[i]) {
+            vf_clear(&e->steps[i].value);
+            free(e->steps[i].words);
+            e->steps[i] = kept[i];
+        }
+    }
+    free(kept);
+    return sign;
 }
 
-/* x holds the two ends, and has room for two more numbers. */
-static bool enclose_root(vf_number *out, vf_number *x, line *lines, long count) {
-    bool continuous = false;
-    const int signs[] = {evaluate(&continuous, lines, count, &x[0]),
-                         evaluate(&continuous, lines, count, &x[1])};
-    vf_hull(out, &x[0], &x[1]);
-    evaluate(&continuous, lines, count, out);
-    if (!continuous || signs[0] == 0 || signs[1] == 0) {
-        return vf_fail(VF_IMPRECISE, continuous ? "the sign at an end is not shown"
-                                                : "the equation is not shown to be continuous");
+static bool enclose_root(vf_number *out, vf_number *ends, const equation *e) {
+    const int signs[] = {sign_at(e, &ends[0]), sign_at(e, &ends[1])};
+    if (signs[0] == 0 || signs[1] == 0) {
+        return vf_fail(VF_IMPRECISE, "the sign at an end is not shown");
     }
-    vf_set_si(&x[3], 2);
+    if (!vf_require(signs[0] != signs[1], "the equation has the same sign at both ends")) {
+        return false;
+    }
+    vf_number middle;
+    vf_init(&middle);
     for (int i = 0, sign = 1; i < HALVINGS && sign != 0; i++) {
-        vf_add(&x[2], &x[0], &x[1]);
-        vf_div(&x[2], &x[2], &x[3]);
-        sign = evaluate(&continuous, lines, count, &x[2]);
+        vf_add(&middle, &ends[0], &ends[1]);
+        mpq_div_2exp(middle.fraction, middle.fraction, 1);
+        sign = sign_at(e, &middle);
         if (sign != 0) {
-            vf_set(&x[sign == signs[1]], &x[2]);
+            vf_set(&ends[sign == signs[1]], &middle);
         }
     }
-    vf_hull(out, &x[0], &x[1]);
-    return vf_require(signs[0] != signs[1], "the equation has the same sign at both ends");
+    vf_hull(out, &ends[0], &ends[1]);
+    vf_clear(&middle);
+    return true;
 }
 
 static bool check_root(vf_step *step) {
-    vf_number *x = vf_numbers_new(4);
-    const size_t room = vf_words_left() / 2 + 1;
-    line *lines = vf_allocate(room < MOST_OPERATIONS ? room : MOST_OPERATIONS, sizeof *lines);
-    bool ok = vf_fraction(x[0].fraction) && vf_fraction(x[1].fraction);
-    long count = 0;
-    while (count == 0 || (ok && vf_words_left() > 0 && count < MOST_OPERATIONS)) {
-        vf_init(&lines[count].operands[0]);
-        vf_init(&lines[count].operands[1]);
-        vf_init(&lines[count].value);
-        ok = ok && (count == 0 || read_line(&lines[count], count));
-        count++;
+    const vf_step *unknown = vf_reference("between");
+    const vf_step *value = unknown ? vf_reference(NULL) : NULL;
+    if (!value || !vf_require(value->type == VF_NUMBER && value >= unknown,
+                              "the equation's value is not a number that follows the unknown")) {
+        return false;
     }
-    ok = ok && (vf_words_left() == 0 || vf_fail(VF_UNCHECKED, "the equation is past the limit")) &&
-         enclose_root(&step->value, x, lines, count);
-    vf_describe(step, "a root near %g of the equation in step %ld", mpq_get_d(x->fraction),
-                step->id);
-    while (count-- > 0) {
-        vf_clear(&lines[count].operands[0]);
-        vf_clear(&lines[count].operands[1]);
-        vf_clear(&lines[count].value);
+    const size_t count = (size_t)(value - unknown) + 1;
+    equation e = {vf_current.steps + (unknown - vf_current.steps), count,
+                  vf_allocate(count + 1, sizeof(bool)), step->accuracy};
+    vf_number *ends = vf_numbers_new(2);
+    for (int i = 0; i < 2; i++) {
+        mpq_set_str(ends[i].fraction, unknown->first[i], 10);
+        mpq_canonicalize(ends[i].fraction);
     }
-    free(lines);
-    vf_numbers_free(x, 4);
+    const bool ok = trace_equation(&e) && enclose_root(&step->value, ends, &e);
+    vf_describe(step, "a root near %g of %s", mpq_get_d(ends->fraction), value->words);
+    vf_numbers_free(ends, 2);
+    free(e.moves);
     return ok;
 }
 
@@ -149,6 +176,7 @@ static bool check_between(vf_step *step) {
     if (mpq_equal(ends[0].fraction, ends[1].fraction)) {
         vf_set(&step->value, ends);
     }
+    vf_describe(step, "the unknown of step %ld", step->id);
     vf_numbers_free(ends, 2);
     return ok;
 }

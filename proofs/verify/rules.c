@@ -8,13 +8,16 @@ static const vf_rule *const RULES[] = {
     vf_chain_rules,          /* chain.c */
     vf_chain_question_rules, /* chain_questions.c */
     vf_conclusion_rules,     /* conclusions.c */
+    vf_counting_rules,       /* counting.c */
+    vf_list_rules,           /* lists.c */
     vf_icm_rules,            /* icm.c */
     vf_policy_rules,         /* policy.c */
     vf_total_rules,          /* totals.c */
     vf_identity_rules,       /* identity/steps.c */
     vf_distribution_rules,   /* distributions.c */
     vf_root_rules,           /* root.c */
-    vf_series_rules,         /* series.c */
+    vf_product_rules,        /* series/products.c */
+    vf_sum_rules,            /* series/sums.c */
 };
 
 const vf_rule *vf_rule_for(const char *kind) {

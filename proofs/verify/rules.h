@@ -9,20 +9,16 @@ extern const vf_rule vf_bounded_rules[];
 extern const vf_rule vf_chain_rules[];
 extern const vf_rule vf_chain_question_rules[];
 extern const vf_rule vf_conclusion_rules[];
+extern const vf_rule vf_counting_rules[];
+extern const vf_rule vf_list_rules[];
 extern const vf_rule vf_policy_rules[];
 extern const vf_rule vf_icm_rules[];
 extern const vf_rule vf_total_rules[];
 extern const vf_rule vf_identity_rules[];
 extern const vf_rule vf_distribution_rules[];
 extern const vf_rule vf_root_rules[];
-extern const vf_rule vf_series_rules[];
-
-/* The data of a step whose numbers `item` steps take; its free_data is vf_list_free. */
-typedef struct {
-    vf_number *numbers;
-    size_t count;
-} vf_list;
-void vf_list_free(void *data);
+extern const vf_rule vf_product_rules[];
+extern const vf_rule vf_sum_rules[];
 
 /* $n for an earlier truth step. NULL after a failure. */
 const vf_step *vf_truth_reference(void);

@@ -1,55 +1,47 @@
 #include "proofs/verify/session.h"
 
+#include "proofs/verify/confirm.h"
 #include "proofs/verify/rules.h"
+#include "proofs/verify/sharpen.h"
 
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { GUARD_BITS = 64, LEAST_ACCURACY = 64, MOST_ACCURACY = 1 << 25, MOST_FORMULA_BYTES = 120 };
+enum { LEAST_ACCURACY = 64, MOST_FORMULA_BYTES = 120 };
+
+/* An imprecise check is repeated with every accuracy doubled this often. */
+static const int DOUBLINGS[] = {0, 1, 2, 4, 6};
 
 /* Reads "= VALUE" or "~ BITS" off the end of the step. */
-static bool read_statement(vf_step *step, mpq_t stated, bool *truth, long *accuracy) {
-    const char **body = vf_current.next;
+static bool read_statement(vf_step *step, long *accuracy) {
     if (vf_words_left() < 2) {
         return vf_fail(VF_UNREADABLE, "it states no value");
     }
     vf_current.next = vf_current.end - 2;
     bool ok = true;
     if (step->type == VF_TRUTH) {
-        ok = vf_expect("=") && ((*truth = vf_accept("true")) || vf_expect("false"));
+        ok = vf_expect("=") && ((step->truth = vf_accept("true")) || vf_expect("false"));
     } else if (vf_accept("=")) {
         step->stated_exactly = true;
-        ok = vf_fraction(stated);
+        ok = vf_fraction(step->value.fraction);
     } else {
-        ok = vf_expect("~") && vf_whole(accuracy, 1, MOST_ACCURACY);
+        ok = vf_expect("~") && vf_whole(accuracy, 1, LONG_MAX);
     }
-    vf_current.next = body;
-    vf_current.end -= 2;
-    return ok;
-}
-
-static bool confirm_fraction(vf_step *step, const mpq_t stated) {
-    vf_number fraction;
-    vf_init(&fraction);
-    vf_set_q(&fraction, stated);
-    const bool ok =
-        (step->value.exact && mpq_equal(step->value.fraction, stated)) ||
-        (vf_require_order(&step->value, false, &fraction, "its value is more than it states") &&
-         vf_require_order(&fraction, false, &step->value, "its value is less than it states"));
-    vf_set_q(&step->value, stated);
-    vf_clear(&fraction);
+    step->last -= 2;
     return ok;
 }
 
 /* kind(words), with each earlier step's own words in its place while all of it stays short. */
-static void describe_by_default(vf_step *step, const char **words, const char **end) {
+static void describe_by_default(vf_step *step) {
+    const char **words = step->first;
+    const char **end = step->last;
     const char *sign = vf_infix_sign(step->kind);
     char formula[MOST_FORMULA_BYTES];
     size_t length = (size_t)snprintf(formula, sizeof formula, "%s(", sign ? "" : step->kind);
     for (const char **word = words; word < end && length < sizeof formula; word++) {
         const bool negated = **word == '-';
-        const vf_step *named = vf_step_named(*word + negated);
+        const vf_step *named = vf_step_named(*word);
         const bool tight = word == words || strcmp(word[-1], "[") == 0 || strcmp(*word, "]") == 0;
         const bool wrap = sign && !named && strchr(*word, '/');
         length += (size_t)snprintf(formula + length, sizeof formula - length,
@@ -77,35 +69,29 @@ static bool check_step(vf_step *step, long *highest, int doublings) {
         return vf_fail(VF_UNCHECKED, "this verifier has no rule for that kind of step");
     }
     step->type = rule->type;
-    mpq_t stated;
-    mpq_init(stated);
-    bool truth = false;
+    step->check = rule->check;
+    step->first = vf_current.next;
+    step->last = vf_current.end;
     long accuracy = 0;
-    bool ok = step->type == VF_DATA || read_statement(step, stated, &truth, &accuracy);
+    if (step->type != VF_DATA && !read_statement(step, &accuracy)) {
+        return false;
+    }
     /* A step that states no accuracy works at the highest so far, and so loses none. */
     *highest = accuracy > *highest ? accuracy : *highest;
-    step->accuracy = (accuracy ? accuracy : *highest) << doublings;
-    ok = ok && (step->accuracy <= MOST_ACCURACY ||
-                vf_fail(VF_UNCHECKED, "it is past the limit of precision"));
-    mpfr_set_default_prec((ok ? step->accuracy : 0) + GUARD_BITS);
-    vf_clear(&step->value);
-    vf_init(&step->value);
-    vf_set_q(&step->value, stated);
-    const char **words = vf_current.next;
-    ok = ok && rule->check(step) &&
-         (vf_words_left() == 0 || vf_fail(VF_UNREADABLE, "it has words left over")) &&
-         vf_require(step->type != VF_TRUTH || step->truth == truth, "it has the opposite truth") &&
-         (!step->stated_exactly || confirm_fraction(step, stated));
-    if (ok && !step->words) {
-        describe_by_default(step, words, vf_current.end);
+    accuracy = accuracy ? accuracy : *highest;
+    if (accuracy > vf_most_accuracy() >> doublings) {
+        return vf_fail(VF_UNCHECKED, "it is past the limit of precision");
     }
-    mpq_clear(stated);
+    const bool ok = vf_confirm(step, accuracy << doublings) ||
+                    (vf_run.status == VF_IMPRECISE && vf_sharpen(step));
+    if (ok && !step->words) {
+        describe_by_default(step);
+    }
     return ok;
 }
 
-bool vf_session_check(const vf_file *file, int doublings) {
-    vf_current = (vf_session){.steps = vf_allocate(file->steps, sizeof(vf_step)),
-                              .named = vf_allocate(file->steps, sizeof(bool))};
+static bool check_steps(const vf_file *file, int doublings) {
+    vf_current.steps = vf_allocate(file->steps, sizeof(vf_step));
     long highest = LEAST_ACCURACY;
     bool ok = true;
     for (size_t i = 0; ok && i < file->steps; i++) {
@@ -118,6 +104,19 @@ bool vf_session_check(const vf_file *file, int doublings) {
     return ok;
 }
 
+bool vf_session_check(const vf_file *file) {
+    mpfr_set_emin(mpfr_get_emin_min());
+    mpfr_set_emax(mpfr_get_emax_max());
+    mpfr_set_default_prec(LEAST_ACCURACY);
+    bool valid = false;
+    for (size_t i = 0, again = true; again && i < sizeof DOUBLINGS / sizeof *DOUBLINGS; i++) {
+        vf_session_clear();
+        valid = check_steps(file, DOUBLINGS[i]);
+        again = !valid && vf_run.status == VF_IMPRECISE;
+    }
+    return valid;
+}
+
 void vf_session_clear(void) {
     while (vf_current.count > 0) {
         vf_step *step = &vf_current.steps[--vf_current.count];
@@ -128,6 +127,5 @@ void vf_session_clear(void) {
         free(step->words);
     }
     free(vf_current.steps);
-    free(vf_current.named);
-    vf_current = (vf_session){0};
+    vf_current = (struct vf_current){0};
 }

@@ -3,8 +3,9 @@
 #include <limits.h>
 #include <stdlib.h>
 
-enum { GUARD_BITS = 32, HEXADECIMAL = 16, MOST_EXPONENT = 1 << 29 };
-static const double MOST_BITS = 1e10; /* of all the values together */
+enum { GUARD_BITS = 32, HEXADECIMAL = 16 };
+static const long MOST_EXPONENT = 1L << 60; /* well within the range of MPFR */
+static const double MOST_BITS = 1e10;       /* of all the values together */
 
 /* A label changes at most twice, so a state is stacked at most twice. */
 void vf_spread(long *labels, const vf_chain *chain, const bool *open) {
@@ -258,8 +259,9 @@ bool vf_solution_begin(vf_solution *x, bool *exact) {
         return false;
     }
     const double length = (double)bits + (double)mpz_sizeinbase(mpq_numref(x->scale.fraction), 2);
-    if (length > MOST_EXPONENT ||
-        length * ((double)x->chain->states + (double)x->chain->number_count) > MOST_BITS) {
+    if ((double)bits > (double)vf_most_accuracy() ||
+        length * ((double)x->chain->states + (double)x->chain->number_count) >
+            vf_limit(MOST_BITS)) {
         return vf_fail(VF_UNCHECKED, "the values are past the limit of length");
     }
     if (bits + GUARD_BITS > mpfr_get_default_prec()) {

@@ -1,4 +1,4 @@
-#include "proofs/verify/session.h"
+#include "proofs/verify/step.h"
 
 #include <errno.h>
 #include <stdarg.h>
@@ -7,15 +7,7 @@
 
 static const char DIGITS[] = "0123456789";
 
-vf_session vf_current;
-
-void vf_set_failure(vf_status status, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(vf_current.message, sizeof vf_current.message, format, arguments);
-    va_end(arguments);
-    vf_current.status = status;
-}
+struct vf_current vf_current;
 
 bool vf_require_order(const vf_number *a, bool strict, const vf_number *b, const char *what) {
     if (strict ? vf_below(a, b) : vf_at_most(a, b)) {
@@ -36,15 +28,6 @@ void vf_describe(vf_step *step, const char *format, ...) {
     va_end(arguments);
     free(step->words);
     step->words = memcpy(vf_allocate(strlen(words) + 1, 1), words, strlen(words) + 1);
-}
-
-void *vf_allocate(size_t count, size_t size) {
-    void *memory = calloc(count ? count : 1, size ? size : 1);
-    if (!memory) {
-        fputs("exactodds-verify: unchecked: the limit of memory was reached\n", stderr);
-        exit(VF_UNCHECKED);
-    }
-    return memory;
 }
 
 size_t vf_words_left(void) {
@@ -98,7 +81,8 @@ bool vf_fraction(mpq_t out) {
     return true;
 }
 
-const vf_step *vf_step_named(const char *word) {
+vf_step *vf_step_named(const char *word) {
+    word += *word == '-';
     const char *end = *word == '$' ? after_whole(word + 1) : NULL;
     const long id = end && !*end ? strtol(word + 1, NULL, 10) : 0;
     size_t low = 0;
@@ -108,12 +92,12 @@ const vf_step *vf_step_named(const char *word) {
             middle + (vf_current.steps[middle].id < id);
     }
     const bool found = low + 1 < vf_current.count && vf_current.steps[low].id == id;
-    vf_current.named[low] |= found;
+    vf_current.steps[low].named |= found;
     return found ? &vf_current.steps[low] : NULL;
 }
 
 static const vf_step *find(const char *word) {
-    const vf_step *step = word ? vf_step_named(word) : NULL;
+    const vf_step *step = word && *word == '$' ? vf_step_named(word) : NULL;
     if (word && !step) {
         vf_set_failure(VF_INVALID, "%.40s does not name an earlier step", word);
     }
@@ -140,6 +124,12 @@ bool vf_operand(vf_number *out) {
     }
     (*word == '-' ? vf_neg : vf_set)(out, &step->value);
     return true;
+}
+
+bool vf_whole_operand(vf_number *out, const char *what) {
+    return vf_operand(out) &&
+           (out->exact || vf_fail(VF_UNCHECKED, "a whole number is not known exactly")) &&
+           vf_require(vf_is_whole(out), what);
 }
 
 bool vf_operands(vf_number **out, size_t *count) {

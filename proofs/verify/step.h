@@ -1,32 +1,35 @@
 /* One step of a certificate, as the rule that checks it sees it. docs/certificates.md is the
- * format. A function that can fail returns false after vf_fail. */
+ * format. */
 #ifndef VF_STEP_H
 #define VF_STEP_H
 
 #include "proofs/verify/number.h"
-
-typedef enum {
-    VF_VALID,
-    VF_INVALID,    /* it states something false, or its witness does not show it */
-    VF_UNREADABLE, /* it breaks the format */
-    VF_UNCHECKED,  /* this verifier cannot do it, or not within its limits */
-    VF_IMPRECISE,  /* all is checked again at a higher precision, a few times */
-} vf_status;
 
 typedef enum { VF_DATA, VF_NUMBER, VF_TRUTH } vf_type;
 
 typedef struct vf_step {
     long id;
     const char *kind;
+    bool (*check)(struct vf_step *step); /* the rule of that kind */
+    const char **first, **last;          /* its words after the kind, and where its value begins */
     vf_type type;
     bool stated_exactly; /* a number step ends in "= fraction", and else in "~ bits" */
     long accuracy;       /* relative bits to aim for; MPFR's default precision is 64 more */
     vf_number value; /* the rule sets it to what it finds; it holds a stated fraction on entry */
     bool truth;      /* the rule sets it */
+    bool named;      /* by a later step */
+    bool marked;     /* by a search for steps, while it lasts */
     void *data;      /* the rule may keep what later steps need */
     void (*free_data)(void *data);
     char *words; /* the step in plain words; vf_describe replaces the default, its formula */
 } vf_step;
+
+extern struct vf_current {
+    vf_step *steps; /* so far; the last is the one under way */
+    size_t count;
+    const char **next; /* the words that are left to read */
+    const char **end;
+} vf_current;
 
 /* A rule reads all the words of its step with the functions below. The verifier then compares
  * what the rule found with what the step states. */
@@ -36,10 +39,6 @@ typedef struct {
     bool (*check)(vf_step *step);
 } vf_rule;
 
-#define vf_fail(status, ...) (vf_set_failure(status, __VA_ARGS__), false)
-__attribute__((format(printf, 2, 3))) void vf_set_failure(vf_status status, const char *format,
-                                                          ...);
-
 /* Every check of a witness or a domain goes through one of these, so that a test can see that each
  * is needed. vf_require_order proves a <= b, or a < b when strict, and is imprecise while the
  * bounds leave that open. `what` says what is wrong otherwise. */
@@ -47,9 +46,6 @@ __attribute__((format(printf, 2, 3))) void vf_set_failure(vf_status status, cons
 bool vf_require_order(const vf_number *a, bool strict, const vf_number *b, const char *what);
 
 __attribute__((format(printf, 2, 3))) void vf_describe(vf_step *step, const char *format, ...);
-
-/* Zeroed memory, for free(). The verifier exits 3 when there is none. */
-void *vf_allocate(size_t count, size_t size);
 
 /* How many words the step has left: no count read from the file can be larger. */
 size_t vf_words_left(void);
@@ -67,8 +63,14 @@ bool vf_fraction(mpq_t out);
 /* A fraction, $n or -$n. */
 bool vf_operand(vf_number *out);
 
+/* An operand that must be whole. `what` says what is wrong with any other fraction. */
+bool vf_whole_operand(vf_number *out, const char *what);
+
 /* "[ a b c ]". The caller frees the numbers with vf_numbers_free, also after a failure. */
 bool vf_operands(vf_number **out, size_t *count);
+
+/* The earlier step that a word such as $12 or -$12 names, or NULL. */
+vf_step *vf_step_named(const char *word);
 
 /* $n for an earlier step of that kind, or of any kind when it is NULL. NULL after a failure. */
 const vf_step *vf_reference(const char *kind);

@@ -76,7 +76,7 @@ bool vf_terms_begin(const vf_step *step, const vf_number *arguments, size_t coun
             size = mpfr_get_exp(x->high);
         }
     }
-    if (size > MOST_PRECISION - usual_precision) {
+    if (size > MOST_PRECISION - usual_precision || size > vf_most_accuracy()) {
         return vf_fail(VF_UNCHECKED, "the precision needed is past the limit for a distribution");
     }
     mpfr_set_default_prec(usual_precision + size);
@@ -96,16 +96,12 @@ bool vf_terms_end(bool ok) {
 
 num vf_floor_of(num x) {
     vf_number *out = fresh();
-    if (x->exact) {
-        mpz_fdiv_q(mpq_numref(out->fraction), mpq_numref(x->fraction), mpq_denref(x->fraction));
-        return out;
-    }
-    num ends = vf_through(mpfr_rint_floor, x);
-    if (!mpfr_equal_p(ends->low, ends->high) || !mpfr_fits_slong_p(ends->low, MPFR_RNDD)) {
+    vf_floor(out, x);
+    if (!out->exact) {
         vf_give_up(VF_IMPRECISE, "a count cannot be rounded to a whole number");
-        return out;
+        vf_set_si(out, 0);
     }
-    return vf_integer(mpfr_get_si(ends->low, MPFR_RNDD));
+    return out;
 }
 
 /* Sets the product of the ratios from `from` up to but not `to`, and the sum of those terms over
@@ -130,17 +126,13 @@ static void run(vf_number *product, vf_number *sum, const vf_terms *t, long from
     vf_numbers_free(rest, 2);
 }
 
-static long length(num x) {
-    return (long)(mpz_sizeinbase(mpq_numref(x->fraction), 2) +
-                  mpz_sizeinbase(mpq_denref(x->fraction), 2));
-}
-
 /* Whether to keep exact a product of `count` factors, each as long as x and y together. */
 static bool affordable(num count, num x, num y) {
     if (!vf_exactly || !count->exact || !x->exact || !y->exact) {
         return false;
     }
-    return vf_at_most(count, vf_integer(MOST_EXACT_BITS / (length(x) + length(y))));
+    return vf_at_most(
+        count, vf_integer((long)vf_limit(MOST_EXACT_BITS) / (long)(vf_bits(x) + vf_bits(y))));
 }
 
 static long as_long(num whole) {
@@ -148,7 +140,7 @@ static long as_long(num whole) {
 }
 
 num vf_terms_sum(vf_terms t) {
-    const long most = MOST_TERM_BITS / (mpfr_get_default_prec() + TERM_OVERHEAD);
+    const long most = (long)vf_limit(MOST_TERM_BITS) / (mpfr_get_default_prec() + TERM_OVERHEAD);
     const long count =
         t.last && vf_below(t.last, vf_integer(most)) ? as_long(t.last) + 1 : most + 1;
     vf_number *sum = fresh(), *product = fresh(), *part = fresh();

@@ -19,7 +19,7 @@ bool vf_spend(const vf_number *x) {
                              : (size_t)mpfr_get_prec(x->low) / GMP_NUMB_BITS;
     const bool zero = x->exact && mpq_sgn(x->fraction) == 0;
     work += zero ? 1 : ZEROS * (1 + limbs / 16 * (1 + limbs / LONG_LIMBS));
-    return work / ZEROS <= MOST_WORK ||
+    return (double)work <= vf_limit(MOST_WORK) * ZEROS ||
            vf_fail(VF_UNCHECKED, "following play is past the limit of work");
 }
 
@@ -97,8 +97,8 @@ static void raise_move(vf_moves *heap, size_t place, vf_move *move) {
 static bool push(vf_moves *heap, vf_move *move) {
     append(heap, move);
     raise_move(heap, heap->count - 1, move);
-    return vf_spend(&move->chance) &&
-           (heap->count < MOST_PENDING || vf_fail(VF_UNCHECKED, "the totals are past the limit"));
+    return vf_spend(&move->chance) && ((double)heap->count < vf_limit(MOST_PENDING) ||
+                                       vf_fail(VF_UNCHECKED, "the totals are past the limit"));
 }
 
 static vf_move *pop(vf_moves *heap) {

@@ -6,6 +6,7 @@
 
 /* Past this many bits beyond those that the digits need, wide radii are left as they are. */
 enum { MOST_RETRY_BITS = 1024 };
+enum { MOST_EXPONENT_BITS = 22 };
 
 /* For each state a fraction, and a bound on its distance from the selection's true value. */
 typedef struct {
@@ -156,8 +157,29 @@ static bool check_width(const enclosure *e, xo_context *ctx) {
            xo_imprecise(ctx, XO_ROUNDED, "the bounds that prove the best policy are too wide");
 }
 
+/* Whether the ball's middle and radius make fractions of a sane length. */
+static bool is_moderate(const xo_number *x) {
+    const fmpz *exponents[] = {ARF_EXPREF(arb_midref(x->ball)), MAG_EXPREF(arb_radref(x->ball))};
+    return !x->doubt || (fmpz_bits(exponents[0]) <= MOST_EXPONENT_BITS &&
+                         fmpz_bits(exponents[1]) <= MOST_EXPONENT_BITS);
+}
+
+static bool all_moderate(const xo_number *numbers, size_t count) {
+    bool all = true;
+    for (size_t i = 0; all && i < count; i++) {
+        all = is_moderate(&numbers[i]);
+    }
+    return all;
+}
+
 static bool enclose(enclosure *e, xo_context *ctx) {
     const xo_optimum *optimum = e->optimum;
+    const xo_chain *game = e->question->game;
+    if (!all_moderate(optimum->values, optimum->count) ||
+        !all_moderate(game->numbers.items, game->numbers.count)) {
+        e->bounded = false;
+        return true;
+    }
     bool exact = true;
     for (uint32_t state = 0; state < optimum->count; state++) {
         const xo_number *value = &optimum->values[state];

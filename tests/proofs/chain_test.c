@@ -57,7 +57,7 @@ TEST(values_must_fit_their_equations) {
     assert_tampered(ROLL_BOUNDS, "b 2 -1", "d 1 -1", 1, "a lower bound");
     assert_tampered(ROLL_MEAN, "12c 1", "12c 0", 2, "positive hexadecimal");
     assert_tampered(ROLL_MEAN, "12c", "12x", 2, "hexadecimal");
-    assert_tampered(ROLL_BOUNDS, "2 -1", "2 -9999999999", 3, "limit");
+    assert_tampered(ROLL_BOUNDS, "2 -1", "2 -2000000000000000000", 3, "limit");
     assert_tampered(ROLL_BOUNDS, "between 8", "between 9999999999", 3, "limit");
     assert_tampered(ROLL_MEAN, "mean $2", "mean _ $1", 3, "no witness");
     assert_rejected("1 pow 2 1/2 ~ 40\n2 chain 1 1 [ 0 1 $1 ] 0 ( stop 1 2 )\n"

@@ -1,5 +1,8 @@
 #include "tests/support/certificate.h"
 
+#include <flint/perm.h>
+#include <stdlib.h>
+
 static const char SHEET[] =
     "a = 1/3\nclaim a ~ 0.33\nclaim 300 * a ~ 99\nclaim 2 * a ~ 66%\nclaim a ~ 0.5\n"
     "claim sqrt(2) * a ~ 1/2.1\nclaim -a ~ -0.30 ± 0.04\nclaim a < 1 and not [a, 2] == [a, 3]\n"
@@ -61,6 +64,11 @@ TEST(each_false_step_meets_its_own_check) {
         {"1 add 1 2 = 2", "more than it states"},
         {"1 div 1 0 ~ 9", "divides by zero"},
         {"1 log 0 ~ 9", "at most 0"},
+        {"1 mod 1 0 ~ 9", "divides by zero"},
+        {"1 pow 0 -1 ~ 9", "divides by zero"},
+        {"1 pow -1 1/2 ~ 9", "not whole"},
+        {"1 log 8 0 = 0", "base of at most 0"},
+        {"1 log 1 1 = 7", "base 1"},
         {"1 log 8 2 = 4", "less than it states"},
         {"1 factorial -1 = 1", "not of a count"},
         {"1 binomial 3 1/2 = 1", "no whole number"},
@@ -68,7 +76,7 @@ TEST(each_false_step_meets_its_own_check) {
         {"1 compare 1 < 2 = true\n2 not $1 = true", "opposite truth"},
         {"1 compare 1 < 2 = true\n2 add $1 1 = 2", "not a number"},
         {"1 pi ~ 9\n2 not $1 = true", "no truth value"},
-        {"1 pi ~ 9\n2 item $1 0 = 3", "not of a list"},
+        {"1 pi ~ 9\n2 item $1 0 = 3", "not of the kind sorted"},
         {"1 sorted [ 2 1 ]\n2 item $1 2 = 3", "not from 0 to 1"},
         {"1 add $1 1 = 1", "earlier step"},
         {"2 pi ~ 9\n2 pi ~ 9", "does not follow"},
@@ -96,8 +104,104 @@ TEST(each_false_step_meets_its_own_check) {
 TEST(what_cannot_be_checked_is_named) {
     assert_rejected("1 pi ~ 9\n2 oracle $1 = 3", 3, "step 2 (oracle)");
     assert_rejected("1 pow 2 1/2 ~ 9\n2 mul $1 $1 = 2", 3, "do not rule out");
-    assert_rejected("1 pi ~ 9\n2 compare $1 == $1 = true", 3, "do not decide");
-    assert_rejected("1 pow -1 1/2 ~ 9\n2 result \"x\" $1 digits 1 _ _ _", 3, "step 2");
+    assert_quickly_rejected("1 pi ~ 9\n2 compare $1 == $1 = true", 3, "do not decide");
+    assert_rejected("1 add 1 2 ~ 9\n2 factorial $1 = 6", 3, "not known exactly");
+    assert_rejected("1 round 1/3 2000000 ~ 9", 3, "limit");
+    assert_rejected("1 pi ~ 99999999999", 3, "limit of precision");
+    assert_rejected("1 factorial 1000000000000 ~ 100000", 3, "limit of precision");
+}
+
+/* Step 2 is 0, but only within bounds. Each of the later ones has no value there. */
+TEST(nothing_is_proved_of_a_value_that_may_not_exist) {
+    static const char *const STEPS[] = {"div 1 $2", "pow $2 -1", "mod 1 $2", "pow -1 $1",
+                                        "series 3 term 1 1 [ 1 ] [ $2 1 ] direct"};
+    for (size_t i = 0; i < XO_COUNT(STEPS); i++) {
+        xo_text steps = {0};
+        xo_text_format(&steps, "1 pi ~ 9\n2 sub $1 $1 ~ 9\n3 %s ~ 9\n4 pow $3 0 = 1", STEPS[i]);
+        assert_quickly_rejected(steps.bytes, 3, "step 3");
+        xo_text_clear(&steps);
+    }
+}
+
+TEST(a_near_tie_is_decided_by_sharper_arithmetic) {
+    assert_certified("show 3.178199504775 + (1/3)^17725, floor(8 * (6/8 + (1/3)^13512)),\n"
+                     " log(1 - 10^-3000), 1 - 10^-100000 < 1",
+                     "floor");
+    assert_rejected("1 pow 1/3 20000 ~ 9\n2 add 1/2 $1 ~ 9\n3 compare $2 <= 1/2 = true", 1,
+                    "opposite truth");
+}
+
+/* Each pair is the same number, as a product and by gamma functions. */
+TEST(long_binomials_agree_with_their_products) {
+    static const char *const ARGUMENTS[] = {"1/2 300", "-7/2 301",   "601/2 402",
+                                            "-3 301",  "2001/2 300", "900 300"};
+    for (size_t i = 0; i < XO_COUNT(ARGUMENTS); i++) {
+        xo_text steps = {0};
+        fmpq_t n, factor, product;
+        fmpq_init(n);
+        fmpq_init(factor);
+        fmpq_init(product);
+        char *upper = xo_string_slice(ARGUMENTS[i], strcspn(ARGUMENTS[i], " "));
+        fmpq_set_str(n, upper, 10);
+        fmpq_one(product);
+        for (slong k = strtol(ARGUMENTS[i] + strlen(upper), NULL, 10); k > 0; k--) {
+            fmpq_sub_si(factor, n, k - 1);
+            fmpq_mul(product, product, factor);
+            fmpq_div_fmpz(product, product, &k);
+        }
+        xo_text_format(&steps, "1 binomial %s = ", ARGUMENTS[i]);
+        xo_text_add_fmpq(&steps, product);
+        xo_text_format(&steps,
+                       "\n2 binomial %s ~ 40\n3 div $2 $1 ~ 40\n"
+                       "4 result \"x\" $3 places 1.000000000000 _ _ _",
+                       ARGUMENTS[i]);
+        assert_valid(steps.bytes);
+        xo_text_clear(&steps);
+        xo_free(upper);
+        fmpq_clear(n);
+        fmpq_clear(factor);
+        fmpq_clear(product);
+    }
+}
+
+TEST(lists_of_any_length_are_sorted) {
+    for (int round = 0; round < rounds(20); round++) {
+        const slong count = random_between(1, 70);
+        slong *order = _perm_init(count);
+        _perm_randtest(order, count, rng);
+        xo_text steps = {0};
+        xo_text_add(&steps, "1 sorted [");
+        for (slong i = 0; i < count; i++) {
+            xo_text_format(&steps, " %ld", order[i]);
+        }
+        xo_text_add(&steps, " ]");
+        for (slong i = 0; i < count; i++) {
+            xo_text_format(&steps, "\n%ld item $1 %ld = %ld", i + 2, i, i);
+        }
+        assert_valid(steps.bytes);
+        xo_text_clear(&steps);
+        _perm_clear(order);
+    }
+    /* Of bounds that overlap, the greater may lie as high as either. */
+    assert_valid("1 between 1 4 ~ 9\n2 between 2 3 ~ 9\n3 sorted [ $1 $2 ]\n4 item $3 0 ~ 9\n"
+                 "5 item $3 1 ~ 9\n6 compare $4 <= 3 = true\n7 compare $5 >= 2 = true");
+    assert_quickly_rejected("1 between 1 4 ~ 9\n2 between 2 3 ~ 9\n3 sorted [ $1 $2 ]\n"
+                            "4 item $3 1 ~ 9\n5 compare $4 <= 3 = true",
+                            3, "step 5");
+}
+
+TEST(the_command_line_is_checked) {
+    const program_run help =
+        run_program((program_call){.program = XO_VERIFIER, .arguments = WORDS("--help")});
+    assert_exit(help, 0);
+    assert_has(help.out, "--quick");
+    const program_run bare =
+        run_program((program_call){.program = XO_VERIFIER, .arguments = WORDS("--quick")});
+    assert_exit(bare, 2);
+    const program_run absent =
+        run_program((program_call){.program = XO_VERIFIER, .arguments = WORDS("absent")});
+    assert_exit(absent, 2);
+    assert_has(absent.err, "No such file");
 }
 
 TEST(a_broken_file_is_unreadable) {

@@ -133,6 +133,23 @@ TEST(limits_and_form) {
                     "out of order");
 }
 
+/* Each call lies 1,400 products deep in a divisor. */
+TEST(a_deep_divisor_does_not_overflow_the_stack) {
+    enum { DEPTH = 1400 };
+    xo_text step = {0};
+    xo_text_add(&step, "1 identity variable \"x\" 0 defined \"f\" 1 define @1 @0 / 1");
+    for (int i = 0; i < DEPTH; i++) {
+        xo_text_add(&step, " *");
+    }
+    xo_text_add(&step, " @1 + @0 1");
+    for (int i = 0; i < DEPTH; i++) {
+        xo_text_add(&step, " 1");
+    }
+    xo_text_add(&step, " left @1 0 right 1");
+    assert_rejected(step.bytes, UNCHECKED, "step 1");
+    xo_text_clear(&step);
+}
+
 TEST(counterexamples) {
     const char *step =
         step_of("counterexample", CLIMB "for n 0 5 left f n right n at n 2 at p 1 1/2 "

@@ -174,3 +174,12 @@ TEST(the_refine_report_is_certified) {
     assert_tampered(certificate, "least mean 0", "greatest mean 0", INVALID, "not the best");
     xo_free(certificate);
 }
+
+TEST(values_too_long_for_fractions_are_left_without_bounds) {
+    char *certificate =
+        CERTIFY_SHEET("state s { choice a { yen += exp(10^12); 1/2 -> s; else -> stop }\n"
+                      " choice b { yen += exp(10^13); 1 -> stop } }\n"
+                      "show mean(minimize(s, yen), yen)");
+    assert_rejected(certificate, 3, "no bounds");
+    xo_free(certificate);
+}

@@ -10,7 +10,7 @@ enum { INVALID = 1, UNCHECKED = 3 };
 
 static void assert_formula(const char *formula, const char *kind) {
     xo_text sheet = {0};
-    xo_text_format(&sheet, "p = 1/3\nf(x) = x^2 - p\nshow %s\n", formula);
+    xo_text_format(&sheet, "p = 1/3\nshow %s\n", formula);
     assert_certified(xo_text_string(&sheet), kind);
     xo_text_clear(&sheet);
 }
@@ -28,7 +28,7 @@ static void assert_between(const char *step, const char *low, const char *high) 
 static void assert_holds_exactly(const char *step, const char *value) {
     xo_text text = {0};
     xo_text_format(&text, "%s ~ 8\n2 compare $1 == %s = true\n", step, value);
-    assert_rejected(xo_text_string(&text), UNCHECKED, "step 2");
+    assert_rejected(xo_text_string(&text), UNCHECKED, "step 2 (compare)");
     xo_text_clear(&text);
 }
 
@@ -44,6 +44,12 @@ TEST(sums_of_each_kind_are_certified) {
         "sum(sqrt(n) * exp(-n) for n in 1..inf)",
         "sum((-1)^n / (2*n + 1) for n in 0..inf)",
         "sum(1 / n^1.5 for n in 1..10^9)",
+        "sum(1 / n + sqrt(n) + n^2 / (n + p) for n in 1..10^12)",
+        "sum(1 / (n^2 + 1) + (-1)^n / (n + 8)^pi for n in 10^10..inf)",
+        "sum(1 / ((n + 5) * (n + 9)) for n in 0..5 * 10^9)",
+        "sum(binomial(2 * n, n) / 4^n / (n + 1)^2 for n in 0..inf)",
+        "sum(binomial(2 * n, n) / (-4)^n for n in 0..inf)",
+        "sum(binomial(2 * n, n) / 4^n * (1 + 1 / (n + 3)) for n in 0..10^9)",
     };
     for (size_t i = 0; i < XO_COUNT(SUMS); i++) {
         assert_formula(SUMS[i], "series");
@@ -61,22 +67,14 @@ TEST(random_sums_are_certified) {
     }
 }
 
-TEST(limits_and_roots_are_certified) {
+TEST(limits_are_certified) {
     assert_formula("limit((2*n + 1) / (n + 5) + n * p^n for n in 0..inf)", "limit");
-    assert_formula("solve(f(x) == 0 for x in 0..1)", "root");
-    assert_formula("solve(log(x, 2) == -x for x in 0.1..1)", "root");
-    assert_formula("solve(f(x) == 2/3 for x in 0..3)", "exact_root");
+    assert_formula("limit(binomial(3 * n, n) * sqrt(n) * (4/27)^n for n in 1..inf)", "limit");
 }
 
 TEST(constants_in_a_term_keep_their_steps) {
     assert_formula("sum(1 / (n + limit(2 + p^k for k in 0..inf))^2 for n in 0..inf)", "limit\n");
     assert_formula("sum(n * exp(-n) for n in 0..inf)", "exp -1");
-}
-
-TEST(an_endless_product_is_named_as_unchecked) {
-    char *certificate = CERTIFY("eval", "product(1 - 1/n^2 for n in 2..inf)");
-    assert_rejected(certificate, UNCHECKED, "series_product");
-    xo_free(certificate);
 }
 
 TEST(a_term_must_be_well_formed) {
@@ -99,9 +97,13 @@ TEST(an_antidifference_is_checked) {
     assert_rejected(HALVES "antidifference [ 0 ] [ 0 ] = 0\n", UNCHECKED, "divisor");
     assert_rejected("1 series inf term 1 2 [ 1 ] [ 1 ] antidifference [ 1 ] [ 1 ] = -1\n",
                     UNCHECKED, "no limit");
+    /* 1 1! + 2 2! + 3 3! */
+    assert_between("1 series 3 term 1 1 [ 1 1 ] [ 1 ] gamma 1 1 1 gamma 1 2 1 gamma 1 1 -1"
+                   " antidifference [ 1 ] [ 1 ]",
+                   "22999/1000", "23001/1000");
     assert_rejected(
-        "1 series 3 term 1 1 [ 1 1 ] [ 1 ] gamma 1 2 1 antidifference [ 1 ] [ 1 ] = 0\n", UNCHECKED,
-        "factorials at the end");
+        "1 series 3 term 1 1 [ -3/2 1 ] [ 1 ] gamma 1 -1/2 1 antidifference [ 1 ] [ 1 ] ~ 9",
+        UNCHECKED, "gamma function");
 }
 
 TEST(a_pole_cannot_be_telescoped_over) {
@@ -125,13 +127,18 @@ TEST(the_bounds_on_tails_hold_the_sum) {
     assert_holds_exactly("1 series inf term 1 1 [ 1 ] [ 2 3 1 ] expansion", "1");
     assert_holds_exactly("1 series inf term 1 -1 [ 3 2 ] [ 2 3 1 ] expansion", "1");
     assert_holds_exactly("1 series 9999 term 1 -1 [ 3 2 ] [ 2 3 1 ] expansion", "10001/10000");
+    /* Both telescope, to multiples of binomial(2n, n) / 4^n. */
+    assert_holds_exactly("1 series inf term 1 1 [ 1 ] [ 1 1 ] gamma 1 1/2 1 gamma 1 1 -1 expansion",
+                         "2");
+    assert_holds_exactly(
+        "1 series inf term 1 -1 [ 3 4 ] [ 2 2 ] gamma 1 1/2 1 gamma 1 1 -1 expansion", "1");
 }
 
 /* The last try has 576 bits and a radius of 288. A singular point 10^-15 inside it makes the bound
  * on what the expansion leaves out far larger than the rounding, which is near 2^-570. */
 TEST(an_expansion_counts_what_it_leaves_out) {
     assert_rejected("1 series inf term 1 1 [ 1 ] [ 1 ]\n"
-                    " powers [ 287999999999999999/1000000000000000 ] [ -2 ] expansion ~ 8\n"
+                    " powers [ 1/2 287999999999999999/1000000000000000 ] [ 0 -2 ] expansion ~ 8\n"
                     "2 sub $1 $1 ~ 8\n3 pow 2 -520 ~ 8\n4 compare $2 < $3 = true\n",
                     UNCHECKED, "step 4");
 }
@@ -150,6 +157,8 @@ TEST(an_expansion_is_checked) {
 TEST(a_limit_is_checked) {
     assert_valid(
         "1 limit term 3 1 [ 1 2 ] [ 5 4 ] term 1 1 [ 1 ] [ 1 ] gamma 1 1/2 1 gamma 1 1 -1 = 3/2\n");
+    assert_holds_exactly("1 limit term 1 1/4 [ 1 ] [ 1 ] gamma 2 3 1 gamma 1 3/2 -1 gamma 1 2 -1",
+                         "1");
     static const char *const WITHOUT[] = {
         "1 limit term 1 -1 [ 1 ] [ 1 ] = 1\n",
         "1 limit term 1 1 [ 0 1 ] [ 1 ] = 1\n",
@@ -157,21 +166,9 @@ TEST(a_limit_is_checked) {
         "1 limit term 1 1/2 [ 1 ] [ 0 ] = 0\n",
         "1 limit term 1 1/2 [ 1 ] [ 1 ] gamma 1 1 1 = 0\n",
         "1 limit term 1 1 [ 1 ] [ 1 ] gamma 1 -3 -1 = 0\n",
-        "1 limit term 1 1 [ 1 ] [ 1 1 ] gamma 1 2 1 gamma 1 1 -1 = 0\n",
+        "1 limit term 1 1 [ 1 ] [ 1 1 ] gamma 1 3 1 gamma 1 1 -1 = 0\n",
     };
     for (size_t i = 0; i < XO_COUNT(WITHOUT); i++) {
         assert_rejected(WITHOUT[i], UNCHECKED, "no limit");
     }
-}
-
-TEST(a_root_is_checked) {
-    assert_between("1 root 7/5 3/2 mul @ 0 @ 0 sub @ 1 2", "141421/100000", "141422/100000");
-    assert_rejected("1 root 2 3 mul @ 0 @ 0 sub @ 1 2 ~ 48\n", INVALID, "same sign");
-    assert_rejected("1 root 1 2 sub @ 0 @ 0 ~ 48\n", UNCHECKED, "sign at an end");
-    assert_rejected("1 root -1 2 div 1 @ 0 min @ 1 1 max @ 2 -1 ~ 48\n", UNCHECKED, "continuous");
-    assert_rejected("1 root 0 1 pow 0 @ 0 sub @ 1 1/2 ~ 48\n", UNCHECKED, "continuous");
-    assert_rejected("1 root 0 1 log 2 @ 0 ~ 48\n", UNCHECKED, "continuous");
-    assert_rejected("1 root 0 1 floor @ 0 ~ 48\n", UNCHECKED, "floor");
-    assert_rejected("1 exact_root 2 1 = 2\n", INVALID, "above the right");
-    assert_rejected("1 exact_root 2 -1 = 2\n", INVALID, "below the right");
 }

@@ -110,7 +110,7 @@ TEST(bounded_steps_are_recomputed) {
     assert_tampered(far, "after", "within", INVALID, "bounded");
     assert_tampered(far, "0 50", "0 -1", INVALID, "not a count");
     assert_tampered(far, "0 50", "0 1/2", INVALID, "not a count");
-    assert_tampered(far, "0 50", "0 18446744073709551666", INVALID, "not a count");
+    assert_tampered(far, "0 50", "0 18446744073709551666", UNCHECKED, "limit");
     assert_tampered(far, "after", "before", UNREADABLE, "after");
 }
 

@@ -29,14 +29,18 @@ char *certificate_of(program_call call) {
     return certificate;
 }
 
-program_run verify(const char *certificate) {
+static program_run verify_with(const char *const *arguments, const char *certificate) {
     return run_program(
-        (program_call){.program = XO_VERIFIER, .arguments = WORDS("-"), .input = certificate});
+        (program_call){.program = XO_VERIFIER, .arguments = arguments, .input = certificate});
 }
 
-static program_run verify_steps(const char *steps) {
+program_run verify(const char *certificate) {
+    return verify_with(WORDS("-"), certificate);
+}
+
+static program_run verify_steps(const char *const *arguments, const char *steps) {
     if (strncmp(steps, "exactodds", strlen("exactodds")) == 0) {
-        return verify(steps);
+        return verify_with(arguments, steps);
     }
     int count = 0;
     for (const char *at = steps; *at; at++) {
@@ -44,21 +48,28 @@ static program_run verify_steps(const char *steps) {
     }
     xo_text text = {0};
     xo_text_format(&text, "exactodds-certificate 1\n%s\nend %d\n", steps, count);
-    const program_run run = verify(text.bytes);
+    const program_run run = verify_with(arguments, text.bytes);
     xo_text_clear(&text);
     return run;
 }
 
 void assert_valid(const char *certificate) {
-    const program_run run = verify_steps(certificate);
+    const program_run run = verify_steps(WORDS("-"), certificate);
     ck_assert_msg(run.status == 0, "exit %d: %.500s\n%.2500s", run.status, run.err, certificate);
 }
 
-void assert_rejected(const char *certificate, int status, const char *word) {
-    const program_run run = verify_steps(certificate);
+static void assert_failure(program_run run, const char *certificate, int status, const char *word) {
     ck_assert_msg(run.status == status && strstr(run.err, word),
                   "exit %d: %.500s\nnot %d: %s\n%.2500s", run.status, run.err, status, word,
                   certificate);
+}
+
+void assert_rejected(const char *certificate, int status, const char *word) {
+    assert_failure(verify_steps(WORDS("-"), certificate), certificate, status, word);
+}
+
+void assert_quickly_rejected(const char *certificate, int status, const char *word) {
+    assert_failure(verify_steps(WORDS("--quick", "-"), certificate), certificate, status, word);
 }
 
 void assert_tampered(const char *certificate, const char *old, const char *replacement, int status,

@@ -18,6 +18,9 @@ void assert_valid(const char *certificate);
 /* It exits with that status, and its message has the word. */
 void assert_rejected(const char *certificate, int status, const char *word);
 
+/* The same under the lower limits of --quick. */
+void assert_quickly_rejected(const char *certificate, int status, const char *word);
+
 /* The same for the certificate with the first `old` in it replaced. */
 void assert_tampered(const char *certificate, const char *old, const char *replacement, int status,
                      const char *word);

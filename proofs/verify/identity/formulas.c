@@ -12,6 +12,12 @@ bool attempt_here(void (*task)(void *), void *argument) {
     return done;
 }
 
+void go_deeper(void) {
+    if (++scope.depth > MOST_DEPTH) {
+        give_up("the depth is past the limit");
+    }
+}
+
 const binding *bound(const symbol *variable, poly value, const binding *others) {
     binding *fresh = poly_allocate(1, sizeof(binding));
     *fresh = (binding){variable, value, others};
@@ -46,8 +52,11 @@ static poly evaluate_reciprocal(const formula *f, const binding *names) {
     if (f->operation != OP_MULTIPLY) {
         return reciprocal(evaluate(f, names));
     }
+    go_deeper();
     poly left = evaluate_reciprocal(f->operands[0], names);
-    return poly_mul(left, evaluate_reciprocal(f->operands[1], names));
+    poly right = evaluate_reciprocal(f->operands[1], names);
+    scope.depth--;
+    return poly_mul(left, right);
 }
 
 static poly binomial_polynomial(poly n, long k) {
@@ -262,9 +271,7 @@ static poly evaluate_operator(const formula *f, const binding *names) {
 }
 
 poly evaluate(const formula *f, const binding *names) {
-    if (++scope.depth > MOST_DEPTH) {
-        give_up("the depth is past the limit");
-    }
+    go_deeper();
     poly value = f->number;
     if (f->operation == OP_SYMBOL) {
         value = evaluate_symbol(f, names);

@@ -20,7 +20,7 @@ static long atom_count;
 
 void give_up(const char *reason) {
     obstacle = reason;
-    longjmp(work > MOST_WORK ? *outermost : *innermost, 1);
+    longjmp((double)work > vf_limit(MOST_WORK) ? *outermost : *innermost, 1);
 }
 
 bool attempt(void (*task)(void *), void *argument) {
@@ -43,7 +43,7 @@ bool attempt(void (*task)(void *), void *argument) {
 
 void poly_spend(size_t amount) {
     work += amount;
-    if (work > MOST_WORK) {
+    if ((double)work > vf_limit(MOST_WORK)) {
         give_up("the work is past the limit");
     }
 }

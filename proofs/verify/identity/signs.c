@@ -96,9 +96,12 @@ atom *new_variable(atom_kind kind, poly first, poly last) {
     return x;
 }
 
+bool is_apart_from_new_variables(const atom *x) {
+    return scope.variables < MOST_VARIABLES && x->variables >> scope.variables == 0;
+}
+
 static int loop_signs(const atom *x) {
-    /* An instance of an assumption may hold a variable that is no longer in use. */
-    if (scope.variables == MOST_VARIABLES || x->variables >> scope.variables != 0) {
+    if (!is_apart_from_new_variables(x)) {
         return ANY;
     }
     const struct scope outer = scope;
@@ -203,9 +206,7 @@ static int atom_signs(atom *x) {
     if (x->signs != 0 && x->signs_under == scope.facts) {
         return x->signs;
     }
-    if (++scope.depth > MOST_DEPTH) {
-        give_up("the depth is past the limit");
-    }
+    go_deeper();
     int signs = signs_by_bounds(poly_plain(x));
     for (const fact *f = x->kind == ATOM_GROUP ? facts_about(x) : NULL; f; f = f->next) {
         signs &= f->signs;

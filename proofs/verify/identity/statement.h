@@ -104,6 +104,9 @@ extern struct scope {
 /* An `attempt` that puts the scope back. */
 bool attempt_here(void (*task)(void *), void *argument);
 
+/* Counts one more level of recursion, which the caller takes off again. */
+void go_deeper(void);
+
 typedef struct binding {
     const symbol *variable;
     poly value;
@@ -129,6 +132,10 @@ void consult_assumptions(atom *x);
 
 /* A variable that is not in use; a whole one may have bounds. */
 atom *new_variable(atom_kind kind, poly first, poly last);
+
+/* An instance of an assumption may hold a variable that is no longer in use, which a new one would
+ * be confused with. */
+bool is_apart_from_new_variables(const atom *x);
 
 /* Adds the fact that p has one of these signs. */
 void learn(const struct fact **facts, poly p, int signs);

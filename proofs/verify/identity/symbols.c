@@ -166,7 +166,7 @@ static void match(const formula *assumption, const formula *part, const atom *x)
 }
 
 void consult_assumptions(atom *x) {
-    if (!x->consulted && !scope.consulting) {
+    if (!x->consulted && !scope.consulting && is_apart_from_new_variables(x)) {
         x->consulted = true;
         for (size_t i = 0; i < statement.assumption_count; i++) {
             match(statement.assumptions[i], statement.assumptions[i], x);
