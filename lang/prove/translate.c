@@ -2,6 +2,7 @@
 
 #include "exact/stack.h"
 #include "lang/eval/evaluate.h"
+#include "lang/prove/symbolic.h"
 #include "lang/sheet/builtin.h"
 
 typedef struct {
@@ -35,28 +36,13 @@ static uint32_t bind_name(scope *in, const xo_node *binder) {
     return symbol;
 }
 
-/* `variables` may be NULL, to look for unknowns alone. */
-static bool is_symbolic(const xo_node *node, const bool *symbolic, const uint32_t *variables) {
-    bool found = (node->kind == XO_NODE_DEFINED && symbolic[node->index]) ||
-                 (node->kind == XO_NODE_LOCAL && variables && variables[node->index]);
+static bool is_symbolic(const xo_node *node, const scope *in) {
+    bool found = (node->kind == XO_NODE_DEFINED && in->whole->symbolic[node->index]) ||
+                 (node->kind == XO_NODE_LOCAL && in->variables[node->index]);
     for (size_t i = 0; !found && i < node->count; i++) {
-        found = node->children[i] && is_symbolic(node->children[i], symbolic, variables);
+        found = node->children[i] && is_symbolic(node->children[i], in);
     }
     return found;
-}
-
-static bool *find_symbolic(const xo_sheet *sheet) {
-    bool *symbolic = XO_NEW(bool, sheet->definitions.count);
-    for (bool grew = true; grew;) {
-        grew = false;
-        for (size_t i = 0; i < sheet->definitions.count; i++) {
-            const xo_node *body = sheet->definitions.items[i].body.root;
-            if (!symbolic[i] && (!body || is_symbolic(body, symbolic, NULL))) {
-                symbolic[i] = grew = true;
-            }
-        }
-    }
-    return symbolic;
 }
 
 static const xo_expr *refuse(const scope *in, const xo_node *node, const char *reason) {
@@ -92,7 +78,7 @@ static xo_expr *translate_children(scope *in, xo_expr_kind kind, const xo_node *
 /* What has no formula here may still be a plain fraction, such as rates[2] or the mean of a game.
  */
 static const xo_expr *translate_value(const scope *in, const xo_node *node) {
-    if (is_symbolic(node, in->whole->symbolic, in->variables)) {
+    if (is_symbolic(node, in)) {
         return refuse(in, node, "a proof cannot follow this part");
     }
     xo_frame frame;
@@ -343,7 +329,7 @@ bool xo_problem_translate(xo_problem *problem, const xo_formula *statement,
                           xo_evaluator *evaluator) {
     const xo_sheet *sheet = evaluator->sheet;
     translation whole = {problem, evaluator, XO_NEW(uint32_t, sheet->definitions.count),
-                         find_symbolic(sheet)};
+                         xo_find_symbolic(sheet)};
     bool ok = true;
     for (size_t i = 0; ok && i < sheet->assumptions.count; i++) {
         scope in = scope_open(&whole, &sheet->assumptions.items[i]);

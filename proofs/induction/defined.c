@@ -79,9 +79,12 @@ static const recursion *find(const recursion *within, uint32_t symbol) {
 static bool leads_to(xo_algebra *a, const xo_expr *expr, uint32_t symbol, const recursion *within) {
     if (expr->kind == XO_EXPR_DEFINED) {
         const recursion inner = {.symbol = expr->symbol, .next = within};
-        if (expr->symbol == symbol ||
-            (find(within, expr->symbol) == NULL && xo_spend(a, 1) &&
-             leads_to(a, a->problem->symbols.items[expr->symbol].body, symbol, &inner))) {
+        const xo_expr *body = a->problem->symbols.items[expr->symbol].body;
+        const bool room = xo_descend(a);
+        const bool leads = expr->symbol == symbol || (room && find(within, expr->symbol) == NULL &&
+                                                      leads_to(a, body, symbol, &inner));
+        a->depth--;
+        if (leads) {
             return true;
         }
     }

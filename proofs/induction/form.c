@@ -2,7 +2,7 @@
 
 #include <stdarg.h>
 
-enum { MOST_TERMS = 1500, MOST_DEGREE = 400, MOST_BITS = 1 << 16, SMALL_BITS = 30 };
+enum { MOST_TERMS = 1500, MOST_DEGREE = 400, MOST_BITS = 1 << 16 };
 
 /* A unit of work is about what arithmetic on two short constants takes. */
 enum { TERM_WORK = 2, GCD_WORK = 30, BITS_PER_WORK = 256, PRODUCTS_PER_WORK = 4 };
@@ -68,8 +68,20 @@ bool xo_spend(xo_algebra *a, slong work) {
     return !a->trouble;
 }
 
-static xo_nf *too_large(xo_algebra *a) {
-    return xo_give_up(a, XO_TROUBLE_LIMIT, "a formula grew past the limit of its size");
+xo_nf *xo_past_limit(xo_algebra *a, const char *what, int most) {
+    return xo_give_up(a, XO_TROUBLE_LIMIT, "%s is past the limit of %d", what, most);
+}
+
+static xo_nf *too_long(xo_algebra *a) {
+    return xo_past_limit(a, "the length in bits of a number in a formula", MOST_BITS);
+}
+
+static xo_nf *too_high(xo_algebra *a) {
+    return xo_past_limit(a, "the degree of a formula", MOST_DEGREE);
+}
+
+static slong coefficient_bits(const fmpq_mpoly_t p) {
+    return (slong)fmpq_height_bits(p->content) + FLINT_ABS(fmpz_mpoly_max_bits(p->zpoly));
 }
 
 static slong length(const xo_algebra *a, const xo_nf *x) {
@@ -93,13 +105,18 @@ static bool note_atoms(const xo_algebra *a, xo_nf *x, const fmpq_mpoly_t polynom
 
 /* Brings a new form to lowest terms. */
 static xo_nf *finish(xo_algebra *a, xo_nf *x) {
-    if (length(a, x) > MOST_TERMS) {
-        return too_large(a);
+    const slong bits = FLINT_MAX(coefficient_bits(x->top), coefficient_bits(x->bottom));
+    if (bits > MOST_BITS) {
+        return too_long(a);
     }
+    if (length(a, x) > MOST_TERMS) {
+        return xo_past_limit(a, "the number of terms in a formula", MOST_TERMS);
+    }
+    xo_spend(a, length(a, x) * (bits / BITS_PER_WORK));
     if (!fmpq_mpoly_is_fmpq(x->bottom, a->ring)) {
         xo_nf *common = blank(a);
         if (!fmpq_mpoly_gcd(common->top, x->top, x->bottom, a->ring)) {
-            return too_large(a);
+            return too_high(a);
         }
         xo_spend(a, GCD_WORK + TERM_WORK * length(a, x));
         fmpq_mpoly_divides(x->top, x->top, common->top, a->ring);
@@ -116,10 +133,13 @@ static xo_nf *finish(xo_algebra *a, xo_nf *x) {
         return x;
     }
     xo_spend(a, TERM_WORK * length(a, x));
-    return note_atoms(a, x, x->top) && note_atoms(a, x, x->bottom) ? x : too_large(a);
+    return note_atoms(a, x, x->top) && note_atoms(a, x, x->bottom) ? x : too_high(a);
 }
 
 xo_nf *xo_nf_fraction(xo_algebra *a, const fmpq_t value) {
+    if (fmpq_height_bits(value) > MOST_BITS) {
+        return too_long(a);
+    }
     xo_nf *x = blank(a);
     fmpq_mpoly_set_fmpq(x->top, value, a->ring);
     x->value = fmpq_mpoly_content_ref(x->top, a->ring);
@@ -167,7 +187,8 @@ xo_nf *xo_nf_intern(xo_algebra *a, xo_nf_atom atom) {
         }
     }
     if (a->trouble || a->atom_count == XO_MOST_ATOMS) {
-        return too_large(a);
+        return xo_past_limit(a, "the number of unknowns, sums and powers",
+                             XO_MOST_ATOMS - XO_VARIABLES);
     }
     xo_nf_atom *kept = &a->atoms[a->atom_count];
     *kept = atom;
@@ -194,7 +215,7 @@ static xo_nf *on_constants(xo_algebra *a, fraction_operation operation, const xo
     operation(value, x->value, y->value);
     const slong bits = (slong)fmpq_height_bits(value);
     xo_spend(a, 1 + bits / BITS_PER_WORK);
-    xo_nf *result = bits > MOST_BITS ? too_large(a) : xo_nf_fraction(a, value);
+    xo_nf *result = xo_nf_fraction(a, value);
     fmpq_clear(value);
     return result;
 }
@@ -301,7 +322,7 @@ bool xo_nf_is_polynomial(const xo_algebra *a, const xo_nf *x) {
 
 bool xo_nf_get_si(slong *out, const xo_nf *x) {
     if (x->value == NULL || !fmpz_is_one(fmpq_denref(x->value)) ||
-        fmpz_bits(fmpq_numref(x->value)) > SMALL_BITS) {
+        fmpz_bits(fmpq_numref(x->value)) > XO_SMALL_BITS) {
         return false;
     }
     *out = fmpz_get_si(fmpq_numref(x->value));

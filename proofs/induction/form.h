@@ -19,6 +19,8 @@ enum {
     XO_MOST_ATOMS = 128,
 };
 
+enum { XO_SMALL_BITS = 30 };
+
 /* A normal form. */
 typedef struct xo_nf xo_nf;
 
@@ -118,6 +120,9 @@ void xo_algebra_free(xo_algebra *a);
 /* Keeps the first trouble, and gives a form to go on with. */
 XO_PRINTF(3) xo_nf *xo_give_up(xo_algebra *a, xo_trouble trouble, const char *format, ...);
 
+/* Gives up for good. */
+xo_nf *xo_past_limit(xo_algebra *a, const char *what, int most);
+
 /* Whether there was trouble. Any but a limit is forgotten. */
 bool xo_recover(xo_algebra *a);
 
@@ -145,7 +150,7 @@ bool xo_nf_equal(const xo_algebra *a, const xo_nf *x, const xo_nf *y);
 bool xo_nf_all_equal(const xo_algebra *a, xo_nf *const *x, xo_nf *const *y, size_t count);
 bool xo_nf_is_polynomial(const xo_algebra *a, const xo_nf *x);
 
-/* Whether it is a whole constant of at most 30 bits. */
+/* Whether it is a whole constant of at most XO_SMALL_BITS. */
 bool xo_nf_get_si(slong *out, const xo_nf *x);
 
 static inline bool xo_nf_is_zero(const xo_nf *x) {

@@ -35,7 +35,7 @@ xo_nf *xo_need_whole(xo_algebra *a, xo_nf *x, const char *what) {
 
 bool xo_descend(xo_algebra *a) {
     if (++a->depth > MOST_DEPTH) {
-        xo_give_up(a, XO_TROUBLE_LIMIT, "its definitions nest past the limit");
+        xo_past_limit(a, "the depth of its formulas and definitions", MOST_DEPTH);
     }
     return xo_spend(a, 1);
 }

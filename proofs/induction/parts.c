@@ -2,7 +2,7 @@
 
 #include <flint/fmpq_mpoly_factor.h>
 
-enum { FACTORED_TERMS = 200, FACTORED_DEGREE = 60, FACTORING_WORK = 40, FAR_OFFSET = 1 << 30 };
+enum { FACTORED_TERMS = 200, FACTORED_DEGREE = 60, FACTORING_WORK = 40 };
 
 xo_nf *xo_nf_top(xo_algebra *a, xo_nf *x) {
     return xo_nf_is_polynomial(a, x) ? x : xo_nf_polynomial(a, x->top);
@@ -73,7 +73,7 @@ slong xo_nf_offset(xo_algebra *a, const xo_nf *x) {
     fmpz_t whole;
     fmpz_init(whole);
     fmpz_fdiv_q(whole, fmpq_numref(last->value), fmpq_denref(last->value));
-    slong offset = (slong)fmpz_sgn(whole) * FAR_OFFSET;
+    slong offset = (slong)fmpz_sgn(whole) * (WORD(1) << XO_SMALL_BITS);
     xo_nf_get_si(&offset, xo_nf_fmpz(a, whole));
     fmpz_clear(whole);
     return offset;

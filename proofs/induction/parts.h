@@ -18,7 +18,7 @@ xo_nf *xo_nf_coefficient(xo_algebra *a, const xo_nf *x, int atom, slong degree);
 int xo_nf_atom_before(const xo_algebra *a, const xo_nf *x, int end);
 int xo_nf_last_atom(const xo_algebra *a, const xo_nf *x);
 
-/* The constant term of the top, rounded down, and within 30 bits. */
+/* The constant term of the top, rounded down, and within XO_SMALL_BITS. */
 slong xo_nf_offset(xo_algebra *a, const xo_nf *x);
 
 /* Those of the bottom have negative exponents. A very long polynomial counts as one factor. */

@@ -10,7 +10,7 @@ static xo_nf *pair_atom(xo_algebra *a, xo_expr_kind kind, xo_nf *x, xo_nf *y) {
 static slong small(xo_algebra *a, const xo_nf *x) {
     slong value = 0;
     if (!xo_nf_get_si(&value, x)) {
-        xo_give_up(a, XO_TROUBLE_LIMIT, "an exponent or a count is past the limit");
+        xo_past_limit(a, "the length in bits of an exponent or a count", XO_SMALL_BITS);
     }
     return value;
 }

@@ -36,7 +36,8 @@ static xo_nf *general_term(xo_algebra *a, xo_nf_range *range) {
 static xo_nf *range_atom(xo_algebra *a, const xo_nf_range *range, xo_nf *body) {
     const int bound = XO_FIRST_BOUND + body->height;
     if (bound >= XO_VARIABLES) {
-        return xo_give_up(a, XO_TROUBLE_LIMIT, "its sums and products nest past the limit");
+        return xo_past_limit(a, "the nesting of its sums and products",
+                             XO_VARIABLES - XO_FIRST_BOUND);
     }
     xo_nf *parts[] = {xo_nf_rename(a, body, range->index, bound), range->first, range->last};
     return xo_nf_intern(a, (xo_nf_atom){.kind = range->expr->kind,

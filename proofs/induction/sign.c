@@ -223,7 +223,7 @@ bool xo_suppose(xo_algebra *a, xo_nf *x, xo_signs signs) {
 
 int xo_open_index(xo_algebra *a, const char *name, xo_nf *first, xo_nf *last) {
     if (XO_FIRST_OPEN + a->known.open == XO_FIRST_BOUND) {
-        xo_give_up(a, XO_TROUBLE_LIMIT, "its ranges nest past the limit");
+        xo_past_limit(a, "the number of ranges open at once", XO_FIRST_BOUND - XO_FIRST_OPEN);
         return XO_FIRST_OPEN;
     }
     const int index = XO_FIRST_OPEN + a->known.open++;

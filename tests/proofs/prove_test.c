@@ -164,6 +164,32 @@ TEST(what_may_be_undefined_is_not_proved) {
     assert_proof("t(n) = t(n + 1)\nprove t(n) == t(n)" ALL, XO_UNPROVED, "not shown to end");
 }
 
+TEST(joined_conditions_guard_a_divisor_only_where_they_hold) {
+    assert_proof("f(n) = if n > 0 and n != 9 then 1 / (n * (n - 9)) else 0\n"
+                 "prove f(n) + f(n) == 2 * f(n)" ALL,
+                 XO_PROVED, "");
+    assert_proof("f(n) = if n < 1 or not n < 99 then 0 else 1 / (n * (n - 99))\n"
+                 "prove f(n) * n * (n - 99) == 1 for n in 1..98",
+                 XO_PROVED, "");
+    assert_proof("f(n) = if n > 0 or n != 10^12 then 1 / (n - 10^12) else 0\n"
+                 "prove f(n) == f(n)" ALL,
+                 XO_UNPROVED, "may be 0");
+}
+
+TEST(a_limit_of_the_prover_is_named) {
+    assert_proof(RATE "prove (10^10000 * r + 1)^400 == (1 + 10^10000 * r)^400", XO_UNPROVED,
+                 "limit of 65536");
+    assert_proof(RATE "prove r^401 == r^400 * r", XO_UNPROVED, "limit of 400");
+    assert_proof("prove 2^(10^12 * n) == 4^(5 * 10^11 * n)" ALL, XO_UNPROVED, "limit of 30");
+    xo_text sheet = {0};
+    for (int i = 0; i < 2500; i++) {
+        xo_text_format(&sheet, "f%d(n) = f%d(n)\n", i, i + 1);
+    }
+    xo_text_add(&sheet, "f2500(n) = n\nprove f0(n) == n" ALL);
+    assert_proof(sheet.bytes, XO_UNPROVED, "limit of 2000");
+    xo_text_clear(&sheet);
+}
+
 TEST(a_counterexample_meets_the_assumptions) {
     assert_proof(RATE "assume 0.31 < r < 0.33\nprove r^n == r" POSITIVE, XO_REFUTED,
                  "n = 2; r = 8/25; left = 64/625; right = 8/25;");
