@@ -5,6 +5,7 @@ from typing import Callable
 
 import certificates
 import chains
+import growth
 import icm
 import prism
 import series
@@ -14,6 +15,7 @@ import tails
 GROUPS: dict[str, Callable[[], None]] = {
     "certificates": certificates.run,
     "chains": chains.run,
+    "growth": growth.run,
     "icm": icm.run,
     "prism": prism.run,
     "series": series.run,
