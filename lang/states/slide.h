@@ -5,6 +5,7 @@
 
 #include "lang/eval/frame.h"
 
+#include <flint/fmpz_poly.h>
 #include <flint/fmpz_poly_q.h>
 
 enum { XO_MOST_CURVE_DEGREE = 16 };

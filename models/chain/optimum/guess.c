@@ -79,9 +79,12 @@ static bool update(sketch *s, uint32_t *selection, uint32_t state) {
     return moved;
 }
 
-static void sweep(uint32_t *selection, const xo_chain *chain, const double *gains, double *values) {
-    const uint32_t count = xo_chain_state_count(chain);
-    sketch s = {chain, rough_chances(chain), gains, values};
+/* From values of 0 when `start` is NULL. */
+static void sweep(uint32_t *selection, const xo_subgame *game, const double *gains,
+                  const xo_number *start) {
+    const uint32_t count = xo_chain_state_count(&game->chain);
+    sketch s = {&game->chain, rough_chances(&game->chain), gains,
+                start ? all_roughly(start, count, game->objective->sense) : XO_NEW(double, count)};
     bool moved = true;
     for (int pass = 0; moved && pass < MOST_SWEEPS; pass++) {
         moved = false;
@@ -90,19 +93,15 @@ static void sweep(uint32_t *selection, const xo_chain *chain, const double *gain
         }
     }
     xo_free(s.chances);
+    xo_free(s.values);
 }
 
 void xo_subgame_guess(uint32_t *selection, const xo_number *values, const xo_subgame *game) {
-    const xo_sense sense = game->objective->sense;
-    double *gains = all_roughly(game->gains.items, game->gains.count, sense);
-    double *start = all_roughly(values, xo_chain_state_count(&game->chain), sense);
-    sweep(selection, &game->chain, gains, start);
+    double *gains = all_roughly(game->gains.items, game->gains.count, game->objective->sense);
+    sweep(selection, game, gains, values);
     xo_free(gains);
-    xo_free(start);
 }
 
 void xo_subgame_guess_from(uint32_t *selection, const double *advantages, const xo_subgame *game) {
-    double *start = XO_NEW(double, xo_chain_state_count(&game->chain));
-    sweep(selection, &game->chain, advantages, start);
-    xo_free(start);
+    sweep(selection, game, advantages, NULL);
 }
