@@ -108,3 +108,10 @@ TEST(a_muddled_aim_is_refused) {
     assert_refused(SHOP "state a { 1 -> minimize(shop(1), cost) }\nshow mean(a, cost)", XO_INVALID,
                    "an arrow cannot lead");
 }
+
+TEST(more_aims_than_are_kept_each_get_their_own_policy) {
+    assert_holds("state s { choice to(k) for k in 1..10 { 1 / k -> t(k); else -> stop } }\n"
+                 "state t(k) { stop }\nbest(k) = reach(maximize(s, goal = t(k)), t(k))\n"
+                 "claim [best(k) for k in 1..10] == [1 / k for k in 1..10]\n"
+                 "claim mean(maximize(s, goal = t(1)), steps, given = t(1)) == 1");
+}

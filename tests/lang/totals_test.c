@@ -115,3 +115,9 @@ TEST(a_square_of_free_moves_is_eliminated) {
                  " 1/4 -> s(max(0, x - 1), y); else -> s(x, max(0, y - 1)) }\n"
                  "claim pmf(s(0, 0), east, 1) == 1/2");
 }
+
+TEST(free_moves_with_long_fractions_match_the_gamblers_ruin) {
+    assert_holds("state s(n) { if n == 0 or n == 2000 { stop }\n"
+                 " 49% -> s(n + 1), net += 1; else -> s(n - 1), net -= 1 }\nr = 51/49\n"
+                 "claim abs(pmf(s(1990), net, 10) - (r^1990 - 1) / (r^2000 - 1)) < 1e-20");
+}
