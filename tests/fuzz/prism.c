@@ -2,6 +2,29 @@
 #include "lang/prism/check.h"
 #include "tests/fuzz/support/fuzz.h"
 
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed) {
+    static const char *const corners[] = {"0",
+                                          "1",
+                                          "2",
+                                          "(-1)",
+                                          "0.5",
+                                          "1000",
+                                          "1e300",
+                                          "1e-300",
+                                          "2147483647",
+                                          "(-2147483648)",
+                                          "9223372036854775807",
+                                          "(-9223372036854775807-1)",
+                                          "(1/0)",
+                                          "log(3,2)",
+                                          "pow(2,0.5)",
+                                          "x",
+                                          "face",
+                                          "true",
+                                          NULL};
+    return fuzz_mutate(data, size, most, seed, corners);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     fuzz_input input;
     if (fuzz_input_read(&input, data, size)) {

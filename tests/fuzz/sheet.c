@@ -17,6 +17,15 @@ static void run_sheet(const fuzz_input *input, bool certified) {
     xo_trace_clear(&trace);
 }
 
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed) {
+    static const char *const corners[] = {
+        "0",       "1",         "2",        "(-1)",      "0.5",    "1000",    "1e6",
+        "1e18",    "1e300",     "1e-300",   "(2^31)",    "(2^32)", "(2^63)",  "(2^64)",
+        "(-2^63)", "(1-1e-30)", "(2^2^40)", "(2^-2^40)", "pi",     "sqrt(2)", "(pi-pi)",
+        "(pi/pi)", "inf",       "[]",       "true",      NULL};
+    return fuzz_mutate(data, size, most, seed, corners);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     fuzz_input input;
     if (fuzz_input_read(&input, data, size)) {

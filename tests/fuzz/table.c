@@ -55,6 +55,14 @@ static void read_tournament(const xo_source *file) {
     xo_poker_envelopes_clear(&envelopes);
 }
 
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed) {
+    static const char *const corners[] = {
+        "0",     "1",      "2",    "-1",    "0.5",       "1,000",      "1.000",
+        "1e300", "1e-300", "100%", "99999", "999999999", "4294967296", "18446744073709551616",
+        "1/3",   "0-9999", "1万",  NULL};
+    return fuzz_mutate(data, size, most, seed, corners);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     fuzz_input input;
     if (fuzz_input_read(&input, data, size)) {

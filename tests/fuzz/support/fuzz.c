@@ -17,6 +17,39 @@ void fuzz_fail(const char *condition, const char *file, int line) {
     abort();
 }
 
+/* A digit, or a point before one. */
+static bool in_number(const uint8_t *data, size_t at, size_t size) {
+    return at < size && (xo_is_digit(data[at]) ||
+                         (data[at] == '.' && at + 1 < size && xo_is_digit(data[at + 1])));
+}
+
+size_t fuzz_mutate(uint8_t *data, size_t size, size_t most, unsigned seed,
+                   const char *const *words) {
+    size_t count = 1;
+    while (words[count]) {
+        count++;
+    }
+    const char *word = words[(size_t)rand_r(&seed) % count];
+    const size_t length = strlen(word);
+    size_t start = (size_t)rand_r(&seed) % (size + 1);
+    while (start < size && !xo_is_digit(data[start])) {
+        start++;
+    }
+    if (start == size || size + length > most || rand_r(&seed) % 2 == 0) {
+        return LLVMFuzzerMutate(data, size, most);
+    }
+    while (start > 0 && xo_is_digit(data[start - 1])) {
+        start--;
+    }
+    size_t end = start;
+    while (in_number(data, end, size)) {
+        end++;
+    }
+    memmove(data + start + length, data + end, size - end);
+    memcpy(data + start, word, length); /* NOLINT(bugprone-not-null-terminated-result): bytes */
+    return size + length - (end - start);
+}
+
 bool fuzz_input_read(fuzz_input *input, const uint8_t *data, size_t size) {
     xo_context *ctx = fuzz_begin(NULL);
     const char *at = (const char *)data;

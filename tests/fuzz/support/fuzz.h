@@ -7,6 +7,13 @@
 #include "lang/text/source.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed);
+size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t most);
+
+/* Most changes of bytes break the syntax. So half of the time this puts one of the words, which
+ * end with NULL, in the place of a number. */
+size_t fuzz_mutate(uint8_t *data, size_t size, size_t most, unsigned seed,
+                   const char *const *words);
 
 #define FUZZ_GOAL ((xo_goal){.grid = {XO_DIGITS, 12}})
 
