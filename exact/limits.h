@@ -43,6 +43,7 @@ enum {
     XO_MOST_RATIO_FACTORS = 2000,         /* from factorials, in the ratio of successive terms */
     XO_MOST_PRISM_PARTS = 1000000,        /* of a PRISM expression, with formulas written out */
     XO_MOST_PRISM_HEIGHT = 10000,         /* operators in a row in a PRISM expression */
+    XO_MOST_PRISM_PROPERTIES = 10000,     /* of one run */
     XO_MOST_RECORDED = 5000000,           /* recorded for one certificate */
     XO_MOST_CERTIFIED_AMOUNTS = 20000000, /* a certified ladder: levels times methods squared */
 };

@@ -117,11 +117,12 @@ static bool attempt_property(void *data, xo_context *ctx) {
 /* An error in one property of several is its own problem, and the others are still answered. */
 static bool add_property(check_job *job, const xo_pm_property *property, xo_context *ctx) {
     job->root = property->root;
-    bool done = xo_settle(attempt_property, job, job->goal, ctx);
-    if (!done && ctx->failure.status == XO_INVALID && job->model.properties.count > 1) {
+    bool done = job->root && xo_settle(attempt_property, job, job->goal, ctx);
+    const xo_failure *failure = job->root ? &ctx->failure : property->refusal;
+    if (!job->root || (!done && failure->status == XO_INVALID && job->model.properties.count > 1)) {
         xo_result_clear(&job->result);
         job->result = (xo_result){.problem = XO_NEW(xo_failure, 1)};
-        *job->result.problem = ctx->failure;
+        *job->result.problem = *failure;
         done = true;
     }
     return xo_report_add(job->report, property->text, &job->result, done, ctx);

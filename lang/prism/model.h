@@ -128,8 +128,9 @@ typedef struct {
 } xo_pm_rewards;
 
 typedef struct {
-    const char *text; /* its name if it has one, and else itself on one line */
-    const xo_pm_expr *root;
+    const char *text;          /* its name if it has one, and else itself on one line */
+    const xo_pm_expr *root;    /* NULL when it could not be read, */
+    const xo_failure *refusal; /* for this reason */
 } xo_pm_property;
 
 /* A zeroed one is empty. The sources that it was read from outlive it. */
@@ -155,7 +156,8 @@ typedef struct {
 } xo_pm_input;
 
 /* The model starts zeroed, and is cleared after a failure too. No expression in it is higher than
- * XO_MOST_PRISM_HEIGHT. A constant part with no exact value, such as 1/0, is left unfolded. */
+ * XO_MOST_PRISM_HEIGHT. A constant part with no exact value, such as 1/0, is left unfolded.
+ * A property that cannot be read is a failure only when no other can. */
 bool xo_pm_read(xo_pm_model *model, const xo_pm_input *input, xo_context *ctx);
 void xo_pm_model_clear(xo_pm_model *model);
 

@@ -136,6 +136,17 @@ TEST(an_error_in_one_property_leaves_the_others_answered) {
     assert_json(run, "/results/2/exact", "8");
 }
 
+TEST(a_property_that_is_not_supported_leaves_the_others_answered) {
+    const program_run run = check(WALK, "\"weak\": P=? [ x>0 W\n x=4 ] /\n 2\nP=? [ F x=4 ]\n"
+                                        "R=? [ I=3 ]; P=? [ F x=0 ]");
+    assert_exit(run, 2);
+    assert_json(run, "/results/0/name", "weak");
+    assert_has(run.err, "(W) is not supported");
+    assert_json(run, "/results/1/exact", "1/4");
+    assert_has(json_at(run, "/results/2/undecided"), "(I) is not supported");
+    assert_json(run, "/results/3/exact", "3/4");
+}
+
 TEST(several_initial_states) {
     expect(WALKS, "P=? [ F x=4 ]", "items/0/exact", "1/4");
     expect(WALKS, "P=? [ F x=4 ]", "items/1/exact", "3/4");

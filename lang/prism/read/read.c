@@ -127,21 +127,51 @@ static const char *on_one_line(xo_pm_reader *r, const xo_pm_token *first) {
     return line;
 }
 
+static bool starts_line(const xo_pm_token *token) {
+    const size_t gap = gap_before(token);
+    return memchr(token->span.source->text + token->span.offset - gap, '\n', gap) != NULL;
+}
+
+/* To a semicolon, or to a line that starts outside brackets and is not joined by an operator. */
+static void skip_property(xo_pm_reader *r) {
+    static const char OPERATORS[] = "& | => <=> + - * / ^ < <= > >= = != ? :";
+    const xo_pm_token *at = r->cursor.at;
+    slong depth = 0;
+    do {
+        depth += xo_pm_is_among(at, "( [ {") - xo_pm_is_among(at, ") ] }");
+        at++;
+    } while (at->kind != XO_PM_TOKEN_END && !xo_pm_is(at, ";") &&
+             (depth > 0 || !starts_line(at) || xo_pm_is(at, "[") || xo_pm_is_among(at, OPERATORS) ||
+              xo_pm_is_among(at - 1, OPERATORS)));
+    r->cursor.at = at;
+}
+
 static bool read_property(xo_pm_reader *r) {
     const xo_pm_token *first = r->cursor.at;
+    if (r->model->properties.count == XO_MOST_PRISM_PROPERTIES) {
+        return xo_fail(r->ctx, XO_LIMIT, "this is past the limit of %d properties",
+                       XO_MOST_PRISM_PROPERTIES) ||
+               xo_at(r->ctx, first->span);
+    }
     const bool is_named = at_property_name(first);
     const xo_pm_term *term = NULL;
+    xo_pm_property *property = XO_PUSH(r->model->properties);
     r->cursor.at += is_named ? 2 : 0;
-    if (!xo_pm_expression(&term, r)) {
+    if (xo_pm_expression(&term, r) &&
+        (r->cursor.at->kind == XO_PM_TOKEN_END || starts_line(r->cursor.at) ||
+         xo_pm_is(r->cursor.at, ";") || xo_pm_expect(r, ";"))) {
+        property->root = &term->expr;
+    } else if (r->ctx->failure.status == XO_INVALID) {
+        xo_failure *refusal = XO_ARENA_NEW(&r->model->arena, xo_failure, 1);
+        *refusal = r->ctx->failure;
+        property->refusal = refusal;
+        r->cursor.at = first;
+        skip_property(r);
+    } else {
         return false;
     }
-    *XO_PUSH(r->model->properties) =
-        (xo_pm_property){is_named ? xo_pm_unquoted(r, first) : on_one_line(r, first), &term->expr};
-    const xo_pm_token *next = r->cursor.at;
-    const size_t gap = gap_before(next);
-    return next->kind == XO_PM_TOKEN_END ||
-           memchr(next->span.source->text + next->span.offset - gap, '\n', gap) != NULL ||
-           xo_pm_expect(r, ";");
+    property->text = is_named ? xo_pm_unquoted(r, first) : on_one_line(r, first);
+    return true;
 }
 
 static bool read_properties(xo_pm_reader *r) {
@@ -153,6 +183,18 @@ static bool read_properties(xo_pm_reader *r) {
         }
     }
     return true;
+}
+
+static bool check_some_are_read(const xo_pm_reader *r) {
+    const xo_pm_model *model = r->model;
+    bool some = model->properties.count == 0;
+    for (size_t i = 0; i < model->properties.count; i++) {
+        some = some || model->properties.items[i].root != NULL;
+    }
+    if (!some) {
+        r->ctx->failure = *model->properties.items[0].refusal;
+    }
+    return some;
 }
 
 /* Reads the definitions that nothing has used, for the errors in them. */
@@ -228,7 +270,8 @@ static bool read_input(xo_pm_reader *r, outline *parts, const xo_pm_input *input
         return false;
     }
     r->cursor = model_end;
-    return read_next_sources(r, input->property_count, read_properties) && check_definitions(r);
+    return read_next_sources(r, input->property_count, read_properties) && check_some_are_read(r) &&
+           check_definitions(r);
 }
 
 bool xo_pm_read(xo_pm_model *model, const xo_pm_input *input, xo_context *ctx) {

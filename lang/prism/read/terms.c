@@ -111,15 +111,6 @@ static bool infer_type(xo_pm_reader *r, xo_pm_expr *expr) {
     }
 }
 
-static bool round_to_whole(xo_number *out, xo_pm_kind kind, const xo_number *x, xo_context *ctx) {
-    xo_number_set(out, x);
-    if (kind == XO_PM_ROUND) {
-        const xo_number half = {.fraction = {{1, 2}}};
-        xo_number_add(out, out, &half, ctx);
-    }
-    return kind == XO_PM_CEIL ? xo_number_ceil(out, out, ctx) : xo_number_floor(out, out, ctx);
-}
-
 static bool modulo(xo_number *out, const xo_number *a, const xo_number *b, xo_context *ctx) {
     if (fmpq_sgn(b->fraction) <= 0) {
         return xo_fail(ctx, XO_INVALID, "mod needs a divisor above 0");
@@ -134,7 +125,7 @@ static bool compute_unary(xo_number *out, xo_pm_kind kind, const xo_number *x, x
     } else if (kind == XO_PM_NEGATE) {
         xo_number_neg(out, x);
     } else {
-        return round_to_whole(out, kind, x, ctx);
+        return xo_pm_round(out, kind, x, ctx);
     }
     return true;
 }
