@@ -170,3 +170,12 @@ TEST(certificates_are_accepted) {
         assert_has(run.out, "Valid");
     }
 }
+
+TEST(a_faulty_definition_is_not_read_in_part_by_a_later_property) {
+    const program_run run = run_program((program_call){
+        .arguments = WORDS("prism", "m.pm", "--property", "const k = 1 000; k; k + 1"),
+        .files = WORDS("m.pm", "dtmc module m x : bool; endmodule")});
+    assert_exit(run, 2);
+    assert_has(run.err, "before 000");
+    ck_assert_str_eq(run.out, "");
+}

@@ -142,6 +142,7 @@ static bool read_definition(xo_pm_reader *r, xo_pm_symbol *symbol, xo_span use) 
     symbol->is_being_read = true;
     const bool ok = read_body(r, symbol);
     symbol->is_being_read = false;
+    symbol->term = ok ? symbol->term : NULL; /* a later property must meet the same fault */
     symbol->term_renaming = renaming;
     r->cursor = outer;
     return ok;
