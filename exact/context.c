@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdarg.h>
+#include <utf8proc.h>
 
 enum {
     DEFAULT_ACCURACY = 44,
@@ -64,13 +65,16 @@ __attribute__((format(printf, 2, 0))) static void format_message(char *message, 
                                                                  va_list arguments) {
     char copy[XO_MESSAGE_BYTES];
     if (vsnprintf(copy, sizeof copy, format, arguments) >= XO_MESSAGE_BYTES) {
-        size_t end = sizeof copy - sizeof "...";
-        while ((copy[end] & 0xc0) == 0x80) {
-            end--; /* never cut a character in two */
-        }
-        memcpy(copy + end, "...", sizeof "...");
+        memcpy(copy + sizeof copy - sizeof "...", "...", sizeof "...");
     }
-    memcpy(message, copy, strlen(copy) + 1);
+    /* That cut, and a precision such as %.60s, count bytes and may leave part of a character. */
+    for (const char *at = copy; *at;) {
+        int32_t code = 0;
+        const ssize_t length = utf8proc_iterate((const uint8_t *)at, (ssize_t)strlen(at), &code);
+        message = length > 0 ? mempcpy(message, at, (size_t)length) : message;
+        at += FLINT_MAX(length, 1);
+    }
+    *message = '\0';
 }
 
 void xo_failure_set(xo_context *ctx, xo_status status, xo_doubt doubt, const char *format, ...) {

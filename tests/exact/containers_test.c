@@ -56,3 +56,10 @@ TEST(a_long_message_is_cut_between_characters) {
     assert_has(ctx->failure.message, "玉...");
     xo_text_clear(&text);
 }
+
+TEST(a_message_never_holds_part_of_a_character) {
+    xo_failure_set(ctx, XO_INVALID, 0, "'%.5s' and '%.4s'", "確率", "x確率");
+    ck_assert_str_eq(ctx->failure.message, "'確' and 'x確'");
+    xo_failure_set(ctx, XO_INVALID, 0, "%*s確率確率", XO_MESSAGE_BYTES - 8, "");
+    ck_assert_str_eq(ctx->failure.message + XO_MESSAGE_BYTES - 8, "確...");
+}
