@@ -70,6 +70,14 @@ TEST(a_divisor_may_be_unlike_terms_of_which_one_outgrows_the_rest) {
     assert_refused("show limit(4^n/(2^n + 1) - 2^n for n in 1..inf)", XO_UNDECIDED, "closely");
 }
 
+/* t(n) is about -4^-n, and at first all of it is in the envelope. */
+TEST(what_a_divisor_leaves_out_is_counted) {
+    assert_holds("t(n) = 1/(2^n + 1) - 2^-n\n"
+                 "claim sum(t(n) for n in 200..inf) * 4^200 ~ -1.33333333333");
+    assert_holds("t(n) = 1 + 1/(2^n + 1) - 2^-n\n"
+                 "claim (product(t(n) for n in 200..inf) - 1) * 4^200 ~ -1.33333333333");
+}
+
 TEST(a_limit_may_have_the_index_in_a_base_and_its_exponent) {
     assert_holds("claim abs(limit((1 + 1/n)^n for n in 1..inf) - exp(1)) < 1e-60");
     assert_holds("claim abs(limit((1 - pi/n)^(2*n + 3) for n in 1..inf) - exp(-2*pi)) < 1e-60");

@@ -1,4 +1,5 @@
 #include "models/series/boundary.h"
+#include "models/series/side.h"
 #include "models/series/similar.h"
 #include "models/series/window.h"
 #include "tests/support/test.h"
@@ -170,6 +171,38 @@ TEST(a_window_bounds_the_terms_on_each_side) {
     }
 }
 
+static void assert_sides_bounded(const xo_series_term *term, slong edge, slong last) {
+    xo_sequence normal = {0};
+    xo_ball_term t;
+    mag_t bound;
+    mag_init(bound);
+    assert_ok(xo_sequence_combine(&normal, &(xo_sequence){(xo_series_term *)term, 1, 1}, ctx));
+    xo_ball_term_init(&t, normal.items, ctx->effort.precision);
+    xo_side_bound(bound, &(xo_side){&t, -1, (const fmpz_t){0}}, &edge);
+    assert_side_bounded(bound, term, 0, edge);
+    xo_side_bound(bound, &(xo_side){&t, 1, &last}, &edge);
+    assert_side_bounded(bound, term, edge + 1, last + 1);
+    xo_side_bound(bound, &(xo_side){&t, 1, NULL}, &edge);
+    assert_side_bounded(bound, term, edge + 1, last + 1);
+    xo_ball_term_clear(&t);
+    xo_sequence_clear(&normal);
+    mag_clear(bound);
+}
+
+/* Near the peak the terms may rise, pass a pole of their ratio, or fall only slowly. */
+TEST(a_side_is_bounded_from_any_edge) {
+    for (int round = 0; round < rounds(200); round++) {
+        xo_series_term term = random_term();
+        if (round % 4 == 0) {
+            *XO_PUSH(term.powers) =
+                (xo_power_factor){{.fraction = {{1, 3}}}, {.fraction = {{round % 8 ? 21 : -5, 2}}}};
+        }
+        const slong edge = random_between(1, 25);
+        assert_sides_bounded(&term, edge, edge + random_between(1, round % 2 ? 3 : 40));
+        xo_series_term_clear(&term);
+    }
+}
+
 TEST(closed_forms_are_fractions) {
     xo_series_term term = geometric("349/350");
     set_polynomial(&term.top, "2  0 1");
@@ -286,6 +319,31 @@ TEST(the_asymptotic_remainder_covers_the_error) {
         xo_sequence_clear(&normal);
         xo_series_term_clear(&term);
     }
+}
+
+/* The sum of x^n / n! is exp(x). */
+TEST(a_window_counts_both_sides_in_its_error) {
+    ctx->effort = xo_effort_first(1);
+    ctx->effort.precision = 400;
+    xo_series_term term = geometric("1000");
+    add_gamma(&term, 1, 1, 1, -1);
+    xo_window window = {0};
+    arb_t sum, expected;
+    mag_t both;
+    arb_init(sum);
+    arb_init(expected);
+    mag_init(both);
+    assert_ok(xo_window_sum(sum, &window, &term, NULL, ctx));
+    arb_set_ui(expected, 1000);
+    arb_exp(expected, expected, REFERENCE_BITS);
+    mag_add_lower(both, window.below, window.above);
+    ck_assert(*window.first > 0 && arb_contains(sum, expected));
+    ck_assert_int_ge(mag_cmp(arb_radref(sum), both), 0);
+    arb_clear(sum);
+    arb_clear(expected);
+    mag_clear(both);
+    xo_window_clear(&window);
+    xo_series_term_clear(&term);
 }
 
 TEST(chudnovskys_series_gives_pi_on_one_thread_and_on_several) {

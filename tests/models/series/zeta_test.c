@@ -3,6 +3,7 @@
 #include "tests/support/test.h"
 
 #include "models/series/expansion.h"
+#include "models/series/maclaurin.h"
 #include "models/series/term.h"
 #include "models/series/zeta.h"
 
@@ -246,6 +247,58 @@ TEST(the_remainder_of_a_short_expansion_holds) {
     xo_expansion_clear(&e);
 }
 
+/* f(1/x) is the term over x^exponent, and the bound must hold from x = radius on. */
+TEST(an_expansion_is_bounded_on_its_disc) {
+    static const recipe terms[] = {{.bottom = "4  -1001 -100 -10 1"},
+                                   {.top = "3  900 30 1", .bottom = "2  -21/2 1"},
+                                   {.offset = "5", .exponent = "41/2"},
+                                   {.bottom = "2  -21/2 1", .offset = "10", .exponent = "1/2"}};
+    const fmpz centre = 0;
+    arb_t value, x;
+    mag_t size;
+    arb_init(value);
+    arb_init(x);
+    mag_init(size);
+    for (size_t i = 0; i < XO_COUNT(terms); i++) {
+        TERMS(terms[i]);
+        xo_expansion e;
+        xo_expansion_init(&e, sequence.items, &centre, NULL, ctx);
+        const slong n = (slong)mag_get_d(e.radius) + 1;
+        xo_expansion_value(value, &e, n);
+        arb_set_si(x, n);
+        arb_pow(x, x, e.exponent, FINE);
+        arb_div(value, value, x, FINE);
+        arb_get_mag_lower(size, value);
+        ck_assert_msg(mag_cmp(size, e.bound) <= 0, "term %zu", i);
+        xo_expansion_clear(&e);
+    }
+    arb_clear(value);
+    arb_clear(x);
+    mag_clear(size);
+}
+
+/* So near 0 the corrections grow, and their remainder is all of the error. The sums are zeta(3)
+ * and 3/4 of it. */
+TEST(the_euler_maclaurin_remainder_holds) {
+    arb_poly_t series;
+    arb_t exponent, tail;
+    arb_poly_init(series);
+    arb_init(exponent);
+    arb_init(tail);
+    arb_poly_one(series);
+    arb_set_si(exponent, -3);
+    expect_zeta(3);
+    for (int alternating = 0; alternating < 2; alternating++) {
+        assert_ok(xo_maclaurin_tail(tail, series, exponent, alternating, (fmpz_t){1}, 40, ctx));
+        ck_assert(arb_contains(tail, expected));
+        arb_mul_ui(expected, expected, 3, FINE);
+        arb_mul_2exp_si(expected, expected, -2);
+    }
+    arb_poly_clear(series);
+    arb_clear(exponent);
+    arb_clear(tail);
+}
+
 TEST(sums_that_diverge_say_why) {
     TERMS({.bottom = "2  1 1"});
     assert_fails(SUM(NULL), XO_INVALID, "harmonic");
@@ -334,17 +387,25 @@ TEST(products_near_one) {
 }
 
 TEST(the_tail_of_a_product_is_counted) {
-    TERMS({0}, {.top = "1  1/100", .base = "99/100"});
-    expect_by_loop(4000, true);
-    for (slong bits = 2; bits < 24; bits++) {
-        ctx->effort.precision = bits;
-        assert_ok(PRODUCT(NULL));
-        arb_t ball;
-        arb_init(ball);
-        xo_number_ball(ball, &result, FINE);
-        ck_assert(arb_contains(ball, expected));
-        arb_clear(ball);
+    static const recipe distances[] = {
+        {.top = "1  1/100", .base = "99/100"},
+        {.top = "4  0 0 0 1/100000000000000", .base = "49/50"},
+        {.top = "1  1/100000000000000", .base = "49/50", .offset = "1", .exponent = "7/2"},
+        {.top = "1  1/100000", .base = "6/25", .gammas = {{2, 1}, {1, -2}}},
+        {.top = "1  1/100000000000000", .base = "25", .gammas = {{1, -1}}}};
+    arb_t ball;
+    arb_init(ball);
+    for (size_t i = 0; i < XO_COUNT(distances); i++) {
+        TERMS({0}, distances[i]);
+        expect_by_loop(i < 3 ? 3000 : 500, true);
+        for (slong bits = 2; bits < 20; bits++) {
+            ctx->effort.precision = bits;
+            assert_ok(PRODUCT(NULL));
+            xo_number_ball(ball, &result, FINE);
+            ck_assert_msg(arb_contains(ball, expected), "term %zu at %ld bits", i, bits);
+        }
     }
+    arb_clear(ball);
 }
 
 TEST(limits) {
