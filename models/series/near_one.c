@@ -6,7 +6,10 @@
 
 #include <math.h>
 
-enum { BOUND_BITS = 64 };
+enum {
+    BOUND_BITS = 64,
+    SPARE_BITS = 16, /* by which the powers left out of a logarithm lie below the accuracy */
+};
 
 static const xo_method geometric_method = {
     "the first factors of a product, one by one",
@@ -220,7 +223,7 @@ static bool sum_logarithms(arb_t sum, const xo_expansion *d, slong head, const f
         if (arb_is_nonpositive(part)) {
             xo_expansion_remainder(rest, &power, 0, x);
             const double bits = (double)d->precision + mag_get_d_log2_approx(rest);
-            if (j > 1 && bits < 0) {
+            if (j > 1 && mag_cmp_2exp_si(rest, -ctx->effort.accuracy - SPARE_BITS) < 0) {
                 arb_add_error_mag(sum, rest);
                 break;
             }

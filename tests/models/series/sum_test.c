@@ -191,6 +191,12 @@ static void assert_sides_bounded(const xo_series_term *term, slong edge, slong l
 
 /* Near the peak the terms may rise, pass a pole of their ratio, or fall only slowly. */
 TEST(a_side_is_bounded_from_any_edge) {
+    /* Its ratio is least at the edge, and rises towards the base. */
+    xo_series_term rising = geometric("9/10");
+    add_gamma(&rising, 1, 1, 1, 1);
+    add_gamma(&rising, 1, 21, 2, -1);
+    assert_sides_bounded(&rising, 1, 40);
+    xo_series_term_clear(&rising);
     for (int round = 0; round < rounds(200); round++) {
         xo_series_term term = random_term();
         if (round % 4 == 0) {

@@ -408,6 +408,15 @@ TEST(the_tail_of_a_product_is_counted) {
     arb_clear(ball);
 }
 
+/* Arithmetic far finer than the accuracy leaves the bound alone to cover the powers left out. */
+TEST(the_tail_of_a_logarithm_is_counted) {
+    TERMS({0}, {.offset = "1", .exponent = "-3/2"});
+    expect_by_loop(1001, true);
+    ctx->effort.accuracy = 1;
+    assert_ok(PRODUCT(count));
+    ck_assert(arb_contains(result.ball, expected));
+}
+
 TEST(limits) {
     TERMS({.top = "1  3"}, {.top = "2  -3 -3/4", .base = "3/4"});
     assert_exactly(LIMIT(), "3");
