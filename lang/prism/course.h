@@ -2,7 +2,7 @@
 #ifndef XO_LANG_PRISM_COURSE_H
 #define XO_LANG_PRISM_COURSE_H
 
-#include "lang/prism/paths.h"
+#include "lang/prism/question.h"
 
 /* It does not move once it is made. */
 typedef struct {

@@ -3,19 +3,7 @@
 #define XO_LANG_PRISM_PATHS_H
 
 #include "lang/prism/answer.h"
-#include "models/chain/graph.h"
-#include "models/chain/optimum.h"
-
-typedef struct {
-    const xo_chain *chain;
-    xo_step *chain_step; /* as for xo_witness_chain */
-    bool has_choices;
-    xo_sense sense;
-    const xo_pm_query *query;
-    const bool *left; /* where each operand holds; everywhere if there is none */
-    const bool *right;
-    const xo_ids *starts; /* at least one, rising */
-} xo_pm_question;
+#include "lang/prism/question.h"
 
 /* Those below `count` that are marked, or all for NULL. Release with xo_free(ids.items). */
 xo_ids xo_pm_list_states(const bool *marks, uint32_t count);
