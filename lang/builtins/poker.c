@@ -46,7 +46,7 @@ static bool make_rows(const xo_call *call, const xo_tournament *tournament, size
     for (size_t i = 0; i < players; i++) {
         table[i] = !wanted ? &chances[i * places] : wanted[i] ? chances : NULL;
     }
-    bool ok = xo_icm_place_rows(table, tournament, places, call->ctx);
+    bool ok = xo_icm_places(table, tournament, places, call->ctx);
     xo_list *list = xo_value_make_list(call->result);
     for (size_t i = 0; ok && i < players; i++) {
         xo_value row = {0};

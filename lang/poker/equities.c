@@ -1,8 +1,6 @@
 /* The table of equities, settled player by player. */
 #include "lang/poker/icm_report.h"
 
-#include "models/icm/deal.h"
-
 enum { NAME, CHIPS, CHIP_SHARE, EQUITY, EQUITY_SHARE, BOUNTY_SHARE, WITH_BOUNTIES };
 
 typedef struct {

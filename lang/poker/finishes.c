@@ -1,8 +1,6 @@
 /* The table of the chance of each finishing place: a row for a place, and a column for a player. */
 #include "lang/poker/icm_report.h"
 
-#include "models/icm/deal.h"
-
 /* A larger field has a row for each paid place, and one for all the rest. */
 enum { FINAL_TABLE = 10, FIRST_PLAYER_COLUMN = 2, LABEL_BYTES = 48 };
 
@@ -74,7 +72,7 @@ static bool attempt_finishes(void *data, xo_context *ctx) {
         const size_t player = job->seats.items[s];
         rows[player] = job->open[player] ? &chances[s * job->places] : NULL;
     }
-    bool ok = xo_icm_place_rows(rows, tournament, job->places, ctx);
+    bool ok = xo_icm_places(rows, tournament, job->places, ctx);
     bool settled = true;
     for (size_t s = 0; ok && s < job->seats.count; s++) {
         const size_t player = job->seats.items[s];

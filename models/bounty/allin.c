@@ -83,10 +83,8 @@ static bool check_showdowns(const xo_showdowns *showdowns, const xo_hand *hand, 
     return ok;
 }
 
-static void add_up(xo_number *total, const xo_number *numbers, size_t count, xo_context *ctx) {
-    for (size_t i = 0; i < count; i++) {
-        xo_number_add(total, total, &numbers[i], ctx);
-    }
+static xo_tournament tournament_of(const xo_allin *allin, const xo_number *stacks) {
+    return (xo_tournament){stacks, allin->hand.players, allin->prizes, allin->places};
 }
 
 /* Of those who go out together, the larger starting stack places higher and equal ones share. */
@@ -107,11 +105,8 @@ static bool prize_on_leaving(xo_number *prize, const xo_allin *allin, const xo_n
         ahead += order > 0;
         level += order == 0;
     }
-    xo_number_set_si(prize, 0);
-    if (ahead < allin->places) {
-        add_up(prize, &allin->prizes[ahead], FLINT_MIN(level, allin->places - ahead), ctx);
-    }
-    return xo_number_div(prize, prize, &(xo_number){.fraction = {{(slong)level, 1}}}, ctx);
+    const xo_tournament tournament = tournament_of(allin, stacks);
+    return xo_tournament_share(prize, &tournament, ahead, level, ctx);
 }
 
 /* Each player's cash and share of the pool left. The last player standing holds every chip, and so
@@ -131,7 +126,8 @@ static bool value_bounties(xo_number *values, const xo_allin *allin, const xo_af
         xo_number_add(&values[k->winner], &values[k->winner], &cash, ctx);
         xo_number_sub(&pool, &pool, &cash, ctx);
     }
-    add_up(&chips, after->stacks, after->players, ctx);
+    const xo_tournament tournament = tournament_of(allin, after->stacks);
+    xo_tournament_chips(&chips, &tournament, ctx);
     ok = ok && xo_require_nonnegative(&pool, "the bounty pool after the knockouts", ctx) &&
          xo_number_div(&pool, &pool, &chips, ctx);
     for (size_t i = 0; ok && i < after->players; i++) {
@@ -146,7 +142,7 @@ static bool value_bounties(xo_number *values, const xo_allin *allin, const xo_af
 static bool add_values(xo_number *values, const xo_allin *allin, const xo_aftermath *after,
                        const xo_number *chance, const bool *wanted, xo_context *ctx) {
     const size_t players = after->players;
-    const xo_tournament tournament = {after->stacks, players, allin->prizes, allin->places};
+    const xo_tournament tournament = tournament_of(allin, after->stacks);
     xo_number *prizes = xo_numbers_new(players);
     xo_number *bounties = xo_numbers_new(players);
     bool ok = value_bounties(bounties, allin, after, ctx) &&
@@ -296,16 +292,19 @@ bool xo_equity_needed(xo_number *out, const xo_stakes *stakes, xo_measure measur
 
 bool xo_allin_bounty_chips(xo_number *out, const xo_allin *allin, size_t player, xo_context *ctx) {
     const xo_bounties *bounties = &allin->bounties;
-    const size_t players = allin->hand.players;
-    xo_number chips, worth;
+    const xo_tournament tournament = tournament_of(allin, allin->hand.stacks);
+    xo_number chips, prizes, worth;
     xo_number_init(&chips);
+    xo_number_init(&prizes);
     xo_number_init(&worth);
-    bool ok = xo_bounty_pool(&worth, bounties, players, ctx);
-    add_up(&chips, allin->hand.stacks, players, ctx);
-    add_up(&worth, allin->prizes, FLINT_MIN(allin->places, players), ctx);
+    bool ok = xo_bounty_pool(&worth, bounties, tournament.players, ctx);
+    xo_tournament_chips(&chips, &tournament, ctx);
+    xo_tournament_pool(&prizes, &tournament, ctx);
+    xo_number_add(&worth, &worth, &prizes, ctx);
     ok = ok && xo_bounty_cash(out, &bounties->heads[player], bounties->progressive, ctx) &&
          xo_cash_in_chips(out, out, &chips, &worth, ctx);
     xo_number_clear(&chips);
+    xo_number_clear(&prizes);
     xo_number_clear(&worth);
     return ok;
 }

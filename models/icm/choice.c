@@ -1,8 +1,10 @@
 /* Chooses the method for a field. docs/icm-precision.md gives the order. */
-#include "models/icm/field.h"
+#include "models/icm/choice.h"
 
-#include "exact/memory.h"
 #include "models/icm/precise.h"
+#include "models/icm/quadrature.h"
+#include "models/icm/totals.h"
+#include "models/icm/walk.h"
 
 #include <math.h>
 
@@ -12,54 +14,14 @@ static const double PATIENT_WORK = 5e9;
 static const double MOST_WORK = 6e10; /* unless the effort asks for fractions at a higher price */
 static const double RETRY_GROWTH = 4;
 static const double MOST_MEMORY_BITS = 4e9;
-static const double MOST_COUNTED = 1e15; /* doubles count exactly this far */
 
 typedef enum { BY_FRACTIONS, BY_WALK, BY_DOUBLES, BY_INTEGRAL, BY_NOTHING } method;
 
 typedef struct {
     method method;
     double work;
-    xo_icm_question question;
+    xo_icm_integrand question;
 } choice;
-
-size_t xo_field_wanted(const xo_field *field) {
-    size_t wanted = 0;
-    for (size_t c = 0; c < field->class_count; c++) {
-        wanted += !field->classes[c].unwanted;
-    }
-    return wanted;
-}
-
-static double count_podiums(const xo_field *field) {
-    /* ways[b] counts the choices of at most b players from the classes so far. */
-    double *ways = XO_NEW(double, field->places);
-    const size_t last = field->places - 1;
-    for (size_t b = 0; b <= last; b++) {
-        ways[b] = 1;
-    }
-    for (size_t c = 0; c < field->class_count && ways[last] <= MOST_COUNTED; c++) {
-        const size_t too_many = field->classes[c].players + 1;
-        for (size_t b = last; b >= too_many; b--) {
-            ways[b] -= ways[b - too_many];
-        }
-        for (size_t b = 1; b <= last; b++) {
-            ways[b] += ways[b - 1];
-        }
-    }
-    const double podiums = ways[last] <= MOST_COUNTED ? ways[last] : (double)INFINITY;
-    xo_free(ways);
-    return podiums;
-}
-
-static void survey(xo_field *field) {
-    for (size_t c = 0; c < field->class_count; c++) {
-        field->doubt |= field->classes[c].stack->doubt;
-    }
-    for (size_t k = 0; k < field->places; k++) {
-        field->doubt |= field->prizes[k].doubt;
-    }
-    field->podiums = count_podiums(field);
-}
 
 static double work_of(xo_icm_cost cost) {
     return cost.memory_bits <= MOST_MEMORY_BITS ? cost.work : (double)INFINITY;
@@ -79,7 +41,7 @@ static bool is_retry(const xo_context *ctx) {
 /* A retry more than doubles the accuracy, where a few more bits nearly always do. So a costly
  * integral takes a quarter of the rise, and is given up when it dwarfs the first attempt. */
 static void consider_integral(choice *best, const xo_context *ctx) {
-    xo_icm_question *question = &best->question;
+    xo_icm_integrand *question = &best->question;
     const xo_field *field = question->field;
     const xo_effort *effort = &ctx->effort;
     /* The more results, the nearer to a rounding boundary the nearest of them lies. */
@@ -104,7 +66,7 @@ static void consider_integral(choice *best, const xo_context *ctx) {
 static choice choose(const xo_field *field, bool each_place, const xo_context *ctx) {
     const double runs = each_place ? (double)field->places : 1;
     choice best = {BY_NOTHING, INFINITY, {.field = field, .each_place = each_place}};
-    const xo_icm_cost fractions = xo_icm_totals_cost(field, ctx);
+    const xo_icm_cost fractions = xo_icm_totals_cost(field);
     if (xo_exact_is_cheap(ctx, fractions.fraction_bits, runs * work_of(fractions))) {
         best.method = BY_FRACTIONS;
         return best;
@@ -168,7 +130,7 @@ static bool apply(xo_number *results, const choice *chosen, xo_context *ctx) {
 
 bool xo_field_equities(xo_number *equities, const xo_field *field, xo_context *ctx) {
     xo_field surveyed = *field;
-    survey(&surveyed);
+    xo_field_survey(&surveyed);
     const choice chosen = choose(&surveyed, false, ctx);
     return apply(equities, &chosen, ctx);
 }
@@ -184,7 +146,7 @@ static bool chances_one_by_one(xo_number *const *chances, const choice *chosen, 
     bool ok = true;
     for (size_t k = 0; ok && k < field->places; k++) {
         paid.places = k + 1;
-        paid.podiums = count_podiums(&paid);
+        paid.podiums = xo_field_podiums(&paid);
         xo_number_set_si(&prizes[k], 1);
         ok = apply(column, &each, ctx);
         xo_number_set_si(&prizes[k], 0);
@@ -218,7 +180,7 @@ bool xo_field_chances(xo_number *const *chances, const xo_field *field, xo_conte
     const size_t last = field->players - 1;
     xo_field upper = *field;
     upper.places = FLINT_MIN(field->places, last);
-    survey(&upper);
+    xo_field_survey(&upper);
     bool ok = upper_chances(chances, &upper, ctx);
     for (size_t c = 0; ok && field->places > last && c < field->class_count; c++) {
         if (!field->classes[c].unwanted) {

@@ -7,21 +7,6 @@
 
 typedef bool (*sharing)(xo_number *shares, const xo_tournament *tournament, xo_context *ctx);
 
-static void add_up(xo_number *out, const xo_number *numbers, size_t count, const xo_context *ctx) {
-    xo_number_set_si(out, 0);
-    for (size_t i = 0; i < count; i++) {
-        xo_number_add(out, out, &numbers[i], ctx);
-    }
-}
-
-void xo_tournament_chips(xo_number *out, const xo_tournament *tournament, const xo_context *ctx) {
-    add_up(out, tournament->stacks, tournament->players, ctx);
-}
-
-void xo_tournament_pool(xo_number *out, const xo_tournament *tournament, const xo_context *ctx) {
-    add_up(out, tournament->prizes, FLINT_MIN(tournament->players, tournament->places), ctx);
-}
-
 typedef struct {
     const xo_number *remainders;
     const xo_number *stacks;

@@ -11,10 +11,6 @@ typedef struct {
     slong places;          /* each is paid a whole number of 10^-places */
 } xo_deal_terms;
 
-/* All the chips, and all the prizes that are paid. */
-void xo_tournament_chips(xo_number *out, const xo_tournament *tournament, const xo_context *ctx);
-void xo_tournament_pool(xo_number *out, const xo_tournament *tournament, const xo_context *ctx);
-
 /* Each gives one payment for each player. With the money held back, they add up to the pool
  * exactly: the odd cents go to the largest remainders, then to the larger stack, and then to the
  * player listed first. */

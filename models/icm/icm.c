@@ -2,22 +2,34 @@
 #include "models/icm/icm.h"
 
 #include "exact/index.h"
-#include "models/icm/field.h"
+#include "models/icm/choice.h"
 #include "numeric/require.h"
 #include "numeric/trace.h"
 
-/* What each of `players` gets when they tie for the places from `first` on. */
-static bool share_places(xo_number *share, const xo_tournament *tournament, size_t first,
+static void add_up(xo_number *out, const xo_number *numbers, size_t count, const xo_context *ctx) {
+    xo_number_set_si(out, 0);
+    for (size_t i = 0; i < count; i++) {
+        xo_number_add(out, out, &numbers[i], ctx);
+    }
+}
+
+void xo_tournament_chips(xo_number *out, const xo_tournament *tournament, const xo_context *ctx) {
+    add_up(out, tournament->stacks, tournament->players, ctx);
+}
+
+void xo_tournament_pool(xo_number *out, const xo_tournament *tournament, const xo_context *ctx) {
+    add_up(out, tournament->prizes, FLINT_MIN(tournament->players, tournament->places), ctx);
+}
+
+bool xo_tournament_share(xo_number *out, const xo_tournament *tournament, size_t first,
                          size_t players, xo_context *ctx) {
-    xo_number_set_si(share, 0);
-    for (size_t k = first; k < FLINT_MIN(first + players, tournament->places); k++) {
-        xo_number_add(share, share, &tournament->prizes[k], ctx);
-        if (!xo_work(ctx, 1)) {
-            return false;
-        }
+    xo_number_set_si(out, 0);
+    if (first < tournament->places) {
+        add_up(out, &tournament->prizes[first], FLINT_MIN(players, tournament->places - first),
+               ctx);
     }
     const xo_number divisor = {.fraction = {{(slong)players, 1}}};
-    return xo_number_div(share, share, &divisor, ctx);
+    return xo_number_div(out, out, &divisor, ctx);
 }
 
 typedef struct {
@@ -118,9 +130,10 @@ static bool pay_players(xo_number *equities, const seating *seats, const xo_tour
     const size_t classes = seats->classes.count;
     const size_t empty = tournament->players - seats->alive;
     xo_number *shares = xo_numbers_new(classes + 1); /* the last is for empty stacks */
-    bool ok = empty == 0 || share_places(&shares[classes], tournament, seats->alive, empty, ctx);
+    bool ok =
+        empty == 0 || xo_tournament_share(&shares[classes], tournament, seats->alive, empty, ctx);
     if (classes == 1) {
-        ok = ok && share_places(shares, tournament, 0, seats->alive, ctx);
+        ok = ok && xo_tournament_share(shares, tournament, 0, seats->alive, ctx);
     } else if (classes > 1) {
         ok = ok && solve_ladder(shares, seats, tournament, ctx);
     }
@@ -241,8 +254,8 @@ static void record_chances(xo_number *const *rows, const xo_tournament *tourname
     }
 }
 
-bool xo_icm_place_rows(xo_number *const *rows, const xo_tournament *tournament, size_t places,
-                       xo_context *ctx) {
+bool xo_icm_places(xo_number *const *rows, const xo_tournament *tournament, size_t places,
+                   xo_context *ctx) {
     bool *wanted = XO_NEW(bool, tournament->players);
     for (size_t i = 0; i < tournament->players; i++) {
         wanted[i] = rows[i] != NULL;
@@ -257,16 +270,5 @@ bool xo_icm_place_rows(xo_number *const *rows, const xo_tournament *tournament, 
     }
     seating_clear(&seats);
     xo_free(wanted);
-    return ok;
-}
-
-bool xo_icm_places(xo_number *chances, const xo_tournament *tournament, size_t places,
-                   const bool *wanted, xo_context *ctx) {
-    xo_number **rows = XO_NEW(xo_number *, tournament->players);
-    for (size_t i = 0; i < tournament->players; i++) {
-        rows[i] = !wanted || wanted[i] ? &chances[i * places] : NULL;
-    }
-    const bool ok = xo_icm_place_rows(rows, tournament, places, ctx);
-    xo_free((void *)rows);
     return ok;
 }

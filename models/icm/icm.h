@@ -11,6 +11,14 @@ typedef struct {
     size_t places;
 } xo_tournament;
 
+/* All the chips, and all the prizes that are paid. */
+void xo_tournament_chips(xo_number *out, const xo_tournament *tournament, const xo_context *ctx);
+void xo_tournament_pool(xo_number *out, const xo_tournament *tournament, const xo_context *ctx);
+
+/* What each of `players` gets when they tie for the places from `first` on, counted from 0. */
+bool xo_tournament_share(xo_number *out, const xo_tournament *tournament, size_t first,
+                         size_t players, xo_context *ctx);
+
 /* One equity for each player, in the order given. Empty stacks have just gone out, and share the
  * places behind the rest. Checks its input. */
 bool xo_icm(xo_number *equities, const xo_tournament *tournament, xo_context *ctx);
@@ -19,13 +27,9 @@ bool xo_icm(xo_number *equities, const xo_tournament *tournament, xo_context *ct
 bool xo_icm_some(xo_number *equities, const xo_tournament *tournament, const bool *wanted,
                  xo_context *ctx);
 
-/* chances[player * places + k] is the chance that a wanted player finishes in place k + 1. The
- * prizes of the tournament are not read. */
-bool xo_icm_places(xo_number *chances, const xo_tournament *tournament, size_t places,
-                   const bool *wanted, xo_context *ctx);
-
-/* The same into one row for each player, which is NULL for those who are not wanted. */
-bool xo_icm_place_rows(xo_number *const *rows, const xo_tournament *tournament, size_t places,
-                       xo_context *ctx);
+/* rows[player][k] is the chance of finishing in place k + 1. A player who is not wanted has a NULL
+ * row. The prizes of the tournament are not read. */
+bool xo_icm_places(xo_number *const *rows, const xo_tournament *tournament, size_t places,
+                   xo_context *ctx);
 
 #endif

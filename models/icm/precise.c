@@ -8,85 +8,11 @@
 #include "models/icm/rule.h"
 #include "models/icm/tally.h"
 
-#include <math.h>
-
 static const xo_method IN_FIXED_POINT = {
     "the trapezoid rule on ICM's integral, in fixed point",
     "the step and both ends are bounded, and each truncation is counted", "docs/icm-precision.md"};
 
-enum {
-    TIME_GUARD_BITS = 32,
-    CHANCE_GUARD_BITS = 6, /* for the rounding of exp, which also keeps two limbs quick */
-    EXP_PRODUCTS = 12,     /* the work of one exp */
-    STEPS_PER_OPERATION = 8,
-};
-
-typedef struct {
-    xo_icm_nodes nodes;
-    slong rule_accuracy;
-    slong negligible; /* chances below 2^-this are dropped */
-    size_t limbs;
-    size_t columns; /* results of each class */
-    size_t wanted;  /* classes */
-} plan;
-
-static slong bits_of(size_t count) {
-    return (slong)FLINT_BIT_COUNT(count);
-}
-
-static bool plan_init(plan *p, const xo_icm_question *question, xo_context *ctx) {
-    const xo_field *field = question->field;
-    const slong player_bits = bits_of(field->players + 2);
-    /* Errors add up over the whole range of times, which is about as long as the places. */
-    *p = (plan){.rule_accuracy = question->accuracy + bits_of(field->places) + CHANCE_GUARD_BITS,
-                .columns = question->each_place ? field->places : 1,
-                .wanted = xo_field_wanted(field)};
-    p->negligible = p->rule_accuracy + player_bits;
-    const slong bits = p->negligible + player_bits + bits_of((size_t)p->negligible / 16);
-    p->limbs = (size_t)FLINT_MAX(2, (bits + XO_LEVEL_HEADROOM + FLINT_BITS - 1) / FLINT_BITS);
-    return xo_icm_nodes_init(&p->nodes, field, p->rule_accuracy, ctx);
-}
-
-static slong unit_bits(const plan *p) {
-    return FLINT_BITS * (slong)p->limbs - XO_LEVEL_HEADROOM;
-}
-
-/* The widths of the band, summed over the times: it grows as the root of the clocks rung. */
-static double band_widths(const plan *p, const xo_field *field, double times) {
-    const double nats = (double)p->negligible * M_LN2;
-    const double places = (double)field->places;
-    const double late = fmax(0, (double)p->nodes.last - log(places) / p->nodes.step);
-    const double widths = times * nats / 4 + 2 * sqrt(nats * places) * (late + 2 / p->nodes.step);
-    return fmin(widths, times * fmin((double)field->players, 2 * places));
-}
-
-xo_icm_cost xo_icm_precise_cost(const xo_icm_question *question) {
-    const xo_field *field = question->field;
-    xo_icm_cost cost = {.work = INFINITY, .fraction_bits = INFINITY};
-    if (question->accuracy > (slong)XO_MOST_LIMBS * FLINT_BITS) {
-        return cost;
-    }
-    xo_context quiet;
-    xo_context_init(&quiet);
-    plan p;
-    if (!plan_init(&p, question, &quiet)) {
-        cost.work =
-            quiet.failure.status == XO_LIMIT ? cost.work : 0; /* solving says what is wrong */
-    } else if (p.limbs <= XO_MOST_LIMBS && !COEFF_IS_MPZ(MAG_EXP(p.nodes.top_prize))) {
-        const double limbs = (double)p.limbs;
-        const double bits = limbs * FLINT_BITS;
-        const double times = xo_icm_rule_size(&p.nodes, p.rule_accuracy);
-        const double exps = times * (double)(field->class_count + p.wanted + 1);
-        const double steps =
-            band_widths(&p, field, times) * (double)(field->players + 3 * p.wanted);
-        cost.work =
-            steps * limbs * (limbs + 2) / 2 + exps * EXP_PRODUCTS * xo_multiplication_work(bits);
-        cost.memory_bits =
-            (2 * times + (double)(p.wanted * p.columns)) * (8 * sizeof(xo_number) + bits);
-    }
-    xo_icm_nodes_clear(&p.nodes);
-    return cost;
-}
+enum { TIME_GUARD_BITS = 32, STEPS_PER_OPERATION = 8 };
 
 typedef struct {
     size_t class_index;
@@ -104,10 +30,9 @@ typedef struct {
 } workspace;
 
 typedef struct {
-    const xo_icm_question *question;
-    plan plan;
+    const xo_icm_integrand *question;
+    xo_icm_plan plan;
     xo_icm_rule rule;
-    slong precision;
     arb_ptr stacks;
     asker *askers;
     xo_factor *prizes; /* divided by 2^prize_scale */
@@ -134,7 +59,7 @@ static void scale_prizes(integral *in) {
     mag_init(size);
     in->prize_scale = fmpz_get_si(MAG_EXPREF(in->plan.nodes.top_prize));
     for (size_t k = 0; k < field->places; k++) {
-        xo_number_ball(prize, &field->prizes[k], in->precision);
+        xo_number_ball(prize, &field->prizes[k], in->plan.precision);
         arb_mul_2exp_si(prize, prize, -in->prize_scale);
         in->prizes[k] = (xo_factor){in->prize_limbs + k * limbs, arf_sgn(arb_midref(prize)) < 0};
         xo_share_of_arf(in->prizes[k].size, arb_midref(prize), limbs);
@@ -174,12 +99,13 @@ static void find_reach(asker *a, const integral *in) {
 
 static void prepare(integral *in, const xo_context *ctx) {
     const xo_field *field = in->question->field;
-    const plan *p = &in->plan;
+    const xo_icm_plan *p = &in->plan;
     in->stacks = _arb_vec_init((slong)field->class_count);
     in->askers = XO_NEW(asker, p->wanted);
     asker *next = in->askers;
     for (size_t c = 0; c < field->class_count; c++) {
-        xo_number_ball(&in->stacks[c], field->classes[c].stack, in->precision + TIME_GUARD_BITS);
+        xo_number_ball(&in->stacks[c], field->classes[c].stack,
+                       in->plan.precision + TIME_GUARD_BITS);
         if (!field->classes[c].unwanted) {
             next->class_index = c;
             find_reach(next++, in);
@@ -190,7 +116,7 @@ static void prepare(integral *in, const xo_context *ctx) {
     in->spaces = XO_NEW(workspace, in->workers);
     for (workspace *w = in->spaces; w < in->spaces + in->workers; w++) {
         xo_tally_init(&w->tally, field->players, field->places, p->limbs,
-                      unit_bits(p) - p->negligible);
+                      p->unit_bits - p->negligible);
         w->rung = XO_NEW(ulong, field->class_count * p->limbs);
         w->sums = XO_NEW(ulong, p->wanted * p->columns * p->limbs);
     }
@@ -229,9 +155,9 @@ static bool tally_clocks(workspace *w, const integral *in, size_t node, xo_conte
     arb_t x;
     arb_init(x);
     for (size_t c = 0; c < field->class_count; c++) {
-        arb_mul(x, &in->stacks[c], &in->rule.times[node], in->precision);
+        arb_mul(x, &in->stacks[c], &in->rule.times[node], in->plan.precision);
         arb_neg(x, x);
-        arb_expm1(x, x, in->precision);
+        arb_expm1(x, x, in->plan.precision);
         xo_share_of_arf(w->rung + c * limbs, arb_midref(x), limbs);
         mag_max(w->chance_radius, w->chance_radius, arb_radref(x));
     }
@@ -253,7 +179,7 @@ static bool tally_clocks(workspace *w, const integral *in, size_t node, xo_conte
 
 static bool visit_node(void *data, size_t node, size_t worker, xo_context *ctx) {
     const integral *in = data;
-    const plan *p = &in->plan;
+    const xo_icm_plan *p = &in->plan;
     workspace *w = &in->spaces[worker];
     ulong size[XO_MOST_LIMBS];
     arb_t x;
@@ -264,7 +190,7 @@ static bool visit_node(void *data, size_t node, size_t worker, xo_context *ctx) 
         if (node >= a->reach) {
             continue;
         }
-        arb_mul(x, &in->stacks[a->class_index], &in->rule.weights[node], in->precision);
+        arb_mul(x, &in->stacks[a->class_index], &in->rule.weights[node], in->plan.precision);
         arb_mul_2exp_si(x, x, -a->scale);
         xo_share_of_arf(size, arb_midref(x), p->limbs);
         mag_max(w->weight_radius, w->weight_radius, arb_radref(x));
@@ -283,7 +209,7 @@ static bool visit_node(void *data, size_t node, size_t worker, xo_context *ctx) 
 }
 
 static void merge_workspaces(integral *in) {
-    const plan *p = &in->plan;
+    const xo_icm_plan *p = &in->plan;
     workspace *all = in->spaces;
     for (const workspace *w = all + 1; w < all + in->workers; w++) {
         for (size_t i = 0; i < p->wanted * p->columns * p->limbs; i += p->limbs) {
@@ -297,12 +223,12 @@ static void merge_workspaces(integral *in) {
 /* The error of a sum, in which the weights and prizes are scaled to at most 1. */
 static void bound_sums(mag_t error, const integral *in) {
     const ulong rows = in->question->field->players + 2;
-    const plan *p = &in->plan;
+    const xo_icm_plan *p = &in->plan;
     mag_t step; /* of one step and of the share that it uses */
     mag_t x;
     mag_init(step);
     mag_init(x);
-    mag_set_ui_2exp_si(step, p->limbs + 2, -unit_bits(p));
+    mag_set_ui_2exp_si(step, p->limbs + 2, -p->unit_bits);
     mag_mul_ui(error, step, rows);
     mag_add_ui_2exp_si(error, error, 1, -p->negligible);
     mag_mul_ui(error, error, rows); /* of any one level of the others */
@@ -338,7 +264,7 @@ static void bound_result(mag_t error, const mag_t of_sums, const asker *a, const
 }
 
 static bool set_results(xo_number *const *results, const integral *in, xo_context *ctx) {
-    const plan *p = &in->plan;
+    const xo_icm_plan *p = &in->plan;
     const xo_doubt doubt = in->question->field->doubt ? in->question->field->doubt : XO_ROUNDED;
     const ulong *sum = in->spaces->sums;
     mag_t of_sums;
@@ -355,7 +281,7 @@ static bool set_results(xo_number *const *results, const integral *in, xo_contex
             fmpz_set_signed_ui_array(units, sum, (slong)p->limbs);
             arf_set_fmpz(arb_midref(ball), units);
             arf_mul_2exp_si(arb_midref(ball), arb_midref(ball),
-                            a->scale + in->prize_scale - unit_bits(p));
+                            a->scale + in->prize_scale - p->unit_bits);
             ok = xo_number_set_ball(&results[a->class_index][k], ball, doubt, ctx);
         }
     }
@@ -375,15 +301,14 @@ static bool integrate(xo_number *const *results, integral *in, xo_context *ctx) 
     return ok;
 }
 
-bool xo_icm_precise_rows(xo_number *const *results, const xo_icm_question *question,
+bool xo_icm_precise_rows(xo_number *const *results, const xo_icm_integrand *question,
                          xo_context *ctx) {
     xo_method_note(&ctx->methods, &IN_FIXED_POINT);
     integral in = {.question = question};
-    bool ok = plan_init(&in.plan, question, ctx);
+    bool ok = xo_icm_plan_init(&in.plan, question, ctx);
     if (ok) {
-        in.precision = FLINT_MIN(in.plan.negligible + CHANCE_GUARD_BITS, unit_bits(&in.plan));
         ok = xo_icm_rule_init(&in.rule, &in.plan.nodes, in.plan.rule_accuracy,
-                              in.precision + TIME_GUARD_BITS, ctx) &&
+                              in.plan.precision + TIME_GUARD_BITS, ctx) &&
              integrate(results, &in, ctx);
         xo_icm_rule_clear(&in.rule);
     }
@@ -391,7 +316,7 @@ bool xo_icm_precise_rows(xo_number *const *results, const xo_icm_question *quest
     return ok;
 }
 
-bool xo_icm_precise(xo_number *equities, const xo_icm_question *question, xo_context *ctx) {
+bool xo_icm_precise(xo_number *equities, const xo_icm_integrand *question, xo_context *ctx) {
     xo_number **rows = XO_NEW(xo_number *, question->field->class_count);
     for (size_t c = 0; c < question->field->class_count; c++) {
         rows[c] = &equities[c];

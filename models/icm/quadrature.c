@@ -1,4 +1,6 @@
 /* Equities by the trapezoid rule in doubles, or pairs of them. docs/icm-bounds.md has the proof. */
+#include "models/icm/quadrature.h"
+
 #include "exact/memory.h"
 #include "exact/parallel.h"
 #include "models/icm/nodes.h"

@@ -6,8 +6,9 @@
  * Only sets smaller than the number of prizes count, as in the walk, but here a set costs no
  * fraction arithmetic: the sets of one size are a polynomial with a term x^s(T) for each, so that
  * those of equal chip total fall together. */
+#include "models/icm/totals.h"
+
 #include "exact/memory.h"
-#include "models/icm/field.h"
 
 #include <flint/fmpz_mpoly.h>
 #include <flint/fmpz_vec.h>
@@ -100,8 +101,7 @@ static xo_icm_cost estimate(const xo_field *field, const multiples *stacks,
                          .fraction_bits = 2 * tree_bits};
 }
 
-xo_icm_cost xo_icm_totals_cost(const xo_field *field, const xo_context *ctx) {
-    (void)ctx;
+xo_icm_cost xo_icm_totals_cost(const xo_field *field) {
     xo_icm_cost cost = {.work = INFINITY};
     if (!field->doubt) {
         multiples stacks = multiples_of(field, stack_of, field->class_count);

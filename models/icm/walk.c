@@ -2,8 +2,9 @@
  * Chances and chips are only ever added, so no stack is small enough to be lost in cancellation.
  *
  * Podiums are numbered in dictionary order, in which each comes before those it leads to. */
+#include "models/icm/walk.h"
+
 #include "exact/memory.h"
-#include "models/icm/field.h"
 
 #include <math.h>
 

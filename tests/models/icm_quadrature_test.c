@@ -1,5 +1,7 @@
 #include "exact/memory.h"
 #include "models/icm/nodes.h"
+#include "models/icm/quadrature.h"
+#include "models/icm/totals.h"
 #include "tests/support/test.h"
 
 enum { MOST_CLASSES = 1000, CENTS = 35, TWELVE_DIGITS = 48, PRECISION = 256 };

@@ -260,7 +260,7 @@ static void integrate(xo_number *out, slong accuracy) {
                       .players = tournament.players,
                       .prizes = prizes,
                       .places = tournament.places};
-    assert_ok(xo_icm_precise(out, &(xo_icm_question){.field = &field, .accuracy = accuracy}, ctx));
+    assert_ok(xo_icm_precise(out, &(xo_icm_integrand){.field = &field, .accuracy = accuracy}, ctx));
     xo_free(classes);
 }
 
@@ -331,13 +331,22 @@ TEST(only_wanted_players_are_set) {
     close_table();
 }
 
+static void find_chances(xo_number *chances, size_t places) {
+    xo_number **rows = XO_NEW(xo_number *, tournament.players);
+    for (size_t i = 0; i < tournament.players; i++) {
+        rows[i] = &chances[i * places];
+    }
+    assert_ok(xo_icm_places(rows, &tournament, places, ctx));
+    xo_free((void *)rows);
+}
+
 TEST(chances_of_places_match_all_finishing_orders) {
     ask_for_fractions();
     for (int round = rounds(100); round > 0; round--) {
         open_random_table();
         const size_t places = tournament.places;
         xo_number *chances = xo_numbers_new(tournament.players * places);
-        assert_ok(xo_icm_places(chances, &tournament, places, NULL, ctx));
+        find_chances(chances, places);
         for (size_t place = 0; place < places; place++) {
             for (size_t k = 0; k < places; k++) {
                 xo_number_set_si(&prizes[k], k == place);
@@ -373,7 +382,7 @@ TEST(chances_in_a_large_field_add_up_to_one_both_ways_and_give_the_equities) {
     set_fraction(&stacks[3], "100000000000000000");
     set_fraction(&stacks[4], "1");
     xo_number *chances = xo_numbers_new(players * players);
-    assert_ok(xo_icm_places(chances, &tournament, players, NULL, ctx));
+    find_chances(chances, players);
     assert_ok(xo_icm(equities, &tournament, ctx));
     const fmpq zero = {0, 1};
     for (size_t i = 0; i < players; i++) {
