@@ -35,6 +35,8 @@ enum {
     XO_MOST_PLOT_POINTS = 10001,          /* of one series */
     XO_MOST_PLOT_SERIES = 8,              /* of one plot */
     XO_MOST_BUBBLE_SEATS = 30,            /* in a table of bubble factors */
+    XO_MOST_TABLE_SEATS = 100,            /* at the table of an all-in, or in its showdown */
+    XO_MOST_AMOUNT_BITS = 1 << 12,        /* of a stack, prize or bounty that a command reads */
     XO_MOST_FINISHES = 200000,            /* players times paid places in a table of finishes */
     XO_MOST_SERIES_ROOTS = 100,           /* distinct, that are found for a rational term */
     XO_MOST_SERIES_GROWTH = 1000,         /* the power of n in a term that is expanded in 1/n */

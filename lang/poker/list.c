@@ -181,6 +181,7 @@ static bool read_item(list_reader *in, char *item, xo_context *ctx) {
     entry->times = sign ? 1 : take_times(&text);
     xo_quantity quantity;
     return xo_quantity_read_typed(&quantity, entry->amount, text, ctx) &&
+           xo_amount_check(entry->amount, ctx) &&
            (fmpq_is_zero(entry->amount) || check_unit(in, text, &quantity, ctx));
 }
 

@@ -136,6 +136,9 @@ bool xo_poker_share_pool(xo_poker_field *field, const fmpq_t pool, xo_context *c
         return xo_fail(ctx, XO_INVALID, "--pool is given, but the payouts are not percentages") ||
                xo_cure(ctx, "write them as in 50%%,30%%,20%%, or leave --pool out");
     }
+    if (!xo_amount_check(pool, ctx)) {
+        return false;
+    }
     for (size_t i = 0; i < field->places; i++) {
         fmpq *prize = field->prizes[i].fraction;
         fmpq_mul(prize, prize, pool);

@@ -87,7 +87,7 @@ static bool read_number(fmpq_t out, const json_object *object, const char *key, 
                xo_cure(ctx, "put the number in quotes");
     }
     xo_numeral numeral = {0};
-    return xo_numeral_read(&numeral, out, text, ctx) &&
+    return xo_numeral_read(&numeral, out, text, ctx) && xo_amount_check(out, ctx) &&
            ((numeral.length > 0 && !text[numeral.length]) ||
             xo_fail(ctx, XO_INVALID, "\"%.60s\" is %s: '%.60s'", key,
                     *text == '-' ? "negative" : "not a plain number", text));

@@ -79,6 +79,12 @@ bool xo_hand_check(const xo_hand *hand, xo_context *ctx) {
     if (hand->shovers.count == 0 || hand->callers.count == 0) {
         return xo_fail(ctx, XO_INVALID, "an all-in needs a player who shoves and one who calls");
     }
+    const size_t named = FLINT_MAX(FLINT_MAX(hand->table.count, hand->blinds.count),
+                                   hand->shovers.count + hand->callers.count);
+    if (named > XO_MOST_TABLE_SEATS) {
+        return xo_fail(ctx, XO_LIMIT, "%zu players at one table are past the limit of %d", named,
+                       XO_MOST_TABLE_SEATS);
+    }
     bool ok = !hand->ante || xo_require_nonnegative(hand->ante, "the ante", ctx);
     for (size_t i = 0; ok && i < hand->blinds.count; i++) {
         const xo_blind *blind = &hand->blinds.items[i];

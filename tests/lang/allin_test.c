@@ -38,3 +38,13 @@ TEST(arguments_of_the_wrong_shape_are_refused) {
     assert_refused("show allin_values([5, 3], [1], 0, 1, [[[0], 1]])", XO_INVALID, "leaves out");
     assert_refused("show mystery_bounty([5], [0])", XO_INVALID, "no envelopes");
 }
+
+TEST(a_table_has_a_limit) {
+    assert_refused("show allin_needed([9 for i in 1..200], [1], 0, 1, "
+                   "ante = [1, [i for i in 0..100]])",
+                   XO_LIMIT, "limit");
+    /* The caller risks 8 more for a pot of 9 + 9 + 98. */
+    assert_gives("show allin_needed([9 for i in 1..200], [1], 0, 1, "
+                 "ante = [1, [i for i in 0..99]])[0]",
+                 "2/29");
+}

@@ -99,7 +99,8 @@ TEST(doubtful_lists_are_refused) {
           {"5.000 3.000", "!ambiguous"}, {"50,30, 20", "!ambiguous"}, {"5,-1", "!negative"},
           {"5,,3", "!lacks"}, {"", "!lacks"}, {"Ann=5,7,Bob=3", "!"}, {"5x,3", "!"},
           {"$5,€3", "!same unit"}, {"stakcs.txt", "!missing"}, {"2024-stacks.csv", "!missing"},
-          {"stacks", "!missing"}, {"100001x5", "!limit"});
+          {"stacks", "!missing"}, {"100001x5", "!limit"}, {"100000x1e5000", "!limit"},
+          {"1e-5000,1", "!limit"}, {"Ann,1e5000\nBob,3\n", "!limit"});
 }
 
 TEST(tables_of_stacks) {
@@ -152,7 +153,8 @@ TEST(structure_files) {
            "1182 1182 10000000000000000001/100000000000000000000 900000 1/10"},
           {"{\"prizes\":{\"1\":99999999999999999999999}}\n", "!limit"},
           {"{\"prizes\":{\"1\":5,\"99999999999999999999\":1}}\n", "!limit"},
-          {"{\"prizes\":{\"1\":-5}}\n", "!negative"}, {"{\"prizes\":{\"2\":5}}\n", "!place"},
+          {"{\"prizes\":{\"1\":1e5000}}\n", "!limit"}, {"{\"prizes\":{\"1\":-5}}\n", "!negative"},
+          {"{\"prizes\":{\"2\":5}}\n", "!place"},
           {"{\"prizes\":{\"1\":5,\"2-3\":1}}\n", "!not a place"}, {"{\"prizes\":\n", "!JSON"});
     const char *two = "{\"structures\":[{\"name\":\"a\",\"prizes\":{\"1\":5}}],\"folders\":"
                       "[{\"structures\":[{\"name\":\"b\",\"prizes\":{\"1\":7}}]}]}\n";
