@@ -222,21 +222,18 @@ static void merge_workspaces(integral *in) {
 
 /* The error of a sum, in which the weights and prizes are scaled to at most 1. */
 static void bound_sums(mag_t error, const integral *in) {
-    const ulong rows = in->question->field->players + 2;
-    const xo_icm_plan *p = &in->plan;
-    mag_t step; /* of one step and of the share that it uses */
+    const xo_field *field = in->question->field;
+    mag_t step;
     mag_t x;
     mag_init(step);
     mag_init(x);
-    mag_set_ui_2exp_si(step, p->limbs + 2, -p->unit_bits);
-    mag_mul_ui(error, step, rows);
-    mag_add_ui_2exp_si(error, error, 1, -p->negligible);
-    mag_mul_ui(error, error, rows); /* of any one level of the others */
+    xo_tally_step_error(step, &in->spaces->tally);
+    xo_tally_level_error(error, &in->spaces->tally);
     mag_mul(error, error, in->prize_sizes);
     mag_add(x, step, in->spaces->chance_radius);
-    mag_mul_ui(x, x, rows);
+    mag_mul_ui(x, x, 2 * field->players); /* one more clock may turn a prize of 1 into one of -1 */
     mag_add(error, error, x);
-    mag_mul_ui(x, step, in->question->field->places);
+    mag_mul_ui(x, step, field->places);
     mag_add(error, error, x);
     mag_add(error, error, in->prize_radius);
     mag_add(x, step, in->spaces->weight_radius);

@@ -61,30 +61,36 @@ static slong aim(const xo_field *field, const xo_context *ctx) {
     return FLINT_MIN(wanted, reach(field, needs_twofold(field, ctx))) + SPARE_BITS;
 }
 
-static double log2_size(const xo_number *x) {
-    arb_t ball;
-    arb_init(ball);
-    xo_number_ball(ball, x, MAG_BITS);
-    const double bits = fmpz_get_d(ARF_EXPREF(arb_midref(ball)));
-    arb_clear(ball);
+/* About log2 of the largest stack over the least. */
+static double spread_bits(const xo_field *field) {
+    arb_t stack;
+    mag_ptr scratch = _mag_vec_init(3);
+    mag_ptr size = scratch;
+    mag_ptr least = scratch + 1;
+    mag_ptr most = scratch + 2;
+    arb_init(stack);
+    mag_inf(least);
+    for (size_t c = 0; c < field->class_count; c++) {
+        xo_number_ball(stack, field->classes[c].stack, MAG_BITS);
+        arf_get_mag(size, arb_midref(stack));
+        mag_min(least, least, size);
+        mag_max(most, most, size);
+    }
+    mag_div(most, most, least);
+    const double bits = mag_get_d_log2_approx(most);
+    arb_clear(stack);
+    _mag_vec_clear(scratch, 3);
     return bits;
 }
 
 xo_icm_cost xo_icm_quadrature_cost(const xo_field *field, const xo_context *ctx) {
-    double least = INFINITY;
-    double most = -INFINITY;
-    for (size_t c = 0; c < field->class_count; c++) {
-        const double bits = log2_size(field->classes[c].stack);
-        least = fmin(least, bits);
-        most = fmax(most, bits);
-    }
+    const double spread = spread_bits(field);
     const double players = (double)field->players;
     const double nats = (double)aim(field, ctx) * M_LN2;
     const double step = M_PI / (sqrt((double)field->places * nats / 2) + nats / M_PI);
-    const double nodes = (nats + (most - least) * M_LN2 + log(players)) / step;
+    const double nodes = (nats + spread * M_LN2 + log(players)) / step;
     const double work = nodes * players * (needs_twofold(field, ctx) ? TWOFOLD_WORK : PLAIN_WORK);
-    const bool applies =
-        most - least <= WIDEST_SPREAD_BITS && needed_bits(ctx) <= reach(field, true);
+    const bool applies = spread <= WIDEST_SPREAD_BITS && needed_bits(ctx) <= reach(field, true);
     return (xo_icm_cost){.work = applies ? SETUP_WORK + work : (double)INFINITY,
                          .memory_bits = players * BITS_PER_PLAYER,
                          .fraction_bits = INFINITY};

@@ -54,6 +54,7 @@ static void set_zero(ulong *x, size_t limbs) {
 void xo_tally_init(xo_tally *tally, size_t players, size_t places, size_t limbs,
                    slong negligible_bits) {
     *tally = (xo_tally){.limbs = limbs,
+                        .players = players,
                         .places = places,
                         .negligible_bits = negligible_bits,
                         .all.levels = XO_NEW(ulong, (players + 3) * limbs),
@@ -151,6 +152,22 @@ void xo_tally_silence(xo_tally *tally, const ulong *rung) {
                    (run){first, level(tally, all, all->low), odds, ZERO, first - limbs, 1, 1, 0, 1},
                    others->end - others->low);
     }
+}
+
+static slong unit_exponent(const xo_tally *tally) {
+    return XO_LEVEL_HEADROOM - FLINT_BITS * (slong)tally->limbs;
+}
+
+void xo_tally_step_error(mag_t error, const xo_tally *tally) {
+    mag_set_ui_2exp_si(error, tally->limbs + 2, unit_exponent(tally));
+}
+
+/* (n + 2) ((n + 2) e + d), as docs/icm-precision.md derives. */
+void xo_tally_level_error(mag_t error, const xo_tally *tally) {
+    xo_tally_step_error(error, tally);
+    mag_mul_ui(error, error, tally->players + 2);
+    mag_add_ui_2exp_si(error, error, 1, tally->negligible_bits + unit_exponent(tally));
+    mag_mul_ui(error, error, tally->players + 2);
 }
 
 /* sums[i] += factor * x[i]. */

@@ -19,6 +19,7 @@ typedef struct {
 
 typedef struct {
     size_t limbs;
+    size_t players;
     size_t places;
     slong negligible_bits; /* a level at either end is dropped when below 2^this units */
     size_t most_end;       /* counts from here on are not followed */
@@ -39,6 +40,11 @@ void xo_tally_add(xo_tally *tally, const ulong *rung);
 /* Sets `others` for a clock that was added, for counts below the places. If it has rung with a
  * chance of a half or more, every count must have been followed. */
 void xo_tally_silence(xo_tally *tally, const ulong *rung);
+
+/* These bound the error of one step with a rounded share, and that of any one level of `others`
+ * against the exact chance for the shares that were added. */
+void xo_tally_step_error(mag_t error, const xo_tally *tally);
+void xo_tally_level_error(mag_t error, const xo_tally *tally);
 
 /* sum += weight * the mean prize over `others`. */
 void xo_tally_add_prize(ulong *sum, const xo_factor *weight, const xo_factor *prizes,

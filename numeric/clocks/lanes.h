@@ -11,6 +11,10 @@
 _Static_assert(FLT_EVAL_METHOD == 0 && DBL_MANT_DIG == XO_CLOCKS_PLAIN_BITS,
                "each operation must round once, to an IEEE double");
 
+#ifdef __FAST_MATH__
+#error "the error bounds count the operations as they are written"
+#endif
+
 #ifdef KERNEL_AVX2
 #include <immintrin.h>
 #define TARGET __attribute__((target("avx2,fma")))

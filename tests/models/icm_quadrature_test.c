@@ -101,6 +101,26 @@ TEST(bounds_hold_every_value_of_a_ball) {
     }
 }
 
+/* The doubles of such exponents are equal. */
+TEST(stacks_too_far_apart_are_left_to_other_methods_at_any_size) {
+    open_field(2, 1, 1);
+    arb_t ball;
+    fmpz_t exponent;
+    arb_init(ball);
+    fmpz_init(exponent);
+    fmpz_one_2exp(exponent, 100);
+    for (size_t c = 0; c < 2; c++) {
+        arb_one(ball);
+        fmpz_add_ui(exponent, exponent, 900);
+        arb_mul_2exp_fmpz(ball, ball, exponent);
+        assert_ok(xo_number_set_ball(&stacks[c], ball, XO_IRRATIONAL, ctx));
+    }
+    ck_assert_double_infinite(xo_icm_quadrature_cost(&field, ctx).work);
+    arb_clear(ball);
+    fmpz_clear(exponent);
+    close_field();
+}
+
 TEST(a_stack_that_is_too_vague_is_imprecise) {
     open_field(3, 1, 2);
     arb_t ball;
@@ -217,6 +237,29 @@ static void assert_bounded(const arb_t error, const mag_t bound, slong accuracy)
     ck_assert(mag_cmp(size, bound) <= 0);
     ck_assert(mag_cmp_2exp_si(bound, -accuracy) <= 0);
     mag_clear(size);
+}
+
+TEST(the_error_of_a_result_adds_the_three_of_the_plan) {
+    open_field(1, 2, 1);
+    xo_number_set_si(stacks, 1);
+    xo_icm_nodes nodes = {0};
+    mag_set_ui(nodes.chips, 2);
+    mag_set_ui(nodes.top_prize, 8);
+    mag_set_d(nodes.step_error, 0.25);
+    mag_set_d(nodes.early, 0.25);
+    mag_set_d(nodes.late, 0.5);
+    mag_t size, error;
+    mag_init(size);
+    mag_init(error);
+    mag_set_ui(size, 9);
+    xo_icm_nodes_error(error, &nodes, stacks, size);
+    /* The ends are 3, so the equity is at most (9 + 3) / (3/4) = 16, and the step costs 4. */
+    ck_assert_double_ge(mag_get_d(error), 7);
+    ck_assert_double_lt(mag_get_d(error), 7.001);
+    mag_clear(size);
+    mag_clear(error);
+    xo_icm_nodes_clear(&nodes);
+    close_field();
 }
 
 TEST(each_error_of_the_plan_is_bounded_alone) {

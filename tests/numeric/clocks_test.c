@@ -114,6 +114,67 @@ TEST(dropped_chances_and_capped_clocks_are_bounded) {
     }
 }
 
+static xo_race_total total_of_first(int index, const xo_race *race) {
+    xo_race_total totals[MOST_CLOCKS];
+    assert_ok(kernel(index)(totals, race, 0, 1, ctx));
+    return totals[0];
+}
+
+/* Rounding is seldom near its worst, so the bound is also held against the table of
+ * docs/icm-bounds.md: here for two groups of clocks, each at x = 1/2, and 12 places. */
+TEST(the_bound_counts_every_rounding_that_the_manual_derives) {
+    enum { CLOCKS = 16, PLACES = 12, DOUBLINGS = 2, LEAST_LANES = 2 };
+    for (size_t i = 0; i < CLOCKS; i++) {
+        rates[i] = (xo_twofold){0.5, 0};
+        prizes[i] = times[0] = (xo_twofold){1, 0};
+    }
+    const xo_race race = {
+        rates, CLOCKS, prizes, PLACES, times, 1, .cut_bits = XO_CLOCKS_MOST_CUT_BITS};
+    const double of_x = (4 + 2 * DOUBLINGS) * (PLACES + CLOCKS * 0.5);
+    const double of_branches = 2 * (5 + 1); /* sums of 9 terms, once up and once down */
+    const double of_term = (4 + 1) + 2;     /* a sum of 8, and two products */
+    const double roundings = of_x + 4 * CLOCKS + of_branches + of_term + 1 + LEAST_LANES;
+    for (int index = 0; index < KERNELS; index++) {
+        const xo_race_total total = total_of_first(index, &race);
+        const double units = ldexp(total.error / total.sum.high, index < KERNELS / 2 ? 53 : 100);
+        ck_assert_double_ge(units, roundings * 17 / 16 - 0.01);
+    }
+}
+
+TEST(underflow_is_bounded) {
+    for (int round = 0; round < rounds(40); round++) {
+        xo_race race = random_race(XO_CLOCKS_MOST_CUT_BITS, 0);
+        const int shift = (int)random_between(0, XO_CLOCKS_RANGE_BITS - 10);
+        for (size_t i = 0; i < race.clocks; i++) {
+            rates[i].high = ldexp(rates[i].high, -shift);
+            prizes[i].high = ldexp(prizes[i].high, -1000);
+        }
+        race.clocks = race.places = round % 2 ? 1 : race.clocks; /* one clock drops nothing */
+        check_race(&race, 1);
+    }
+}
+
+TEST(a_capped_clock_alone_is_bounded) {
+    rates[0] = (xo_twofold){1000, 0};
+    prizes[0] = times[0] = (xo_twofold){1, 0};
+    for (int cut_bits = 8; cut_bits <= 12; cut_bits++) {
+        rates[1] = (xo_twofold){0x1p-20, 0};
+        for (size_t clocks = 1; clocks <= 2; clocks++) {
+            check_race(&(xo_race){rates, clocks, prizes, clocks, times, 1, .cut_bits = cut_bits},
+                       1);
+        }
+    }
+}
+
+TEST(the_error_of_the_prizes_is_carried) {
+    xo_race race = random_race(XO_CLOCKS_MOST_CUT_BITS, 0);
+    race.prize_error = 0x1p-30;
+    for (int index = 0; index < KERNELS; index++) {
+        const xo_race_total total = total_of_first(index, &race);
+        ck_assert_double_ge(total.error, total.sum.high * race.prize_error);
+    }
+}
+
 TEST(the_error_of_the_rates_is_carried) {
     const double blur = 0x1p-30;
     for (int round = 0; round < rounds(200); round++) {

@@ -1,0 +1,206 @@
+/* Each bound of docs/icm-precision.md, where no other error hides it. */
+#include "exact/memory.h"
+#include "models/icm/precise.h"
+#include "models/icm/rule.h"
+#include "models/icm/tally.h"
+#include "tests/support/test.h"
+
+#include <arb_poly.h>
+
+enum { PRECISION = 1200, LIMBS = 6, MOST_CLOCKS = 30 };
+
+static void random_limbs(ulong *x, size_t limbs) {
+    for (size_t i = 0; i < limbs; i++) {
+        x[i] = random_between(0, 1) ? n_randtest(rng) : ~n_randtest(rng);
+    }
+}
+
+static void set_level(arb_t out, const ulong *level, size_t limbs) {
+    fmpz_t units;
+    fmpz_init(units);
+    fmpz_set_signed_ui_array(units, level, (slong)limbs);
+    arb_set_fmpz(out, units);
+    arb_mul_2exp_si(out, out, XO_LEVEL_HEADROOM - FLINT_BITS * (slong)limbs);
+    fmpz_clear(units);
+}
+
+static void set_share(arb_t out, const ulong *share, size_t limbs) {
+    fmpz_t units;
+    fmpz_init(units);
+    fmpz_set_ui_array(units, share, (slong)limbs);
+    arb_set_fmpz(out, units);
+    arb_mul_2exp_si(out, out, -FLINT_BITS * (slong)limbs);
+    fmpz_clear(units);
+}
+
+static void assert_near(const ulong *level, size_t limbs, const arb_t exact, const mag_t error) {
+    arb_t found;
+    arb_init(found);
+    set_level(found, level, limbs);
+    arb_add_error_mag(found, error);
+    ck_assert(arb_contains(found, exact));
+    arb_clear(found);
+}
+
+TEST(one_step_is_within_its_bound) {
+    arb_ptr x = _arb_vec_init(4);
+    mag_t error;
+    mag_init(error);
+    for (int round = 0; round < rounds(5000); round++) {
+        const size_t limbs = (size_t)random_between(2, LIMBS);
+        ulong levels[3][LIMBS];
+        ulong share[LIMBS];
+        for (size_t i = 0; i < 3; i++) { /* of either sign, and at most a half */
+            random_limbs(levels[i], limbs);
+            levels[i][limbs - 1] = (ulong)((slong)levels[i][limbs - 1] / 4);
+            set_level(x + i, levels[i], limbs);
+        }
+        random_limbs(share, limbs);
+        set_share(x + 3, share, limbs);
+        xo_fixed_step(levels[0], levels[0], share, levels[1], levels[2], limbs);
+        arb_sub(x + 1, x + 1, x + 2, PRECISION);
+        arb_addmul(x, x + 1, x + 3, PRECISION);
+        xo_tally_step_error(error, &(xo_tally){.limbs = limbs});
+        assert_near(levels[0], limbs, x, error);
+    }
+    mag_clear(error);
+    _arb_vec_clear(x, 4);
+}
+
+/* The product of q + p z, in which the first clock has only its q. */
+static void count_others(arb_poly_t chances, ulong shares[][LIMBS], size_t clocks, size_t limbs) {
+    arb_poly_t clock;
+    arb_t x;
+    arb_poly_init(clock);
+    arb_init(x);
+    arb_poly_one(chances);
+    for (size_t i = 0; i < clocks; i++) {
+        set_share(x, shares[i], limbs);
+        if (i > 0) {
+            arb_poly_set_coeff_arb(clock, 1, x);
+        }
+        arb_sub_ui(x, x, 1, PRECISION);
+        arb_neg(x, x);
+        arb_poly_set_coeff_arb(clock, 0, x);
+        arb_poly_mul(chances, chances, clock, PRECISION);
+    }
+    arb_poly_clear(clock);
+    arb_clear(x);
+}
+
+TEST(a_clock_is_divided_out_within_the_bound) {
+    const ulong zero[LIMBS] = {0};
+    arb_poly_t chances;
+    arb_t exact;
+    mag_t error;
+    arb_poly_init(chances);
+    arb_init(exact);
+    mag_init(error);
+    for (int round = 0; round < rounds(300); round++) {
+        const size_t limbs = (size_t)random_between(2, LIMBS);
+        const size_t clocks = (size_t)random_between(2, MOST_CLOCKS);
+        ulong shares[MOST_CLOCKS][LIMBS];
+        xo_tally tally;
+        xo_tally_init(&tally, clocks, clocks - 1, limbs,
+                      round % 2 ? 0 : FLINT_BITS * (slong)limbs - random_between(12, 40));
+        xo_tally_start(&tally, clocks + 1);
+        for (size_t i = 0; i < clocks; i++) {
+            random_limbs(shares[i], limbs);
+            if (i == 0 && round % 3 == 0) { /* even odds damp no error, and none have no inverse */
+                memset(shares[0], 0, sizeof shares[0]);
+                shares[0][limbs - 1] = round % 9 ? UWORD(1) << (FLINT_BITS - 1) : 0;
+            }
+            xo_tally_add(&tally, shares[i]);
+        }
+        xo_tally_silence(&tally, shares[0]);
+        xo_tally_level_error(error, &tally);
+        count_others(chances, shares, clocks, limbs);
+        for (size_t k = 0; k < tally.places; k++) {
+            const bool kept = k >= tally.others.low && k < tally.others.end;
+            arb_poly_get_coeff_arb(exact, chances, (slong)k);
+            assert_near(kept ? tally.others.levels + (k + 1) * limbs : zero, limbs, exact, error);
+        }
+        xo_tally_clear(&tally);
+    }
+    arb_poly_clear(chances);
+    arb_clear(exact);
+    mag_clear(error);
+}
+
+static const xo_number ONE = {.fraction = {{1, 1}}};
+
+/* sum += weight * exp(2 S t), which has the largest Taylor coefficients that the bound allows. */
+static void add_steepest(arb_t sum, const arb_t weight, const arb_t time, slong chips) {
+    arb_t x;
+    arb_init(x);
+    arb_mul_si(x, time, 2 * chips, PRECISION);
+    arb_exp(x, x, PRECISION);
+    arb_addmul(sum, weight, x, PRECISION);
+    arb_clear(x);
+}
+
+TEST(folded_nodes_give_the_sum_of_all_the_early_ones) {
+    enum { CHIPS = 2, EARLIEST = -150 };
+    const xo_stack_class pair = {.stack = &ONE, .players = CHIPS};
+    const xo_field field = {&pair, 1, CHIPS, &ONE, .places = 1};
+    xo_icm_nodes nodes;
+    assert_ok(xo_icm_nodes_init(&nodes, &field, 8, ctx));
+    arb_ptr sum = _arb_vec_init(4);
+    arb_ptr time = sum + 1;
+    arb_ptr weight = sum + 2;
+    arb_ptr mass = sum + 3;
+    for (slong accuracy = 1; accuracy < 40; accuracy += 19) {
+        xo_icm_rule rule;
+        nodes.last = 1; /* so that every node is folded */
+        assert_ok(xo_icm_rule_init(&rule, &nodes, accuracy, PRECISION, ctx));
+        _arb_vec_zero(sum, 4);
+        for (slong j = EARLIEST; j <= nodes.last; j++) {
+            xo_icm_node_time(time, &nodes, j, PRECISION);
+            arb_set_d(weight, -nodes.step);
+            arb_mul(weight, weight, time, PRECISION);
+            add_steepest(sum, weight, time, CHIPS);
+        }
+        for (size_t a = 0; a < rule.count; a++) {
+            add_steepest(sum, &rule.weights[a], &rule.times[a], CHIPS);
+            arb_abs(weight, &rule.weights[a]);
+            arb_add(mass, mass, weight, PRECISION);
+        }
+        arb_div(sum, sum, mass, PRECISION);
+        ck_assert_int_le(arf_cmpabs_mag(arb_midref(sum), rule.fold_error), 0);
+        ck_assert_int_le(mag_cmp_2exp_si(rule.fold_error, -accuracy), 0);
+        /* It is at least twice the first term left out, (2 S T)^D / D!. */
+        arb_mul_si(time, time, 2L * CHIPS, PRECISION);
+        arb_pow_ui(time, time, rule.count, PRECISION);
+        arb_fac_ui(weight, rule.count, PRECISION);
+        arb_div(time, time, weight, PRECISION);
+        arb_mul_2exp_si(time, time, 1);
+        ck_assert_int_le(arf_cmpabs_mag(arb_midref(time), rule.fold_error), 0);
+        xo_icm_rule_clear(&rule);
+    }
+    _arb_vec_clear(sum, 4);
+    xo_icm_nodes_clear(&nodes);
+}
+
+/* The first of two players wins the one prize with chance s / (s + t). */
+TEST(a_vague_opponent_own_stack_or_prize_widens_the_result) {
+    enum { OWN, OPPONENT, PRIZE, INPUTS };
+    const fmpq half = {1, 2};
+    arb_t vague;
+    arb_init(vague);
+    arb_set_str(vague, "1.0009 +/- 0.001", PRECISION);
+    for (size_t which = 0; which < INPUTS; which++) {
+        xo_number *x = xo_numbers_new(INPUTS);
+        xo_number *equities = xo_numbers_new(2);
+        for (size_t i = 0; i < INPUTS; i++) {
+            xo_number_set_si(&x[i], 1);
+        }
+        assert_ok(xo_number_set_ball(&x[which], vague, XO_IRRATIONAL, ctx));
+        const xo_stack_class classes[] = {{&x[OWN], 1, false}, {&x[OPPONENT], 1, true}};
+        const xo_field field = {classes, 2, 2, &x[PRIZE], 1, .doubt = XO_IRRATIONAL};
+        assert_ok(xo_icm_precise(equities, &(xo_icm_integrand){&field, 60, false}, ctx));
+        ck_assert(number_contains(equities, &half));
+        xo_numbers_free(x, INPUTS);
+        xo_numbers_free(equities, 2);
+    }
+    arb_clear(vague);
+}
