@@ -3,8 +3,7 @@
 
 #include "exact/memory.h"
 #include "exact/parallel.h"
-#include "models/icm/nodes.h"
-#include "numeric/clocks/clocks.h"
+#include "models/icm/doubles.h"
 
 #include <math.h>
 
@@ -94,96 +93,6 @@ xo_icm_cost xo_icm_quadrature_cost(const xo_field *field, const xo_context *ctx)
     return (xo_icm_cost){.work = applies ? SETUP_WORK + work : (double)INFINITY,
                          .memory_bits = players * BITS_PER_PLAYER,
                          .fraction_bits = INFINITY};
-}
-
-/* Rounds x, and leaves in it what the rounding lost. */
-static xo_twofold take_twofold(arb_t x, bool twofold) {
-    double parts[2] = {0, 0};
-    arf_t part;
-    arf_init(part);
-    for (int i = 0; i <= (int)twofold; i++) {
-        parts[i] = arf_get_d(arb_midref(x), ARF_RND_NEAR);
-        arf_set_d(part, parts[i]);
-        arb_sub_arf(x, x, part, PRECISION);
-    }
-    arf_clear(part);
-    return (xo_twofold){parts[0], parts[1]};
-}
-
-/* At least |lost / rounded|, short of one rounding that the kernel's margin covers. */
-static double relative_loss(const arb_t lost, xo_twofold rounded) {
-    mag_t size;
-    mag_init(size);
-    arb_get_mag(size, lost);
-    const double loss = mag_is_zero(size) ? 0 : mag_get_d(size) / fabs(rounded.high);
-    mag_clear(size);
-    return loss;
-}
-
-static void divide_by_scale(arb_t out, const xo_number *x, const mag_t scale) {
-    arf_t divisor;
-    arf_init(divisor);
-    arf_set_mag(divisor, scale);
-    xo_number_ball(out, x, PRECISION);
-    arb_div_arf(out, out, divisor, PRECISION);
-    arf_clear(divisor);
-}
-
-/* Rates are shares of the chips. Returns their relative error. */
-static double round_rates(xo_twofold *rates, const quadrature *job) {
-    double error = 0;
-    arb_t x;
-    arb_init(x);
-    for (size_t c = 0; c < job->field->class_count; c++) {
-        divide_by_scale(x, job->field->classes[c].stack, job->nodes.chips);
-        const xo_twofold rate = take_twofold(x, job->twofold);
-        error = fmax(error, relative_loss(x, rate));
-        for (size_t i = 0; i < job->field->classes[c].players; i++) {
-            *rates++ = rate;
-        }
-    }
-    arb_clear(x);
-    return error;
-}
-
-/* Times are multiplied by the chips. Returns their relative error. */
-static double round_times(xo_twofold *times, const quadrature *job) {
-    double error = 0;
-    arb_t x;
-    arf_t chips;
-    arb_init(x);
-    arf_init(chips);
-    arf_set_mag(chips, job->nodes.chips);
-    for (size_t j = 0; j < job->race.time_count; j++) {
-        xo_icm_node_time(x, &job->nodes, job->nodes.first + (slong)j, PRECISION);
-        arb_mul_arf(x, x, chips, PRECISION);
-        times[j] = take_twofold(x, job->twofold);
-        error = fmax(error, relative_loss(x, times[j]));
-    }
-    arb_clear(x);
-    arf_clear(chips);
-    return error;
-}
-
-/* Prizes are shares of the top one. Those with no good relative error go into `slack`. */
-static void round_prizes(xo_twofold *prizes, mag_t slack, quadrature *job) {
-    arb_t x;
-    mag_t lost;
-    arb_init(x);
-    mag_init(lost);
-    for (size_t k = 0; k < job->field->places; k++) {
-        divide_by_scale(x, &job->field->prizes[k], job->nodes.top_prize);
-        prizes[k] = take_twofold(x, job->twofold);
-        const double error = relative_loss(x, prizes[k]);
-        if (error <= ldexp(1, -XO_CLOCKS_PLAIN_BITS + 1)) {
-            job->race.prize_error = fmax(job->race.prize_error, error);
-        } else {
-            arb_get_mag(lost, x);
-            mag_max(slack, slack, lost);
-        }
-    }
-    arb_clear(x);
-    mag_clear(lost);
 }
 
 /* What is left out counts at the top prize, and should be small beside the least. */
@@ -286,15 +195,21 @@ static bool write_equities(xo_number *equities, const quadrature *job, const mag
     return ok;
 }
 
-static bool integrate(xo_number *equities, quadrature *job, xo_context *ctx) {
+static bool integrate(xo_number *equities, quadrature *job, const xo_icm_doubles *doubles,
+                      xo_context *ctx) {
     const xo_field *field = job->field;
-    xo_twofold *prizes = XO_NEW(xo_twofold, field->places);
+    const xo_twofold *prizes = doubles->prizes;
     mag_t slack;
     mag_init(slack);
-    round_prizes(prizes, slack, job);
     /* The sum of x exp(-x) over the nodes is below 1 / step + 1. */
-    mag_mul_ui(slack, slack, (ulong)(1 / job->nodes.step) + 2);
-    job->race.cut_bits = choose_cut(prizes, field, aim(field, ctx));
+    mag_mul_ui(slack, doubles->prize_slack, (ulong)(1 / job->nodes.step) + 2);
+    job->race = (xo_race){.rates = doubles->rates,
+                          .clocks = field->players,
+                          .times = doubles->times,
+                          .time_count = doubles->time_count,
+                          .x_error = doubles->x_error,
+                          .prize_error = doubles->prize_error,
+                          .cut_bits = choose_cut(prizes, field, aim(field, ctx))};
     job->parts =
         FLINT_MIN(MOST_PARTS, job->race.time_count * field->players / SAMPLES_PER_PART + 1);
     job->totals = XO_NEW(xo_race_total, job->parts * field->players);
@@ -305,7 +220,6 @@ static bool integrate(xo_number *equities, quadrature *job, xo_context *ctx) {
     _arb_vec_clear(job->sums, (slong)field->class_count);
     _mag_vec_clear(job->sizes, (slong)field->class_count);
     xo_free(job->totals);
-    xo_free(prizes);
     mag_clear(slack);
     return ok;
 }
@@ -315,17 +229,12 @@ bool xo_icm_quadrature(xo_number *equities, const xo_field *field, xo_context *c
     quadrature job = {.field = field, .twofold = needs_twofold(field, ctx)};
     bool ok = xo_icm_nodes_init(&job.nodes, field, aim(field, ctx), ctx);
     if (ok) {
-        const size_t count = (size_t)(job.nodes.last - job.nodes.first + 1);
-        xo_twofold *rates = XO_NEW(xo_twofold, field->players);
-        xo_twofold *times = XO_NEW(xo_twofold, count);
-        job.race = (xo_race){
-            .rates = rates, .clocks = field->players, .times = times, .time_count = count};
-        job.race.x_error = round_rates(rates, &job) + round_times(times, &job);
-        ok = job.race.x_error * (double)field->players <= ldexp(1, -XO_CLOCKS_MOST_BLUR_BITS)
-                 ? integrate(equities, &job, ctx)
+        xo_icm_doubles doubles;
+        xo_icm_doubles_init(&doubles, field, &job.nodes, job.twofold);
+        ok = doubles.x_error * (double)field->players <= ldexp(1, -XO_CLOCKS_MOST_BLUR_BITS)
+                 ? integrate(equities, &job, &doubles, ctx)
                  : xo_imprecise(ctx, field->doubt, "the stacks are not known closely enough");
-        xo_free(rates);
-        xo_free(times);
+        xo_icm_doubles_clear(&doubles);
     }
     xo_icm_nodes_clear(&job.nodes);
     return ok;

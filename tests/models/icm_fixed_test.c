@@ -181,10 +181,10 @@ TEST(folded_nodes_give_the_sum_of_all_the_early_ones) {
     xo_icm_nodes_clear(&nodes);
 }
 
-/* The first of two players wins the one prize with chance s / (s + t). */
+/* A stack of 1 wins the one prize with chance 1 / (1 + 2 t). Against two large t, its own vagueness
+ * hardly moves a chance, and counts through the weights. */
 TEST(a_vague_opponent_own_stack_or_prize_widens_the_result) {
     enum { OWN, OPPONENT, PRIZE, INPUTS };
-    const fmpq half = {1, 2};
     arb_t vague;
     arb_init(vague);
     arb_set_str(vague, "1.0009 +/- 0.001", PRECISION);
@@ -194,11 +194,13 @@ TEST(a_vague_opponent_own_stack_or_prize_widens_the_result) {
         for (size_t i = 0; i < INPUTS; i++) {
             xo_number_set_si(&x[i], 1);
         }
+        const fmpq chance = {1, which == OWN ? 1000001 : 3};
+        xo_number_set_si(&x[OPPONENT], (chance.den - 1) / 2);
         assert_ok(xo_number_set_ball(&x[which], vague, XO_IRRATIONAL, ctx));
-        const xo_stack_class classes[] = {{&x[OWN], 1, false}, {&x[OPPONENT], 1, true}};
-        const xo_field field = {classes, 2, 2, &x[PRIZE], 1, .doubt = XO_IRRATIONAL};
+        const xo_stack_class classes[] = {{&x[OWN], 1, false}, {&x[OPPONENT], 2, true}};
+        const xo_field field = {classes, 2, 3, &x[PRIZE], 1, .doubt = XO_IRRATIONAL};
         assert_ok(xo_icm_precise(equities, &(xo_icm_integrand){&field, 60, false}, ctx));
-        ck_assert(number_contains(equities, &half));
+        ck_assert(number_contains(equities, &chance));
         xo_numbers_free(x, INPUTS);
         xo_numbers_free(equities, 2);
     }

@@ -1,8 +1,10 @@
 #include "exact/memory.h"
-#include "models/icm/nodes.h"
+#include "models/icm/doubles.h"
 #include "models/icm/quadrature.h"
 #include "models/icm/totals.h"
 #include "tests/support/test.h"
+
+#include <math.h>
 
 enum { MOST_CLASSES = 1000, CENTS = 35, TWELVE_DIGITS = 48, PRECISION = 256 };
 
@@ -99,6 +101,66 @@ TEST(bounds_hold_every_value_of_a_ball) {
         assert_holds(expected);
         close_field();
     }
+}
+
+TEST(a_vague_prize_counts_in_full_for_a_sure_winner) {
+    open_field(2, 1, 1);
+    xo_number_set_si(&stacks[0], 999);
+    xo_number_set_si(&stacks[1], 1);
+    arb_t ball;
+    arb_init(ball);
+    arb_set_str(ball, "1000.9 +/- 1", PRECISION);
+    assert_ok(xo_number_set_ball(prizes, ball, XO_IRRATIONAL, ctx));
+    solve(TWELVE_DIGITS);
+    ck_assert(number_contains(equities, stacks[0].fraction));
+    arb_clear(ball);
+    close_field();
+}
+
+/* x is within a relative `error` of the pair times the scale. It is overwritten. */
+static void assert_rounded(arb_t x, const mag_t scale, xo_twofold pair, double error) {
+    arb_t part;
+    arb_init(part);
+    arf_set_mag(arb_midref(part), scale);
+    arb_div(x, x, part, PRECISION);
+    for (int i = 0; i < 2; i++) {
+        arb_set_d(part, i == 0 ? pair.high : pair.low);
+        arb_sub(x, x, part, PRECISION);
+    }
+    ck_assert_double_le(fabs(arf_get_d(arb_midref(x), ARF_RND_DOWN)), 1.001 * error * pair.high);
+    arb_clear(part);
+}
+
+TEST(what_rounding_to_doubles_loses_is_measured) {
+    arb_t x;
+    mag_t one;
+    arb_init(x);
+    mag_init(one);
+    mag_one(one);
+    for (int round = 0; round < rounds(20); round++) {
+        open_small_field();
+        xo_icm_nodes nodes;
+        xo_icm_doubles doubles;
+        assert_ok(xo_icm_nodes_init(&nodes, &field, CENTS, ctx));
+        xo_icm_doubles_init(&doubles, &field, &nodes, round % 2);
+        xo_number_ball(x, stacks, PRECISION);
+        assert_rounded(x, nodes.chips, doubles.rates[0], doubles.x_error);
+        for (size_t k = 0; k < field.places; k++) {
+            xo_number_ball(x, &prizes[k], PRECISION);
+            assert_rounded(x, nodes.top_prize, doubles.prizes[k], doubles.prize_error);
+        }
+        for (size_t j = 0; j < doubles.time_count; j++) {
+            arb_set_d(x, nodes.step);
+            arb_mul_si(x, x, nodes.first + (slong)j, PRECISION);
+            arb_exp(x, x, PRECISION);
+            assert_rounded(x, one, doubles.times[j], doubles.x_error);
+        }
+        xo_icm_doubles_clear(&doubles);
+        xo_icm_nodes_clear(&nodes);
+        close_field();
+    }
+    arb_clear(x);
+    mag_clear(one);
 }
 
 /* The doubles of such exponents are equal. */
@@ -262,6 +324,20 @@ TEST(the_error_of_a_result_adds_the_three_of_the_plan) {
     close_field();
 }
 
+/* Neither is below the least value of its formula in docs/icm-bounds.md, for that same field. */
+static void assert_as_derived(const xo_icm_nodes *nodes) {
+    const double near = 0.99;
+    double of_step = INFINITY;
+    for (int i = 1; i < 1570; i++) {
+        const double angle = i / 1000.0;
+        of_step = fmin(of_step, 2 / cos(angle) / expm1(2 * M_PI * angle / nodes->step));
+    }
+    ck_assert_double_ge(mag_get_d(nodes->step_error), near * of_step);
+    const double q = exp(-exp((double)nodes->last * nodes->step) / 2);
+    const double chernoff = 4 * q * (1 - q); /* at z = q / (1 - q) */
+    ck_assert_double_ge(mag_get_d(nodes->late), near * 2 * (1 + nodes->step) * chernoff);
+}
+
 TEST(each_error_of_the_plan_is_bounded_alone) {
     const slong beyond = 2500;
     open_field(1, 2, 1);
@@ -278,6 +354,7 @@ TEST(each_error_of_the_plan_is_bounded_alone) {
         sum_nodes(sum, &nodes, nodes.first - beyond, 2 * nodes.last + 2);
         arb_sub_ui(sum, sum, 1, PRECISION);
         assert_bounded(sum, nodes.step_error, accuracy);
+        assert_as_derived(&nodes);
         xo_icm_nodes_clear(&nodes);
     }
     arb_clear(sum);

@@ -156,9 +156,12 @@ TEST(underflow_is_bounded) {
 
 TEST(a_capped_clock_alone_is_bounded) {
     rates[0] = (xo_twofold){1000, 0};
+    rates[1] = (xo_twofold){0x1p-20, 0};
     prizes[0] = times[0] = (xo_twofold){1, 0};
     for (int cut_bits = 8; cut_bits <= 12; cut_bits++) {
-        rates[1] = (xo_twofold){0x1p-20, 0};
+        const xo_race alone = {rates, 1, prizes, 1, times, 1, .cut_bits = cut_bits};
+        const xo_race_total total = total_of_first(0, &alone);
+        ck_assert_double_ge(total.error, 4 * total.sum.high); /* 4 x min(D, q), where D = q */
         for (size_t clocks = 1; clocks <= 2; clocks++) {
             check_race(&(xo_race){rates, clocks, prizes, clocks, times, 1, .cut_bits = cut_bits},
                        1);

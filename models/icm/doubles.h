@@ -1,0 +1,22 @@
+/* A field and its nodes rounded to doubles, or pairs of them, with what the rounding lost. */
+#ifndef XO_MODELS_ICM_DOUBLES_H
+#define XO_MODELS_ICM_DOUBLES_H
+
+#include "models/icm/nodes.h"
+#include "numeric/clocks/clocks.h"
+
+typedef struct {
+    xo_twofold *rates; /* for each player, the share of the chips */
+    xo_twofold *times; /* multiplied by the chips */
+    size_t time_count;
+    xo_twofold *prizes; /* shares of the top one, with their signs */
+    double x_error;     /* relative, of a rate and a time together */
+    double prize_error; /* relative */
+    mag_t prize_slack;  /* absolute, of the prizes that have no good relative error */
+} xo_icm_doubles;
+
+void xo_icm_doubles_init(xo_icm_doubles *out, const xo_field *field, const xo_icm_nodes *nodes,
+                         bool twofold);
+void xo_icm_doubles_clear(xo_icm_doubles *doubles);
+
+#endif
