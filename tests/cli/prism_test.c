@@ -92,6 +92,8 @@ TEST(nested_operators_and_filters) {
     expect(WALK, "filter(min, T=? [ F x=4 ])", "exact", "0");
     expect(WALK, "filter(exists, x<4 & P>0.7 [ F x=4 ])", "truth", "true");
     expect(WALK, "filter(forall, x>0 => P>0 [ F x=4 ])", "truth", "true");
+    expect(WALK, "filter(sum, P>0.5 [ F x=4 ] ? x : filter(max, 10*x))", "exact", "127");
+    expect(WALK, "filter(count, P>0 [ F x=4 ] <=> P>0 [ F x=0 ])", "exact", "3");
     expect(GAME, "filter(sum, Pmax=? [ F s=2 ])", "exact", "3/2");
     expect(GAME, "filter(sum, Rmin=? [ F s=1 ], s<2)", "exact", "8");
     expect_refusal(WALK, "filter(state, x, x>2)", "2 match");
@@ -152,6 +154,14 @@ TEST(several_initial_states) {
     expect(WALKS, "P=? [ F x=4 ]", "items/1/exact", "3/4");
     expect(WALKS, "P>0.25 [ F x=4 ]", "truth", "false");
     expect(WALKS, "filter(max, T=? [ F x=0 | x=4 ], \"init\")", "exact", "4");
+}
+
+TEST(the_search_for_initial_states_has_a_limit) {
+    const program_run run = check("dtmc module m x:[0..2000000000]; y:[0..2000000000]; endmodule "
+                                  "init x*y=1000003 endinit",
+                                  "x");
+    assert_exit(run, 3);
+    assert_has(run.err, "limit of 20000000 states");
 }
 
 TEST(certificates_are_accepted) {

@@ -162,6 +162,35 @@ TEST(wide_ranges_are_pruned_or_refused_at_once) {
     ck_assert_uint_lt(ctx->operations, 10000);
 }
 
+#define GRID "dtmc module m x:[-3..4]; y:[0..5]; b:bool; [] %s -> true; endmodule init %s endinit"
+
+TEST(pruning_keeps_every_state_that_meets_the_init_condition) {
+    enum { STATES = 8 * 6 * 2 };
+    static const char *const conditions[] = {
+        "x>0 => y-x>=2", "b <=> x+y<3",    "!(x!=y | b)",          "(b ? x : y-2) <= 1",
+        "x*y=4 & !b",    "x/2 > y-3",      "mod(x,3)=1 & y>x",     "-x = min(y, 2)",
+        "x<0 ? b : y=5", "floor(y/2) = x", "max(x,y) < 2 | x-y>2",
+    };
+    for (size_t i = 0; i < XO_COUNT(conditions); i++) {
+        xo_text text = {0};
+        xo_text_format(&text, GRID, conditions[i], "true");
+        assert_ok(explore(text.bytes));
+        bool marks[STATES];
+        assert_ok(xo_pm_mark(marks, space, model.commands.items[0].guard, ctx));
+        uint32_t expected = 0;
+        for (size_t state = 0; state < STATES; state++) {
+            expected += marks[state];
+        }
+        release();
+        xo_text_clear(&text);
+        xo_text_format(&text, GRID, "true", conditions[i]);
+        assert_ok(explore(text.bytes));
+        ck_assert_uint_eq(xo_pm_initial_count(space), expected);
+        release();
+        xo_text_clear(&text);
+    }
+}
+
 TEST(a_guard_may_fail_at_a_value_that_is_never_reached) {
     assert_ok(explore("dtmc module m x:[0..3] init 3; [] 2/x<1 -> (x'=x-1); endmodule"));
     ck_assert_uint_eq(xo_chain_state_count(xo_pm_chain(space)), 2);
