@@ -6,13 +6,13 @@
 
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { RESERVE_BYTES = 4 << 20 }; /* freed to make room for writing the outcome */
 
-/* Time for other threads to finish an entry that they are copying into the report. */
-static const struct timespec PAUSE = {.tv_nsec = 20000000};
+/* The thread that writes the outcome takes it for good. It is recursive, since memory may run out
+ * while the report grows. */
+static pthread_mutex_t report_lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 
 static xo_output *armed_output;
 static const xo_report *armed_report;
@@ -21,8 +21,9 @@ static void *reserve;
 static atomic_bool taken;
 static _Thread_local bool taken_here;
 
-void xo_rescue_arm(xo_output *output, const xo_report *report, const xo_request *request) {
+void xo_rescue_arm(xo_output *output, xo_report *report, const xo_request *request) {
     reserve = malloc(RESERVE_BYTES);
+    report->lock = &report_lock;
     armed_output = output;
     armed_report = report;
     armed_request = request;
@@ -36,8 +37,9 @@ bool xo_rescue_yield(void) {
 }
 
 void xo_rescue_disarm(void) {
-    taken_here = taken_here || !atomic_exchange(&taken, true);
-    xo_rescue_yield();
+    pthread_mutex_lock(&report_lock);
+    taken_here = true;
+    taken = true;
     free(reserve);
     reserve = NULL;
     xo_progress_erase();
@@ -51,7 +53,6 @@ void xo_rescue(const char *message, const char *cure) {
         xo_file_drop_drafts();
         _exit(XO_EXIT_UNDECIDED);
     }
-    nanosleep(&PAUSE, NULL);
     xo_failure failure = {.status = XO_LIMIT};
     snprintf(failure.message, sizeof failure.message, "%s", message);
     snprintf(failure.cure, sizeof failure.cure, "%s", cure);

@@ -5,7 +5,7 @@
 #include "cli/output.h"
 
 /* From here on, a rescue writes this report. */
-void xo_rescue_arm(xo_output *output, const xo_report *report, const xo_request *request);
+void xo_rescue_arm(xo_output *output, xo_report *report, const xo_request *request);
 
 /* Makes this thread the only one that may write the outcome. It never returns when another thread
  * already is. A later rescue gives only its message. */

@@ -117,7 +117,7 @@ static bool draw_graph(xo_report *report, xo_evaluator *evaluator) {
     xo_text dot = {0};
     const bool ok = xo_graph_write(
         &dot, &sheet->statements.items[sheet->statements.count - 1].formula, evaluator);
-    report->document = ok ? xo_text_take(&dot) : NULL;
+    xo_report_set_text(report, &report->document, ok ? xo_text_take(&dot) : NULL);
     xo_text_clear(&dot);
     return ok;
 }
@@ -153,8 +153,7 @@ static bool run(void *data, xo_context *ctx) {
 
 bool xo_run_sheet(xo_report *report, const xo_source *source, const xo_run_options *options,
                   xo_context *ctx) {
-    xo_free(report->sheet);
-    report->sheet = xo_string_copy(source->text);
+    xo_report_set_text(report, &report->sheet, xo_string_copy(source->text));
     return xo_on_large_stack(run, &(run_job){report, source, options, xo_parse_sheet}, ctx);
 }
 

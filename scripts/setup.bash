@@ -89,11 +89,15 @@ build() (
     }
 ) </dev/null >&2
 
-# test_variant FOLDER [CMAKE_OPTION...], unoptimised: most of the time of a test is spent in FLINT.
-test_variant() {
+# build_variant FOLDER [CMAKE_OPTION...], unoptimised: most of the time of a test is spent in FLINT.
+build_variant() {
     install_build_packages
     install_packages parallel
     cmake -S . -B "$@" -G Ninja -DCMAKE_BUILD_TYPE=None
     cmake --build "$1" --parallel "$CORES"
+}
+
+test_variant() {
+    build_variant "$@"
     ctest --test-dir "$1" --parallel "$CORES" --output-on-failure --label-exclude scripts
 }

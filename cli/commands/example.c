@@ -22,7 +22,7 @@ static char *list_examples(void) {
 
 static bool print_example(xo_report *report, const xo_request *request, xo_context *ctx) {
     if (!request->operand) {
-        report->document = list_examples();
+        xo_report_set_text(report, &report->document, list_examples());
         return true;
     }
     xo_suggestion suggestion = {.typed = request->operand};
@@ -30,7 +30,7 @@ static bool print_example(xo_report *report, const xo_request *request, xo_conte
         const size_t length = strlen(example->name);
         if (strncmp(request->operand, example->name, length) == 0 &&
             (request->operand[length] == '\0' || strcmp(request->operand + length, ".odds") == 0)) {
-            report->document = xo_string_copy(example->text);
+            xo_report_set_text(report, &report->document, xo_string_copy(example->text));
             return true;
         }
         xo_suggestion_offer(&suggestion, example->name);

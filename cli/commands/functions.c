@@ -7,7 +7,7 @@ static bool write_reference(xo_report *report, const xo_request *request, xo_con
     (void)ctx;
     xo_text text = {0};
     xo_reference_write(&text);
-    report->document = xo_text_take(&text);
+    xo_report_set_text(report, &report->document, xo_text_take(&text));
     return true;
 }
 

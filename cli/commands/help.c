@@ -96,7 +96,7 @@ static bool run_help(xo_report *report, const xo_request *request, xo_context *c
     } else {
         xo_help_write(&page, NULL);
     }
-    report->document = xo_text_take(&page.text);
+    xo_report_set_text(report, &report->document, xo_text_take(&page.text));
     return ok;
 }
 

@@ -15,6 +15,25 @@ static const xo_method FRACTIONS = {"arithmetic on fractions",
                                     "none; the decimal is the exact value, correctly rounded",
                                     "docs/language.md"};
 
+void xo_report_lock(const xo_report *report) {
+    if (report->lock) {
+        pthread_mutex_lock(report->lock);
+    }
+}
+
+void xo_report_unlock(const xo_report *report) {
+    if (report->lock) {
+        pthread_mutex_unlock(report->lock);
+    }
+}
+
+void xo_report_set_text(xo_report *report, char **field, char *text) {
+    xo_report_lock(report);
+    xo_free(*field);
+    *field = text;
+    xo_report_unlock(report);
+}
+
 static void drop_fraction(xo_result *result) {
     if (result->fraction) {
         fmpq_clear(result->fraction);
@@ -229,7 +248,7 @@ bool xo_report_add(xo_report *report, const char *name, xo_result *result, bool 
     }
     result->name = xo_string_copy(name);
     xo_result_set_methods(result, ctx);
-    *XO_PUSH(report->results) = *result;
+    XO_REPORT_PUSH(report, results, *result);
     *result = (xo_result){0};
     return goes_on;
 }

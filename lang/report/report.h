@@ -7,6 +7,8 @@
 #include "numeric/settle.h"
 #include "proofs/induction/prove.h"
 
+#include <pthread.h>
+
 typedef enum {
     XO_RESULT_UNKNOWN, /* nothing could be computed */
     XO_RESULT_NUMBER,
@@ -101,7 +103,8 @@ typedef struct {
 
 /* A zeroed one is empty. An entry is added only once it is complete. */
 struct xo_report {
-    const xo_sink *sink; /* NULL when tables are to be kept in `tables` */
+    pthread_mutex_t *lock; /* NULL, or held for each change, so that another thread may read */
+    const xo_sink *sink;   /* NULL when tables are to be kept in `tables` */
     XO_ARRAY(xo_result) results;
     XO_ARRAY(xo_claim) claims;
     XO_ARRAY(xo_theorem) theorems;
@@ -111,6 +114,16 @@ struct xo_report {
     char *sheet;    /* the text that was run, or NULL */
     char *document; /* what a command gives instead of results, to be written as it is */
 };
+
+void xo_report_lock(const xo_report *report);
+void xo_report_unlock(const xo_report *report);
+
+/* Moves a complete entry to the end of one of the report's lists. */
+#define XO_REPORT_PUSH(report, list, entry)                                                        \
+    (xo_report_lock(report), *XO_PUSH((report)->list) = (entry), xo_report_unlock(report))
+
+/* Makes the text, which the report then owns, its `sheet` or its `document`. */
+void xo_report_set_text(xo_report *report, char **field, char *text);
 
 void xo_result_clear(xo_result *result);
 void xo_claim_clear(xo_claim *claim);

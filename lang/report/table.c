@@ -78,6 +78,6 @@ bool xo_table_set_number(xo_table *table, size_t row, size_t column, const xo_nu
 }
 
 void xo_report_add_table(xo_report *report, xo_table *table) {
-    *XO_PUSH(report->tables) = *table;
+    XO_REPORT_PUSH(report, tables, *table);
     *table = (xo_table){0};
 }

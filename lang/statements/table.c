@@ -162,14 +162,14 @@ static bool add_row(void *data, const xo_binding *row) {
 }
 
 static void report_unsettled(const table_job *job) {
-    xo_failure *problem = XO_PUSH(job->report->problems);
-    *problem = job->first_problem;
+    xo_failure problem = job->first_problem;
     if (job->unsettled > 1) {
         xo_context scratch; /* the run's own may hold the failure that ended the table */
         xo_failure_set(&scratch, XO_UNDECIDED, 0, "%ld cells are not settled; in the first, %s",
-                       job->unsettled, problem->message);
-        memcpy(problem->message, scratch.failure.message, strlen(scratch.failure.message) + 1);
+                       job->unsettled, problem.message);
+        memcpy(problem.message, scratch.failure.message, strlen(scratch.failure.message) + 1);
     }
+    XO_REPORT_PUSH(job->report, problems, problem);
 }
 
 static bool give_rows(table_job *job, xo_row_walk *walk) {
