@@ -21,11 +21,10 @@ static void fold_fraction(xo_number *x, slong precision) {
     }
 }
 
-/* Restores the rule that only a far smaller ball stands apart from its fraction. */
+/* Restores the rules that only a far smaller ball stands apart from its fraction, and that a zero
+ * is exact, also when the ball and the fraction cancel. */
 static void normalise(xo_number *x, slong precision) {
-    if (arb_is_zero(x->ball)) {
-        x->doubt = 0;
-    } else if (!fmpq_is_zero(x->fraction)) {
+    if (!arb_is_zero(x->ball) && !fmpq_is_zero(x->fraction)) {
         const slong magnitude =
             (slong)fmpz_bits(fmpq_numref(x->fraction)) - (slong)fmpz_bits(fmpq_denref(x->fraction));
         mag_t size;
@@ -35,6 +34,9 @@ static void normalise(xo_number *x, slong precision) {
             fold_fraction(x, precision);
         }
         mag_clear(size);
+    }
+    if (arb_is_zero(x->ball)) {
+        xo_number_drop_ball(x);
     }
 }
 
