@@ -57,10 +57,12 @@ static bool count_values(xo_range *range, const xo_node *last, xo_frame *frame) 
 
 static bool evaluate_step(xo_number *step, const xo_node *range, xo_frame *frame) {
     xo_number_set_si(step, 1);
-    return range->count < 3 ||
-           (xo_evaluate_number(step, range->children[2], frame) &&
-            (!xo_number_is_zero(step) ||
-             xo_fail_at(frame->ctx, range->children[2]->span, "the step cannot be zero")));
+    int sign = 0;
+    return range->count < 3 || (xo_evaluate_number(step, range->children[2], frame) &&
+                                (xo_number_sign(&sign, step, frame->ctx) ||
+                                 xo_at(frame->ctx, range->children[2]->span)) &&
+                                (sign != 0 || xo_fail_at(frame->ctx, range->children[2]->span,
+                                                         "the step cannot be zero")));
 }
 
 bool xo_range_read(xo_range *range, const xo_node *node, xo_frame *frame) {

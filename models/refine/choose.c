@@ -69,6 +69,13 @@ static bool offer(candidate *best, const search *s, xo_climb_step step, slong le
     return ok;
 }
 
+/* A method is ruled out by where its failures lead only if it can fail. */
+static bool require_failures(const xo_refine_rule *rule, xo_context *ctx) {
+    bool fails = false;
+    return (xo_number_relate(&fails, &rule->chance, XO_LESS, &XO_NUMBER_ONE, ctx) && fails) ||
+           xo_imprecise(ctx, rule->chance.doubt, "a chance of success cannot be told from 1");
+}
+
 /* Leaves the step without a rule, and moves the search past the level, when no method will do. */
 static bool choose_level(xo_climb_step *step, search *s, slong level, xo_context *ctx) {
     const xo_ladder *ladder = s->ladder;
@@ -85,6 +92,7 @@ static bool choose_level(xo_climb_step *step, search *s, slong level, xo_context
         if (xo_number_is_zero(&rule->chance)) {
             cause.covered = cause.covered || cause.level == level;
         } else if (fall < s->open_from) {
+            ok = xo_number_is_exact(&rule->chance) || require_failures(rule, ctx);
             cause = fall < ladder->lowest ? (obstacle){.level = fall} : s->blocking;
         } else {
             ok = offer(&best, s, (xo_climb_step){i, rule, fall}, level, ctx);
