@@ -11,16 +11,19 @@ static uint32_t reward_of(const xo_call *call) {
 
 /* Play that is cut off after more than x steps changes no chance up to x, so the game may have
  * endless states. Doubling lets a run of questions share a few chains. */
-static xo_extent extent_up_to(const xo_call *call) {
-    const xo_number *x = xo_call_number(call, 2);
-    if (reward_of(call) == XO_STEPS && xo_number_is_exact(x)) {
-        for (uint32_t steps = FEWEST_STEPS; steps < XO_MOST_STATES; steps *= 2) {
-            if (fmpq_cmp_ui(x->fraction, steps) < 0) {
-                return (xo_extent){NULL, steps};
-            }
-        }
+static bool extent_up_to(xo_extent *out, const xo_call *call) {
+    *out = XO_WHOLE_GAME;
+    bool told = true;
+    bool below = reward_of(call) != XO_STEPS;
+    call->ctx->unrecorded++;
+    for (uint32_t steps = FEWEST_STEPS; !below && steps < XO_MOST_STATES; steps *= 2) {
+        const xo_number bound = {.fraction = {{steps, 1}}};
+        told = xo_number_relate(&below, xo_call_number(call, 2), XO_LESS, &bound, call->ctx);
+        below = told && below;
+        out->steps = below ? steps : XO_ALL_STEPS;
     }
-    return XO_WHOLE_GAME;
+    call->ctx->unrecorded--;
+    return told;
 }
 
 static bool ask(const xo_call *call, xo_total_question question, xo_extent extent) {
@@ -32,11 +35,13 @@ static bool ask(const xo_call *call, xo_total_question question, xo_extent exten
 }
 
 static bool apply_pmf(const xo_call *call) {
-    return ask(call, XO_ASK_PMF, extent_up_to(call));
+    xo_extent extent;
+    return extent_up_to(&extent, call) && ask(call, XO_ASK_PMF, extent);
 }
 
 static bool apply_cdf(const xo_call *call) {
-    return ask(call, XO_ASK_CDF, extent_up_to(call));
+    xo_extent extent;
+    return extent_up_to(&extent, call) && ask(call, XO_ASK_CDF, extent);
 }
 
 /* Whether the game up to so many steps is all of it, or is shown to hold the quantile. */
