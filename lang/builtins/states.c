@@ -8,12 +8,14 @@
 static bool ask(const xo_call *call, xo_chain_ask what, uint32_t reward, const xo_value *goal) {
     const xo_extent extent = what == XO_ASK_REACH ? (xo_extent){goal, XO_ALL_STEPS} : XO_WHOLE_GAME;
     xo_position start;
-    if (!xo_spaces_play(&start, &call->arguments[0].state, extent, call->frame->evaluator)) {
+    const bool has_goal = goal && goal->kind != XO_VALUE_EMPTY;
+    if (!xo_spaces_play(&start, &call->arguments[0].state, extent, call->frame->evaluator) ||
+        (has_goal && !xo_space_tells_goal(start.space, goal, call->ctx))) {
         return false;
     }
     xo_chain_question question = {what, start.state, .reward = reward};
     bool *marked = NULL;
-    if (goal && goal->kind != XO_VALUE_EMPTY) {
+    if (has_goal) {
         question.goal = xo_space_targets(start.space, goal, &marked);
     }
     const bool ok = xo_answers_ask(xo_value_make_number(call->result), start.play->answers,
@@ -55,6 +57,7 @@ static bool ask_in_extent(xo_number *out, const xo_call *call, xo_steps_question
     bool *marked = NULL;
     const bool ok =
         xo_spaces_play(&start, &call->arguments[0].state, extent, call->frame->evaluator) &&
+        xo_space_tells_goal(start.space, goal, call->ctx) &&
         xo_witness_steps(out, question, start.play->horizon, xo_position_start(&start),
                          xo_space_targets(start.space, goal, &marked), count, call->ctx);
     xo_free(marked);

@@ -97,6 +97,31 @@ static xo_step latest_truth(const xo_context *ctx) {
     return xo_tracing(ctx) ? ctx->trace->latest_truth : 0;
 }
 
+static bool may_meet(const xo_value *a, const xo_value *b, xo_context *ctx) {
+    if (a->kind != b->kind || !(xo_value_doubt(a) || xo_value_doubt(b))) {
+        return xo_value_identical(a, b);
+    }
+    bool meet = false;
+    if (a->kind == XO_VALUE_NUMBER) {
+        return !xo_number_relate(&meet, &a->number, XO_EQUAL, &b->number, ctx) || meet;
+    }
+    const bool states = a->kind == XO_VALUE_STATE;
+    const xo_list *left = states ? a->state.arguments : a->list;
+    const xo_list *right = states ? b->state.arguments : b->list;
+    meet = left && right && left->values.count == right->values.count &&
+           (!states || a->state.definition == b->state.definition);
+    for (size_t i = 0; meet && i < left->values.count; i++) {
+        meet = may_meet(&left->values.items[i], &right->values.items[i], ctx);
+    }
+    return meet;
+}
+
+bool xo_require_told_apart(const xo_value *a, const xo_value *b, xo_context *ctx) {
+    return xo_value_identical(a, b) || !may_meet(a, b, ctx) ||
+           xo_imprecise(ctx, xo_value_doubt(a) | xo_value_doubt(b),
+                        "two states are too close to tell apart");
+}
+
 static bool values_equal(bool *equal, xo_step *step, const xo_value *a, const xo_value *b,
                          xo_context *ctx) {
     if (a->kind != b->kind) {
@@ -112,7 +137,7 @@ static bool values_equal(bool *equal, xo_step *step, const xo_value *a, const xo
     if (a->kind != XO_VALUE_LIST) {
         *equal = xo_value_identical(a, b);
         *step = *equal ? *step : 0;
-        return true;
+        return xo_require_told_apart(a, b, ctx);
     }
     bool ok = true;
     *equal = a->list->values.count == b->list->values.count;

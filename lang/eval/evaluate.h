@@ -16,6 +16,10 @@ bool xo_require_kind(const xo_value *value, xo_value_kind kind, xo_context *ctx)
 /* A state with its arguments, or stop. */
 bool xo_require_state(const xo_value *value, xo_context *ctx);
 
+/* Imprecise when two states are not identical, and yet their bounds allow them to be the same.
+ * Only a proof of continuity has such states. */
+bool xo_require_told_apart(const xo_value *a, const xo_value *b, xo_context *ctx);
+
 /* Numbers take any relation; all else is only equal or unequal. */
 bool xo_values_relate(bool *truth, const xo_value *a, xo_relation relation, const xo_value *b,
                       xo_context *ctx);

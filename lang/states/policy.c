@@ -12,6 +12,9 @@ static xo_targets targets_of(const xo_aim *aim, xo_space *space, bool **states) 
 
 static bool optimize(xo_policy *policy, xo_space *space, xo_context *ctx) {
     const xo_aim *aim = &policy->start.state.aim;
+    if (aim->goal && !xo_space_tells_goal(space, aim->goal->values.items, ctx)) {
+        return false;
+    }
     const xo_sense sense = aim->greatest ? XO_MAXIMIZE : XO_MINIMIZE;
     bool *marked = NULL;
     const xo_targets targets = targets_of(aim, space, &marked);

@@ -1,5 +1,6 @@
 #include "lang/states/space.h"
 
+#include "lang/eval/evaluate.h"
 #include "numeric/trace.h"
 
 /* A start of `stop` is a state with this head and no choices. */
@@ -80,6 +81,22 @@ bool xo_goal_holds(const xo_value *goal, const xo_definition *definition,
 /* Whether play ends in a state shows only once that state is expanded. */
 uint32_t xo_steps_to_see(const xo_value *goal, uint64_t steps) {
     return (uint32_t)FLINT_MIN(XO_ALL_STEPS, steps + xo_goal_holds(goal, NULL, NULL));
+}
+
+bool xo_space_tells_goal(const xo_space *space, const xo_value *goal, xo_context *ctx) {
+    size_t count = 0;
+    const xo_value *items = xo_goal_items(goal, &count);
+    const uint32_t states = ctx->effort.continuous ? xo_roster_count(&space->states) : 0;
+    bool ok = true;
+    for (uint32_t state = 0; ok && state < states; state++) {
+        xo_value found = {0};
+        ok = xo_space_state(&found, space, state, ctx) && xo_work(ctx, count);
+        for (size_t i = 0; ok && i < count; i++) {
+            ok = xo_require_told_apart(&found, &items[i], ctx);
+        }
+        xo_value_clear(&found);
+    }
+    return ok;
 }
 
 xo_targets xo_space_targets(xo_space *space, const xo_value *goal, bool **states) {

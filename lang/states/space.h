@@ -57,6 +57,10 @@ const xo_definition *xo_space_definition(const xo_space *space, uint32_t state);
 /* Gives the state of that number to an empty value. */
 bool xo_space_state(xo_value *out, const xo_space *space, uint32_t state, xo_context *ctx);
 
+/* In a proof of continuity arguments may be balls. Imprecise if that leaves open whether a state is
+ * the goal. */
+bool xo_space_tells_goal(const xo_space *space, const xo_value *goal, xo_context *ctx);
+
 /* The states that a goal names; release `states` with xo_free. */
 xo_targets xo_space_targets(xo_space *space, const xo_value *goal, bool **states);
 

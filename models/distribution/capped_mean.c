@@ -94,10 +94,22 @@ static bool mean_of_balls(xo_number *out, const xo_number *cap, const xo_number 
     return ok;
 }
 
+/* With a chance of 1 the mean jumps where n passes a whole number. */
+static bool require_no_jump(const xo_number *n, const xo_number *p, xo_context *ctx) {
+    bool smooth = false;
+    xo_number most;
+    xo_number_init(&most);
+    const bool ok = (xo_number_relate(&smooth, p, XO_LESS, &XO_NUMBER_ONE, ctx) && smooth) ||
+                    xo_number_ceil(&most, n, ctx);
+    xo_number_clear(&most);
+    return ok;
+}
+
 bool xo_binom_capped_mean(xo_number *out, const xo_number *cap, const xo_number *n,
                           const xo_number *p, xo_context *ctx) {
     return xo_require_nonnegative(cap, "the cap", ctx) &&
            xo_require_nonnegative(n, "the number of tries", ctx) &&
            xo_require_probability(p, "the chance of success", ctx) &&
+           (!ctx->effort.continuous || require_no_jump(n, p, ctx)) &&
            (cap->doubt || n->doubt ? mean_of_balls : mean_at)(out, cap, n, p, ctx);
 }
