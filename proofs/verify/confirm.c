@@ -37,7 +37,7 @@ static bool run_rule(vf_step *step, long accuracy) {
         (step->type != VF_NUMBER || confirm_number(step, &stated));
     step->truth = truth;
     if (step->stated_exactly) {
-        vf_set(&step->value, &stated);
+        vf_swap(&step->value, &stated); /* which holds no room for long bounds */
     }
     vf_clear(&stated);
     return ok;

@@ -4,6 +4,7 @@
 enum {
     MOST_EXACT_BITS = 1 << 28,
     MOST_GAMMA_PRECISION = 1 << 14,
+    GCD_WEIGHT = 8,      /* a bit of a product of fractions costs about this many of a whole one */
     SHORT_PRODUCT = 256, /* so many factors cost less than a logarithm of gamma */
 };
 
@@ -103,7 +104,8 @@ static bool find_binomial(vf_step *step, const vf_number *n, const vf_number *k)
     vf_number *out = &step->value;
     const double factors = mpq_get_d(k->fraction);
     const double length = n->exact ? (double)vf_bits(n) : (double)mpfr_get_default_prec();
-    const double bits = factors * (length + (double)vf_bits(k));
+    const double bits =
+        factors * (length + (double)vf_bits(k)) * (n->exact && !vf_is_whole(n) ? GCD_WEIGHT : 1);
     const bool small = vf_is_whole(n) && mpz_fits_uint_p(mpq_numref(n->fraction));
     const double most = small && mpq_get_d(n->fraction) < bits ? mpq_get_d(n->fraction) : bits;
     if (!multiplies_out(step, k, most)) {

@@ -14,20 +14,14 @@ static void list_free(void *data) {
     free(l);
 }
 
-static void swap(vf_number *a, vf_number *b) {
-    const vf_number kept = *a;
-    *a = *b;
-    *b = kept;
-}
-
 /* Leaves the lesser in a and the greater in b. */
 static void order_pair(vf_number *a, vf_number *b, vf_number *spare) {
     if (vf_at_most(b, a)) {
-        swap(a, b);
+        vf_swap(a, b);
     } else if (!vf_at_most(a, b)) {
         vf_min(spare, a, b);
         vf_max(b, a, b);
-        swap(a, spare);
+        vf_swap(a, spare);
     }
 }
 

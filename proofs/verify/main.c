@@ -53,13 +53,12 @@ static vf_status tell_failure(const char *path) {
 }
 
 static void *allocate(size_t size) {
-    return vf_allocate(size, 1);
+    return vf_checked(malloc(size));
 }
 
 static void *reallocate(void *block, size_t old_size, size_t size) {
-    void *moved = realloc(block, size);
     (void)old_size;
-    return moved ? moved : vf_allocate((size_t)-1, 1); /* which ends the run */
+    return vf_checked(realloc(block, size));
 }
 
 static bool read_file(vf_file *file, const char *path) {

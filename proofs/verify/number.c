@@ -42,6 +42,12 @@ void vf_set(vf_number *out, const vf_number *x) {
     }
 }
 
+void vf_swap(vf_number *a, vf_number *b) {
+    const vf_number kept = *a;
+    *a = *b;
+    *b = kept;
+}
+
 void vf_set_si(vf_number *out, long x) {
     out->exact = true;
     mpq_set_si(out->fraction, x, 1);
@@ -101,7 +107,12 @@ static void over_corners(vf_number *out, mpfr_operation f, const vf_number *a, c
     mpfr_set_inf(out->low, 1);
     mpfr_set_inf(out->high, -1);
     bool defined = true;
+    const int repeated =
+        (mpfr_equal_p(x.low, x.high) ? 1 : 0) | (mpfr_equal_p(y.low, y.high) ? 2 : 0);
     for (int i = 0; i < 4; i++) {
+        if (i & repeated) {
+            continue;
+        }
         f(corner, i & 1 ? x.high : x.low, i & 2 ? y.high : y.low, MPFR_RNDD);
         mpfr_min(out->low, out->low, corner, MPFR_RNDD);
         f(corner, i & 1 ? x.high : x.low, i & 2 ? y.high : y.low, MPFR_RNDU);

@@ -24,6 +24,7 @@ vf_number *vf_numbers_new(size_t count);
 void vf_numbers_free(vf_number *numbers, size_t count);
 
 void vf_set(vf_number *out, const vf_number *x);
+void vf_swap(vf_number *a, vf_number *b);
 void vf_set_si(vf_number *out, long x);
 void vf_set_q(vf_number *out, const mpq_t x);
 

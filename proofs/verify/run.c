@@ -24,11 +24,13 @@ double vf_limit(double usual) {
     return vf_run.quick ? usual / QUICK_DIVISOR : usual;
 }
 
-void *vf_allocate(size_t count, size_t size) {
-    void *memory = calloc(count ? count : 1, size ? size : 1);
+void *vf_checked(void *memory) {
     if (!memory) {
         fputs("exactodds-verify: unchecked: the limit of memory was reached\n", stderr);
         exit(VF_UNCHECKED);
     }
     return memory;
+}
+void *vf_allocate(size_t count, size_t size) {
+    return vf_checked(calloc(count ? count : 1, size ? size : 1));
 }

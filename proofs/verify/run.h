@@ -32,7 +32,10 @@ double vf_limit(double usual);
 /* The most bits that a step may aim for. */
 long vf_most_accuracy(void);
 
-/* Zeroed memory, for free(). The verifier exits 3 when there is none. */
+/* Gives the memory back; the verifier exits 3 if it is NULL. */
+void *vf_checked(void *memory);
+
+/* Checked and zeroed, for free(). */
 void *vf_allocate(size_t count, size_t size);
 
 #endif

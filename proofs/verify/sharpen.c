@@ -7,11 +7,11 @@
 
 enum {
     FIRST_ACCURACY = 1 << 10,
-    GROWTH = 16,
+    GROWTH = 8,
     MOST_WORK = 1 << 27, /* bits times weights, in one try */
     MOST_STEPS = MOST_WORK / FIRST_ACCURACY,
     FUNCTION_WEIGHT = 32,
-    MOST_FUNCTION_ACCURACY = 1 << 18,
+    MOST_FUNCTION_ACCURACY = 1 << 16,
 };
 
 static bool is_among(const char *kind, const char *const *kinds) {

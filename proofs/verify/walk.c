@@ -5,6 +5,9 @@
 
 enum { MOST_WORK = 40000000, MOST_PENDING = 1 << 21, MOST_EXPONENT = 1 << 20, LONG_LIMBS = 1000 };
 
+/* A pending move counts once more for each so many limbs. */
+enum { MOVE_LIMBS = 64 };
+
 /* Counted so that an operation is worth this many that give 0. */
 enum { ZEROS = 8 };
 static size_t work;
@@ -13,14 +16,23 @@ void vf_reset_work(void) {
     work = 0;
 }
 
-bool vf_spend(const vf_number *x) {
-    const size_t limbs = x->exact
-                             ? mpz_size(mpq_numref(x->fraction)) + mpz_size(mpq_denref(x->fraction))
-                             : (size_t)mpfr_get_prec(x->low) / GMP_NUMB_BITS;
-    const bool zero = x->exact && mpq_sgn(x->fraction) == 0;
-    work += zero ? 1 : ZEROS * (1 + limbs / 16 * (1 + limbs / LONG_LIMBS));
+static size_t fraction_limbs(const mpq_t x) {
+    return mpz_size(mpq_numref(x)) + mpz_size(mpq_denref(x));
+}
+
+static size_t limbs_of(const vf_number *x) {
+    return x->exact ? fraction_limbs(x->fraction) : (size_t)mpfr_get_prec(x->low) / GMP_NUMB_BITS;
+}
+
+/* For an operation that gave a number of so many limbs, or of none if it gave 0. */
+static bool spend(size_t limbs) {
+    work += limbs == 0 ? 1 : ZEROS * (1 + limbs / 16 * (1 + limbs / LONG_LIMBS));
     return (double)work <= vf_limit(MOST_WORK) * ZEROS ||
            vf_fail(VF_UNCHECKED, "following play is past the limit of work");
+}
+
+bool vf_spend(const vf_number *x) {
+    return spend(vf_is_exactly(x, 0) ? 0 : limbs_of(x));
 }
 
 bool vf_read_horizon(long *out) {
@@ -97,8 +109,10 @@ static void raise_move(vf_moves *heap, size_t place, vf_move *move) {
 static bool push(vf_moves *heap, vf_move *move) {
     append(heap, move);
     raise_move(heap, heap->count - 1, move);
-    return vf_spend(&move->chance) && ((double)heap->count < vf_limit(MOST_PENDING) ||
-                                       vf_fail(VF_UNCHECKED, "the totals are past the limit"));
+    const size_t limbs = limbs_of(&move->chance) + fraction_limbs(move->total);
+    const size_t held = heap->count * (1 + limbs / MOVE_LIMBS);
+    return spend(limbs) && ((double)held < vf_limit(MOST_PENDING) ||
+                            vf_fail(VF_UNCHECKED, "the totals are past the limit"));
 }
 
 static vf_move *pop(vf_moves *heap) {

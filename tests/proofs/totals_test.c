@@ -91,6 +91,14 @@ TEST(what_cannot_be_checked_is_named) {
                     UNCHECKED, "limit of work");
 }
 
+/* Each total has a million bits, and few of them are equal. */
+TEST(long_totals_count_against_the_limits) {
+    assert_quickly_rejected("1 pow 3 600000 ~ 9\n2 pow 5 400000 ~ 9\n3 pow 7 330000 ~ 9\n"
+                            "4 chain 1 1 [ 0 1 1/3 $1 $2 $3 ] 0 ( 0 2 3 0 2 4 0 2 5 )\n"
+                            "5 total $4 0 0 _\n6 quantile $5 1/2 _ ~ 9",
+                            UNCHECKED, "limit");
+}
+
 TEST(bounded_steps_choose_and_earn) {
     assert_valid(CHOICE "2 outlook $1 within [ stop ] _ max\n3 bounded $2 0 2 = 3/4\n"
                         "4 bounded $2 0 1 = 1/2\n"

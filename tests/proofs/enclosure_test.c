@@ -1,0 +1,109 @@
+/* Bounds must hold the true value. Those that do can never tell it from itself, so a comparison
+ * stays open, where bounds that are too narrow would decide it. */
+#include "tests/support/certificate.h"
+
+enum { UNCHECKED = 3 };
+
+/* The step is found with few bits and with more. Sharper arithmetic finds a `dyadic` value exactly.
+ */
+static void assert_overlaps(const char *before, const char *step, bool dyadic) {
+    xo_text steps = {0};
+    xo_text_format(&steps, "%s\n97 %s ~ 1\n98 %s ~ 64", before, step, step);
+    assert_valid(steps.bytes);
+    xo_text_add(&steps, "\n99 compare $97 == $98 = true");
+    if (dyadic) {
+        assert_valid(steps.bytes);
+    } else {
+        assert_quickly_rejected(steps.bytes, UNCHECKED, "step 9");
+    }
+    xo_text_clear(&steps);
+}
+
+/* Some value within the bounds of the last step is `value`. */
+static void assert_may_be(const char *steps, const char *value) {
+    xo_text text = {0};
+    xo_text_format(&text, "%s ~ 1\n99 compare $9 == %s = true", steps, value);
+    assert_quickly_rejected(text.bytes, UNCHECKED, "step 99");
+    xo_text_clear(&text);
+}
+
+TEST(each_operation_rounds_outward) {
+    /* Bounds of no width, so that only the operation's own rounding is left. */
+    const char *points = "1 add 0 18446744073709551613 ~ 1\n2 add 0 1/1024 ~ 1";
+    static const char *const DYADIC[] = {"add $1 $2", "sub $2 $1", "mul $1 $1", "mul $1 -$1",
+                                         "pow -$1 3"};
+    static const char *const OTHERS[] = {"div 1 3",   "div -1 3",       "div 1 $1",
+                                         "pow 2 1/2", "exp 1",          "log 3",
+                                         "pi",        "factorial 2000", "binomial 1/2 999"};
+    for (size_t i = 0; i < XO_COUNT(DYADIC); i++) {
+        assert_overlaps(points, DYADIC[i], true);
+    }
+    for (size_t i = 0; i < XO_COUNT(OTHERS); i++) {
+        assert_overlaps(points, OTHERS[i], false);
+    }
+}
+
+TEST(wide_operands_keep_all_their_values) {
+    static const char *const CASES[][3] = {
+        {"pow $1 3", "-8", "27"},   {"pow -$1 3", "-27", "8"},   {"pow $1 2", "0", "9"},
+        {"abs -$1", "0", "3"},      {"mul $1 $1", "-6", "9"},    {"round $1 0", "-2", "3"},
+        {"round -$1 0", "-3", "2"}, {"floor $1", "-2", "3"},     {"min $1 1", "-2", "1"},
+        {"max $1 1", "1", "3"},     {"mod $1 5/2", "0", "12/5"}, {"binomial $1 2", "-1/8", "3"},
+    };
+    for (size_t i = 0; i < 2 * XO_COUNT(CASES); i++) {
+        xo_text steps = {0};
+        xo_text_format(&steps, "1 between -2 3 ~ 1\n9 %s", CASES[i / 2][0]);
+        assert_may_be(steps.bytes, CASES[i / 2][1 + i % 2]);
+        xo_text_clear(&steps);
+    }
+}
+
+/* I_x(a, b) is x^a at b = 1, and x^a (1 + a (1 - x)) at b = 2. Gamma is least in between. */
+TEST(a_wide_shape_keeps_all_its_values) {
+    assert_may_be("1 between 1 2 ~ 1\n9 beta_cdf 1/4 1/2 $1", "1/2");
+    assert_may_be("1 between 1 2 ~ 1\n9 beta_cdf 1/4 1/2 $1", "11/16");
+}
+
+TEST(distributions_and_series_overlap_their_sharper_selves) {
+    static const char *const STEPS[] = {
+        "binom_cdf 300 1000 1/3",
+        "poisson_sf 9 3",
+        "beta_cdf 9/10 85/2 3/10",
+        "hypergeom_cdf 700 9000 3000 2500",
+        "series inf term 1 9/10 [ 1 ] [ 1 1 ] ratio 0 9/10",
+        "series inf term 1 1 [ 1 ] [ 1 2 1 ] expansion",
+        "series 99999 term 1 1 [ 1 ] [ 1 1 ] expansion",
+        "series_product inf term 1 1 [ 2 2 1 ] [ 1 2 1 ] expansion",
+        "series_product inf term 1 1 [ 1 ] [ 1 ] term 1 1/2 [ 1 ] [ 1 ] ratio 0 3/4 settling",
+    };
+    for (size_t i = 0; i < XO_COUNT(STEPS); i++) {
+        assert_overlaps("", STEPS[i], false);
+    }
+}
+
+/* A play stops with a chance from 1/3 to 1/2, and each turn earns from 1 to 2. */
+#define WIDE_GAME                                                                                  \
+    "1 between 1/3 1/2 ~ 1\n2 between 1 2 ~ 1\n3 chain 1 1 [ 0 1 $1 $2 ] 0 ( stop 2 3 0 _ 3 )\n"
+
+TEST(a_chain_of_wide_numbers_keeps_all_its_values) {
+    assert_valid(WIDE_GAME "4 solution $3 total 0 between 8 0 1 6 0");
+    assert_quickly_rejected(WIDE_GAME "4 solution $3 total 0 between 8 0 1 4 0", UNCHECKED,
+                            "step 4");
+    assert_quickly_rejected(WIDE_GAME "4 solution $3 total 0 between 8 0 5 9 -1", UNCHECKED,
+                            "step 4");
+    assert_may_be(WIDE_GAME "4 total $3 0 0 _\n9 cdf $4 2 _", "1/3");
+    assert_may_be(WIDE_GAME "4 total $3 0 0 _\n9 cdf $4 2 _", "3/4");
+    assert_may_be(WIDE_GAME "4 total $3 0 0 _\n9 cdf $4 2 1/2", "1/3");
+    assert_may_be(WIDE_GAME "4 total $3 0 0 _\n9 cdf $4 2 1/2", "3/4");
+    assert_may_be(WIDE_GAME "4 total $3 0 0 _\n9 quantile $4 1/4 _", "1");
+    assert_may_be(WIDE_GAME "4 total $3 0 0 _\n9 quantile $4 1/4 _", "2");
+    assert_may_be(WIDE_GAME "4 total $3 0 0 _\n9 quantile $4 3/5 1/2", "2");
+    assert_may_be(WIDE_GAME "4 total $3 0 0 _\n9 quantile $4 3/5 1/2", "6");
+}
+
+TEST(a_field_of_wide_stacks_keeps_all_its_values) {
+    assert_may_be("1 between 1 2 ~ 1\n2 tournament [ $1 2 ] [ 1 ]\n9 equity $2 0", "1/3");
+    assert_may_be("1 between 1 2 ~ 1\n2 tournament [ $1 2 ] [ 1 ]\n9 equity $2 0", "1/2");
+    assert_may_be("1 add 1 0 ~ 1\n2 finishes [ $1 2 3 ] 3\n9 finish $2 0 2", "1/4");
+    assert_may_be("1 add 1 0 ~ 1\n2 finishes [ $1 2 ] 1\n9 finish $2 1 1", "2/3");
+}
