@@ -3,6 +3,7 @@
 #include "proofs/verify/step.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -71,6 +72,14 @@ static bool read_file(vf_file *file, const char *path) {
     return ok;
 }
 
+static bool is_written(void) {
+    if (fflush(stdout) == 0 && !ferror(stdout)) {
+        return true;
+    }
+    perror("exactodds-verify: cannot write the report");
+    return false;
+}
+
 int main(int argc, char **argv) {
     vf_run.quick = argc > 1 && strcmp(argv[1], "--quick") == 0;
     const char *path = argv[argc - 1];
@@ -82,6 +91,7 @@ int main(int argc, char **argv) {
               help ? stdout : stderr);
         return help ? VF_VALID : VF_UNREADABLE;
     }
+    signal(SIGPIPE, SIG_IGN);
     mp_set_memory_functions(allocate, reallocate, NULL);
     vf_file file = {0};
     const bool valid = read_file(&file, path) && vf_session_check(&file);
@@ -94,5 +104,5 @@ int main(int argc, char **argv) {
     vf_session_clear();
     vf_file_clear(&file);
     mpfr_free_cache();
-    return (int)status;
+    return status == VF_VALID && !is_written() ? VF_UNCHECKED : (int)status;
 }

@@ -14,7 +14,7 @@ static const vf_rule *const RULES[] = {
     vf_policy_rules,         /* policy.c */
     vf_total_rules,          /* totals.c */
     vf_identity_rules,       /* identity/steps.c */
-    vf_distribution_rules,   /* distributions.c */
+    vf_distribution_rules,   /* distribution/families.c */
     vf_root_rules,           /* root.c */
     vf_product_rules,        /* series/products.c */
     vf_sum_rules,            /* series/sums.c */

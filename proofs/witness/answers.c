@@ -1,7 +1,8 @@
 #include "proofs/witness/answers.h"
 
 #include "models/chain/endless.h"
-#include "proofs/witness/vector.h"
+#include "proofs/witness/fractions.h"
+#include "proofs/witness/intervals.h"
 
 typedef enum { REACH, TOTAL, SQUARE, RATE, ROUND } quantity;
 static const char *const QUANTITIES[] = {"reach", "total", "square", "rate", "round"};
@@ -271,13 +272,14 @@ static const solution *solution_for(xo_answers *answers, request wanted, xo_cont
     }
     solution *s = XO_NEW(solution, 1);
     *s = (solution){wanted, .effort = ctx->effort,
-                    .vector = {&answers->routes, wanted.exact,
+                    .vector = {&answers->routes,
                                .earns = wanted.quantity != REACH && wanted.quantity != RATE,
                                .reward = wanted.reward, .roles = XO_NEW(xo_role, count + 1),
                                .values = xo_numbers_new(count + 1), .scale = {1}}};
     s->request.goal.states = s->goal = wanted.goal.states ? copy_marks(wanted.goal, count) : NULL;
     draft d = {answers, wanted, &s->vector, .open = XO_NEW(bool, count + 1)};
-    const bool ok = settle(&d, ctx) && xo_vector_solve(&d.line, d.x, d.open, ctx);
+    const bool ok = settle(&d, ctx) && (wanted.exact ? xo_list_fractions : xo_list_intervals)(
+                                           &d.line, d.x, d.open, ctx);
     xo_free(d.open);
     if (!ok) {
         xo_text_clear(&d.line);

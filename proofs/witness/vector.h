@@ -1,4 +1,4 @@
-/* The equations of one quantity on a chain with no choices, and their witness: a `solution` step
+/* The equations of one quantity on a chain with no choices, as in a `solution` step
  * (docs/certificates/chains.md). Arrays have an entry for each state and a last one for XO_STOP. */
 #ifndef XO_PROOFS_WITNESS_VECTOR_H
 #define XO_PROOFS_WITNESS_VECTOR_H
@@ -11,7 +11,6 @@ typedef enum { XO_ROLE_ABSENT, XO_ROLE_SETTLED, XO_ROLE_LISTED } xo_role;
 
 typedef struct xo_vector {
     const xo_routes *routes;
-    bool exact; /* fractions, and else bounds */
     bool earns; /* whether the reward counts */
     uint32_t reward;
     const struct xo_vector *given; /* the chance of the plays that count; NULL for all */
@@ -31,11 +30,12 @@ void xo_mark_leading(bool *marks, const xo_routes *routes, const bool *open);
 /* Whether a state's equation has all the values that it needs. */
 bool xo_vector_covers(const xo_vector *x, uint32_t state);
 
-/* The right side of that equation, without the values that are not yet found. */
-void xo_vector_step(xo_number *out, const xo_vector *x, uint32_t state, const xo_context *ctx);
+const xo_number *xo_vector_chance(const xo_vector *x, uint32_t arrow);
 
-/* Lists every state marked `open` whose value is defined and can be found, and appends the
- * witness. It is imprecise when it finds no bounds that hold. */
-bool xo_vector_solve(xo_text *line, xo_vector *x, const bool *open, xo_context *ctx);
+/* The arrow's gain and its target's value, which is zero until it is found. */
+void xo_vector_by_arrow(xo_number *out, const xo_vector *x, uint32_t arrow, const xo_context *ctx);
+
+/* The right side of a state's equation, without the values that are not yet found. */
+void xo_vector_step(xo_number *out, const xo_vector *x, uint32_t state, const xo_context *ctx);
 
 #endif

@@ -204,6 +204,20 @@ TEST(the_command_line_is_checked) {
     assert_has(absent.err, "No such file");
 }
 
+TEST(a_report_that_is_lost_is_a_failure) {
+    program_call call = {.program = XO_VERIFIER,
+                         .arguments = WORDS("-"),
+                         .input = "exactodds-certificate 1\nend 0\n",
+                         .output_path = "/dev/full"};
+    const program_run run = run_program(call);
+    assert_exit(run, 3);
+    assert_has(run.err, "cannot write");
+    call.output_path = NULL;
+    call.closed_pipe = true;
+    const program_run piped = run_program(call);
+    assert_exit(piped, 3);
+}
+
 TEST(a_broken_file_is_unreadable) {
     const char *cases[][2] = {
         {"exactodds-certificate 2\nend 0\n", "version"},

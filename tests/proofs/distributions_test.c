@@ -30,6 +30,12 @@ TEST(far_tails_and_edges_are_certified) {
     static const char *const CALLS[][2] = {
         {"binom_cdf", "10, 10^30, 1e-28"},
         {"binom_sf", "9000, 10000.5, 1/3"},
+        {"binom_cdf", "10^17 + 10^8, 10^18, 0.1"},
+        {"binom_sf", "floor(10^30 / pi) + 10^16, 10^30, 1 / pi"},
+        {"binom_quantile", "0.9, 10^18, 1/3"},
+        {"poisson_cdf", "10^12, 10^12"},
+        {"poisson_cdf", "10^20 - 10^11, 10^20"},
+        {"beta_cdf", "0.25, 10^14 + 1/2, 3 * 10^14 + 1/3"},
         {"binom_pmf", "3, 5/2, 3/4"},
         {"binom_pmf", "5/2, 5, 3/4"},
         {"binom_quantile", "1/2, 25, 1/2"},
@@ -111,6 +117,7 @@ TEST(a_count_that_bounds_leave_open_is_unchecked) {
 
 TEST(work_past_the_limits_is_unchecked) {
     assert_rejected("1 poisson_cdf 1 1 ~ 20000\n", UNCHECKED, "limit for a distribution");
-    assert_rejected("1 poisson_cdf 1000000000000000000 1000000000000000000 ~ 48\n", UNCHECKED,
-                    "work limit");
+    assert_rejected("1 hypergeom_cdf 1000000000000000000 8000000000000000000 4000000000000000000"
+                    " 2000000000000000000 ~ 48",
+                    UNCHECKED, "work limit");
 }

@@ -62,12 +62,15 @@ TEST(wide_operands_keep_all_their_values) {
 TEST(a_wide_shape_keeps_all_its_values) {
     assert_may_be("1 between 1 2 ~ 1\n9 beta_cdf 1/4 1/2 $1", "1/2");
     assert_may_be("1 between 1 2 ~ 1\n9 beta_cdf 1/4 1/2 $1", "11/16");
+    assert_may_be(
+        "1 between 73/50 147/100 ~ 1\n2 beta_cdf 1/4 1/2 293/200 ~ 1\n9 beta_cdf 1/4 1/2 $1", "$2");
 }
 
 TEST(distributions_and_series_overlap_their_sharper_selves) {
     static const char *const STEPS[] = {
         "binom_cdf 300 1000 1/3",
         "poisson_sf 9 3",
+        "poisson_sf 1000000000000 1000000000000",
         "beta_cdf 9/10 85/2 3/10",
         "hypergeom_cdf 700 9000 3000 2500",
         "series inf term 1 9/10 [ 1 ] [ 1 1 ] ratio 0 9/10",

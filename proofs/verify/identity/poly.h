@@ -5,6 +5,7 @@
 
 #include <stdint.h>
 
+#include "proofs/verify/identity/attempt.h"
 #include "proofs/verify/step.h"
 
 enum { MOST_ARGUMENTS = 8, MOST_VARIABLES = 64 };
@@ -62,18 +63,6 @@ struct polynomial {
     term terms[];
 };
 
-/* give_up returns to the innermost `attempt`, which is then false and leaves the reason in
- * `obstacle`. Past the work limit it returns to the outermost, where the count began. */
-_Noreturn void give_up(const char *reason);
-bool attempt(void (*task)(void *), void *argument);
-extern const char *obstacle;
-
-/* Work is counted in bytes allocated, or the like. */
-void poly_spend(size_t amount);
-
-/* Zeroed memory, which counts as work. */
-void *poly_allocate(size_t count, size_t size);
-mpq_ptr poly_new_fraction(void);
 void poly_release(void);
 
 atom *atom_of(atom_kind kind, long tag, size_t count, const poly *arguments);

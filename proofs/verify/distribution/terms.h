@@ -22,6 +22,14 @@ num vf_integer(long x);
 num vf_applied(void (*operation)(vf_number *, num, num), num a, num b);
 num vf_through(int (*increasing)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t), num x);
 num vf_floor_of(num x);
+num vf_lower_end(num x);
+
+/* The bits that a tail should have, and whether x is too small beside the sum to change them. */
+long vf_wanted_bits(void);
+bool vf_is_small(num x, num sum);
+
+/* The limit on the terms of one sum. */
+long vf_most_terms(void);
 
 #define ZERO vf_integer(0)
 #define ONE vf_integer(1)

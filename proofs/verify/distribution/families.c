@@ -1,6 +1,6 @@
 /* Masses, tails and quantiles, recomputed as docs/certificates/distributions.md derives them. */
+#include "proofs/verify/distribution/density.h"
 #include "proofs/verify/rules.h"
-#include "proofs/verify/terms.h"
 
 #include <string.h>
 
@@ -19,8 +19,14 @@ static num complement_if(bool wanted, num x) {
     return wanted ? SUB(ONE, x) : x;
 }
 
-/* I_x(a, b) summed directly, where y = 1 - x. */
+/* I_x(a, b) itself, not by way of its complement, where y = 1 - x. */
 static num beta_sum(num x, num y, num a, num b) {
+    const vf_density g = {SUB(a, ONE), DIV(vf_integer(-1), x), SUB(b, ONE), DIV(ONE, y), ZERO,
+                          ADD(a, b)};
+    num integral = vf_integral(g);
+    if (integral) {
+        return MUL(MUL(ADD(a, g.beta), vf_binomial_term(g.alpha, g.beta, x, y)), integral);
+    }
     num first = vf_binomial_term(a, SUB(b, ONE), x, y);
     if (vf_is_whole(b)) {
         const vf_terms terms = {
@@ -97,7 +103,14 @@ static num geom_mass(num k, const vf_number *p) {
 }
 
 static num poisson_tail(bool upper, num k, const vf_number *mean) {
-    if (vf_below(ADD(k, ONE), mean)) {
+    const bool low = vf_below(ADD(k, ONE), mean);
+    num sense = vf_integer(low ? 1 : -1);
+    num integral =
+        vf_integral((vf_density){k, DIV(sense, mean), ZERO, ZERO, SUB(ZERO, sense), ONE});
+    if (integral) {
+        return complement_if(upper == low, MUL(vf_poisson_term(k, mean), integral));
+    }
+    if (low) {
         const vf_terms down = {DIV(ONE, mean), {k, ONE, ONE, ONE}, {-1, 0, 0, 0}, k, NULL};
         return complement_if(upper, MUL(vf_poisson_term(k, mean), vf_terms_sum(down)));
     }

@@ -1,4 +1,4 @@
-#include "proofs/verify/terms.h"
+#include "proofs/verify/distribution/terms.h"
 
 #include <stdlib.h>
 
@@ -104,6 +104,25 @@ num vf_floor_of(num x) {
     return out;
 }
 
+num vf_lower_end(num x) {
+    vf_number *out = loosened(x);
+    mpfr_set(out->high, out->low, MPFR_RNDN);
+    return out;
+}
+
+long vf_wanted_bits(void) {
+    return usual_precision - GUARD_BITS;
+}
+
+bool vf_is_small(num x, num sum) {
+    return vf_at_most(x,
+                      MUL(sum, vf_applied(vf_pow, vf_integer(2), vf_integer(-vf_wanted_bits()))));
+}
+
+long vf_most_terms(void) {
+    return (long)vf_limit(MOST_TERM_BITS) / (mpfr_get_default_prec() + TERM_OVERHEAD);
+}
+
 /* Sets the product of the ratios from `from` up to but not `to`, and the sum of those terms over
  * the first of them. Halving keeps fractions short. */
 static void run(vf_number *product, vf_number *sum, const vf_terms *t, long from, long to) {
@@ -140,7 +159,7 @@ static long as_long(num whole) {
 }
 
 num vf_terms_sum(vf_terms t) {
-    const long most = (long)vf_limit(MOST_TERM_BITS) / (mpfr_get_default_prec() + TERM_OVERHEAD);
+    const long most = vf_most_terms();
     const long count =
         t.last && vf_below(t.last, vf_integer(most)) ? as_long(t.last) + 1 : most + 1;
     vf_number *sum = fresh(), *product = fresh(), *part = fresh();
@@ -158,7 +177,6 @@ num vf_terms_sum(vf_terms t) {
             return vf_give_up(VF_UNCHECKED, TOO_LONG);
         }
     }
-    num negligible = vf_applied(vf_pow, vf_integer(2), vf_integer(GUARD_BITS - usual_precision));
     num term = ONE;
     for (long from = 0, to = 1; to <= most || count <= most; from = to, to += to / 4 + 1) {
         run(product, part, &t, from, to < count ? to : count);
@@ -170,7 +188,7 @@ num vf_terms_sum(vf_terms t) {
         run(product, part, &t, to, to + 1);
         num gap = SUB(ONE, t.limit ? vf_applied(vf_max, product, t.limit) : product);
         num rest = DIV(term, gap);
-        if (vf_low_sign(gap) > 0 && vf_at_most(rest, MUL(sum, negligible))) {
+        if (vf_low_sign(gap) > 0 && vf_is_small(rest, sum)) {
             vf_widen(sum, rest);
             return sum;
         }
