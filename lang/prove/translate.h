@@ -3,7 +3,7 @@
 #define XO_LANG_PROVE_TRANSLATE_H
 
 #include "lang/eval/frame.h"
-#include "proofs/induction/problem.h"
+#include "proofs/problem.h"
 
 /* The problem gets all of the sheet's assumptions. A part that a proof cannot hold is
  * XO_UNDECIDED. */

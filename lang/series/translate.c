@@ -16,7 +16,7 @@ xo_scope xo_scope_new(xo_reader *reader, xo_frame *frame) {
 
 bool xo_node_moves(const xo_node *node, const xo_scope *scope) {
     bool moves = node->kind == XO_NODE_LOCAL && scope->moving[node->index];
-    for (size_t i = 0; !moves && i < node->count; i++) {
+    for (size_t i = node->count; !moves && i-- > 0;) {
         moves = node->children[i] && xo_node_moves(node->children[i], scope);
     }
     return moves;
@@ -88,10 +88,20 @@ static const xo_sequence *translate_call(const xo_node *node, const xo_scope *sc
     return form;
 }
 
+static const xo_sequence *translate_known(const xo_node *node, bool moves, const xo_scope *scope);
+
+/* The node moves, so its first child does if no other does. That spares a long row of operators,
+ * which nests to the left, a search at each of them. */
 static bool translate_children(const xo_sequence **forms, const xo_node *node,
                                const xo_scope *scope) {
+    bool others_move = false;
+    for (size_t i = 1; i < node->count; i++) {
+        others_move = others_move || xo_node_moves(node->children[i], scope);
+    }
     for (size_t i = 0; i < node->count; i++) {
-        forms[i] = xo_translate(node->children[i], scope);
+        const xo_node *child = node->children[i];
+        const bool moves = (i == 0 && !others_move) || xo_node_moves(child, scope);
+        forms[i] = translate_known(child, moves, scope);
         if (!forms[i]) {
             return false;
         }
@@ -230,15 +240,18 @@ static const xo_sequence *translate_moving(const xo_node *node, const xo_scope *
     }
 }
 
-const xo_sequence *xo_translate(const xo_node *node, const xo_scope *scope) {
+static const xo_sequence *translate_known(const xo_node *node, bool moves, const xo_scope *scope) {
     xo_context *ctx = scope->reader->ctx;
     const xo_sequence *form = NULL;
     if (xo_stack_has_room(ctx) && xo_reader_spend(scope->reader, 1)) {
-        form =
-            xo_node_moves(node, scope) ? translate_moving(node, scope) : first_value(node, scope);
+        form = moves ? translate_moving(node, scope) : first_value(node, scope);
     }
     if (!form) {
         xo_failure_locate(ctx, node->span);
     }
     return form;
+}
+
+const xo_sequence *xo_translate(const xo_node *node, const xo_scope *scope) {
+    return translate_known(node, xo_node_moves(node, scope), scope);
 }

@@ -47,7 +47,8 @@ static bool has_zero_in_range(const fmpz_poly_t p, const fmpz *count) {
     fmpz_t root;
     fmpz_init(root);
     bool found = fmpz_poly_is_zero(p);
-    for (const fmpz_poly_struct *f = factors->p; !found && f < factors->p + factors->num; f++) {
+    for (slong i = 0; !found && i < factors->num; i++) {
+        const fmpz_poly_struct *f = factors->p + i;
         fmpz_neg(root, f->coeffs);
         found = fmpz_poly_degree(f) == 1 && fmpz_is_one(f->coeffs + 1) && fmpz_sgn(root) >= 0 &&
                 (!count || fmpz_cmp(root, count) < 0);

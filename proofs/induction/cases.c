@@ -1,7 +1,6 @@
 #include "proofs/induction/cases.h"
 
 #include "proofs/induction/defined.h"
-#include "proofs/induction/lines.h"
 #include "proofs/induction/show.h"
 #include "proofs/induction/vanish.h"
 

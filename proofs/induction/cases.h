@@ -3,7 +3,7 @@
 #define XO_PROOFS_INDUCTION_CASES_H
 
 #include "proofs/induction/form.h"
-#include "proofs/induction/prove.h"
+#include "proofs/induction/proof.h"
 
 /* The statement, with some variables held at a base case. */
 typedef struct {

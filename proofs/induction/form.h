@@ -6,7 +6,7 @@
 #ifndef XO_PROOFS_INDUCTION_FORM_H
 #define XO_PROOFS_INDUCTION_FORM_H
 
-#include "proofs/induction/problem.h"
+#include "proofs/problem.h"
 
 #include <flint/fmpq_mpoly.h>
 
@@ -20,6 +20,9 @@ enum {
 };
 
 enum { XO_SMALL_BITS = 30 };
+
+/* Unrolling stops at n minus this, however large n is known to be. */
+enum { XO_MOST_UNROLLED = 12 };
 
 /* A normal form. */
 typedef struct xo_nf xo_nf;

@@ -3,7 +3,7 @@
 #include "proofs/induction/powers.h"
 #include "proofs/induction/ranges.h"
 #include "proofs/induction/show.h"
-#include "proofs/induction/trial.h"
+#include "proofs/induction/values.h"
 
 enum { MOST_DEPTH = 2000, CALLS_PER_WORK = 32 };
 

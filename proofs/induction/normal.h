@@ -8,9 +8,6 @@
 
 #include "proofs/induction/sign.h"
 
-/* Unrolling stops at n minus this, however large n is known to be. */
-enum { XO_MOST_UNROLLED = 12 };
-
 typedef struct xo_nf_scope {
     uint32_t variable;
     xo_nf *value;

@@ -1,6 +1,6 @@
 #include "proofs/induction/powers.h"
 
-#include "proofs/induction/normal.h"
+#include "proofs/induction/sign.h"
 
 static xo_nf *pair_atom(xo_algebra *a, xo_expr_kind kind, xo_nf *x, xo_nf *y) {
     xo_nf *parts[] = {x, y};

@@ -1,7 +1,6 @@
 #include "proofs/induction/prove.h"
 
 #include "proofs/induction/cases.h"
-#include "proofs/induction/lines.h"
 #include "proofs/induction/refute.h"
 #include "proofs/witness/induction.h"
 

@@ -2,33 +2,8 @@
 #ifndef XO_PROOFS_INDUCTION_PROVE_H
 #define XO_PROOFS_INDUCTION_PROVE_H
 
-#include "proofs/induction/problem.h"
-
-typedef enum { XO_PROVED, XO_REFUTED, XO_UNPROVED } xo_proof_verdict;
-
-/* A line for a person, such as {0, "base", "n = 0: both sides are 0"}. */
-typedef struct {
-    int depth; /* above 0 inside a lemma or an inner induction */
-    char *label;
-    char *text;
-} xo_proof_line;
-
-/* Such as "n" and 2, or "p(0)" and 1/2. */
-typedef struct {
-    char *name;
-    fmpq_t value;
-} xo_assignment;
-
-/* A zeroed one is safe to clear. */
-typedef struct {
-    xo_proof_verdict verdict;
-    XO_ARRAY(xo_proof_line) lines; /* the proof, or why none was found */
-    XO_ARRAY(xo_assignment)
-    counterexample; /* the variables and unknowns, then "left" and "right" */
-    xo_step step;   /* that states the verdict in the trace; 0 when unproved or not tracing */
-} xo_proof;
-
-void xo_proof_clear(xo_proof *proof);
+#include "proofs/induction/proof.h"
+#include "proofs/problem.h"
 
 /* Fails only on a statement that is bad input, or when the work is stopped. */
 bool xo_prove(xo_proof *proof, const xo_problem *problem, xo_context *ctx);

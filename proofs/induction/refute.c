@@ -1,6 +1,5 @@
 #include "proofs/induction/refute.h"
 
-#include "proofs/induction/lines.h"
 #include "proofs/induction/normal.h"
 #include "proofs/induction/trial.h"
 #include "proofs/witness/induction.h"

@@ -2,7 +2,8 @@
 #ifndef XO_PROOFS_INDUCTION_REFUTE_H
 #define XO_PROOFS_INDUCTION_REFUTE_H
 
-#include "proofs/induction/prove.h"
+#include "proofs/induction/proof.h"
+#include "proofs/problem.h"
 
 typedef enum { XO_SEARCH_NEAR, XO_SEARCH_FAR } xo_search_reach;
 

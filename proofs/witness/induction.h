@@ -3,7 +3,7 @@
 #ifndef XO_PROOFS_WITNESS_INDUCTION_H
 #define XO_PROOFS_WITNESS_INDUCTION_H
 
-#include "proofs/induction/problem.h"
+#include "proofs/problem.h"
 
 /* `induction` is one of the problem's quantifiers, or NULL when the proof needed none. */
 xo_step xo_witness_identity(const xo_problem *problem, const xo_quantifier *induction,

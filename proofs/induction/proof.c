@@ -1,4 +1,4 @@
-#include "proofs/induction/lines.h"
+#include "proofs/induction/proof.h"
 
 #include <stdarg.h>
 

@@ -1,6 +1,6 @@
 /* A statement to be proved for all whole numbers in its ranges, as explicit formulas. */
-#ifndef XO_PROOFS_INDUCTION_PROBLEM_H
-#define XO_PROOFS_INDUCTION_PROBLEM_H
+#ifndef XO_PROOFS_PROBLEM_H
+#define XO_PROOFS_PROBLEM_H
 
 #include "numeric/number.h"
 

@@ -1,4 +1,4 @@
-#include "proofs/induction/problem.h"
+#include "proofs/problem.h"
 
 void xo_problem_clear(xo_problem *problem) {
     for (size_t i = 0; i < problem->numbers.count; i++) {
