@@ -1,8 +1,9 @@
 #include "proofs/induction/parts.h"
 
-#include <flint/fmpq_mpoly_factor.h>
+#include <flint/fmpz_mpoly_factor.h>
 
 enum { FACTORED_TERMS = 200, FACTORED_DEGREE = 60, FACTORING_WORK = 40 };
+static const double FACTORED_DENSE_TERMS = 1 << 16;
 
 xo_nf *xo_nf_top(xo_algebra *a, xo_nf *x) {
     return xo_nf_is_polynomial(a, x) ? x : xo_nf_polynomial(a, x->top);
@@ -95,6 +96,30 @@ static void add_factor(xo_algebra *a, xo_nf_factors *factors, xo_nf *base, slong
         xo_nf_div(a, factors->constant, xo_nf_pow(a, xo_nf_term_coefficient(a, base, 0), exponent));
 }
 
+/* Before FLINT 3.2, fmpz_mpoly_factor can abort where it guesses leading coefficients. Zassenhaus's
+ * method guesses none, but it lifts dense polynomials in the atoms of degree 3 and more; where
+ * those are too long, only contents and repeated factors are split off. */
+static bool find_factors(fmpz_mpoly_factor_t out, const xo_algebra *a, const xo_nf *x) {
+    slong degrees[XO_MOST_ATOMS];
+    fmpq_mpoly_degrees_si(degrees, x->top, a->ring);
+    double dense_terms = 1;
+    for (int i = 0; i < XO_MOST_ATOMS; i++) {
+        dense_terms *= degrees[i] > 2 ? (double)degrees[i] + 1 : 1;
+    }
+    return dense_terms <= FACTORED_DENSE_TERMS
+               ? fmpz_mpoly_factor_zassenhaus(out, x->top->zpoly, a->ring->zctx)
+               : fmpz_mpoly_factor_squarefree(out, x->top->zpoly, a->ring->zctx);
+}
+
+static xo_nf *whole_polynomial(xo_algebra *a, const fmpz_mpoly_t whole) {
+    fmpq_mpoly_t polynomial;
+    fmpq_mpoly_init(polynomial, a->ring);
+    fmpq_one(fmpq_mpoly_content_ref(polynomial, a->ring));
+    fmpz_mpoly_set(fmpq_mpoly_zpoly_ref(polynomial, a->ring), whole, a->ring->zctx);
+    fmpq_mpoly_reduce(polynomial, a->ring);
+    return take(a, polynomial);
+}
+
 static void add_factors(xo_algebra *a, xo_nf_factors *factors, xo_nf *x, slong direction) {
     if (x->value != NULL) {
         return;
@@ -107,19 +132,18 @@ static void add_factors(xo_algebra *a, xo_nf_factors *factors, xo_nf *x, slong d
         return;
     }
     const slong degree = fmpq_mpoly_total_degree_si(x->top, a->ring);
-    fmpq_mpoly_factor_t found;
-    fmpq_mpoly_factor_init(found, a->ring);
+    fmpz_mpoly_factor_t found;
+    fmpz_mpoly_factor_init(found, a->ring->zctx);
     if (degree > 1 && degree <= FACTORED_DEGREE && xo_nf_length(a, x) <= FACTORED_TERMS &&
-        xo_spend(a, FACTORING_WORK * (xo_nf_length(a, x) + degree)) &&
-        fmpq_mpoly_factor(found, x->top, a->ring)) {
+        xo_spend(a, FACTORING_WORK * (xo_nf_length(a, x) + degree)) && find_factors(found, a, x)) {
         for (slong i = 0; i < found->num; i++) {
-            add_factor(a, factors, xo_nf_polynomial(a, found->poly + i),
+            add_factor(a, factors, whole_polynomial(a, found->poly + i),
                        direction * fmpz_get_si(found->exp + i));
         }
     } else {
         add_factor(a, factors, x, direction);
     }
-    fmpq_mpoly_factor_clear(found, a->ring);
+    fmpz_mpoly_factor_clear(found, a->ring->zctx);
 }
 
 xo_nf_factors xo_nf_factorize(xo_algebra *a, xo_nf *x) {

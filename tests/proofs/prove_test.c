@@ -202,3 +202,17 @@ TEST(a_proof_shows_its_base_case_and_its_step) {
                  "n = 0: both sides are 0\nlet n >= 0, with the sides equal at n\n"
                  "left(n + 1) = left(n) + (n + 1)^2\nright(n + 1) = right(n) + (n + 1)^2\n");
 }
+
+#define SIZES "unknown w, x, y, z\nassume w > 0\nassume x > 0\nassume y > 0\nassume z > 0\n"
+#define FIRST "(w * x * y + y * z + 1)"
+#define SECOND "(w * x * z + w * y * z + 2)"
+#define THIRD "(w * x * y * z + x + 3)"
+#define HIGH "(w^20 + x^20 + y^20 + z^20)"
+
+TEST(a_product_of_high_degree_in_every_unknown_is_factored) {
+    assert_proof(SIZES "prove (" FIRST " * " SECOND " * " THIRD ")^n == " FIRST "^n * " SECOND
+                       "^n * " THIRD "^n" ALL,
+                 XO_PROVED, "(w * x * z + w * y * z + 2)^n");
+    assert_proof(SIZES "prove (x * " HIGH "^2)^n == x^n * " HIGH "^(2 * n)" ALL, XO_PROVED,
+                 "(x^20 + w^20 + y^20 + z^20)^(2 * n)");
+}
