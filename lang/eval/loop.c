@@ -36,8 +36,9 @@ static bool take_turn(xo_value *item, slong position, loop_pace *pace, xo_visito
     const slong ahead = steady ? FLINT_MIN(length, pace->latest) * (pace->count - position - 1) : 0;
     pace->latest = length;
     return ctx->turns + ahead <= XO_MOST_TURNS ||
-           xo_fail(ctx, XO_LIMIT, "these loops %s the limit of %d turns for one result",
-                   ahead ? "would pass" : "are past", XO_MOST_TURNS) ||
+           xo_fail(ctx, XO_LIMIT, "%s the limit of %d turns for one result",
+                   ahead ? "at their present pace these loops would pass" : "these loops are past",
+                   XO_MOST_TURNS) ||
            xo_cure(ctx, "shorten a range, or define what does not change outside the loop");
 }
 
