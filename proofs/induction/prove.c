@@ -100,7 +100,10 @@ bool xo_prove(xo_proof *proof, const xo_problem *problem, xo_context *ctx) {
     if (problem->quantifiers.count > XO_FIRST_OPEN) {
         return xo_fail(ctx, XO_LIMIT, "a proof is past the limit of %d variables", XO_FIRST_OPEN);
     }
-    if (xo_refute(proof, problem, XO_SEARCH_NEAR, ctx)) {
+    if (!xo_refute(proof, problem, XO_SEARCH_NEAR, ctx)) {
+        return false;
+    }
+    if (proof->verdict == XO_REFUTED) {
         return true;
     }
     /* A line by now says where the statement is undefined. */
@@ -111,7 +114,9 @@ bool xo_prove(xo_proof *proof, const xo_problem *problem, xo_context *ctx) {
             found.bases > 0 ? &problem->quantifiers.items[found.quantifier] : NULL;
         proof->verdict = XO_PROVED;
         proof->step = xo_witness_identity(problem, induction, (size_t)found.bases, ctx);
-    } else if (!xo_refute(proof, problem, XO_SEARCH_FAR, ctx) && proof->lines.count == 0) {
+    } else if (!xo_refute(proof, problem, XO_SEARCH_FAR, ctx)) {
+        return false;
+    } else if (proof->verdict == XO_UNPROVED && proof->lines.count == 0) {
         xo_proof_say(proof, 0, "no proof", "%s", prover.reason);
         xo_proof_say(proof, 0, "", "no counterexample was found either");
     }

@@ -9,10 +9,11 @@ enum { FEW_ROUNDS = 2, MANY_ROUNDS = 48, AROUND = 2 };
 
 typedef struct {
     xo_proof *proof;
-    const xo_context *ctx;
+    xo_context *ctx;
     xo_trial trial;
     slong steps[XO_FIRST_OPEN]; /* of each variable from the start of its range */
     size_t round;
+    bool stopped;
 } search;
 
 static void assign(xo_proof *proof, const char *name, const fmpq_t value) {
@@ -159,18 +160,20 @@ static bool scan(search *s, size_t rounds, slong first, slong last) {
         has_unknowns |= problem->symbols.items[i].kind == XO_SYMBOL_UNKNOWN;
     }
     last = problem->quantifiers.count > 0 ? last : 0;
-    for (slong steps = first; steps <= last && s->trial.work > 0; steps++) {
-        for (s->round = 0; s->round < (has_unknowns ? rounds : 1); s->round++) {
+    for (slong steps = first; steps <= last && s->trial.work > 0 && !s->stopped; steps++) {
+        for (s->round = 0; s->round < (has_unknowns ? rounds : 1) && !s->stopped; s->round++) {
+            const slong before = s->trial.work;
             if (xo_trial_choose(&s->trial, s->round) && differs_after(s, 0, steps)) {
                 return true;
             }
+            s->stopped = !xo_work(s->ctx, (uint64_t)(before - s->trial.work));
         }
     }
     return false;
 }
 
 /* A statement tends to change near the large numbers that it names. */
-static bool scan_landmarks(search *s) {
+static void scan_landmarks(search *s) {
     const xo_problem *problem = s->trial.problem;
     for (size_t i = 0; i < problem->numbers.count; i++) {
         const fmpq *number = problem->numbers.items[i];
@@ -178,26 +181,25 @@ static bool scan_landmarks(search *s) {
             fmpq_cmp_ui(number, INT32_MAX) < 0) {
             const slong near = fmpz_get_si(fmpq_numref(number));
             if (scan(s, 1, near - AROUND, near + AROUND)) {
-                return true;
+                return;
             }
         }
     }
-    return false;
 }
 
-bool xo_refute(xo_proof *proof, const xo_problem *problem, xo_search_reach reach,
-               const xo_context *ctx) {
+bool xo_refute(xo_proof *proof, const xo_problem *problem, xo_search_reach reach, xo_context *ctx) {
     search s = {.proof = proof, .ctx = ctx};
     xo_trial_init(&s.trial, problem);
     s.trial.work = reach == XO_SEARCH_NEAR ? NEAR_WORK : FAR_WORK;
-    bool found = reach == XO_SEARCH_NEAR ? scan(&s, FEW_ROUNDS, 0, NEAR_STEPS)
-                                         : scan(&s, MANY_ROUNDS, 0, NEAR_STEPS);
+    const bool found = reach == XO_SEARCH_NEAR ? scan(&s, FEW_ROUNDS, 0, NEAR_STEPS)
+                                               : scan(&s, MANY_ROUNDS, 0, NEAR_STEPS);
     if (!found && reach == XO_SEARCH_FAR) {
         s.trial.work = FAR_WORK;
-        found = scan(&s, FEW_ROUNDS, NEAR_STEPS + 1, FAR_STEPS);
-        s.trial.work = FAR_WORK;
-        found = found || scan_landmarks(&s);
+        if (!scan(&s, FEW_ROUNDS, NEAR_STEPS + 1, FAR_STEPS)) {
+            s.trial.work = FAR_WORK;
+            scan_landmarks(&s);
+        }
     }
     xo_trial_clear(&s.trial);
-    return found;
+    return !s.stopped;
 }

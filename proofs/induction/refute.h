@@ -7,9 +7,8 @@
 
 typedef enum { XO_SEARCH_NEAR, XO_SEARCH_FAR } xo_search_reach;
 
-/* Whether it refuted the statement. If not, and it met values where a side is undefined, it adds
- * a line that says so. */
-bool xo_refute(xo_proof *proof, const xo_problem *problem, xo_search_reach reach,
-               const xo_context *ctx);
+/* Sets the verdict if it refutes the statement. If not, and it met values where a side is
+ * undefined, it adds a line that says so. It fails only when the work is stopped. */
+bool xo_refute(xo_proof *proof, const xo_problem *problem, xo_search_reach reach, xo_context *ctx);
 
 #endif

@@ -190,6 +190,24 @@ TEST(a_limit_of_the_prover_is_named) {
     xo_text_clear(&sheet);
 }
 
+static const char *stop_at_third_call(void *data, const xo_progress *progress) {
+    (void)progress;
+    int *calls = data;
+    return ++*calls >= 3 ? "time is up" : NULL;
+}
+
+TEST(the_watcher_can_stop_the_search_for_a_counterexample) {
+    int calls = 0;
+    ctx->watcher = stop_at_third_call;
+    ctx->watcher_data = &calls;
+    xo_report report = {0};
+    ck_assert(!run_sheet(
+        &report, "prove sum(binomial(n, k)^2 for k in 0..n) == binomial(2 * n, n)" ALL, NULL));
+    ck_assert_int_eq(ctx->failure.status, XO_STOPPED);
+    ck_assert_int_eq(calls, 3);
+    xo_report_clear(&report);
+}
+
 TEST(a_counterexample_meets_the_assumptions) {
     assert_proof(RATE "assume 0.31 < r < 0.33\nprove r^n == r" POSITIVE, XO_REFUTED,
                  "n = 2; r = 8/25; left = 64/625; right = 8/25;");
