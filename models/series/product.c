@@ -69,7 +69,8 @@ static int drift_sign(const fmpz_poly_q_t f, slong more) {
     fmpz_init(drift);
     fmpz_mul_si(drift, fmpz_poly_lead(f->den), more);
     if (degree > 0) {
-        fmpz_addmul_si(drift, f->num->coeffs + degree - 1, fmpz_sgn(f->num->coeffs + degree));
+        const fmpz_t way = {fmpz_sgn(f->num->coeffs + degree)};
+        fmpz_addmul(drift, f->num->coeffs + degree - 1, way);
         fmpz_sub(drift, drift, f->den->coeffs + degree - 1);
     }
     const int sign = fmpz_sgn(drift);

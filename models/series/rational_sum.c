@@ -161,7 +161,7 @@ static void sum_reciprocals(acb_poly_t out, const acb_t root, const fmpz *count,
     digamma_near(start, whole, sign, root, length, precision);
     acb_poly_zero(out);
     if (count) {
-        fmpz_submul_si(whole, count, sign);
+        (mirrored ? fmpz_sub : fmpz_add)(whole, whole, count);
         digamma_near(out, whole, sign, root, length, precision);
     }
     acb_poly_sub(out, out, start, precision);
