@@ -52,7 +52,6 @@ static xo_exit_status run_command(const xo_request *request, xo_context *ctx) {
     xo_trace_clear(&trace);
     ctx->trace = NULL;
     xo_watch_stop();
-    flint_set_num_threads(1); /* ends FLINT's threads while they may still release memory */
     xo_rescue_disarm();
     const xo_exit_status status =
         xo_outcome_write(output, &report, request, ok ? NULL : &ctx->failure);

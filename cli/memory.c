@@ -2,12 +2,14 @@
 
 #include "cli/rescue.h"
 
+#include <limits.h>
 #include <malloc.h>
 #include <math.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 
-enum { BATCH_BYTES = 1 << 16, MEBIBYTE = 1 << 20 };
+enum { BATCH_BYTES = 1 << 16, MEBIBYTE = 1 << 20, SPACE_PER_ARENA = 512 << 20 };
 
 static _Atomic double limit = INFINITY;
 static _Atomic int64_t used;
@@ -86,7 +88,16 @@ __attribute__((noreturn)) static void flint_gave_up(void) {
               "please report this input: it should have been refused with its reason");
 }
 
+/* Each thread's arena reserves much address space, and one that cannot maps every block apart. */
+static void fit_arenas_to_address_space(void) {
+    struct rlimit space;
+    if (getrlimit(RLIMIT_AS, &space) == 0 && space.rlim_cur != RLIM_INFINITY) {
+        mallopt(M_ARENA_MAX, (int)FLINT_MIN(1 + space.rlim_cur / SPACE_PER_ARENA, INT_MAX));
+    }
+}
+
 void xo_memory_install(void) {
+    fit_arenas_to_address_space();
     mp_set_memory_functions(allocate, reallocate_for_gmp, release_for_gmp);
     __flint_set_memory_functions(allocate, allocate_zeroed, reallocate, release);
     flint_set_abort(flint_gave_up);
