@@ -43,6 +43,9 @@ static bool run(trial *self, xo_report *report, xo_run_options options, int thre
     ctx->watcher = stop_long_work;
     ctx->watcher_data = self;
     self->watches = 0;
+    /* The second method is often the slower, and is needed only once. */
+    options.settings = (const char *const[]){"other = 0"};
+    options.setting_count = report != &self->fine && strstr(self->sheet, "other =");
     xo_source source;
     const bool ok = xo_source_from_text(&source, "case", self->sheet, strlen(self->sheet), ctx) &&
                     xo_run_sheet(report, &source, &options, ctx);
@@ -70,12 +73,18 @@ static void judge_failure(trial *self, check_kind check, const char *where) {
     }
 }
 
+static bool is_second_method(const xo_result *result) {
+    return result->name && strcmp(result->name, "other") == 0;
+}
+
 /* With a grid, `a` is the rounding of `b`. Without, they are the same. */
 static const char *fault_in_results(const xo_result *a, const xo_result *b, size_t count,
                                     const xo_grid *grid) {
     const char *fault = NULL;
     for (size_t i = 0; !fault && i < count; i++) {
-        fault = grid ? fault_in_rounding(&a[i], *grid, &b[i]) : fault_in_sameness(&a[i], &b[i]);
+        if (!is_second_method(&a[i])) {
+            fault = grid ? fault_in_rounding(&a[i], *grid, &b[i]) : fault_in_sameness(&a[i], &b[i]);
+        }
     }
     return fault;
 }
@@ -116,7 +125,7 @@ static void check_digits(trial *self) {
 
 static void check_other(trial *self) {
     const xo_result *results = self->fine.results.items;
-    if (self->fine.results.count < 2 || strcmp(results[1].name, "other") != 0) {
+    if (self->fine.results.count < 2 || !is_second_method(&results[1])) {
         return;
     }
     if (results[1].kind == XO_RESULT_UNKNOWN) {
