@@ -151,6 +151,12 @@ test_includes_run_one_way() {
     layers 0 proofs/verify/a.c '<mpfr.h>'
     layers 1 proofs/verify/a.c '"exact/text.h"'
     layers 1 proofs/verify/a.c '<arb.h>'
+    echo '#include "models/icm/a.h"' >models/icm/b.c
+    layers 0 models/icm/a.c '"models/icm/c.h"'
+    layers 1 models/icm/a.c '"models/icm/b.h"'
+    echo '#include "models/chain/c.h"' >models/icm/b.c
+    layers 1 models/chain/a.c '"models/icm/d.h"'
+    rm models/icm/b.c
 }
 
 cd "$SCRATCH"
