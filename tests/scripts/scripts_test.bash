@@ -19,7 +19,7 @@ stand_in() {
 make_tools() {
     local tool
     mkdir "$TOOLS"
-    for tool in as bash cat cc cmake ctest dirname env flock getconf grep ld make mkdir ninja \
+    for tool in as bash cat cc cmake ctest dirname env flock getconf grep sed tsort ld make mkdir ninja \
         readlink uname; do
         ln -s "$(command -v "$tool")" "$TOOLS/$tool"
     done
