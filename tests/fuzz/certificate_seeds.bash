@@ -32,6 +32,7 @@ CERTIFICATE_SHEETS=(
     'show poisson_pmf(2, p), poisson_cdf(2, 30 * p), poisson_sf(4, p), beta_cdf(p, 3/2, 5/2)'
     'show hypergeom_pmf(2, 52, 13, 5), hypergeom_cdf(2, 52, 13, 5), hypergeom_isf(p, 52, 13, 5)'
     'show binom_quantile(p, 20, 1/2), nbinom_isf(1/9, 2, p), geom_quantile(9/10, p), poisson_isf(p, 4)'
+    'show poisson_cdf(10^12, 10^12 + p), binom_sf(floor(p * 10^12), 10^12, p)'
     'show clopper_pearson(3, 10, p)'
     'show sum(n * p^n for n in 1..inf), sum(p^n / factorial(n) for n in 0..inf)'
     'show sum(p / n^2 for n in 1..inf), sum((-1)^n / (n + p) for n in 0..10^9)'
