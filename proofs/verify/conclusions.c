@@ -81,6 +81,19 @@ static const char *operand_words(void) {
     return step ? step->words : "an input";
 }
 
+/* Whether x has underflowed or overflowed, which no precision mends. */
+static bool is_out_of_range(const vf_number *x) {
+    const mpfr_exp_t edge = mpfr_get_emax() - mpfr_get_emax() / (1 << 20);
+    vf_number size;
+    vf_init(&size);
+    vf_abs(&size, x);
+    vf_loosen(&size);
+    const bool out = (mpfr_regular_p(size.high) && mpfr_get_exp(size.high) < -edge) ||
+                     (mpfr_regular_p(size.low) && mpfr_get_exp(size.low) > edge);
+    vf_clear(&size);
+    return out;
+}
+
 static bool check_result(vf_step *step) {
     enum { NEAREST, LOWER, UPPER, COUNT };
     decimal d[COUNT] = {0};
@@ -101,6 +114,9 @@ static bool check_result(vf_step *step) {
           vf_require_order(&d[LOWER].value, false, value, "the value is below its lower bound")) &&
          (!d[UPPER].text ||
           vf_require_order(value, false, &d[UPPER].value, "the value is above its upper bound"));
+    if (!ok && vf_run.status == VF_IMPRECISE && is_out_of_range(value)) {
+        vf_set_failure(VF_UNCHECKED, "its exponent is past the limit of 2^62 in size");
+    }
     if (ok && d[NEAREST].text) {
         vf_describe(step, "%s rounds to %.*s%s; it is %s%s", name, SHOWN_DIGITS, d[NEAREST].text,
                     strlen(d[NEAREST].text) > SHOWN_DIGITS ? " (and so on)" : "", minus, source);

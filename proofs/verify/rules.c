@@ -16,6 +16,7 @@ static const vf_rule *const RULES[] = {
     vf_identity_rules,       /* identity/steps.c */
     vf_distribution_rules,   /* distribution/families.c */
     vf_root_rules,           /* root.c */
+    vf_envelope_rules,       /* series/envelopes.c */
     vf_product_rules,        /* series/products.c */
     vf_sum_rules,            /* series/sums.c */
 };

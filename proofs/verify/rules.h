@@ -18,6 +18,7 @@ extern const vf_rule vf_identity_rules[];
 extern const vf_rule vf_distribution_rules[];
 extern const vf_rule vf_root_rules[];
 extern const vf_rule vf_product_rules[];
+extern const vf_rule vf_envelope_rules[];
 extern const vf_rule vf_sum_rules[];
 
 /* $n for an earlier truth step. NULL after a failure. */

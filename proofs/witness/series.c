@@ -123,3 +123,15 @@ bool xo_recorded_series_limit(xo_number *out, const xo_sequence *sequence, xo_co
     }
     return xo_record_end(&step, ok, out, ctx);
 }
+
+void xo_witness_envelopes(xo_recording *step, const xo_sequence *envelopes, bool summed,
+                          xo_context *ctx) {
+    const xo_failure failure = ctx->failure;
+    for (size_t i = 0; step->active && i < envelopes->count; i++) {
+        write_term(&step->line, &envelopes->items[i], ctx);
+        if (summed) {
+            xo_witness_ratio(&step->line, &envelopes->items[i], ctx);
+        }
+    }
+    ctx->failure = failure;
+}

@@ -106,6 +106,12 @@ TEST(what_cannot_be_checked_is_named) {
     assert_quickly_rejected("1 pow 2 1/2 ~ 9\n2 mul $1 $1 = 2", 3, "do not rule out");
     assert_quickly_rejected("1 pi ~ 9\n2 compare $1 == $1 = true", 3, "do not decide");
     assert_rejected("1 add 1 2 ~ 9\n2 factorial $1 = 6", 3, "not known exactly");
+    assert_rejected("1 exp -800000000000000000000 ~ 9\n"
+                    "2 result \"x\" $1 digits 1e-347435585522601462121 _ _ _",
+                    3, "limit of 2^62");
+    assert_rejected("1 exp 800000000000000000000 ~ 9\n"
+                    "2 result \"x\" -$1 digits -1e347435585522601462121 _ _ _",
+                    3, "limit of 2^62");
     assert_rejected("1 round 1/3 2000000 ~ 9", 3, "limit");
     assert_rejected("1 pi ~ 99999999999", 3, "limit of precision");
     assert_rejected("1 factorial 1000000000000 ~ 100000", 3, "limit of precision");

@@ -84,6 +84,16 @@ TEST(distributions_and_series_overlap_their_sharper_selves) {
     }
 }
 
+/* The sizes of 3 (-1/2)^n / 10 add up to 3/5, and exp(3/5) is above 1.82. */
+TEST(an_envelope_keeps_all_its_values) {
+    assert_may_be("9 rest_of_sum term -3/10 -1/2 [ 1 ] [ 1 ] ratio 0 3/4", "3/5");
+    assert_may_be("9 rest_of_product term -3/10 -1/2 [ 1 ] [ 1 ] ratio 0 3/4", "182/100");
+    assert_valid("1 rest_of_sum term -3/10 -1/2 [ 1 ] [ 1 ] ratio 0 3/4 ~ 9\n"
+                 "2 compare $1 < 601/1000 = true\n3 rest_of_limit term 5 1 [ 1 ] [ 1 1 ] = 0");
+    assert_rejected("1 rest_of_sum term 1 1/2 [ 1 ] [ 1 ] ~ 9", UNCHECKED, "no witness");
+    assert_rejected("1 rest_of_limit term 1 1 [ 1 ] [ 1 ] = 0", UNCHECKED, "tend to 0");
+}
+
 /* A play stops with a chance from 1/3 to 1/2, and each turn earns from 1 to 2. */
 #define WIDE_GAME                                                                                  \
     "1 between 1/3 1/2 ~ 1\n2 between 1 2 ~ 1\n3 chain 1 1 [ 0 1 $1 $2 ] 0 ( stop 2 3 0 _ 3 )\n"
