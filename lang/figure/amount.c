@@ -186,6 +186,7 @@ bool xo_amount_read(xo_amount *amount, fmpz_t whole, const char *text, bool mone
     amount->last_place += amount->terms[amount->term_count - 1].power;
     const char *rest = at;
     const bool stray = take_scale(&rest, SMALL_KANJI) + take_scale(&rest, LARGE_KANJI) > 0 ||
+                       take_western_scale(&rest, money) > 0 ||
                        (amount->term_count > 1 && amount->exponent_mark.start);
     if (ok && (more || stray || !add_terms(whole, amount, numerals))) {
         ok = xo_fail(ctx, XO_INVALID, "the parts of this number do not fit together") ||

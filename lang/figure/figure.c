@@ -184,6 +184,8 @@ static bool check_odds(reader *in) {
 }
 
 static void work_out_meaning(xo_figure *figure) {
+    /* A right figure of .5 would run into a word such as "approx". */
+    figure->amount.bare_point = figure->amount.bare_point && !figure->rough;
     figure->last_place = figure->amount.last_place;
     if (figure->rough && figure->amount.places == 0 && !fmpq_is_zero(figure->size)) {
         fmpz_t ten;

@@ -120,6 +120,11 @@ TEST(every_form_has_its_value_and_rewrites_as_itself) {
     xo_number_clear(&value);
 }
 
+TEST(a_right_figure_does_not_run_into_the_word_before_it) {
+    static const char *const rows[][3] = {{"approx-.72", "1/2", "approx0.50"}};
+    assert_all_write(xo_figure_write_right, rows, XO_COUNT(rows));
+}
+
 TEST(what_could_be_misread_is_refused_at_its_place) {
     static const struct {
         const char *printed;
@@ -158,6 +163,8 @@ TEST(what_could_be_misread_is_refused_at_its_place) {
         {"1万20000", "fit together", 1},
         {"1万2億", "fit together", 1},
         {"1.5万300", "fit together", 1},
+        {"1万2k", "fit together", 1},
+        {"5k M", "fit together", 1},
         {"1万万", "fit together", 1},
         {"770.8 ± 2%", "margin", 7},
         {"1000 ± 5%", "margin", 6},
