@@ -122,10 +122,6 @@ static xo_step record_truth(bool truth, xo_text *line, bool weighty, const xo_co
     return record(XO_STEP_TRUTH, line, &(xo_number){.fraction = {{truth, 1}}}, weighty, ctx);
 }
 
-xo_step xo_trace_truth(bool truth, xo_text *line, const xo_context *ctx) {
-    return record_truth(truth, line, true, ctx);
-}
-
 xo_step xo_trace_logic(bool truth, const char *kind, xo_step left, xo_step right,
                        const xo_context *ctx) {
     if (!xo_tracing(ctx) || right == 0 || (left == 0 && strcmp(kind, "not") != 0)) {

@@ -48,7 +48,6 @@ void xo_trace_quote(xo_text *line, const char *text);
  * kept only if a later one names it as $n. */
 xo_step xo_trace_data(xo_text *line, const xo_context *ctx);
 void xo_trace_number(xo_number *out, xo_text *line, const xo_context *ctx);
-xo_step xo_trace_truth(bool truth, xo_text *line, const xo_context *ctx);
 
 /* "and" or "or" of two truth steps, or "not" of `right`. A step of 0 is a truth that was an input,
  * which as `left` has left the answer to `right`. */

@@ -31,7 +31,7 @@ bool xo_pm_calculate(xo_number *out, xo_pm_kind kind, const xo_number *a, const 
 bool xo_pm_round(xo_number *out, xo_pm_kind kind, const xo_number *x, xo_context *ctx) {
     xo_number_set(out, x);
     if (kind == XO_PM_ROUND) {
-        xo_number_add(out, out, &(xo_number){.fraction = {{1, 2}}}, ctx);
+        xo_number_add(out, out, &XO_NUMBER_HALF, ctx);
     }
     return (kind == XO_PM_CEIL ? xo_number_ceil : xo_number_floor)(out, out, ctx);
 }

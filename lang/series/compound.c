@@ -4,8 +4,6 @@
 #include "numeric/powers.h"
 #include "numeric/steps.h"
 
-static const xo_number HALF = {.fraction = {{1, 2}}};
-
 static const xo_sequence *refuse(xo_reader *reader) {
     return xo_reader_refuse(reader, "the index is in both the base and the exponent");
 }
@@ -62,7 +60,7 @@ static bool add_size(xo_number *total, xo_reader *reader, const xo_sequence *for
         !xo_number_abs(most, most, ctx)) {
         return false;
     }
-    xo_number_add(most, most, &HALF, ctx);
+    xo_number_add(most, most, &XO_NUMBER_HALF, ctx);
     xo_number_add(total, total, most, ctx);
     return require_below(reader, form, most);
 }
@@ -85,7 +83,7 @@ const xo_sequence *xo_form_compound(xo_reader *reader, const xo_sequence *base,
     xo_number *most = xo_reader_number(reader, 0);
     const xo_sequence *r = take_limit_out(limit, reader, rate);
     const xo_sequence *curve = xo_form_mul(reader, rate, d);
-    if (!require_below(reader, d, &HALF) || !add_size(most, reader, r) ||
+    if (!require_below(reader, d, &XO_NUMBER_HALF) || !add_size(most, reader, r) ||
         !add_size(most, reader, curve) || !xo_number_exp(limit, limit, reader->ctx) ||
         !xo_number_exp(most, most, reader->ctx)) {
         return NULL;

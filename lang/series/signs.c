@@ -5,14 +5,13 @@
 /* Keeps the constant of p, and of the other coefficients only what pulls against its sign. For
  * x >= 0, sign p(x) is then at least sign out(x), which never rises. */
 static bool keep_opposing(xo_polynomial *out, const xo_polynomial *p, int sign, xo_context *ctx) {
-    const xo_number zero = {.fraction = {{0, 1}}};
-    const xo_number one = {.fraction = {{1, 1}}};
     xo_polynomial_set(out, p);
     bool ok = true;
     for (size_t i = 1; ok && i < out->count; i++) {
-        ok = (sign > 0 ? xo_number_min : xo_number_max)(&out->items[i], &out->items[i], &zero, ctx);
+        ok = (sign > 0 ? xo_number_min : xo_number_max)(&out->items[i], &out->items[i],
+                                                        &XO_NUMBER_ZERO, ctx);
     }
-    xo_polynomial_scale(out, out, &one, ctx); /* drops the zeros that now lead */
+    xo_polynomial_scale(out, out, &XO_NUMBER_ONE, ctx); /* drops the zeros that now lead */
     return ok;
 }
 

@@ -110,8 +110,7 @@ static bool translate_children(const xo_sequence **forms, const xo_node *node,
 }
 
 static const xo_sequence *form_sqrt(xo_reader *reader, const xo_sequence *form) {
-    const xo_number half = {.fraction = {{1, 2}}};
-    return xo_form_pow(reader, form, xo_form_constant(reader, &half));
+    return xo_form_pow(reader, form, xo_form_constant(reader, &XO_NUMBER_HALF));
 }
 
 static const struct {

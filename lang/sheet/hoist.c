@@ -1,13 +1,5 @@
 #include "lang/sheet/hoist.h"
 
-bool xo_uses_variable(const xo_node *node, const xo_node *clause) {
-    bool uses = node->kind == XO_NODE_LOCAL && node->index == clause->index;
-    for (size_t i = 0; !uses && i < node->count; i++) {
-        uses = node->children[i] && xo_uses_variable(node->children[i], clause);
-    }
-    return uses;
-}
-
 static bool is_variable(const xo_node *node, const xo_node *loop) {
     bool found = false;
     for (size_t i = 1; node->kind == XO_NODE_LOCAL && i < loop->count; i++) {

@@ -4,9 +4,6 @@
 
 #include "lang/sheet/syntax.h"
 
-/* Whether the resolved expression reads the variable of the clause. */
-bool xo_uses_variable(const xo_node *node, const xo_node *clause);
-
 /* Each largest part of a column that reads none of the table's variables becomes a definition,
  * so that it is worked out when first needed and then remembered. */
 void xo_hoist_constants(xo_sheet *sheet);

@@ -71,3 +71,11 @@ xo_node *xo_node_new(xo_sheet *sheet, xo_node_kind kind, xo_span span, xo_node *
     }
     return node;
 }
+
+bool xo_uses_variable(const xo_node *node, uint32_t slot) {
+    bool uses = node && node->kind == XO_NODE_LOCAL && node->index == slot;
+    for (size_t i = 0; node && !uses && i < node->count; i++) {
+        uses = xo_uses_variable(node->children[i], slot);
+    }
+    return uses;
+}

@@ -144,4 +144,7 @@ const char *xo_sheet_keep(xo_sheet *sheet, const char *bytes, size_t length);
 xo_node *xo_node_new(xo_sheet *sheet, xo_node_kind kind, xo_span span, xo_node *const *children,
                      size_t count);
 
+/* Whether the resolved expression reads the variable in that slot. NULL reads none. */
+bool xo_uses_variable(const xo_node *node, uint32_t slot);
+
 #endif

@@ -2,14 +2,6 @@
 
 #include "lang/eval/evaluate.h"
 
-static bool uses_slot(const xo_node *node, uint32_t slot) {
-    bool used = node->kind == XO_NODE_LOCAL && node->index == slot;
-    for (size_t i = 0; !used && i < node->count; i++) {
-        used = node->children[i] && uses_slot(node->children[i], slot);
-    }
-    return used;
-}
-
 bool xo_equation_init(xo_equation *equation, const xo_node *loop, xo_frame *frame) {
     const xo_node *body = loop->children[0];
     const xo_node *clause = loop->children[1];
@@ -19,7 +11,7 @@ bool xo_equation_init(xo_equation *equation, const xo_node *loop, xo_frame *fram
         return xo_fail_at(frame->ctx, body->span, "solve takes one equation, LEFT == RIGHT") ||
                xo_cure(frame->ctx, "least(...) finds the first value that passes another test");
     }
-    if (uses_slot(body, clause->index)) {
+    if (xo_uses_variable(body, clause->index)) {
         return true;
     }
     const xo_sheet *sheet = frame->evaluator->sheet;

@@ -11,21 +11,13 @@ enum { ENOUGH_WHOLE = 20, EVEN_STEPS = 200, WHOLE_STEPS = 1000, DIGITS = 12, CAL
 
 typedef enum { CURVE, TAIL, MASS } shape;
 
-static bool mentions(const xo_node *node, uint32_t slot) {
-    bool found = node && node->kind == XO_NODE_LOCAL && node->index == slot;
-    for (size_t i = 0; node && !found && i < node->count; i++) {
-        found = mentions(node->children[i], slot);
-    }
-    return found;
-}
-
 /* A family takes its outcome first, and a question about states takes it third. */
 static shape builtin_shape(const xo_node *call, uint32_t slot) {
     const char *name = call->builtin->name;
     const char *bar = strrchr(name, '_');
     const char *kind = bar ? bar + 1 : name;
     const size_t outcome = bar ? 0 : 2;
-    if (outcome >= call->count || !mentions(call->children[outcome], slot) ||
+    if (outcome >= call->count || !xo_uses_variable(call->children[outcome], slot) ||
         strcmp(name, "beta_cdf") == 0) {
         return CURVE;
     }
@@ -40,7 +32,7 @@ static shape shape_of(const xo_node *node, uint32_t slot, const xo_sheet *sheet,
     for (uint32_t i = 0; node && found == CURVE && i < node->count; i++) {
         found = shape_of(node->children[i], slot, sheet, calls);
         if (found == CURVE && node->kind == XO_NODE_DEFINED && calls < CALLS_FOLLOWED &&
-            mentions(node->children[i], slot)) {
+            xo_uses_variable(node->children[i], slot)) {
             found = shape_of(sheet->definitions.items[node->index].body.root, i, sheet, calls + 1);
         }
     }

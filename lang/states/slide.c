@@ -218,7 +218,6 @@ bool xo_slide_curve(fmpz_poly_q_t out, const xo_node *node, xo_slide *slide) {
 }
 
 static bool follow_comparison(bool *out, const xo_node *node, xo_slide *slide) {
-    static const xo_number ZERO = {.fraction = {{0, 1}}};
     fmpz_poly_q_t left, right;
     fmpz_poly_q_init(left);
     fmpz_poly_q_init(right);
@@ -229,7 +228,7 @@ static bool follow_comparison(bool *out, const xo_node *node, xo_slide *slide) {
         told = xo_slide_curve(right, node->children[i], slide) &&
                xo_curve_compare(&order, left, right) &&
                xo_number_relate(out, &(xo_number){.fraction = {{order, 1}}},
-                                node->children[i]->relation, &ZERO, slide->frame.ctx);
+                                node->children[i]->relation, &XO_NUMBER_ZERO, slide->frame.ctx);
         fmpz_poly_q_swap(left, right);
     }
     fmpz_poly_q_clear(left);

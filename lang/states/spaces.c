@@ -71,8 +71,9 @@ static bool built_for(const xo_kept_space *kept, xo_extent extent) {
                         : kept->goal.kind == XO_VALUE_EMPTY);
 }
 
-bool xo_spaces_locate(xo_position *out, const xo_state *start, xo_extent extent,
-                      xo_evaluator *evaluator) {
+/* Finds or builds a space that holds that extent of the game from the start. */
+static bool locate(xo_position *out, const xo_state *start, xo_extent extent,
+                   xo_evaluator *evaluator) {
     xo_spaces *spaces = evaluator->spaces;
     *out = (xo_position){0};
     xo_kept_space found = {0};
@@ -132,7 +133,7 @@ static const xo_method POLICY_ITERATION = {
 
 bool xo_spaces_optimize(xo_position *out, const xo_state *start, xo_evaluator *evaluator) {
     xo_method_note(&evaluator->ctx->methods, &POLICY_ITERATION);
-    if (!xo_spaces_locate(out, start, XO_WHOLE_GAME, evaluator)) {
+    if (!locate(out, start, XO_WHOLE_GAME, evaluator)) {
         return false;
     }
     xo_spaces *spaces = evaluator->spaces;
@@ -149,7 +150,7 @@ bool xo_spaces_play(xo_position *out, const xo_state *start, xo_extent extent,
         out->play = ok ? &out->policy->play : NULL;
         return ok;
     }
-    if (!xo_spaces_locate(out, start, extent, evaluator)) {
+    if (!locate(out, start, extent, evaluator)) {
         return false;
     }
     xo_space *space = out->space;

@@ -29,7 +29,7 @@ const char *xo_spaces_keep(xo_spaces *spaces, const char *text);
 /* Valid until something more is evaluated. */
 typedef struct {
     xo_space *space;
-    xo_play *play;     /* numbers its states as the space does; NULL from xo_spaces_locate */
+    xo_play *play;     /* numbers its states as the space does */
     xo_policy *policy; /* that made the choices of `play`, or NULL */
     uint32_t state;
 } xo_position;
@@ -40,15 +40,11 @@ static inline xo_witness_start xo_position_start(const xo_position *at) {
                               steps == XO_ALL_STEPS ? XO_NOT_CUT : steps};
 }
 
-/* Finds or builds a space that holds that extent of the game from the start. */
-bool xo_spaces_locate(xo_position *out, const xo_state *start, xo_extent extent,
-                      xo_evaluator *evaluator);
-
-/* The same for a start with an aim, with its policy but no play. */
+/* Finds or builds the whole game from a start with an aim, with its policy but no play. */
 bool xo_spaces_optimize(xo_position *out, const xo_state *start, xo_evaluator *evaluator);
 
-/* The same for a question, which needs every choice to be made. A start with an aim gets
- * the best play of the whole game, whatever the extent. */
+/* Finds or builds that extent of the game for a question, which needs every choice to be made. A
+ * start with an aim gets the best play of the whole game, whatever the extent. */
 bool xo_spaces_play(xo_position *out, const xo_state *start, xo_extent extent,
                     xo_evaluator *evaluator);
 

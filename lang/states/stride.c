@@ -92,7 +92,7 @@ static void run_arrow(stride *s, const xo_node *node) {
 /* Of a choice, or of the whole body. */
 static bool run_group(stride *s, const xo_node *block) {
     leftover *outer = s->left;
-    leftover left = {.fixed = {.fraction = {{1, 1}}}};
+    leftover left = {.fixed = XO_NUMBER_ONE};
     fmpz_poly_q_init(left.sliding);
     s->left = &left;
     const bool goes_on = run_statement(s, block);

@@ -4,9 +4,6 @@
 #include "numeric/require.h"
 #include "numeric/rounding.h"
 
-static const xo_number HALF = {.fraction = {{1, 2}}};
-static const xo_number ONE = {.fraction = {{1, 1}}};
-
 xo_showdown *xo_showdowns_add(xo_showdowns *showdowns) {
     xo_showdown *showdown = XO_PUSH(*showdowns);
     xo_number_init(&showdown->chance);
@@ -73,7 +70,7 @@ static bool check_showdowns(const xo_showdowns *showdowns, const xo_hand *hand, 
         xo_number_add(&total, &total, &showdown->chance, ctx);
     }
     bool whole = false;
-    ok = ok && xo_number_relate(&whole, &total, XO_EQUAL, &ONE, ctx) &&
+    ok = ok && xo_number_relate(&whole, &total, XO_EQUAL, &XO_NUMBER_ONE, ctx) &&
          (whole ||
           xo_fail(ctx, XO_INVALID, "the chances of the showdown orders add up to %s, not 1",
                   xo_brief(&total).text) ||
@@ -171,7 +168,7 @@ static bool add_start(xo_number *values, const xo_allin *allin, const bool *want
     for (size_t i = 0; i < players; i++) {
         xo_number_set(&start.stacks[i], &allin->hand.stacks[i]);
     }
-    const bool ok = add_values(values, allin, &start, &ONE, wanted, ctx);
+    const bool ok = add_values(values, allin, &start, &XO_NUMBER_ONE, wanted, ctx);
     xo_aftermath_clear(&start);
     return ok;
 }
@@ -201,7 +198,8 @@ bool xo_allin_values(xo_number *values, const xo_allin *allin, xo_moment moment,
     const bool folds = moment == XO_AFTER_FOLD;
     bool ok = check_showdowns(showdowns, hand, ctx);
     if (ok && folds && hand->shovers.count + hand->callers.count == 2) {
-        return add_showdown(values, allin, &showdowns->items[0].order, true, &ONE, wanted, ctx);
+        return add_showdown(values, allin, &showdowns->items[0].order, true, &XO_NUMBER_ONE, wanted,
+                            ctx);
     }
     for (size_t i = 0; ok && i < showdowns->count; i++) {
         const xo_showdown *s = &showdowns->items[i];
@@ -218,7 +216,7 @@ static bool value_end(xo_number *out, const xo_allin *allin, const xo_order *ord
     xo_number *values = xo_numbers_new(players * XO_MEASURES);
     bool *wanted = XO_NEW(bool, players);
     wanted[caller] = true;
-    const bool ok = add_showdown(values, allin, order, caller_folds, &ONE, wanted, ctx);
+    const bool ok = add_showdown(values, allin, order, caller_folds, &XO_NUMBER_ONE, wanted, ctx);
     for (size_t m = 0; m < XO_MEASURES; m++) {
         xo_number_swap(&out[m], &values[caller * XO_MEASURES + m]);
     }
@@ -276,7 +274,7 @@ bool xo_equity_needed(xo_number *out, const xo_stakes *stakes, xo_measure measur
     xo_number_sub(&swing, &stakes->win[measure], &stakes->lose[measure], ctx);
     if (tie) {
         xo_number_sub(&shortfall, &stakes->lose[measure], &stakes->tie[measure], ctx);
-        xo_number_addmul(&shortfall, &swing, &HALF, ctx);
+        xo_number_addmul(&shortfall, &swing, &XO_NUMBER_HALF, ctx);
         xo_number_addmul(out, &shortfall, tie, ctx);
     }
     const bool ok =

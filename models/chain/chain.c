@@ -4,8 +4,8 @@ void xo_chain_init(xo_chain *chain, xo_state_namer namer, const void *namer_data
     *chain = (xo_chain){.namer = namer, .namer_data = namer_data};
     *XO_PUSH(chain->first_choice) = 0;
     *XO_PUSH(chain->first_arrow) = 0;
-    xo_chain_share(chain, &(xo_number){.fraction = {{0, 1}}});
-    xo_chain_share(chain, &(xo_number){.fraction = {{1, 1}}});
+    xo_chain_share(chain, &XO_NUMBER_ZERO);
+    xo_chain_share(chain, &XO_NUMBER_ONE);
 }
 
 void xo_chain_clear(xo_chain *chain) {

@@ -71,13 +71,12 @@ bool xo_bubble_factor(xo_number *out, const xo_risk *risk, xo_context *ctx) {
 }
 
 bool xo_risk_premium(xo_number *out, const xo_risk *risk, xo_context *ctx) {
-    const xo_number half = {.fraction = {{1, 2}}};
     xo_number_add(out, &risk->loss, &risk->gain, ctx);
     if (xo_number_is_zero(out)) {
         return xo_fail(ctx, XO_INVALID,
                        "there is no risk premium: winning is worth the same as losing");
     }
     const bool ok = xo_number_div(out, &risk->loss, out, ctx);
-    xo_number_sub(out, out, &half, ctx);
+    xo_number_sub(out, out, &XO_NUMBER_HALF, ctx);
     return ok;
 }

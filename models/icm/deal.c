@@ -66,7 +66,6 @@ static bool select_front(size_t *order, size_t count, size_t wanted, const ranki
 static bool round_shares(xo_number *shares, const xo_number *total, const xo_tournament *tournament,
                          xo_context *ctx) {
     const size_t players = tournament->players;
-    const xo_number one = {.fraction = {{1, 1}}};
     const xo_number lift = {.fraction = {{1, (slong)players + 1}}};
     xo_number *remainders = xo_numbers_new(players);
     size_t *order = XO_NEW(size_t, players);
@@ -85,7 +84,7 @@ static bool round_shares(xo_number *shares, const xo_number *total, const xo_tou
     ok = ok && xo_require_between(&odd, &left, 0, (slong)players, "the odd cents", ctx) &&
          select_front(order, players, (size_t)odd, &(ranking){remainders, tournament->stacks}, ctx);
     for (slong i = 0; ok && i < odd; i++) {
-        xo_number_add(&shares[order[i]], &shares[order[i]], &one, ctx);
+        xo_number_add(&shares[order[i]], &shares[order[i]], &XO_NUMBER_ONE, ctx);
     }
     xo_number_clear(&left);
     xo_free(order);

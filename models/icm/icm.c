@@ -54,9 +54,8 @@ static xo_field field_of(const seating *seats, const xo_number *prizes, size_t p
 /* Everyone alive is sure of the last of their places, so only what lies above it is played for. */
 static bool solve_ladder(xo_number *equities, const seating *seats, const xo_tournament *tournament,
                          xo_context *ctx) {
-    const xo_number nothing = {.fraction = {{0, 1}}};
     const size_t last = seats->alive - 1;
-    const xo_number *sure = last < tournament->places ? &tournament->prizes[last] : &nothing;
+    const xo_number *sure = last < tournament->places ? &tournament->prizes[last] : &XO_NUMBER_ZERO;
     const size_t places = FLINT_MIN(last, tournament->places);
     xo_number *prizes = xo_numbers_new(places);
     xo_field field = field_of(seats, prizes, 0);

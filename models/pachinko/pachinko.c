@@ -4,7 +4,6 @@
 #include "numeric/require.h"
 #include "numeric/rounding.h"
 
-static const xo_number ONE = {.fraction = {{1, 1}}};
 static const xo_number USUAL_PRICE = {.fraction = {{4, 1}}};
 static const xo_number BALLS_PER_RATE = {.fraction = {{250, 1}}};
 
@@ -20,7 +19,7 @@ bool xo_continuation_rate(xo_number *out, const xo_number *chance, const xo_numb
 
 bool xo_net_balls(xo_number *out, const xo_number *count, const xo_number *payout,
                   const xo_number *spilled, xo_context *ctx) {
-    xo_number_sub(out, payout, &ONE, ctx);
+    xo_number_sub(out, payout, &XO_NUMBER_ONE, ctx);
     xo_number_mul(out, out, count, ctx);
     if (spilled) {
         xo_number_sub(out, out, spilled, ctx);
@@ -90,7 +89,7 @@ static bool surplus(xo_number *out, xo_machine machine, xo_session session, cons
 }
 
 bool xo_surplus_balls(xo_number *out, xo_machine machine, xo_session session, xo_context *ctx) {
-    return surplus(out, machine, session, &ONE, &ONE, ctx);
+    return surplus(out, machine, session, &XO_NUMBER_ONE, &XO_NUMBER_ONE, ctx);
 }
 
 bool xo_surplus_yen(xo_number *out, xo_machine machine, xo_session session, xo_parlour parlour,

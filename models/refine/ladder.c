@@ -2,7 +2,7 @@
 
 #include "numeric/require.h"
 
-void xo_refine_rule_clear(xo_refine_rule *rule) {
+static void clear_rule(xo_refine_rule *rule) {
     xo_number_clear(&rule->chance);
     xo_number_clear(&rule->cost);
 }
@@ -11,7 +11,7 @@ void xo_ladder_clear(xo_ladder *ladder) {
     for (size_t i = 0; i < ladder->methods.count; i++) {
         xo_refine_method *method = &ladder->methods.items[i];
         for (size_t r = 0; r < method->rules.count; r++) {
-            xo_refine_rule_clear(&method->rules.items[r]);
+            clear_rule(&method->rules.items[r]);
         }
         xo_free(method->rules.items);
         xo_free(method->name);

@@ -42,7 +42,6 @@ bool xo_ladder_fits(slong levels, size_t methods, xo_context *ctx);
 
 /* Appends a rule with chance and cost 0, whose address the next one may move. */
 xo_refine_rule *xo_refine_add_rule(xo_refine_method *method, slong first, slong last);
-void xo_refine_rule_clear(xo_refine_rule *rule);
 
 /* The chance lies in 0..1, the cost is not negative, and a failure never climbs. */
 bool xo_refine_check_rule(const xo_refine_rule *rule, xo_context *ctx);

@@ -18,13 +18,10 @@ typedef struct {
     bool at_top;
 } expansion;
 
-static const xo_number one = {.fraction = {{1, 1}}};
-
 /* out = power (offset - 1/2) */
 static void gamma_exponent(xo_number *out, const xo_gamma_factor *gamma, const xo_context *ctx) {
-    const xo_number half = {.fraction = {{1, 2}}};
     const xo_number power = {.fraction = {{gamma->power, 1}}};
-    xo_number_sub(out, &gamma->offset, &half, ctx);
+    xo_number_sub(out, &gamma->offset, &XO_NUMBER_HALF, ctx);
     xo_number_mul(out, out, &power, ctx);
 }
 
@@ -49,7 +46,7 @@ static bool term_rate(slong *order, xo_number *rate, const xo_series_term *term,
 
 bool xo_term_compare_growth(int *order, const xo_series_term *a, const xo_series_term *b,
                             xo_context *ctx) {
-    const xo_series_term *terms[] = {a, b ? b : &(xo_series_term){.base = one}};
+    const xo_series_term *terms[] = {a, b ? b : &(xo_series_term){.base = XO_NUMBER_ONE}};
     slong orders[2] = {0};
     xo_number *rates = xo_numbers_new(2);
     bool ok = true;
@@ -89,7 +86,7 @@ void xo_term_exponent(xo_number *out, const xo_series_term *term, const xo_conte
 
 static bool gamma_of(xo_number *out, const xo_number *x, xo_context *ctx) {
     if (xo_number_is_whole(x)) {
-        xo_number_sub(out, x, &one, ctx);
+        xo_number_sub(out, x, &XO_NUMBER_ONE, ctx);
         return xo_number_factorial(out, out, ctx);
     }
     arb_t ball;
@@ -226,7 +223,7 @@ static bool take_top(xo_leading *out, expansion *all, size_t count, const slong 
                    xo_cure(ctx, "join the parts that cancel into one term");
         }
         xo_number_add(&out->coefficient, &out->coefficient, e->c + e->next++, ctx);
-        xo_number_sub(&e->exponent, &e->exponent, &one, ctx);
+        xo_number_sub(&e->exponent, &e->exponent, &XO_NUMBER_ONE, ctx);
         if (!check_in_play(e, least, ctx)) {
             return false;
         }

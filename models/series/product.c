@@ -18,8 +18,6 @@ static const xo_method closed_form = {"the closed form of a product of powers",
                                       "powers and gamma functions are enclosed in balls",
                                       "docs/zeta-sums.md"};
 
-static const xo_number one = {.fraction = {{1, 1}}};
-
 static bool vanish(xo_number *out, xo_context *ctx) {
     xo_number_set_si(out, 0);
     xo_method_note(&ctx->methods, &vanishing);
@@ -280,7 +278,7 @@ static bool judge_by_limit(xo_number *out, const xo_sequence *sequence, xo_conte
     }
     int order = 0;
     xo_number_mul(out, out, out, ctx);
-    if (!xo_number_compare(&order, out, &one, ctx)) {
+    if (!xo_number_compare(&order, out, &XO_NUMBER_ONE, ctx)) {
         return false;
     }
     if (order < 0) {
@@ -324,10 +322,9 @@ static bool multiply_by_distance(xo_number *out, const xo_sequence *sequence, co
     }
     xo_leading leading;
     xo_leading_init(&leading);
-    const xo_number zero = {.fraction = {{0, 1}}};
     bool ok = d->count > 1 || !xo_term_is_powerlike(d->items) ||
               (xo_leading_find(&leading, d, NULL, ctx) &&
-               xo_number_relate(&falls, &leading.exponent, XO_LESS, &zero, ctx));
+               xo_number_relate(&falls, &leading.exponent, XO_LESS, &XO_NUMBER_ZERO, ctx));
     if (ok && falls) {
         ok = multiply_near_power(out, sequence, d, &leading, count, ctx);
     } else if (ok) {

@@ -8,8 +8,6 @@
 /* A shift by j puts j linear factors in the top or the bottom for each power. */
 enum { MOST_SHIFT_FACTORS = 64 };
 
-static const xo_number ONE = {.fraction = {{1, 1}}};
-
 static void drop_gammas(xo_series_term *term) {
     while (term->gammas.count > 0) {
         xo_number_clear(&term->gammas.items[--term->gammas.count].offset);
@@ -99,7 +97,7 @@ static void lower_offsets(xo_series_term *out, const xo_series_term *term,
         for (slong j = longest_shift(gamma, sequence); j > 0; j--) {
             fmpq_sub_si(offset->fraction, offset->fraction, 1);
             fmpq_inv(slope.fraction, offset->fraction);
-            xo_polynomial_set_linear(&factor, &slope, &ONE);
+            xo_polynomial_set_linear(&factor, &slope, &XO_NUMBER_ONE);
             xo_polynomial_pow(&factor, &factor, (ulong)FLINT_ABS(gamma->power), ctx);
             xo_polynomial_mul(side, side, &factor, ctx);
         }

@@ -3,8 +3,6 @@
 #include "numeric/counting.h"
 #include "numeric/powers.h"
 
-static const xo_number ONE = {.fraction = {{1, 1}}};
-
 /* Balls that look the same may hold different values, so only exact numbers are ever the same. */
 static bool same(const xo_number *a, const xo_number *b) {
     return xo_number_is_exact(a) && xo_number_identical(a, b);
@@ -18,7 +16,7 @@ static xo_number copy(const xo_number *x) {
 }
 
 void xo_series_term_init(xo_series_term *term) {
-    *term = (xo_series_term){.scale = ONE, .base = ONE};
+    *term = (xo_series_term){.scale = XO_NUMBER_ONE, .base = XO_NUMBER_ONE};
     xo_polynomial_set_si(&term->top, 1);
     xo_polynomial_set_si(&term->bottom, 1);
 }
@@ -130,7 +128,7 @@ static void join_power(xo_series_term *term, const xo_power_factor *power, const
         const slong exponent = fmpz_get_si(fmpq_numref(joined->exponent.fraction));
         xo_polynomial *side = exponent > 0 ? &term->top : &term->bottom;
         xo_polynomial factor = {0};
-        xo_polynomial_set_linear(&factor, &ONE, &joined->offset);
+        xo_polynomial_set_linear(&factor, &XO_NUMBER_ONE, &joined->offset);
         xo_polynomial_pow(&factor, &factor, (ulong)FLINT_ABS(exponent), ctx);
         xo_polynomial_mul(side, side, &factor, ctx);
         xo_polynomial_clear(&factor);
@@ -169,8 +167,8 @@ bool xo_series_term_invert(xo_series_term *out, const xo_series_term *term, xo_c
     for (size_t i = 0; i < out->powers.count; i++) {
         xo_number_neg(&out->powers.items[i].exponent, &out->powers.items[i].exponent);
     }
-    return xo_number_div(&out->scale, &ONE, &out->scale, ctx) &&
-           xo_number_div(&out->base, &ONE, &out->base, ctx);
+    return xo_number_div(&out->scale, &XO_NUMBER_ONE, &out->scale, ctx) &&
+           xo_number_div(&out->base, &XO_NUMBER_ONE, &out->base, ctx);
 }
 
 /* With m = slope n, Gamma(m + offset) / Gamma(offset) = binomial(m + offset - 1, m) m!. */
@@ -179,7 +177,7 @@ static bool gamma_value(xo_number *out, const xo_gamma_factor *gamma, const xo_n
     xo_number m;
     xo_number_init(&m);
     fmpq_mul_si(m.fraction, n->fraction, gamma->slope);
-    xo_number_sub(out, &gamma->offset, &ONE, ctx);
+    xo_number_sub(out, &gamma->offset, &XO_NUMBER_ONE, ctx);
     xo_number_add(out, out, &m, ctx);
     const bool ok = xo_number_binomial(out, out, &m, ctx) && xo_number_factorial(&m, &m, ctx);
     xo_number_mul(out, out, &m, ctx);

@@ -20,9 +20,8 @@ static bool require_convergence(const xo_sequence *sequence, bool alternating, x
     bool ok =
         xo_leading_of_sign(&leading, sequence, alternating, least_divergent(alternating), ctx);
     if (ok && leading.sign != 0) {
-        const xo_number zero = {.fraction = {{0, 1}}};
         bool falls = false;
-        ok = xo_number_relate(&falls, &leading.exponent, XO_LESS, &zero, ctx) &&
+        ok = xo_number_relate(&falls, &leading.exponent, XO_LESS, &XO_NUMBER_ZERO, ctx) &&
              (xo_fail(ctx, XO_INVALID, "the sum diverges: its terms %s",
                       falls ? "fall no faster than those of the harmonic series 1/n"
                             : "do not tend to 0") ||
@@ -90,7 +89,6 @@ static bool joins(const xo_series_term *term, bool alternating) {
 /* Adds the exact rational terms of one sign pattern, as one. */
 static bool add_joined(xo_number *sum, bool *done, const xo_sequence *sequence, bool alternating,
                        const fmpz *count, xo_context *ctx) {
-    const xo_number one = {.fraction = {{1, 1}}};
     fmpz_poly_q_t f;
     fmpz_poly_q_init(f);
     for (size_t i = 0; i < sequence->count; i++) {
@@ -99,7 +97,7 @@ static bool add_joined(xo_number *sum, bool *done, const xo_sequence *sequence, 
         }
     }
     bool summed = false;
-    const bool ok = try_rational(sum, &summed, f, &one, alternating, count, ctx);
+    const bool ok = try_rational(sum, &summed, f, &XO_NUMBER_ONE, alternating, count, ctx);
     for (size_t i = 0; i < sequence->count; i++) {
         done[i] |= summed && joins(&sequence->items[i], alternating);
     }
@@ -109,15 +107,15 @@ static bool add_joined(xo_number *sum, bool *done, const xo_sequence *sequence, 
 
 /* Whether b(n) = -a(n + 1), as far as exact numbers show it. */
 static bool cancels_next(const xo_series_term *a, const xo_series_term *b, const xo_context *ctx) {
-    const xo_number one = {.fraction = {{1, 1}}};
     xo_series_term next;
     xo_series_term_init(&next);
     xo_series_term_set(&next, a);
     xo_number_mul(&next.scale, &next.scale, &next.base, ctx);
-    xo_polynomial_shift(&next.top, &next.top, &one, ctx);
-    xo_polynomial_shift(&next.bottom, &next.bottom, &one, ctx);
+    xo_polynomial_shift(&next.top, &next.top, &XO_NUMBER_ONE, ctx);
+    xo_polynomial_shift(&next.bottom, &next.bottom, &XO_NUMBER_ONE, ctx);
     for (size_t i = 0; i < next.powers.count; i++) {
-        xo_number_add(&next.powers.items[i].offset, &next.powers.items[i].offset, &one, ctx);
+        xo_number_add(&next.powers.items[i].offset, &next.powers.items[i].offset, &XO_NUMBER_ONE,
+                      ctx);
     }
     xo_sequence both = {0};
     xo_sequence_add_term(&both, &next, ctx);

@@ -40,7 +40,7 @@ bool xo_descend(xo_algebra *a) {
     return xo_spend(a, 1);
 }
 
-xo_nf **xo_normal_operands(xo_algebra *a, const xo_expr *expr, const xo_nf_scope *scope) {
+static xo_nf **normal_operands(xo_algebra *a, const xo_expr *expr, const xo_nf_scope *scope) {
     xo_nf **operands = XO_ARENA_NEW(&a->arena, xo_nf *, expr->count);
     for (size_t i = 0; i < expr->count; i++) {
         operands[i] = xo_normal(a, expr->operands[i], scope);
@@ -49,7 +49,7 @@ xo_nf **xo_normal_operands(xo_algebra *a, const xo_expr *expr, const xo_nf_scope
 }
 
 xo_nf *xo_normal_gap(xo_algebra *a, const xo_expr *comparison, const xo_nf_scope *scope) {
-    xo_nf **sides = xo_normal_operands(a, comparison, scope);
+    xo_nf **sides = normal_operands(a, comparison, scope);
     return xo_nf_sub(a, sides[0], sides[1]);
 }
 
@@ -194,7 +194,7 @@ static xo_nf *by_kind(xo_algebra *a, const xo_expr *expr, const xo_nf_scope *sco
     case XO_EXPR_LIMIT:
         return xo_normal_range(a, expr, scope);
     default:
-        return apply(a, expr, xo_normal_operands(a, expr, scope));
+        return apply(a, expr, normal_operands(a, expr, scope));
     }
 }
 

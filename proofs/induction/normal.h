@@ -18,7 +18,6 @@ const xo_nf_scope *xo_bind(xo_algebra *a, uint32_t variable, xo_nf *value, const
 const xo_nf_scope *xo_bind_parameters(xo_algebra *a, uint32_t definition, xo_nf *const *arguments);
 
 xo_nf *xo_normal(xo_algebra *a, const xo_expr *expr, const xo_nf_scope *scope);
-xo_nf **xo_normal_operands(xo_algebra *a, const xo_expr *expr, const xo_nf_scope *scope);
 
 /* The left side of a comparison less its right. */
 xo_nf *xo_normal_gap(xo_algebra *a, const xo_expr *comparison, const xo_nf_scope *scope);

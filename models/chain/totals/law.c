@@ -30,7 +30,7 @@ typedef enum { SWEEP, LEAP, BRACKET, PREVIEW } method;
 
 xo_law *xo_law_new(xo_total total, xo_solver *solver, xo_context *ctx) {
     xo_law *law = XO_NEW(xo_law, 1);
-    *law = (xo_law){total, ctx->effort, solver, .finite = {.fraction = {{1, 1}}}};
+    *law = (xo_law){total, ctx->effort, solver, .finite = XO_NUMBER_ONE};
     const xo_lattice *lattice = &law->lattice;
     bool ok = xo_lattice_init(&law->lattice, total, ctx) &&
               (lattice->unending == XO_ABSENT ||

@@ -48,7 +48,7 @@ static void arrival_clear(xo_pending *arrival) {
 
 void xo_sweep_init(xo_sweep *sweep, const xo_walk *walk) {
     *sweep = (xo_sweep){.walk = walk};
-    push(sweep, &(xo_pending){.node = walk->start, .chance = {.fraction = {{1, 1}}}});
+    push(sweep, &(xo_pending){.node = walk->start, .chance = XO_NUMBER_ONE});
 }
 
 void xo_sweep_clear(xo_sweep *sweep) {
@@ -119,7 +119,7 @@ bool xo_sweep_advance(xo_sweep *sweep, xo_context *ctx) {
     for (uint32_t i = moves.first; i < moves.end; i++) {
         const xo_walk_move *move = &walk->moves.items[i];
         if (move->target != XO_UNENDING) {
-            xo_pending next = {.node = move->target, .chance = {.fraction = {{0, 1}}}};
+            xo_pending next = {.node = move->target, .chance = XO_NUMBER_ZERO};
             fmpz_add(&next.total, &here.total, &move->amount);
             xo_number_mul(&next.chance, &here.chance, &chances[move->chance], ctx);
             sweep->work +=
