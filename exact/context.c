@@ -67,11 +67,18 @@ __attribute__((format(printf, 2, 0))) static void format_message(char *message, 
     if (vsnprintf(copy, sizeof copy, format, arguments) >= XO_MESSAGE_BYTES) {
         memcpy(copy + sizeof copy - sizeof "...", "...", sizeof "...");
     }
-    /* That cut, and a precision such as %.60s, count bytes and may leave part of a character. */
-    for (const char *at = copy; *at;) {
+    /* That cut, and a precision such as %.60s, count bytes and may leave the start of a character,
+     * which is dropped. Any other stray byte, as in the name of a file, becomes a question mark. */
+    bool cut = false;
+    for (const uint8_t *at = (const uint8_t *)copy; *at;) {
         int32_t code = 0;
-        const ssize_t length = utf8proc_iterate((const uint8_t *)at, (ssize_t)strlen(at), &code);
-        message = length > 0 ? mempcpy(message, at, (size_t)length) : message;
+        const ssize_t length = utf8proc_iterate(at, (ssize_t)strlen((const char *)at), &code);
+        cut = length < 0 && (utf8proc_utf8class[*at] > 1 || (cut && (*at & 0xc0) == 0x80));
+        if (length > 0) {
+            message = mempcpy(message, at, (size_t)length);
+        } else if (!cut) {
+            *message++ = '?';
+        }
         at += FLINT_MAX(length, 1);
     }
     *message = '\0';
