@@ -5,8 +5,6 @@
 #include "numeric/trace.h"
 #include "proofs/witness/series.h"
 
-static const char REST_STEP[] = "series_rest";
-
 static const xo_method ENVELOPE = {"the greatest term of a divisor in place of all of it",
                                    "the sizes of what that leaves out have a bounded sum",
                                    "docs/series-bounds.md"};
@@ -33,7 +31,8 @@ static bool refuse(xo_context *ctx) {
  * plus each is within exp(E) - 1 of 1. */
 static bool enclose(xo_number *out, const xo_sequence *values, bool product, const fmpz *count,
                     xo_context *ctx) {
-    xo_recording step = xo_record_begin(ctx, REST_STEP, NULL);
+    xo_recording step = xo_record_begin(ctx, product ? "rest_of_product" : "rest_of_sum", NULL);
+    xo_witness_envelopes(&step, values, true, ctx);
     arb_t ball;
     arb_init(ball);
     bool ok = xo_sizes_bound(arb_radref(ball), values, ctx) && (arb_is_finite(ball) || refuse(ctx));
@@ -74,7 +73,8 @@ static bool tends_to_zero(xo_number *limit, const xo_series_term *envelope, xo_c
 }
 
 static bool limit_of_envelopes(xo_number *out, const xo_sequence *envelopes, xo_context *ctx) {
-    xo_recording step = xo_record_begin(ctx, REST_STEP, NULL);
+    xo_recording step = xo_record_begin(ctx, "rest_of_limit", NULL);
+    xo_witness_envelopes(&step, envelopes, false, ctx);
     bool ok = true;
     for (size_t i = 0; ok && i < envelopes->count; i++) {
         ok = tends_to_zero(out, &envelopes->items[i], ctx);

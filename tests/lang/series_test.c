@@ -90,16 +90,6 @@ TEST(a_limit_may_have_the_index_in_a_base_and_its_exponent) {
     assert_refused("show limit((2 + 1/n)^(1/n) for n in 1..inf)", XO_UNDECIDED, "both");
 }
 
-TEST(a_certificate_does_not_vouch_for_an_envelope) {
-    static const char *const SERIES[] = {"sum(1/(2^n + 1) for n in 1..inf)",
-                                         "limit((1 + 1/n^2)^n for n in 1..inf)"};
-    for (size_t i = 0; i < XO_COUNT(SERIES); i++) {
-        char *certificate = CERTIFY("eval", SERIES[i]);
-        assert_rejected(certificate, 3, "series_rest");
-        xo_free(certificate);
-    }
-}
-
 TEST(long_finite_sums_agree_with_the_loop) {
     static const char *const TERMS[] = {"k^3 - k",     "abs(k - 2200)",        "1/(k*(k + 2))",
                                         "(-1)^k * k",  "1/(2*k - 4801)",       "mod(k, 7)",

@@ -72,6 +72,12 @@ TEST(limits_are_certified) {
     assert_formula("limit(binomial(3 * n, n) * sqrt(n) * (4/27)^n for n in 1..inf)", "limit");
 }
 
+TEST(envelopes_are_certified) {
+    assert_formula("sum(1 / (2^n + 1) for n in 0..inf)", "rest_of_sum");
+    assert_formula("product(1 + 1 / (2^n + 3^n) for n in 0..inf)", "rest_of_product");
+    assert_formula("limit((1 + 1/4/n)^(3 * n + 4) for n in 1..inf)", "rest_of_limit");
+}
+
 TEST(constants_in_a_term_keep_their_steps) {
     assert_formula("sum(1 / (n + limit(2 + p^k for k in 0..inf))^2 for n in 0..inf)", "limit\n");
     assert_formula("sum(n * exp(-n) for n in 0..inf)", "exp -1");
