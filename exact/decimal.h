@@ -21,7 +21,7 @@ typedef struct {
 /* What cutting left behind, in units of the last digit. */
 typedef enum { XO_NO_REST, XO_UNDER_HALF, XO_HALF_OR_MORE } xo_rest;
 
-typedef enum { XO_NEAREST, XO_TOWARD_ZERO, XO_DOWN, XO_UP } xo_direction;
+typedef enum { XO_NEAREST, XO_DOWN, XO_UP } xo_direction;
 
 /* A value cut off toward zero, with enough beside it to round it in any direction. */
 typedef struct {

@@ -106,9 +106,19 @@ bool xo_form_sign(int *sign, xo_reader *reader, const xo_sequence *form) {
     return ok;
 }
 
+static bool has_known_degree(const xo_polynomial *p, xo_context *ctx) {
+    const xo_number *lead = &p->items[p->count - 1];
+    int sign = 0;
+    return xo_number_sign(&sign, lead, ctx) ||
+           xo_imprecise(ctx, lead->doubt,
+                        "it cannot be told whether the highest power in this divisor cancels");
+}
+
+/* Without an end, the engines read how fast a quotient falls from the degree of its divisor. */
 bool xo_term_avoid_zeros(xo_reader *reader, const xo_series_term *term) {
     int sign = 0;
-    return cut_at_change(&sign, reader, &term->top, true) &&
+    return (!fmpz_is_zero(reader->reach) || has_known_degree(&term->top, reader->ctx)) &&
+           cut_at_change(&sign, reader, &term->top, true) &&
            (sign != 0 || xo_reader_skip_turn(reader));
 }
 

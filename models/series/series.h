@@ -25,7 +25,8 @@ typedef struct {
 
 /* t(n) = scale base^n top(n) / bottom(n) * the gamma factors over their values at n = 0 * the power
  * factors. So a term of fractions is a fraction at each n unless it has a power factor. The base
- * is not zero, and bottom has no zero at any n in range. */
+ * is not zero, and bottom has no zero at any n in range, nor, in a range without end, a leading
+ * coefficient that may be zero. */
 typedef struct {
     xo_number scale;
     xo_number base;

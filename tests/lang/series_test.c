@@ -11,6 +11,14 @@ TEST(heads_and_changes_of_formula_are_summed_wherever_they_lie) {
     assert_holds("claim sum(if n < 3 then log(n) else 2^-n for n in 1..inf) ~ 0.943147");
 }
 
+TEST(a_divisor_has_only_the_degree_that_is_proved) {
+    assert_gives("show limit(1 / ((pi + 1e-60 - pi) * n + 1) for n in 1..inf)", "0");
+    assert_refused("show limit(1 / (max(0, pi - pi) * n + 1) for n in 1..inf)", XO_UNDECIDED,
+                   "highest power");
+    assert_refused("show sum(1 / ((pi - pi) * n^2 + n) for n in 1..inf)", XO_UNDECIDED,
+                   "highest power");
+}
+
 TEST(ranges_start_anywhere_and_take_any_step) {
     assert_gives("show sum(2^n for n in 3..inf step -1)", "16");
     assert_gives("show sum(4^-n for n in 1/2..inf step 1/2)", "1");

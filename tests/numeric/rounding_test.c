@@ -68,10 +68,8 @@ TEST(ties_carries_and_signs) {
 }
 
 TEST(fractions_round_to_digits_as_in_mpfr) {
-    static const mpfr_rnd_t modes[] = {[XO_NEAREST] = MPFR_RNDN,
-                                       [XO_TOWARD_ZERO] = MPFR_RNDZ,
-                                       [XO_DOWN] = MPFR_RNDD,
-                                       [XO_UP] = MPFR_RNDU};
+    static const mpfr_rnd_t modes[] = {
+        [XO_NEAREST] = MPFR_RNDN, [XO_DOWN] = MPFR_RNDD, [XO_UP] = MPFR_RNDU};
     fmpq_t x;
     fmpq_init(x);
     mpfr_t value;
