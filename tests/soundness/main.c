@@ -56,7 +56,7 @@ static void try_apart(trial_outcome *shared, const char *sheet, uint64_t seed) {
     const pid_t child = fork();
     if (child == 0) {
         alarm(HANG_SECONDS);
-        try_sheet(shared, sheet, &seed);
+        try_sheet(shared, sheet, seed);
         _exit(0);
     }
     int status = -1;

@@ -238,9 +238,9 @@ static bool has_value(trial *self, const xo_report *report, const char *where) {
     return value->kind != XO_RESULT_UNKNOWN;
 }
 
-void try_sheet(trial_outcome *outcome, const char *sheet, uint64_t *seed) {
+void try_sheet(trial_outcome *outcome, const char *sheet, uint64_t seed) {
     *outcome = (trial_outcome){0};
-    trial self = {.outcome = outcome, .sheet = sheet, .seed = seed};
+    trial self = {.outcome = outcome, .sheet = sheet, .seed = &seed};
     if (!run(&self, &self.usual, (xo_run_options){.goal.grid = USUAL}, 1, NULL)) {
         note_gap(&self, "no value", self.ctx.failure.message);
     } else if (has_value(&self, &self.usual, "no value")) {

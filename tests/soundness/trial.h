@@ -22,6 +22,6 @@ typedef struct {
     char gap[XO_MESSAGE_BYTES];   /* why a check could not be made, or empty */
 } trial_outcome;
 
-void try_sheet(trial_outcome *outcome, const char *sheet, uint64_t *seed);
+void try_sheet(trial_outcome *outcome, const char *sheet, uint64_t seed);
 
 #endif
