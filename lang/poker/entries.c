@@ -3,7 +3,6 @@
 #include "lang/figure/scan.h"
 
 #include <flint/fmpq_vec.h>
-#include <math.h>
 #include <unistd.h>
 
 xo_entry *xo_entries_add(xo_entries *entries, const char *label) {
@@ -110,12 +109,6 @@ bool xo_entries_from_table(xo_entries *entries, const xo_data_layout *layout, xo
     return ok;
 }
 
-bool xo_amount_check(const fmpq_t amount, xo_context *ctx) {
-    return fmpq_height_bits(amount) <= XO_MOST_AMOUNT_BITS ||
-           xo_fail(ctx, XO_LIMIT, "an amount is past the limit of %d bits, about %d digits",
-                   XO_MOST_AMOUNT_BITS, (int)(XO_MOST_AMOUNT_BITS * log10(2)));
-}
-
 bool xo_entries_check(size_t *count, const xo_entries *entries, const char *what, xo_context *ctx) {
     *count = 0;
     for (size_t i = 0; i < entries->all.count; i++) {
@@ -123,9 +116,6 @@ bool xo_entries_check(size_t *count, const xo_entries *entries, const char *what
         if (fmpq_sgn(entry->amount) < 0) {
             return xo_fail_at(ctx, entry->span, "%s %zu is negative", what, *count + 1) ||
                    xo_cure(ctx, "give 0 or more");
-        }
-        if (!xo_amount_check(entry->amount, ctx)) {
-            return xo_at(ctx, entry->span);
         }
         *count += (size_t)entry->times;
         if (*count > XO_MOST_PLAYERS) {

@@ -38,9 +38,6 @@ bool xo_entries_open(xo_entries *entries, const xo_poker_input *input, xo_contex
 enum { XO_LABEL_COLUMN, XO_AMOUNT_COLUMN };
 bool xo_entries_from_table(xo_entries *entries, const xo_data_layout *layout, xo_context *ctx);
 
-/* Refuses one that is too long to be repeated for every player or place. */
-bool xo_amount_check(const fmpq_t amount, xo_context *ctx);
-
 /* Refuses a negative amount, which it calls a `what`, and counts the entries with their repeats. */
 bool xo_entries_check(size_t *count, const xo_entries *entries, const char *what, xo_context *ctx);
 

@@ -1,6 +1,7 @@
 /* Reading payouts and mystery envelopes. */
 #include "exact/decimal.h"
 #include "lang/poker/structure.h"
+#include "lang/table/quantity.h"
 
 #include <flint/fmpq_vec.h>
 #include <stdlib.h>

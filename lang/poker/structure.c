@@ -1,5 +1,6 @@
 #include "lang/poker/structure.h"
 
+#include "lang/table/quantity.h"
 #include "lang/text/numeral.h"
 
 #include <json.h>

@@ -114,6 +114,9 @@ bool xo_column_read_cell(fmpq_t value, xo_column_reader *in, xo_data_cell cell) 
     if (!quantity.percent && !xo_numeral_scale(value, power, in->ctx)) {
         return false;
     }
+    if (in->field->kind == XO_DATA_COINS && !xo_amount_check(value, in->ctx)) {
+        return false;
+    }
     if (in->chances) {
         return check_chance(in, cell, &quantity, value);
     }

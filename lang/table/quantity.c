@@ -4,6 +4,7 @@
 #include "lang/figure/unit.h"
 #include "lang/text/numeral.h"
 
+#include <math.h>
 #include <utf8proc.h>
 
 enum { GROUP_DIGITS = 3 };
@@ -165,6 +166,12 @@ bool xo_quantity_read(xo_quantity *quantity, fmpq_t value, const char *text, xo_
                       xo_context *ctx) {
     reader in = {quantity, text, text, mark == XO_COMMA ? ',' : '.', 0, ctx};
     return take_quantity(value, &in) && xo_numeral_scale(value, in.power, ctx);
+}
+
+bool xo_amount_check(const fmpq_t amount, xo_context *ctx) {
+    return fmpq_height_bits(amount) <= XO_MOST_AMOUNT_BITS ||
+           xo_fail(ctx, XO_LIMIT, "an amount is past the limit of %d bits, about %d digits",
+                   XO_MOST_AMOUNT_BITS, (int)(XO_MOST_AMOUNT_BITS * log10(2)));
 }
 
 static bool is_quantity(xo_quantity *quantity, const char *text, int32_t decimal_mark) {

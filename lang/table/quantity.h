@@ -26,6 +26,9 @@ bool xo_quantity_read(xo_quantity *quantity, fmpq_t value, const char *text, xo_
  * only unit may be a currency. */
 bool xo_quantity_read_typed(xo_quantity *quantity, fmpq_t value, const char *text, xo_context *ctx);
 
+/* Refuses chips or money too long to be repeated for every player or place. */
+bool xo_amount_check(const fmpq_t amount, xo_context *ctx);
+
 /* The decimal marks with which the text is a number; none when it is not one. */
 xo_marks xo_quantity_marks(const char *text);
 

@@ -119,6 +119,8 @@ TEST(tables_of_stacks) {
           {"Ann,5\nBob,-3\n", "!negative"}, {"Ann - 5000\nBob - 3000\n", both},
           {"1.5k,2k\n", "1500 2000"}, {"Ann 5,000 chips\nBob 3,000 chips\n", "!ambiguous"},
           {"name,stack,bounty\nAnn,5,000\n", "!ambiguous"},
+          {"name,stack,bounty\nAnn,5,1e5000\n", "!limit"},
+          {"name,stack\nAnn,1e5000\nBob,many\n", "!limit"},
           {"Ann\t5000\t50 BB\nBob\t300\t3 BB\n", "!no header"});
 }
 
