@@ -3,6 +3,8 @@
 #include "lang/figure/verdict.h"
 #include "tests/fuzz/support/fuzz.h"
 
+#include <math.h>
+
 /* Larger powers of ten are right but slow. */
 enum { MOST_PLACE = 2000 };
 
@@ -25,9 +27,17 @@ static xo_figure *read_figure(const xo_source *source) {
     return figure;
 }
 
+/* The effort at which xo_settle would arrive for a figure of thousands of digits. */
+static xo_context *begin_exact(void) {
+    xo_context *ctx = fuzz_begin(NULL);
+    ctx->effort.exact_bits = XO_MOST_EXACT_BITS;
+    ctx->effort.exact_work = INFINITY;
+    return ctx;
+}
+
 static bool holds(const xo_figure *figure, const xo_number *value) {
     xo_verdict verdict;
-    require(xo_figure_judge(&verdict, figure, value, fuzz_begin(NULL)));
+    require(xo_figure_judge(&verdict, figure, value, begin_exact()));
     return verdict == XO_HOLDS;
 }
 
@@ -35,7 +45,7 @@ static bool holds(const xo_figure *figure, const xo_number *value) {
 static void check_correction(const xo_figure *figure, const xo_number *value, bool own) {
     xo_text text = {0};
     xo_source source;
-    xo_context *ctx = fuzz_begin(NULL);
+    xo_context *ctx = begin_exact();
     require(xo_figure_write_right(&text, figure, value, ctx));
     require(xo_source_from_text(&source, "correction", text.bytes, text.length, ctx));
     require(holds(figure, value) || xo_figure_write_miss(&text, figure, value, ctx));

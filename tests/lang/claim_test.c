@@ -41,3 +41,17 @@ TEST(a_claim_that_does_not_hold_says_why) {
     assert_has(claims[3].why, "3.14159265");
     xo_report_clear(&report);
 }
+
+TEST(a_figure_of_thousands_of_digits_is_put_right) {
+    enum { PLACES = 4000 };
+    char printed[PLACES + 3] = "0.";
+    memset(printed + 2, '6', PLACES);
+    xo_text sheet = {0};
+    xo_text_format(&sheet, "claim 1 + %s ~ %s", printed, printed);
+    xo_report report = {0};
+    assert_ok(run_sheet(&report, xo_text_string(&sheet), NULL));
+    printed[0] = '1';
+    ck_assert(strcmp(report.claims.items[0].right, printed) == 0);
+    xo_report_clear(&report);
+    xo_text_clear(&sheet);
+}
