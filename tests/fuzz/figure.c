@@ -27,7 +27,7 @@ static xo_figure *read_figure(const xo_source *source) {
     return figure;
 }
 
-/* The effort at which xo_settle would arrive for a figure of thousands of digits. */
+/* Stands in for xo_settle, which raises the effort for a figure of thousands of digits. */
 static xo_context *begin_exact(void) {
     xo_context *ctx = fuzz_begin(NULL);
     ctx->effort.exact_bits = XO_MOST_EXACT_BITS;
