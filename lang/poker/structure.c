@@ -7,6 +7,9 @@
 #include <stdlib.h>
 #include <strings.h>
 
+/* Any integer of this many digits fits in 64 bits. */
+enum { MOST_INTEGER_DIGITS = 18 };
+
 typedef XO_ARRAY(json_object *) structure_list;
 
 /* NULL when it is absent or null. */
@@ -23,6 +26,56 @@ static const char *text_of(const json_object *object, const char *key) {
 
 static size_t length_of(const json_object *array) {
     return json_object_is_type(array, json_type_array) ? json_object_array_length(array) : 0;
+}
+
+/* Adds a key to the set of those that its object has so far. */
+static bool add_key(json_object *keys, const char *key, xo_span place, xo_context *ctx) {
+    if (json_object_object_get_ex(keys, key, NULL)) {
+        return xo_fail_at(ctx, place, "the key \"%.60s\" is given twice", key) ||
+               xo_cure(ctx, "remove the one that should not count");
+    }
+    json_object_object_add(keys, key, NULL);
+    return true;
+}
+
+/* Refuses what json-c would lose: the first value of a repeated key, and the digits of a long
+ * integer. Faults of syntax are left to the parser. */
+static bool check_lossless(const xo_source *source, xo_context *ctx) {
+    json_object *keys[JSON_TOKENER_DEFAULT_DEPTH + 1]; /* of each object that is open */
+    size_t depth = 0;
+    json_tokener *tokener = json_tokener_new();
+    bool ok = true;
+    for (size_t offset = 0; ok && offset < source->length && depth < XO_COUNT(keys);) {
+        const char *at = source->text + offset;
+        xo_span token = {source, (uint32_t)offset, (uint32_t)strspn(at, "+-.0123456789Ee")};
+        if (*at == '"' || *at == '\'') {
+            json_object *string =
+                json_tokener_parse_ex(tokener, at, (int)(source->length - offset));
+            if (!string) {
+                break;
+            }
+            token.length = (uint32_t)json_tokener_get_parse_end(tokener);
+            const char *next = at + token.length;
+            ok = depth == 0 || next[strspn(next, " \t\n")] != ':' ||
+                 add_key(keys[depth - 1], json_object_get_string(string), token, ctx);
+            json_object_put(string);
+        } else if (*at == '{') {
+            keys[depth++] = json_object_new_object();
+        } else if (*at == '}' && depth > 0) {
+            json_object_put(keys[--depth]);
+        } else if (token.length > MOST_INTEGER_DIGITS &&
+                   strspn(at, "-0123456789") == token.length) {
+            ok = xo_fail(ctx, XO_LIMIT, "this JSON integer is past the limit of %d digits",
+                         MOST_INTEGER_DIGITS) ||
+                 xo_at(ctx, token) || xo_cure(ctx, "put the number in quotes");
+        }
+        offset += FLINT_MAX(token.length, 1);
+    }
+    while (depth > 0) {
+        json_object_put(keys[--depth]);
+    }
+    json_tokener_free(tokener);
+    return ok;
 }
 
 static bool parse(json_object **root, const xo_source *source, xo_context *ctx) {
@@ -79,14 +132,9 @@ static bool choose(json_object **structure, const structure_list *list, const ch
     return ok;
 }
 
-/* json-c keeps the text of a decimal, but clamps an integer to 64 bits. */
+/* json-c keeps the text of a decimal. */
 static bool read_number(fmpq_t out, const json_object *object, const char *key, xo_context *ctx) {
-    const json_object *value = member(object, key);
     const char *text = text_of(object, key);
-    if (json_object_is_type(value, json_type_int) && json_object_get_uint64(value) == UINT64_MAX) {
-        return xo_fail(ctx, XO_LIMIT, "\"%.60s\" is past the limit of a JSON integer", key) ||
-               xo_cure(ctx, "put the number in quotes");
-    }
     xo_numeral numeral = {0};
     return xo_numeral_read(&numeral, out, text, ctx) && xo_amount_check(out, ctx) &&
            ((numeral.length > 0 && !text[numeral.length]) ||
@@ -149,7 +197,7 @@ static bool read_tiers(xo_entries *entries, json_object *prizes, xo_context *ctx
 bool xo_structure_read(xo_poker_field *field, xo_entries *entries, const char *choice,
                        xo_context *ctx) {
     json_object *root = NULL;
-    if (!parse(&root, &entries->source, ctx)) {
+    if (!check_lossless(&entries->source, ctx) || !parse(&root, &entries->source, ctx)) {
         json_object_put(root);
         return false;
     }

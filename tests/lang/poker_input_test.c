@@ -166,6 +166,18 @@ TEST(structure_files) {
     check(PAYOUTS, (example){two, "!0 structures"}, "3");
 }
 
+TEST(a_structure_loses_no_key_and_no_digit) {
+    CHECK(PAYOUTS, {"{\"prizes\":{\"1\":50,\"2\":30,\"2\":20}}\n", "!\"2\" is given twice"},
+          {"{\"prizes\":{\"1\":50,\"\\u0031\" :20}}\n", "!\"1\" is given twice"},
+          {"{\"prizes\":{\"1\":5},\"x\":[{}],\"prizes\":{\"1\":9}}\n", "!twice"},
+          {"{\"name\":\"name\",\"x\":\"\\\"}:\",\"prizes\":{\"1\":5},\"1\":0}\n", "5"},
+          {"{\"prizes\":{\"1\":999999999999999999}}\n", "999999999999999999"},
+          {"{\"prizes\":{\"1\":18446744073709551616}}\n", "!limit of 18 digits"},
+          {"{\"prizes\":{\"1\":\"18446744073709551616\"}}\n", "18446744073709551616"},
+          {"{\"prizes\":{\"1\":5}}\n{\"prizes\":{\"1\":7}}\n", "!JSON"},
+          {"{{{{{{{{{{{{{{{{{{{{{{{{{{{{{{{{{{{{{{{{\n", "!JSON"}, {"{\"priz\n", "!JSON"});
+}
+
 TEST(names_bounties_and_envelopes) {
     CHECK(NAMES, {"Cy Li, Di", "Cy Li|Di|2 1"}, {"Name\nCy\nDi\n", "Cy|Di|2 1"}, {"Cy", "!1 for 2"},
           {"names.txt", "!missing"});
