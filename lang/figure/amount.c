@@ -1,49 +1,9 @@
 #include "lang/figure/amount.h"
 
+#include "lang/figure/word.h"
 #include "lang/text/numeral.h"
 
 #include <flint/fmpz_vec.h>
-
-typedef struct {
-    const char *word; /* NULL ends a list */
-    slong power;
-} scale;
-
-static const scale WORDS[] = {
-    {"hundred", 2},      {"thousand", 3},   {"million", 6},  {"millions", 6},  {"mil", 6},
-    {"mln", 6},          {"billion", 9},    {"billions", 9}, {"bn", 9},        {"bln", 9},
-    {"trillion", 12},    {"trillions", 12}, {"tn", 12},      {"thousands", 3}, {"quadrillion", 15},
-    {"quintillion", 18}, {NULL, 0},
-};
-static const scale LETTERS[] = {{"k", 3}, {"K", 3}, {"M", 6}, {"B", 9}, {NULL, 0}};
-static const scale MONEY_LETTERS[] = {{"m", 6},  {"mm", 6}, {"mn", 6}, {"b", 9},
-                                      {"t", 12}, {"T", 12}, {NULL, 0}};
-static const scale SMALL_KANJI[] = {{"十", 1}, {"百", 2}, {"千", 3}, {NULL, 0}};
-static const scale LARGE_KANJI[] = {{"万", 4}, {"億", 8}, {"兆", 12}, {"京", 16}, {NULL, 0}};
-
-/* Steps over one of the scale words and the spaces before it. Gives its power, or 0. */
-static slong take_scale(const char **at, const scale *scales) {
-    const char *next = xo_after_spaces(*at);
-    while (scales->word && !xo_take_word(&next, scales->word)) {
-        scales++;
-    }
-    *at = scales->word ? next : *at;
-    return scales->power;
-}
-
-static slong take_western_scale(const char **at, bool money) {
-    const char *next = *at;
-    slong power = take_scale(&next, MONEY_LETTERS);
-    if (power > 0 && (money || xo_is_currency(xo_peek(xo_after_spaces(next))))) {
-        *at = next;
-        return power;
-    }
-    power = take_scale(at, LETTERS);
-    for (slong more = 1; more > 0 && power < XO_MOST_EXPONENT; power += more) {
-        more = take_scale(at, WORDS);
-    }
-    return power;
-}
 
 static bool take_before_digit(xo_slice *taken, const char **at, const char *mark) {
     const char *next = *at;
@@ -139,15 +99,15 @@ static bool take_numeral(xo_amount *amount, fmpz_t whole, const char **at, xo_co
 static bool take_term(xo_amount *amount, const char **at, bool money) {
     xo_term *term = &amount->terms[amount->term_count++];
     term->words.start = *at;
-    const slong small = take_scale(at, SMALL_KANJI);
-    const slong large = take_scale(at, LARGE_KANJI);
+    const slong small = xo_take_small_kanji(at);
+    const slong large = xo_take_large_kanji(at);
     term->power = small + large;
     term->closes_group = large > 0;
     for (xo_term *earlier = term; earlier > amount->terms && !earlier[-1].closes_group; earlier--) {
         earlier[-1].power += large;
     }
     if (term->power == 0 && amount->term_count == 1) {
-        term->power = take_western_scale(at, money);
+        term->power = xo_take_western_scale(at, money);
     }
     term->words.end = *at;
     return small + large > 0 && xo_is_digit(xo_peek(*at));
@@ -185,8 +145,8 @@ bool xo_amount_read(xo_amount *amount, fmpz_t whole, const char *text, bool mone
     amount->text = (xo_slice){text, at};
     amount->last_place += amount->terms[amount->term_count - 1].power;
     const char *rest = at;
-    const bool stray = take_scale(&rest, SMALL_KANJI) + take_scale(&rest, LARGE_KANJI) > 0 ||
-                       take_western_scale(&rest, money) > 0 ||
+    const bool stray = xo_take_small_kanji(&rest) + xo_take_large_kanji(&rest) > 0 ||
+                       xo_take_western_scale(&rest, money) > 0 ||
                        (amount->term_count > 1 && amount->exponent_mark.start);
     if (ok && (more || stray || !add_terms(whole, amount, numerals))) {
         ok = xo_fail(ctx, XO_INVALID, "the parts of this number do not fit together") ||

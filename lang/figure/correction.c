@@ -195,10 +195,12 @@ bool xo_figure_write_miss(xo_text *text, const xo_figure *figure, const xo_numbe
     const size_t start = text->length;
     ok = ok && xo_number_sign(&sign, &miss, ctx) && write_size(text, figure, &miss, ctx);
     if (ok) {
-        static const char *const units[] = {"", "割", " point", "‰"};
-        const bool plural = figure->proportion == -2 && strcmp(text->bytes + start, "1") != 0;
-        xo_text_format(text, "%s%s too %s%s", units[-figure->proportion], plural ? "s" : "",
-                       sign < 0 ? "low" : "high",
+        if (figure->proportion == -2) {
+            xo_text_add(text, strcmp(text->bytes + start, "1") == 0 ? " point" : " points");
+        } else {
+            xo_text_add_slice(text, figure->proportion_words);
+        }
+        xo_text_format(text, " too %s%s", sign < 0 ? "low" : "high",
                        figure->odds && !no_odds ? " in the denominator" : "");
         write_share(text, figure, &miss, &truth, ctx);
     }

@@ -78,6 +78,13 @@ static bool take_amount(xo_amount *amount, fmpq_t value, reader *in) {
     return true;
 }
 
+static slong take_proportion(xo_slice *words, reader *in) {
+    words->start = in->at;
+    const slong power = xo_take_proportion(&in->at);
+    words->end = in->at;
+    return power;
+}
+
 static bool take_odds_mark(const char **at) {
     const char *next = xo_after_spaces(*at);
     if (!(xo_take(&next, "/") || xo_take_any(&next, ODDS_WORDS)) ||
@@ -151,8 +158,10 @@ static bool take_margin(reader *in) {
         return false;
     }
     figure->margin_end = in->at;
-    const slong proportion = xo_take_proportion(&in->at);
+    xo_slice words;
+    const slong proportion = take_proportion(&words, in);
     if (figure->proportion == 0 && shares_proportion(figure, &margin)) {
+        figure->proportion_words = words;
         figure->proportion = proportion;
     }
     if ((proportion != 0 && proportion != figure->proportion) ||
@@ -210,7 +219,7 @@ static bool take_figure(reader *in) {
     if (!take_amount(&figure->amount, figure->size, in) || !take_odds(in)) {
         return false;
     }
-    figure->proportion = xo_take_proportion(&in->at);
+    figure->proportion = take_proportion(&figure->proportion_words, in);
     return xo_take_unit(&in->at, figure, in->ctx) && take_margin(in) && check_odds(in);
 }
 

@@ -15,6 +15,7 @@ struct xo_figure {
     fmpq_t value;
     slong last_place; /* the power of ten of the last digit of size that counts */
     slong proportion; /* -2 for a percentage */
+    xo_slice proportion_words;
     bool negative;
     bool odds;
     bool rough;

@@ -4,6 +4,16 @@
 
 enum { CODE_LETTERS = 3 };
 
+/* Not every three capitals are money: MAX 5 is a bound, and 5 PPM a ratio. */
+static const char CURRENCY_CODES[] =
+    "AED AMD ARS AUD AZN BAM BDT BGN BHD BOB BRL BTC BYN CAD CHF CLP CNH CNY COP CRC CZK DKK DOP "
+    "DZD "
+    "EGP ETH EUR GBP GEL GHS GTQ HKD HRK HUF IDR ILS INR IQD IRR ISK JMD JOD JPY KES KHR KRW KWD "
+    "KZT "
+    "LBP LKR MAD MDL MKD MMK MNT MOP MXN MYR NGN NIS NOK NPR NTD NZD OMR PEN PHP PKR PLN PYG QAR "
+    "RMB "
+    "RON RSD RUB SAR SEK SGD THB TND TRY TWD TZS UAH UGX USD UYU UZS VES VND XAF XOF ZAR";
+
 const char *const XO_RAISED_DIGITS[10] = {"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
 
 void xo_text_add_slice(xo_text *text, xo_slice slice) {
@@ -98,12 +108,18 @@ slong xo_take_raised_digits(xo_text *plain, const char **at) {
 
 bool xo_take_currency(const char **at) {
     const char *next = *at;
+    char code[CODE_LETTERS + 1] = "";
     int letters = 0;
     for (; xo_peek(next) >= 'A' && xo_peek(next) <= 'Z'; letters++) {
+        code[letters % CODE_LETTERS] = (char)xo_peek(next);
         next += xo_character_at(next).length;
     }
     const bool sign = xo_is_currency(xo_peek(next)) || xo_peek(next) == '\\'; /* ¥ in Shift JIS */
-    if (sign ? letters > CODE_LETTERS : letters != CODE_LETTERS) {
+    /* K$ and M€ are scaled. */
+    const bool scaled = letters == 1 && strchr("KMB", code[0]);
+    if (sign && letters != CODE_LETTERS
+            ? letters > CODE_LETTERS || scaled
+            : letters != CODE_LETTERS || !strstr(CURRENCY_CODES, code)) {
         return false;
     }
     *at = sign ? next + xo_character_at(next).length : next;

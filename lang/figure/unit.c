@@ -10,18 +10,6 @@ static const char *const BOUNDS[] = {"<",        ">",         "≤",         "�
                                      "up to",    "more than", "less than", NULL};
 static const char *const BOUNDS_AT_END[] = {"+", "~", "〜", "超", "超え", "弱", "強", NULL};
 
-slong xo_take_proportion(const char **at) {
-    static const char *const percent[] = {"%", "percent", "per cent", "pct", "パーセント", NULL};
-    static const char *const permille[] = {"‰", "permille", "per mille", "パーミル", NULL};
-    const char *next = xo_after_spaces(*at);
-    const slong power = xo_take(&next, "割")           ? -1
-                        : xo_take_any(&next, percent)  ? -2
-                        : xo_take_any(&next, permille) ? -3
-                                                       : 0;
-    *at = power ? next : *at;
-    return power;
-}
-
 bool xo_take_plus_minus(const char **at) {
     static const char *const marks[] = {"±", "+/-", "+-", NULL};
     return xo_take_any(at, marks);

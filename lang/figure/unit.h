@@ -3,9 +3,7 @@
 #define XO_LANG_FIGURE_UNIT_H
 
 #include "lang/figure/parts.h"
-
-/* Steps over %, ‰ or a word for one, and gives its power of ten; 0 when there is none. */
-slong xo_take_proportion(const char **at);
+#include "lang/figure/word.h"
 
 bool xo_take_plus_minus(const char **at);
 

@@ -208,7 +208,7 @@ TEST(ambiguous_lists_are_refused) {
         {"Rank;Prise\n1;50\n", "1:6 the table has no column 'prize'; did you mean"},
         {"50\n30\nPrize\n20\n", "1:1 this looks like data"},
         {"$5\n€6\n", "2:1 '€6' and '$5' above it are not in the same unit"},
-        {"5\n6 lakh\n", "not in the same unit"},
+        {"5\n6 dozen\n", "not in the same unit"},
         {"5\n12,34,5\n", "2:1"},
         {"5\n1/0\n", "2:1 this fraction divides by zero"},
         {"5\n1/2/2024\n", "2:1 '1/2/2024' is not a number"},
