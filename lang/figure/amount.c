@@ -95,6 +95,21 @@ static bool take_numeral(xo_amount *amount, fmpz_t whole, const char **at, xo_co
     return ok;
 }
 
+/* The parts of 3割2分5厘. 割 alone is a proportion like %, and 分 alone is minutes. */
+static slong take_decimal_kanji(const xo_amount *amount, const char **at) {
+    const char *next = *at;
+    if (amount->term_count == 1) {
+        const bool found = xo_take(&next, "割") && xo_is_digit(xo_peek(next));
+        *at = found ? next : *at;
+        return found ? -1 : 0;
+    }
+    return amount->terms[0].power >= 0 ? 0
+           : xo_take(at, "分")         ? -2
+           : xo_take(at, "厘")         ? -3
+           : xo_take(at, "毛")         ? -4
+                                       : 0;
+}
+
 /* Takes the scale words of a new term, and says whether another term follows. */
 static bool take_term(xo_amount *amount, const char **at, bool money) {
     xo_term *term = &amount->terms[amount->term_count++];
@@ -106,11 +121,13 @@ static bool take_term(xo_amount *amount, const char **at, bool money) {
     for (xo_term *earlier = term; earlier > amount->terms && !earlier[-1].closes_group; earlier--) {
         earlier[-1].power += large;
     }
+    const slong decimal = term->power == 0 ? take_decimal_kanji(amount, at) : 0;
+    term->power += decimal;
     if (term->power == 0 && amount->term_count == 1) {
         term->power = xo_take_western_scale(at, money);
     }
     term->words.end = *at;
-    return small + large > 0 && xo_is_digit(xo_peek(*at));
+    return small + large + decimal != 0 && xo_is_digit(xo_peek(*at));
 }
 
 /* Adds up the terms from the last, and says whether each is less than a unit of the one before. */
@@ -157,5 +174,5 @@ bool xo_amount_read(xo_amount *amount, fmpz_t whole, const char *text, bool mone
 }
 
 bool xo_amount_is_scaled(const xo_amount *amount) {
-    return amount->terms[0].power > 0;
+    return amount->terms[0].power != 0;
 }

@@ -39,7 +39,7 @@ typedef struct {
  * place. */
 bool xo_amount_read(xo_amount *amount, fmpz_t whole, const char *text, bool money, xo_context *ctx);
 
-/* Whether it has a scale word, as 50k has. */
+/* Whether it has a scale word, as 50k and 3割2分 have. */
 bool xo_amount_is_scaled(const xo_amount *amount);
 
 /* Appends the size of x in the amount's style. Without an exponent in that style, the caller

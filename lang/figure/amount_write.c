@@ -78,7 +78,7 @@ static void add_terms(xo_text *text, const xo_amount *style, const fmpz_t mantis
         const slong place = last ? last_place : term->power;
         xo_power_of_ten(unit, (ulong)(place - last_place));
         fmpz_fdiv_qr(count, rest, rest, unit);
-        if (!fmpz_is_zero(count) || (group_open && term->closes_group) ||
+        if (!fmpz_is_zero(count) || term->power < 0 || (group_open && term->closes_group) ||
             (last && text->length == start)) {
             add_numeral(text, style, count, place - term->power);
             xo_text_add_slice(text, term->words);

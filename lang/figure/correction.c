@@ -87,7 +87,12 @@ static bool round_like(xo_decimal *out, bool *in_style, const xo_figure *figure,
         return false;
     }
     if (!fmpz_is_zero(out->mantissa)) {
-        return true;
+        /* A lone digit may claim more than that it is the nearest, as in "about 100" and 1/2. */
+        const bool lone =
+            (fmpz_is_pm1(out->mantissa) && figure->last_place > figure->amount.last_place) ||
+            (figure->odds && figure->last_place == 0 &&
+             fmpz_cmpabs(out->mantissa, &(fmpz){10}) < 0);
+        return !lone || round_onto(out, x, (xo_grid){XO_PLACES, 1 - figure->last_place}, ctx);
     }
     if (figure->odds) {
         /* 1/0 would say nothing. */

@@ -16,6 +16,7 @@ typedef struct {
     xo_figure *figure;
     const char *at; /* after a failure, where its cause starts */
     bool money;
+    bool fraction; /* odds written as 1/N or N分の1 */
     xo_context *ctx;
 } reader;
 
@@ -102,6 +103,8 @@ static bool take_odds(reader *in) {
     fmpq_t numerator;
     fmpq_init(numerator);
     bool ok = true;
+    const int32_t mark = xo_peek(xo_after_spaces(in->at));
+    in->fraction = mark == '/' || mark == U'⁄' || mark == U'分';
     if (take_odds_mark(&in->at)) {
         figure->odds = true;
         fmpq_swap(numerator, figure->size);
@@ -115,7 +118,8 @@ static bool take_odds(reader *in) {
         ok = xo_refuse_expression(in->ctx);
     }
     const char *next = xo_after_spaces(in->at);
-    if (ok && !figure->odds && fmpq_is_one(figure->size) && xo_take_any(&next, ODDS_WORDS)) {
+    if (ok && !figure->odds && fmpq_is_one(figure->size) &&
+        xo_word_at(next, false).kind != XO_WORD_RATIO && xo_take_any(&next, ODDS_WORDS)) {
         in->at = xo_after_spaces(next);
         ok = refuse_words(in);
     }
@@ -133,8 +137,8 @@ static bool take_odds(reader *in) {
 /* 5.3M ± 0.2 and 4.3 ± 0.2e-5 may or may not have one scale for both numbers. */
 static bool has_doubtful_scale(const xo_amount *amount, const xo_amount *margin) {
     const bool one_exponent = !amount->exponent_mark.start != !margin->exponent_mark.start;
-    const bool scaled = amount->terms[amount->term_count - 1].power > 0;
-    return scaled != (margin->terms[margin->term_count - 1].power > 0) ||
+    const bool scaled = amount->terms[amount->term_count - 1].power != 0;
+    return scaled != (margin->terms[margin->term_count - 1].power != 0) ||
            (one_exponent && margin->places > 0 && margin->places == amount->places);
 }
 
@@ -192,18 +196,41 @@ static bool check_odds(reader *in) {
     return true;
 }
 
-static void work_out_meaning(xo_figure *figure) {
+/* Half a unit of a lone digit can be half the figure: "about 100%" would hold for 55%, and 1/2 for
+ * 2/3. Such a figure gets one more digit, and a margin of size / parts. */
+static void narrow(xo_figure *figure, ulong parts) {
+    figure->last_place--;
+    fmpq_set_ui(figure->margin, 1, parts);
+    fmpq_mul(figure->margin, figure->margin, figure->size);
+}
+
+static void work_out_precision(xo_figure *figure, bool fraction) {
+    enum { LOOSE = 10, TIGHT = 20 };
+    figure->last_place = figure->amount.last_place;
+    if (figure->margin_end || figure->amount.places > 0 || fmpq_is_zero(figure->size)) {
+        return;
+    }
+    fmpq_t digits;
+    fmpq_init(digits);
+    xo_scale_by_ten(digits, figure->size, -figure->last_place);
+    if (figure->rough) {
+        figure->last_place += fmpz_remove(fmpq_numref(digits), fmpq_numref(digits), &(fmpz){10});
+    }
+    const ulong parts = fraction && !figure->rough ? TIGHT : LOOSE;
+    if (fmpq_is_one(digits) && figure->last_place > figure->amount.last_place) {
+        const bool all = figure->proportion != 0 && figure->last_place == -figure->proportion;
+        narrow(figure, all ? TIGHT : LOOSE);
+    } else if (figure->odds && figure->last_place == 0 && !figure->amount.exponent_mark.start &&
+               fmpq_cmp_ui(digits, parts / 2) < 0) {
+        narrow(figure, parts);
+    }
+    fmpq_clear(digits);
+}
+
+static void work_out_meaning(xo_figure *figure, bool fraction) {
     /* A right figure of .5 would run into a word such as "approx". */
     figure->amount.bare_point = figure->amount.bare_point && !figure->rough;
-    figure->last_place = figure->amount.last_place;
-    if (figure->rough && figure->amount.places == 0 && !fmpq_is_zero(figure->size)) {
-        fmpz_t ten;
-        fmpz_init_set_ui(ten, 10);
-        fmpz *digits = fmpq_numref(figure->value);
-        xo_scale_by_ten(figure->value, figure->size, -figure->last_place);
-        figure->last_place += fmpz_remove(digits, digits, ten);
-        fmpz_clear(ten);
-    }
+    work_out_precision(figure, fraction);
     xo_scale_by_ten(figure->value, figure->size, figure->proportion);
     if (figure->odds) {
         fmpq_inv(figure->value, figure->value);
@@ -219,7 +246,15 @@ static bool take_figure(reader *in) {
     if (!take_amount(&figure->amount, figure->size, in) || !take_odds(in)) {
         return false;
     }
+    const char *words = xo_after_spaces(in->at);
     figure->proportion = take_proportion(&figure->proportion_words, in);
+    const xo_term *first = figure->amount.terms;
+    /* $5 per thousand is a price, and 3割2分 is a proportion already. */
+    if (figure->proportion != 0 && (in->money || first->power < 0)) {
+        in->at = words;
+        return xo_fail(in->ctx, XO_INVALID, "this amount cannot also be a proportion") ||
+               xo_cure(in->ctx, "if these words are a mere unit, put them in double quotes");
+    }
     return xo_take_unit(&in->at, figure, in->ctx) && take_margin(in) && check_odds(in);
 }
 
@@ -234,7 +269,7 @@ xo_figure *xo_figure_read(xo_span span, xo_context *ctx) {
         xo_failure_set(ctx, XO_LIMIT, 0, "this figure is past the limit of %d bytes",
                        XO_MOST_NUMBER_BYTES);
     } else if (take_figure(&in)) {
-        work_out_meaning(figure);
+        work_out_meaning(figure, in.fraction);
         return figure;
     }
     const uint32_t read = (uint32_t)(in.at - figure->text);

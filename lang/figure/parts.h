@@ -10,7 +10,7 @@ struct xo_figure {
     xo_slice sign; /* without one, empty at the place where it would stand */
     xo_amount amount;
     fmpq_t size;
-    fmpq_t margin;          /* after the ±, in the units of size; else 0 */
+    fmpq_t margin; /* in the units of size: after the ±, or that of a lone digit; else 0 */
     const char *margin_end; /* of its amount in the text, or NULL */
     fmpq_t value;
     slong last_place; /* the power of ten of the last digit of size that counts */
