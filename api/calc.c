@@ -3,6 +3,7 @@
 #include "exact/stack.h"
 #include "lang/run.h"
 
+#include <fenv.h>
 #include <time.h>
 
 const char *xo_calc_version(void) {
@@ -107,6 +108,7 @@ static const char *watch(void *data, const xo_progress *progress) {
     const char *task = progress->task ? progress->task : "";
     const bool go_on = !calc->progress ||
                        calc->progress(calc->progress_data, task, progress->done, progress->total);
+    fesetenv(FE_DFL_ENV); /* the host's function ran on our thread, and may have changed it */
     return go_on ? NULL : "the work was cancelled";
 }
 

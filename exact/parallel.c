@@ -2,6 +2,7 @@
 
 #include "exact/memory.h"
 
+#include <fenv.h>
 #include <pthread.h>
 
 typedef struct {
@@ -58,6 +59,7 @@ static void take_jobs(job_queue *queue, size_t index) {
 }
 
 static void *run_worker(void *data) {
+    fesetenv(FE_DFL_ENV);
     const worker *self = data;
     take_jobs(self->queue, self->index);
     flint_cleanup();

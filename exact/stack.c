@@ -1,5 +1,6 @@
 #include "exact/stack.h"
 
+#include <fenv.h>
 #include <pthread.h>
 #include <sys/resource.h>
 
@@ -17,6 +18,9 @@ typedef struct {
 } stacked_task;
 
 static void *run_task(void *data) {
+    /* Error bounds count on rounding to nearest and on subnormals, which a host may have changed.
+     * The setting is this thread's own, so the host keeps its. */
+    fesetenv(FE_DFL_ENV);
     stacked_task *job = data;
     const uintptr_t outer = job->ctx->stack_floor;
     job->ctx->stack_floor = (uintptr_t)__builtin_frame_address(0) - job->size + LIBRARY_STACK;

@@ -1,6 +1,8 @@
 #include "api/calc.h"
 #include "tests/support/test.h"
 
+#include <fenv.h>
+
 #define WORDS(...) ((const char *const[]){__VA_ARGS__})
 #define assert_done(call)                                                                          \
     ck_assert_msg((call) == XO_CALC_OK, "%s",                                                      \
@@ -164,4 +166,40 @@ TEST(a_table_is_rows_of_named_cells) {
     ck_assert_uint_eq(xo_answer_count(table), 3);
     check_field(xo_answer_find(xo_answer_item(table, 2), "half"), XO_ANSWER_DECIMAL, "1.5");
     xo_calc_free(calc);
+}
+
+typedef struct {
+    int calls;
+    int not_nearest;
+} rounding_log;
+
+static bool note_rounding(void *data, const char *task, uint64_t done, uint64_t total) {
+    (void)task;
+    (void)done;
+    (void)total;
+    rounding_log *log = data;
+    log->calls++;
+    log->not_nearest += fegetround() != FE_TONEAREST;
+    fesetround(FE_DOWNWARD);
+    return true;
+}
+
+TEST(work_rounds_to_nearest_and_the_host_keeps_its_mode) {
+    static const int MODES[] = {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
+    for (size_t i = 0; i < XO_COUNT(MODES); i++) {
+        xo_calc *calc = new_calc();
+        rounding_log log = {0};
+        assert_done(xo_calc_set_threads(calc, (int)i + 1));
+        xo_calc_set_progress(calc, note_rounding, &log);
+        fesetround(MODES[i]);
+        const xo_calc_status status =
+            xo_calc_run(calc, "table sum(mod(k, n) for k in 1..20000) for n in 2..5", NULL);
+        const int mode = fegetround();
+        fesetround(FE_TONEAREST);
+        assert_done(status);
+        ck_assert_int_eq(mode, MODES[i]);
+        ck_assert_int_gt(log.calls, 1);
+        ck_assert_int_eq(log.not_nearest, 0);
+        xo_calc_free(calc);
+    }
 }
