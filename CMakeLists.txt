@@ -33,6 +33,10 @@ if(EXACTODDS_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
+# An undeclared function is taken to return an int, which silently cuts a word in half.
+add_compile_options(-Werror=implicit-function-declaration -Werror=implicit-int
+                    -Werror=incompatible-pointer-types -Werror=int-conversion)
+
 # Error bounds count each rounding, so the compiler may not fuse operations by itself.
 set(source_options -ffp-contract=off
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes

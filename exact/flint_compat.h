@@ -17,6 +17,9 @@
 #include <flint/fmpz.h>
 #include <flint/ulong_extras.h>
 
+_Static_assert(FLINT_BITS == 64 && GMP_NUMB_BITS == 64 && sizeof(long) == 8 && sizeof(size_t) == 8,
+               "exactodds needs 64-bit words: its error bounds and limits count on them");
+
 #if __FLINT_RELEASE < 30200
 #define flint_rand_init flint_randinit
 #define flint_rand_clear flint_randclear

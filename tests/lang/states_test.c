@@ -109,3 +109,18 @@ TEST(a_chain_is_built_once_for_all_its_questions) {
     }
     ck_assert_uint_lt(operations[1], 4 * operations[0]);
 }
+
+/* The sum over the walk's eigenvectors, sin(j pi x / 24) sin(k pi y / 24), gives the same. */
+TEST(a_walk_on_a_grid_is_solved_in_fractions) {
+    xo_report report = {0};
+    ck_assert(run_sheet(&report,
+                        "state walk(x, y) {\n if x == 0 or y == 0 or x == 24 or y == 24 { stop }\n"
+                        " 1/4 -> walk(x + d, y) for d in [-1, 1]\n"
+                        " 1/4 -> walk(x, y + d) for d in [-1, 1]\n}\n"
+                        "show mean(walk(12, 12), steps)\n"
+                        "claim mean(walk(12, 12), steps) ~ 169.507133011",
+                        &(xo_run_options){.goal = {.grid = {XO_DIGITS, 12}, .exact = true}}));
+    ck_assert_ptr_nonnull(report.results.items[0].fraction);
+    ck_assert_int_eq(report.claims.items[0].verdict, XO_HOLDS);
+    xo_report_clear(&report);
+}

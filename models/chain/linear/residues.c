@@ -1,5 +1,7 @@
 #include "models/chain/linear/residues.h"
 
+#include <flint/nmod.h>
+
 enum { PRIME_BITS = FLINT_BITS - 2, PRODUCTS_PER_OPERATION = 32 };
 
 /* `row` has a residue for each column. */
