@@ -10,7 +10,8 @@ typedef struct {
     const xo_goal *goal;
     xo_pm_model model;
     xo_pm_extent extent;
-    xo_pm_expr failed; /* the two parts of the extent's halt that no property holds */
+    xo_pm_expr broken; /* the parts of the extent's halt that no property holds */
+    xo_pm_expr failed;
     xo_pm_expr decided;
     xo_pm_checker checker;
     xo_effort effort; /* at which the space was explored */
@@ -52,15 +53,14 @@ static const xo_pm_expr *find_halt(check_job *job) {
         !xo_pm_is_plain(query->right)) {
         return NULL;
     }
-    const bool always = query->path == XO_PM_ALWAYS;
-    job->failed = (xo_pm_expr){XO_PM_NOT, XO_PM_BOOL, root->span,
-                               .operands = {always ? query->right : query->left}};
-    job->decided =
-        (xo_pm_expr){XO_PM_OR, XO_PM_BOOL, root->span, .operands = {query->right, &job->failed}};
-    if (query->path == XO_PM_UNTIL || query->path == XO_PM_EARNED) {
-        return query->left ? &job->decided : query->right;
+    if (query->path != XO_PM_UNTIL && query->path != XO_PM_ALWAYS && query->path != XO_PM_EARNED) {
+        return NULL;
     }
-    return always ? &job->failed : NULL;
+    job->broken = (xo_pm_expr){XO_PM_NOT, XO_PM_BOOL, root->span, .operands = {query->right}};
+    job->failed = (xo_pm_expr){XO_PM_NOT, XO_PM_BOOL, root->span, .operands = {query->left}};
+    const xo_pm_expr *goal = query->path == XO_PM_ALWAYS ? &job->broken : query->right;
+    job->decided = (xo_pm_expr){XO_PM_OR, XO_PM_BOOL, root->span, .operands = {goal, &job->failed}};
+    return query->left ? &job->decided : goal;
 }
 
 static void drop_space(xo_pm_checker *checker) {
@@ -135,6 +135,11 @@ static bool add_size(check_job *job, const xo_context *ctx) {
     xo_text_format(&text, "%u state%s and %zu arrow%s%s", states, states == 1 ? "" : "s",
                    chain->arrows.count, chain->arrows.count == 1 ? "" : "s",
                    job->extent.halt ? ", as far as the property needs" : "");
+    const uint32_t deadlocks = xo_pm_deadlock_count(job->checker.space);
+    if (deadlocks > 0) {
+        xo_text_format(&text, "; play stays put in %u deadlock%s", deadlocks,
+                       deadlocks == 1 ? "" : "s");
+    }
     job->result = (xo_result){.kind = XO_RESULT_TEXT, .remark = true, .text = xo_text_take(&text)};
     return xo_report_add(job->report, "model", &job->result, true, ctx);
 }
@@ -143,6 +148,10 @@ static bool check_model(void *data, xo_context *ctx) {
     check_job *job = data;
     if (!xo_pm_read(&job->model, job->input, ctx)) {
         return false;
+    }
+    if (job->input->property_count > 0 && job->model.properties.count == 0) {
+        return xo_fail(ctx, XO_INVALID, "%s holds no property", job->input->properties->name) ||
+               xo_cure(ctx, "write one such as P=? [ F goal ]");
     }
     const xo_pm_property *properties = job->model.properties.items;
     bool *rewards = XO_NEW(bool, job->model.rewards.count);

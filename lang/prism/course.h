@@ -11,7 +11,7 @@ typedef struct {
     xo_step *step;
     uint32_t reward;
     uint32_t root; /* a state that leads to all the starts, once there is one */
-    bool *goal;    /* of G, the states that break it */
+    bool *goal;    /* of XO_PM_ALWAYS, the states that break it */
     xo_chain derived;
     xo_step derived_step;
 } xo_pm_course;

@@ -9,6 +9,7 @@ struct xo_pm_space {
     xo_pm_store store;
     xo_pm_machine machine;
     uint32_t initial_count;
+    uint32_t deadlock_count;
     XO_ARRAY(bool) deadlocks;
 };
 
@@ -139,6 +140,7 @@ static bool expand(explorer *walk, uint32_t state) {
         return false;
     }
     if (machine->deadlock) {
+        space->deadlock_count++;
         add_choice(walk, NULL, 0, &(xo_arrow){state, XO_ONE_ID}, 1);
     }
     const size_t together = space->store.model->has_choices ? 1 : mover->moves.count;
@@ -221,6 +223,10 @@ const xo_chain *xo_pm_chain(const xo_pm_space *space) {
 
 uint32_t xo_pm_initial_count(const xo_pm_space *space) {
     return space->initial_count;
+}
+
+uint32_t xo_pm_deadlock_count(const xo_pm_space *space) {
+    return space->deadlock_count;
 }
 
 static bool evaluate(xo_number_id *out, xo_pm_space *space, const xo_pm_expr *expr, uint32_t state,

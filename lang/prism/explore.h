@@ -21,6 +21,8 @@ void xo_pm_space_free(xo_pm_space *space);
 
 const xo_chain *xo_pm_chain(const xo_pm_space *space);
 uint32_t xo_pm_initial_count(const xo_pm_space *space);
+/* Of those that were given a loop. */
+uint32_t xo_pm_deadlock_count(const xo_pm_space *space);
 
 /* These take an expression with no query and no filter in it. */
 bool xo_pm_mark(bool *marks, xo_pm_space *space, const xo_pm_expr *condition, xo_context *ctx);

@@ -53,6 +53,19 @@ xo_number_id xo_pm_share_whole(xo_pm_machine *machine, slong whole) {
     return id;
 }
 
+/* The machine runs unrecorded, as a certificate states a fraction outright. Any other number needs
+ * the step that gave it, so it is worked out once more on the record. */
+static bool calculate(xo_number *out, xo_pm_kind kind, const xo_number *a, const xo_number *b,
+                      xo_context *ctx) {
+    bool ok = xo_pm_calculate(out, kind, a, b, ctx);
+    if (ok && ctx->trace && ctx->unrecorded > 0 && !xo_number_is_exact(out)) {
+        ctx->unrecorded--;
+        ok = xo_pm_calculate(out, kind, a, b, ctx);
+        ctx->unrecorded++;
+    }
+    return ok;
+}
+
 xo_number_id xo_pm_combine(xo_pm_machine *machine, xo_pm_kind kind, xo_number_id left,
                            xo_number_id right) {
     const xo_number_id neutral = kind == XO_PM_ADD ? XO_ZERO_ID : XO_ONE_ID;
@@ -65,9 +78,8 @@ xo_number_id xo_pm_combine(xo_pm_machine *machine, xo_pm_kind kind, xo_number_id
     }
     xo_number x;
     xo_number_init(&x);
-    machine->failed =
-        machine->failed || !xo_pm_calculate(&x, kind, xo_pm_number(machine, left),
-                                            xo_pm_number(machine, right), machine->ctx);
+    machine->failed = machine->failed || !calculate(&x, kind, xo_pm_number(machine, left),
+                                                    xo_pm_number(machine, right), machine->ctx);
     if (!machine->failed) {
         *memo = (xo_pm_memo){kind, left, right, xo_chain_share(&machine->pool, &x)};
     }

@@ -67,7 +67,7 @@ typedef struct xo_pm_expr {
 
 typedef enum {
     XO_PM_UNTIL,      /* P [ left U right ]; F has no left */
-    XO_PM_ALWAYS,     /* P [ G right ] */
+    XO_PM_ALWAYS,     /* P [ !(left U !right) ]; G has no left */
     XO_PM_NEXT,       /* P [ X right ] */
     XO_PM_EARNED,     /* R [ F right ], and T */
     XO_PM_CUMULATIVE, /* R [ C<=most_steps ] */

@@ -1,6 +1,6 @@
 #include "lang/prism/moves.h"
 
-#include "numeric/rounding.h"
+#include "lang/prism/chances.h"
 
 #include <stdlib.h>
 
@@ -119,38 +119,6 @@ bool xo_pm_can_move(xo_pm_mover *mover) {
     return mover->parts.count > 0;
 }
 
-static bool check_chance(const xo_number *chance, xo_context *ctx) {
-    if (chance->doubt == XO_ROUNDED) {
-        return xo_imprecise(ctx, chance->doubt, "a chance of this command is too long a fraction");
-    }
-    if (chance->doubt) {
-        return xo_fail(ctx, XO_INVALID, "a chance of this command is %s, which is not a fraction",
-                       xo_brief(chance).text) ||
-               xo_cure(ctx, "write it as a decimal, so that the sum of the chances can be checked");
-    }
-    return fmpq_sgn(chance->fraction) >= 0 ||
-           xo_fail(ctx, XO_INVALID, "a chance of this command is %s, which is negative",
-                   xo_brief(chance).text);
-}
-
-static bool find_chances(xo_pm_rule *rule, xo_pm_machine *machine) {
-    xo_number_id sum = XO_ZERO_ID;
-    for (size_t i = 0; i < rule->command->updates.count; i++) {
-        rule->chances[i] = xo_pm_real(machine, rule->command->updates.items[i].chance);
-        if (machine->failed ||
-            !check_chance(xo_pm_number(machine, rule->chances[i]), machine->ctx)) {
-            return false;
-        }
-        sum = xo_pm_combine(machine, XO_PM_ADD, sum, rule->chances[i]);
-    }
-    rule->checked = sum == XO_ONE_ID;
-    const xo_number *total = xo_pm_number(machine, sum);
-    return rule->checked ||
-           (check_chance(total, machine->ctx) &&
-            xo_fail(machine->ctx, XO_INVALID, "the chances of this command add up to %s, not 1",
-                    xo_brief(total).text));
-}
-
 static bool add_change(xo_pm_mover *mover, const xo_pm_update *update) {
     xo_pm_machine *machine = mover->machine;
     const size_t start = mover->changes.count;
@@ -177,7 +145,9 @@ static bool add_change(xo_pm_mover *mover, const xo_pm_update *update) {
 }
 
 static bool add_branches(xo_pm_mover *mover, xo_pm_rule *rule) {
-    bool ok = (rule->checked && !rule->varies) || find_chances(rule, mover->machine);
+    rule->checked = (rule->checked && !rule->varies) ||
+                    xo_pm_find_chances(rule->chances, rule->command, mover->machine);
+    bool ok = rule->checked;
     rule->first_branch = mover->branches.count;
     for (size_t i = 0; ok && i < rule->command->updates.count; i++) {
         if (rule->chances[i] != XO_ZERO_ID) {

@@ -26,6 +26,40 @@ typedef struct {
     bool *sure;
 } prospects;
 
+/* Marks where the best chance of the goal within the query's steps is 1 if `surely`, and else where
+ * it is above 0. The search goes back from the goal, so it meets states in order of their steps. */
+static bool *mark_within(const xo_pm_course *course, const xo_routes *routes, xo_sense sense,
+                         bool surely) {
+    const xo_chain *chain = course->chain;
+    const uint32_t count = xo_chain_state_count(chain);
+    bool *marks = memcpy(XO_NEW(bool, count), course->goal, count);
+    uint32_t *good_arrows = XO_NEW(uint32_t, xo_chain_choice_count(chain) + 1);
+    uint32_t *good_choices = XO_NEW(uint32_t, count);
+    xo_ids queue = xo_pm_list_states(marks, count);
+    size_t next = 0;
+    for (slong step = 0; step < course->question->query->most_steps && next < queue.count; step++) {
+        for (const size_t end = queue.count; next < end; next++) {
+            const uint32_t target = queue.items[next];
+            for (uint32_t i = routes->first[target]; i < routes->first[target + 1]; i++) {
+                const uint32_t choice = routes->choices[i];
+                const uint32_t state = routes->owner[choice];
+                const xo_run arrows = xo_choice_arrows(chain, choice);
+                const xo_run choices = xo_chain_choices(chain, state);
+                if (++good_arrows[choice] == (surely ? arrows.end - arrows.first : 1) &&
+                    ++good_choices[state] ==
+                        (sense == XO_MINIMIZE ? choices.end - choices.first : 1)) {
+                    marks[state] = true;
+                    *XO_PUSH(queue) = state;
+                }
+            }
+        }
+    }
+    xo_free(queue.items);
+    xo_free(good_choices);
+    xo_free(good_arrows);
+    return marks;
+}
+
 static bool find_prospects(prospects *out, const xo_pm_course *course, xo_sense sense,
                            xo_context *ctx) {
     const uint32_t count = xo_chain_state_count(course->chain);
@@ -35,7 +69,10 @@ static bool find_prospects(prospects *out, const xo_pm_course *course, xo_sense 
     bool *usable = xo_routes_all(&routes);
     uint32_t *selection = XO_NEW(uint32_t, count);
     bool ok = true;
-    if (sense == XO_MAXIMIZE && course->question->has_choices) {
+    if (course->question->query->most_steps != XO_PM_UNBOUNDED) {
+        out->possible = mark_within(course, &routes, sense, false);
+        out->sure = mark_within(course, &routes, sense, true);
+    } else if (sense == XO_MAXIMIZE && course->question->has_choices) {
         out->possible = xo_routes_lead(&routes, goal, usable, selection);
         ok = xo_routes_keep_sure(&routes, goal, usable, ctx);
         xo_routes_select_first(&routes, usable, selection);
@@ -144,12 +181,11 @@ static bool ask_outlook(xo_pm_answer *out, const xo_outlook *outlook, const xo_i
     return ok;
 }
 
-static bool ask_bounded(xo_pm_answer *out, const xo_pm_course *course, xo_sense sense,
+static bool ask_bounded(xo_pm_answer *out, const xo_pm_course *course, xo_sense sense, slong steps,
                         xo_context *ctx) {
-    const xo_outlook outlook = {
-        course->chain,           sense,
-        course->reward,          (uint64_t)course->question->query->most_steps,
-        .targets = course->goal, .held = course->goal};
+    const xo_outlook outlook = {course->chain,           sense,
+                                course->reward,          (uint64_t)steps,
+                                .targets = course->goal, .held = course->goal};
     return ask_outlook(out, &outlook, course->question->starts, course->step, ctx);
 }
 
@@ -159,12 +195,15 @@ static bool ask_chance(xo_pm_answer *out, xo_pm_course *course, xo_context *ctx)
     const xo_pm_query *query = question->query;
     const bool always = query->path == XO_PM_ALWAYS;
     const xo_sense sense = always ? opposite(question->sense) : question->sense;
-    const bool by_graph =
-        query->threshold && !xo_tracing(ctx) &&
-        (xo_number_is_zero(query->threshold) || xo_number_is_one(query->threshold));
-    const bool ok = query->most_steps != XO_PM_UNBOUNDED ? ask_bounded(out, course, sense, ctx)
-                    : by_graph
-                        ? ask_graph(out, course, sense, ctx)
+    const bool is_qualitative = query->threshold && (xo_number_is_zero(query->threshold) ||
+                                                     xo_number_is_one(query->threshold));
+    /* The states of chance 0, and those of chance 1, are settled within a step for each state. */
+    const slong steps =
+        is_qualitative ? FLINT_MIN(query->most_steps, (slong)xo_chain_state_count(course->chain))
+                       : query->most_steps;
+    const bool ok = is_qualitative && !xo_tracing(ctx) ? ask_graph(out, course, sense, ctx)
+                    : steps != XO_PM_UNBOUNDED
+                        ? ask_bounded(out, course, sense, steps, ctx)
                         : ask_unbounded(out, course, XO_ASK_REACH, sense, question->starts, ctx);
     for (size_t i = 0; ok && always && i < question->starts->count; i++) {
         xo_number_complement(&out[i].number, &out[i].number, ctx);
@@ -222,7 +261,7 @@ static bool ask_course(xo_pm_answer *out, xo_pm_course *course, xo_context *ctx)
     case XO_PM_EARNED:
         return ask_earned(out, course, ctx);
     case XO_PM_CUMULATIVE:
-        return ask_bounded(out, course, question->sense, ctx);
+        return ask_bounded(out, course, question->sense, question->query->most_steps, ctx);
     case XO_PM_STEADY:
     case XO_PM_RATE:
         return ask_solver(out, course, XO_ASK_RATE, question->starts, ctx);
@@ -240,7 +279,7 @@ static bool ask_at_once(xo_pm_answer *out, const xo_pm_question *question, xo_co
 }
 
 /* Takes `values` back over the steps in which the left side must hold. A state that breaks it may
- * still be the goal after the last of them, so it is worth 0 only from one step before. */
+ * still be the goal after the last of them, so its path is decided only from one step before. */
 static bool go_back(xo_pm_answer *out, const xo_pm_question *question, const xo_pm_answer *values,
                     slong steps, xo_context *ctx) {
     const uint32_t count = xo_chain_state_count(question->chain);
@@ -253,9 +292,10 @@ static bool go_back(xo_pm_answer *out, const xo_pm_question *question, const xo_
     }
     xo_outlook outlook = {question->chain, question->sense, XO_NO_REWARD, 1, .ends = ends};
     bool ok = xo_witness_outlook(earlier, &outlook, (xo_run){0, count}, question->chain_step, ctx);
+    const xo_number *decided =
+        question->query->path == XO_PM_ALWAYS ? &XO_NUMBER_ONE : &XO_NUMBER_ZERO;
     for (uint32_t state = 0; state < count; state++) {
-        xo_number_set(&ends[state], broken[state] ? xo_chain_number(question->chain, XO_ZERO_ID)
-                                                  : &earlier[state]);
+        xo_number_set(&ends[state], broken[state] ? decided : &earlier[state]);
     }
     outlook.steps = (uint64_t)steps - 1;
     outlook.held = broken;

@@ -52,6 +52,110 @@ TEST(chances_of_paths) {
     expect(WALK, "P=? [ F>=1 x=1 ]", "exact", "1/3");
 }
 
+TEST(paths_in_brackets_negated_weak_and_released) {
+    static const char *const CASES[][2] = {
+        {"P=? [ ((F x=4)) ]", "1/4"},
+        {"P=? [ !(F x=4) ]", "3/4"},
+        {"P=? [ !(!(G x>0)) ]", "1/4"},
+        {"P=? [ !(X x=2) ]", "1/2"},
+        {"P=? [ !(x<3 U x=0) ]", "1/3"},
+        {"P=? [ (x<3) U (x=0) ]", "2/3"},
+        {"P=? [ !(x>2) U x=0 ]", "2/3"},
+        {"P=? [ x=1 ]", "1"},
+        {"P=? [ !(x=1) ]", "0"},
+        {"P=? [ x>0 W x=3 ]", "1/3"},
+        {"P=? [ x<4 W false ]", "3/4"},
+        {"P=? [ x>0 W<=2 x=3 ]", "1/2"},
+        {"P=? [ x=2 R x>0 ]", "1/2"},
+        {"P=? [ x=0 R x>0 ]", "1/4"},
+        {"P=? [ !(x!=2 U[2,3] x=0) ]", "1/2"},
+        {"R=? [ (F x=0 | x=4) ]", "5"},
+        {"P=? [ F<=true ? 3 : 1 x=0 ]", "5/8"},
+    };
+    for (size_t i = 0; i < XO_COUNT(CASES); i++) {
+        expect(WALK, CASES[i][0], "exact", CASES[i][1]);
+    }
+    expect(GAME, "Pmin=? [ s=0 W s=1 ]", "exact", "1/2");
+    expect(GAME, "Pmax=? [ !(F s>0) ]", "exact", "1");
+}
+
+TEST(thresholds_of_0_and_1_need_no_digits) {
+    expect(WEATHER, "P>=1 [ F<=1000000000 wet ]", "truth", "false");
+    expect(WEATHER, "P>0 [ G<=1000000000 !wet ]", "truth", "true");
+}
+
+/* The search of the graph against the chances themselves, in every state of a random model. */
+TEST(bounded_thresholds_of_0_and_1_agree_with_the_chances) {
+    for (int round = 0; round < rounds(10); round++) {
+        xo_text model = {0};
+        xo_text_add(&model, "mdp module m s:[0..6];");
+        for (int i = 0; i < 11; i++) {
+            xo_text_format(&model, "[] s=%d -> 0.5:(s'=%ld) + 0.5:(s'=%ld);", i % 7,
+                           random_between(FLINT_MAX(i % 7 - 1, 0), 6), random_between(i % 7, 6));
+        }
+        xo_text_add(&model, "endmodule init true endinit");
+        xo_text property = {0};
+        xo_text_add(&property, "filter(forall, true");
+        for (int steps = 0; steps <= 8; steps++) {
+            char path[32];
+            snprintf(path, sizeof path, "[ s!=2 %c<=%d s>4 ]", "UW"[round % 2], steps);
+            xo_text_format(&property,
+                           " & (P>0 %s <=> Pmin=? %s > 0) & (P>=1 %s <=> Pmin=? %s >= 1)"
+                           " & (P<=0 %s <=> Pmax=? %s <= 0) & (P<1 %s <=> Pmax=? %s < 1)",
+                           path, path, path, path, path, path, path, path);
+        }
+        xo_text_add(&property, ")");
+        expect(model.bytes, property.bytes, "truth", "true");
+        xo_text_clear(&model);
+        xo_text_clear(&property);
+    }
+}
+
+#define TOSS(updates)                                                                              \
+    "dtmc const double p = pow(0.5, 0.5); const double q = log(3, 10);"                            \
+    " module m x:[0..3]; [] x=0 -> " updates "; endmodule"
+
+/* The digits are those of 1/sqrt(2), sqrt(2) - 1 and 1 / (1 + sqrt(2) log10(3)), from Python's
+ * decimal. */
+TEST(irrational_chances_add_up_by_algebra) {
+    expect(TOSS("p:(x'=1) + 1-p:(x'=2)"), "P=? [ F x=1 ]", "decimal", "0.707106781187");
+    expect(TOSS("p:(x'=1) + 1-p:(x'=2)"),
+           "1e36 * (2*P=? [ F x=1 ] - 1.41421356237309504880168872420969807)", "decimal",
+           "8.56967187538");
+    expect(TOSS("2*p*(1-p):(x'=1) + p^2:(x'=2) + (-p+1)^2:(x'=3)"), "P=? [ F x=1 ]", "decimal",
+           "0.414213562373");
+    expect(TOSS("p/(p+q):(x'=1) + (x=0 ? q : p)*(q+p)^-1:(x'=2)"), "P=? [ F x=1 ]", "decimal",
+           "0.597103564303");
+    expect_refusal(TOSS("p:(x'=1) + 0.2928932188134524:(x'=2)"), "x", "1 minus the others");
+}
+
+TEST(rounded_chances_are_told_what_to_write) {
+    expect_refusal(TOSS("0.3333333333333333:(x'=1) + 0.6666666666666666:(x'=2)"), "x",
+                   "if you mean 1/3, 2/3, write those");
+    expect_refusal(TOSS("0.167:(x'=1) + 0.167:(x'=2) + 0.667:(x'=3)"), "x", "1/6, 1/6, 2/3");
+    expect_refusal(TOSS("0.5:(x'=1) + 0.4:(x'=2)"), "x", "1 minus the others");
+}
+
+TEST(a_renaming_reaches_functions) {
+    expect("dtmc module a x:[0..9]; [] x=0 -> (x'=min(2, 5) + func(floor, 0.5)); endmodule"
+           " module b = a [x=y, min=max, floor=ceil] endmodule",
+           "filter(max, 10*x + y)", "exact", "26");
+}
+
+TEST(an_int_with_no_range_starts_at_0) {
+    expect("dtmc module m x:int; [] x>-2 & x<1 -> 0.5:(x'=x+1) + 0.5:(x'=x-1); endmodule",
+           "P=? [ F x=-2 ]", "exact", "1/3");
+}
+
+TEST(properties_that_hold_none_are_refused) {
+    expect_refusal(WALK, "// P=? [ F x=4 ]", "holds no property");
+}
+
+TEST(deadlocks_are_counted) {
+    assert_has(check(WALK, "x").out, "2 deadlocks");
+    ck_assert_ptr_null(strstr(check(WEATHER, "wet").out, "deadlock"));
+}
+
 TEST(means_are_infinite_where_the_goal_may_be_missed) {
     expect(WALK, "T=? [ F x=0 | x=4 ]", "exact", "3");
     expect(WALK, "R=? [ F x=0 | x=4 ]", "exact", "5");
@@ -139,14 +243,49 @@ TEST(an_error_in_one_property_leaves_the_others_answered) {
 }
 
 TEST(a_property_that_is_not_supported_leaves_the_others_answered) {
-    const program_run run = check(WALK, "\"weak\": P=? [ x>0 W\n x=4 ] /\n 2\nP=? [ F x=4 ]\n"
+    const program_run run = check(WALK, "\"nested\": P=? [ F G\n x=4 ] /\n 2\nP=? [ F x=4 ]\n"
                                         "R=? [ I=3 ]; P=? [ F x=0 ]");
     assert_exit(run, 2);
-    assert_json(run, "/results/0/name", "weak");
-    assert_has(run.err, "(W) is not supported");
+    assert_json(run, "/results/0/name", "nested");
+    assert_has(run.err, "(G) is not supported");
     assert_json(run, "/results/1/exact", "1/4");
     assert_has(json_at(run, "/results/2/undecided"), "(I) is not supported");
     assert_json(run, "/results/3/exact", "3/4");
+}
+
+TEST(a_property_that_cannot_be_read_leaves_the_others_answered) {
+    static const struct {
+        const char *text;
+        int status;
+        const char *words;
+    } cases[] = {
+        {"P=? [ F x=9223372036854775808 ]", 3, "64 bits"},
+        {"P=? [ F<=9223372036854775807 x=4 ]", 3, "steps"},
+        {"P=? [ F x\u22653 ]", 2, "no meaning"},
+        {"# a remark", 2, "no meaning"},
+        {"P=? [ F \"end ]", 2, "not closed"},
+        {"P=? [ F (x=4 ]", 2, "expected )"},
+        {"P=? [ F x=4", 2, "expected ]"},
+        {"\"low\": x", 2, "already declared"},
+        {"label \"end\" = y=4;", 2, "y is unknown"},
+        {"const k; label \"end\" = x=k; P=? [ F \"end\" ]", 2, "k has no value"},
+    };
+    for (size_t i = 0; i < XO_COUNT(cases); i++) {
+        xo_text text = {0};
+        xo_text_format(&text, "\"low\": P=? [ F x=0 ]\n%s\nP=? [ F x=4 ]", cases[i].text);
+        const program_run run = check(WALK, text.bytes);
+        assert_exit(run, cases[i].status);
+        assert_has(run.err, cases[i].words);
+        assert_json(run, "/results/0/exact", "3/4");
+        assert_has(run.out, "\"1/4\"");
+        xo_text_clear(&text);
+    }
+}
+
+TEST(a_faulty_property_is_not_read_in_part_by_another) {
+    const program_run run = check(WALK, "\"a\": 1 000; \"a\" + 1; x");
+    assert_exit(run, 2);
+    assert_has(json_at(run, "/results/1/undecided"), "before 000");
 }
 
 TEST(several_initial_states) {
@@ -169,6 +308,8 @@ TEST(certificates_are_accepted) {
         "\"$1\" prism m.prism --properties m.props --certificate c && \"$2\" c";
     static const char *const CASES[][2] = {
         {WALK, "R>9 [ F x=4 ]; S=? [ x=4 ]; P=? [ x!=2 U[1,3] x=2 ]; P>=1 [ F x=0 | x=4 ]"},
+        {WEATHER, "P>=1 [ F<=1000000000 wet ]; P=? [ wet R[1,3] !wet ]"},
+        {TOSS("p*q:(x'=1) + p*(1-q):(x'=2) + 1-p:true"), "P=? [ F x=1 ]; p * T=? [ F x>0 ] + q"},
         {GAME, "filter(range, Rmin=? [ F s=1 ]); filter(sum, Pmin=? [ G s<2 ]); Rmax=? [ C<=5 ]"},
     };
     for (size_t i = 0; i < XO_COUNT(CASES); i++) {

@@ -29,7 +29,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     fuzz_input input;
     if (fuzz_input_read(&input, data, size)) {
         const xo_source *parts = input.parts;
-        const xo_pm_input files = {&parts[0], &parts[1], 1, &parts[2], parts[2].length > 0};
+        const xo_pm_input files = {&parts[0], &parts[1], parts[1].length > 0, &parts[2],
+                                   parts[2].length > 0};
         xo_report report = {0};
         fuzz_end(xo_pm_check(&report, &files, &FUZZ_GOAL, fuzz_begin(NULL)), &report);
     }

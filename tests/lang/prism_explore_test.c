@@ -207,7 +207,9 @@ TEST(a_faulty_command_is_named_with_its_state) {
         {"x=1 -> (x'=mod(1,x-1))", "mod"},
         {"x=1 -> (x'=pow(2,-x))", "exponent"},
         {"x=1 -> (x'=pow(x+1,64))", "limit"},
-        {"x=1 -> pow(x/2,0.5):true + 1-pow(x/2,0.5):true", "not a fraction"},
+        {"x=1 -> pow(x/2,0.5):true + 1-pow(x/3,0.5):true", "not shown to be 1"},
+        {"x=1 -> pow(x/2,0.5):true + 1-pow(x/2,0.5)+1e-300:true", "not shown to be 1"},
+        {"x=1 -> pow(2*x,0.5):true + 1-pow(2*x,0.5):true", "negative"},
     };
     for (size_t i = 0; i < XO_COUNT(cases); i++) {
         xo_text text = {0};

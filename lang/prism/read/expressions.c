@@ -55,7 +55,7 @@ typedef struct {
 } function;
 
 static const function FUNCTIONS[] = {
-    {"min", XO_PM_MIN, 2, true},      {"max", XO_PM_MAX, 2, true},
+    {"min", XO_PM_MIN, 1, true},      {"max", XO_PM_MAX, 1, true},
     {"floor", XO_PM_FLOOR, 1, false}, {"ceil", XO_PM_CEIL, 1, false},
     {"round", XO_PM_ROUND, 1, false}, {"pow", XO_PM_POW, 2, false},
     {"mod", XO_PM_MOD, 2, false},     {"log", XO_PM_LOG, 2, false},
@@ -111,6 +111,7 @@ static bool read_call(const xo_pm_term **out, xo_pm_reader *r) {
         !(xo_pm_take(&name, r, XO_PM_TOKEN_WORD, "a function's name") && xo_pm_expect(r, ","))) {
         return false;
     }
+    name = xo_pm_renamed(r->cursor.renaming, name);
     const function *called = find_function(name);
     if (called == NULL) {
         return fail_unknown_function(r, name);
@@ -137,10 +138,12 @@ static bool read_call(const xo_pm_term **out, xo_pm_reader *r) {
         return false;
     }
     shape.span = xo_pm_since(r, first);
-    if (count < called->arguments || (count > called->arguments && !called->takes_more)) {
-        return xo_fail_at(r->ctx, shape.span, "%s takes %s%s, not %d", called->name,
-                          called->takes_more ? "at least " : "",
+    if (count != called->arguments && !called->takes_more) {
+        return xo_fail_at(r->ctx, shape.span, "%s takes %s, not %d", called->name,
                           called->arguments == 1 ? "1 argument" : "2 arguments", count);
+    }
+    if (count == 1 && called->takes_more) {
+        return xo_pm_check_type(r, shape.operands[0], XO_PM_REAL);
     }
     return xo_pm_build(out, r, shape);
 }
@@ -254,9 +257,9 @@ static bool read_operators(const xo_pm_term **out, xo_pm_reader *r, level least)
          op = find_infix(r->cursor.at)) {
         const xo_pm_term *right = NULL;
         r->cursor.at++;
-        /* Only => groups to the right. */
-        if (!read_level(&right, r,
-                        op->level == IMPLICATION ? IMPLICATION : (level)(op->level + 1)) ||
+        /* PRISM's parser groups ^ to the right, though its manual lists it as grouping left. */
+        const bool groups_right = op->level == IMPLICATION || op->level == POWER;
+        if (!read_level(&right, r, groups_right ? op->level : (level)(op->level + 1)) ||
             !xo_pm_build(out, r,
                          (xo_pm_expr){op->kind, .span = xo_pm_since(r, first),
                                       .operands = {&(*out)->expr, &right->expr},
@@ -291,10 +294,10 @@ bool xo_pm_typed(const xo_pm_expr **out, xo_pm_reader *r, xo_pm_type type) {
     return xo_pm_check_type(r, *out, type);
 }
 
-bool xo_pm_constant(const xo_pm_expr **out, xo_pm_reader *r, xo_pm_type type, bool is_bound) {
+bool xo_pm_constant(const xo_pm_expr **out, xo_pm_reader *r, xo_pm_type type) {
     const xo_pm_term *term = NULL;
-    if (!read_level(&term, r, is_bound ? SUM : CONDITIONAL) ||
-        !xo_pm_check_type(r, &term->expr, type) || !xo_pm_check_constant(r, term)) {
+    if (!xo_pm_expression(&term, r) || !xo_pm_check_type(r, &term->expr, type) ||
+        !xo_pm_check_constant(r, term)) {
         return false;
     }
     *out = &xo_pm_literal(r, type, term->value, term->expr.span)->expr;

@@ -36,6 +36,20 @@ bool xo_pm_note_module(xo_pm_reader *r) {
            xo_pm_expect(r, "endmodule");
 }
 
+static bool check_swaps(xo_pm_reader *r, const xo_pm_renaming *renaming) {
+    for (size_t i = 0; i < renaming->swaps.count; i++) {
+        const xo_pm_token *name = renaming->swaps.items[i].from;
+        const xo_pm_symbol *symbol = xo_pm_find(r, XO_PM_VALUE_NAMES, name->text);
+        if (symbol != NULL && symbol->role == XO_PM_IS_FORMULA && !symbol->in_properties) {
+            return xo_fail_at(r->ctx, name->span,
+                              "the formula %s cannot be renamed: it is written out before renaming",
+                              name->text) ||
+                   xo_cure(r->ctx, "rename the variables and constants in it");
+        }
+    }
+    return true;
+}
+
 /* Puts the cursor at the text of the module, which for a copy is that of its original. */
 static bool enter_module(xo_pm_reader *r, xo_pm_symbol *module) {
     xo_pm_symbol *source = module;
@@ -58,7 +72,7 @@ static bool enter_module(xo_pm_reader *r, xo_pm_symbol *module) {
 
 static bool read_range_end(slong *out, xo_pm_reader *r) {
     const xo_pm_expr *end = NULL;
-    if (!xo_pm_constant(&end, r, XO_PM_INT, false)) {
+    if (!xo_pm_constant(&end, r, XO_PM_INT)) {
         return false;
     }
     *out = end->whole;
@@ -74,13 +88,18 @@ static bool read_range(xo_pm_variable *variable, xo_pm_reader *r) {
         variable->high = 1;
         return true;
     }
-    if (xo_pm_is_among(first, "int clock double")) {
-        return xo_pm_refuse(r, first, "an unbounded variable", "give it a range, as in [0..10]");
+    variable->type = XO_PM_INT;
+    if (xo_pm_accept(r, "int")) {
+        variable->low = INT32_MIN;
+        variable->high = INT32_MAX;
+        return true;
+    }
+    if (xo_pm_is_among(first, "clock double")) {
+        return xo_pm_refuse(r, first, "a real variable", "give it a range, as in [0..10]");
     }
     if (!xo_pm_accept(r, "[")) {
-        return xo_pm_expected(r, "bool or a range such as [0..10]");
+        return xo_pm_expected(r, "bool, int or a range such as [0..10]");
     }
-    variable->type = XO_PM_INT;
     return read_range_end(&variable->low, r) && xo_pm_expect(r, "..") &&
            read_range_end(&variable->high, r) && xo_pm_expect(r, "]") &&
            (variable->low <= variable->high ||
@@ -90,7 +109,7 @@ static bool read_range(xo_pm_variable *variable, xo_pm_reader *r) {
 
 static bool read_start(xo_pm_variable *variable, xo_pm_reader *r, bool has_init_block) {
     const xo_pm_expr *start = NULL;
-    variable->initial = variable->low;
+    variable->initial = xo_pm_is(r->cursor.at - 1, "int") ? 0 : variable->low;
     if (!xo_pm_accept(r, "init")) {
         return true;
     }
@@ -100,7 +119,7 @@ static bool read_start(xo_pm_variable *variable, xo_pm_reader *r, bool has_init_
                           variable->name) ||
                xo_cure(r->ctx, "move the value into init ... endinit");
     }
-    if (!xo_pm_constant(&start, r, variable->type, false)) {
+    if (!xo_pm_constant(&start, r, variable->type)) {
         return false;
     }
     variable->initial = start->whole;
@@ -273,7 +292,8 @@ bool xo_pm_read_modules(xo_pm_reader *r, bool has_init_block) {
     xo_pm_cursor *commands = XO_ARENA_NEW(&r->model->arena, xo_pm_cursor, r->model->modules.count);
     for (size_t i = 0; i < r->model->modules.count; i++) {
         xo_pm_symbol *module = xo_pm_find(r, XO_PM_MODULE_NAMES, r->model->modules.items[i]);
-        if (!enter_module(r, module) || !read_variables(r, module, has_init_block)) {
+        if (!check_swaps(r, &module->renaming) || !enter_module(r, module) ||
+            !read_variables(r, module, has_init_block)) {
             return false;
         }
         commands[i] = r->cursor;

@@ -33,7 +33,7 @@ bool xo_pm_at_operator(const xo_pm_reader *r) {
 
 static bool read_steps(slong *out, xo_pm_reader *r) {
     const xo_pm_expr *steps = NULL;
-    if (!xo_pm_constant(&steps, r, XO_PM_INT, true)) {
+    if (!xo_pm_constant(&steps, r, XO_PM_INT)) {
         return false;
     }
     *out = steps->whole;
@@ -74,27 +74,66 @@ static bool read_step_bounds(xo_pm_query *query, xo_pm_reader *r) {
            xo_fail_at(r->ctx, xo_pm_since(r, first), "no number of steps is within this bound");
 }
 
+/* Puts `a & b`, or `!a` when there is no b, in place of a. */
+static bool apply_logic(const xo_pm_expr **a, xo_pm_reader *r, const xo_pm_expr *b) {
+    const xo_pm_term *term = NULL;
+    const bool ok = xo_pm_build(
+        &term, r,
+        (xo_pm_expr){b != NULL ? XO_PM_AND : XO_PM_NOT, .span = (*a)->span, .operands = {*a, b}});
+    *a = &term->expr;
+    return ok;
+}
+
+/* !X b is X !b, since every state has a next one. */
+static bool negate_path(xo_pm_query *query, xo_pm_reader *r) {
+    if (query->path != XO_PM_NEXT) {
+        query->path = query->path == XO_PM_UNTIL ? XO_PM_ALWAYS : XO_PM_UNTIL;
+    }
+    return apply_logic(&query->right, r, NULL);
+}
+
+/* a R b is !(!a U !b), and a W b is !(a & !b U !a & !b). */
+static bool read_binary_path(xo_pm_query *query, xo_pm_reader *r) {
+    const xo_pm_token *letter = r->cursor.at++;
+    if (!read_step_bounds(query, r) || !xo_pm_typed(&query->right, r, XO_PM_BOOL)) {
+        return false;
+    }
+    if (xo_pm_is(letter, "U")) {
+        return true;
+    }
+    const xo_pm_expr *not_a = query->left;
+    if (!apply_logic(&not_a, r, NULL) || !apply_logic(&query->right, r, NULL)) {
+        return false;
+    }
+    if (xo_pm_is(letter, "R")) {
+        query->left = not_a;
+    } else if (!apply_logic(&query->left, r, query->right) ||
+               !apply_logic(&query->right, r, not_a)) {
+        return false;
+    }
+    return negate_path(query, r);
+}
+
 static bool read_chance_path(xo_pm_query *query, xo_pm_reader *r) {
     if (xo_pm_accept(r, "X")) {
         query->path = XO_PM_NEXT;
         return xo_pm_typed(&query->right, r, XO_PM_BOOL);
     }
     query->path = xo_pm_is(r->cursor.at, "G") ? XO_PM_ALWAYS : XO_PM_UNTIL;
-    if (!xo_pm_accept(r, "G") && !xo_pm_accept(r, "F")) {
-        if (!xo_pm_typed(&query->left, r, XO_PM_BOOL)) {
-            return false;
-        }
-        if (xo_pm_is_among(r->cursor.at, "W R")) {
-            return xo_pm_refuse(r, r->cursor.at,
-                                xo_pm_is(r->cursor.at, "W") ? "weak until" : "release",
-                                "a W b fails when !b U (!a & !b) holds, and a R b when !a U !b");
-        }
-        if (!xo_pm_accept(r, "U")) {
-            return xo_pm_expected(r, "U") ||
-                   xo_cure(r->ctx, "the chance of reaching a goal is P=? [ F goal ]");
-        }
+    if (xo_pm_accept(r, "G") || xo_pm_accept(r, "F")) {
+        return read_step_bounds(query, r) && xo_pm_typed(&query->right, r, XO_PM_BOOL);
     }
-    return read_step_bounds(query, r) && xo_pm_typed(&query->right, r, XO_PM_BOOL);
+    if (!xo_pm_typed(&query->left, r, XO_PM_BOOL)) {
+        return false;
+    }
+    if (xo_pm_is_among(r->cursor.at, "U W R")) {
+        return read_binary_path(query, r);
+    }
+    /* A condition alone is about the first state: F<=0. */
+    query->right = query->left;
+    query->left = NULL;
+    query->most_steps = 0;
+    return true;
 }
 
 static bool read_reward_path(xo_pm_query *query, xo_pm_reader *r) {
@@ -124,6 +163,41 @@ static bool read_reward_path(xo_pm_query *query, xo_pm_reader *r) {
                : xo_pm_expected(r, "F, C<= or S");
 }
 
+/* Whether this is a bracket that holds all the rest of a path, unlike the first of (a) U (b). */
+static bool encloses_path(const xo_pm_token *at) {
+    if (!xo_pm_is(at, "(")) {
+        return false;
+    }
+    slong depth = 0;
+    do {
+        depth += xo_pm_is(at, "(") - xo_pm_is(at, ")");
+        at++;
+    } while (depth > 0 && at->kind != XO_PM_TOKEN_END && !xo_pm_is(at, ";"));
+    return xo_pm_is_among(at, ") ] {");
+}
+
+/* A path may stand in brackets, and that of a chance may then be negated. */
+static bool read_path(xo_pm_query *query, xo_pm_reader *r, bool is_chance) {
+    int brackets = 0;
+    bool is_negated = false;
+    for (; brackets < XO_MOST_NESTING; brackets++) {
+        const xo_pm_token *at = r->cursor.at;
+        while (is_chance && xo_pm_is(at, "!")) {
+            at++;
+        }
+        if (!encloses_path(at)) {
+            break;
+        }
+        is_negated ^= (at - r->cursor.at) % 2 == 1;
+        r->cursor.at = at + 1;
+    }
+    bool ok = is_chance ? read_chance_path(query, r) : read_reward_path(query, r);
+    for (; ok && brackets > 0; brackets--) {
+        ok = xo_pm_expect(r, ")");
+    }
+    return ok && (!is_negated || negate_path(query, r));
+}
+
 static bool read_structure(xo_pm_query *query, xo_pm_reader *r, const xo_pm_token *letter) {
     const slong count = (slong)r->model->rewards.count;
     if (count == 0) {
@@ -143,7 +217,7 @@ static bool read_structure(xo_pm_query *query, xo_pm_reader *r, const xo_pm_toke
         return xo_pm_expect(r, "}");
     }
     const xo_pm_expr *number = NULL;
-    if (!xo_pm_constant(&number, r, XO_PM_INT, false)) {
+    if (!xo_pm_constant(&number, r, XO_PM_INT)) {
         return false;
     }
     if (number->whole < 1 || number->whole > count) {
@@ -163,7 +237,7 @@ static bool read_question(xo_pm_query *query, xo_pm_reader *r, bool is_chance) {
     if (!xo_pm_accept_relation(&query->relation, r)) {
         return xo_pm_expected(r, "=? or a threshold such as >=0.5");
     }
-    if (!xo_pm_constant(&threshold, r, XO_PM_REAL, true)) {
+    if (!xo_pm_constant(&threshold, r, XO_PM_REAL)) {
         return false;
     }
     query->threshold = threshold->number;
@@ -243,9 +317,8 @@ static bool read_query(const xo_pm_term **out, xo_pm_reader *r) {
     query->sense = read_sense(r, first);
     xo_pm_expr filter = {.kind = XO_PM_FILTER};
     if (!read_question(query, r, letter == 'P' || letter == 'S') || !xo_pm_expect(r, "[") ||
-        !(letter == 'P'   ? read_chance_path(query, r)
-          : letter == 'S' ? xo_pm_typed(&query->right, r, XO_PM_BOOL)
-                          : read_reward_path(query, r)) ||
+        !(letter == 'S' ? xo_pm_typed(&query->right, r, XO_PM_BOOL)
+                        : read_path(query, r, letter == 'P')) ||
         (xo_pm_accept(r, "{") && !read_braced_filter(&filter, r, query->threshold != NULL)) ||
         !xo_pm_expect(r, "]")) {
         return false;
@@ -300,7 +373,7 @@ bool xo_pm_operator(const xo_pm_term **out, xo_pm_reader *r) {
     }
     if (xo_pm_is_among(at, "F G X")) {
         return xo_pm_refuse(r, at, "an LTL formula",
-                            "use one of F, G, X and U, directly inside P [ ]");
+                            "use just one of F, G, X, U, W and R inside P [ ]");
     }
     return xo_pm_is(at, "filter") ? read_filter(out, r) : read_query(out, r);
 }

@@ -96,7 +96,8 @@ static bool note_properties(xo_pm_reader *r) {
             }
             continue;
         }
-        if (open_conditionals == 0 && at_property_name(at)) {
+        if (open_conditionals == 0 && at_property_name(at) &&
+            xo_pm_find(r, XO_PM_PROPERTY_NAMES, at->text) == NULL) {
             xo_pm_symbol *symbol = NULL;
             if (!xo_pm_declare(&symbol, r, XO_PM_PROPERTY_NAMES, at)) {
                 return false;
@@ -106,20 +107,18 @@ static bool note_properties(xo_pm_reader *r) {
             open_conditionals++;
         } else if (xo_pm_is(at, ":") && open_conditionals > 0) {
             open_conditionals--;
+        } else if (xo_pm_is(at, ";")) {
+            open_conditionals = 0;
         }
         r->cursor.at++;
     }
     return true;
 }
 
-static size_t gap_before(const xo_pm_token *token) {
-    return token->span.offset - token[-1].span.offset - token[-1].span.length;
-}
-
 static const char *on_one_line(xo_pm_reader *r, const xo_pm_token *first) {
     xo_text text = {0};
     for (const xo_pm_token *token = first; token < r->cursor.at; token++) {
-        xo_text_format(&text, "%s%s", token > first && gap_before(token) > 0 ? " " : "",
+        xo_text_format(&text, "%s%s", token > first && xo_pm_gap_before(token) > 0 ? " " : "",
                        token->text);
     }
     const char *line = xo_pm_keep(r, xo_text_string(&text), text.length);
@@ -127,23 +126,45 @@ static const char *on_one_line(xo_pm_reader *r, const xo_pm_token *first) {
     return line;
 }
 
-static bool starts_line(const xo_pm_token *token) {
-    const size_t gap = gap_before(token);
-    return memchr(token->span.source->text + token->span.offset - gap, '\n', gap) != NULL;
+/* Whether a line goes on with the property before it, in which `depth` brackets are open. A line
+ * that looks like a new property is one, so that a bracket left open does not swallow the rest. */
+static bool continues_property(const xo_pm_token *at, slong depth) {
+    static const char OPERATORS[] = "& | => <=> + - * / ^ < <= > >= = != ? :";
+    if (xo_pm_is(at, "[") || xo_pm_is_among(at, OPERATORS)) {
+        return true;
+    }
+    if (at_property_name(at)) {
+        return false;
+    }
+    return xo_pm_is_among(at - 1, OPERATORS) ||
+           (depth > 0 && (xo_pm_is_among(at - 1, "( [ { , ! F G X U W R") ||
+                          !xo_pm_is_among(at, "P Pmin Pmax R Rmin Rmax T Tmin Tmax S filter")));
 }
 
-/* To a semicolon, or to a line that starts outside brackets and is not joined by an operator. */
 static void skip_property(xo_pm_reader *r) {
-    static const char OPERATORS[] = "& | => <=> + - * / ^ < <= > >= = != ? :";
     const xo_pm_token *at = r->cursor.at;
     slong depth = 0;
     do {
         depth += xo_pm_is_among(at, "( [ {") - xo_pm_is_among(at, ") ] }");
         at++;
-    } while (at->kind != XO_PM_TOKEN_END && !xo_pm_is(at, ";") &&
-             (depth > 0 || !starts_line(at) || xo_pm_is(at, "[") || xo_pm_is_among(at, OPERATORS) ||
-              xo_pm_is_among(at - 1, OPERATORS)));
+    } while (at->kind != XO_PM_TOKEN_END && !xo_pm_is_among(at, "; const formula label") &&
+             (!xo_pm_starts_line(at) || continues_property(at, depth)));
     r->cursor.at = at;
+}
+
+/* Makes the context's failure the property's own. False when it ends the whole run. */
+static bool refuse_property(xo_pm_property *property, xo_pm_reader *r) {
+    xo_failure *refusal = XO_ARENA_NEW(&r->model->arena, xo_failure, 1);
+    *refusal = r->ctx->failure;
+    property->refusal = refusal;
+    return refusal->status != XO_STOPPED;
+}
+
+/* The first pass declared only the first property of each name. */
+static bool check_property_name(xo_pm_reader *r, const xo_pm_token *name) {
+    xo_pm_symbol *first = xo_pm_find(r, XO_PM_PROPERTY_NAMES, name->text);
+    return first == NULL || first->name == name ||
+           xo_pm_declare(&first, r, XO_PM_PROPERTY_NAMES, name);
 }
 
 static bool read_property(xo_pm_reader *r) {
@@ -157,18 +178,18 @@ static bool read_property(xo_pm_reader *r) {
     const xo_pm_term *term = NULL;
     xo_pm_property *property = XO_PUSH(r->model->properties);
     r->cursor.at += is_named ? 2 : 0;
-    if (xo_pm_expression(&term, r) &&
-        (r->cursor.at->kind == XO_PM_TOKEN_END || starts_line(r->cursor.at) ||
-         xo_pm_is(r->cursor.at, ";") || xo_pm_expect(r, ";"))) {
+    if ((!is_named || check_property_name(r, first)) && xo_pm_expression(&term, r) &&
+        xo_pm_check_property_end(r)) {
         property->root = &term->expr;
-    } else if (r->ctx->failure.status == XO_INVALID) {
-        xo_failure *refusal = XO_ARENA_NEW(&r->model->arena, xo_failure, 1);
-        *refusal = r->ctx->failure;
-        property->refusal = refusal;
+    } else {
         r->cursor.at = first;
         skip_property(r);
-    } else {
-        return false;
+        if (r->ctx->failure.status == XO_INVALID) {
+            xo_pm_check_tokens(r, first, r->cursor.at); /* a stray token is the likelier cause */
+        }
+        if (!refuse_property(property, r)) {
+            return false;
+        }
     }
     property->text = is_named ? xo_pm_unquoted(r, first) : on_one_line(r, first);
     return true;
@@ -197,14 +218,23 @@ static bool check_some_are_read(const xo_pm_reader *r) {
     return some;
 }
 
-/* Reads the definitions that nothing has used, for the errors in them. */
+/* Reads the definitions that nothing has used, for the errors in them. One among the properties
+ * is refused as a property is, since no answer rests on it. */
 static bool check_definitions(xo_pm_reader *r) {
     for (size_t i = 0; i < r->symbols.count; i++) {
         xo_pm_symbol *symbol = r->symbols.items[i];
         const xo_pm_term *term = NULL;
-        if (symbol->body != NULL &&
-            (symbol->names == XO_PM_VALUE_NAMES || symbol->names == XO_PM_LABEL_NAMES) &&
-            !xo_pm_meaning(&term, r, symbol, symbol->name->span)) {
+        if (symbol->body == NULL || symbol->is_used ||
+            (symbol->names != XO_PM_VALUE_NAMES && symbol->names != XO_PM_LABEL_NAMES) ||
+            xo_pm_meaning(&term, r, symbol, symbol->name->span)) {
+            continue;
+        }
+        if (!symbol->in_properties) {
+            return false;
+        }
+        xo_pm_property *property = XO_PUSH(r->model->properties);
+        property->text = symbol->name->text;
+        if (!refuse_property(property, r)) {
             return false;
         }
     }
@@ -255,7 +285,9 @@ static bool read_next_sources(xo_pm_reader *r, size_t count, bool (*read_one)(xo
 }
 
 static bool read_input(xo_pm_reader *r, outline *parts, const xo_pm_input *input) {
-    if (!xo_pm_lex(r, input->model) || !lex_all(r, input->properties, input->property_count) ||
+    if (!xo_pm_lex(r, input->model) ||
+        !xo_pm_check_tokens(r, r->tokens.items, r->tokens.items + r->tokens.count) ||
+        !lex_all(r, input->properties, input->property_count) ||
         !lex_all(r, input->constants, input->constant_count)) {
         return false;
     }
@@ -270,8 +302,8 @@ static bool read_input(xo_pm_reader *r, outline *parts, const xo_pm_input *input
         return false;
     }
     r->cursor = model_end;
-    return read_next_sources(r, input->property_count, read_properties) && check_some_are_read(r) &&
-           check_definitions(r);
+    return read_next_sources(r, input->property_count, read_properties) && check_definitions(r) &&
+           check_some_are_read(r);
 }
 
 bool xo_pm_read(xo_pm_model *model, const xo_pm_input *input, xo_context *ctx) {

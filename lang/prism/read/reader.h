@@ -15,6 +15,7 @@ typedef enum {
     XO_PM_TOKEN_NUMERAL,
     XO_PM_TOKEN_QUOTED, /* its text has the quotes */
     XO_PM_TOKEN_SIGN,
+    XO_PM_TOKEN_STRAY, /* a character with no meaning, or a quote that is not closed */
 } xo_pm_token_kind;
 
 typedef struct {
@@ -68,6 +69,7 @@ typedef struct xo_pm_symbol {
     bool is_given;                    /* by --const */
     bool in_properties;
     bool is_being_read;
+    bool is_used;
     const xo_pm_term *term;              /* the body as last read, */
     const xo_pm_renaming *term_renaming; /* under this renaming */
     const xo_pm_token *original;         /* of a renamed module */
@@ -94,6 +96,13 @@ typedef struct {
 
 /* tokens.c */
 bool xo_pm_lex(xo_pm_reader *r, const xo_source *source);
+/* Fails at the first stray token from `first` up to `end`. */
+bool xo_pm_check_tokens(xo_pm_reader *r, const xo_pm_token *first, const xo_pm_token *end);
+/* These two take any token but the first of a source. */
+size_t xo_pm_gap_before(const xo_pm_token *token);
+bool xo_pm_starts_line(const xo_pm_token *token);
+/* A property ends at a semicolon, which this does not pass, or with its line. */
+bool xo_pm_check_property_end(xo_pm_reader *r);
 const char *xo_pm_keep(xo_pm_reader *r, const char *bytes, size_t length);
 const char *xo_pm_unquoted(xo_pm_reader *r, const xo_pm_token *token);
 bool xo_pm_is(const xo_pm_token *token, const char *text);
@@ -140,8 +149,7 @@ bool xo_pm_check_constant(xo_pm_reader *r, const xo_pm_term *term);
 /* expressions.c */
 bool xo_pm_expression(const xo_pm_term **out, xo_pm_reader *r);
 bool xo_pm_typed(const xo_pm_expr **out, xo_pm_reader *r, xo_pm_type type);
-/* A bound, as in F<=k x=1, ends before any comparison. */
-bool xo_pm_constant(const xo_pm_expr **out, xo_pm_reader *r, xo_pm_type type, bool is_bound);
+bool xo_pm_constant(const xo_pm_expr **out, xo_pm_reader *r, xo_pm_type type);
 bool xo_pm_accept_relation(xo_relation *out, xo_pm_reader *r);
 
 /* queries.c */

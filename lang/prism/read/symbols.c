@@ -113,17 +113,21 @@ static bool read_body(xo_pm_reader *r, xo_pm_symbol *symbol) {
         return false;
     }
     if (symbol->role == XO_PM_IS_CONSTANT) {
-        if (!xo_pm_check_type(r, &term->expr, symbol->type) || !xo_pm_check_constant(r, term)) {
+        /* An irrational constant stays an expression, to be worked out at each precision. */
+        const bool is_irrational = term->value != NULL && term->value->doubt & XO_IRRATIONAL;
+        if (!xo_pm_check_type(r, &term->expr, symbol->type) ||
+            !(is_irrational || xo_pm_check_constant(r, term))) {
             return false;
         }
-        term = xo_pm_literal(r, symbol->type, term->value, term->expr.span);
+        term = is_irrational ? term : xo_pm_literal(r, symbol->type, term->value, term->expr.span);
     }
     symbol->term = term;
     if (symbol->is_given) {
         return r->cursor.at->kind == XO_PM_TOKEN_END || xo_pm_expect(r, ",");
     }
     return (symbol->names != XO_PM_LABEL_NAMES || xo_pm_check_type(r, &term->expr, XO_PM_BOOL)) &&
-           (symbol->names == XO_PM_PROPERTY_NAMES || xo_pm_expect(r, ";"));
+           (symbol->names == XO_PM_PROPERTY_NAMES ? xo_pm_check_property_end(r)
+                                                  : xo_pm_expect(r, ";"));
 }
 
 static bool read_definition(xo_pm_reader *r, xo_pm_symbol *symbol, xo_span use) {
@@ -139,7 +143,7 @@ static bool read_definition(xo_pm_reader *r, xo_pm_symbol *symbol, xo_span use) 
         return xo_fail_at(r->ctx, use, "%s is defined in terms of itself", symbol->name->text);
     }
     r->cursor = (xo_pm_cursor){symbol->body, renaming, symbol->in_properties};
-    symbol->is_being_read = true;
+    symbol->is_being_read = symbol->is_used = true;
     const bool ok = read_body(r, symbol);
     symbol->is_being_read = false;
     symbol->term = ok ? symbol->term : NULL; /* a later property must meet the same fault */

@@ -47,7 +47,7 @@ static size_t sign_length(const char *text) {
     return strchr("()[]{}<>=!&|+-*/^?:;,'", *text) != NULL ? 1 : 0;
 }
 
-static bool measure(xo_pm_token *token, const char *text, xo_context *ctx) {
+static void measure(xo_pm_token *token, const char *text) {
     size_t length = numeral_length(text);
     if (length > 0) {
         token->kind = XO_PM_TOKEN_NUMERAL;
@@ -57,17 +57,18 @@ static bool measure(xo_pm_token *token, const char *text, xo_context *ctx) {
     } else if (*text == '"') {
         token->kind = XO_PM_TOKEN_QUOTED;
         length = strcspn(text + 1, "\"\n") + 2;
-        if (text[length - 1] != '"') {
-            return xo_fail_at(ctx, token->span, "this quote is not closed on its line");
-        }
+        length = text[length - 1] == '"' ? length : 0;
     } else {
         token->kind = XO_PM_TOKEN_SIGN;
         length = sign_length(text);
     }
+    if (length == 0) {
+        token->kind = XO_PM_TOKEN_STRAY;
+        do {
+            length++;
+        } while (((unsigned char)text[length] & 0xC0) == 0x80); /* the rest of a UTF-8 character */
+    }
     token->span.length = (uint32_t)length;
-    return length > 0 ||
-           xo_fail_at(ctx, token->span, "this character has no meaning in the PRISM language") ||
-           xo_cure(ctx, "names are ASCII, quotes are straight, and a comment starts with //");
 }
 
 bool xo_pm_lex(xo_pm_reader *r, const xo_source *source) {
@@ -75,15 +76,45 @@ bool xo_pm_lex(xo_pm_reader *r, const xo_source *source) {
     for (const char *text = skip_blanks(source->text); *text != '\0';
          text = skip_blanks(source->text + end)) {
         xo_pm_token token = {.span = {source, (uint32_t)(text - source->text), 0}};
-        if (!xo_work(r->ctx, 1) || !measure(&token, text, r->ctx)) {
+        if (!xo_work(r->ctx, 1)) {
             return false;
         }
+        measure(&token, text);
         token.text = xo_pm_keep(r, text, token.span.length);
         *XO_PUSH(r->tokens) = token;
         end = token.span.offset + token.span.length;
     }
     *XO_PUSH(r->tokens) = (xo_pm_token){XO_PM_TOKEN_END, "", {source, end, 0}};
     return true;
+}
+
+bool xo_pm_check_tokens(xo_pm_reader *r, const xo_pm_token *first, const xo_pm_token *end) {
+    while (first < end && first->kind != XO_PM_TOKEN_STRAY) {
+        first++;
+    }
+    if (first == end) {
+        return true;
+    }
+    if (xo_pm_is(first, "\"")) {
+        return xo_fail_at(r->ctx, first->span, "this quote is not closed on its line");
+    }
+    return xo_fail_at(r->ctx, first->span, "this character has no meaning in the PRISM language") ||
+           xo_cure(r->ctx, "names are ASCII, quotes are straight, and a comment starts with //");
+}
+
+size_t xo_pm_gap_before(const xo_pm_token *token) {
+    return token->span.offset - token[-1].span.offset - token[-1].span.length;
+}
+
+bool xo_pm_starts_line(const xo_pm_token *token) {
+    const size_t gap = xo_pm_gap_before(token);
+    return memchr(token->span.source->text + token->span.offset - gap, '\n', gap) != NULL;
+}
+
+bool xo_pm_check_property_end(xo_pm_reader *r) {
+    const xo_pm_token *at = r->cursor.at;
+    return at->kind == XO_PM_TOKEN_END || xo_pm_starts_line(at) || xo_pm_is(at, ";") ||
+           xo_pm_expect(r, ";");
 }
 
 bool xo_pm_is(const xo_pm_token *token, const char *text) {
@@ -109,6 +140,9 @@ bool xo_pm_accept(xo_pm_reader *r, const char *text) {
 
 void xo_pm_fail_expected(xo_pm_reader *r, const char *what) {
     const xo_pm_token *at = r->cursor.at;
+    if (!xo_pm_check_tokens(r, at, at + 1)) {
+        return;
+    }
     xo_failure_set(r->ctx, XO_INVALID, 0, "expected %s before %s", what,
                    at->kind == XO_PM_TOKEN_END ? "the end" : at->text);
     xo_failure_locate(r->ctx, at->span);
@@ -118,9 +152,9 @@ bool xo_pm_expect(xo_pm_reader *r, const char *text) {
     if (xo_pm_accept(r, text)) {
         return true;
     }
-    if (r->cursor.in_properties && xo_pm_is(r->cursor.at, "U")) {
+    if (r->cursor.in_properties && xo_pm_is_among(r->cursor.at, "U W R")) {
         return xo_pm_refuse(r, r->cursor.at, "an LTL formula",
-                            "use one of F, G, X and U, directly inside P [ ]");
+                            "use just one of F, G, X, U, W and R inside P [ ]");
     }
     return xo_pm_expected(r, strcmp(text, ";") == 0 ? "a semicolon" : text);
 }
