@@ -17,8 +17,8 @@ OPTION(call_option, "call", "PLAYERS", "who calls, the one to decide last; with 
 OPTION(blinds_option, "blinds", "SMALL/BIG", "as in 50/100; stacks are counted before posting");
 OPTION(sb_option, "sb", "PLAYER", "who posts the small blind");
 OPTION(bb_option, "bb", "PLAYER", "who posts the big blind");
-OPTION(ante_option, "ante", "CHIPS", "from each player at the table");
-OPTION(bb_ante_option, "bb-ante", "CHIPS", "from the big blind alone");
+OPTION(ante_option, "ante", "CHIPS", "from each player at the table; 12.5% is of the big blind");
+OPTION(bb_ante_option, "bb-ante", "CHIPS", "from the big blind alone; 100% is one big blind");
 OPTION(table_option, "table", "PLAYERS", "the table within a larger field, as in 1-9");
 OPTION(win_option, "win", "CHANCE", "that the caller wins outright; gives each player's gain");
 OPTION(tie_option, "tie", "CHANCE", "of a split pot");
@@ -28,7 +28,8 @@ OPTION(envelopes_option, "envelopes", "LIST",
        "the mystery bounties left: a file, or as in 1x5000,8x100");
 OPTION(phase_option, "phase", "PLAYERS", "how many are left when mystery bounties begin");
 OPTION(pot_option, "pot", "CHIPS", "quick form, without stacks: the pot after the call");
-OPTION(bounty_option, "bounty", "AMOUNT", "quick form: in chips, or in cash with --worth");
+OPTION(bounty_option, "bounty", "AMOUNT",
+       "quick form: the whole bounty in chips, or in cash with --worth");
 OPTION(chips_option, "chips", "CHIPS", "quick form: a number of chips, such as a starting stack");
 OPTION(worth_option, "worth", "CASH", "quick form: what those chips are worth");
 
@@ -129,17 +130,50 @@ static xo_number *new_number(reader *r) {
     return x;
 }
 
-/* Leaves `out` alone when the option is not given. */
-static bool read_number(const xo_number **out, reader *r, const xo_option *option) {
+/* These three leave `out` alone when the option is not given. */
+static bool read_chance(const xo_number **out, reader *r, const xo_option *option) {
     if (!given(r, option)) {
         return true;
     }
-    const bool share =
-        option == &win_option || option == &tie_option || option == &progressive_option;
     xo_number *x = new_number(r);
     *out = x;
-    return (share ? xo_option_read_chance : xo_option_read_amount)(x->fraction, option->name,
-                                                                   given(r, option), r->ctx);
+    return xo_option_read_chance(x->fraction, option->name, given(r, option), r->ctx) &&
+           (option != &tie_option || strcmp(given(r, option), "1") != 0 ||
+            xo_fail(r->ctx, XO_INVALID, "--tie 1 would split every pot") ||
+            xo_cure(r->ctx, "write 1%% or 100%%"));
+}
+
+/* `cash` says whether the amount has a currency. */
+static bool read_amount(const xo_number **out, bool *cash, reader *r, const xo_option *option) {
+    if (!given(r, option)) {
+        return true;
+    }
+    xo_number *x = new_number(r);
+    xo_quantity quantity = {0};
+    const bool ok =
+        xo_poker_option_amount(&quantity, x->fraction, option, given(r, option), r->ctx);
+    *out = x;
+    *cash = *cash || quantity.money;
+    return ok;
+}
+
+/* A percentage is of the big blind, which is NULL when there is none. */
+static bool read_ante(const xo_number **out, const xo_number *big, reader *r,
+                      const xo_option *option) {
+    const char *text = given(r, option);
+    if (!text || !xo_quantity_is_percent(text)) {
+        return read_amount(out, &(bool){false}, r, option);
+    }
+    if (!big || xo_number_is_zero(big)) {
+        return xo_fail(r->ctx, XO_INVALID, "--%s %.60s needs a big blind to be a share of",
+                       option->name, text) ||
+               xo_cure(r->ctx, "give --blinds, or the ante in chips");
+    }
+    xo_number *x = new_number(r);
+    *out = x;
+    const bool ok = xo_option_read_amount(x->fraction, option->name, text, r->ctx);
+    fmpq_mul(x->fraction, x->fraction, big->fraction);
+    return ok;
 }
 
 static bool run_quick(xo_report *report, reader *r) {
@@ -152,10 +186,25 @@ static bool run_quick(xo_report *report, reader *r) {
         }
     }
     xo_pot_question q = {.goal = r->request->goal};
-    return read_number(&q.call, r, &call_option) && read_number(&q.pot, r, &pot_option) &&
-           read_number(&q.bounty, r, &bounty_option) && read_number(&q.chips, r, &chips_option) &&
-           read_number(&q.worth, r, &worth_option) &&
-           read_number(&q.progressive, r, &progressive_option) &&
+    bool cash_pot = false;
+    bool cash_bounty = false;
+    bool cash_chips = false;
+    bool cash_worth = false;
+    if (!read_amount(&q.call, &cash_pot, r, &call_option) ||
+        !read_amount(&q.pot, &cash_pot, r, &pot_option) ||
+        !read_amount(&q.bounty, &cash_bounty, r, &bounty_option) ||
+        !read_amount(&q.chips, &cash_chips, r, &chips_option) ||
+        !read_amount(&q.worth, &cash_worth, r, &worth_option) ||
+        !read_chance(&q.progressive, r, &progressive_option)) {
+        return false;
+    }
+    if (q.chips ? cash_pot != cash_chips && q.pot : cash_bounty && !cash_pot) {
+        return xo_fail(r->ctx, XO_INVALID, "the bounty and the pot would mix cash with chips") ||
+               xo_cure(r->ctx, "give the pot in chips, and turn a cash bounty into chips as in "
+                               "--bounty 50 --chips 40k --worth 100");
+    }
+    return (!cash_chips || cash_worth ||
+            xo_fail(r->ctx, XO_INVALID, "--chips takes chips, and --worth their cash value")) &&
            xo_report_pot_odds(report, &q, r->ctx);
 }
 
@@ -186,6 +235,33 @@ static bool add_blind(xo_hand *hand, const xo_number *amount, const reader *r,
     return ok;
 }
 
+/* In 1/2k the k is likely meant for both blinds; in 500/1k it is not. */
+static bool read_blind_sizes(fmpq_t small, fmpq_t big, const char *first, const char *second,
+                             xo_context *ctx) {
+    enum { WIDEST_RATIO = 100 };
+    xo_quantity low;
+    xo_quantity high;
+    if (!xo_poker_option_amount(&low, small, &blinds_option, first, ctx) ||
+        !xo_poker_option_amount(&high, big, &blinds_option, second, ctx)) {
+        return false;
+    }
+    fmpq_t scaled;
+    fmpq_init(scaled);
+    fmpq_mul_ui(scaled, small, WIDEST_RATIO);
+    const bool shared =
+        high.scaled && !low.scaled && !fmpq_is_zero(small) && fmpq_cmp(scaled, big) <= 0;
+    fmpq_clear(scaled);
+    if (shared) {
+        return xo_fail(ctx, XO_INVALID,
+                       "in --blinds %.30s/%.30s, the scale may be of one blind or both", first,
+                       second) ||
+               xo_cure(ctx, "write each in full, as in --blinds 1k/2k");
+    }
+    return fmpq_cmp(small, big) <= 0 ||
+           xo_fail(ctx, XO_INVALID, "in --blinds %.30s/%.30s, the small blind is the larger", first,
+                   second);
+}
+
 static bool read_blinds(xo_hand *hand, reader *r) {
     const char *text = given(r, &blinds_option);
     if (!text) {
@@ -200,12 +276,9 @@ static bool read_blinds(xo_hand *hand, reader *r) {
     xo_number *big = new_number(r);
     char *first = xo_string_slice(text, (size_t)(slash - text));
     const bool ok =
-        xo_option_read_amount(small->fraction, blinds_option.name, first, r->ctx) &&
-        xo_option_read_amount(big->fraction, blinds_option.name, slash + 1, r->ctx) &&
-        (fmpq_cmp(small->fraction, big->fraction) <= 0 ||
-         xo_fail(r->ctx, XO_INVALID, "in --blinds %.60s, the small blind is the larger", text)) &&
+        read_blind_sizes(small->fraction, big->fraction, first, slash + 1, r->ctx) &&
         add_blind(hand, small, r, &sb_option) && add_blind(hand, big, r, &bb_option) &&
-        read_number(&hand->blinds.items[hand->blinds.count - 1].ante, r, &bb_ante_option);
+        read_ante(&hand->blinds.items[hand->blinds.count - 1].ante, big, r, &bb_ante_option);
     xo_free(first);
     return ok;
 }
@@ -214,7 +287,9 @@ static bool read_hand(xo_hand *hand, reader *r) {
     return read_players(&hand->shovers, hand, r, &shove_option) &&
            read_players(&hand->callers, hand, r, &call_option) &&
            read_players(&hand->table, hand, r, &table_option) && read_blinds(hand, r) &&
-           read_number(&hand->ante, r, &ante_option) &&
+           read_ante(&hand->ante,
+                     hand->blinds.count ? hand->blinds.items[hand->blinds.count - 1].amount : NULL,
+                     r, &ante_option) &&
            (!hand->ante || hand->table.count > 0 || hand->players <= FULL_TABLE ||
             xo_fail(r->ctx, XO_INVALID, "it is not clear which of the %zu players pay the ante",
                     hand->players) ||
@@ -277,7 +352,7 @@ static bool read_bounties(xo_bounties *bounties, xo_poker_field *field, reader *
             bounties->heads = field->bounties;
         }
     }
-    return read_number(&bounties->progressive, r, &progressive_option) &&
+    return read_chance(&bounties->progressive, r, &progressive_option) &&
            (!field->in_percent || !(bounties->heads || bounties->pool) ||
             xo_fail(r->ctx, XO_INVALID,
                     "cash bounties cannot be weighed against prizes in percent") ||
@@ -294,7 +369,7 @@ static bool read_chances(xo_allin_question *q, reader *r) {
                        contenders) ||
                xo_cure(r->ctx, "give the chance of each, as in --orders '1>2>3:40%%,2>1=3:60%%'");
     }
-    ok = ok && read_number(&win, r, &win_option) && read_number(&q->tie, r, &tie_option) &&
+    ok = ok && read_chance(&win, r, &win_option) && read_chance(&q->tie, r, &tie_option) &&
          (!win || xo_showdowns_heads_up(&q->showdowns, hand, win, q->tie, r->ctx));
     const xo_option_values orders = xo_request_values(r->request, &orders_option);
     for (size_t i = 0; ok && i < orders.count; i++) {
@@ -340,7 +415,8 @@ static bool run_hand(xo_report *report, reader *r) {
     if (ok) {
         bool *shown = players_shown(&q.allin.hand);
         q.shown = shown;
-        ok = xo_report_allin(report, &q, r->ctx);
+        ok = xo_report_allin(report, &q, r->ctx) &&
+             xo_poker_note_missing_chips(report, &field, r->ctx);
         xo_free(shown);
     }
     xo_showdowns_clear(&q.showdowns);
@@ -352,7 +428,11 @@ static bool run_hand(xo_report *report, reader *r) {
 static bool run_allin(xo_report *report, const xo_request *request, xo_context *ctx) {
     reader r = {.request = request, .ctx = ctx};
     const bool quick = given(&r, &pot_option) || given(&r, &chips_option);
+    /* In the quick form, --call is one price. */
+    static const xo_option *const lists[] = {&call_option, &shove_option, &table_option,
+                                             &orders_option, NULL};
     const bool ok = check_options(request, ctx) &&
+                    xo_poker_check_repeats(request, lists + quick, ctx) &&
                     (quick || given(&r, &xo_stacks_option) ||
                      xo_fail(ctx, XO_INVALID, "allin needs --stacks, or --call and --pot") ||
                      xo_cure(ctx, "for example: exactodds allin %s", request->command->example)) &&

@@ -1,7 +1,6 @@
 /* The command for the Independent Chip Model. */
 #include "cli/commands/commands.h"
 #include "cli/commands/poker_options.h"
-#include "cli/request/values.h"
 #include "lang/poker/icm_report.h"
 #include "lang/poker/seats.h"
 #include "models/icm/deal.h"
@@ -77,12 +76,13 @@ static bool check_seats(const extras *asked, const xo_poker_field *field, xo_con
     return xo_cure(ctx, "choose the players with --table, as in --table 1-9");
 }
 
-static bool read_held(xo_number *held, const char *value, xo_context *ctx) {
-    if (strchr(value, '%')) {
-        return xo_fail(ctx, XO_INVALID, "--hold-back takes an amount, not a percentage") ||
-               xo_cure(ctx, "write it as the prizes are shown, as in --hold-back 500");
-    }
-    return xo_option_read_amount(held->fraction, hold_back_option.name, value, ctx);
+static bool read_held(xo_number *held, const char *value, const xo_poker_field *field,
+                      xo_context *ctx) {
+    xo_quantity quantity;
+    return xo_poker_option_amount(&quantity, held->fraction, &hold_back_option, value, ctx) &&
+           (!quantity.money || !field->in_percent ||
+            xo_fail(ctx, XO_INVALID, "cash cannot be held back from prizes in percent") ||
+            xo_cure(ctx, "give the prize pool with --pool"));
 }
 
 static bool read_extras(extras *asked, const xo_poker_field *field, const xo_request *request,
@@ -97,28 +97,14 @@ static bool read_extras(extras *asked, const xo_poker_field *field, const xo_req
     for (size_t i = 0; field->bounties && i < field->players; i++) {
         xo_number_add(&asked->bounty_pool, &asked->bounty_pool, &field->bounties[i], ctx);
     }
-    return (!table || xo_seats_read(asked->seated, table, field->names, field->players, ctx)) &&
-           (!held || read_held(&asked->held, held, ctx)) && check_seats(asked, field, ctx);
-}
-
-/* The stacks are taken for the whole field, so one table alone would be paid the top prizes. */
-static bool note_missing_chips(xo_report *report, const xo_poker_field *field, xo_context *ctx) {
-    const xo_tournament tournament = xo_poker_field_tournament(field);
-    xo_number chips;
-    xo_number_init(&chips);
-    xo_tournament_chips(&chips, &tournament, ctx);
-    bool missing = false;
-    bool ok = xo_number_relate(&missing, &chips, XO_LESS, &field->total_chips, ctx);
-    if (ok && missing) {
-        xo_text text = {0};
-        xo_text_format(&text,
-                       "the stacks hold %s of the structure's %s chips, but count as everyone",
-                       xo_brief(&chips).text, xo_brief(&field->total_chips).text);
-        xo_result note = {.kind = XO_RESULT_TEXT, .text = xo_text_take(&text)};
-        ok = xo_report_add(report, "note", &note, true, ctx);
+    const xo_option_values tables = xo_request_values(request, &table_option);
+    bool ok = true;
+    for (size_t i = 0; ok && i < tables.count; i++) {
+        ok = xo_seats_read(asked->seated, tables.items[i], field->names, field->players, ctx);
     }
-    xo_number_clear(&chips);
-    return ok;
+    xo_free((void *)tables.items);
+    return ok && (!held || read_held(&asked->held, held, field, ctx)) &&
+           check_seats(asked, field, ctx);
 }
 
 static bool answer(xo_report *report, xo_poker_field *field, extras *asked,
@@ -140,13 +126,16 @@ static bool answer(xo_report *report, xo_poker_field *field, extras *asked,
     if (report->results.items[0].kind == XO_RESULT_UNKNOWN) {
         return true; /* the rest would only meet the same limit */
     }
-    return note_missing_chips(report, field, ctx) &&
+    return xo_poker_note_missing_chips(report, field, ctx) &&
            (!asked->finishes || xo_report_finishes(report, &question, ctx)) &&
            (!asked->bubble || xo_report_bubble(report, &question, ctx)) &&
            (!asked->deal || xo_report_deal(report, &question, &asked->held, ctx));
 }
 
 static bool run_icm(xo_report *report, const xo_request *request, xo_context *ctx) {
+    if (!xo_poker_check_repeats(request, (const xo_option *const[]){&table_option, NULL}, ctx)) {
+        return false;
+    }
     xo_poker_field field;
     extras asked = {0};
     xo_number_init(&asked.held);

@@ -29,7 +29,7 @@ const xo_option xo_structure_option = {
 const xo_option xo_bounties_option = {
     .name = "bounties",
     .argument = "LIST|FILE",
-    .help = "the bounty on each player, or one for all",
+    .help = "the whole bounty on each player, not its cash half; or one for all",
 };
 
 const xo_option xo_names_option = {
@@ -51,10 +51,43 @@ static bool check_standard_input(const xo_request *request, xo_context *ctx) {
            xo_cure(ctx, "give the others as lists or files");
 }
 
+bool xo_poker_check_repeats(const xo_request *request, const xo_option *const *lists,
+                            xo_context *ctx) {
+    bool ok = true;
+    for (const xo_option *const *option = request->command->options; ok && *option; option++) {
+        const xo_option *const *list = lists;
+        while (*list && *list != *option) {
+            list++;
+        }
+        const xo_option_values values = xo_request_values(request, *option);
+        for (size_t i = 1; ok && !*list && i < values.count; i++) {
+            ok = strcmp(values.items[i], values.items[0]) == 0 ||
+                 xo_fail(ctx, XO_INVALID, "--%s is given twice", (*option)->name) ||
+                 xo_cure(ctx, "give it once; a list has commas between its items");
+        }
+        xo_free((void *)values.items);
+    }
+    return ok;
+}
+
+bool xo_poker_option_amount(xo_quantity *quantity, fmpq_t out, const xo_option *option,
+                            const char *text, xo_context *ctx) {
+    if (!xo_option_read_amount(out, option->name, text, ctx) ||
+        !xo_quantity_read_typed(quantity, out, text, ctx)) {
+        return false;
+    }
+    const bool share = quantity->percent || (quantity->fraction && fmpq_cmp_ui(out, 1) <= 0);
+    return !share ||
+           xo_fail(ctx, XO_INVALID, "--%s takes an amount, not a percentage or share such as %.60s",
+                   option->name, text) ||
+           xo_cure(ctx, "write the amount itself, as in 500 or 0.5");
+}
+
 static bool read_pool(xo_poker_field *field, const char *text, xo_context *ctx) {
     fmpq_t pool;
     fmpq_init(pool);
-    const bool ok = xo_option_read_amount(pool, xo_pool_option.name, text, ctx) &&
+    xo_quantity quantity;
+    const bool ok = xo_poker_option_amount(&quantity, pool, &xo_pool_option, text, ctx) &&
                     xo_poker_share_pool(field, pool, ctx);
     fmpq_clear(pool);
     return ok;
@@ -91,4 +124,23 @@ bool xo_poker_field_from_request(xo_poker_field *field, const xo_request *reques
            (!bounties.text || xo_poker_read_bounties(field, &bounties, ctx)) &&
            (!payouts.text || xo_poker_read_payouts(field, &payouts, structure, ctx)) &&
            (!pool || read_pool(field, pool, ctx)) && name_the_unnamed(field);
+}
+
+bool xo_poker_note_missing_chips(xo_report *report, const xo_poker_field *field, xo_context *ctx) {
+    const xo_tournament tournament = xo_poker_field_tournament(field);
+    xo_number chips;
+    xo_number_init(&chips);
+    xo_tournament_chips(&chips, &tournament, ctx);
+    bool missing = false;
+    bool ok = xo_number_relate(&missing, &chips, XO_LESS, &field->total_chips, ctx);
+    if (ok && missing) {
+        xo_text text = {0};
+        xo_text_format(&text,
+                       "the stacks hold %s of the structure's %s chips, but count as everyone",
+                       xo_brief(&chips).text, xo_brief(&field->total_chips).text);
+        xo_result note = {.kind = XO_RESULT_TEXT, .text = xo_text_take(&text)};
+        ok = xo_report_add(report, "note", &note, true, ctx);
+    }
+    xo_number_clear(&chips);
+    return ok;
 }

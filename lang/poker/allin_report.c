@@ -261,12 +261,61 @@ static bool add_gains(xo_draft *d, xo_context *ctx) {
     return ok;
 }
 
+/* Some sites show only the cash half of a progressive bounty. */
+static void explain_bounties(xo_draft *d, xo_context *ctx) {
+    const xo_bounties *bounties = &question_of(d)->allin.bounties;
+    if (bounties->heads && !bounties->pool) {
+        xo_text words = {0};
+        xo_text_add(&words, bounties->progressive
+                                ? "are taken whole, not as the part that is paid in cash"
+                                : "are taken whole, and a knockout pays all of one");
+        xo_draft_add_words(d, "bounties", &words, ctx);
+    }
+}
+
+/* A big blind who faces no raise would check, which the fold that is priced does not allow for. */
+static bool note_short_shove(xo_draft *d, xo_context *ctx) {
+    const xo_hand *hand = &question_of(d)->allin.hand;
+    if (hand->blinds.count == 0) {
+        return true;
+    }
+    const xo_blind *big = &hand->blinds.items[hand->blinds.count - 1];
+    bool raised =
+        xo_players_hold(&hand->shovers, big->player) ||
+        (xo_players_hold(&hand->callers, big->player) && big->player != xo_hand_caller(hand));
+    xo_number posted;
+    xo_number_init(&posted);
+    xo_number_set(&posted, big->amount);
+    if (hand->ante) {
+        xo_number_add(&posted, &posted, hand->ante, ctx);
+    }
+    bool ok = true;
+    for (size_t i = 0; ok && !raised && i < hand->shovers.count; i++) {
+        ok = xo_number_relate(&raised, &hand->stacks[hand->shovers.items[i]], XO_GREATER, &posted,
+                              ctx);
+    }
+    if (ok && !raised) {
+        xo_text words = {0};
+        xo_text_format(&words, "no shove is above the big blind, so %s %s",
+                       hand->names[big->player],
+                       big->player == xo_hand_caller(hand) ? "calls for free"
+                                                           : "could check, but is taken to fold");
+        xo_draft_add_words(d, "short shove", &words, ctx);
+    }
+    xo_number_clear(&posted);
+    return ok;
+}
+
 static bool fill_allin(xo_draft *d, xo_context *ctx) {
     const xo_hand *hand = &question_of(d)->allin.hand;
     const bool heads_up = hand->shovers.count + hand->callers.count == 2;
     const bool has_chances = question_of(d)->showdowns.count > 0;
-    return ((has_chances && !heads_up) || add_needed(d, ctx)) &&
-           (!has_chances || add_gains(d, ctx));
+    const bool ok =
+        ((has_chances && !heads_up) || add_needed(d, ctx)) && (!has_chances || add_gains(d, ctx));
+    if (ok) {
+        explain_bounties(d, ctx);
+    }
+    return ok && note_short_shove(d, ctx);
 }
 
 bool xo_report_allin(xo_report *report, const xo_allin_question *question, xo_context *ctx) {

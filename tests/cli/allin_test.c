@@ -94,3 +94,58 @@ TEST(misuse_is_named) {
     assert_rejected(B_CALLS_C("--envelopes", "2x15"), "too few");
     assert_rejected(B_CALLS_C("--progressive", "50%"), "none are given");
 }
+
+/* 30% and 100% of the big blind are the antes of posted_chips_count_once. */
+TEST(an_ante_in_percent_is_of_the_big_blind) {
+    program_run run =
+        B_CALLS_C("--blinds", "50/100", "--sb", "C", "--bb", "B", "--ante", "30%", JSON);
+    assert_json(run, "/results/0/exact", "187/403");
+    run = B_CALLS_C("--blinds", "50/100", "--sb", "C", "--bb", "B", "--bb-ante", "100%", JSON);
+    assert_json(run, "/results/0/exact", "19/41");
+    assert_rejected(B_CALLS_C("--ante", "10%"), "needs a big blind");
+}
+
+/* B adds 1000 for a pot of 4000. */
+TEST(a_scale_on_one_blind_is_read_only_when_it_cannot_be_of_both) {
+    const program_run run = B_CALLS_C("--blinds", "500/1k", "--sb", "C", "--bb", "B", JSON);
+    assert_json(run, "/results/0/exact", "1/4");
+    assert_rejected(B_CALLS_C("--blinds", "1/2k", "--sb", "C", "--bb", "B"), "1k/2k");
+    assert_rejected(B_CALLS_C("--blinds", "0.5/1万", "--sb", "C", "--bb", "B"), "1k/2k");
+}
+
+TEST(no_amount_is_taken_for_another) {
+    assert_rejected(B_CALLS_C("--blinds", "50%/100%", "--sb", "C", "--bb", "B"), "share");
+    assert_rejected(B_CALLS_C("--ante", "1/8"), "share");
+    assert_rejected(B_CALLS_C("--tie", "1"), "1%");
+    assert_rejected(B_CALLS_C("--bounties", "5", "--bounties", "6"), "twice");
+    assert_rejected(RUN("allin", "--call", "9", "--pot", "22", "--bounty", "50%"),
+                    "--bounty takes");
+    assert_rejected(RUN("allin", "--call", "50%", "--pot", "22"), "--call takes");
+    assert_rejected(RUN("allin", "--call", "9", "--call", "8", "--pot", "22"), "twice");
+    assert_rejected(RUN("allin", "--call", "9", "--pot", "22", "--bounty", "$8"), "mix cash");
+    assert_rejected(RUN("allin", "--bounty", "5", "--chips", "$100", "--worth", "40k"),
+                    "takes chips");
+    assert_json(RUN("allin", "--call", "$9", "--pot", "$22", "--bounty", "$8", JSON),
+                "/results/1/exact", "3/10");
+}
+
+TEST(the_report_says_that_bounties_are_whole) {
+    assert_has(B_CALLS_C("--bounties", "10", "--progressive", "50%").out, "taken whole, not");
+    assert_has(B_CALLS_C("--bounties", "10").out, "pays all of one");
+}
+
+/* B, the small blind, adds 50 and not 10. C can win 180, and B takes the side pot of 80 either way,
+ * so B has 2950 after a fold, 2980 after a loss and 3160 after a win. */
+TEST(a_short_shove_is_called_for_the_big_blind) {
+    const program_run run =
+        RUN("allin", "--stacks", "A=5000,B=3000,C=60", "--payouts", "50,30,20", "--shove", "C",
+            "--call", "B", "--blinds", "50/100", "--sb", "B", "--bb", "A");
+    assert_has(run.out, "= -1/6");
+    assert_has(run.out, "A could check");
+}
+
+/* B has 32.75 after a fold or a tie, 40 after a win and 74/3 after a loss. With ties of 10%,
+ * 40 w + 3.275 + (0.9 - w) 74/3 = 32.75 at w = 873/1840, and the equity is 5% more. */
+TEST(ties_move_the_equity_needed) {
+    assert_json(B_CALLS_C("--tie", "10%", JSON), "/results/1/exact", "193/368");
+}

@@ -106,3 +106,18 @@ TEST(what_cannot_be_answered_is_refused_before_any_figure) {
     assert_refusal(RUN("icm", "--stacks", "1,2"), 2, "--payouts");
     assert_refusal(RUN("icm", "--stacks=1,2", "--payouts=60%,40%", "--bounties=5"), 2, "--pool");
 }
+
+#define IN_PERCENT(...)                                                                            \
+    RUN("icm", "--stacks", "Ann=5,Bo=3,Cy=2", "--payouts", "70%,30%", __VA_ARGS__)
+
+TEST(no_option_is_dropped_or_taken_for_another_amount) {
+    assert_has(IN_PERCENT("--pool", "90%").err, "--pool takes an amount");
+    assert_has(IN_PERCENT("--hold-back", "1/10").err, "--hold-back takes an amount");
+    assert_has(IN_PERCENT("--hold-back", "$10").err, "--pool");
+    assert_has(IN_PERCENT("--stacks", "7,8").err, "twice");
+    const program_run apart = IN_PERCENT("--table", "Ann", "--table", "Cy");
+    assert_exit(apart, 0);
+    char *text = xo_string_copy(apart.out);
+    ck_assert_str_eq(text, IN_PERCENT("--table", "Ann,Cy").out);
+    xo_free(text);
+}
