@@ -15,8 +15,7 @@ static const char *const ODDS_WORDS[] = {"⁄", "in", "chance in", "out of", NUL
 typedef struct {
     xo_figure *figure;
     const char *at; /* after a failure, where its cause starts */
-    bool money;
-    bool fraction; /* odds written as 1/N or N分の1 */
+    bool fraction;  /* odds written as 1/N or N分の1 */
     xo_context *ctx;
 } reader;
 
@@ -52,8 +51,8 @@ static void take_prefix(reader *in) {
         } else if (!has_sign && take_sign(in)) {
             has_sign = true;
         } else {
-            more = !in->money && take_currency(in);
-            in->money = in->money || more;
+            more = !in->figure->money && take_currency(in);
+            in->figure->money = in->figure->money || more;
         }
     }
     xo_take_any(&in->at, times);
@@ -71,7 +70,7 @@ static bool take_amount(xo_amount *amount, fmpq_t value, reader *in) {
         return xo_refuse_bound(in->at, in->ctx) && refuse_words(in);
     }
     fmpq_zero(value);
-    if (!xo_amount_read(amount, fmpq_numref(value), in->at, in->money, in->ctx) ||
+    if (!xo_amount_read(amount, fmpq_numref(value), in->at, in->figure->money, in->ctx) ||
         !xo_numeral_scale(value, amount->last_place, in->ctx)) {
         return false;
     }
@@ -250,7 +249,7 @@ static bool take_figure(reader *in) {
     figure->proportion = take_proportion(&figure->proportion_words, in);
     const xo_term *first = figure->amount.terms;
     /* $5 per thousand is a price, and 3割2分 is a proportion already. */
-    if (figure->proportion != 0 && (in->money || first->power < 0)) {
+    if (figure->proportion != 0 && (in->figure->money || first->power < 0)) {
         in->at = words;
         return xo_fail(in->ctx, XO_INVALID, "this amount cannot also be a proportion") ||
                xo_cure(in->ctx, "if these words are a mere unit, put them in double quotes");

@@ -16,6 +16,7 @@ struct xo_figure {
     slong last_place; /* the power of ten of the last digit of size that counts */
     slong proportion; /* -2 for a percentage */
     xo_slice proportion_words;
+    bool money; /* a currency stands before it */
     bool negative;
     bool odds;
     bool rough;

@@ -106,7 +106,7 @@ static bool take_unit_word(const char **at, struct xo_figure *figure, xo_context
         *at = rough;
         return true;
     }
-    const xo_word word = xo_word_at(*at, false);
+    const xo_word word = xo_word_at(*at, figure->money);
     /* "46.8% (percent)" says it twice, and means it once. */
     if (word.kind != XO_WORD_UNIT &&
         (word.kind != XO_WORD_RATIO || word.power != figure->proportion)) {

@@ -62,7 +62,7 @@ static const scale RATIOS[] = {
 
 /* Each list of words has a space before and after every word. A plural in -s counts as its word. */
 static const char DOUBTFUL[] =
-    " m b t bp pp ppt pc pcm cr lac grand gross score myriad mill kilo mega giga tera"
+    " m b t bp pp ppt pc pcm cr lac grand gross score myriad mill bill kilo mega giga tera"
     " milli micro nano dozen doz pair couple brace half halve third quarter zero one two three "
     "four five"
     " six sixe seven eight nine ten eleven twelve twenty twenties fifty fifties odd sigma decibel"
@@ -71,16 +71,18 @@ static const char UNITS[] =
     /* Money and stakes */
     " yen dollar euro pound cent pence penny pennies won yuan rupee peso franc buck quid usd eur "
     "gbp"
-    " jpy bb sb ptbb evbb bi blind ante chip coin gold silver zeny meso mana cash money bill"
+    " jpy bb sb ptbb evbb blind ante chip coin gold silver zeny meso mana cash money"
     " profit net ev equity roi rtp ko bounty bonus jackpot pot bet fee"
     /* Play */
     " g r rpk rpm pt xp exp hp mp sp dmg damage dp spin roll pull draw hand game round turn"
     " win loss hit miss pass toss guess success try run die dice card ball gem orb key"
     " box set way row leg lap rep copy level lv star step move point time x fold"
     " people person men women children player head unit item piece pcs each ea"
+    " ticket attempt trial flip stone wish summon match seat place token credit medal pack session"
+    " tournament buy entry shot throw kill drop proc crown decision permutation milestone cycle"
     /* Measures */
     " s ms ns sec second min minute h hr hour d day wk week mo month y yr year mm cm km inch ft"
-    " foot feet yd mi mile meter metre mg kg lb oz ton l ml mph kph hz bit byte nat deg degree rad"
+    " foot feet yd mile meter metre mg kg lb oz ton l ml mph kph hz bit byte nat deg degree rad"
     " decade century centuries decimal deck"
     /* Words that join or describe these */
     " a an the per of on in at for to with big small free total average avg mean expected"
@@ -208,8 +210,13 @@ static xo_word_kind english_kind(const char *word) {
     if (is_listed(UNITS, word, length) || is_listed(UNITS, word, singular)) {
         return XO_WORD_UNIT;
     }
-    bool numeric = strstr(word, "illi") != NULL ||
-                   (ends_with(word, "ths") && !is_listed(" deaths births paths ", word, length));
+    char stripped[LONGEST_WORD + 1];
+    snprintf(stripped, sizeof stripped, "%.*s", (int)singular, word);
+    const char *at = stripped;
+    bool numeric = take_scale(&at, WORDS) || take_scale(&at, RATIOS) ||
+                   strstr(word, "illi") != NULL ||
+                   (ends_with(word, "ths") &&
+                    !is_listed(" deaths births paths lengths widths ", word, length));
     for (const char *const *stem = NUMBER_STEMS; *stem; stem++) {
         numeric = numeric || strncmp(word, *stem, strlen(*stem)) == 0;
     }
@@ -219,7 +226,8 @@ static xo_word_kind english_kind(const char *word) {
     return plural && !numeric ? XO_WORD_UNIT : XO_WORD_UNKNOWN;
 }
 
-static xo_word_kind take_spelt(const char **at) {
+static xo_word_kind take_spelt(const char **at, bool money) {
+    const char *start = *at;
     char word[LONGEST_WORD + 1] = "";
     size_t length = 0;
     bool english = true;
@@ -228,6 +236,10 @@ static xo_word_kind take_spelt(const char **at) {
         if (english) {
             word[length++] = (char)utf8proc_tolower(xo_peek(*at));
         }
+    }
+    /* 5MM is five million in finance, and $5G five grand. */
+    if ((strcmp(word, "mm") == 0 && xo_peek(start) == 'M') || (money && strcmp(word, "g") == 0)) {
+        return XO_WORD_DOUBTFUL;
     }
     const int32_t next = xo_peek(*at);
     const bool metres = strcmp(word, "m") == 0 && (next == U'²' || next == U'³');
@@ -299,7 +311,7 @@ static xo_word_kind take_word(slong *power, const char **at, bool money) {
         return take_japanese(at);
     }
     if (is_spelling(xo_peek(*at))) {
-        return take_spelt(at);
+        return take_spelt(at, money);
     }
     *at += xo_character_at(*at).length;
     return XO_WORD_UNKNOWN;
