@@ -50,6 +50,14 @@ static void list_printed(xo_text *text, const xo_node *node, const xo_printed *p
     }
 }
 
+/* 0.3300 after 0.33 for the same name is worked out from nothing: it only claims more digits. */
+static bool repeats_figure(const claim_job *job) {
+    const xo_node *root = job->statement->formula.root;
+    const xo_figure *earlier =
+        root->kind == XO_NODE_DEFINED ? job->printed->figures[root->index] : NULL;
+    return earlier && fmpq_equal(xo_figure_value(earlier), xo_figure_value(job->statement->figure));
+}
+
 /* Turns a wrong verdict into carried when earlier printed figures give this one. */
 static bool try_carrying(claim_job *job, xo_context *ctx) {
     xo_text names = {0};
@@ -99,7 +107,7 @@ static bool attempt_verdict(void *data, xo_context *ctx) {
     xo_number_init(&value);
     const bool ok = evaluate_claim(&value, job, NULL) &&
                     xo_figure_judge(&job->verdict, job->statement->figure, &value, ctx) &&
-                    (job->verdict != XO_WRONG || try_carrying(job, ctx));
+                    (job->verdict != XO_WRONG || repeats_figure(job) || try_carrying(job, ctx));
     if (ok && ctx->trace) {
         record_verdict(job, &value, ctx);
     }

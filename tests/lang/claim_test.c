@@ -55,3 +55,9 @@ TEST(a_figure_of_thousands_of_digits_is_put_right) {
     xo_report_clear(&report);
     xo_text_clear(&sheet);
 }
+
+TEST(a_figure_is_not_carried_from_itself) {
+    assert_gives("x = 1/3\nclaim x ~ 0.33\nclaim x ~ 0.3300\nclaim x ~ 33.0%",
+                 "holds; wrong; wrong");
+    assert_gives("x = 0.346\nclaim x ~ 0.35\nclaim x ~ 0.4", "holds; carried");
+}
