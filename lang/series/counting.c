@@ -135,7 +135,7 @@ const xo_sequence *xo_form_binomial(xo_reader *reader, const xo_sequence *n, con
             const xo_sequence *mirror = xo_form_add(reader, xo_form_whole(reader, -1), -1, left);
             const xo_sequence *size = xo_form_binomial(reader, mirror, k);
             return size ? xo_form_mul(reader, size,
-                                      xo_form_pow(reader, xo_form_whole(reader, -1), k))
+                                      xo_form_pow(reader, xo_form_whole(reader, -1), 0, k))
                         : NULL;
         }
         if (small_count(reader, left) >= 0) {
@@ -237,7 +237,7 @@ static const xo_sequence *times_growth(xo_reader *reader, const xo_sequence *for
         return NULL;
     }
     line.offset = xo_reader_number(reader, 0);
-    return xo_form_mul(reader, form, xo_form_pow(reader, base, xo_form_line(reader, line)));
+    return xo_form_mul(reader, form, xo_form_pow(reader, base, 0, xo_form_line(reader, line)));
 }
 
 const xo_sequence *xo_form_law(xo_reader *reader, const xo_law *law,

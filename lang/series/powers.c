@@ -135,7 +135,27 @@ static const xo_sequence *fractional_power(xo_reader *reader, const xo_sequence 
                : NULL;
 }
 
-static const xo_sequence *power_of_constant(xo_reader *reader, const xo_number *base,
+/* The term's base is c^(p/q) for the named c, which is the p-th power of the constant c^(1/q). */
+static void name_base(xo_series_term *term, xo_reader *reader, uint32_t name,
+                      const xo_number *slope) {
+    const fmpz *p = fmpq_numref(slope->fraction);
+    if (name == 0 || !term->base.doubt || slope->doubt || fmpz_bits(p) >= 32) {
+        return;
+    }
+    xo_text text = {0};
+    xo_text_format(&text, "root %u ", name);
+    xo_text_add_fmpz(&text, fmpq_denref(slope->fraction));
+    const uint32_t root = xo_reader_name(reader, &text);
+    for (size_t i = 0; i < XO_MOST_NAMED_CONSTANTS; i++) {
+        if (reader->constants[i] == root || reader->constants[i] == 0) {
+            reader->constants[i] = root;
+            term->base_formula.exponents[i] = (int32_t)fmpz_get_si(p);
+            return;
+        }
+    }
+}
+
+static const xo_sequence *power_of_constant(xo_reader *reader, const xo_number *base, uint32_t name,
                                             const xo_sequence *exponent) {
     int sign = 0;
     if (xo_number_is_one(base)) {
@@ -150,15 +170,17 @@ static const xo_sequence *power_of_constant(xo_reader *reader, const xo_number *
     xo_line line;
     const xo_sequence *form = NULL;
     xo_series_term *term = xo_reader_term(reader, &form);
-    return xo_form_as_line(&line, reader, exponent, NOT_LINEAR) &&
-                   xo_number_sign(&sign, base, reader->ctx) &&
-                   xo_number_pow(&term->scale, base, line.offset, reader->ctx) &&
-                   xo_number_pow(&term->base, base, line.slope, reader->ctx)
-               ? form
-               : NULL;
+    if (!xo_form_as_line(&line, reader, exponent, NOT_LINEAR) ||
+        !xo_number_sign(&sign, base, reader->ctx) ||
+        !xo_number_pow(&term->scale, base, line.offset, reader->ctx) ||
+        !xo_number_pow(&term->base, base, line.slope, reader->ctx)) {
+        return NULL;
+    }
+    name_base(term, reader, name, line.slope);
+    return form;
 }
 
-const xo_sequence *xo_form_pow(xo_reader *reader, const xo_sequence *base,
+const xo_sequence *xo_form_pow(xo_reader *reader, const xo_sequence *base, uint32_t name,
                                const xo_sequence *exponent) {
     if (!base || !exponent) {
         return NULL;
@@ -172,7 +194,7 @@ const xo_sequence *xo_form_pow(xo_reader *reader, const xo_sequence *base,
         return NULL;
     }
     if (fixed_base) {
-        return power_of_constant(reader, fixed.offset, exponent);
+        return power_of_constant(reader, fixed.offset, name, exponent);
     }
     return xo_number_is_whole(fixed.offset)
                ? whole_power(reader, base, fmpq_numref(fixed.offset->fraction))
@@ -183,9 +205,13 @@ const xo_sequence *xo_form_exp(xo_reader *reader, const xo_sequence *exponent) {
     xo_line line;
     const xo_sequence *form = NULL;
     xo_series_term *term = xo_reader_term(reader, &form);
-    return xo_form_as_line(&line, reader, exponent, NOT_LINEAR) &&
-                   xo_number_exp(&term->scale, line.offset, reader->ctx) &&
-                   xo_number_exp(&term->base, line.slope, reader->ctx)
-               ? form
-               : NULL;
+    if (!xo_form_as_line(&line, reader, exponent, NOT_LINEAR) ||
+        !xo_number_exp(&term->scale, line.offset, reader->ctx) ||
+        !xo_number_exp(&term->base, line.slope, reader->ctx)) {
+        return NULL;
+    }
+    xo_text name = {0};
+    xo_text_add(&name, "e");
+    name_base(term, reader, xo_reader_name(reader, &name), line.slope);
+    return form;
 }

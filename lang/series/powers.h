@@ -4,7 +4,8 @@
 
 #include "lang/series/reader.h"
 
-const xo_sequence *xo_form_pow(xo_reader *reader, const xo_sequence *base,
+/* `name` is the reader's for a base that is constant, or 0. */
+const xo_sequence *xo_form_pow(xo_reader *reader, const xo_sequence *base, uint32_t name,
                                const xo_sequence *exponent);
 const xo_sequence *xo_form_exp(xo_reader *reader, const xo_sequence *exponent);
 

@@ -12,6 +12,10 @@ void xo_reader_clear(xo_reader *reader) {
         xo_sequence_clear(reader->sequences.items[i]);
         xo_free(reader->sequences.items[i]);
     }
+    for (size_t i = 0; i < reader->names.count; i++) {
+        xo_free(reader->names.items[i]);
+    }
+    xo_free(reader->names.items);
     xo_free(reader->numbers.items);
     xo_free(reader->sequences.items);
     fmpz_clear(reader->reach);
@@ -42,6 +46,18 @@ xo_sequence *xo_reader_copy(xo_reader *reader, const xo_sequence *form) {
     xo_sequence *copy = new_sequence(reader);
     xo_sequence_set(copy, form);
     return copy;
+}
+
+uint32_t xo_reader_name(xo_reader *reader, xo_text *text) {
+    uint32_t i = 0;
+    while (i < reader->names.count && strcmp(reader->names.items[i], xo_text_string(text)) != 0) {
+        i++;
+    }
+    if (i == reader->names.count) {
+        *XO_PUSH(reader->names) = xo_text_take(text);
+    }
+    xo_text_clear(text);
+    return i + 1;
 }
 
 bool xo_reader_spend(xo_reader *reader, size_t effort) {

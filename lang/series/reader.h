@@ -14,9 +14,11 @@ enum { XO_MOST_SERIES_DEGREE = 400, XO_MOST_UNLIKE_TERMS = 100 };
 
 typedef struct {
     xo_context *ctx;
-    fmpz_t reach;   /* the turns in the stretch, or 0 while it has no end */
-    slong effort;   /* spent so far */
-    bool for_limit; /* only the limit is wanted, so an envelope need only tend to 0 */
+    fmpz_t reach;           /* the turns in the stretch, or 0 while it has no end */
+    slong effort;           /* spent so far */
+    bool for_limit;         /* only the limit is wanted, so an envelope need only tend to 0 */
+    XO_ARRAY(char *) names; /* of expressions; each is known by its place plus one */
+    uint32_t constants[XO_MOST_NAMED_CONSTANTS]; /* the names of those in bases; 0 where unused */
     XO_ARRAY(xo_number *) numbers;
     XO_ARRAY(xo_sequence *) sequences;
 } xo_reader;
@@ -26,6 +28,8 @@ typedef struct xo_scope {
     xo_reader *reader;
     xo_frame *frame;
     const xo_sequence **moving; /* for each slot; NULL when it is the same at every turn */
+    uint32_t first_own_slot;    /* the ones before it keep their values while the reading lasts */
+    const xo_node *call;        /* of the definition, in the caller */
     const xo_definition *definition;
     const struct xo_scope *caller;
 } xo_scope;
@@ -45,6 +49,9 @@ xo_series_term *xo_reader_term(xo_reader *reader, const xo_sequence **sequence);
 
 /* A copy to change. */
 xo_sequence *xo_reader_copy(xo_reader *reader, const xo_sequence *form);
+
+/* The same number above 0 for the same text, which it releases. */
+uint32_t xo_reader_name(xo_reader *reader, xo_text *text);
 
 /* Counts work, and fails once an expression has taken too much. */
 bool xo_reader_spend(xo_reader *reader, size_t effort);

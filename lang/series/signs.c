@@ -126,7 +126,13 @@ const xo_sequence *xo_form_abs(xo_reader *reader, const xo_sequence *form) {
     if (form && xo_form_is_single(form)) {
         xo_sequence *steady = xo_reader_copy(reader, form);
         xo_number *base = &steady->items->base;
-        form = xo_number_abs(base, base, reader->ctx) ? steady : NULL;
+        xo_number *fraction = &steady->items->base_formula.fraction;
+        int side = 0;
+        form = xo_number_sign(&side, base, reader->ctx) ? steady : NULL;
+        if (side < 0) {
+            xo_number_neg(base, base);
+            xo_number_neg(fraction, fraction);
+        }
     }
     int sign = 0;
     return xo_form_sign(&sign, reader, form)

@@ -110,7 +110,8 @@ static bool read_stretch(stretch *next, slong *effort, const walk *job) {
     xo_context *ctx = job->frame->ctx;
     xo_reader reader = {.ctx = ctx, .effort = *effort, .for_limit = job->for_limit};
     fmpz_set(reader.reach, next->count);
-    const xo_scope scope = xo_scope_new(&reader, job->frame);
+    xo_scope scope = xo_scope_new(&reader, job->frame);
+    scope.first_own_slot = job->loop->children[job->clause]->index;
     xo_number *first = xo_reader_number(&reader, 0);
     xo_range_value(first, &job->range, next->start, ctx);
     /* The exact algebra of the reading is part of the translation, and leaves no steps. */

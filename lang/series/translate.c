@@ -73,6 +73,8 @@ static const xo_sequence *translate_call(const xo_node *node, const xo_scope *sc
     xo_scope inner = xo_scope_new(scope->reader, &frame);
     inner.definition = definition;
     inner.caller = scope;
+    inner.call = node;
+    inner.first_own_slot = (uint32_t)node->count;
     bool ok = true;
     for (size_t i = 0; ok && i < node->count; i++) {
         if (xo_node_moves(node->children[i], scope)) {
@@ -110,7 +112,7 @@ static bool translate_children(const xo_sequence **forms, const xo_node *node,
 }
 
 static const xo_sequence *form_sqrt(xo_reader *reader, const xo_sequence *form) {
-    return xo_form_pow(reader, form, xo_form_constant(reader, &XO_NUMBER_HALF));
+    return xo_form_pow(reader, form, 0, xo_form_constant(reader, &XO_NUMBER_HALF));
 }
 
 static const struct {
@@ -154,6 +156,37 @@ static const xo_sequence *translate_builtin(const xo_node *node, const xo_scope 
                : NULL;
 }
 
+/* Expressions with the same name have the same value throughout a reading. 0 for one that has no
+ * name, as it holds the variable of a loop or is very long. */
+static uint32_t name_of(const xo_node *node, const xo_scope *scope) {
+    enum { MOST_NAMES = 256, MOST_HEIGHT = 16 };
+    if (node->kind == XO_NODE_LOCAL && node->index < scope->first_own_slot && scope->call) {
+        return name_of(scope->call->children[node->index], scope->caller);
+    }
+    if ((node->kind == XO_NODE_LOCAL && node->index >= scope->first_own_slot) ||
+        node->kind == XO_NODE_LOOP || node->kind == XO_NODE_TEXT || node->height > MOST_HEIGHT ||
+        scope->reader->names.count > MOST_NAMES || !xo_reader_spend(scope->reader, 0)) {
+        return 0;
+    }
+    const xo_figure *const *printed = node->kind == XO_NODE_DEFINED ? scope->frame->printed : NULL;
+    xo_text text = {0};
+    xo_text_format(&text, "%d %u %s %d ", node->kind, node->index,
+                   node->builtin ? node->builtin->name : "", printed && printed[node->index]);
+    if (node->kind == XO_NODE_NUMBER) {
+        xo_text_add_fmpq(&text, node->number->fraction);
+    }
+    for (size_t i = 0; i < node->count; i++) {
+        const xo_node *child = node->children[i];
+        const uint32_t name = child ? name_of(child, scope) : 0;
+        if (child && name == 0) {
+            xo_text_clear(&text);
+            return 0;
+        }
+        xo_text_format(&text, " %d:%u", child ? (int)child->relation : 0, name);
+    }
+    return xo_reader_name(scope->reader, &text);
+}
+
 static const xo_sequence *translate_arithmetic(const xo_node *node, const xo_scope *scope) {
     xo_reader *reader = scope->reader;
     const xo_sequence *forms[2] = {0};
@@ -174,7 +207,9 @@ static const xo_sequence *translate_arithmetic(const xo_node *node, const xo_sco
         }
         return xo_form_mul(reader, forms[0], forms[1]);
     case XO_NODE_POWER:
-        return xo_form_pow(reader, forms[0], forms[1]);
+        return xo_form_pow(reader, forms[0],
+                           xo_form_is_constant(forms[1]) ? 0 : name_of(node->children[0], scope),
+                           forms[1]);
     default:
         return xo_form_add(reader, forms[0], node->kind == XO_NODE_ADD ? 1 : -1, forms[1]);
     }

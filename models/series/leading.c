@@ -1,6 +1,7 @@
 #include "models/series/leading.h"
 
 #include "models/series/rational.h"
+#include "models/series/term.h"
 #include "numeric/counting.h"
 #include "numeric/powers.h"
 #include "numeric/steps.h"
@@ -46,6 +47,10 @@ static bool term_rate(slong *order, xo_number *rate, const xo_series_term *term,
 
 bool xo_term_compare_growth(int *order, const xo_series_term *a, const xo_series_term *b,
                             xo_context *ctx) {
+    if (b && a->gammas.count == 0 && b->gammas.count == 0 && xo_series_terms_share_base(a, b)) {
+        *order = 0;
+        return true;
+    }
     const xo_series_term *terms[] = {a, b ? b : &(xo_series_term){.base = XO_NUMBER_ONE}};
     slong orders[2] = {0};
     xo_number *rates = xo_numbers_new(2);

@@ -23,6 +23,15 @@ typedef struct {
     xo_number exponent;
 } xo_power_factor;
 
+enum { XO_MOST_NAMED_CONSTANTS = 8 };
+
+/* A base that is not exact, as a fraction times whole powers of constants that the caller has
+ * numbered. So pi^n / pi^n is 1, which bounds cannot show. With no powers, nothing is known. */
+typedef struct {
+    xo_number fraction;
+    int32_t exponents[XO_MOST_NAMED_CONSTANTS];
+} xo_monomial;
+
 /* t(n) = scale base^n top(n) / bottom(n) * the gamma factors over their values at n = 0 * the power
  * factors. So a term of fractions is a fraction at each n unless it has a power factor. The base
  * is not zero, and bottom has no zero at any n in range, nor, in a range without end, a leading
@@ -30,6 +39,7 @@ typedef struct {
 typedef struct {
     xo_number scale;
     xo_number base;
+    xo_monomial base_formula;
     xo_polynomial top;
     xo_polynomial bottom;
     XO_ARRAY(xo_gamma_factor) gammas;

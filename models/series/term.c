@@ -16,7 +16,8 @@ static xo_number copy(const xo_number *x) {
 }
 
 void xo_series_term_init(xo_series_term *term) {
-    *term = (xo_series_term){.scale = XO_NUMBER_ONE, .base = XO_NUMBER_ONE};
+    *term = (xo_series_term){
+        .scale = XO_NUMBER_ONE, .base = XO_NUMBER_ONE, .base_formula.fraction = XO_NUMBER_ONE};
     xo_polynomial_set_si(&term->top, 1);
     xo_polynomial_set_si(&term->bottom, 1);
 }
@@ -24,6 +25,7 @@ void xo_series_term_init(xo_series_term *term) {
 void xo_series_term_clear(xo_series_term *term) {
     xo_number_clear(&term->scale);
     xo_number_clear(&term->base);
+    xo_number_clear(&term->base_formula.fraction);
     xo_polynomial_clear(&term->top);
     xo_polynomial_clear(&term->bottom);
     for (size_t i = 0; i < term->gammas.count; i++) {
@@ -38,8 +40,11 @@ void xo_series_term_clear(xo_series_term *term) {
 }
 
 static xo_series_term copy_term(const xo_series_term *term) {
-    xo_series_term result = {
-        .scale = copy(&term->scale), .base = copy(&term->base), .is_envelope = term->is_envelope};
+    xo_series_term result = {.scale = copy(&term->scale),
+                             .base = copy(&term->base),
+                             .base_formula = term->base_formula,
+                             .is_envelope = term->is_envelope};
+    result.base_formula.fraction = copy(&term->base_formula.fraction);
     xo_polynomial_set(&result.top, &term->top);
     xo_polynomial_set(&result.bottom, &term->bottom);
     for (size_t i = 0; i < term->gammas.count; i++) {
@@ -138,12 +143,52 @@ static void join_power(xo_series_term *term, const xo_power_factor *power, const
     }
 }
 
+static bool has_formula(const xo_series_term *term) {
+    bool any = false;
+    for (size_t i = 0; i < XO_MOST_NAMED_CONSTANTS; i++) {
+        any = any || term->base_formula.exponents[i] != 0;
+    }
+    return any;
+}
+
+bool xo_series_terms_share_base(const xo_series_term *a, const xo_series_term *b) {
+    const xo_monomial *x = &a->base_formula;
+    const xo_monomial *y = &b->base_formula;
+    return same(&a->base, &b->base) ||
+           (has_formula(a) && same(&x->fraction, &y->fraction) &&
+            memcmp(x->exponents, y->exponents, sizeof x->exponents) == 0);
+}
+
+/* `out` is a copy of a. */
+static void multiply_bases(xo_series_term *out, const xo_series_term *a, const xo_series_term *b,
+                           const xo_context *ctx) {
+    xo_monomial *formula = &out->base_formula;
+    const xo_number *left = has_formula(a) ? &a->base_formula.fraction : &a->base;
+    const xo_number *right = has_formula(b) ? &b->base_formula.fraction : &b->base;
+    bool known = (has_formula(a) || has_formula(b)) && !left->doubt && !right->doubt;
+    for (size_t i = 0; known && i < XO_MOST_NAMED_CONSTANTS; i++) {
+        const int64_t sum = (int64_t)formula->exponents[i] + b->base_formula.exponents[i];
+        known = FLINT_ABS(sum) <= INT32_MAX;
+        formula->exponents[i] = known ? (int32_t)sum : 0;
+    }
+    if (known) {
+        xo_number_mul(&formula->fraction, left, right, ctx);
+    } else {
+        memset(formula->exponents, 0, sizeof formula->exponents);
+    }
+    if (known && !has_formula(out)) {
+        xo_number_set(&out->base, &formula->fraction);
+    } else {
+        xo_number_mul(&out->base, &a->base, &b->base, ctx);
+    }
+}
+
 void xo_series_term_mul(xo_series_term *out, const xo_series_term *a, const xo_series_term *b,
                         const xo_context *ctx) {
     xo_series_term result = copy_term(a);
     result.is_envelope |= b->is_envelope;
     xo_number_mul(&result.scale, &a->scale, &b->scale, ctx);
-    xo_number_mul(&result.base, &a->base, &b->base, ctx);
+    multiply_bases(&result, a, b, ctx);
     xo_polynomial_mul(&result.top, &a->top, &b->top, ctx);
     xo_polynomial_mul(&result.bottom, &a->bottom, &b->bottom, ctx);
     for (size_t i = 0; i < b->gammas.count; i++) {
@@ -167,7 +212,13 @@ bool xo_series_term_invert(xo_series_term *out, const xo_series_term *term, xo_c
     for (size_t i = 0; i < out->powers.count; i++) {
         xo_number_neg(&out->powers.items[i].exponent, &out->powers.items[i].exponent);
     }
+    xo_monomial *formula = &out->base_formula;
+    for (size_t i = 0; i < XO_MOST_NAMED_CONSTANTS; i++) {
+        formula->exponents[i] *= -1;
+    }
     return xo_number_div(&out->scale, &XO_NUMBER_ONE, &out->scale, ctx) &&
+           (!has_formula(out) ||
+            xo_number_div(&formula->fraction, &XO_NUMBER_ONE, &formula->fraction, ctx)) &&
            xo_number_div(&out->base, &XO_NUMBER_ONE, &out->base, ctx);
 }
 
@@ -234,7 +285,7 @@ void xo_sequence_set(xo_sequence *out, const xo_sequence *sequence) {
 }
 
 static bool alike(const xo_series_term *a, const xo_series_term *b) {
-    bool like = !a->is_envelope && !b->is_envelope && same(&a->base, &b->base) &&
+    bool like = !a->is_envelope && !b->is_envelope && xo_series_terms_share_base(a, b) &&
                 a->gammas.count == b->gammas.count && a->powers.count == b->powers.count;
     for (size_t i = 0; like && i < a->gammas.count; i++) {
         const size_t j = find_gamma(b, &a->gammas.items[i]);

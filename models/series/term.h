@@ -9,6 +9,9 @@ void xo_series_term_init(xo_series_term *term);
 void xo_series_term_clear(xo_series_term *term);
 void xo_series_term_set(xo_series_term *out, const xo_series_term *term);
 
+/* Whether the two are known to have the same base. */
+bool xo_series_terms_share_base(const xo_series_term *a, const xo_series_term *b);
+
 /* Joins factors with the same exact argument, and cancels what exact polynomials share. */
 void xo_series_term_mul(xo_series_term *out, const xo_series_term *a, const xo_series_term *b,
                         const xo_context *ctx);

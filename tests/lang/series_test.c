@@ -19,6 +19,29 @@ TEST(a_divisor_has_only_the_degree_that_is_proved) {
                    "highest power");
 }
 
+TEST(an_irrational_base_cancels_against_itself) {
+    assert_holds("claim limit(pi^n / (pi^n + 1) for n in 1..inf) ~ 1.00000000000\n"
+                 "claim limit(exp(2*n) / (exp(n) + 1)^2 for n in 1..inf) ~ 1.00000000000\n"
+                 "claim limit((2*pi^(n/2) + 3) / (5 - pi^(n/2)) for n in 1..inf) ~ -2.0000000000\n"
+                 "claim limit(abs((-2)^n * pi^n) / (2*pi)^0 / 2^n / pi^n for n in 0..inf) == 1\n"
+                 "claim sum(sqrt(2)^n / sqrt(2)^n / n^2 for n in 1..inf) ~ 1.6449340668\n"
+                 "phi = (1 + sqrt(5)) / 2\n"
+                 "binet(x, n) = x^n - (1 - x)^n\n"
+                 "claim limit(binet(phi, n + 1) / binet(phi, n) for n in 1..inf) ~ 1.6180339887\n"
+                 "ratio(x) = limit(x^n / (x^n + 1) for n in 1..inf)\n"
+                 "claim ratio(sqrt(3)) ~ 1.00000000000");
+}
+
+/* At the first effort these bases have the same bounds. */
+TEST(a_base_that_only_looks_the_same_does_not_cancel) {
+    assert_gives("show limit(pi^n / ((pi + 1e-90)^n + 1) for n in 1..inf)", "0");
+    assert_gives("f(x, n) = x^n\nshow limit(f(pi, n) / f(pi + 1e-90, n) for n in 1..inf)", "0");
+    assert_gives("g(x, y) = limit(x^n / y^n for n in 1..inf)\nshow g(pi, pi + 1e-90)", "0");
+    assert_gives("xs = [pi, pi + 1e-90]\n"
+                 "show limit(product(xs[i]^((1 - 2*i) * n) for i in 0..1) for n in 1..inf)",
+                 "0");
+}
+
 TEST(ranges_start_anywhere_and_take_any_step) {
     assert_gives("show sum(2^n for n in 3..inf step -1)", "16");
     assert_gives("show sum(4^-n for n in 1/2..inf step 1/2)", "1");
