@@ -3,6 +3,7 @@
 #include "exact/stack.h"
 #include "lang/builtins/catalogue.h"
 #include "lang/eval/dataset.h"
+#include "lang/sheet/dependence.h"
 #include "lang/sheet/hoist.h"
 #include "lang/sheet/parse.h"
 #include "lang/sheet/resolve.h"
@@ -11,7 +12,6 @@
 #include "lang/statements/prove.h"
 #include "lang/statements/show.h"
 #include "lang/states/graph.h"
-#include "lang/states/spaces.h"
 #include "lang/text/suggest.h"
 
 typedef struct {
@@ -78,7 +78,7 @@ static bool load(xo_sheet *sheet, xo_source *settings, const run_job *job, xo_co
     if (ok) {
         xo_hoist_constants(sheet);
     }
-    return ok;
+    return ok && xo_find_replacements(sheet, ctx);
 }
 
 static bool run_statements(xo_report *report, const xo_run_options *options,
@@ -123,15 +123,13 @@ static bool draw_graph(xo_report *report, xo_evaluator *evaluator) {
 }
 
 static bool run_loaded(const xo_sheet *sheet, const run_job *job, xo_context *ctx) {
-    xo_spaces spaces = {0};
     xo_evaluator evaluator;
-    xo_evaluator_init(&evaluator, sheet, &spaces, ctx);
+    xo_evaluator_init(&evaluator, sheet, ctx);
     const xo_sheet_task *task = job->options->task;
     const bool ok = task                  ? task->run(task->data, &evaluator)
                     : job->options->graph ? draw_graph(job->report, &evaluator)
                                           : run_statements(job->report, job->options, &evaluator);
     xo_evaluator_clear(&evaluator);
-    xo_spaces_clear(&spaces);
     return ok;
 }
 

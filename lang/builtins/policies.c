@@ -79,7 +79,8 @@ static bool add_row(xo_list *rows, const xo_position *best, uint32_t state, cons
     xo_value row = {0};
     xo_value cells[3] = {
         [1] = {.kind = XO_VALUE_TEXT,
-               .text = xo_spaces_keep(call->frame->evaluator->spaces, xo_text_string(&label))}};
+               .text = memcpy(XO_ARENA_NEW(&call->frame->evaluator->texts, char, label.length + 1),
+                              xo_text_string(&label), label.length)}};
     xo_value_make_list(&row);
     bool ok = xo_policy_value(xo_value_make_number(&cells[2]), best->policy, best->space, state,
                               call->ctx) &&

@@ -9,7 +9,7 @@ static bool apply_solve(const xo_call *call) {
 
 static const xo_builtin BUILTINS[] = {
     {.name = "solve",
-     .parameters = {{.name = "left == right for x in a..b", .kind = XO_TAKES_LOOP}},
+     .parameters = {{.name = "left == right for x in a..b", .kind = XO_TAKES_EQUATION}},
      .help = "A root between a and b, where the two sides are in opposite order. If x is not "
              "written in the equation, it replaces the sheet's own x wherever that is used.",
      .example = "claim solve(1 - (349/350)^n == 64% for n in 1..1000) ~ 357.07",

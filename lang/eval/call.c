@@ -46,7 +46,8 @@ static bool evaluate_body(xo_value *out, const xo_node *node, xo_frame *inner) {
     xo_context *ctx = inner->ctx;
     const xo_definition *definition = &evaluator->sheet->definitions.items[node->index];
     const bool constant = definition->parameter_count == 0;
-    xo_memo *memo = constant ? &evaluator->constants : &evaluator->calls;
+    xo_memo *memo =
+        constant && !definition->varies ? &evaluator->constants : &evaluator->variant->calls;
     const xo_memo_key key = {definition, inner->slots};
     const xo_value *remembered = xo_memo_find(memo, key, ctx);
     if (remembered) {
@@ -88,11 +89,14 @@ bool xo_call_defined(xo_value *out, const xo_node *node, xo_frame *frame) {
         xo_number_set_fmpq(xo_value_make_number(out), xo_figure_value(frame->printed[node->index]));
         return true;
     }
-    for (const xo_replacement *r = frame->evaluator->replacement; r; r = r->outer) {
-        if (r->definition == node->index) {
-            xo_value_copy(out, r->value);
+    bool bounded = false; /* whether it may rest on bounds that stand in for a definition */
+    for (const xo_variant *v = definition->varies ? frame->evaluator->variant : NULL; v;
+         v = v->outer) {
+        if (v->definition == node->index) {
+            xo_value_copy(out, &v->value);
             return true;
         }
+        bounded = bounded || xo_value_doubt(&v->value);
     }
     if (!definition->body.root) {
         return xo_fail(frame->ctx, XO_INVALID, "%s is an unknown, and has no value",
@@ -107,8 +111,7 @@ bool xo_call_defined(xo_value *out, const xo_node *node, xo_frame *frame) {
     }
     /* A constant cannot depend on the unknown of an equation, unless that replaces one. */
     const bool continuous = frame->ctx->effort.continuous;
-    frame->ctx->effort.continuous =
-        continuous && (node->count > 0 || frame->evaluator->replacement);
+    frame->ctx->effort.continuous = continuous && (node->count > 0 || bounded);
     /* Nor is it part of the state that is being built, so its steps are kept. */
     const int folding = node->count == 0 && frame->ctx->trace ? frame->ctx->trace->folding : 0;
     xo_trace_fold(frame->ctx, -folding);

@@ -1,22 +1,72 @@
 #include "lang/eval/frame.h"
 
-void xo_evaluator_init(xo_evaluator *evaluator, const xo_sheet *sheet, struct xo_spaces *spaces,
-                       xo_context *ctx) {
+static xo_variant *variant_new(xo_variant *outer, uint32_t definition) {
+    xo_variant *variant = XO_NEW(xo_variant, 1);
+    *variant = (xo_variant){.outer = outer, .definition = definition};
+    return variant;
+}
+
+/* With those made from it. */
+static void variant_free(xo_variant *variant, const xo_evaluator *evaluator) {
+    while (variant) {
+        xo_variant *inner = variant->inner;
+        xo_value_clear(&variant->value);
+        xo_memo_clear(&variant->calls);
+        if (variant->spaces) {
+            evaluator->free_spaces(variant->spaces);
+        }
+        xo_free(variant);
+        variant = inner;
+    }
+}
+
+void xo_evaluator_init(xo_evaluator *evaluator, const xo_sheet *sheet, xo_context *ctx) {
     *evaluator = (xo_evaluator){.sheet = sheet,
                                 .ctx = ctx,
-                                .under_way = XO_NEW(xo_under_way, sheet->definitions.count),
-                                .spaces = spaces};
+                                .plain = variant_new(NULL, XO_ABSENT),
+                                .under_way = XO_NEW(xo_under_way, sheet->definitions.count)};
+    evaluator->variant = evaluator->plain;
 }
 
 void xo_evaluator_clear(xo_evaluator *evaluator) {
     xo_memo_clear(&evaluator->constants);
-    xo_memo_clear(&evaluator->calls);
+    variant_free(evaluator->plain, evaluator);
     xo_free(evaluator->under_way);
+    xo_arena_clear(&evaluator->texts);
+}
+
+void xo_variant_begin(xo_evaluator *evaluator) {
+    evaluator->variant = variant_new(evaluator->variant, XO_ABSENT);
+}
+
+void xo_variant_end(xo_evaluator *evaluator) {
+    xo_variant *ended = evaluator->variant;
+    evaluator->variant = ended->outer;
+    variant_free(ended, evaluator);
+}
+
+void xo_frame_replace(xo_frame *frame, const xo_node *clause) {
+    if (!clause->replaces) {
+        return;
+    }
+    xo_evaluator *evaluator = frame->evaluator;
+    xo_variant *outer = evaluator->variant;
+    const uint32_t definition = xo_sheet_definition(evaluator->sheet, clause->name);
+    const xo_value *value = &frame->slots[clause->index];
+    /* Equal bounds need not hold equal values, and a certificate must tell them apart. */
+    if (!outer->inner || outer->inner->definition != definition || xo_value_doubt(value) ||
+        !xo_value_identical(&outer->inner->value, value)) {
+        variant_free(outer->inner, evaluator);
+        outer->inner = variant_new(outer, definition);
+        xo_value_copy(&outer->inner->value, value);
+    }
+    evaluator->variant = outer->inner;
 }
 
 void xo_frame_init(xo_frame *frame, xo_evaluator *evaluator, const xo_formula *formula) {
     frame->evaluator = evaluator;
     frame->ctx = evaluator->ctx;
+    frame->variant = evaluator->variant;
     frame->slot_count = formula->slots;
     frame->printed = NULL;
     frame->slots =
@@ -27,6 +77,7 @@ void xo_frame_init(xo_frame *frame, xo_evaluator *evaluator, const xo_formula *f
 }
 
 void xo_frame_clear(xo_frame *frame) {
+    frame->evaluator->variant = frame->variant;
     for (uint32_t i = 0; i < frame->slot_count; i++) {
         xo_value_clear(&frame->slots[i]);
     }

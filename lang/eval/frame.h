@@ -4,12 +4,16 @@
 
 #include "lang/eval/memo.h"
 
-/* A value that stands in for a definition wherever it is used. */
-typedef struct xo_replacement {
-    uint32_t definition;
-    const xo_value *value;
-    const struct xo_replacement *outer;
-} xo_replacement;
+/* The sheet with a value in place of a definition, as --set would give it, and with what has been
+ * worked out for that value. */
+typedef struct xo_variant {
+    struct xo_variant *outer; /* whose values stand in too; NULL for the sheet as it is written */
+    struct xo_variant *inner; /* the latest made from it, kept for rows that have the same value */
+    uint32_t definition;      /* or XO_ABSENT */
+    xo_value value;
+    xo_memo calls;            /* with the constants that vary */
+    struct xo_spaces *spaces; /* NULL until a question about states is asked */
+} xo_variant;
 
 /* The calls of one definition that have not returned. */
 typedef struct {
@@ -20,12 +24,16 @@ typedef struct {
 typedef struct {
     const xo_sheet *sheet;
     xo_context *ctx;
-    xo_memo constants; /* definitions with no parameters */
-    xo_memo calls;
+    xo_memo constants; /* definitions with no parameters that do not vary */
+    xo_variant *plain;
+    xo_variant *variant;     /* in force */
     xo_under_way *under_way; /* for each definition */
     int depth;               /* of calls */
-    struct xo_spaces *spaces;
-    const xo_replacement *replacement; /* the innermost, or NULL */
+    /* A larger space may give bounds where a smaller gives a fraction. With this set, one serves
+     * only the start and extent that it was built for, so no answer depends on earlier ones. */
+    bool repeatable;
+    void (*free_spaces)(struct xo_spaces *spaces);
+    xo_arena texts; /* that values point to */
 } xo_evaluator;
 
 enum { XO_INLINE_SLOTS = 4 };
@@ -34,6 +42,7 @@ enum { XO_INLINE_SLOTS = 4 };
 typedef struct {
     xo_evaluator *evaluator;
     xo_context *ctx;
+    xo_variant *variant; /* in force when it began, and again when it is cleared */
     xo_value *slots;
     uint32_t slot_count;
     const xo_figure *const
@@ -41,10 +50,15 @@ typedef struct {
     xo_value inline_slots[XO_INLINE_SLOTS];
 } xo_frame;
 
-/* The chains that questions build are kept in `spaces`, which the caller owns. */
-void xo_evaluator_init(xo_evaluator *evaluator, const xo_sheet *sheet, struct xo_spaces *spaces,
-                       xo_context *ctx);
+void xo_evaluator_init(xo_evaluator *evaluator, const xo_sheet *sheet, xo_context *ctx);
 void xo_evaluator_clear(xo_evaluator *evaluator);
+
+/* Between these two, the evaluator remembers no earlier call or chain, and leaves none behind. */
+void xo_variant_begin(xo_evaluator *evaluator);
+void xo_variant_end(xo_evaluator *evaluator);
+
+/* Lets the value of a clause's variable stand in for the definition that it replaces, if any. */
+void xo_frame_replace(xo_frame *frame, const xo_node *clause);
 
 void xo_frame_init(xo_frame *frame, xo_evaluator *evaluator, const xo_formula *formula);
 void xo_frame_clear(xo_frame *frame);

@@ -2,8 +2,8 @@
 
 #include "exact/stack.h"
 #include "lang/eval/evaluate.h"
-#include "lang/prove/symbolic.h"
 #include "lang/sheet/builtin.h"
+#include "lang/sheet/dependence.h"
 
 typedef struct {
     xo_problem *problem;
@@ -329,7 +329,11 @@ bool xo_problem_translate(xo_problem *problem, const xo_formula *statement,
                           xo_evaluator *evaluator) {
     const xo_sheet *sheet = evaluator->sheet;
     translation whole = {problem, evaluator, XO_NEW(uint32_t, sheet->definitions.count),
-                         xo_find_symbolic(sheet)};
+                         XO_NEW(bool, sheet->definitions.count)};
+    for (size_t i = 0; i < sheet->definitions.count; i++) {
+        whole.symbolic[i] = !sheet->definitions.items[i].body.root;
+    }
+    xo_mark_dependents(whole.symbolic, sheet);
     bool ok = true;
     for (size_t i = 0; ok && i < sheet->assumptions.count; i++) {
         scope in = scope_open(&whole, &sheet->assumptions.items[i]);

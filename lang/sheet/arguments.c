@@ -23,7 +23,8 @@ static bool place_argument(xo_node **places, const xo_node *call, size_t positio
                           parameters[place].name);
     }
     places[place] = argument;
-    return parameters[place].kind != XO_TAKES_LOOP ||
+    return (parameters[place].kind != XO_TAKES_LOOP &&
+            parameters[place].kind != XO_TAKES_EQUATION) ||
            (argument->kind == XO_NODE_LOOP && argument->count == 2) ||
            xo_fail_at(ctx, argument->span, "%s takes a loop over one variable", call->name);
 }

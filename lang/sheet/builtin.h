@@ -14,8 +14,9 @@ typedef enum {
     XO_TAKES_ANY,     /* the function checks it */
     /* The rest are not evaluated; the function reads their nodes. */
     XO_TAKES_REWARD,
-    XO_TAKES_LOOP,  /* over one variable */
-    XO_TAKES_ITEMS, /* a loop or a list; several arguments are gathered into one list */
+    XO_TAKES_LOOP,     /* over one variable */
+    XO_TAKES_EQUATION, /* such a loop, whose variable is the unknown */
+    XO_TAKES_ITEMS,    /* a loop or a list; several arguments are gathered into one list */
 } xo_parameter_kind;
 
 typedef struct {

@@ -19,7 +19,7 @@ static void define(xo_sheet *sheet, xo_node *node, const xo_formula *table) {
     *body = *node;
     *node = (xo_node){.kind = XO_NODE_DEFINED,
                       .span = body->span,
-                      .name = "a part of the table",
+                      .name = body->name ? body->name : "a part of the table",
                       .index = (uint32_t)sheet->definitions.count,
                       .relation = body->relation};
     *XO_PUSH(sheet->definitions) = (xo_definition){

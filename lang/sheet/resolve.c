@@ -179,6 +179,12 @@ static bool resolve_block(resolver *names, xo_node *block) {
             return xo_fail_at(names->ctx, statement->span, "a choice cannot stop without a step") ||
                    xo_cure(names->ctx, "write 1 -> stop, or move the stop out of the choice");
         }
+        if (statement->kind == XO_NODE_STOP && i + 1 < block->count) {
+            return xo_fail_at(names->ctx, block->children[i + 1]->span,
+                              "play ends at the stop before this, so it earns and does nothing") ||
+                   xo_cure(names->ctx, "put a reward on the arrow that leads here, or put the stop "
+                                       "under a condition: if ... { stop }");
+        }
         ok = resolve(names, statement) &&
              (statement->kind != XO_NODE_LET || bind_once(names, statement, 0));
     }

@@ -58,6 +58,7 @@ typedef struct xo_node {
     xo_relation relation; /* to the operand before it */
     xo_span grouping;     /* of a call: something like 2,454 among its arguments, if any */
     bool spaced;          /* of a call: some comma in it has a space after it */
+    bool replaces;        /* of a clause: its variable stands in for the definition of its name */
 } xo_node;
 
 /* An expression or a state's body, with the slots that evaluating it needs. */
@@ -75,6 +76,7 @@ typedef struct {
     xo_formula body; /* with no root for an unknown */
     bool is_state;
     bool used;
+    bool varies; /* a variable may stand in for it, or for a definition that it rests on */
 } xo_definition;
 
 typedef struct {

@@ -224,15 +224,15 @@ static bool search(xo_number *out, xo_sign_change *change, xo_equation *equation
  * evaluation remembers nothing either, so that all its steps rest on this unknown. */
 static bool search_and_record(xo_number *out, xo_sign_change *change, xo_equation *equation,
                               xo_context *ctx) {
-    xo_aside aside;
-    xo_aside_begin(&aside, equation->frame);
+    xo_evaluator *evaluator = equation->frame->evaluator;
+    xo_variant_begin(evaluator);
     ctx->unrecorded++;
     bool ok = search(out, change, equation, ctx);
     ctx->unrecorded--;
-    xo_aside_end(&aside, equation->frame);
-    xo_aside_begin(&aside, equation->frame);
+    xo_variant_end(evaluator);
+    xo_variant_begin(evaluator);
     ok = ok && xo_record_root(out, change, xo_equation_value, equation, ctx);
-    xo_aside_end(&aside, equation->frame);
+    xo_variant_end(evaluator);
     return ok;
 }
 

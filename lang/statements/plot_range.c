@@ -3,6 +3,7 @@
 #include "lang/eval/evaluate.h"
 #include "lang/eval/loop.h"
 #include "lang/sheet/builtin.h"
+#include "lang/sheet/dependence.h"
 #include "numeric/rounding.h"
 
 #include <stdlib.h>
@@ -11,39 +12,68 @@ enum { ENOUGH_WHOLE = 20, EVEN_STEPS = 200, WHOLE_STEPS = 1000, DIGITS = 12, CAL
 
 typedef enum { CURVE, TAIL, MASS } shape;
 
+/* The plot's variable as one formula sees it. */
+typedef struct {
+    const xo_sheet *sheet;
+    const xo_node *clause;
+    uint32_t slot; /* or XO_ABSENT */
+    int calls;
+} variable;
+
+static bool moves(const xo_node *node, variable x) {
+    xo_node local = *x.clause;
+    local.index = x.slot;
+    return xo_rests_on_variable(node, &local, x.sheet);
+}
+
 /* A family takes its outcome first, and a question about states takes it third. */
-static shape builtin_shape(const xo_node *call, uint32_t slot) {
+static shape builtin_shape(const xo_node *call, variable x) {
     const char *name = call->builtin->name;
     const char *bar = strrchr(name, '_');
     const char *kind = bar ? bar + 1 : name;
     const size_t outcome = bar ? 0 : 2;
-    if (outcome >= call->count || !xo_uses_variable(call->children[outcome], slot) ||
-        strcmp(name, "beta_cdf") == 0) {
-        return CURVE;
-    }
-    if (strcmp(kind, "pmf") == 0) {
-        return MASS;
-    }
-    return strcmp(kind, "cdf") == 0 || strcmp(kind, "sf") == 0 ? TAIL : CURVE;
+    const shape found = strcmp(kind, "pmf") == 0                              ? MASS
+                        : strcmp(kind, "cdf") == 0 || strcmp(kind, "sf") == 0 ? TAIL
+                                                                              : CURVE;
+    return found != CURVE && strcmp(name, "beta_cdf") != 0 && moves(call->children[outcome], x)
+               ? found
+               : CURVE;
 }
 
-static shape shape_of(const xo_node *node, uint32_t slot, const xo_sheet *sheet, int calls) {
-    shape found = node && node->kind == XO_NODE_BUILTIN ? builtin_shape(node, slot) : CURVE;
-    for (uint32_t i = 0; node && found == CURVE && i < node->count; i++) {
-        found = shape_of(node->children[i], slot, sheet, calls);
-        if (found == CURVE && node->kind == XO_NODE_DEFINED && calls < CALLS_FOLLOWED &&
-            xo_uses_variable(node->children[i], slot)) {
-            found = shape_of(sheet->definitions.items[node->index].body.root, i, sheet, calls + 1);
+static shape shape_of(const xo_node *node, variable x);
+
+static shape shape_of_body(const xo_node *call, uint32_t slot, variable x) {
+    return x.calls < CALLS_FOLLOWED ? shape_of(x.sheet->definitions.items[call->index].body.root,
+                                               (variable){x.sheet, x.clause, slot, x.calls + 1})
+                                    : CURVE;
+}
+
+static shape shape_of(const xo_node *node, variable x) {
+    if (!node) {
+        return CURVE;
+    }
+    const bool defined = node->kind == XO_NODE_DEFINED;
+    shape found = node->kind == XO_NODE_BUILTIN   ? builtin_shape(node, x)
+                  : defined && x.clause->replaces ? shape_of_body(node, XO_ABSENT, x)
+                                                  : CURVE;
+    for (uint32_t i = 0; found == CURVE && i < node->count; i++) {
+        found = shape_of(node->children[i], x);
+        if (found == CURVE && defined && moves(node->children[i], x)) {
+            found = shape_of_body(node, i, x);
         }
     }
     return found;
+}
+
+static shape shape_of_series(const xo_node *series, const xo_node *loop, const xo_sheet *sheet) {
+    return shape_of(series, (variable){sheet, loop->children[1], loop->children[1]->index, 0});
 }
 
 bool xo_plot_is_of_masses(const xo_node *loop, const xo_sheet *sheet) {
     const xo_node *series = loop->children[0];
     bool all = true;
     for (size_t i = 0; all && i < series->count; i++) {
-        all = shape_of(series->children[i], loop->children[1]->index, sheet, 0) == MASS;
+        all = shape_of_series(series->children[i], loop, sheet) == MASS;
     }
     return all;
 }
@@ -54,8 +84,10 @@ bool xo_plot_evaluate(xo_number *out, const xo_node *loop, size_t series, const 
     xo_value *slot = &frame->slots[clause->index];
     xo_value_clear(slot);
     xo_number_set(xo_value_make_number(slot), x);
+    xo_frame_replace(frame, clause);
     const bool ok = xo_work(frame->ctx, 1) &&
                     xo_evaluate_number(out, loop->children[0]->children[series], frame);
+    frame->evaluator->variant = frame->variant;
     if (!ok) {
         xo_failure_within_loop(frame->ctx, clause->name, slot);
     }
@@ -156,8 +188,7 @@ static void sample_between(xo_samples *samples, const fmpq_t low, const fmpq_t h
     fmpz_fdiv_q(fmpq_numref(last), fmpq_numref(high), fmpq_denref(high));
     fmpz_sub(length, fmpq_numref(last), fmpq_numref(first));
     const slong steps = fmpz_cmp_si(length, WHOLE_STEPS) > 0 ? WHOLE_STEPS : fmpz_get_si(length);
-    const shape drawn =
-        shape_of(loop->children[0], loop->children[1]->index, frame->evaluator->sheet, 0);
+    const shape drawn = shape_of_series(loop->children[0], loop, frame->evaluator->sheet);
     if (steps >= ENOUGH_WHOLE || (steps >= 0 && drawn != CURVE) ||
         needs_whole(loop, first, steps, frame)) {
         spread(samples, first, last, steps, true);

@@ -1,6 +1,7 @@
 #include "lang/statements/table.h"
 
 #include "lang/report/table.h"
+#include "lang/sheet/dependence.h"
 #include "lang/statements/table_cells.h"
 
 /* A batch does not depend on the number of threads, since a format may lay out each by itself. */
@@ -53,7 +54,9 @@ static bool read_top(table_job *job) {
     const xo_node *across = job->statement->layout.across;
     for (size_t i = 0; i < job->side.count; i++) {
         const xo_node *other = job->side.items[i].clause;
-        if (xo_uses_variable(across, other->index) || xo_uses_variable(other, across->index)) {
+        const xo_sheet *sheet = job->evaluator->sheet;
+        if (other->index < across->index ? xo_rests_on_variable(across, other, sheet)
+                                         : xo_rests_on_variable(other, across, sheet)) {
             return xo_fail_at(ctx, across->span,
                               "%s cannot go across: its values and those of %s are tied together",
                               across->name, other->name) ||

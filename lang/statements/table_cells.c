@@ -4,14 +4,12 @@
 #include "exact/stack.h"
 #include "lang/eval/evaluate.h"
 #include "lang/statements/show.h"
-#include "lang/states/spaces.h"
 
 enum { PER_CENT = 100, SPARE_MEMO_VALUES = 1 << 12 };
 
 typedef struct {
     xo_crew *crew;
     xo_evaluator evaluator;
-    xo_spaces spaces;
     size_t most_memo_values; /* 0 until a cell shows how many one needs */
     size_t failed;           /* the cell, or SIZE_MAX */
     xo_failure failure;
@@ -31,15 +29,15 @@ struct xo_crew {
 };
 
 static void hand_init(hand *self, xo_crew *crew, const xo_evaluator *elder) {
-    *self = (hand){.crew = crew, .spaces.repeatable = true, .failed = SIZE_MAX};
-    xo_evaluator_init(&self->evaluator, elder->sheet, &self->spaces, elder->ctx);
+    *self = (hand){.crew = crew, .failed = SIZE_MAX};
+    xo_evaluator_init(&self->evaluator, elder->sheet, elder->ctx);
     self->evaluator.constants.inherited = &elder->constants;
-    self->evaluator.calls.inherited = &elder->calls;
+    self->evaluator.plain->calls.inherited = &elder->plain->calls;
+    self->evaluator.repeatable = true;
 }
 
 static void hand_clear(hand *self) {
     xo_evaluator_clear(&self->evaluator);
-    xo_spaces_clear(&self->spaces);
 }
 
 xo_crew *xo_crew_new(const xo_table_plan *plan, const xo_evaluator *evaluator) {
@@ -108,8 +106,8 @@ static bool attempt_cell(void *data, xo_context *ctx) {
     xo_frame frame;
     xo_frame_init(&frame, &job->self->evaluator, plan->formula);
     xo_value value = {0};
-    bool ok = xo_work(ctx, 1) && xo_bind_variables(job->row, plan->variables, &frame) &&
-              (!column->across || xo_bind_variables(column->across, 1, &frame)) &&
+    bool ok = xo_work(ctx, 1) &&
+              xo_bind_variables(job->row, plan->variables, column->across, &frame) &&
               (!column->value || xo_evaluate(&value, node, &frame)) &&
               (!column->percent || scale_to_percent(&value, ctx));
     if (ok) {
@@ -125,7 +123,10 @@ static bool attempt_cell(void *data, xo_context *ctx) {
 /* The memo may grow to twice what one cell needs. So memory does not grow with the rows, and a
  * recursion that goes on from row to row still takes linear time. */
 static void trim_memo(hand *self) {
-    xo_memo *calls = &self->evaluator.calls;
+    xo_memo *calls = &self->evaluator.plain->calls;
+    for (xo_variant *variant = self->evaluator.plain; variant; variant = variant->inner) {
+        calls = &variant->calls;
+    }
     if (self->most_memo_values == 0 && calls->values.count > 0) {
         self->most_memo_values = 2 * calls->values.count + SPARE_MEMO_VALUES;
     } else if (calls->values.count > self->most_memo_values) {

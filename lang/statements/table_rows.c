@@ -61,20 +61,31 @@ static void axis_value(xo_value *out, const axis *values, slong position, const 
     }
 }
 
-bool xo_bind_variables(const xo_binding *bindings, size_t count, xo_frame *frame) {
-    bool ok = true;
-    for (const xo_binding *binding = bindings; ok && binding < bindings + count; binding++) {
-        xo_value *slot = &frame->slots[binding->clause->index];
-        if (!xo_value_doubt(&binding->value)) {
-            xo_value_copy(slot, &binding->value);
-            continue;
-        }
-        axis values = {0};
-        ok = axis_read(&values, binding->clause, frame);
-        if (ok) {
-            axis_value(slot, &values, binding->position, frame->ctx);
-        }
-        axis_clear(&values);
+static bool bind_variable(const xo_binding *binding, xo_frame *frame) {
+    xo_value *slot = &frame->slots[binding->clause->index];
+    if (!xo_value_doubt(&binding->value)) {
+        xo_value_copy(slot, &binding->value);
+        return true;
+    }
+    axis values = {0};
+    const bool ok = axis_read(&values, binding->clause, frame);
+    if (ok) {
+        axis_value(slot, &values, binding->position, frame->ctx);
+    }
+    axis_clear(&values);
+    return ok;
+}
+
+/* No range may see the variable that goes across, nor may its own range see the others. */
+bool xo_bind_variables(const xo_binding *side, size_t count, const xo_binding *across,
+                       xo_frame *frame) {
+    bool ok = !across || bind_variable(across, frame);
+    for (size_t i = 0; ok && i < count; i++) {
+        ok = bind_variable(&side[i], frame);
+        xo_frame_replace(frame, side[i].clause);
+    }
+    if (across) {
+        xo_frame_replace(frame, across->clause);
     }
     return ok;
 }
@@ -114,7 +125,7 @@ static bool attempt_level(void *data, xo_context *ctx) {
     xo_frame_init(&frame, job->walk->evaluator, job->walk->formula);
     axis_clear(&job->values);
     const bool ok = xo_stack_has_room(ctx) &&
-                    xo_bind_variables(job->walk->row, job->level, &frame) &&
+                    xo_bind_variables(job->walk->row, job->level, NULL, &frame) &&
                     axis_read(&job->values, job->walk->row[job->level].clause, &frame);
     xo_frame_clear(&frame);
     return ok;

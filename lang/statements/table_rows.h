@@ -11,8 +11,10 @@ typedef struct {
     xo_value value;
 } xo_binding;
 
-/* Gives each variable its value. One that is not exact is worked out again, at this effort. */
-bool xo_bind_variables(const xo_binding *bindings, size_t count, xo_frame *frame);
+/* Gives each variable its value. One that is not exact is worked out again, at this effort.
+ * `across` may be NULL. */
+bool xo_bind_variables(const xo_binding *side, size_t count, const xo_binding *across,
+                       xo_frame *frame);
 
 /* Appends "n = 5". */
 void xo_binding_write(xo_text *text, const xo_binding *binding);

@@ -207,6 +207,32 @@ static bool repeat(xo_value *item, void *data, xo_frame *frame) {
     return run_statement(loop->run, loop->statement);
 }
 
+/* A reward before a stop may be meant to count there, or only in the states that go on. After
+ * arrows that leave some chance over, a stop may be meant to take just that. */
+static bool run_stop(body_run *run) {
+    xo_context *ctx = run->frame->ctx;
+    const xo_moves *moves = run->moves;
+    run->stopped = true;
+    for (size_t i = 0; i < moves->of_state.count; i++) {
+        const xo_earning *earning = &moves->of_state.items[i];
+        const char *name = run->frame->evaluator->sheet->rewards.items[earning->reward];
+        if (!xo_number_is_zero(&earning->amount)) {
+            return xo_fail(ctx, XO_INVALID,
+                           "the reward %s comes before this stop, where play earns nothing",
+                           name) ||
+                   xo_cure(ctx,
+                           "to earn it, put it on the arrow that leads here, as in: 1/2 -> %s, %s "
+                           "+= 100; if it is only for states that go on, move the stop above it",
+                           run->state->name, name);
+        }
+    }
+    return moves->arrows.count == 0 || run->group->else_arrow ||
+           xo_number_is_one(&run->group->total) ||
+           xo_fail(ctx, XO_INVALID, "this stop would also cancel the arrows before it") ||
+           xo_cure(ctx, "write else -> stop to end play when no other arrow is taken, or move the "
+                        "stop above the arrows");
+}
+
 static bool run_node(body_run *run, const xo_node *node) {
     xo_frame *frame = run->frame;
     bool ok = true;
@@ -236,8 +262,7 @@ static bool run_node(body_run *run, const xo_node *node) {
     case XO_NODE_CHOICE:
         return run_choice(run, node);
     default:
-        run->stopped = true;
-        return true;
+        return run_stop(run);
     }
 }
 

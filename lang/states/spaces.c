@@ -18,18 +18,20 @@ static void drop(xo_kept_space kept) {
     xo_space_free(kept.space);
 }
 
-void xo_spaces_clear(xo_spaces *spaces) {
+static void free_spaces(xo_spaces *spaces) {
     for (size_t i = 0; i < spaces->kept.count; i++) {
         drop(spaces->kept.items[i]);
     }
     xo_free(spaces->kept.items);
-    xo_arena_clear(&spaces->texts);
-    *spaces = (xo_spaces){0};
+    xo_free(spaces);
 }
 
-const char *xo_spaces_keep(xo_spaces *spaces, const char *text) {
-    const size_t size = strlen(text) + 1;
-    return memcpy(XO_ARENA_NEW(&spaces->texts, char, size), text, size);
+static xo_spaces *spaces_of(xo_evaluator *evaluator) {
+    if (!evaluator->variant->spaces) {
+        evaluator->variant->spaces = XO_NEW(xo_spaces, 1);
+        evaluator->free_spaces = free_spaces;
+    }
+    return evaluator->variant->spaces;
 }
 
 static xo_kept_space take_out(xo_spaces *spaces, size_t index) {
@@ -74,7 +76,7 @@ static bool built_for(const xo_kept_space *kept, xo_extent extent) {
 /* Finds or builds a space that holds that extent of the game from the start. */
 static bool locate(xo_position *out, const xo_state *start, xo_extent extent,
                    xo_evaluator *evaluator) {
-    xo_spaces *spaces = evaluator->spaces;
+    xo_spaces *spaces = spaces_of(evaluator);
     *out = (xo_position){0};
     xo_kept_space found = {0};
     for (size_t i = spaces->kept.count; i > 0 && !found.space; i--) {
@@ -83,8 +85,8 @@ static bool locate(xo_position *out, const xo_state *start, xo_extent extent,
             serves(space, extent, evaluator->ctx) ? xo_space_find(space, start) : XO_ABSENT;
         /* Steps are counted from state 0, and a choice may be out of another start's reach. */
         const bool any_start = space->steps == XO_ALL_STEPS && space->first_chooser == XO_ABSENT;
-        if (spaces->repeatable ? state == 0 && built_for(&spaces->kept.items[i - 1], extent)
-                               : state == 0 || (state != XO_ABSENT && any_start)) {
+        if (evaluator->repeatable ? state == 0 && built_for(&spaces->kept.items[i - 1], extent)
+                                  : state == 0 || (state != XO_ABSENT && any_start)) {
             found = take_out(spaces, i - 1);
             out->state = state;
         }
@@ -136,7 +138,7 @@ bool xo_spaces_optimize(xo_position *out, const xo_state *start, xo_evaluator *e
     if (!locate(out, start, XO_WHOLE_GAME, evaluator)) {
         return false;
     }
-    xo_spaces *spaces = evaluator->spaces;
+    xo_spaces *spaces = spaces_of(evaluator);
     out->policy =
         policy_of(&spaces->kept.items[spaces->kept.count - 1], start, out->state, evaluator->ctx);
     return out->policy != NULL;

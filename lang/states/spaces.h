@@ -15,16 +15,7 @@ typedef struct {
 /* A zeroed one is empty. */
 typedef struct xo_spaces {
     XO_ARRAY(xo_kept_space) kept; /* the latest used last */
-    xo_arena texts;
-    /* A larger space may give bounds where a smaller gives a fraction. With this set, one serves
-     * only the start and extent that it was built for, so no answer depends on earlier ones. */
-    bool repeatable;
 } xo_spaces;
-
-void xo_spaces_clear(xo_spaces *spaces);
-
-/* A copy that outlives every space, as the text of a value must. */
-const char *xo_spaces_keep(xo_spaces *spaces, const char *text);
 
 /* Valid until something more is evaluated. */
 typedef struct {

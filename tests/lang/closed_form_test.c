@@ -169,7 +169,7 @@ static slong compare_random(int depth, bool enclosed) {
     assert_ok(xo_source_from_text(&source, "test.odds", text.bytes, text.length, ctx));
     assert_ok(xo_parse_sheet(&sheet, &source, ctx) && xo_resolve(&sheet, xo_builtins, ctx));
     xo_evaluator evaluator;
-    xo_evaluator_init(&evaluator, &sheet, NULL, ctx);
+    xo_evaluator_init(&evaluator, &sheet, ctx);
     const xo_formula *formula = &sheet.statements.items[0].formula;
     xo_frame frame;
     xo_frame_init(&frame, &evaluator, formula);

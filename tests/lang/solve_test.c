@@ -98,7 +98,7 @@ TEST(a_whole_model_is_solved) {
                  "claim solve(yen == 0 for rate in 0..100) == border(1/200, 3000, 3.5)");
     assert_holds("p = 0\nstate s { p^2 -> stop; 1 - p^2 -> s }\n"
                  "claim solve(mean(s, steps) == 2 for p in 0..1) ~ 0.70710678");
-    assert_refused("p = 1\nq = solve(q == 1 for p in 0..1)", XO_INVALID, "circular");
+    assert_refused("p = 1\nr = p\nq = solve(q == r for p in 0..1)", XO_INVALID, "circular");
 }
 
 TEST(one_root_may_feed_another) {

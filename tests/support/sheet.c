@@ -9,12 +9,12 @@ bool run_sheet(xo_report *report, const char *sheet, const xo_run_options *optio
     return ok;
 }
 
-static void describe(xo_text *text, const xo_result *result) {
+void write_result(xo_text *text, const xo_result *result) {
     if (result->kind == XO_RESULT_LIST) {
         xo_text_add(text, "[");
         for (size_t i = 0; i < result->items.count; i++) {
             xo_text_add(text, i ? ", " : "");
-            describe(text, &result->items.items[i]);
+            write_result(text, &result->items.items[i]);
         }
         xo_text_add(text, "]");
     } else if (result->kind == XO_RESULT_TRUTH) {
@@ -38,7 +38,7 @@ void check_gives(const char *sheet, const xo_run_options *options, const char *e
     xo_text text = {0};
     for (size_t i = 0; i < report.results.count; i++) {
         xo_text_add(&text, i ? "; " : "");
-        describe(&text, &report.results.items[i]);
+        write_result(&text, &report.results.items[i]);
     }
     for (size_t i = 0; i < report.claims.count; i++) {
         xo_text_format(&text, "%s%s", text.length ? "; " : "",

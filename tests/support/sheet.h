@@ -13,6 +13,8 @@ bool run_sheet(xo_report *report, const char *sheet, const xo_run_options *optio
 #define assert_gives(sheet, expected) check_gives(sheet, NULL, expected)
 void check_gives(const char *sheet, const xo_run_options *options, const char *expected);
 
+void write_result(xo_text *text, const xo_result *result);
+
 /* It has claims, and every one holds. */
 void assert_holds(const char *sheet);
 
