@@ -23,6 +23,7 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(JSONC REQUIRED IMPORTED_TARGET json-c)
+pkg_check_modules(MD REQUIRED IMPORTED_TARGET libmd)
 find_library(CSV_LIBRARY csv REQUIRED)
 
 if(EXACTODDS_SANITIZE)
@@ -58,7 +59,8 @@ target_include_directories(exactodds_library PUBLIC "${PROJECT_SOURCE_DIR}")
 target_compile_definitions(exactodds_library PUBLIC _GNU_SOURCE XO_VERSION="${PROJECT_VERSION}")
 target_compile_options(exactodds_library PRIVATE ${source_options})
 target_link_libraries(exactodds_library
-  PUBLIC FLINT::FLINT PkgConfig::UTF8PROC PkgConfig::JSONC ${CSV_LIBRARY} Threads::Threads m)
+  PUBLIC FLINT::FLINT PkgConfig::UTF8PROC PkgConfig::JSONC PkgConfig::MD ${CSV_LIBRARY}
+         Threads::Threads m)
 
 file(GLOB api_sources CONFIGURE_DEPENDS api/*.c)
 add_library(exactodds_shared SHARED ${api_sources})

@@ -22,6 +22,32 @@ static xo_exit_status describe_program(const xo_request *request) {
     return xo_output_send(&page);
 }
 
+static void add_setting(xo_text *line, const char *value, bool may_be_path) {
+    (may_be_path && access(value, F_OK) == 0 ? xo_trace_quote_path : xo_trace_quote)(line, value);
+}
+
+/* The command line, but for the options that say only where to write and how many cores to use. */
+static void state_settings(xo_text *line, const xo_request *request) {
+    xo_text_add(line, "settings");
+    xo_trace_quote(line, request->command->name);
+    if (request->operand) {
+        add_setting(line, request->operand, !request->command->takes_expression);
+    }
+    for (size_t i = 0; i < request->given.count; i++) {
+        const xo_option *option = request->given.items[i].option;
+        if (strcmp(option->name, "certificate") == 0 || strcmp(option->name, "output") == 0 ||
+            strcmp(option->name, "threads") == 0) {
+            continue;
+        }
+        xo_text_format(line, " \"--%s\"", option->name);
+        if (option->argument) {
+            add_setting(line, request->given.items[i].value,
+                        strstr(option->argument, "FILE") != NULL);
+        }
+    }
+    xo_text_add(line, "\n");
+}
+
 static bool save_certificate(const xo_report *report, const char *path, xo_context *ctx) {
     xo_text text = {0};
     xo_file file;
@@ -44,13 +70,18 @@ static xo_exit_status run_command(const xo_request *request, xo_context *ctx) {
     ctx->written[0] = request->output;
     ctx->written[1] = request->certificate;
     ctx->trace = request->certificate ? &trace : NULL;
+    xo_text origin = {0};
+    state_settings(&origin, request);
+    ctx->origin = request->certificate ? &origin : NULL;
     xo_rescue_arm(output, &report, request);
     xo_memory_set_limit(request->memory_limit);
     xo_watch_start(request->time_limit, ctx);
     const bool ok = request->command->run(&report, request, ctx) &&
                     (!ctx->trace || save_certificate(&report, request->certificate, ctx));
     xo_trace_clear(&trace);
+    xo_text_clear(&origin);
     ctx->trace = NULL;
+    ctx->origin = NULL;
     xo_watch_stop();
     xo_rescue_disarm();
     const xo_exit_status status =

@@ -78,6 +78,7 @@ typedef struct {
     size_t stack_bytes;    /* address space for deep recursion; only the part in use takes memory */
     uintptr_t stack_floor; /* recursion stops at this address; 0 when it is not known */
     struct xo_trace *trace; /* NULL unless a certificate is wanted */
+    xo_text *origin;        /* NULL, or its lines on the settings and the files read */
     int unrecorded;         /* above 0 inside a step of the trace */
     const char *written[2]; /* NULL, or files that the caller will replace: they are not read */
     xo_method_log methods;

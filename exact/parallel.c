@@ -35,6 +35,7 @@ static void take_jobs(job_queue *queue, size_t index) {
     xo_context own = *queue->ctx;
     own.threads = 1;
     own.trace = NULL;
+    own.origin = NULL;
     own.watcher = own.watcher ? watch_in_turn : NULL;
     own.watcher_data = queue;
     own.stack_floor = index == 0 ? own.stack_floor : 0;

@@ -1,7 +1,9 @@
 #include "numeric/trace.h"
 
+#include <sha2.h>
 #include <stdarg.h>
 #include <stdlib.h>
+#include <utf8proc.h>
 
 void xo_trace_clear(xo_trace *trace) {
     for (size_t i = 0; i < trace->steps.count; i++) {
@@ -100,14 +102,37 @@ void xo_trace_operands(xo_text *line, const xo_number *numbers, size_t count,
 
 void xo_trace_quote(xo_text *line, const char *text) {
     xo_text_add(line, " \"");
-    for (const char *at = text; *at; at++) {
-        if ((unsigned char)*at < ' ' || *at == '"' || *at == '%' || *at == '\x7f') {
-            xo_text_format(line, "%%%02X", (unsigned)*at);
-        } else {
-            xo_text_append(line, at, 1);
+    for (const utf8proc_uint8_t *at = (const utf8proc_uint8_t *)text; *at;) {
+        utf8proc_int32_t code = 0;
+        const utf8proc_ssize_t length = utf8proc_iterate(at, -1, &code);
+        const utf8proc_category_t category =
+            length > 0 ? utf8proc_category(code) : UTF8PROC_CATEGORY_CC;
+        const bool hidden = category == UTF8PROC_CATEGORY_CC || category == UTF8PROC_CATEGORY_CF ||
+                            category == UTF8PROC_CATEGORY_ZL || category == UTF8PROC_CATEGORY_ZP;
+        for (const utf8proc_uint8_t *end = at + FLINT_MAX(length, 1); at < end; at++) {
+            if (hidden || code == '"' || code == '%') {
+                xo_text_format(line, "%%%02X", (unsigned)*at);
+            } else {
+                xo_text_append(line, (const char *)at, 1);
+            }
         }
     }
     xo_text_add(line, "\"");
+}
+
+void xo_trace_quote_path(xo_text *line, const char *path) {
+    const char *slash = strrchr(path, '/');
+    xo_trace_quote(line, slash ? slash + 1 : path);
+}
+
+void xo_trace_input(const char *path, const xo_text *bytes, const xo_context *ctx) {
+    if (ctx->origin) {
+        char digest[SHA256_DIGEST_STRING_LENGTH];
+        SHA256Data((const uint8_t *)xo_text_string(bytes), bytes->length, digest);
+        xo_text_add(ctx->origin, "input");
+        xo_trace_quote_path(ctx->origin, path);
+        xo_text_format(ctx->origin, " %s\n", digest);
+    }
 }
 
 xo_step xo_trace_data(xo_text *line, const xo_context *ctx) {

@@ -44,6 +44,12 @@ void xo_trace_operands(xo_text *line, const xo_number *numbers, size_t count,
 /* Appends a space and the text in quotes. */
 void xo_trace_quote(xo_text *line, const char *text);
 
+/* The same for a file's name. Its folders are left out, since a certificate is for publishing. */
+void xo_trace_quote_path(xo_text *line, const char *path);
+
+/* Adds a file that was read, with its SHA-256, to the context's origin if it has one. */
+void xo_trace_input(const char *path, const xo_text *bytes, const xo_context *ctx);
+
 /* Each records the line and releases it. They need ctx->trace, but not xo_tracing. A data step is
  * kept only if a later one names it as $n. */
 xo_step xo_trace_data(xo_text *line, const xo_context *ctx);

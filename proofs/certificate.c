@@ -56,7 +56,7 @@ bool xo_certificate_write(xo_text *text, const xo_step *conclusions, size_t coun
         numbers[conclusions[i]] = 1;
     }
     mark_needed(numbers, trace);
-    xo_text_add(text, "exactodds-certificate 1\n");
+    xo_text_add(text, "exactodds-certificate 2\n");
     xo_step written = 0;
     for (size_t id = 1; id <= trace->steps.count; id++) {
         if (numbers[id]) {

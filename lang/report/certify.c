@@ -4,6 +4,10 @@
 
 typedef XO_ARRAY(xo_step) step_list;
 
+/* For a truth value that no comparison of numbers gave, such as that of "a" == "b". */
+static const char TRUE_AS_READ[] = "the solver found it true, and has no step for that";
+static const char FALSE_AS_READ[] = "the solver found it false, and has no step for that";
+
 static void add_decimal(xo_text *line, const xo_decimal *x, xo_unit unit) {
     xo_text_add(line, x ? " " : " _");
     if (x) {
@@ -23,15 +27,38 @@ static void state_number(xo_text *line, const xo_result *result) {
     }
 }
 
-static void conclude(step_list *conclusions, const xo_result *result, const char *name,
-                     const xo_context *ctx) {
+/* What the report gives or lacks without a step to show for it. */
+static void leave_unproved(step_list *conclusions, const char *subject, int line, const char *name,
+                           const char *reason, const xo_context *ctx) {
+    xo_text text = {0};
+    xo_text_format(&text, "unproved %s %d", subject, line);
+    xo_trace_quote(&text, name);
+    xo_trace_quote(&text, reason);
+    const xo_step step = xo_trace_data(&text, ctx);
+    *XO_PUSH(*conclusions) = step;
+}
+
+static void leave_undecided(step_list *conclusions, const char *subject, int line, const char *name,
+                            const xo_failure *problem, const xo_context *ctx) {
+    xo_text reason = {0};
+    xo_text_format(&reason, "undecided: %s", problem->message);
+    leave_unproved(conclusions, subject, line, name, reason.bytes, ctx);
+    xo_text_clear(&reason);
+}
+
+static void state_result(step_list *conclusions, const xo_result *result, const char *name,
+                         const xo_context *ctx) {
     xo_text text = {0};
     for (size_t i = 0; i < result->items.count; i++) {
         xo_text_format(&text, "%s[%zu]", name, i);
-        conclude(conclusions, &result->items.items[i], text.bytes, ctx);
+        state_result(conclusions, &result->items.items[i], text.bytes, ctx);
         xo_text_clear(&text);
     }
     if (!result->operand) {
+        if (result->kind == XO_RESULT_TRUTH) {
+            leave_unproved(conclusions, "result", 0, name,
+                           result->truth ? TRUE_AS_READ : FALSE_AS_READ, ctx);
+        }
         return;
     }
     xo_text_add(&text, result->kind == XO_RESULT_TRUTH ? "truth" : "result");
@@ -44,6 +71,48 @@ static void conclude(step_list *conclusions, const xo_result *result, const char
     }
     const xo_step step = xo_trace_data(&text, ctx);
     *XO_PUSH(*conclusions) = step;
+}
+
+/* A result that falls short may still have bounds to state. */
+static void conclude(step_list *conclusions, const xo_result *result, const char *name,
+                     const xo_context *ctx) {
+    state_result(conclusions, result, name, ctx);
+    if (result->problem) {
+        leave_undecided(conclusions, "result", result->problem->place.line, name, result->problem,
+                        ctx);
+    }
+}
+
+static void conclude_claim(step_list *conclusions, const xo_claim *claim, const xo_context *ctx) {
+    xo_text name = {0};
+    xo_text_format(&name, "%s%s%s", claim->expression, claim->printed ? " ~ " : "",
+                   claim->printed ? claim->printed : "");
+    if (claim->value.problem) {
+        leave_undecided(conclusions, "claim", claim->line, name.bytes, claim->value.problem, ctx);
+    } else if (claim->step) {
+        *XO_PUSH(*conclusions) = claim->step;
+    } else {
+        leave_unproved(conclusions, "claim", claim->line, name.bytes,
+                       claim->verdict == XO_HOLDS ? TRUE_AS_READ : FALSE_AS_READ, ctx);
+    }
+    if (claim->printed) {
+        state_result(conclusions, &claim->value, claim->expression, ctx);
+    }
+    xo_text_clear(&name);
+}
+
+/* The program, and then each line of the context's origin. */
+static void state_origin(step_list *conclusions, const xo_context *ctx) {
+    xo_text line = {0};
+    xo_text_add(&line, "program \"exactodds " XO_VERSION "\"");
+    for (const char *at = ctx->origin ? xo_text_string(ctx->origin) : ""; line.length > 0;) {
+        const xo_step step = xo_trace_data(&line, ctx);
+        *XO_PUSH(*conclusions) = step;
+        if (*at) {
+            xo_text_append(&line, at, strcspn(at, "\n"));
+            at += line.length + 1;
+        }
+    }
 }
 
 static void conclude_table(step_list *conclusions, const xo_table *table, const xo_context *ctx) {
@@ -66,13 +135,24 @@ bool xo_report_certify(xo_text *text, const xo_report *report, xo_context *ctx) 
         conclude_table(&conclusions, &report->tables.items[i], ctx);
     }
     for (size_t i = 0; i < report->claims.count; i++) {
-        const xo_claim *claim = &report->claims.items[i];
-        *XO_PUSH(conclusions) = claim->step;
-        conclude(&conclusions, &claim->value, claim->expression, ctx);
+        conclude_claim(&conclusions, &report->claims.items[i], ctx);
     }
     for (size_t i = 0; i < report->theorems.count; i++) {
-        *XO_PUSH(conclusions) = report->theorems.items[i].proof.step;
+        const xo_theorem *theorem = &report->theorems.items[i];
+        if (theorem->problem) {
+            leave_undecided(&conclusions, "statement", theorem->line, theorem->statement,
+                            theorem->problem, ctx);
+        } else {
+            *XO_PUSH(conclusions) = theorem->proof.step;
+        }
     }
+    for (size_t i = 0; i < report->plots.count; i++) {
+        xo_text name = {0};
+        xo_text_format(&name, "plot %zu", i + 1);
+        leave_unproved(&conclusions, "plot", 0, name.bytes, "certificates do not cover plots", ctx);
+        xo_text_clear(&name);
+    }
+    state_origin(&conclusions, ctx);
     const bool ok = xo_certificate_write(text, conclusions.items, conclusions.count, ctx);
     xo_free(conclusions.items);
     return ok;

@@ -1,6 +1,7 @@
 #include "lang/text/source.h"
 
 #include "lang/text/unicode.h"
+#include "numeric/trace.h"
 
 #include <errno.h>
 #include <iconv.h>
@@ -127,6 +128,9 @@ bool xo_source_from_file(xo_source *source, const char *path, const char *encodi
             ? check_spared(file, ctx) &&
                   decode(source, standard_input ? "standard input" : path, &text, encoding, ctx)
             : xo_fail(ctx, XO_INVALID, "cannot read %s: %s", path, strerror(errno));
+    if (ok) {
+        xo_trace_input(path, &text, ctx);
+    }
     if (file && !standard_input) {
         fclose(file);
     }

@@ -9,11 +9,10 @@ enum { MOST_PLACES = 1000000 };
 
 static const struct {
     const char *kind;
-    const char *sign;
     void (*apply)(vf_number *, const vf_number *, const vf_number *);
 } OPERATIONS[] = {
-    {"add", " + ", vf_add}, {"sub", " - ", vf_sub}, {"mul", " * ", vf_mul}, {"div", " / ", vf_div},
-    {"pow", " ^ ", vf_pow}, {"min", NULL, vf_min},  {"max", NULL, vf_max},
+    {"add", vf_add}, {"sub", vf_sub}, {"mul", vf_mul}, {"div", vf_div},
+    {"pow", vf_pow}, {"min", vf_min}, {"max", vf_max},
 };
 
 static size_t operation_of(const char *kind) {
@@ -22,11 +21,6 @@ static size_t operation_of(const char *kind) {
         i++;
     }
     return i;
-}
-
-const char *vf_infix_sign(const char *kind) {
-    const size_t i = operation_of(kind);
-    return i < sizeof OPERATIONS / sizeof *OPERATIONS ? OPERATIONS[i].sign : NULL;
 }
 
 /* Refutes what surely has no value. The whole line stands for what may have none. */

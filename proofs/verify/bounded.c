@@ -49,12 +49,6 @@ static bool check_outlook(vf_step *step) {
     }
     o->best = vf_accept("min") ? vf_min : vf_accept("max") ? vf_max : NULL;
     o->earns = vf_accept("earning");
-    long goals = 0;
-    for (long state = 0; state < o->chain->states; state++) {
-        goals += o->goal[state];
-    }
-    vf_describe(step, "a goal of %s%ld of the states of $%ld",
-                o->goal[o->chain->states] ? "stop and " : "", goals, o->chain->id);
     return read_options(o) &&
            vf_require(o->best || !o->chain->has_choices, "a choice is left to make");
 }
@@ -233,14 +227,6 @@ static bool check_bounded(vf_step *step) {
         return false;
     }
     vf_set(&step->value, &o->values[start]);
-    vf_describe(step, "the %s%s %s %ld steps from state %ld of $%ld, for the goal of $%ld",
-                o->best == vf_min ? "least "
-                : o->best         ? "greatest "
-                                  : "",
-                o->ends    ? "mean value"
-                : o->earns ? "mean earnings plus chance"
-                           : "chance",
-                o->within ? "within" : "after", steps, start, o->chain->id, source->id);
     return true;
 }
 

@@ -117,7 +117,9 @@ static bool check_chain(vf_step *step) {
     vf_init(&r.rest);
     const bool ok = read_states(&r);
     vf_clear(&r.rest);
-    vf_describe(step, "a chain of %ld states and %ld arrows", chain->states, r.arrows);
+    if (ok && vf_words_left() == (size_t)chain->states + 1 && vf_accept("labels")) {
+        vf_current.next = vf_current.end;
+    }
     return ok;
 }
 

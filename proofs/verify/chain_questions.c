@@ -208,8 +208,6 @@ static bool check_solution(vf_step *step) {
                     read_sources(x, &from) && vf_solution_begin(x, &exact);
     if (ok) {
         settle_values(x, &from);
-        vf_describe(step, "%s on the chain of step %ld", exact ? "a solution" : "bounds",
-                    x->chain->id);
     }
     free(from.targets);
     return ok && vf_solution_check(x, exact);
@@ -230,7 +228,7 @@ static bool value_at(vf_number *out, const vf_solution *x, long state) {
     return ok;
 }
 
-static bool answer(vf_step *step, vf_quantity quantity, const char *what) {
+static bool answer(vf_step *step, vf_quantity quantity) {
     const vf_solution *x = NULL;
     long start = 0;
     if (vf_accept("_")) {
@@ -246,30 +244,23 @@ static bool answer(vf_step *step, vf_quantity quantity, const char *what) {
     vf_mul(&mean, &mean, &mean);
     vf_sub(&step->value, &step->value, &mean);
     vf_clear(&mean);
-    char reward[sizeof " of reward -9223372036854775807"] = " of steps";
-    if (x->reward != VF_STEPS) {
-        snprintf(reward, sizeof reward, " of reward %ld", x->reward);
-    }
-    vf_describe(step, "%s%s%s from state %ld of the chain of step %ld", what,
-                quantity == VF_REACH ? "" : reward, x->given ? ", given a goal," : "", start,
-                x->chain->id);
     return ok;
 }
 
 static bool check_reach(vf_step *step) {
-    return answer(step, VF_REACH, "the chance of reaching the goal");
+    return answer(step, VF_REACH);
 }
 
 static bool check_mean(vf_step *step) {
-    return answer(step, VF_TOTAL, "the mean total");
+    return answer(step, VF_TOTAL);
 }
 
 static bool check_variance(vf_step *step) {
-    return answer(step, VF_SQUARE, "the variance of the total");
+    return answer(step, VF_SQUARE);
 }
 
 static bool check_rate(vf_step *step) {
-    return answer(step, VF_RATE, "the long-run rate");
+    return answer(step, VF_RATE);
 }
 
 const vf_rule vf_chain_question_rules[] = {

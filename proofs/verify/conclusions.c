@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_EXACT_EXPONENT = 4000000, SHOWN_DIGITS = 60 };
+enum { MOST_EXACT_EXPONENT = 4000000, SHA256_DIGITS = 64 };
 
 typedef struct {
     const char *text; /* NULL for _ */
@@ -34,9 +34,9 @@ static bool read_decimal(decimal *out) {
     vf_number power;
     vf_init(&power);
     mpz_ptr exponent = mpq_numref(power.fraction);
-    const bool ok =
-        (length > 0 && (!*at || (*at == 'e' && mpz_set_str(exponent, at + 1, 10) == 0))) ||
-        vf_fail(VF_UNREADABLE, "%.40s is not a decimal", out->text);
+    const bool ok = (length > 0 && (!*at || (*at == 'e' && !at[1 + strspn(at + 1, "-0123456789")] &&
+                                             mpz_set_str(exponent, at + 1, 10) == 0))) ||
+                    vf_fail(VF_UNREADABLE, "%.40s is not a decimal", out->text);
     mpz_sub_ui(exponent, exponent, point ? (unsigned long)(at - point - 1) : 0);
     vf_set_si(&out->unit, 10);
     if (mpz_cmpabs_d(exponent, vf_limit(MOST_EXACT_EXPONENT)) > 0) {
@@ -74,13 +74,6 @@ static bool require_rounding(const vf_number *value, const decimal *printed, boo
     return ok;
 }
 
-/* The operand in words, as far as the steps before have described it. */
-static const char *operand_words(void) {
-    const char *word = vf_words_left() > 0 ? *vf_current.next : "";
-    const vf_step *step = vf_step_named(word);
-    return step ? step->words : "an input";
-}
-
 /* Whether x has underflowed or overflowed, which no precision mends. */
 static bool is_out_of_range(const vf_number *x) {
     const mpfr_exp_t edge = mpfr_get_emax() - mpfr_get_emax() / (1 << 20);
@@ -103,8 +96,6 @@ static bool check_result(vf_step *step) {
     }
     vf_number *value = &step->value;
     const char *name = vf_word();
-    const char *minus = vf_words_left() > 0 && strncmp(*vf_current.next, "-$", 2) == 0 ? "-" : "";
-    const char *source = operand_words();
     bool ok = name && vf_operand(value);
     const bool digits = vf_accept("digits");
     ok = ok && (digits || vf_expect("places")) && read_decimal(&d[NEAREST]) &&
@@ -116,13 +107,6 @@ static bool check_result(vf_step *step) {
           vf_require_order(value, false, &d[UPPER].value, "the value is above its upper bound"));
     if (!ok && vf_run.status == VF_IMPRECISE && is_out_of_range(value)) {
         vf_set_failure(VF_UNCHECKED, "its exponent is past the limit of 2^62 in size");
-    }
-    if (ok && d[NEAREST].text) {
-        vf_describe(step, "%s rounds to %.*s%s; it is %s%s", name, SHOWN_DIGITS, d[NEAREST].text,
-                    strlen(d[NEAREST].text) > SHOWN_DIGITS ? " (and so on)" : "", minus, source);
-    } else if (ok) {
-        vf_describe(step, "%s is between %s and %s", name, d[LOWER].text ? d[LOWER].text : "-inf",
-                    d[UPPER].text ? d[UPPER].text : "inf");
     }
     vf_number *fraction = &d[NEAREST].unit;
     vf_set_si(fraction, 0);
@@ -138,25 +122,24 @@ static bool check_result(vf_step *step) {
 }
 
 static bool check_truth(vf_step *step) {
+    (void)step;
     const char *name = vf_word();
     const vf_step *truth = name ? vf_truth_reference() : NULL;
     if (!truth) {
         return false;
     }
-    vf_describe(step, "%s is %s", name, truth->truth ? "true" : "false");
     const bool stated = vf_accept("true");
     return (stated || vf_expect("false")) &&
            vf_require(stated == truth->truth, "it states the opposite");
 }
 
 static bool check_asserted(vf_step *step) {
+    (void)step;
     long line = 0;
     const char *expression = vf_whole(&line, 0, LONG_MAX) ? vf_word() : NULL;
     const bool holds = vf_accept("holds");
     const vf_step *truth =
         expression && (holds || vf_expect("wrong")) ? vf_truth_reference() : NULL;
-    vf_describe(step, "line %ld: %s %s", line, expression ? expression : "",
-                holds ? "holds" : "is wrong");
     return truth && vf_require(holds == truth->truth, "the verdict is another");
 }
 
@@ -195,6 +178,7 @@ static bool judge(const char **verdict, vf_number *v, int value, bool odds, bool
 }
 
 static bool check_claim(vf_step *step) {
+    (void)step;
     vf_number *v = vf_numbers_new(NUMBERS);
     long line = 0;
     const char *words[3] = {NULL}; /* the expression, the printed text and the verdict */
@@ -212,12 +196,29 @@ static bool check_claim(vf_step *step) {
         ok = judge(&verdict, v, CARRIED, odds, minus);
         verdict = strcmp(verdict, "wrong") == 0 ? "wrong" : "carried";
     }
-    if (ok) {
-        vf_describe(step, "line %ld: %s for %s gets the verdict %s", line, words[1], words[0],
-                    verdict);
-    }
     vf_numbers_free(v, NUMBERS);
     return ok && vf_require(strcmp(verdict, words[2]) == 0, "the verdict is another");
+}
+
+/* The kinds below state nothing, so only their form is checked. */
+static bool read_unproved(vf_step *step) {
+    (void)step;
+    return (vf_accept("claim") || vf_accept("statement") || vf_accept("plot") ||
+            vf_expect("result")) &&
+           vf_whole(&(long){0}, 0, LONG_MAX) && vf_word() && vf_word();
+}
+
+static bool read_labels(vf_step *step) {
+    vf_current.next = step->last;
+    return true;
+}
+
+static bool read_input(vf_step *step) {
+    (void)step;
+    const char *digest = vf_word() ? vf_word() : NULL;
+    return digest &&
+           ((strspn(digest, "0123456789abcdef") == SHA256_DIGITS && !digest[SHA256_DIGITS]) ||
+            vf_fail(VF_UNREADABLE, "%.40s is not a SHA-256", digest));
 }
 
 const vf_rule vf_conclusion_rules[] = {
@@ -225,5 +226,9 @@ const vf_rule vf_conclusion_rules[] = {
     {"truth", VF_DATA, check_truth},
     {"asserted", VF_DATA, check_asserted},
     {"claim", VF_DATA, check_claim},
+    {"unproved", VF_DATA, read_unproved},
+    {"program", VF_DATA, read_labels},
+    {"settings", VF_DATA, read_labels},
+    {"input", VF_DATA, read_input},
     {0},
 };

@@ -65,7 +65,8 @@ bool vf_file_read(vf_file *file, FILE *stream) {
     if (lines == 0 || file->starts[0] != 0 || !line_is(file, 0, "exactodds-certificate", NULL)) {
         return vf_fail(VF_UNREADABLE, "it does not start as a certificate does");
     }
-    if (!line_is(file, 0, "exactodds-certificate", "1")) {
+    file->version = line_is(file, 0, "exactodds-certificate", "1") ? 1 : 2;
+    if (file->version == 2 && !line_is(file, 0, "exactodds-certificate", "2")) {
         return vf_fail(VF_UNREADABLE, "its version is not one that this verifier knows");
     }
     if (!line_is(file, lines - 1, "end", NULL)) {

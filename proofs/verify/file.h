@@ -10,6 +10,7 @@ typedef struct {
     const char **words;
     size_t *starts; /* where each step's words begin, and one past the last */
     size_t steps;
+    int version;
 } vf_file;
 
 /* Release the file also after a failure. */

@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_PLACES = 1000000, MOST_SIZES = 5000, SHOWN = 10, LIST_BYTES = 512 };
+enum { MOST_PLACES = 1000000, MOST_SIZES = 5000 };
 static const double MOST_WORK = 5e8;
 static const double WORK_PER_SQUARE_BIT = 20; /* fractions at this price beat the integral */
 
@@ -24,7 +24,6 @@ typedef struct {
     vf_number **sums;   /* for each group: `sizes` of them, or NULL */
     vf_number *chances; /* from the integral, at that accuracy */
     long accuracy;
-    long id;
 } field;
 
 static void forget_sets(field *f) {
@@ -62,7 +61,6 @@ static int by_stack(const void *left, const void *right) {
 static bool read_field(vf_step *step) {
     field *f = step->data = vf_allocate(1, sizeof *f);
     step->free_data = free_field;
-    f->id = step->id;
     bool ok = vf_operands(&f->stacks, &f->players);
     f->groups = vf_allocate(f->players + 1, sizeof *f->groups);
     f->group_of = vf_allocate(f->players + 1, sizeof *f->group_of);
@@ -86,26 +84,6 @@ static bool read_field(vf_step *step) {
     }
     f->equities = vf_numbers_new(f->count + 1);
     return ok;
-}
-
-typedef struct {
-    char text[LIST_BYTES];
-} listing;
-
-/* The first few numbers, to 12 digits. */
-static listing list(const vf_number *numbers, size_t count) {
-    listing out = {"none"};
-    int length = 0;
-    vf_number *x = vf_numbers_new(1);
-    for (size_t i = 0; i < count && i < SHOWN; i++) {
-        vf_set(x, &numbers[i]);
-        vf_loosen(x);
-        length +=
-            mpfr_snprintf(out.text + length, (size_t)(LIST_BYTES - length), "%s%.12Rg%s",
-                          i ? ", " : "", x->low, i + 1 == SHOWN && count > SHOWN ? ", ..." : "");
-    }
-    vf_numbers_free(x, 1);
-    return out;
 }
 
 /* Whether the sets of that many sizes are at hand, or worth making. */
@@ -198,8 +176,6 @@ static bool check_tournament(vf_step *step) {
                                : same(&f->prizes[f->places - 1], &f->prizes[f->alive - 1]))) {
         f->places--;
     }
-    vf_describe(step, "a tournament of %zu stacks (%s) and %zu prizes (%s)", f->players,
-                list(f->stacks, f->players).text, f->paid, list(f->prizes, f->paid).text);
     return ok;
 }
 
@@ -243,7 +219,6 @@ static bool check_equity(vf_step *step) {
     if (!f) {
         return false;
     }
-    vf_describe(step, "the ICM equity of stack [%zu] in step %ld", player, f->id);
     vf_number *known =
         &f->equities[vf_is_zero(&f->stacks[player]) ? f->count : f->group_of[player]];
     if (!vf_is_zero(known)) {
@@ -261,7 +236,6 @@ static bool check_finishes(vf_step *step) {
     const bool ok = read_field(step) && vf_whole(&places, 0, MOST_PLACES);
     field *f = step->data;
     f->places = (size_t)places < f->alive ? (size_t)places : f->alive;
-    vf_describe(step, "a field of %zu stacks (%s)", f->players, list(f->stacks, f->players).text);
     return ok;
 }
 
@@ -273,7 +247,6 @@ static bool check_finish(vf_step *step) {
     if (!f || !vf_whole(&number, 1, f->places < f->alive ? (long)f->places : MOST_PLACES)) {
         return false;
     }
-    vf_describe(step, "the chance of place %ld for stack [%zu] in step %ld", number, player, f->id);
     const size_t place = (size_t)number;
     const size_t tied = tied_places(&first, f, player);
     vf_set_si(&step->value, 0);

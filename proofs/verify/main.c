@@ -1,42 +1,13 @@
 /* exactodds-verify: checks a certificate, and says what it proves. */
+#include "proofs/verify/describe.h"
+#include "proofs/verify/report.h"
 #include "proofs/verify/session.h"
-#include "proofs/verify/step.h"
 
 #include <errno.h>
+#include <locale.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { MOST_LISTED = 200 };
-
-/* Decodes %XX, and shows nothing that a terminal would act on. */
-static void print_text(FILE *stream, const char *text) {
-    for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
-        int byte = *at;
-        if (byte == '%' && at[1] == '2' && (at[2] == '2' || at[2] == '5')) {
-            byte = at[2] == '2' ? '"' : '%';
-            at += 2;
-        }
-        const bool control = byte < ' ' || byte == 0x7f || (byte == 0xc2 && at[1] < 0xa0);
-        fputc(control ? '?' : byte, stream);
-    }
-    fputc('\n', stream);
-}
-
-/* The data that later steps rest on, or the conclusions, which none names. */
-static void print_data(const char *heading, bool named) {
-    size_t listed = 0;
-    for (size_t i = 0; i < vf_current.count; i++) {
-        const vf_step *step = &vf_current.steps[i];
-        if (step->type == VF_DATA && step->named == named && listed++ < MOST_LISTED) {
-            printf("%s  step %ld: ", listed == 1 ? heading : "", step->id);
-            print_text(stdout, step->words);
-        }
-    }
-    if (listed > MOST_LISTED) {
-        printf("  and %zu more\n", listed - MOST_LISTED);
-    }
-}
 
 static vf_status tell_failure(const char *path) {
     static const char *const WORDS[] = {
@@ -48,8 +19,11 @@ static vf_status tell_failure(const char *path) {
         snprintf(text, sizeof text, "step %ld (%.40s): %s", step->id, step->kind ? step->kind : "?",
                  vf_run.message);
     }
-    fprintf(stderr, "%s: %s: ", path, WORDS[status]);
-    print_text(stderr, step ? text : vf_run.message);
+    const char *message = step ? text : vf_run.message;
+    vf_print_text(stderr, path, strlen(path));
+    fprintf(stderr, ": %s: ", WORDS[status]);
+    vf_print_text(stderr, message, strlen(message));
+    fputc('\n', stderr);
     return status;
 }
 
@@ -81,24 +55,38 @@ static bool is_written(void) {
 }
 
 int main(int argc, char **argv) {
-    vf_run.quick = argc > 1 && strcmp(argv[1], "--quick") == 0;
-    const char *path = argv[argc - 1];
-    if (argc != 2 + vf_run.quick || strncmp(path, "--", 2) == 0) {
-        const bool help = argc == 2 && strcmp(path, "--help") == 0;
-        fputs("usage: exactodds-verify [--quick] CERTIFICATE\n"
+    const char *path = NULL;
+    bool show = false;
+    bool help = false;
+    bool understood = true;
+    for (int i = 1; i < argc; i++) {
+        if (strcmp(argv[i], "--quick") == 0) {
+            vf_run.quick = true;
+        } else if (strcmp(argv[i], "--show") == 0) {
+            show = true;
+        } else if (strcmp(argv[i], "--help") == 0) {
+            help = true;
+        } else {
+            understood = understood && !path && strncmp(argv[i], "--", 2) != 0;
+            path = argv[i];
+        }
+    }
+    if (help || !understood || !path) {
+        fputs("usage: exactodds-verify [--quick] [--show] CERTIFICATE\n"
               "  --quick  give up on a step sooner: at 1/64 of each limit of work\n"
-              "Exit status: 0 valid, 1 invalid, 2 unreadable, 3 a step cannot be checked\n",
+              "  --show   print every problem, premise and step in full\n"
+              "Exit status: 0 valid, 1 invalid, 2 unreadable, 3 a step cannot be checked\n"
+              "A valid certificate may show that a claim is wrong: read the counts.\n",
               help ? stdout : stderr);
         return help ? VF_VALID : VF_UNREADABLE;
     }
+    setlocale(LC_CTYPE, "C.UTF-8");
     signal(SIGPIPE, SIG_IGN);
     mp_set_memory_functions(allocate, reallocate, NULL);
     vf_file file = {0};
     const bool valid = read_file(&file, path) && vf_session_check(&file);
     if (valid) {
-        printf("Valid: all %zu steps are checked.\n", file.steps);
-        print_data("\nThe problems, and what was checked of them\n", true);
-        print_data("\nProved\n", false);
+        vf_print_report(&file, show);
     }
     const vf_status status = valid ? VF_VALID : tell_failure(path);
     vf_session_clear();

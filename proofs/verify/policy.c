@@ -296,27 +296,23 @@ static bool check_policy(vf_step *step) {
     }
     derive_play(p, start);
     p->play.id = step->id;
-    vf_describe(step, "the play of chain $%ld from state %ld by a policy proved to have the %s %s",
-                p->game->id, start, p->greatest ? "greatest" : "least",
-                p->goal ? "chance of its goal" : "mean of those that are sure to end");
     return true;
 }
 
 /* Reads "$n STATE". NULL is a failure. */
-static const policy *read_position(vf_step *step, long *state, const char *what) {
+static const policy *read_position(long *state) {
     const vf_step *source = vf_reference("policy");
     const policy *p = source ? source->data : NULL;
     if (!p || !vf_whole(state, 0, p->game->states - 1) ||
         !vf_require(p->valued[*state], "the policy gives that state no value")) {
         return NULL;
     }
-    vf_describe(step, "the best %s at state %ld, by policy $%ld", what, *state, source->id);
     return p;
 }
 
 static bool check_optimum(vf_step *step) {
     long state = 0;
-    const policy *p = read_position(step, &state, "value");
+    const policy *p = read_position(&state);
     if (p) {
         vf_set(&step->value, &p->value[state]);
     }
@@ -325,7 +321,7 @@ static bool check_optimum(vf_step *step) {
 
 static bool check_choice_made(vf_step *step) {
     long state = 0;
-    const policy *p = read_position(step, &state, "choice");
+    const policy *p = read_position(&state);
     if (p) {
         vf_set_si(&step->value, p->selected[state] - p->game->first_choice[state]);
     }

@@ -105,7 +105,6 @@ static int sign_at(const equation *e, const vf_number *x) {
     for (size_t i = 0; i < e->count; i++) {
         if (e->moves[i]) {
             kept[i] = e->steps[i];
-            e->steps[i].words = NULL;
             vf_init(&e->steps[i].value);
             vf_set(&e->steps[i].value, x);
             ok = ok && (i == 0 || vf_confirm(&e->steps[i], e->accuracy));
@@ -115,7 +114,6 @@ static int sign_at(const equation *e, const vf_number *x) {
     for (size_t i = 0; i < e->count; i++) {
         if (e->moves[i]) {
             vf_clear(&e->steps[i].value);
-            free(e->steps[i].words);
             e->steps[i] = kept[i];
         }
     }
@@ -162,7 +160,6 @@ static bool check_root(vf_step *step) {
         mpq_canonicalize(ends[i].fraction);
     }
     const bool ok = trace_equation(&e) && enclose_root(&step->value, ends, &e);
-    vf_describe(step, "a root near %g of %s", mpq_get_d(ends->fraction), value->words);
     vf_numbers_free(ends, 2);
     free(e.moves);
     return ok;
@@ -176,7 +173,6 @@ static bool check_between(vf_step *step) {
     if (mpq_equal(ends[0].fraction, ends[1].fraction)) {
         vf_set(&step->value, ends);
     }
-    vf_describe(step, "the unknown of step %ld", step->id);
     vf_numbers_free(ends, 2);
     return ok;
 }
@@ -186,7 +182,6 @@ static bool check_exact_root(vf_step *step) {
     const bool ok = vf_operand(&step->value) && vf_operand(gap) &&
                     vf_require_order(gap, false, &gap[1], "the left side is above the right") &&
                     vf_require_order(&gap[1], false, gap, "the left side is below the right");
-    vf_describe(step, "a root, as step %ld shows", step->id);
     vf_numbers_free(gap, 2);
     return ok;
 }

@@ -24,9 +24,6 @@ extern const vf_rule vf_sum_rules[];
 /* $n for an earlier truth step. NULL after a failure. */
 const vf_step *vf_truth_reference(void);
 
-/* " + " for add and so on, and NULL for a kind that is not written between its operands. */
-const char *vf_infix_sign(const char *kind);
-
 /* NULL when there is none. */
 const vf_rule *vf_rule_for(const char *kind);
 

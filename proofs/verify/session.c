@@ -6,9 +6,8 @@
 
 #include <limits.h>
 #include <stdlib.h>
-#include <string.h>
 
-enum { LEAST_ACCURACY = 64, MOST_FORMULA_BYTES = 120 };
+enum { LEAST_ACCURACY = 64 };
 
 /* An imprecise check is repeated with every accuracy doubled this often. */
 static const int DOUBLINGS[] = {0, 1, 2, 4, 6};
@@ -30,32 +29,6 @@ static bool read_statement(vf_step *step, long *accuracy) {
     }
     step->last -= 2;
     return ok;
-}
-
-/* kind(words), with each earlier step's own words in its place while all of it stays short. */
-static void describe_by_default(vf_step *step) {
-    const char **words = step->first;
-    const char **end = step->last;
-    const char *sign = vf_infix_sign(step->kind);
-    char formula[MOST_FORMULA_BYTES];
-    size_t length = (size_t)snprintf(formula, sizeof formula, "%s(", sign ? "" : step->kind);
-    for (const char **word = words; word < end && length < sizeof formula; word++) {
-        const bool negated = **word == '-';
-        const vf_step *named = vf_step_named(*word);
-        const bool tight = word == words || strcmp(word[-1], "[") == 0 || strcmp(*word, "]") == 0;
-        const bool wrap = sign && !named && strchr(*word, '/');
-        length += (size_t)snprintf(formula + length, sizeof formula - length,
-                                   wrap ? "%s%s(%s)" : "%s%s%s",
-                                   tight  ? ""
-                                   : sign ? sign
-                                          : ", ",
-                                   named && negated ? "-" : "", named ? named->words : *word);
-    }
-    if (length < sizeof formula) {
-        vf_describe(step, words == end ? "%.*s" : "%.*s)", (int)length - (words == end), formula);
-    } else {
-        vf_describe(step, "the %s of step %ld", step->kind, step->id);
-    }
 }
 
 static bool check_step(vf_step *step, long *highest, int doublings) {
@@ -82,12 +55,8 @@ static bool check_step(vf_step *step, long *highest, int doublings) {
     if (accuracy > vf_most_accuracy() >> doublings) {
         return vf_fail(VF_UNCHECKED, "it is past the limit of precision");
     }
-    const bool ok = vf_confirm(step, accuracy << doublings) ||
-                    (vf_run.status == VF_IMPRECISE && vf_sharpen(step));
-    if (ok && !step->words) {
-        describe_by_default(step);
-    }
-    return ok;
+    return vf_confirm(step, accuracy << doublings) ||
+           (vf_run.status == VF_IMPRECISE && vf_sharpen(step));
 }
 
 static bool check_steps(const vf_file *file, int doublings) {

@@ -92,7 +92,6 @@ vf_step *vf_step_named(const char *word) {
             middle + (vf_current.steps[middle].id < id);
     }
     const bool found = low + 1 < vf_current.count && vf_current.steps[low].id == id;
-    vf_current.steps[low].named |= found;
     return found ? &vf_current.steps[low] : NULL;
 }
 

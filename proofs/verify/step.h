@@ -17,11 +17,10 @@ typedef struct vf_step {
     long accuracy;       /* relative bits to aim for; MPFR's default precision is 64 more */
     vf_number value; /* the rule sets it to what it finds; it holds a stated fraction on entry */
     bool truth;      /* the rule sets it */
-    bool named;      /* by a later step */
     bool marked;     /* by a search for steps, while it lasts */
     void *data;      /* the rule may keep what later steps need */
     void (*free_data)(void *data);
-    char *words; /* the step in plain words; vf_describe replaces the default, its formula */
+    char *words; /* the step in plain words, where its rule gives them; else NULL */
 } vf_step;
 
 extern struct vf_current {

@@ -2,6 +2,8 @@
 
 #include "models/chain/routes.h"
 
+enum { MOST_LABELLED_STATES = 10000 };
+
 /* Bounds cannot show that chances add up to 1, so an inexact last one is stated as what is left. */
 static void write_choice(xo_text *line, const xo_chain *chain, uint32_t choice) {
     const xo_run arrows = xo_choice_arrows(chain, choice);
@@ -34,6 +36,12 @@ static xo_step record(const xo_chain *chain, const xo_context *ctx) {
         xo_text_format(&line, "\n %u", state);
         for (uint32_t choice = choices.first; choice < choices.end; choice++) {
             write_choice(&line, chain, choice);
+        }
+    }
+    if (chain->namer && xo_chain_state_count(chain) <= MOST_LABELLED_STATES) {
+        xo_text_add(&line, "\n labels");
+        for (uint32_t state = 0; state < xo_chain_state_count(chain); state++) {
+            xo_trace_quote(&line, xo_chain_name(chain, state).text);
         }
     }
     return xo_trace_data(&line, ctx);

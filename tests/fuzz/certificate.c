@@ -1,5 +1,6 @@
 /* The verifier, on any text. The first and last lines are added where the text lacks the first, so
  * that a mutation need not keep the count of steps. */
+#include "proofs/verify/report.h"
 #include "proofs/verify/run.h"
 #include "proofs/verify/session.h"
 
@@ -35,8 +36,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     stream = fmemopen(text, length, "r");
     vf_run.quick = true;
     vf_file file;
-    if (vf_file_read(&file, stream)) {
-        vf_session_check(&file);
+    if (vf_file_read(&file, stream) && vf_session_check(&file) &&
+        freopen("/dev/null", "w", stdout)) {
+        vf_print_report(&file, true);
     }
     vf_session_clear();
     vf_file_clear(&file);

@@ -18,7 +18,8 @@ TEST(arithmetic_and_every_verdict_are_certified) {
     for (size_t i = 0; i < XO_COUNT(options); i++) {
         char *certificate = certificate_of((program_call){.arguments = options[i], .input = SHEET});
         assert_valid(certificate);
-        assert_has(verify(certificate).out, "\"66%\" for \"2 * a\" gets the verdict truncated");
+        assert_has(verify(certificate).out,
+                   "truncated: figure 0.66, unit 0.01, margin 0, for 2 * (1 / 3)");
         assert_has(certificate, " compare 3 > $"); /* it steered least, though nothing names it */
         xo_free(certificate);
     }
@@ -226,13 +227,17 @@ TEST(a_report_that_is_lost_is_a_failure) {
 
 TEST(a_broken_file_is_unreadable) {
     const char *cases[][2] = {
-        {"exactodds-certificate 2\nend 0\n", "version"},
+        {"exactodds-certificate 3\nend 0\n", "version"},
         {"exactodds\nend 0\n", "does not start"},
         {"exactodds-certificate 1\n1 pi ~ 9\n", "cut short"},
         {"1 result \"x 1 digits 1 _ _ _", "quote"},
         {"1 add 1 = 1", "too soon"},
         {"1 add 1 2 3 = 3", "left over"},
         {"1 add 1 1/0 = 3", "not a fraction"},
+        {"1 result \"x\" 10 digits 1e\t1 _ _ _", "not a decimal"},
+        {"1 input \"x\" 12ab", "not a SHA-256"},
+        {"1 unproved theory 1 \"x\" \"y\"", "lacks"},
+        {"1 chain 1 0 [ 0 1 ] 0 labels \"a\" \"b\"", "left over"},
         {"1 pi", "no value"},
         {"x pi ~ 9", "whole number"},
         {"1 compare 1 2 = true", "relation"},

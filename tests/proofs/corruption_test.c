@@ -92,7 +92,7 @@ static bool is_digit_at(const char *text, size_t at) {
 static int status_with_digit(char *text, size_t at) {
     const char digit = text[at];
     text[at] = (char)('0' + (digit - '0' + random_between(1, 9)) % 10);
-    const program_run run = verify(text);
+    const program_run run = verify_shown(text);
     text[at] = digit;
     return run.status;
 }

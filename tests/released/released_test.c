@@ -23,12 +23,18 @@ TEST(stored_sheets_give_their_results) {
 }
 
 TEST(stored_certificates_are_valid) {
-    const char *const paths[] = {STORED("language.cert"), STORED("games.cert"),
-                                 STORED("figures.cert"), STORED("mathematics.cert"),
-                                 STORED("model.cert")};
-    for (size_t i = 0; i < XO_COUNT(paths); i++) {
-        const program_run run =
-            run_program((program_call){.program = XO_VERIFIER, .arguments = WORDS(paths[i])});
+    const char *const cases[][2] = {
+        {STORED("language.cert"), "20 claims: 20 hold"},
+        {STORED("games.cert"), "16 claims: 16 hold"},
+        {STORED("figures.cert"), "21 claims: 17 hold, 1 truncated, 1 carried, 2 wrong"},
+        {STORED("mathematics.cert"), "25 claims: 25 hold\n3 statements: 2 proved, 1 refuted"},
+        {STORED("model.cert"), "5 results: 5 proved"},
+    };
+    for (size_t i = 0; i < XO_COUNT(cases); i++) {
+        const program_run run = run_program(
+            (program_call){.program = XO_VERIFIER, .arguments = WORDS(cases[i][0], "--show")});
+        assert_has(run.out, cases[i][1]);
+        assert_has(run.out, "version 1 leaves out whatever was undecided");
         assert_exit(run, 0);
     }
 }

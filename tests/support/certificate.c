@@ -47,14 +47,18 @@ static program_run verify_steps(const char *const *arguments, const char *steps)
         count += (at == steps || at[-1] == '\n') && *at != ' ' && *at != '\n';
     }
     xo_text text = {0};
-    xo_text_format(&text, "exactodds-certificate 1\n%s\nend %d\n", steps, count);
+    xo_text_format(&text, "exactodds-certificate 2\n%s\nend %d\n", steps, count);
     const program_run run = verify_with(arguments, text.bytes);
     xo_text_clear(&text);
     return run;
 }
 
+program_run verify_shown(const char *certificate) {
+    return verify_steps(WORDS("--show", "-"), certificate);
+}
+
 void assert_valid(const char *certificate) {
-    const program_run run = verify_steps(WORDS("-"), certificate);
+    const program_run run = verify_shown(certificate);
     ck_assert_msg(run.status == 0, "exit %d: %.500s\n%.2500s", run.status, run.err, certificate);
 }
 

@@ -13,6 +13,7 @@ char *certificate_of(program_call call);
 program_run verify(const char *certificate);
 
 /* These take a certificate, or just its steps: then the first and last lines are added. */
+program_run verify_shown(const char *certificate);
 void assert_valid(const char *certificate);
 
 /* It exits with that status, and its message has the word. */

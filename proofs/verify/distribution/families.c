@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { MOST_ARGUMENTS = 5, SLOW_SERIES = 1024, MOST_WORDS = 200 };
+enum { MOST_ARGUMENTS = 5, SLOW_SERIES = 1024 };
 
 /* A tail is the chance of at most k, or of more than k when `upper`. k is whole and not negative,
  * and `p` holds the parameters. */
@@ -248,13 +248,6 @@ static num interval_tail(bool high, num p) {
 
 static bool confirm_interval_end(vf_step *step) {
     const bool high = strstr(step->kind, "_high");
-    char words[MOST_WORDS];
-    if (arguments[2].exact &&
-        gmp_snprintf(words, sizeof words, "clopper_pearson(%Qd, %Qd, %Qd)[%d]",
-                     arguments[1].fraction, arguments[0].fraction, arguments[2].fraction,
-                     high) < MOST_WORDS) {
-        vf_describe(step, "%s", words);
-    }
     if (vf_same(&arguments[1], high ? arguments : ZERO)) {
         vf_set_si(&step->value, high);
         return true;

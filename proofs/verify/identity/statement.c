@@ -1,5 +1,6 @@
 #include "proofs/verify/identity/statement.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -115,6 +116,31 @@ static const formula *read_formula(char type, size_t depth) {
     return f;
 }
 
+/* A name is a label, but stands inside formulas. So one that could be read as anything else, or as
+ * an earlier symbol, gets the symbol's number: k@2 for a second k, and @2 for "n + 1". */
+static const char *shown_name(const char *word) {
+    static const char RESERVED[] =
+        " and binomial else factorial for if in inf limit not or product sum then ";
+    const size_t quotes = word[0] == '"', length = strlen(word) - 2 * quotes;
+    require_room(length, LONGEST_NAME);
+    const char *text = word + quotes;
+    const bool plain =
+        !isdigit((unsigned char)*text) && length > 0 &&
+        strspn(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_0123456789") == length;
+    const size_t room = length + sizeof "@18446744073709551615";
+    char *name = poly_allocate(room, 1);
+    snprintf(name, room, " %.*s ", (int)length, text);
+    bool taken = !plain || strstr(RESERVED, name);
+    snprintf(name, room, "%.*s", plain ? (int)length : 0, text);
+    for (size_t i = 0; !taken && i < statement.symbol_count; i++) {
+        taken = strcmp(statement.symbols[i].name, name) == 0;
+    }
+    if (taken) {
+        snprintf(name + strlen(name), room - length, "@%zu", statement.symbol_count);
+    }
+    return name;
+}
+
 static bool read_declaration(void) {
     symbol declared = {.kind = VARIABLE};
     if (vf_accept("unknown")) {
@@ -127,10 +153,8 @@ static bool read_declaration(void) {
     long arity = 0;
     const char *word = vf_word();
     must_read(word && vf_whole(&arity, 0, declared.kind == VARIABLE ? 0 : INT32_MAX));
-    const size_t quotes = word[0] == '"', length = strlen(word) - 2 * quotes;
-    declared.name = memcpy(poly_allocate(length + 1, 1), word + quotes, length);
+    declared.name = shown_name(word);
     declared.arity = (size_t)arity;
-    require_room(length, LONGEST_NAME);
     require_room(declared.arity, MOST_ARGUMENTS + 1);
     require_room(statement.symbol_count, MOST_SYMBOLS);
     statement.symbols[statement.symbol_count++] = declared;
@@ -230,7 +254,9 @@ void print_statement(FILE *out) {
         print_pattern(out, "0..1", &(formula){.operands = {range->first, range->last}}, true);
     }
     for (const symbol *s = statement.symbols; s < statement.symbols + statement.symbol_count; s++) {
-        if (s->kind == DEFINED) {
+        if (s->kind == UNKNOWN) {
+            fprintf(out, "; %s is any real %s", s->name, s->arity > 0 ? "function" : "number");
+        } else if (s->kind == DEFINED) {
             fprintf(out, "; where %s", s->name);
             for (size_t i = 0; i < s->arity; i++) {
                 fprintf(out, "%s%s", i == 0 ? "(" : ", ", s->parameters[i]->name);
@@ -240,7 +266,7 @@ void print_statement(FILE *out) {
         }
     }
     for (size_t i = 0; i < statement.assumption_count; i++) {
-        fputs(i == 0 ? "; assuming " : " and ", out);
+        fputs(i == 0 ? "; assuming for all whole values that " : " and ", out);
         print_formula(out, statement.assumptions[i], false);
     }
 }

@@ -129,7 +129,7 @@ static void describe(vf_step *step, const example *e) {
     }
     print_statement(out);
     for (const entry *at = e ? e->table : NULL; at; at = at->next) {
-        fprintf(out, "%s%s", at == e->table ? "; at " : ", ", at->symbol->name);
+        fprintf(out, "%s%s", at == e->table ? "; it fails at " : ", ", at->symbol->name);
         for (size_t i = 0; !at->elsewhere && i < at->symbol->arity; i++) {
             gmp_fprintf(out, "%s%Qd%s", i == 0 ? "(" : ", ", poly_constant(at->arguments[i]),
                         i + 1 == at->symbol->arity ? ")" : "");

@@ -42,8 +42,6 @@ static bool check_sizes(vf_step *step, bool product) {
     }
     vf_set_si(&step->value, product);
     vf_widen(&step->value, sizes);
-    vf_describe_terms(step, product ? "a product of 1 + values within " : "a sum of values within ",
-                      NULL);
     return vf_release(ok);
 }
 
@@ -63,7 +61,6 @@ static bool check_limit(vf_step *step) {
         ok = vf_read_term(&term) && vf_add_limit(&step->value, &term, term.top, term.bottom) &&
              (vf_is_zero(&step->value) || vf_fail(VF_UNCHECKED, "an envelope does not tend to 0"));
     }
-    vf_describe_terms(step, "the limit of values within ", NULL);
     return vf_release(ok);
 }
 

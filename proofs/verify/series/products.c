@@ -310,7 +310,6 @@ static bool check_product(vf_step *step) {
         ok = read_term(p);
     }
     ok = ok && by_witness(p);
-    vf_describe_terms(step, "product", p->count);
     free(p);
     return vf_release(ok);
 }

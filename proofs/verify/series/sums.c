@@ -203,7 +203,6 @@ static bool check_series(vf_step *step) {
         ok = vf_cursor_read(&s.at, step->stated_exactly) && by_witness(&s);
         vf_add_product(&step->value, s.at.term.scale, s.sum);
     }
-    vf_describe_terms(step, "sum", count);
     return vf_release(ok);
 }
 
@@ -216,7 +215,6 @@ static bool check_limit(vf_step *step) {
         ok = vf_read_term(&term) && vf_add_limit(limit, &term, term.top, term.bottom);
         vf_add_product(&step->value, term.scale, limit);
     }
-    vf_describe_terms(step, "limit", NULL);
     return vf_release(ok);
 }
 

@@ -2,43 +2,8 @@
 
 #include <limits.h>
 #include <stdlib.h>
-#include <string.h>
 
-enum { MOST_FACTORS = 200, FORMULA_BYTES = 240, RANGE_BYTES = 120 };
-
-static char formula[FORMULA_BYTES]; /* of the terms read so far */
-
-static void say(const char *before, const vf_number *x, const char *after) {
-    const size_t used = strlen(formula);
-    if (!x || x->exact) {
-        gmp_snprintf(formula + used, sizeof formula - used, x ? "%s%Qd" : "%s", before,
-                     x ? x->fraction : NULL);
-    } else {
-        mpfr_snprintf(formula + used, sizeof formula - used, "%s%.6RNg...", before, x->low);
-    }
-    strncat(formula, after, sizeof formula - 1 - strlen(formula));
-}
-
-static void say_polynomial(const char *before, vf_polynomial p) {
-    for (size_t i = 0; i < p.count && (p.count > 1 || !vf_is_exactly(p.at, 1)); i++) {
-        say(i ? " + " : before, &p.at[i], i > 1 ? " n^" : i ? " n" : "");
-        say("", i > 1 ? vf_pooled_si((long)i) : NULL, i + 1 < p.count ? "" : ")");
-    }
-}
-
-void vf_describe_terms(vf_step *step, const char *function, const vf_number *count) {
-    char range[RANGE_BYTES] = "inf";
-    if (count && (!count->exact ||
-                  gmp_snprintf(range, sizeof range, "%Qd - 1", count->fraction) >= RANGE_BYTES)) {
-        strcpy(range, "its count - 1");
-    }
-    vf_describe(step, "%s(%s for n in 0..%s)", function,
-                !*formula                              ? "0"
-                : strlen(formula) + 1 < sizeof formula ? formula
-                                                       : "its terms",
-                range);
-    formula[0] = '\0';
-}
+enum { MOST_FACTORS = 200 };
 
 bool vf_read_count(const vf_number **out) {
     const char *what = "the count is not a whole number above 0";
@@ -67,9 +32,6 @@ static bool read_gamma(vf_term *term) {
         vf_set_si(&line.at[1], slope);
         *side = vf_times(*side, line);
     }
-    say(" rising(", offset, ", ");
-    say("", vf_pooled_si(slope), " n)^");
-    say("", vf_pooled_si(power), "");
     term->gammas[term->gamma_count++] = (vf_gamma){slope, power, offset};
     term->may_have_pole |=
         power < 0 && vf_proven_sign(offset) <= 0 && (!offset->exact || vf_is_whole(offset));
@@ -83,12 +45,6 @@ bool vf_read_term(vf_term *term) {
     vf_polynomial exponents = {0};
     bool ok = vf_operand(term->scale) && vf_operand(term->base) && vf_read_polynomial(&term->top) &&
               vf_read_polynomial(&term->bottom);
-    say(*formula ? " + " : "", term->scale, "");
-    if (!vf_is_exactly(term->base, 1)) {
-        say(" (", term->base, ")^n");
-    }
-    say_polynomial(" (", term->top);
-    say_polynomial(" / (", term->bottom);
     while (ok && vf_accept("gamma")) {
         ok = read_gamma(term);
     }
@@ -97,8 +53,6 @@ bool vf_read_term(vf_term *term) {
              vf_require(offsets.count == exponents.count, "the powers do not pair up");
     }
     for (size_t i = 0; ok && i < offsets.count; i++) {
-        say(" (n + ", &offsets.at[i], ")^");
-        say("(", &exponents.at[i], ")");
         ok = vf_require_order(vf_pooled(1), true, &offsets.at[i], "an offset is not above zero");
     }
     term->offsets = offsets.at;

@@ -27,9 +27,6 @@ typedef struct {
 bool vf_read_count(const vf_number **out);
 bool vf_read_term(vf_term *term);
 
-/* Describes the step as that function of the terms read since the last call. */
-void vf_describe_terms(vf_step *step, const char *function, const vf_number *count);
-
 /* The power of n that top / bottom times the term's powers grows like. */
 vf_number *vf_growth(const vf_term *term, vf_polynomial top, vf_polynomial bottom);
 

@@ -1,0 +1,544 @@
+#include "proofs/verify/describe.h"
+
+#include "proofs/verify/chain.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <wchar.h>
+#include <wctype.h>
+
+enum { MOST_NESTED_BYTES = 160, MOST_DIGITS = 60, MOST_ITEMS = 10, MOST_LABEL_BYTES = 200 };
+
+typedef const char *const *cursor;
+
+/* In a pattern, a mark and a digit k stand for the step's k-th operand or list: & as a SUBJECT, @
+ * as a CLAUSE and # as a FACTOR. A kind with no pattern and no printer is written as a function. */
+static const struct pattern {
+    const char *kind;
+    const char *text;
+} PATTERNS[] = {
+    {"add", "#0 + #1"},
+    {"sub", "#0 - #1"},
+    {"mul", "#0 * #1"},
+    {"div", "#0 / #1"},
+    {"pow", "#0 ^ #1"},
+    {"compare", "@0 @1 @2"},
+    {"and", "@0 and @1"},
+    {"or", "@0 or @1"},
+    {"not", "not #0"},
+    {"sorted", "@0 in rising order"},
+    {"item", "item @1 of @0"},
+    {"tournament", "a tournament with the stacks @0 and the prizes @1"},
+    {"equity", "the ICM equity of player @1 in @0"},
+    {"finishes", "a field with the stacks @0"},
+    {"finish", "the ICM chance of place @2 for player @1 in @0"},
+    {"optimum", "the best value at state @1 under @0"},
+    {"choice", "the choice at state @1 under @0"},
+    {"bounded", "@0 from state @1, with n = @2"},
+    {"pmf", "the chance that @0 is @1"},
+    {"cdf", "the chance that @0 is at most @1"},
+    {"quantile", "the quantile @1 of @0"},
+    {"clopper_pearson_low", "the low Clopper-Pearson end for @1 of @0 at alpha = @2"},
+    {"clopper_pearson_high", "the high Clopper-Pearson end for @1 of @0 at alpha = @2"},
+    {"between", "any number from @0 to @1"},
+    {"root", "a value of the unknown @0 at which @1 is 0"},
+    {"exact_root", "@0, offered as a root since @1 is 0"},
+    {"truth", "it is @2 that &1"},
+    {"asserted", "&3"},
+    {0},
+};
+
+static bool is(const char *word, const char *wanted) {
+    return strcmp(word, wanted) == 0;
+}
+
+static void say(const char *text) {
+    fputs(text, stdout);
+}
+
+/* Unicode's format characters and separators of lines, which iswprint lets through. */
+static bool is_invisible(wchar_t c) {
+    return c == 0xad || c == 0x61c || c == 0x180e || (c >= 0x200b && c <= 0x200f) ||
+           (c >= 0x2028 && c <= 0x202e) || (c >= 0x2060 && c <= 0x206f) || c == 0xfeff ||
+           (c >= 0xfff9 && c <= 0xfffb) || (c >= 0xe0000 && c <= 0xe007f);
+}
+
+void vf_print_text(FILE *out, const char *text, size_t length) {
+    for (const char *end = text + length; text < end;) {
+        wchar_t c = 0;
+        const size_t size = mbrtowc(&c, text, (size_t)(end - text), &(mbstate_t){0});
+        if (size == 0 || size > (size_t)(end - text)) {
+            fprintf(out, "\\x%02X", (unsigned)(unsigned char)*text++);
+        } else if (!iswprint((wint_t)c) || is_invisible(c)) {
+            fprintf(out, "\\u{%X}", (unsigned)c);
+            text += size;
+        } else {
+            fwrite(text, 1, size, out);
+            text += size;
+        }
+    }
+}
+
+/* A run of spaces becomes one, so that a label cannot pad its way to a line of its own. */
+void vf_print_label(const char *word, bool whole) {
+    const size_t quoted = *word == '"';
+    const char *at = word + quoted;
+    const char *end = word + strlen(word) - quoted;
+    char *text = vf_allocate(strlen(word), 2);
+    size_t length = 0;
+    for (; at < end && (whole || length < MOST_LABEL_BYTES || (*at & 0xc0) == 0x80); at++) {
+        char byte = *at;
+        if (byte == '%' && isxdigit((unsigned char)at[1]) && isxdigit((unsigned char)at[2])) {
+            byte = (char)strtol((const char[]){at[1], at[2], '\0'}, NULL, 16);
+            at += 2;
+        }
+        if (byte == '"' || byte == '\\') {
+            text[length++] = '\\';
+        }
+        if (byte != ' ' || length == 0 || text[length - 1] != ' ') {
+            text[length++] = byte;
+        }
+    }
+    say("\"");
+    vf_print_text(stdout, text, length);
+    say(at < end ? "\"..." : "\"");
+    free(text);
+}
+
+/* Only runs of digits are cut, so an exponent or a denominator stays in sight. */
+static void print_word(const char *word, bool whole) {
+    while (*word) {
+        const size_t digits = strspn(word, "0123456789");
+        if (!whole && digits > MOST_DIGITS) {
+            printf("%.*s[%zu more digits]", MOST_DIGITS / 2, word, digits - MOST_DIGITS / 2);
+        } else {
+            fwrite(word, 1, digits ? digits : 1, stdout);
+        }
+        word += digits ? digits : 1;
+    }
+}
+
+/* A fraction, as a decimal where it has a short one. */
+static void print_figure(const char *word, bool whole) {
+    mpq_t x;
+    mpq_init(x);
+    mpq_set_str(x, word + (*word == '-'), 10);
+    mpq_canonicalize(x);
+    int places = 0;
+    for (; places < MOST_DIGITS && mpz_cmp_ui(mpq_denref(x), 1) != 0; places++) {
+        mpz_mul_ui(mpq_numref(x), mpq_numref(x), 10);
+        mpq_canonicalize(x);
+    }
+    char digits[MOST_DIGITS];
+    const int length = gmp_snprintf(digits, sizeof digits, "%0*Zd", places + 1, mpq_numref(x));
+    if (places > 0 && length < MOST_DIGITS) {
+        printf("%s%.*s.%s", *word == '-' ? "-" : "", length - places, digits,
+               digits + length - places);
+    } else {
+        print_word(word, whole);
+    }
+    mpq_clear(x);
+}
+
+static const char *pattern_of(const vf_step *step) {
+    const struct pattern *pattern = PATTERNS;
+    while (pattern->kind && !is(pattern->kind, step->kind)) {
+        pattern++;
+    }
+    return pattern->text;
+}
+
+/* Whether the step and all the numbers that it names take no more than that room. */
+static bool fits(const vf_step *step, long *room) {
+    *room -= (long)strlen(step->kind);
+    for (cursor word = step->first; *room >= 0 && word < step->last; word++) {
+        const vf_step *named = vf_step_named(*word);
+        *room -= (long)strnlen(*word, MOST_NESTED_BYTES) + 1;
+        if (named && named->type != VF_DATA) {
+            fits(named, room);
+        }
+    }
+    return *room >= 0;
+}
+
+typedef enum {
+    SUBJECT,  /* written out in any case */
+    ARGUMENT, /* written out if it is short, and else as $n */
+    CLAUSE,   /* the same, and in brackets unless it is arithmetic or a comparison */
+    FACTOR,   /* the same, and in brackets unless it is a single thing */
+} position;
+
+static bool is_function(const vf_step *step);
+
+static bool is_formula(const vf_step *step) {
+    const char *pattern = pattern_of(step);
+    return (pattern && *pattern == '#') || is(step->kind, "compare");
+}
+
+/* An unknown keeps its $n, since two with the same range are not the same number. */
+static void print_operand(const char *word, position where, bool whole) {
+    const vf_step *step = vf_step_named(word);
+    const bool negated = *word == '-';
+    const bool nested =
+        step && (where == SUBJECT || (step->type != VF_DATA && !is(step->kind, "between") &&
+                                      fits(step, &(long){MOST_NESTED_BYTES})));
+    const bool outer = where == FACTOR && (negated || strchr(word, '/'));
+    const bool inner = nested && !is_function(step) &&
+                       (where == FACTOR || negated || (where == CLAUSE && !is_formula(step)));
+    printf("%s%s%s", outer ? "(" : "", step && negated ? "-" : "", inner ? "(" : "");
+    if (nested) {
+        vf_print_step(step, whole);
+    } else if (step) {
+        printf("$%ld", step->id);
+    } else {
+        print_word(word, whole);
+    }
+    printf("%s%s", inner ? ")" : "", outer ? ")" : "");
+}
+
+/* Steps over one word or list. */
+static cursor after(cursor word) {
+    for (const bool list = is(*word, "["); list && !is(*word, "]");) {
+        word++;
+    }
+    return word + 1;
+}
+
+static void print_item(cursor word, position where, bool whole) {
+    if (!is(*word, "[")) {
+        print_operand(*word, where, whole);
+        return;
+    }
+    const long count = after(word) - word - 2;
+    say("[");
+    for (long i = 0; i < count && (whole || i < MOST_ITEMS); i++) {
+        say(i > 0 ? ", " : "");
+        print_operand(word[i + 1], ARGUMENT, whole);
+    }
+    if (!whole && count > MOST_ITEMS) {
+        printf(", and %ld more", count - MOST_ITEMS);
+    }
+    say("]");
+}
+
+static void print_pattern(const char *pattern, cursor first, bool whole) {
+    for (; *pattern; pattern++) {
+        if (!strchr("&@#", *pattern)) {
+            putchar(*pattern);
+            continue;
+        }
+        cursor word = first;
+        for (char k = '0'; k < pattern[1]; k++) {
+            word = after(word);
+        }
+        print_item(word, *pattern == '&' ? SUBJECT : *pattern == '@' ? CLAUSE : FACTOR, whole);
+        pattern++;
+    }
+}
+
+static void print_reward(const char *word) {
+    printf("%s%s", is(word, "steps") ? "" : "reward ", word);
+}
+
+static void print_horizon(const char *word) {
+    if (!is(word, "_")) {
+        printf(", a chain built only for %s steps", word);
+    }
+}
+
+/* Each state's label, or NULL. */
+static cursor state_labels(const vf_step *step) {
+    const vf_chain *chain = step->data;
+    return is(step->last[-chain->states - 1], "labels") ? step->last - chain->states : NULL;
+}
+
+static cursor print_arrow(cursor word, const vf_step *step) {
+    const vf_chain *chain = step->data;
+    cursor numbers = step->first + 3;
+    say("\n          ");
+    if (is(word[1], "_")) {
+        say("else");
+    } else {
+        print_operand(numbers[strtol(word[1], NULL, 10)], ARGUMENT, true);
+    }
+    printf(" -> %s%s", is(*word, "stop") ? "" : "state ", *word);
+    for (long reward = 0; reward < chain->rewards; reward++) {
+        const long amount = strtol(word[2 + reward], NULL, 10);
+        if (amount != VF_ZERO) {
+            printf(", reward %ld += ", reward);
+            print_operand(numbers[amount], ARGUMENT, true);
+        }
+    }
+    return word + 2 + chain->rewards;
+}
+
+static void print_chain(const vf_step *step, bool whole) {
+    const vf_chain *chain = step->data;
+    const long arrows = vf_chain_arrows(chain, chain->states);
+    printf("a chain of %ld state%s and %ld arrow%s", chain->states, chain->states == 1 ? "" : "s",
+           arrows, arrows == 1 ? "" : "s");
+    cursor labels = state_labels(step);
+    cursor word = after(step->first + 2);
+    for (long state = 0; whole && state < chain->states; state++, word++) {
+        const long choices = chain->first_choice[state + 1] - chain->first_choice[state];
+        printf("\n      state %ld%s", state, choices == 0 ? " ends play" : "");
+        if (labels) {
+            say("; label ");
+            vf_print_label(labels[state], true);
+        }
+        for (long choice = 0; choice < choices; choice++) {
+            if (choices > 1) {
+                printf("\n        choice %ld", choice);
+            }
+            for (word += 2; !is(*word, ")");) {
+                word = print_arrow(word, step);
+            }
+        }
+    }
+}
+
+/* What a `solution` is about. */
+static void print_quantity(const vf_step *solution, bool whole) {
+    cursor word = solution->first;
+    if (is(word[1], "reach")) {
+        print_pattern("reaching #2", word, whole);
+    } else {
+        print_reward(is(word[1], "rate") ? vf_step_named(word[2])->first[2] : word[2]);
+    }
+    if (is(word[1], "round")) {
+        print_pattern(" until #3", word, whole);
+    }
+    print_pattern(" on #0", word, whole);
+    if (is(word[3], "given")) {
+        print_pattern(", given that play reaches #2", vf_step_named(word[4])->first, whole);
+    }
+}
+
+static void print_solution(const vf_step *step, bool whole) {
+    printf("a witness of the kind %s, for ", step->first[1]);
+    print_quantity(step, whole);
+}
+
+static void print_answer(const vf_step *step, bool whole) {
+    say(is(step->kind, "reach")  ? "the chance of "
+        : is(step->kind, "mean") ? "the mean total of "
+        : is(step->kind, "rate") ? "the long-run rate of "
+                                 : "the variance of the total of ");
+    print_quantity(vf_step_named(*step->first), whole);
+    print_pattern(", from state #1", step->first, whole);
+}
+
+static void print_total(const vf_step *step, bool whole) {
+    (void)whole;
+    say(step->words);
+    print_horizon(step->first[3]);
+}
+
+static void print_outlook(const vf_step *step, bool whole) {
+    cursor horizon = after(step->first + 2);
+    cursor ending = horizon;
+    while (ending < step->last && !is(*ending, "ending")) {
+        ending++;
+    }
+    const bool within = is(step->first[1], "within");
+    if (ending == step->last) {
+        print_pattern(within ? "the chance of reaching #2 within n steps on #0"
+                             : "the chance of being in #2 after n steps on #0",
+                      step->first, whole);
+    } else {
+        print_pattern("the mean worth of the state, by the list #1,", ending, whole);
+        print_pattern(within ? " on reaching #2 or after n steps on #0" : " after n steps on #0",
+                      step->first, whole);
+    }
+    print_horizon(*horizon);
+    for (cursor word = horizon + 1; word < ending; word = after(word)) {
+        if (is(*word, "earning")) {
+            say(", plus the mean total of ");
+            print_reward(word[1]);
+        } else if (is(*word, "holding")) {
+            print_pattern(", with play halted at #1", word, whole);
+        } else if (is(*word, "min") || is(*word, "max")) {
+            printf(", played for the %s value", is(*word, "min") ? "least" : "greatest");
+        }
+    }
+}
+
+static void print_policy(const vf_step *step, bool whole) {
+    print_pattern("the play of #0 from state #1 with the #2 ", step->first, whole);
+    if (is(step->first[3], "chance")) {
+        print_pattern("chance of reaching #4", step->first, whole);
+    } else {
+        say("mean total of ");
+        print_reward(step->first[4]);
+        say(", among policies that are sure to end");
+    }
+    const vf_chain *game = vf_step_named(*step->first)->data;
+    cursor row = after(step->first + 4);
+    for (long state = 0; whole && state < game->states; state++, row += is(row[2], "_") ? 3 : 4) {
+        if (!is(row[2], "_") && game->first_choice[state + 1] > game->first_choice[state] + 1) {
+            printf("\n      state %ld takes choice %s", state, row[1]);
+        }
+    }
+}
+
+static void print_polynomial(const char *sign, cursor list, bool whole) {
+    const long count = after(list) - list - 2;
+    if (count == 1 && is(list[1], "1")) {
+        return;
+    }
+    printf(" %s (", sign);
+    bool any = false;
+    for (long power = 0; power < count; power++) {
+        if (is(list[power + 1], "0")) {
+            continue;
+        }
+        say(any ? " + " : "");
+        any = true;
+        print_operand(list[power + 1], FACTOR, whole);
+        say(power > 0 ? " * n" : "");
+        if (power > 1) {
+            printf("^%ld", power);
+        }
+    }
+    say(any ? ")" : "0)");
+}
+
+static void print_term(cursor word, cursor end, bool whole) {
+    print_pattern(is(word[1], "1") ? "#0" : "#0 * #1^n", word, whole);
+    print_polynomial("*", word + 2, whole);
+    word = after(word + 2);
+    print_polynomial("/", word, whole);
+    for (word = after(word); word < end && is(*word, "gamma"); word += 4) {
+        print_pattern(" * rising(#2, #1 * n)^#3", word, whole);
+    }
+    if (word < end && is(*word, "powers")) {
+        cursor exponent = after(word + 1) + 1;
+        for (cursor offset = word + 2; !is(*offset, "]"); offset++, exponent++) {
+            print_pattern(" * (n + #0)^", offset, whole);
+            print_operand(*exponent, FACTOR, whole);
+        }
+    }
+}
+
+static void print_terms(const vf_step *step, const char *open, const char *close, bool whole) {
+    bool any = false;
+    for (cursor word = step->first; word < step->last; word++) {
+        if (is(*word, "term")) {
+            printf("%s%s", any ? " + " : "", open);
+            print_term(word + 1, step->last, whole);
+            say(close);
+            any = true;
+        }
+    }
+    say(any ? "" : "0");
+}
+
+static void print_series(const vf_step *step, bool whole) {
+    const bool limit = is(step->kind, "limit");
+    say(limit ? "limit(" : is(step->kind, "series") ? "sum(" : "product(");
+    print_terms(step, "", "", whole);
+    print_pattern(limit || is(*step->first, "inf") ? " for n in 0..inf)" : " for n in 0..#0 - 1)",
+                  step->first, whole);
+}
+
+static void print_envelope(const vf_step *step, bool whole) {
+    say(is(step->kind, "rest_of_sum")     ? "sum(r(n)"
+        : is(step->kind, "rest_of_limit") ? "limit(r(n)"
+                                          : "product(1 + r(n)");
+    say(" for n in 0..inf), for any r with |r(n)| <= ");
+    print_terms(step, "|", "|", whole);
+}
+
+static void print_result(const vf_step *step, bool whole) {
+    cursor word = step->first;
+    say("the value");
+    if (!is(word[3], "_")) {
+        say(" rounds to ");
+        print_word(word[3], whole);
+    }
+    if (is(word[3], "_") || (whole && is(word[6], "_"))) {
+        say(is(word[3], "_") ? " lies from " : " and lies from ");
+        print_word(is(word[4], "_") ? "-inf" : word[4], whole);
+        say(" to ");
+        print_word(is(word[5], "_") ? "inf" : word[5], whole);
+    }
+    if (!is(word[6], "_")) {
+        say(" and is exactly ");
+        print_word(word[6], whole);
+    }
+    print_pattern(", for &1", word, whole);
+}
+
+static void print_claim(const vf_step *step, bool whole) {
+    cursor word = step->first;
+    const char *value = is(word[6], "odds") ? "1 / (&0)" : "&0";
+    say("figure ");
+    print_figure(word[7], whole);
+    say(", unit ");
+    print_figure(word[8], whole);
+    say(", margin ");
+    print_figure(word[9], whole);
+    say(", for ");
+    print_pattern(value, word + 4, whole);
+    if (is(word[3], "carried")) {
+        say("; the figure fits only ");
+        print_pattern(value, word + 5, whole);
+    }
+}
+
+static const struct printer {
+    const char *kind;
+    void (*print)(const vf_step *step, bool whole);
+} PRINTERS[] = {
+    {"chain", print_chain},
+    {"solution", print_solution},
+    {"reach", print_answer},
+    {"mean", print_answer},
+    {"variance", print_answer},
+    {"rate", print_answer},
+    {"total", print_total},
+    {"outlook", print_outlook},
+    {"policy", print_policy},
+    {"series", print_series},
+    {"series_product", print_series},
+    {"limit", print_series},
+    {"rest_of_sum", print_envelope},
+    {"rest_of_product", print_envelope},
+    {"rest_of_limit", print_envelope},
+    {"result", print_result},
+    {"claim", print_claim},
+    {0},
+};
+
+static const struct printer *printer_of(const vf_step *step) {
+    const struct printer *printer = PRINTERS;
+    while (printer->kind && !is(printer->kind, step->kind)) {
+        printer++;
+    }
+    return printer;
+}
+
+static bool is_function(const vf_step *step) {
+    const struct printer *printer = printer_of(step);
+    return printer->print ? printer->print == print_series : !pattern_of(step);
+}
+
+void vf_print_step(const vf_step *step, bool whole) {
+    const struct printer *printer = printer_of(step);
+    const char *pattern = pattern_of(step);
+    if (printer->print) {
+        printer->print(step, whole);
+    } else if (pattern) {
+        print_pattern(pattern, step->first, whole);
+    } else if (step->words) {
+        say(step->words);
+    } else {
+        say(step->kind);
+        for (cursor word = step->first; word < step->last; word = after(word)) {
+            say(word == step->first ? "(" : ", ");
+            print_item(word, ARGUMENT, whole);
+        }
+        say(step->first < step->last ? ")" : "");
+    }
+}

@@ -1,0 +1,10 @@
+/* What a valid certificate proves, what it does not, and what it takes on trust. */
+#ifndef VF_REPORT_H
+#define VF_REPORT_H
+
+#include "proofs/verify/file.h"
+
+/* For the steps in vf_current. With `whole`, it leaves nothing out. */
+void vf_print_report(const vf_file *file, bool whole);
+
+#endif
