@@ -1,11 +1,19 @@
 #include "lang/audit/audit.h"
 
 #include "lang/audit/checks.h"
+#include "lang/eval/evaluate.h"
 #include "lang/statements/claim.h"
+#include "lang/table/quantity.h"
+
+#include <stdlib.h>
+
+enum { MOST_LISTED = 20 };
 
 typedef struct {
     char **figures; /* for each row: its text, or NULL for a blank */
     xo_data_unit unit;
+    xo_number printed_sum; /* of the figures so far */
+    slong count;           /* of them */
 } checked;
 
 typedef struct {
@@ -18,7 +26,9 @@ typedef struct {
     xo_number *across;
     size_t row;
     int line;
-    size_t cell; /* counts those checked, from 1 */
+    size_t cell;             /* counts those checked, from 1 */
+    xo_number *footing;      /* for each column, its cell in the row of totals being checked */
+    XO_ARRAY(int) unchecked; /* lines with figures that got no verdict */
     xo_arena arena;
 } audit_job;
 
@@ -28,10 +38,23 @@ static bool fill_inputs(const audit_job *job, xo_check *check, size_t column, xo
         return true;
     }
     check->filled_for = job->cell;
+    const xo_data_table *table = job->checks.data->table;
     for (size_t i = 0; i < check->inputs.count; i++) {
         const xo_check_input input = check->inputs.items[i];
         if (input.column == XO_ACROSS) {
             input.node->number = job->across + column;
+            continue;
+        }
+        if (job->row >= xo_data_rows(table)) {
+            input.node->kind = XO_NODE_NUMBER;
+            input.node->number = job->footing + input.column;
+            if (!xo_quantity_marks(xo_data_at(table, job->row, input.column).text)) {
+                return xo_fail(ctx, XO_INVALID, "the total lacks an input");
+            }
+            if (!xo_data_number(job->footing[input.column].fraction, table, job->row, input.column,
+                                ctx)) {
+                return false;
+            }
             continue;
         }
         const xo_value *cell = xo_dataset_cell(job->checks.data, job->row, input.column, ctx);
@@ -102,38 +125,156 @@ static xo_figure *read_in_unit(audit_job *job, size_t column, xo_context *ctx) {
     return ok ? read_figure(*text, cell, ctx) : NULL;
 }
 
-/* The figure, which later checks of the row may carry, is left for the caller to free. */
-static bool check_cell(xo_figure **figure, audit_job *job, xo_check *check, size_t column) {
+static const xo_formula *formula_of(const audit_job *job, const xo_check *check) {
+    return &job->evaluator->sheet->definitions.items[check->definition].body;
+}
+
+static bool add_claim(audit_job *job, const char *name, const xo_formula *formula,
+                      xo_figure *figure, size_t column) {
     xo_context *ctx = job->evaluator->ctx;
-    if (!job->columns[column].figures[job->row]) {
-        return true;
-    }
-    job->cell++;
-    *figure = read_in_unit(job, column, ctx);
-    if (!*figure || !fill_inputs(job, check, column, ctx)) {
-        return false;
-    }
-    const char *text = job->columns[column].figures[job->row];
-    char *name = cell_name(job, check, column);
-    const xo_statement claim = {
-        .kind = XO_STATEMENT_CLAIM,
-        .line = job->line,
-        .formula = job->evaluator->sheet->definitions.items[check->definition].body,
-        .text = name,
-        .printed = text,
-        .figure = *figure};
+    const xo_statement claim = {.kind = XO_STATEMENT_CLAIM,
+                                .line = job->line,
+                                .formula = *formula,
+                                .text = name,
+                                .printed = job->columns[column].figures[job->row],
+                                .figure = figure};
     const bool ok = xo_run_claim(job->report, &claim, &job->printed, job->goal, job->evaluator);
     if (!ok) {
         snprintf(ctx->failure.place.within, sizeof ctx->failure.place.within,
                  "for line %d of %.400s", job->line, job->checks.data->source.name);
     }
     /* Only a column is printed, never a name of the model that a check happens to equal. */
-    if (claim.formula.root->kind == XO_NODE_DEFINED && claim.formula.root->count == 0) {
-        job->printed.figures[claim.formula.root->index] = NULL;
+    if (formula->root->kind == XO_NODE_DEFINED && formula->root->count == 0) {
+        job->printed.figures[formula->root->index] = NULL;
     }
-    job->printed.figures[check->definition] = *figure;
-    job->printed.texts[check->definition] = text;
+    return ok;
+}
+
+static void go_to_row(audit_job *job, size_t row) {
+    job->row = row;
+    job->cell++;
+    xo_number_set_si(&job->checks.turn, (slong)row + 1);
+}
+
+static bool check_cell(xo_figure *figure, audit_job *job, xo_check *check, size_t column) {
+    xo_context *ctx = job->evaluator->ctx;
+    checked *read = job->columns + column;
+    go_to_row(job, job->row);
+    if (!fill_inputs(job, check, column, ctx)) {
+        return false;
+    }
+    char *name = cell_name(job, check, column);
+    const bool ok = add_claim(job, name, formula_of(job, check), figure, column);
     xo_free(name);
+    job->printed.figures[check->definition] = figure;
+    job->printed.texts[check->definition] = read->figures[job->row];
+    if (xo_data_totals(job->checks.data->table) > 0) {
+        xo_number value;
+        xo_number_init(&value);
+        xo_number_set_fmpq(&value, xo_figure_value(figure));
+        xo_number_add(&read->printed_sum, &read->printed_sum, &value, ctx);
+        read->count++;
+        xo_number_clear(&value);
+    }
+    return ok;
+}
+
+/* How an author may have come by a total or an average, in the order in which they are tried. */
+typedef enum { FROM_TRUE_VALUES, FROM_PRINTED, FROM_FORMULA } total_origin;
+
+typedef struct {
+    audit_job *audit;
+    xo_check *check;
+    size_t column;
+    size_t row;
+    const xo_figure *figure;
+    total_origin origin;
+    xo_number value;
+    bool found; /* the value has bounds, though perhaps too wide ones */
+    xo_verdict verdict;
+} total_job;
+
+static bool evaluate_row(xo_number *out, const total_job *total, size_t row, xo_context *ctx) {
+    audit_job *job = total->audit;
+    go_to_row(job, row);
+    const xo_formula *formula = formula_of(job, total->check);
+    xo_frame frame;
+    xo_frame_init(&frame, job->evaluator, formula);
+    const bool ok = fill_inputs(job, total->check, total->column, ctx) &&
+                    xo_evaluate_number(out, formula->root, &frame);
+    xo_frame_clear(&frame);
+    return ok;
+}
+
+static bool add_up(total_job *total, xo_context *ctx) {
+    const xo_data_table *table = total->audit->checks.data->table;
+    const checked *read = total->audit->columns + total->column;
+    xo_number term;
+    xo_number_init(&term);
+    xo_number_set(&total->value, total->origin == FROM_PRINTED ? &read->printed_sum : &term);
+    bool ok = true;
+    for (size_t i = 0; ok && total->origin == FROM_TRUE_VALUES && i < xo_data_rows(table); i++) {
+        if (read->figures[i]) {
+            ok = evaluate_row(&term, total, i, ctx);
+            xo_number_add(&total->value, &total->value, &term, ctx);
+        }
+    }
+    xo_number_set_si(&term, read->count);
+    ok = ok && (!xo_data_is_average(table, total->row) ||
+                xo_number_div(&total->value, &total->value, &term, ctx));
+    xo_number_clear(&term);
+    return ok;
+}
+
+static bool attempt_total(void *data, xo_context *ctx) {
+    total_job *total = data;
+    total->found = total->origin == FROM_FORMULA
+                       ? evaluate_row(&total->value, total, total->row, ctx)
+                       : add_up(total, ctx);
+    xo_result shown = {0};
+    const bool ok = total->found &&
+                    xo_figure_judge(&total->verdict, total->figure, &total->value, ctx) &&
+                    xo_result_set_number(&shown, &total->value, total->audit->goal, ctx);
+    xo_result_clear(&shown);
+    return ok;
+}
+
+/* Fails only when the whole run must stop. */
+static bool try_origin(total_job *total, total_origin origin, xo_context *ctx) {
+    total->origin = origin;
+    total->verdict = XO_TOO_CLOSE;
+    return xo_settle(attempt_total, total, total->audit->goal, ctx) || xo_only_falls_short(ctx) ||
+           ctx->failure.status == XO_INVALID;
+}
+
+/* A total that no origin explains is judged against the true values. */
+static bool check_total(xo_figure *figure, audit_job *job, xo_check *check, size_t column) {
+    static const char *const origins[] = {[FROM_TRUE_VALUES] = "",
+                                          [FROM_PRINTED] = ", from the printed figures",
+                                          [FROM_FORMULA] = ", by the formula"};
+    xo_context *ctx = job->evaluator->ctx;
+    total_job total = {job, check, column, job->row, figure, .verdict = XO_WRONG};
+    xo_number_init(&total.value);
+    bool ok = true;
+    for (total_origin origin = FROM_TRUE_VALUES;
+         ok && total.verdict != XO_HOLDS && origin <= FROM_FORMULA; origin++) {
+        ok = try_origin(&total, origin, ctx);
+    }
+    ok = ok && (total.verdict == XO_HOLDS || try_origin(&total, FROM_TRUE_VALUES, ctx));
+    go_to_row(job, total.row);
+    if (ok && total.found) {
+        const xo_span cell = xo_data_at(job->checks.data->table, job->row, column).span;
+        xo_node root = {.kind = XO_NODE_NUMBER, .span = cell, .number = &total.value};
+        xo_text name = {0};
+        char *plain = cell_name(job, check, column);
+        xo_text_format(&name, "%s%s", plain, origins[total.origin]);
+        ok = add_claim(job, name.bytes, &(xo_formula){.root = &root}, figure, column);
+        xo_free(plain);
+        xo_text_clear(&name);
+    } else {
+        *XO_PUSH(job->unchecked) = job->line;
+    }
+    xo_number_clear(&total.value);
     return ok;
 }
 
@@ -151,11 +292,22 @@ static bool check_row(audit_job *job) {
     xo_checks *checks = &job->checks;
     const size_t count = checked_count(checks);
     xo_figure **figures = XO_NEW(xo_figure *, count);
-    xo_number_set_si(&checks->turn, (slong)job->row + 1);
+    const xo_data_table *table = checks->data->table;
+    const bool total = job->row >= xo_data_rows(table);
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
-        ok = check_cell(figures + i, job, checks->all + (checks->audit->down ? 0 : i),
-                        checked_column(checks, i));
+        const size_t column = checked_column(checks, i);
+        const char *text = job->columns[column].figures[job->row];
+        if (text && total && !xo_quantity_marks(text) && !xo_starts_numeral(text)) {
+            if (strpbrk(text, "0123456789")) {
+                *XO_PUSH(job->unchecked) = job->line;
+            }
+        } else if (text) {
+            figures[i] = read_in_unit(job, column, job->evaluator->ctx);
+            ok = figures[i] &&
+                 (total ? check_total : check_cell)(
+                     figures[i], job, checks->all + (checks->audit->down ? 0 : i), column);
+        }
     }
     for (size_t i = 0; i < checks->audit->check_count; i++) {
         job->printed.figures[checks->all[i].definition] = NULL;
@@ -170,7 +322,7 @@ static bool check_row(audit_job *job) {
 static bool read_checked(audit_job *job, size_t column, xo_context *ctx) {
     const xo_data_table *table = job->checks.data->table;
     checked *read = job->columns + column;
-    read->figures = XO_ARENA_NEW(&job->arena, char *, xo_data_rows(table));
+    read->figures = XO_ARENA_NEW(&job->arena, char *, xo_data_rows(table) + xo_data_totals(table));
     fmpq_t heading;
     fmpq_init(heading);
     const bool ok =
@@ -184,11 +336,14 @@ static bool read_checked(audit_job *job, size_t column, xo_context *ctx) {
 
 static bool check_rows(audit_job *job, xo_context *ctx) {
     const xo_dataset *data = job->checks.data;
-    const size_t rows = xo_data_rows(data->table);
+    const size_t rows = xo_data_rows(data->table) + xo_data_totals(data->table);
     const size_t earlier_claims = job->report->claims.count;
     bool ok = true;
     for (; ok && job->row < rows; job->row++) {
-        job->line = xo_span_line(xo_data_at(data->table, job->row, 0).span);
+        job->line = xo_span_line(xo_data_row_span(data->table, job->row));
+        if (!xo_data_lines_up(data->table, job->row)) {
+            *XO_PUSH(job->unchecked) = job->line;
+        }
         ctx->progress = (xo_progress){"checking rows", job->row, rows};
         ok = xo_work(ctx, 1) && check_row(job);
     }
@@ -198,18 +353,99 @@ static bool check_rows(audit_job *job, xo_context *ctx) {
                   xo_cure(ctx, "check a column that is not blank"));
 }
 
+static void add_remark(const audit_job *job, const char *name, xo_text *words, size_t count,
+                       const xo_context *ctx) {
+    if (count > MOST_LISTED) {
+        xo_text_format(words, " and %zu more", count - MOST_LISTED);
+    }
+    if (count > 0) {
+        xo_result remark = {.kind = XO_RESULT_TEXT, .text = xo_text_take(words), .remark = true};
+        xo_report_add(job->report, name, &remark, true, ctx);
+    }
+}
+
+static int compare_lines(const void *a, const void *b) {
+    return *(const int *)a - *(const int *)b;
+}
+
+static void list_unchecked_lines(audit_job *job, const xo_context *ctx) {
+    size_t count = 0;
+    const xo_span *asides = xo_data_asides(&count, job->checks.data->table);
+    for (size_t i = 0; i < count; i++) {
+        *XO_PUSH(job->unchecked) = xo_span_line(asides[i]);
+    }
+    int *lines = job->unchecked.items;
+    if (lines) {
+        qsort(lines, job->unchecked.count, sizeof *lines, compare_lines);
+    }
+    xo_text words = {0};
+    count = 0;
+    for (size_t i = 0; i < job->unchecked.count; i++) {
+        if ((i == 0 || lines[i] != lines[i - 1]) && count++ < MOST_LISTED) {
+            xo_text_format(&words, "%s%d", i > 0 ? ", " : "", lines[i]);
+        }
+    }
+    add_remark(job, "lines not checked", &words, count, ctx);
+}
+
+/* The first column names the rows, so it is left out unless it holds numbers. */
+static bool holds_figures(const xo_dataset *data, size_t column) {
+    bool figures = false;
+    for (size_t i = 0; !figures && i < xo_data_rows(data->table); i++) {
+        figures = strpbrk(xo_data_at(data->table, i, column).text, "0123456789") ||
+                  xo_quantity_marks(xo_data_at(data->table, i, column).text);
+    }
+    return figures && (column > 0 || data->columns->numeric);
+}
+
+static void list_unchecked_columns(const audit_job *job, const xo_context *ctx) {
+    const xo_checks *checks = &job->checks;
+    const size_t columns = xo_data_columns(checks->data->table);
+    bool *inputs = XO_NEW(bool, columns);
+    for (const xo_check *check = checks->all; check < checks->all + checks->audit->check_count;
+         check++) {
+        for (size_t i = 0; !checks->audit->down && i < check->inputs.count; i++) {
+            inputs[check->inputs.items[i].column] = true;
+        }
+    }
+    xo_text words = {0};
+    size_t count = 0;
+    for (size_t i = checks->audit->down != NULL; i < columns; i++) {
+        if (!inputs[i] && !job->columns[i].figures && holds_figures(checks->data, i) &&
+            count++ < MOST_LISTED) {
+            xo_text_format(&words, "%s'%s'", count > 1 ? ", " : "",
+                           xo_data_heading(checks->data->table, i).text);
+        }
+    }
+    add_remark(job, "columns not checked", &words, count, ctx);
+    xo_free(inputs);
+}
+
 static bool run_checks(void *data, xo_evaluator *evaluator) {
     audit_job *job = data;
     const size_t columns = xo_data_columns(job->checks.data->table);
     job->evaluator = evaluator;
     job->columns = XO_ARENA_NEW(&job->arena, checked, columns);
     job->across = xo_numbers_new(columns);
+    job->footing = xo_numbers_new(columns);
+    for (size_t i = 0; i < columns; i++) {
+        xo_number_init(&job->columns[i].printed_sum);
+    }
     xo_printed_init(&job->printed, evaluator->sheet);
     bool ok = true;
     for (size_t i = 0; ok && i < checked_count(&job->checks); i++) {
         ok = read_checked(job, checked_column(&job->checks, i), evaluator->ctx);
     }
     ok = ok && check_rows(job, evaluator->ctx);
+    if (ok) {
+        list_unchecked_columns(job, evaluator->ctx);
+        list_unchecked_lines(job, evaluator->ctx);
+    }
+    for (size_t i = 0; i < columns; i++) {
+        xo_number_clear(&job->columns[i].printed_sum);
+    }
+    xo_free(job->unchecked.items);
+    xo_numbers_free(job->footing, columns);
     xo_printed_clear(&job->printed);
     xo_numbers_free(job->across, columns);
     xo_arena_clear(&job->arena);

@@ -1,6 +1,7 @@
 #include "lang/poker/entries.h"
 
 #include "lang/figure/scan.h"
+#include "lang/table/key.h"
 
 #include <flint/fmpq_vec.h>
 #include <unistd.h>
@@ -101,12 +102,25 @@ bool xo_entries_from_table(xo_entries *entries, const xo_data_layout *layout, xo
     const bool ok = xo_data_numbers(amounts, table, XO_AMOUNT_COLUMN, ctx);
     for (size_t row = 0; ok && row < rows; row++) {
         xo_entry *entry = xo_entries_add(entries, xo_data_at(table, row, XO_LABEL_COLUMN).text);
+        char *colon = entry->label ? strrchr(entry->label, ':') : NULL;
+        if (colon && colon > entry->label && !colon[1]) {
+            *colon = '\0';
+        }
         fmpq_swap(entry->amount, amounts + row);
         entry->span = xo_data_at(table, row, XO_AMOUNT_COLUMN).span;
     }
     _fmpq_vec_clear(amounts, (slong)rows);
     entries->percent = ok && xo_data_in_percent(table, XO_AMOUNT_COLUMN);
     return ok;
+}
+
+bool xo_heading_is(const xo_data_table *table, size_t column, const char *const *words) {
+    char *key = xo_key_of(xo_data_heading(table, column).text, XO_NO_UNIT);
+    while (*words && !xo_data_is((xo_data_cell){.text = key}, *words)) {
+        words++;
+    }
+    xo_free(key);
+    return *words != NULL;
 }
 
 bool xo_entries_check(size_t *count, const xo_entries *entries, const char *what, xo_context *ctx) {

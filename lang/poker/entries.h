@@ -38,6 +38,9 @@ bool xo_entries_open(xo_entries *entries, const xo_poker_input *input, xo_contex
 enum { XO_LABEL_COLUMN, XO_AMOUNT_COLUMN };
 bool xo_entries_from_table(xo_entries *entries, const xo_data_layout *layout, xo_context *ctx);
 
+/* Whether the column goes by one of the words, apart from its unit. The list ends with NULL. */
+bool xo_heading_is(const xo_data_table *table, size_t column, const char *const *words);
+
 /* Refuses a negative amount, which it calls a `what`, and counts the entries with their repeats. */
 bool xo_entries_check(size_t *count, const xo_entries *entries, const char *what, xo_context *ctx);
 

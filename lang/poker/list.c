@@ -146,6 +146,7 @@ typedef struct {
     xo_entries *entries;
     const char *first; /* the first amount that is not 0 */
     xo_slice currency; /* the last seen */
+    bool repeated;     /* an item with a count has been read */
 } list_reader;
 
 static bool check_unit(list_reader *in, const char *text, const xo_quantity *quantity,
@@ -165,6 +166,22 @@ static bool check_unit(list_reader *in, const char *text, const xo_quantity *qua
            xo_cure(ctx, "give them all in one currency, or all with a percent sign");
 }
 
+/* The count comes first, but 215x3 is more likely three of 215. The first such item of a list
+ * shows the order of the others. */
+static bool check_order(list_reader *in, const xo_entry *entry, const char *item,
+                        const char *amount, xo_context *ctx) {
+    const bool doubtful = !in->repeated && !amount[strspn(amount, DIGITS)] &&
+                          fmpq_sgn(entry->amount) > 0 &&
+                          fmpq_cmp_si(entry->amount, entry->times) < 0;
+    in->repeated = true;
+    const int digits = (int)FLINT_MIN(strspn(item, DIGITS), 30);
+    return !doubtful ||
+           xo_fail(ctx, XO_INVALID, "'%.60s' is ambiguous: either number may be the count", item) ||
+           xo_cure(ctx,
+                   "write %.30sx%.*s for a count of %.30s, or %.*sx%.30s.0 for a count of %.*s",
+                   amount, digits, item, amount, digits, item, amount, digits, item);
+}
+
 static bool read_item(list_reader *in, char *item, xo_context *ctx) {
     char *sign = strchr(item, '=');
     const char *text = sign ? xo_after_spaces(sign + 1) : item;
@@ -182,6 +199,7 @@ static bool read_item(list_reader *in, char *item, xo_context *ctx) {
     xo_quantity quantity;
     return xo_quantity_read_typed(&quantity, entry->amount, text, ctx) &&
            xo_amount_check(entry->amount, ctx) &&
+           (sign || text == item || check_order(in, entry, item, text, ctx)) &&
            (fmpq_is_zero(entry->amount) || check_unit(in, text, &quantity, ctx));
 }
 

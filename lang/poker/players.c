@@ -16,26 +16,36 @@ static const char *const STACK_WORDS[] = {"stacks",      "chips",      "chip",  
                                           "chip counts", "chip stack", "stack size", "fichas",
                                           "jetons",      "スタック",   "チップ",     "チップ量",
                                           "チップ数",    "持ち点",     NULL};
-static const char *const BOUNTY_WORDS[] = {
-    "bounties",   "ko",           "pko",           "knockout",
-    "head",       "bounty value", "bounty amount", "current bounty",
-    "バウンティ", "バウンティー", "懸賞金",        "賞金首",
-    NULL};
+static const char *const BOUNTY_WORDS[] = {"bounties",       "bounty value", "bounty amount",
+                                           "current bounty", "バウンティ",   "バウンティー",
+                                           "懸賞金",         "賞金首",       NULL};
+/* These may also head a count of the players that each has knocked out. */
+static const char *const KNOCKOUT_WORDS[] = {"ko", "pko", "knockout", "head", NULL};
+/* What a lobby or a clock shows beside the players. */
+static const char *const LOBBY_WORDS[] = {
+    "chips",    "chips in play", "in play",     "all",       "all players", "overall",    "mean",
+    "median",   "blinds",        "small blind", "big blind", "ante",        "level",      "day",
+    "players",  "players left",  "remaining",   "entrants",  "entries",     "prize pool", "buy-in",
+    "総チップ", "総チップ量",    "ブラインド",  NULL};
 static const char *const SEAT_WORDS[] = {"rank", "#",  "no",   "pos",    "position", "place",
                                          "順位", "席", "座席", "シート", NULL};
 
 enum { BOUNTY_COLUMN = XO_AMOUNT_COLUMN + 1 };
 
+/* Among counts of knockouts, one is below the first of these and all are below the second. */
+enum { FEW_KNOCKOUTS = 10, MANY_KNOCKOUTS = 100 };
+
 static const xo_data_column STACK_COLUMNS[] = {
     {"name", NAME_WORDS, .optional = true, .kind = XO_DATA_WORDS},
     {"stack", STACK_WORDS, .kind = XO_DATA_COINS},
-    {"bounty", BOUNTY_WORDS, .optional = true, .kind = XO_DATA_COINS},
+    {"bounty", BOUNTY_WORDS, .optional = true, .kind = XO_DATA_COINS,
+     .last_resorts = KNOCKOUT_WORDS},
     {"seat", SEAT_WORDS, .optional = true, .kind = XO_DATA_IGNORED_RANKS},
 };
 
 static const xo_data_column BOUNTY_COLUMNS[] = {
     {"name", NAME_WORDS, .optional = true, .kind = XO_DATA_WORDS},
-    {"bounty", BOUNTY_WORDS, .kind = XO_DATA_COINS},
+    {"bounty", BOUNTY_WORDS, .kind = XO_DATA_COINS, .last_resorts = KNOCKOUT_WORDS},
     {"seat", SEAT_WORDS, .optional = true, .kind = XO_DATA_IGNORED_RANKS},
 };
 
@@ -67,6 +77,106 @@ static bool refuse_percent(xo_context *ctx) {
            xo_cure(ctx, "give it in the money of the prizes");
 }
 
+static bool has_currency(const char *text) {
+    while (*text && !xo_take_currency(&(const char *){text}) && xo_peek(text) != U'円') {
+        text += xo_character_at(text).length;
+    }
+    return *text;
+}
+
+static bool like_knockouts(const xo_data_table *table, size_t column) {
+    long least = MANY_KNOCKOUTS;
+    for (size_t i = 0; i < xo_data_rows(table); i++) {
+        char *end = NULL;
+        const long count = strtol(xo_data_at(table, i, column).text, &end, 10);
+        if (*end || count >= MANY_KNOCKOUTS) {
+            return false;
+        }
+        least = FLINT_MIN(least, count);
+    }
+    return least < FEW_KNOCKOUTS;
+}
+
+/* Whether one column may be the other in big blinds: with one ratio r, each b is within 1 of r s.
+ * Then |b s0 - b0 s| <= s0 + s, where s is the larger column. */
+static bool in_proportion(const xo_poker_field *field) {
+    const bool swap = fmpq_cmp(field->stacks->fraction, field->bounties->fraction) < 0;
+    const xo_number *s = swap ? field->bounties : field->stacks;
+    const xo_number *b = swap ? field->stacks : field->bounties;
+    fmpq_t gap;
+    fmpq_init(gap);
+    bool near = true;
+    bool varied = false;
+    for (size_t i = 1; near && i < field->players; i++) {
+        fmpq_mul(gap, b[i].fraction, s->fraction);
+        fmpq_submul(gap, b->fraction, s[i].fraction);
+        fmpq_abs(gap, gap);
+        fmpq_sub(gap, gap, s->fraction);
+        near = fmpq_cmp(gap, s[i].fraction) <= 0;
+        varied = varied || !fmpq_equal(b[i].fraction, b->fraction);
+    }
+    fmpq_clear(gap);
+    return near && varied;
+}
+
+/* A column that is not called Bounty, and has no currency, must not look like something else. */
+static bool check_is_money(const xo_poker_field *field, const xo_data_table *table, size_t column,
+                           xo_context *ctx) {
+    const xo_data_cell heading = xo_data_heading(table, column);
+    const xo_data_cell first = xo_data_at(table, 0, column);
+    if (*heading.text) {
+        return !xo_heading_is(table, column, KNOCKOUT_WORDS) || strpbrk(heading.text, "([") ||
+               has_currency(heading.text) || !like_knockouts(table, column) ||
+               xo_fail_at(ctx, heading.span,
+                          "the column '%.60s' may hold bounties or count knockouts",
+                          heading.text) ||
+               xo_cure(ctx, "call it Bounty if it is money, and Knockouts if it is a count");
+    }
+    return column != BOUNTY_COLUMN || has_currency(first.text) ||
+           !(like_knockouts(table, column) || in_proportion(field)) ||
+           xo_fail_at(
+               ctx, first.span,
+               "with no header, this may be a bounty, a count or the stack in another unit") ||
+           xo_cure(ctx, "add a first line that names the columns, as in name,stack,bounty");
+}
+
+/* Under any name, a last stack that is the sum of three or more may be their total, unless the
+ * stacks are listed from the shortest. */
+static bool ends_in_sum(const xo_entries *entries) {
+    const xo_entry *all = entries->all.items;
+    const size_t last = entries->all.count - 1;
+    fmpq_t sum;
+    fmpq_init(sum);
+    bool rising = true;
+    for (size_t i = 0; i < last && fmpq_height_bits(sum) <= XO_MOST_AMOUNT_BITS; i++) {
+        fmpq_add(sum, sum, all[i].amount);
+        rising = rising && fmpq_cmp(all[i].amount, all[i + 1].amount) <= 0;
+    }
+    const bool total = last > 2 && !rising && fmpq_equal(sum, all[last].amount);
+    fmpq_clear(sum);
+    return total;
+}
+
+static bool check_players(const xo_entries *entries, xo_context *ctx) {
+    for (size_t i = 0; i < entries->all.count; i++) {
+        const xo_entry *entry = entries->all.items + i;
+        const char *at = entry->label;
+        for (const char *const *word = LOBBY_WORDS; at && *word; word++) {
+            if (xo_take(&at, *word) && !*at) {
+                return xo_fail_at(ctx, xo_data_at(entries->table, i, XO_LABEL_COLUMN).span,
+                                  "'%.60s' may be a total or a note, and not a player",
+                                  entry->label) ||
+                       xo_cure(ctx, "remove the row, or give the player another name");
+            }
+            at = entry->label;
+        }
+    }
+    return !ends_in_sum(entries) ||
+           xo_fail_at(ctx, entries->all.items[entries->all.count - 1].span,
+                      "this last row is the sum of the others, so it may be a total") ||
+           xo_cure(ctx, "call it Total; if it is a player, move it up");
+}
+
 static bool read_bounty_column(xo_poker_field *field, const xo_data_table *table, xo_context *ctx) {
     fmpq *values = _fmpq_vec_init((slong)field->players);
     field->bounties = xo_numbers_new(field->players);
@@ -79,7 +189,7 @@ static bool read_bounty_column(xo_poker_field *field, const xo_data_table *table
              xo_cure(ctx, "give 0 or more");
     }
     _fmpq_vec_clear(values, (slong)field->players);
-    return ok;
+    return ok && check_is_money(field, table, BOUNTY_COLUMN, ctx);
 }
 
 bool xo_poker_read_stacks(xo_poker_field *field, const xo_poker_input *input, xo_context *ctx) {
@@ -90,7 +200,8 @@ bool xo_poker_read_stacks(xo_poker_field *field, const xo_poker_input *input, xo
     bool ok = xo_entries_open(&entries, input, ctx) &&
               xo_entries_from_table(&entries, &layout, ctx) &&
               xo_entries_check(&players, &entries, "stack", ctx) &&
-              (players > 0 || xo_fail(ctx, XO_INVALID, "--%s has no players", input->option));
+              (players > 0 || xo_fail(ctx, XO_INVALID, "--%s has no players", input->option)) &&
+              (!entries.table || check_players(&entries, ctx));
     if (ok) {
         field->players = players;
         field->stacks = xo_entries_numbers(&entries, players);
@@ -199,7 +310,8 @@ bool xo_poker_read_bounties(xo_poker_field *field, const xo_poker_input *input, 
     bool ok = xo_entries_open(&entries, input, ctx) &&
               xo_entries_from_table(&entries, &layout, ctx) &&
               xo_entries_check(&count, &entries, "bounty", ctx) &&
-              (!entries.percent || refuse_percent(ctx));
+              (!entries.percent || refuse_percent(ctx)) &&
+              (!entries.table || check_is_money(field, entries.table, XO_AMOUNT_COLUMN, ctx));
     if (ok && has_labels(&entries)) {
         field->bounties = xo_numbers_new(field->players);
         ok = match_bounties(field, &entries, ctx);

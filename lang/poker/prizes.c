@@ -6,29 +6,41 @@
 #include <flint/fmpq_vec.h>
 #include <stdlib.h>
 
-static const char *const PLACE_WORDS[] = {"places", "position", "positions", "pos",
-                                          "rank",   "finish",   "#",         "platz",
-                                          "順位",   "着順",     "位",        NULL};
+static const char *const PLACE_WORDS[] = {
+    "places", "position", "positions", "pos",   "rank",   "finish",   "#",  "platz", "順位",
+    "着順",   "位",       "rang",      "lugar", "puesto", "posición", "no", "from",  NULL};
+static const char *const END_WORDS[] = {"until", "through", NULL};
+static const char *const WINNER_WORDS[] = {"quantity", "qty",  "winners", "players",
+                                           "人数",     "本数", NULL};
 static const char *const PRIZE_WORDS[] = {
     "prizes", "payout", "payouts",  "pay",        "prize money", "amount", "winnings",
     "award",  "reward", "money",    "cash",       "each",        "preis",  "premio",
     "賞金",   "賞金額", "プライズ", "ペイアウト", "配当",        "金額",   NULL};
 static const char *const SHARE_WORDS[] = {"percent",   "percentage", "%", "share",
                                           "% of pool", "割合",       NULL};
-static const char *const COUNT_WORDS[] = {"number",    "quantity",  "qty",  "left",
-                                          "remaining", "envelopes", "枚数", "個数",
-                                          "本数",      "残り",      "数",   NULL};
-static const char *const VALUE_WORDS[] = {"values", "amount", "prize", "bounty",     "envelope",
-                                          "payout", "金額",   "賞金",  "バウンティ", NULL};
+static const char *const COUNT_WORDS[] = {"number", "quantity", "qty", "envelopes", "枚数",
+                                          "個数",   "本数",     "数",  NULL};
+static const char *const LEFT_WORDS[] = {"left", "remaining", "envelopes left",
+                                         "残り", "残数",      NULL};
+static const char *const DRAWN_WORDS[] = {"opened", "claimed", "taken", "pulled",
+                                          "won",    "gone",    NULL};
+static const char *const VALUE_WORDS[] = {"values", "amount", "prize",      "bounty", "payout",
+                                          "金額",   "賞金",   "バウンティ", NULL};
+
+enum { WINNERS_COLUMN = XO_AMOUNT_COLUMN + 1, DRAWN_COLUMN = XO_AMOUNT_COLUMN + 1 };
 
 static const xo_data_column PAYOUT_COLUMNS[] = {
     {"place", PLACE_WORDS, .optional = true, .kind = XO_DATA_RANGES},
     {"prize", PRIZE_WORDS, .kind = XO_DATA_COINS, .last_resorts = SHARE_WORDS},
+    {"count", WINNER_WORDS, .optional = true, .kind = XO_DATA_COUNTS, .by_name_only = true},
+    {"to", END_WORDS, .optional = true, .kind = XO_DATA_RANGE_ENDS, .by_name_only = true},
 };
 
 static const xo_data_column ENVELOPE_COLUMNS[] = {
-    {"count", COUNT_WORDS, .kind = XO_DATA_COUNTS},
-    {"value", VALUE_WORDS, .kind = XO_DATA_COINS},
+    {"count", COUNT_WORDS, .kind = XO_DATA_COUNTS, .preferred = LEFT_WORDS},
+    {"value", VALUE_WORDS, .kind = XO_DATA_COINS,
+     .last_resorts = (const char *const[]){"envelope", NULL}},
+    {"drawn", DRAWN_WORDS, .optional = true, .by_name_only = true},
 };
 
 typedef struct {
@@ -57,20 +69,75 @@ static bool check_follows(const tier *next, slong paid, xo_context *ctx) {
            xo_cure(ctx, "give each place once, counting from 1");
 }
 
+static bool read_counts(xo_entries *entries, size_t column, xo_context *ctx) {
+    const size_t rows = entries->all.count;
+    fmpq *counts = _fmpq_vec_init((slong)rows);
+    bool ok = xo_data_numbers(counts, entries->table, column, ctx);
+    for (size_t i = 0; ok && i < rows; i++) {
+        const fmpz *count = fmpq_numref(counts + i);
+        ok = (*xo_data_at(entries->table, i, column).text && fmpz_is_one(fmpq_denref(counts + i)) &&
+              fmpz_sgn(count) >= 0) ||
+             xo_fail_at(ctx, xo_data_at(entries->table, i, column).span,
+                        "a count is a whole number, 0 or more");
+        entries->all.items[i].times = ok && fmpz_cmp_ui(count, XO_MOST_PLAYERS) <= 0
+                                          ? fmpz_get_si(count)
+                                          : XO_MOST_PLAYERS + 1;
+    }
+    _fmpq_vec_clear(counts, (slong)rows);
+    return ok;
+}
+
+/* With no places to say so, a larger prize further down is a total, a place or a list upside down.
+ * A 0 stands for a place that is already paid. */
+static bool check_falling(const xo_entries *entries, xo_context *ctx) {
+    const xo_entry *all = entries->all.items;
+    for (size_t i = 1; i < entries->all.count; i++) {
+        if (fmpq_sgn(all[i - 1].amount) > 0 && fmpq_cmp(all[i].amount, all[i - 1].amount) > 0) {
+            return xo_fail_at(ctx, all[i].span, "this prize is larger than the one above it") ||
+                   xo_cure(ctx, "start with first place and leave out any total, or give each "
+                                "prize its place");
+        }
+    }
+    return true;
+}
+
+/* What else the row says of its places must agree with them. */
+static bool read_places(xo_data_range *places, const xo_data_table *table, size_t row,
+                        xo_context *ctx) {
+    if (!xo_data_places(places, table, row, ctx)) {
+        return false;
+    }
+    const slong length = places->last - places->first + 1;
+    const xo_data_cell count = xo_data_at(table, row, WINNERS_COLUMN);
+    char *end = NULL;
+    if (strtol(count.text, &end, 10) != length && end > count.text && !*end) {
+        return xo_fail_at(ctx, count.span, "this count is %.30s, but the row has %ld place%s",
+                          count.text, length, length == 1 ? "" : "s") ||
+               xo_cure(ctx, "give all the places, as in 10-12, or remove one of the two columns");
+    }
+    const xo_data_cell heading = xo_data_heading(table, XO_AMOUNT_COLUMN);
+    return length == 1 || !strcasestr(heading.text, "total") ||
+           xo_fail_at(ctx, heading.span,
+                      "these prizes may be for each place, or for a whole range") ||
+           xo_cure(ctx, "give the prize of one place, and call the column Prize");
+}
+
 /* Puts entries that are labelled with places in order, each as many times as it has places. */
 static bool order_by_place(xo_entries *entries, xo_context *ctx) {
     xo_entry *all = entries->all.items;
     const size_t count = entries->all.count;
     if (entries->table ? !xo_data_has(entries->table, XO_LABEL_COLUMN) : !all->label) {
-        return true;
+        return !entries->table ||
+               (check_falling(entries, ctx) && (!xo_data_has(entries->table, WINNERS_COLUMN) ||
+                                                read_counts(entries, WINNERS_COLUMN, ctx)));
     }
     tier *tiers = XO_NEW(tier, count);
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
-        const xo_data_cell cell = entries->table ? xo_data_at(entries->table, i, XO_LABEL_COLUMN)
-                                                 : (xo_data_cell){.text = all[i].label};
         tiers[i].entry = all[i];
-        ok = xo_data_range_read(&tiers[i].places, cell, ctx);
+        ok = entries->table
+                 ? read_places(&tiers[i].places, entries->table, i, ctx)
+                 : xo_data_range_read(&tiers[i].places, (xo_data_cell){.text = all[i].label}, ctx);
     }
     if (ok) {
         qsort(tiers, count, sizeof *tiers, compare_tiers);
@@ -101,7 +168,7 @@ static bool check_percentages(const xo_poker_field *field, xo_context *ctx) {
 static bool read_prizes(xo_poker_field *field, xo_entries *entries, const char *structure,
                         xo_context *ctx) {
     const char *text = entries->source.text;
-    if (text && text[strspn(text, " \t\n")] == '{') {
+    if (text && (text[strspn(text, " \t\n")] == '{' || strstr(text, "\"prizes\":"))) {
         return xo_structure_read(field, entries, structure, ctx);
     }
     if (structure) {
@@ -149,21 +216,11 @@ bool xo_poker_share_pool(xo_poker_field *field, const fmpq_t pool, xo_context *c
     return true;
 }
 
-static bool read_counts(xo_entries *entries, xo_context *ctx) {
-    const size_t rows = entries->all.count;
-    fmpq *counts = _fmpq_vec_init((slong)rows);
-    bool ok = xo_data_numbers(counts, entries->table, XO_LABEL_COLUMN, ctx);
-    for (size_t i = 0; ok && i < rows; i++) {
-        const fmpz *count = fmpq_numref(counts + i);
-        ok = (fmpz_is_one(fmpq_denref(counts + i)) && fmpz_sgn(count) >= 0) ||
-             xo_fail_at(ctx, xo_data_at(entries->table, i, XO_LABEL_COLUMN).span,
-                        "a count of envelopes is a whole number, 0 or more");
-        entries->all.items[i].times = ok && fmpz_cmp_ui(count, XO_MOST_PLAYERS) <= 0
-                                          ? fmpz_get_si(count)
-                                          : XO_MOST_PLAYERS + 1;
-    }
-    _fmpq_vec_clear(counts, (slong)rows);
-    return ok;
+static bool check_left(const xo_data_table *table, xo_context *ctx) {
+    return !xo_data_has(table, DRAWN_COLUMN) || xo_heading_is(table, XO_LABEL_COLUMN, LEFT_WORDS) ||
+           xo_fail_at(ctx, xo_data_heading(table, XO_LABEL_COLUMN).span,
+                      "this count may include the envelopes that are drawn") ||
+           xo_cure(ctx, "give those that are left, in a column called Left");
 }
 
 bool xo_poker_read_envelopes(xo_poker_envelopes *envelopes, const xo_poker_input *input,
@@ -176,7 +233,8 @@ bool xo_poker_read_envelopes(xo_poker_envelopes *envelopes, const xo_poker_input
     size_t count = 0;
     bool ok = xo_entries_open(&entries, input, ctx) &&
               xo_entries_from_table(&entries, &layout, ctx) &&
-              (!entries.table || read_counts(&entries, ctx)) &&
+              (!entries.table ||
+               (check_left(entries.table, ctx) && read_counts(&entries, XO_LABEL_COLUMN, ctx))) &&
               xo_entries_check(&count, &entries, "envelope", ctx);
     if (ok && (count == 0 || entries.percent || (!entries.table && entries.all.items->label))) {
         ok = xo_fail(ctx, XO_INVALID, "--%s takes at least one envelope, with its value in money",

@@ -153,8 +153,13 @@ static bool read_bounty(xo_poker_field *field, const json_object *structure, xo_
         return xo_fail(ctx, XO_INVALID, "the bountyType '%.60s' is not known", type) ||
                xo_cure(ctx, "change it to PKO, KO or None");
     }
-    return !member(structure, "progressiveFactor") ||
-           (read_number(fraction, structure, "progressiveFactor", ctx) &&
+    if (!member(structure, "progressiveFactor")) {
+        return field->bounty_type != XO_STRUCTURE_PROGRESSIVE ||
+               xo_fail(ctx, XO_INVALID,
+                       "the bountyType is PKO, but there is no progressiveFactor") ||
+               xo_cure(ctx, "add it, as in \"progressiveFactor\": 0.5");
+    }
+    return (read_number(fraction, structure, "progressiveFactor", ctx) &&
             (fmpq_cmp_ui(fraction, 1) <= 0 ||
              xo_fail(ctx, XO_INVALID, "\"progressiveFactor\" is above 1") ||
              xo_cure(ctx, "write a half as 0.5")));
@@ -168,7 +173,8 @@ static int compare_times(const void *a, const void *b) {
 
 /* Each entry's `times` holds the start of its tier until they are in order. */
 static bool read_tiers(xo_entries *entries, json_object *prizes, xo_context *ctx) {
-    if (!json_object_is_type(prizes, json_type_object) || !member(prizes, "1")) {
+    if (!json_object_is_type(prizes, json_type_object) ||
+        !json_object_object_get_ex(prizes, "1", NULL)) {
         return xo_fail(ctx, XO_INVALID, "\"prizes\" has none for place \"1\"") ||
                xo_cure(ctx, "write it as in \"prizes\": {\"1\": 50, \"2\": 30}");
     }

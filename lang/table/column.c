@@ -11,10 +11,27 @@ xo_column_reader xo_column_start(const xo_data_table *table, size_t column, xo_c
         .table = table, .field = table->fields + column, .unit.proportion = "", .ctx = ctx};
 }
 
+/* A word is passed over only when it cannot change the number. In the user's own columns, 5m may be
+ * five metres. */
+static bool check_words(const xo_quantity *quantity, const xo_column_reader *in,
+                        xo_data_cell cell) {
+    bool plain = !quantity->lone_letter || quantity->money || !in->field->keys[0];
+    for (const char *at = quantity->unit.start; plain && at && at < quantity->unit.end;) {
+        const xo_word word = xo_word_at(at, false);
+        plain = word.kind == XO_WORD_UNIT;
+        at = word.text.end;
+    }
+    return plain ||
+           xo_fail(in->ctx, XO_INVALID, "'%.60s' is ambiguous: its word may be a unit or a scale",
+                   cell.text) ||
+           xo_cure(in->ctx, "write the number in full, and put a unit in the heading");
+}
+
 static bool read_quantity(xo_quantity *quantity, fmpq_t value, xo_column_reader *in,
                           xo_data_cell cell) {
     xo_marks mark = xo_quantity_marks(cell.text);
-    if (!xo_quantity_read(quantity, value, cell.text, mark, in->ctx)) {
+    if (!xo_quantity_read(quantity, value, cell.text, mark, in->ctx) ||
+        !check_words(quantity, in, cell)) {
         return false;
     }
     if (mark != XO_EITHER_MARK || !quantity->has_mark) {
@@ -139,6 +156,14 @@ static bool read_column(fmpq *values, const xo_data_table *table, size_t column,
 
 bool xo_data_numbers(fmpq *values, const xo_data_table *table, size_t column, xo_context *ctx) {
     return read_column(values, table, column, false, ctx);
+}
+
+bool xo_data_number(fmpq_t value, const xo_data_table *table, size_t row, size_t column,
+                    xo_context *ctx) {
+    xo_column_reader in = xo_column_start(table, column, ctx);
+    const xo_data_cell cell = xo_data_at(table, row, column);
+    return xo_data_unit_read(&in.unit, table, column, ctx) &&
+           (xo_column_read_cell(value, &in, cell) || xo_at(ctx, cell.span));
 }
 
 bool xo_data_chances(fmpq *values, const xo_data_table *table, size_t column, xo_context *ctx) {

@@ -48,7 +48,7 @@ bool xo_data_figures(char **texts, const xo_data_table *table, size_t column, xo
                      xo_context *ctx) {
     xo_column_reader in = xo_column_start(table, column, ctx);
     bool ok = true;
-    for (size_t row = 0; ok && row < xo_data_rows(table); row++) {
+    for (size_t row = 0; ok && row < xo_data_rows(table) + xo_data_totals(table); row++) {
         const xo_data_cell cell = xo_data_at(table, row, column);
         xo_marks mark = 0;
         ok = xo_work(ctx, 1) && (mark_of_figure(&mark, &in, cell) || xo_at(ctx, cell.span));

@@ -2,7 +2,7 @@
 #include "lang/table/parts.h"
 #include "lang/text/suggest.h"
 
-typedef enum { NO_MATCH, BY_LAST_RESORT, BY_ALIAS, BY_NAME } match;
+typedef enum { NO_MATCH, BY_LAST_RESORT, BY_ALIAS, BY_NAME, BY_PREFERRED } match;
 
 typedef struct {
     char separator;
@@ -32,7 +32,10 @@ static void add_names(vocabulary *known, const char *const *names, size_t column
 static vocabulary vocabulary_of(const xo_data_layout *layout) {
     vocabulary known = {.layout = layout};
     for (size_t i = 0; i < layout->count; i++) {
-        add_names(&known, (const char *const[]){layout->columns[i].name, NULL}, i, BY_NAME);
+        /* Of the amounts Stack and Chips, or Prize and Each, either may be the one meant. */
+        add_names(&known, (const char *const[]){layout->columns[i].name, NULL}, i,
+                  layout->columns[i].kind == XO_DATA_COINS ? BY_ALIAS : BY_NAME);
+        add_names(&known, layout->columns[i].preferred, i, BY_PREFERRED);
         add_names(&known, layout->columns[i].aliases, i, BY_ALIAS);
         add_names(&known, layout->columns[i].last_resorts, i, BY_LAST_RESORT);
     }
@@ -89,7 +92,7 @@ static size_t count_named(const xo_data_row *row, const vocabulary *known, char 
     naming *found = find_columns(row, known);
     size_t named = 0;
     for (size_t i = 0; i < layout->count; i++) {
-        named += found[i].rank != NO_MATCH;
+        named += found[i].rank != NO_MATCH && !layout->columns[i].by_name_only;
     }
     xo_free(found);
     /* A title may use a column's name, and so may a player. */
@@ -207,14 +210,46 @@ static bool place_fields(xo_data_table *table, const xo_data_layout *layout, xo_
     return ok;
 }
 
+/* The headings "100 spins" and "5%" are numbers, but not of the form of a 0.3 below them. */
+static bool same_form(const char *text, const char *other) {
+    xo_context trial;
+    xo_context_init(&trial);
+    fmpq_t value;
+    fmpq_init(value);
+    xo_quantity a;
+    xo_quantity b;
+    const bool first = xo_quantity_read(&a, value, text, xo_quantity_marks(text), &trial);
+    const bool second = xo_quantity_read(&b, value, other, xo_quantity_marks(other), &trial);
+    fmpq_clear(value);
+    return first == second &&
+           (!first || (a.percent == b.percent && !a.unit.start == !b.unit.start));
+}
+
+bool xo_rows_alike(const xo_data_row *row, const xo_data_row *other) {
+    bool alike = row->filled == other->filled && xo_row_count_numbers(row) > 0;
+    for (size_t i = 0; alike && i < row->count; i++) {
+        const char *text = row->cells[i].text;
+        const char *below = xo_row_cell(other, i).text;
+        alike = !*text == !*below && same_form(text, below);
+    }
+    return alike;
+}
+
+bool xo_row_is_prose(const xo_data_row *row) {
+    return memmem(row->span.source->text + row->span.offset, row->span.length, ", ", 2) != NULL;
+}
+
 bool xo_check_titles(const xo_split *split, size_t header, xo_context *ctx) {
-    for (size_t i = 0; i < header; i++) {
-        const xo_data_row *row = split->rows.items + i;
-        if (row->filled == split->rows.items[header].filled &&
-            xo_row_count_numbers(row) == row->filled) {
+    const xo_data_row *names = split->rows.items + header;
+    for (const xo_data_row *row = split->rows.items; row < names; row++) {
+        const bool like_next = header + 1 < split->rows.count && xo_rows_alike(row, names + 1) &&
+                               !xo_row_is_comment(row) &&
+                               (!xo_row_is_prose(row) || xo_row_is_prose(names + 1));
+        if (like_next ||
+            (row->filled == names->filled && xo_row_count_numbers(row) == row->filled)) {
             return xo_fail_at(ctx, row->span,
                               "this looks like data, but stands above the header") ||
-                   xo_cure(ctx, "move it below the header, or remove it");
+                   xo_cure(ctx, "move it below the header, or start a title with '# '");
         }
     }
     return true;

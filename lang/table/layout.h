@@ -12,6 +12,7 @@ typedef enum {
     XO_DATA_COINS,         /* chips or money, in which 5,000 is five thousand */
     XO_DATA_WORDS,         /* names; with no header, the table's amounts must then be coins */
     XO_DATA_RANGES,        /* of places, each of which has the row's amounts */
+    XO_DATA_RANGE_ENDS,    /* the last places, where ranges take two columns */
     XO_DATA_COUNTS,        /* how many have the row's amounts */
     XO_DATA_IGNORED_RANKS, /* seats or ranks that number the rows, and are never read */
 } xo_data_kind;
@@ -22,6 +23,8 @@ typedef struct {
     bool optional;
     xo_data_kind kind;
     const char *const *last_resorts; /* aliases that give way to any other */
+    const char *const *preferred;    /* aliases that any other gives way to */
+    bool by_name_only;               /* a table with no header never has it */
 } xo_data_column;
 
 /* The columns wanted; with none, all that the header names. The functions of table.h name a column

@@ -2,15 +2,16 @@
 #include "lang/table/parts.h"
 #include "lang/table/table.h"
 
-static bool is_prose(const xo_data_row *row) {
-    return memmem(row->span.source->text + row->span.offset, row->span.length, ", ", 2) != NULL;
-}
+#include <stdlib.h>
+
+enum { FIRST_YEAR = 1900, LAST_YEAR = 2100 };
 
 /* A title may have as many cells as the header, or more: "Borders,2024" or "Rates, by level". */
 static bool gives_way(const xo_split *split, size_t earlier, size_t later, bool two_way) {
     const xo_data_row *row = split->rows.items + earlier;
     const xo_data_row *next = split->rows.items + later;
-    if (next->filled > row->filled || (next->filled > 1 && is_prose(row) && !is_prose(next))) {
+    if (next->filled > row->filled ||
+        (next->filled > 1 && xo_row_is_prose(row) && !xo_row_is_prose(next))) {
         return true;
     }
     if (next->filled < row->filled) {
@@ -78,12 +79,26 @@ static bool make_fields(xo_data_table *table, xo_context *ctx) {
     table->fields = XO_NEW(xo_data_field, count);
     table->field_count = count;
     for (size_t i = 0; i < count; i++) {
-        table->fields[i] = (xo_data_field){names[i].text, i, true, XO_DATA_ANYTHING, {0}};
+        table->fields[i] = (xo_data_field){names[i].text, i, true, XO_DATA_ANYTHING, false, {0}};
         for (xo_key_kind kind = XO_NO_SPACES; kind <= XO_NO_UNIT; kind++) {
             table->fields[i].keys[kind] = xo_key_of(names[i].text, kind);
         }
     }
     return true;
+}
+
+/* A header has words where the data has numbers, unless its columns are years. */
+static bool is_data(const xo_split *split, const xo_data_row *row) {
+    const size_t numbers = xo_row_count_numbers(row);
+    size_t years = 0;
+    for (size_t i = 0; i < row->count; i++) {
+        char *end = NULL;
+        const long year = strtol(row->cells[i].text, &end, 10);
+        years += !*end && year >= FIRST_YEAR && year <= LAST_YEAR;
+    }
+    return numbers == row->filled ||
+           (row + 1 < split->rows.items + split->rows.count && xo_rows_alike(row, row + 1) &&
+            (years < numbers || years < 2));
 }
 
 bool xo_read_own_header(xo_data_table *table, size_t *first, const xo_source *source,
@@ -99,9 +114,9 @@ bool xo_read_own_header(xo_data_table *table, size_t *first, const xo_source *so
     if (!header) {
         return true;
     }
-    if (!layout->two_way && xo_row_count_numbers(header) == header->filled) {
+    if (!layout->two_way && is_data(&table->split, header)) {
         return xo_fail_at(ctx, header->span, "the table has no header") ||
-               xo_cure(ctx, "add a first line that names the columns");
+               xo_cure(ctx, "add a first line that names each column in words");
     }
     table->header = *header;
     *first = (size_t)(header - table->split.rows.items) + 1;

@@ -19,6 +19,7 @@ typedef struct {
     size_t position; /* in a row, or XO_NO_POSITION */
     bool optional;
     xo_data_kind kind;
+    bool by_name_only;
     char *keys[XO_KEY_KINDS]; /* of the name, where the columns are the user's own */
 } xo_data_field;
 
@@ -40,6 +41,7 @@ struct xo_data_table {
     xo_data_row header; /* zeroed when there is none */
     xo_data_row units;  /* a row of units under the header; likewise */
     XO_ARRAY(xo_data_total) totals;
+    XO_ARRAY(xo_span) asides; /* the titles and notes that have a digit */
     xo_data_field *fields;
     size_t field_count;
     bool two_way;
@@ -59,6 +61,15 @@ bool xo_read_own_header(xo_data_table *table, size_t *first, const xo_source *so
 
 /* Fails on data above the header. */
 bool xo_check_titles(const xo_split *split, size_t header, xo_context *ctx);
+
+/* Fails on a title such as "In thousands", unless a heading gives a scale too. */
+bool xo_check_title_scale(const xo_data_table *table, const xo_data_row *title, xo_context *ctx);
+
+/* Whether the rows fill the same cells, with numbers in the same ones and in at least one. */
+bool xo_rows_alike(const xo_data_row *row, const xo_data_row *other);
+
+/* Whether a comma and a space stand in the row, as they do in a sentence. */
+bool xo_row_is_prose(const xo_data_row *row);
 bool xo_row_names_column(const xo_data_row *row, const xo_data_layout *layout);
 size_t xo_row_count_numbers(const xo_data_row *row);
 
@@ -75,8 +86,9 @@ bool xo_check_widths(const xo_data_table *table, xo_context *ctx);
 /* Places the fields of a table with no header, once only its data is left. */
 bool xo_place_by_order(xo_data_table *table, xo_context *ctx);
 
-/* Places the columns of words or ranges that the header calls by an unknown name. */
-void xo_place_unnamed(xo_data_table *table);
+/* Places the columns of words or ranges that the header calls by an unknown name. Fails on one
+ * that may instead say how many places a row has. */
+bool xo_place_unnamed(xo_data_table *table, xo_context *ctx);
 
 /* The first, or NULL. */
 xo_data_field *xo_field_of_kind(const xo_data_table *table, xo_data_kind kind);

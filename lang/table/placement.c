@@ -2,7 +2,7 @@
 #include "lang/table/parts.h"
 #include "lang/table/table.h"
 
-enum { MOST_SEATS = 10, GROUP_DIGITS = 3 };
+enum { MOST_SEATS = 10, GROUP_DIGITS = 3, MOST_RISING_COUNTS = 3 };
 
 typedef struct {
     bool words;    /* half its cells or more are not numbers */
@@ -11,12 +11,13 @@ typedef struct {
     bool ranges;   /* every cell is a place or a range */
     bool small;    /* and none is above the count of rows or of seats */
     bool numbered; /* and they are 1, 2, 3 and so on */
+    bool bare;     /* every cell is only digits */
 } content;
 
 static content content_at(const xo_data_table *table, size_t position) {
     const size_t rows = FLINT_MIN(xo_data_rows(table), XO_OPENING_ROWS);
     const slong highest = FLINT_MAX((slong)xo_data_rows(table), MOST_SEATS);
-    content found = {.ranges = true, .small = true, .numbered = true};
+    content found = {.ranges = true, .small = true, .numbered = true, .bare = true};
     xo_context trial;
     xo_context_init(&trial);
     size_t words = 0;
@@ -27,6 +28,7 @@ static content content_at(const xo_data_table *table, size_t position) {
             found.ranges && xo_data_range_read(&range, (xo_data_cell){.text = text}, &trial);
         found.small = found.small && found.ranges && range.last <= highest;
         found.numbered = found.numbered && found.small && range.first == (slong)i + 1;
+        found.bare = found.bare && !text[strspn(text, "0123456789")];
         found.money = found.money || xo_is_currency(xo_peek(text));
         const char *end = strchr(text, '\0');
         found.unit =
@@ -57,17 +59,69 @@ static bool place(xo_data_table *table, xo_data_kind kind, size_t position) {
     return false;
 }
 
-void xo_place_unnamed(xo_data_table *table) {
-    for (size_t position = 0; position < table->header.count; position++) {
-        bool taken = !*xo_row_cell(table->split.rows.items, position).text;
-        for (size_t i = 0; i < table->field_count; i++) {
-            taken = taken || table->fields[i].position == position;
+static bool is_taken(const xo_data_table *table, size_t position) {
+    bool taken = !*xo_row_cell(table->split.rows.items, position).text;
+    for (size_t i = 0; i < table->field_count; i++) {
+        taken = taken || table->fields[i].position == position;
+    }
+    return taken;
+}
+
+static bool has_kind(const xo_data_table *table, xo_data_kind kind) {
+    const xo_data_field *field = xo_field_of_kind(table, kind);
+    return field && field->position != XO_NO_POSITION;
+}
+
+/* Whether a column gives each row's last place, or its count of places, and has more in the last
+ * row. In any earlier row, more would leave a gap. */
+static bool lengthens_last_range(const xo_data_table *table, size_t position) {
+    xo_context trial;
+    xo_context_init(&trial);
+    const size_t rows = xo_data_rows(table);
+    bool ends = rows > 1;
+    bool counts = rows > 1;
+    for (size_t i = 0; (ends || counts) && i < rows; i++) {
+        xo_data_range places;
+        xo_data_range cell;
+        if (!xo_data_places(&places, table, i, &trial) ||
+            !xo_data_range_read(&cell, xo_row_cell(table->split.rows.items + i, position),
+                                &trial)) {
+            return false;
         }
-        const content found = taken ? (content){0} : content_at(table, position);
-        if (found.words || found.ranges) {
-            place(table, found.words ? XO_DATA_WORDS : XO_DATA_RANGES, position);
+        const slong length = places.last - places.first + 1;
+        ends = ends && (i + 1 < rows ? cell.last == places.last : cell.last > places.last);
+        counts = counts && (i + 1 < rows ? cell.last == length : cell.last > length);
+    }
+    return ends || counts;
+}
+
+static bool refuse_unnamed(const xo_data_table *table, size_t position, xo_context *ctx) {
+    const xo_data_cell heading = table->header.cells[position];
+    return xo_fail_at(ctx, heading.span, "the column '%.60s' may give places or a count of them",
+                      heading.text) ||
+           xo_cure(ctx, "call it Place, To or Count, or remove it");
+}
+
+bool xo_place_unnamed(xo_data_table *table, xo_context *ctx) {
+    for (size_t position = 0; position < table->header.count; position++) {
+        const content found =
+            is_taken(table, position) ? (content){0} : content_at(table, position);
+        if (found.words) {
+            place(table, XO_DATA_WORDS, position);
+        } else if (!found.ranges || !xo_field_of_kind(table, XO_DATA_RANGES)) {
+            continue;
+        } else if (has_kind(table, XO_DATA_RANGES)) {
+            if (lengthens_last_range(table, position)) {
+                return refuse_unnamed(table, position, ctx);
+            }
+        } else if (!found.bare || !*table->header.cells[position].text ||
+                   (found.numbered && xo_data_rows(table) > MOST_RISING_COUNTS)) {
+            place(table, XO_DATA_RANGES, position);
+        } else if (!has_kind(table, XO_DATA_COUNTS)) {
+            return refuse_unnamed(table, position, ctx);
         }
     }
+    return true;
 }
 
 /* Where rows have a name, a number that may count them is told from an amount by what it holds. */
@@ -104,16 +158,18 @@ static bool place_around_names(xo_data_table *table) {
 static bool place_in_order(xo_data_table *table) {
     const xo_data_row *row = table->split.rows.items;
     size_t required = 0;
+    size_t most = 0;
     for (size_t i = 0; i < table->field_count; i++) {
         required += !table->fields[i].optional;
+        most += !table->fields[i].by_name_only;
     }
-    const bool all = row->filled == table->field_count;
+    const bool all = row->filled == most;
     if (!all && row->filled != required) {
         return false;
     }
     size_t position = 0;
     for (size_t i = 0; i < table->field_count; i++) {
-        if (all || !table->fields[i].optional) {
+        if (all ? !table->fields[i].by_name_only : !table->fields[i].optional) {
             while (!*row->cells[position].text) {
                 position++;
             }

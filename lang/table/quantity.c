@@ -89,6 +89,9 @@ static bool take_amount(fmpz_t whole, slong *power, reader *in) {
         ok = xo_amount_read(&amount, whole, plain.bytes, true, in->ctx);
         in->at = xo_after_spaces(in->at + (amount.text.end - (plain.bytes + mantissa)));
         in->quantity->scaled = xo_amount_is_scaled(&amount);
+        in->quantity->lone_letter =
+            in->quantity->scaled &&
+            xo_word_at(xo_after_spaces(amount.terms[0].words.start), false).kind != XO_WORD_SCALE;
         *power = amount.last_place;
     }
     xo_text_clear(&plain);

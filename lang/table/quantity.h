@@ -14,8 +14,9 @@ typedef struct {
     bool money;
     bool percent; /* or another proportion, such as ‰ */
     bool fraction;
-    bool scaled;   /* as in 50k */
-    bool has_mark; /* a comma or a point, so that the decimal mark matters */
+    bool scaled;      /* as in 50k */
+    bool lone_letter; /* a scale such as the m of 5m, which only money makes sure */
+    bool has_mark;    /* a comma or a point, so that the decimal mark matters */
 } xo_quantity;
 
 /* Reads the whole text with that decimal mark. A failure has no place. */

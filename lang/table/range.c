@@ -1,5 +1,6 @@
 /* Levels and places: 5, +5, 0-11 and 10th-13th. */
 #include "lang/figure/scan.h"
+#include "lang/table/parts.h"
 #include "lang/table/table.h"
 
 enum { MOST_END = 1000000000, GROUP_DIGITS = 3 };
@@ -46,7 +47,7 @@ static bool take_end(slong *value, const char **at) {
     }
     *at = xo_after_spaces(*at);
     xo_take_any(at, (const char *const[]){"places", "place", NULL});
-    xo_take(at, ":");
+    xo_take_any(at, (const char *const[]){":", ")", NULL});
     *at = xo_after_spaces(*at);
     return true;
 }
@@ -71,4 +72,26 @@ bool xo_data_range_read(xo_data_range *range, xo_data_cell cell, xo_context *ctx
     return range->first <= range->last ||
            xo_fail_at(ctx, cell.span, "the range '%.60s' runs backward", cell.text) ||
            xo_cure(ctx, "write %ld-%ld", range->last, range->first);
+}
+
+bool xo_data_places(xo_data_range *range, const xo_data_table *table, size_t row, xo_context *ctx) {
+    const xo_data_row *cells = table->split.rows.items + row;
+    const xo_data_field *ends = xo_field_of_kind(table, XO_DATA_RANGE_ENDS);
+    const xo_data_cell end = xo_row_cell(cells, ends ? ends->position : XO_NO_POSITION);
+    if (!xo_data_range_read(
+            range, xo_row_cell(cells, xo_field_of_kind(table, XO_DATA_RANGES)->position), ctx)) {
+        return false;
+    }
+    if (!*end.text) {
+        return true;
+    }
+    xo_data_range last;
+    if (!xo_data_range_read(&last, end, ctx)) {
+        return false;
+    }
+    const bool fits =
+        range->first == range->last && last.first == last.last && last.last >= range->first;
+    range->last = last.last;
+    return fits || xo_fail_at(ctx, end.span, "'%.60s' does not end this row's places", end.text) ||
+           xo_cure(ctx, "give the first place and then the last, or both in one cell as in 10-12");
 }

@@ -8,6 +8,8 @@ static const char *const TOTAL_WORDS[] = {"total", "totals", "grand total", "sub
                                           "summe", "gesamt", "totale",      "totaal",   "合計",
                                           "総計",  "小計",   "計",          NULL};
 
+static const char *const UNIT_WORDS[] = {"unit", "units", "単位", NULL};
+
 typedef enum { NO_TOTAL, PERHAPS_TOTAL, TOTAL } total_kind;
 
 static size_t count_words(const xo_data_row *row) {
@@ -66,16 +68,59 @@ static bool holds_only_remarks(const xo_data_table *table, const xo_data_row *ro
     return table->header.count > 0 && required > 1 && row->count > 1;
 }
 
-static bool holds_units(const xo_data_table *table, const xo_data_row *row) {
-    if (table->header.count == 0 || xo_row_has_digit(row)) {
+static bool opens_unit(xo_data_cell cell) {
+    const int32_t code = xo_peek(cell.text);
+    return code == '%' || code == '(' || code == '[' || xo_is_currency(code);
+}
+
+/* A row with a name of its own, such as Ann,(none), is data. */
+static bool holds_units(const xo_data_table *table, size_t index) {
+    const xo_data_row *row = table->split.rows.items + index;
+    if (table->header.count == 0 || index + 1 == table->split.rows.count ||
+        xo_row_count_numbers(row + 1) == 0) {
         return false;
     }
     bool units = *table->header.cells->text && !*row->cells->text;
     for (size_t i = 0; i < row->count; i++) {
-        const int32_t code = xo_peek(row->cells[i].text);
-        units = units || code == '%' || code == '(' || code == '[' || xo_is_currency(code);
+        const char *text = row->cells[i].text;
+        const char *digits = text + strcspn(text, "0123456789");
+        const bool thousands = strncmp(digits, "000", 3) == 0; /* as in ($000) */
+        if (xo_starts_numeral(text) || (*digits && !thousands)) {
+            return false;
+        }
+        units = units || opens_unit(row->cells[i]) || (i == 0 && strcmp(text, "-") == 0);
     }
-    return units;
+    const xo_data_cell label = *row->cells;
+    return units && (!label.text[strspn(label.text, "-")] || opens_unit(label) ||
+                     xo_take_any(&(const char *){label.text}, UNIT_WORDS) ||
+                     xo_quantity_marks(row[1].cells->text));
+}
+
+/* Where rows have any names, "# of hits,5,9" is as likely data as a row that is turned off. */
+static bool check_note(const xo_data_table *table, const xo_data_row *row, xo_context *ctx) {
+    const bool like_data = table->fields->keys[0] && table->split.separator != ' ' &&
+                           row->count >= table->field_count && xo_row_count_numbers(row) > 0 &&
+                           (!xo_row_is_prose(row) || xo_row_is_prose(&table->header)) &&
+                           row->cells->text[0] && row->cells->text[1] != '#';
+    return !like_data || xo_fail_at(ctx, row->span, "this row may be a note or data") ||
+           xo_cure(ctx, "start it with ## to skip it; if it is data, take the # away");
+}
+
+static void set_aside(xo_data_table *table, const xo_data_row *row) {
+    if (xo_row_has_digit(row)) {
+        *XO_PUSH(table->asides) = row->span;
+    }
+}
+
+static bool skip_titles(xo_data_table *table, size_t first, xo_context *ctx) {
+    const size_t titles = first - (table->header.count > 0);
+    bool ok = true;
+    for (size_t i = 0; ok && i < titles; i++) {
+        const xo_data_row *row = table->split.rows.items + i;
+        set_aside(table, row);
+        ok = xo_row_is_comment(row) || xo_check_title_scale(table, row, ctx);
+    }
+    return ok;
 }
 
 static bool keep_data(xo_data_table *table, size_t first, xo_context *ctx) {
@@ -85,8 +130,15 @@ static bool keep_data(xo_data_table *table, size_t first, xo_context *ctx) {
     total_kind kind = NO_TOTAL;
     for (size_t i = first; i < table->split.rows.count; i++) {
         const xo_data_row row = rows[i];
-        if (xo_row_is_comment(&row) || repeats_header(table, &row) ||
-            holds_only_remarks(table, &row)) {
+        if (repeats_header(table, &row)) {
+            continue;
+        }
+        if (xo_row_is_comment(&row) || holds_only_remarks(table, &row)) {
+            if (table->field_count > 0 && xo_row_is_comment(&row) &&
+                !check_note(table, &row, ctx)) {
+                return false;
+            }
+            set_aside(table, &row);
             continue;
         }
         xo_data_total summary = {.row = row};
@@ -97,7 +149,7 @@ static bool keep_data(xo_data_table *table, size_t first, xo_context *ctx) {
         } else if (total.source) {
             return xo_fail_at(ctx, total, "this row looks like a total, but more rows follow it") ||
                    xo_cure(ctx, "remove it or them; if it is data, give it another name");
-        } else if (i == first && holds_units(table, &row)) {
+        } else if (i == first && holds_units(table, i)) {
             table->units = row;
         } else {
             rows[kept++] = row;
@@ -107,17 +159,6 @@ static bool keep_data(xo_data_table *table, size_t first, xo_context *ctx) {
     return kind != PERHAPS_TOTAL || kept == 0 ||
            xo_fail_at(ctx, rows[kept - 1].span, "this last row may be a total or data") ||
            xo_cure(ctx, "remove it; if it is data, move it up or give it another name");
-}
-
-/* Ignoring the second of the columns From and To would cut the last range short. */
-static bool check_whole_ranges(const xo_data_table *table, xo_context *ctx) {
-    for (size_t i = 0; xo_field_of_kind(table, XO_DATA_RANGES) && i < table->header.count; i++) {
-        if (xo_data_is(table->header.cells[i], "to")) {
-            return xo_fail_at(ctx, table->header.cells[i].span, "the ranges take two columns") ||
-                   xo_cure(ctx, "put each in one cell, as in 10-12");
-        }
-    }
-    return true;
 }
 
 static bool check_limit(const xo_data_table *table, size_t most, const xo_data_layout *layout,
@@ -144,7 +185,8 @@ static bool read_rows(xo_data_table *table, const xo_source *source, const xo_da
     }
     const bool headless = table->header.count == 0;
     if ((headless && layout->count > 0 && !xo_read_headless(table, &first, source, layout, ctx)) ||
-        !keep_data(table, first, ctx) || !check_limit(table, layout->most_rows, layout, ctx)) {
+        !skip_titles(table, first, ctx) || !keep_data(table, first, ctx) ||
+        !check_limit(table, layout->most_rows, layout, ctx)) {
         return false;
     }
     if (table->split.rows.count == 0 || table->field_count == 0) {
@@ -157,11 +199,9 @@ static bool read_rows(xo_data_table *table, const xo_source *source, const xo_da
     if (one_column && layout->count > 1 && !xo_check_one_column(table, ctx)) {
         return false;
     }
-    if (layout->count > 0) {
-        xo_place_unnamed(table);
-    }
     return headless ? xo_place_by_order(table, ctx)
-                    : check_whole_ranges(table, ctx) && xo_check_widths(table, ctx);
+                    : xo_check_widths(table, ctx) &&
+                          (layout->count == 0 || xo_place_unnamed(table, ctx));
 }
 
 xo_data_table *xo_data_read(const xo_source *source, const xo_data_layout *layout,
@@ -173,8 +213,8 @@ xo_data_table *xo_data_read(const xo_source *source, const xo_data_layout *layou
     table->evidence = XO_NEW(xo_evidence, 1);
     for (size_t i = 0; i < layout->count; i++) {
         const xo_data_column *column = layout->columns + i;
-        table->fields[i] =
-            (xo_data_field){column->name, XO_NO_POSITION, column->optional, column->kind, {0}};
+        table->fields[i] = (xo_data_field){column->name, XO_NO_POSITION,       column->optional,
+                                           column->kind, column->by_name_only, {0}};
     }
     if (!read_rows(table, source, layout, ctx)) {
         xo_data_free(table);
@@ -187,6 +227,7 @@ void xo_data_free(xo_data_table *table) {
     if (table) {
         xo_split_clear(&table->split);
         xo_free(table->totals.items);
+        xo_free(table->asides.items);
         for (size_t i = 0; i < table->field_count * XO_KEY_KINDS; i++) {
             xo_free(table->fields[i / XO_KEY_KINDS].keys[i % XO_KEY_KINDS]);
         }
@@ -204,8 +245,37 @@ bool xo_data_has(const xo_data_table *table, size_t column) {
     return table->fields[column].position != XO_NO_POSITION;
 }
 
+size_t xo_data_totals(const xo_data_table *table) {
+    return table->totals.count;
+}
+
+static const xo_data_row *row_at(const xo_data_table *table, size_t row) {
+    const size_t rows = xo_data_rows(table);
+    return row < rows ? table->split.rows.items + row : &table->totals.items[row - rows].row;
+}
+
+bool xo_data_is_average(const xo_data_table *table, size_t row) {
+    return table->totals.items[row - xo_data_rows(table)].average;
+}
+
+bool xo_data_lines_up(const xo_data_table *table, size_t row) {
+    const size_t count = row_at(table, row)->count;
+    return row < xo_data_rows(table) || (count > 1 && count == row_at(table, 0)->count);
+}
+
+xo_span xo_data_row_span(const xo_data_table *table, size_t row) {
+    return row_at(table, row)->span;
+}
+
+const xo_span *xo_data_asides(size_t *count, const xo_data_table *table) {
+    *count = table->asides.count;
+    return table->asides.items;
+}
+
 xo_data_cell xo_data_at(const xo_data_table *table, size_t row, size_t column) {
-    return xo_row_cell(table->split.rows.items + row, table->fields[column].position);
+    return xo_row_cell(row_at(table, row), xo_data_lines_up(table, row)
+                                               ? table->fields[column].position
+                                               : XO_NO_POSITION);
 }
 
 bool xo_data_is(xo_data_cell cell, const char *word) {

@@ -26,6 +26,17 @@ xo_data_cell xo_data_heading(const xo_data_table *table, size_t column);
  * leaves the count of columns when none has the name. */
 bool xo_data_find(size_t *column, const xo_data_table *table, const char *name, xo_context *ctx);
 
+/* The rows at the foot that sum up the data. They are numbered on from its last row. */
+size_t xo_data_totals(const xo_data_table *table);
+bool xo_data_is_average(const xo_data_table *table, size_t row);
+
+/* Whether the total's cells stand under the columns; if not, they all read as empty. */
+bool xo_data_lines_up(const xo_data_table *table, size_t row);
+xo_span xo_data_row_span(const xo_data_table *table, size_t row);
+
+/* The titles and notes that were skipped although they have a digit. */
+const xo_span *xo_data_asides(size_t *count, const xo_data_table *table);
+
 /* An absent column has empty cells. */
 xo_data_cell xo_data_at(const xo_data_table *table, size_t row, size_t column);
 
@@ -36,20 +47,25 @@ bool xo_data_is(xo_data_cell cell, const char *word);
  * and leaves its value as it was in an optional one. A row of totals must agree with the values. */
 bool xo_data_numbers(fmpq *values, const xo_data_table *table, size_t column, xo_context *ctx);
 
+/* One filled cell, which may be that of a total. */
+bool xo_data_number(fmpq_t value, const xo_data_table *table, size_t row, size_t column,
+                    xo_context *ctx);
+
 /* The number at the head of a column of a two-way table. */
 bool xo_data_heading_number(fmpq_t value, const xo_data_table *table, size_t column,
                             xo_context *ctx);
 
 /* What the header says of a column's cells, unless they say it themselves. */
 typedef struct {
-    const char *proportion; /* "%", "‰" or "" */
+    const char *proportion; /* such as "%" or " ppm", or "" */
     slong power;            /* of ten: 3 under "Cost (k)" */
 } xo_data_unit;
 
 bool xo_data_unit_read(xo_data_unit *unit, const xo_data_table *table, size_t column,
                        xo_context *ctx);
 
-/* Gives each cell with a decimal point, as a sheet would print it. A blank or a dash stays NULL. */
+/* Gives each cell with a decimal point, as a sheet would print it, and then those of the totals.
+ * A blank or a dash stays NULL. */
 bool xo_data_figures(char **texts, const xo_data_table *table, size_t column, xo_arena *arena,
                      xo_context *ctx);
 
@@ -58,6 +74,9 @@ bool xo_data_in_percent(const xo_data_table *table, size_t column);
 
 /* Reads a column of chances, which lie in 0..1: 30%, 0.3, 3/10, or 30 under a header with %. */
 bool xo_data_chances(fmpq *values, const xo_data_table *table, size_t column, xo_context *ctx);
+
+/* The places of a row, from its column of ranges and that of their ends. */
+bool xo_data_places(xo_data_range *range, const xo_data_table *table, size_t row, xo_context *ctx);
 
 /* Reads 5, +5, 0-11, 10–12 or 10th-13th. The ends are in order and not negative. */
 bool xo_data_range_read(xo_data_range *range, xo_data_cell cell, xo_context *ctx);

@@ -32,20 +32,28 @@ static bool check_last_row(const fmpq *values, const xo_column_reader *in) {
                   xo_cure(in->ctx, "call it Total; if it is data, fill in its other cells"));
 }
 
+static const xo_data_field *placed_field(const xo_data_table *table, xo_data_kind kind) {
+    const xo_data_field *field = xo_field_of_kind(table, kind);
+    return field && field->position != XO_NO_POSITION ? field : NULL;
+}
+
 /* The sum of the values, each as many times as its row says. */
 static bool add_up(fmpq_t sum, const fmpq *values, const xo_column_reader *in) {
-    const xo_data_field *weight = xo_field_of_kind(in->table, XO_DATA_RANGES);
-    weight = weight ? weight : xo_field_of_kind(in->table, XO_DATA_COUNTS);
-    const bool weighted = weight && weight != in->field && weight->position != XO_NO_POSITION;
+    const bool amounts = in->field->kind != XO_DATA_COUNTS;
+    const xo_data_field *counts = placed_field(in->table, XO_DATA_COUNTS);
     for (size_t i = 0; i < xo_data_rows(in->table); i++) {
         xo_data_range range = {1, 1};
-        if (weighted) {
+        if (amounts && placed_field(in->table, XO_DATA_RANGES)) {
+            if (!xo_data_places(&range, in->table, i, in->ctx)) {
+                return false;
+            }
+        } else if (amounts && counts) {
             const xo_data_cell cell =
-                xo_row_cell(in->table->split.rows.items + i, weight->position);
+                xo_row_cell(in->table->split.rows.items + i, counts->position);
             if (!xo_data_range_read(&range, cell, in->ctx)) {
                 return false;
             }
-            range.first = weight->kind == XO_DATA_COUNTS ? 1 : range.first;
+            range.first = 1;
         }
         fmpq_t part;
         fmpq_init(part);

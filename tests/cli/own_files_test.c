@@ -108,6 +108,61 @@ TEST(a_heading_gives_an_audited_figure_its_unit) {
                 "/results/0/exact", "1/2");
 }
 
+static program_run audit(const char *table, const char *check) {
+    return WITH(WORDS("t.csv", table), "audit", "t.csv", "--check", check);
+}
+
+TEST(a_total_gets_a_verdict) {
+    static const char *const rows[][4] = {
+        {"k,n,y\na,1,100\nb,3,300\nTotal,4,900\n", "y = 100 * n", "wrong", "y (Total)"},
+        {"k,n,y\na,1,100\nb,3,300\nAverage,,200\n", "y = 100 * n", "holds", "y (Average)"},
+        {"k,n,y\na,1,100\nb,3,300\nAverage,,201\n", "y = 100 * n", "wrong", "y (Average)"},
+        /* The roots add up to 1.41421 + 2.23607 = 3.65028, and the root of 7 is 2.64575. */
+        {"k,n,y\na,2,1.4\nb,5,2.2\nTotal,7,3.7\n", "y = sqrt(n)", "holds", "y (Total)"},
+        {"k,n,y\na,2,1.4\nb,5,2.2\nTotal,7,3.60\n", "y = sqrt(n)", "holds",
+         "y (Total), from the printed figures"},
+        {"k,n,y\na,2,1.4\nb,5,2.2\nTotal,7,2.6\n", "y = sqrt(n)", "holds",
+         "y (Total), by the formula"},
+        {"k,n,y\na,2,1.4\nb,5,2.2\nTotal,,2.6\n", "y = sqrt(n)", "wrong", "y (Total)"},
+    };
+    for (size_t i = 0; i < XO_COUNT(rows); i++) {
+        const program_run run = audit(rows[i][0], rows[i][1]);
+        assert_json(run, "/claims/2/verdict", rows[i][2]);
+        assert_json(run, "/claims/2/expression", rows[i][3]);
+        assert_json(run, "/results/0", "missing");
+    }
+}
+
+TEST(an_audit_says_what_it_leaves_unchecked) {
+    const program_run run =
+        audit("Prices of 2024\nk,n,y,z,note\na,1,2,5,x\n## b,1,9,5\nTotal: 1\n", "y = 2 * n");
+    assert_exit(run, 0);
+    assert_json(run, "/results/0/name", "columns not checked");
+    assert_json(run, "/results/0/text", "'z'");
+    assert_json(run, "/results/1/text", "1, 4, 5");
+    assert_told(audit("k,n,y\n# of hits,5,999\nb,3,6\n", "y = 2 * n"), "note or data");
+    assert_told(audit("a,5,999\nk,n,y\nb,3,6\n", "y = 2 * n"), "above the header");
+    assert_told(audit("n,y\n5m,5\n", "y = n"), "unit or a scale");
+}
+
+TEST(a_table_keeps_its_first_row_and_the_scale_in_a_name) {
+    static const char *const rows[][2] = {
+        {"k,v in thousands\na,5\n", "5000"}, {"k,Cost $M\na,5\n", "5000000"},
+        {"k,賞金万円\na,5\n", "50000"},      {"k,spins per 1k\na,5\n", "5"},
+        {"k,1000円あたり\na,5\n", "5"},      {"k,Team B\na,5\n", "5"},
+        {"k,2023,2024\na,5,6\n", "5"},
+    };
+    for (size_t i = 0; i < XO_COUNT(rows); i++) {
+        assert_json(WITH(WORDS("t.csv", rows[i][0]), "eval", "read(\"t.csv\")[0][1]"),
+                    "/results/0/exact", rows[i][1]);
+    }
+    assert_json(WITH(WORDS("t.csv", "k,v,w\na,,(none)\nb,5,x\n"), "eval", "len(read(\"t.csv\"))"),
+                "/results/0/exact", "2");
+    assert_told(WITH(WORDS("t.csv", "a,1\nb,2\n"), "eval", "read(\"t.csv\")"), "no header");
+    assert_told(WITH(WORDS("t.csv", "k,k回\na,2\n"), "eval", "read(\"t.csv\", \"k回\")"),
+                "ambiguous");
+}
+
 TEST(a_two_way_table_is_audited_against_a_model) {
     const program_run run = WITH(WORDS("t.csv", "Hits\n,50%,10%\n1,0.50,0.10\n2,0.75,0.20\n",
                                        "m.odds", "hit(n, p) = 1 - (1 - p)^n\nclaim false\n"),

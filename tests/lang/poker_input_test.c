@@ -99,7 +99,7 @@ TEST(doubtful_lists_are_refused) {
           {"5.000 3.000", "!ambiguous"}, {"50,30, 20", "!ambiguous"}, {"5,-1", "!negative"},
           {"5,,3", "!lacks"}, {"", "!lacks"}, {"Ann=5,7,Bob=3", "!"}, {"5x,3", "!"},
           {"$5,€3", "!same unit"}, {"stakcs.txt", "!missing"}, {"2024-stacks.csv", "!missing"},
-          {"stacks", "!missing"}, {"100001x5", "!limit"}, {"100000x1e5000", "!limit"},
+          {"stacks", "!missing"}, {"100001x5.0", "!limit"}, {"100000x1e5000", "!limit"},
           {"1e-5000,1", "!limit"}, {"Ann,1e5000\nBob,3\n", "!limit"});
 }
 
@@ -113,7 +113,7 @@ TEST(tables_of_stacks) {
           {"Rank,Seat,Player,Chips\n1,4,Ann,5000\n2,2,Bob,3000\n", both},
           {"1 5000\n2 3000\n", "5000 3000"}, {"Ann Lee 50\nBob 30\n", "Ann Lee|Bob|50 30"},
           {"Ann,5000,$2.50\nBob,3000,$5\n", "Ann|Bob|5000 3000 5/2 5"},
-          {"name,ko,stack\nAnn,,5\nBob,2,3\n", "Ann|Bob|5 3 0 2"},
+          {"name,bounty,stack\nAnn,,5\nBob,2,3\n", "Ann|Bob|5 3 0 2"},
           {"Ann,12,500\nBob,3,250\n", "!ambiguous"}, {"5000,50\n3000,25\n", "!ambiguous"},
           {"3\t5000\n7\t3000\n", "!no header"}, {"Ann\t$50\t900\nBob\t$20\t800\n", "!no header"},
           {"Ann,5\nBob,-3\n", "!negative"}, {"Ann - 5000\nBob - 3000\n", both},
@@ -144,8 +144,56 @@ TEST(payouts) {
           {"Sija;Prize\n1;9\n2-3;5\n", "9 5 5"}, {"Payouts\n1st place\t9\n2nd place\t5\n", "9 5"},
           {"1\t9\n3\t5\n", "!gap"}, {"1,500\n2,300\n4,200\n", "!ambiguous"},
           {"1,50\n", "!ambiguous"}, {"1st place: $9\n2 - 3 - $5\n", "9 5 5"},
-          {"From,To,Prize\n1,1,9\n2,3,5\n", "!two columns"}, {"1-2\t9\n2-3\t5\n", "!overlap"},
+          {"From,To,Prize\n1,1,9\n2,3,5\n", "9 5 5"}, {"1-2\t9\n2-3\t5\n", "!overlap"},
           {"1\t9\n2-100001\t5\n", "!limit"});
+}
+
+TEST(a_name_keeps_its_number_and_drops_its_colon) {
+    static const char *const both = "Ann|Bob|5000 3000";
+    static const char *const numbered = "Player 1|Player 2|5000 3000";
+    CHECK(STACKS, {"Player 1 5000\nPlayer 2 3000\n", numbered},
+          {"Player 1,5000\nPlayer 2,3000\n", numbered},
+          {"Player 1: 5,000\nPlayer 2: 3,000\n", numbered},
+          {"Player 1,50\nPlayer 2,30\n", "Player 1|Player 2|50 30"},
+          {"Agent 47 5000\nAgent 99 3000\nAnn 40\n", "Agent 47|Agent 99|Ann|5000 3000 40"},
+          {"Player 1,500\nPlayer 2,300\n", "!ambiguous"}, {"Ann: 5000\nBob: 3000\n", both},
+          {"Ann:5,000\nBob:3,000\n", both}, {"Ann=5000\nBob=3000\n", both},
+          {"Ann — 5000\nBob — 3000\n", both});
+}
+
+TEST(no_row_or_column_of_stacks_is_taken_for_another) {
+    CHECK(STACKS, {"Ann,5000\nBo,3000\nName,Chips\nCy,2000\n", "!above the header"},
+          {"Ann,50\nBo,30\nChips in play,80\n", "!not a player"},
+          {"Ann Lee\t\nBo\t30\n", "!no amount"}, {"Level 12\nAnn 50\n", "!not a player"},
+          {"Ann,50\nBo,30\nCy,20\nYhteensä,100\n", "!may be a total"},
+          {"Ann,30\nBo,20\nCy,50\n", "Ann|Bo|Cy|30 20 50"}, {"10\n20\n30\n60\n", "10 20 30 60"},
+          {"1\n5000\n2\n3000\n", "!every other line"},
+          {"Player,Stack,Chips\nAnn,50,5000\n", "!both"},
+          {"Player,Chips,KO\nAnn,5000,2\nBo,3000,0\n", "!count knockouts"},
+          {"Player,Chips,KO\nAnn,5000,50\nBo,3000,25\n", "Ann|Bo|5000 3000 50 25"},
+          {"Player,Chips,KO ($)\nAnn,5000,2\nBo,3000,1\n", "Ann|Bo|5000 3000 2 1"},
+          {"Player,Chips,KO,Bounties\nAnn,5000,2,7\nBo,3000,0,5\n", "Ann|Bo|5000 3000 7 5"},
+          {"Ann\t94,600\t59\nBo\t83,600\t52\n", "!no header"},
+          {"Ann\t5000\t0\nBo\t3000\t2\n", "!no header"},
+          {"Ann\t5000\t25\nBo\t3000\t50\n", "Ann|Bo|5000 3000 25 50"});
+    CHECK(BOUNTIES, {"Player,KO\nAnn,2\nBob,1\n", "!count knockouts"});
+    CHECK(ENVELOPES, {"Value,Count,Left\n900,3,1\n50,80,3\n", "1 3 900 50"},
+          {"Value,Count,Drawn\n900,3,1\n", "!drawn"}, {"Value,Drawn,Left\n900,2,1\n", "1 900"});
+}
+
+TEST(counts_of_prizes_are_not_places) {
+    CHECK(PAYOUTS, {"Winners,Prize\n1,9\n2,5\nTotal,19\n", "9 5 5"},
+          {"Count,Prize\n1,9\n,5\n", "!whole"}, {"Place,Players,Prize\n1,1,9\n2-3,2,5\n", "9 5 5"},
+          {"Place,Players,Prize\n1,1,9\n2,2,5\n", "!this count"},
+          {"Anzahl,Prize\n1,9\n2,5\n", "!count of them"},
+          {"Place,Bis,Prize\n1,1,9\n2,4,5\n", "!count of them"},
+          {"From,To,Prize\n1,,9\n2,3,5\nTotal,,19\n", "9 5 5"},
+          {"From,To,Prize\n1,1,9\n2,1,5\n", "!does not end"},
+          {"Place,Prize (total)\n1,9\n2-3,10\n", "!whole range"},
+          {"1\n$9\n2\n$5\n", "!every other line"}, {"9\n5\n14\n", "!larger"},
+          {"0\n9\n5\n", "0 9 5"}, {"1st — $0.5k\n2) $0.3k\n", "500 300"},
+          {"215x3", "!may be the count"}, {"3x215", "215 215 215"}, {"3x2.0", "2 2 2"},
+          {"3x$2", "2 2 2"}, {"1x9,3x2", "9 2 2 2"});
 }
 
 TEST(structure_files) {
@@ -175,7 +223,10 @@ TEST(a_structure_loses_no_key_and_no_digit) {
           {"{\"prizes\":{\"1\":18446744073709551616}}\n", "!limit of 18 digits"},
           {"{\"prizes\":{\"1\":\"18446744073709551616\"}}\n", "18446744073709551616"},
           {"{\"prizes\":{\"1\":5}}\n{\"prizes\":{\"1\":7}}\n", "!JSON"},
-          {"{{{{{{{{{{{{{{{{{{{{{{{{{{{{{{{{{{{{{{{{\n", "!JSON"}, {"{\"priz\n", "!JSON"});
+          {"{{{{{{{{{{{{{{{{{{{{{{{{{{{{{{{{{{{{{{{{\n", "!JSON"}, {"{\"priz\n", "!JSON"},
+          {"{\"bountyType\":\"PKO\",\"prizes\":{\"1\":5}}\n", "!no progressiveFactor"},
+          {"// Sunday\n{\"prizes\":{\"1\":5}}\n", "!JSON"},
+          {"{\"prizes\":{\"1\":null}}\n", "!not a plain number"});
 }
 
 TEST(names_bounties_and_envelopes) {
