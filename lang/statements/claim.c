@@ -53,8 +53,9 @@ static void list_printed(xo_text *text, const xo_node *node, const xo_printed *p
 /* 0.3300 after 0.33 for the same name is worked out from nothing: it only claims more digits. */
 static bool repeats_figure(const claim_job *job) {
     const xo_node *root = job->statement->formula.root;
-    const xo_figure *earlier =
-        root->kind == XO_NODE_DEFINED ? job->printed->figures[root->index] : NULL;
+    const xo_figure *earlier = root->kind == XO_NODE_DEFINED && root->count == 0
+                                   ? job->printed->figures[root->index]
+                                   : NULL;
     return earlier && fmpq_equal(xo_figure_value(earlier), xo_figure_value(job->statement->figure));
 }
 
