@@ -41,7 +41,8 @@ static void leave_unproved(step_list *conclusions, const char *subject, int line
 static void leave_undecided(step_list *conclusions, const char *subject, int line, const char *name,
                             const xo_failure *problem, const xo_context *ctx) {
     xo_text reason = {0};
-    xo_text_format(&reason, "undecided: %s", problem->message);
+    xo_text_format(&reason, "%s: %s", problem->status == XO_INVALID ? "error" : "undecided",
+                   problem->message);
     leave_unproved(conclusions, subject, line, name, reason.bytes, ctx);
     xo_text_clear(&reason);
 }
@@ -129,7 +130,12 @@ static void conclude_table(step_list *conclusions, const xo_table *table, const 
 bool xo_report_certify(xo_text *text, const xo_report *report, xo_context *ctx) {
     step_list conclusions = {0};
     for (size_t i = 0; i < report->results.count; i++) {
-        conclude(&conclusions, &report->results.items[i], report->results.items[i].name, ctx);
+        const xo_result *result = &report->results.items[i];
+        conclude(&conclusions, result, result->name, ctx);
+        /* Such as an infinite mean. */
+        if (result->kind == XO_RESULT_TEXT && !result->remark) {
+            leave_unproved(&conclusions, "result", 0, result->name, result->text, ctx);
+        }
     }
     for (size_t i = 0; i < report->tables.count; i++) {
         conclude_table(&conclusions, &report->tables.items[i], ctx);

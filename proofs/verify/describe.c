@@ -38,6 +38,7 @@ static const struct pattern {
     {"bounded", "@0 from state @1, with n = @2"},
     {"pmf", "the chance that @0 is @1"},
     {"cdf", "the chance that @0 is at most @1"},
+    {"sf", "the chance that @0 is more than @1"},
     {"quantile", "the quantile @1 of @0"},
     {"clopper_pearson_low", "the low Clopper-Pearson end for @1 of @0 at alpha = @2"},
     {"clopper_pearson_high", "the high Clopper-Pearson end for @1 of @0 at alpha = @2"},

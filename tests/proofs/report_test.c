@@ -94,6 +94,15 @@ TEST(what_is_undecided_is_reported_as_not_proved) {
     assert_has(out, "\"table, row 1: floor(sqrt(n)^2)\", \"undecided: ");
 }
 
+TEST(a_result_in_words_is_reported_as_not_proved) {
+    const char *model = XO_SOURCE_DIR "/examples/die.prism";
+    char *certificate = CERTIFY("prism", model, "--property", "R=? [ F face=6 ]");
+    const char *out = verify(certificate).out;
+    assert_has(out, "1 result: 1 not proved");
+    assert_has(out, "\"R=? [ F face=6 ]\", \"infinity\"");
+    xo_free(certificate);
+}
+
 TEST(a_label_stays_text) {
     assert_has(
         shown("1 result \"a%22 b\\    c%0A%1B[2J\xe2\x80\xae%E2%81%A6\xc2\x9b\xff%00玉%25\" 1 "
