@@ -2,6 +2,8 @@
  * count of their roundings. docs/chains.md derives the bound. */
 #include "models/chain/linear/system.h"
 
+#include <math.h>
+
 static const xo_method BY_FLOATS = {"eliminating states without subtraction, in floating point",
                                     "each rounding is counted, which bounds the relative error",
                                     "docs/chains.md"};
@@ -38,7 +40,9 @@ struct xo_solution {
     bool *visited;        /* for each component: it has been solved, in either way */
     error *errors;        /* for each component */
     slong side_precision; /* at which b was last read as a ball; 0 if never */
-    xo_effort refused;    /* the last at which fractions were given up */
+    xo_effort refused;    /* the greatest at which fractions were given up */
+    double *refused_work; /* for each component: the greatest exact_work that was too little */
+    size_t refusals;
 };
 
 static size_t place_count(const xo_solution *s) {
@@ -71,6 +75,7 @@ xo_solution *xo_solution_new(xo_system *system, xo_side side, void *data) {
                        .lone_state = XO_ABSENT,
                        .lone_value = {{0, 1}},
                        .visited = XO_NEW(bool, system->graph.count),
+                       .refused_work = XO_NEW(double, system->graph.count),
                        .errors = XO_NEW(error, system->graph.count)};
     values_init(&s->exact, s, &system->exact.arithmetic);
     values_init(&s->rounded, s, &system->rounded.arithmetic);
@@ -83,6 +88,7 @@ void xo_solution_free(xo_solution *solution) {
         values_clear(&solution->rounded, solution);
         fmpq_clear(solution->lone_value);
         xo_free(solution->visited);
+        xo_free(solution->refused_work);
         xo_free(solution->errors);
         xo_free(solution);
     }
@@ -191,34 +197,54 @@ static bool was_refused(const xo_solution *s, const xo_context *ctx) {
            ctx->effort.exact_work <= s->refused.exact_work;
 }
 
-/* Whether a component, or one next to it, was left to floats. Without this, a run of questions
- * that each add a state would try all the fractions again each time. */
-static bool rests_on_floats(const xo_solution *s, uint32_t component) {
+/* Whether a component, or one next to it, is too costly in fractions. Without this, a run of
+ * questions that each add a state would try all the fractions again each time. */
+static bool rests_on_refusal(const xo_solution *s, uint32_t component, double work) {
     const xo_graph *graph = &s->system->graph;
     const xo_run places = xo_graph_places(graph, component);
-    bool rests = s->rounded.solved[component];
+    bool rests = s->refused_work[component] >= work;
     for (uint32_t place = places.first; !rests && place < places.end; place++) {
         const xo_run arrows = xo_graph_arrows(graph, place);
         for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
             const uint32_t next = xo_graph_target(graph, arrow);
-            rests |= next != XO_ABSENT && s->rounded.solved[next] && !s->exact.solved[next];
+            rests |= next != XO_ABSENT && s->refused_work[next] >= work && !s->exact.solved[next];
         }
     }
     return rests;
 }
 
 /* The same through components that are new, so that no question walks the old ones again. */
-static bool leads_to_floats(const xo_solution *s, uint32_t component) {
-    if (rests_on_floats(s, component)) {
+static bool leads_to_refusal(const xo_solution *s, uint32_t component, double work) {
+    if (rests_on_refusal(s, component, work)) {
         return true;
     }
     const xo_ids fresh = xo_graph_reached(&s->system->graph, component, s->visited);
     bool leads = false;
     for (size_t i = 0; !leads && i < fresh.count; i++) {
-        leads = rests_on_floats(s, fresh.items[i]);
+        leads = rests_on_refusal(s, fresh.items[i], work);
     }
     xo_free(fresh.items);
     return leads;
+}
+
+static void mark_refused(xo_solution *s, uint32_t component, const xo_context *ctx) {
+    s->refused_work[component] = fmax(s->refused_work[component], ctx->effort.exact_work);
+}
+
+/* A later start that needs only some of these components may still afford its fractions. A long
+ * run of such starts would each walk the chain, so after a few refusals all are given up. */
+static void note_refusal(xo_solution *s, uint32_t component, const xo_ids *needed,
+                         const xo_context *ctx) {
+    enum { MOST_REFUSALS = 16 };
+    if (!was_refused(s, ctx)) {
+        s->refused = ctx->effort;
+        s->refusals = 0;
+    }
+    s->refusals++;
+    mark_refused(s, component, ctx);
+    for (size_t i = 0; s->refusals >= MOST_REFUSALS && i < needed->count; i++) {
+        mark_refused(s, needed->items[i], ctx);
+    }
 }
 
 /* NULL when the state has no fraction yet. */
@@ -249,7 +275,11 @@ static bool solve_fractions(xo_solution *s, uint32_t state, const xo_ids *needed
 /* Giving up on fractions is no failure: it leaves the state without one. */
 static bool try_fractions(xo_solution *s, uint32_t state, xo_context *ctx) {
     const uint32_t component = s->system->graph.component[state];
-    if (fraction_of(s, state) || (was_refused(s, ctx) && leads_to_floats(s, component))) {
+    if (fraction_of(s, state)) {
+        return true;
+    }
+    if (was_refused(s, ctx) && leads_to_refusal(s, component, ctx->effort.exact_work)) {
+        mark_refused(s, component, ctx);
         return true;
     }
     xo_tier *tier = &s->system->exact;
@@ -259,14 +289,14 @@ static bool try_fractions(xo_solution *s, uint32_t state, xo_context *ctx) {
     const xo_ids needed = xo_graph_reached(&s->system->graph, component, s->exact.solved);
     const bool ok =
         xo_system_afford(s->system, &needed, ctx) && solve_fractions(s, state, &needed, ctx);
-    xo_free(needed.items);
     tier->arithmetic.work += outer.work;
     tier->arithmetic.longest = outer.longest;
-    if (!ok && ctx->failure.status == XO_IMPRECISE) {
-        s->refused = ctx->effort;
-        return true;
+    const bool refused = !ok && ctx->failure.status == XO_IMPRECISE;
+    if (refused) {
+        note_refusal(s, component, &needed, ctx);
     }
-    return ok;
+    xo_free(needed.items);
+    return ok || refused;
 }
 
 static bool solve_floats(xo_solution *s, uint32_t component, xo_context *ctx) {
