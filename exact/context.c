@@ -92,6 +92,7 @@ void xo_failure_set(xo_context *ctx, xo_status status, xo_doubt doubt, const cha
     ctx->failure.status = status;
     ctx->failure.doubt = doubt;
     ctx->failure.least_accuracy = 0;
+    ctx->failure.radius_bits = NAN;
     ctx->failure.cure[0] = '\0';
     ctx->failure.place.line = 0;
     ctx->failure.place.within[0] = '\0';

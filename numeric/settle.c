@@ -39,6 +39,17 @@ static bool raise_exactness(xo_effort *effort) {
     return room;
 }
 
+/* No effort narrows a bracket, but the rest of a value's doubt may be what makes it wide. So it is
+ * tried again while it narrows, or a few times if its radius is not known. */
+static bool may_narrow(const xo_failure *failure, int attempts, double earlier_radius_bits) {
+    if (!(failure->doubt & XO_BRACKETED) || failure->doubt == XO_BRACKETED) {
+        return failure->doubt != XO_BRACKETED;
+    }
+    return isnan(failure->radius_bits)
+               ? attempts < BALL_ATTEMPTS
+               : isnan(earlier_radius_bits) || failure->radius_bits < earlier_radius_bits - 1;
+}
+
 bool xo_settle(xo_attempt attempt, void *job, const xo_goal *goal, xo_context *ctx) {
     const xo_effort outer = ctx->effort;
     const slong outer_turns = ctx->turns;
@@ -48,6 +59,7 @@ bool xo_settle(xo_attempt attempt, void *job, const xo_goal *goal, xo_context *c
     slong most = MOST_EXTRA_BITS + 4 * ctx->effort.precision;
     bool ok = false;
     double earlier = INFINITY;
+    double radius_bits = NAN;
     for (int attempts = 1;; attempts++) {
         const uint64_t before = ctx->operations;
         ctx->methods.used = (xo_method_set){0};
@@ -63,8 +75,9 @@ bool xo_settle(xo_attempt attempt, void *job, const xo_goal *goal, xo_context *c
         const double operations = (double)(ctx->operations - before);
         const double growth = fmin(MOST_GROWTH, fmax(1, operations / fmax(1, earlier)));
         earlier = operations;
-        const bool finer = !(doubt & XO_BRACKETED) &&
+        const bool finer = may_narrow(&ctx->failure, attempts, radius_bits) &&
                            raise_precision(&ctx->effort, attempts, most, operations * growth);
+        radius_bits = doubt & XO_BRACKETED ? ctx->failure.radius_bits : (double)NAN;
         const bool longer = (doubt & XO_ROUNDED) && !(doubt & XO_BRACKETED) &&
                             attempts >= BALL_ATTEMPTS && raise_exactness(&ctx->effort);
         if (!finer && !longer) {

@@ -28,7 +28,8 @@ static bool extent_up_to(xo_extent *out, const xo_call *call) {
 
 static bool ask(const xo_call *call, xo_total_question question, xo_extent extent) {
     xo_position start;
-    return xo_spaces_play(&start, &call->arguments[0].state, extent, call->frame->evaluator) &&
+    return xo_spaces_play_alone(&start, &call->arguments[0].state, extent,
+                                call->frame->evaluator) &&
            xo_witness_total(xo_value_make_number(call->result), question, start.play->totals,
                             xo_position_start(&start), reward_of(call), xo_call_number(call, 2),
                             call->ctx);
@@ -44,11 +45,16 @@ static bool apply_cdf(const xo_call *call) {
     return extent_up_to(&extent, call) && ask(call, XO_ASK_CDF, extent);
 }
 
+static bool apply_sf(const xo_call *call) {
+    xo_extent extent;
+    return extent_up_to(&extent, call) && ask(call, XO_ASK_SF, extent);
+}
+
 /* Whether the game up to so many steps is all of it, or is shown to hold the quantile. */
 static bool holds_quantile(bool *holds, const xo_call *call, uint32_t steps) {
     xo_position start;
-    if (!xo_spaces_play(&start, &call->arguments[0].state, (xo_extent){NULL, steps},
-                        call->frame->evaluator)) {
+    if (!xo_spaces_play_alone(&start, &call->arguments[0].state, (xo_extent){NULL, steps},
+                              call->frame->evaluator)) {
         return false;
     }
     *holds = start.space->steps == XO_ALL_STEPS;
@@ -103,6 +109,12 @@ static const xo_builtin BUILTINS[] = {
      .example = ROLL "claim cdf(roll, steps, 4) == 1 - (5/6)^4",
      .records = true,
      .apply = apply_cdf},
+    {.name = "sf",
+     .parameters = PARAMETERS("x"),
+     .help = "The chance that the total of a reward is above x: of going over a budget.",
+     .example = ROLL "claim sf(roll, steps, 4) == (5/6)^4",
+     .records = true,
+     .apply = apply_sf},
     {.name = "quantile",
      .parameters = PARAMETERS("q"),
      .help = "The least total whose cdf is at least q: the budget that is enough with chance q.",

@@ -128,7 +128,7 @@ static bool add_distribution(xo_report *report, summary *s, const fmpq *budget, 
     xo_best_climb_make_chain(best, ctx);
     s->start =
         (xo_witness_start){&best->chain, &best->step, (uint32_t)(s->from - best->base), XO_NOT_CUT};
-    s->totals = xo_totals_new(&best->chain, best->solver, s->goal.grid.count <= MOST_ROUGH_GOAL);
+    s->totals = xo_totals_new(&best->chain, s->goal.grid.count <= MOST_ROUGH_GOAL);
     bool ok = true;
     for (size_t i = 0; ok && i < XO_COUNT(PERCENTILES); i++) {
         char name[NAME_BYTES];

@@ -147,6 +147,24 @@ static bool refuse_fraction(xo_doubt doubt, xo_context *ctx) {
            xo_cure(ctx, "leave out --exact, and ask for as many --digits as you need");
 }
 
+/* `settled` is the finest grid that the bounds settle, if they settle any. */
+static bool refuse_bracket(const xo_rounded *rounded, xo_grid settled, const xo_number *x,
+                           const xo_goal *goal, xo_context *ctx) {
+    if (goal->exact) {
+        return refuse_fraction(x->doubt, ctx);
+    }
+    const char *unit = settled.unit == XO_DIGITS ? "digits" : "places";
+    xo_failure_set(ctx, XO_IMPRECISE, x->doubt,
+                   "the bounds do not settle all %ld %s: a total is only bracketed, as finding it "
+                   "to that many is past the limit of work",
+                   goal->grid.count, unit);
+    ctx->failure.radius_bits = mag_get_d_log2_approx(arb_radref(x->ball));
+    return rounded->settled
+               ? xo_cure(ctx, "ask for fewer: these bounds settle --%s %ld", unit, settled.count)
+               : xo_cure(ctx, "round the rewards to a larger common unit, or test the value with "
+                              "a claim, which needs only these bounds");
+}
+
 bool xo_result_set_number(xo_result *result, const xo_number *x, const xo_goal *goal,
                           xo_context *ctx) {
     xo_grid grid = goal->grid;
@@ -167,6 +185,9 @@ bool xo_result_set_number(xo_result *result, const xo_number *x, const xo_goal *
         return true;
     }
     if (!result->rounded.settled || grid.count < goal->grid.count) {
+        if (x->doubt & XO_BRACKETED) {
+            return refuse_bracket(&result->rounded, grid, x, goal, ctx);
+        }
         const bool around_zero =
             fmpz_sgn(result->rounded.lower.mantissa) != fmpz_sgn(result->rounded.upper.mantissa);
         if (around_zero && grid.unit == XO_DIGITS) {
@@ -179,12 +200,7 @@ bool xo_result_set_number(xo_result *result, const xo_number *x, const xo_goal *
         /* On a grid of places, each bit before the point takes a bit of accuracy too. */
         ctx->failure.least_accuracy =
             around_zero ? 0 : (slong)fmpz_bits(result->rounded.lower.mantissa);
-        if ((x->doubt & XO_BRACKETED) && result->rounded.settled && grid.count > 0) {
-            return xo_cure(ctx, "ask for fewer: these bounds are the finest, and settle --%s %ld",
-                           unit, grid.count);
-        }
-        return xo_cure(ctx, "ask for %s --%s",
-                       x->doubt & XO_BRACKETED ? "fewer" : "another number of", unit);
+        return xo_cure(ctx, "ask for another number of --%s", unit);
     }
     return !goal->exact || refuse_fraction(x->doubt, ctx);
 }

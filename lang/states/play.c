@@ -3,7 +3,7 @@
 void xo_play_init(xo_play *play, const xo_chain *chain) {
     *play =
         (xo_play){.chain = chain, .solver = xo_solver_new(chain), .horizon = xo_horizon_new(chain)};
-    play->totals = xo_totals_new(chain, play->solver, false);
+    play->totals = xo_totals_new(chain, false);
     play->answers = xo_answers_new(chain, &play->step);
 }
 

@@ -60,21 +60,29 @@ static void make_room(xo_spaces *spaces) {
     }
 }
 
+/* A space keeps the fractions found on it, which a question with less effort would not get alone.
+ */
 static bool serves(const xo_space *space, xo_extent extent, const xo_context *ctx) {
-    return xo_effort_serves(&space->effort, space->chain.doubt, &ctx->effort) &&
+    return space->effort.exact_work == ctx->effort.exact_work &&
+           xo_effort_serves(&space->effort, space->chain.doubt, &ctx->effort) &&
            (space->traced || !xo_tracing(ctx)) && space->steps >= extent.steps &&
            (space->cut_at.kind == XO_VALUE_EMPTY ||
             (extent.goal && xo_value_identical(&space->cut_at, extent.goal)));
 }
 
+/* Whether building for the extent would give this space again. */
 static bool built_for(const xo_kept_space *kept, xo_extent extent) {
+    if (!extent.goal && kept->space->steps == XO_ALL_STEPS &&
+        kept->space->cut_at.kind == XO_VALUE_EMPTY) {
+        return kept->steps <= extent.steps;
+    }
     return kept->steps == extent.steps &&
            (extent.goal ? xo_value_identical(&kept->goal, extent.goal)
                         : kept->goal.kind == XO_VALUE_EMPTY);
 }
 
 /* Finds or builds a space that holds that extent of the game from the start. */
-static bool locate(xo_position *out, const xo_state *start, xo_extent extent,
+static bool locate(xo_position *out, const xo_state *start, xo_extent extent, bool alone,
                    xo_evaluator *evaluator) {
     xo_spaces *spaces = spaces_of(evaluator);
     *out = (xo_position){0};
@@ -85,8 +93,9 @@ static bool locate(xo_position *out, const xo_state *start, xo_extent extent,
             serves(space, extent, evaluator->ctx) ? xo_space_find(space, start) : XO_ABSENT;
         /* Steps are counted from state 0, and a choice may be out of another start's reach. */
         const bool any_start = space->steps == XO_ALL_STEPS && space->first_chooser == XO_ABSENT;
-        if (evaluator->repeatable ? state == 0 && built_for(&spaces->kept.items[i - 1], extent)
-                                  : state == 0 || (state != XO_ABSENT && any_start)) {
+        if (alone || evaluator->repeatable
+                ? state == 0 && built_for(&spaces->kept.items[i - 1], extent)
+                : state == 0 || (state != XO_ABSENT && any_start)) {
             found = take_out(spaces, i - 1);
             out->state = state;
         }
@@ -133,9 +142,9 @@ static const xo_method POLICY_ITERATION = {
     "it ends only when no choice can do better, by exact values or proven bounds",
     "docs/policies.md"};
 
-bool xo_spaces_optimize(xo_position *out, const xo_state *start, xo_evaluator *evaluator) {
+static bool optimize(xo_position *out, const xo_state *start, bool alone, xo_evaluator *evaluator) {
     xo_method_note(&evaluator->ctx->methods, &POLICY_ITERATION);
-    if (!locate(out, start, XO_WHOLE_GAME, evaluator)) {
+    if (!locate(out, start, XO_WHOLE_GAME, alone, evaluator)) {
         return false;
     }
     xo_spaces *spaces = spaces_of(evaluator);
@@ -144,15 +153,19 @@ bool xo_spaces_optimize(xo_position *out, const xo_state *start, xo_evaluator *e
     return out->policy != NULL;
 }
 
-bool xo_spaces_play(xo_position *out, const xo_state *start, xo_extent extent,
-                    xo_evaluator *evaluator) {
+bool xo_spaces_optimize(xo_position *out, const xo_state *start, xo_evaluator *evaluator) {
+    return optimize(out, start, false, evaluator);
+}
+
+static bool play(xo_position *out, const xo_state *start, xo_extent extent, bool alone,
+                 xo_evaluator *evaluator) {
     if (xo_state_has_aim(start)) {
-        const bool ok = xo_spaces_optimize(out, start, evaluator) &&
+        const bool ok = optimize(out, start, alone, evaluator) &&
                         xo_policy_decide(out->policy, out->space, evaluator->ctx);
         out->play = ok ? &out->policy->play : NULL;
         return ok;
     }
-    if (!locate(out, start, extent, evaluator)) {
+    if (!locate(out, start, extent, alone, evaluator)) {
         return false;
     }
     xo_space *space = out->space;
@@ -162,4 +175,14 @@ bool xo_spaces_play(xo_position *out, const xo_state *start, xo_extent extent,
                    xo_chain_name(&space->chain, space->first_chooser).text) ||
            xo_cure(evaluator->ctx, "say how to choose: start from minimize(start, reward) or "
                                    "maximize(start, reward)");
+}
+
+bool xo_spaces_play(xo_position *out, const xo_state *start, xo_extent extent,
+                    xo_evaluator *evaluator) {
+    return play(out, start, extent, false, evaluator);
+}
+
+bool xo_spaces_play_alone(xo_position *out, const xo_state *start, xo_extent extent,
+                          xo_evaluator *evaluator) {
+    return play(out, start, extent, true, evaluator);
 }

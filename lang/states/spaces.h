@@ -39,4 +39,8 @@ bool xo_spaces_optimize(xo_position *out, const xo_state *start, xo_evaluator *e
 bool xo_spaces_play(xo_position *out, const xo_state *start, xo_extent extent,
                     xo_evaluator *evaluator);
 
+/* The same, on the very chain that the question would get if it were the only one. */
+bool xo_spaces_play_alone(xo_position *out, const xo_state *start, xo_extent extent,
+                          xo_evaluator *evaluator);
+
 #endif

@@ -104,11 +104,33 @@ static const sweep *swept(law *l, bool up, bool exact, const vf_number *x, bool 
     return ok ? s : NULL;
 }
 
+typedef enum { AT_MOST, ABOVE, QUANTILE } question;
+
+/* Every play has ended or is pending, so an interval for 1 - cdf needs no subtraction. */
+static bool find_tail(vf_number *out, const sweep *s) {
+    const vf_moves *pending = &s->walk.pending;
+    const bool exact = s->numbers[CDF].exact;
+    vf_set_si(out, exact);
+    if (exact) {
+        vf_sub(out, out, &s->numbers[CDF]);
+    }
+    bool ok = true;
+    for (size_t i = 0; ok && !exact && i < pending->count; i++) {
+        vf_add(out, out, &pending->items[i]->chance);
+        ok = vf_spend(out);
+    }
+    return ok;
+}
+
 static bool find_by_sweep(vf_number *out, law *l, bool up, bool exact, const vf_number *x,
-                          bool quantile) {
+                          question asked) {
+    const bool quantile = asked == QUANTILE;
     const sweep *s = swept(l, up, exact && !quantile, x, quantile);
     if (s && quantile && !vf_at_most(x, &s->numbers[CDF])) {
         s = swept(l, up, true, x, true);
+    }
+    if (s && asked == ABOVE) {
+        return find_tail(out, s);
     }
     if (s) {
         vf_set(out, &s->numbers[quantile ? TOTAL : CDF]);
@@ -135,30 +157,35 @@ static law *read_question(vf_number *x) {
 
 /* The cdf falls and a quantile rises with each amount, so two corners bound them. A grid is only
  * a hint: without it, or where it leaves an exact value open, the totals are swept. */
-static bool check_corners(vf_step *step, bool quantile) {
-    enum { X, GRID, DOWN, UP, COUNT };
+static bool check_corners(vf_step *step, question asked) {
+    enum { X, GRID, DOWN, UP, ONE, COUNT };
+    const bool quantile = asked == QUANTILE;
     vf_number *n = vf_numbers_new(COUNT);
+    vf_set_si(&n[ONE], 1);
     law *l = read_question(&n[X]);
     bool on_grid = l && !vf_accept("_");
     bool ok =
         l && (!on_grid || (vf_fraction(n[GRID].fraction) &&
                            vf_require(vf_low_sign(&n[GRID]) > 0, "the grid is not positive")));
     if (ok && quantile) {
-        vf_set_si(&n[UP], 1);
         ok = vf_require_order(&n[DOWN], false, &n[X], "the chance is below 0") &&
-             vf_require_order(&n[X], false, &n[UP], "the chance is above 1");
+             vf_require_order(&n[X], false, &n[ONE], "the chance is above 1");
     }
     ok = ok && (quantile || within_horizon(l, &n[X]));
     if (ok && on_grid) {
         ok = vf_on_grid(&n[DOWN], &l->total, n[GRID].fraction, false, &n[X], quantile) &&
              vf_on_grid(&n[UP], &l->total, n[GRID].fraction, true, &n[X], quantile);
+        if (asked == ABOVE) {
+            vf_sub(&n[DOWN], &n[ONE], &n[DOWN]);
+            vf_sub(&n[UP], &n[ONE], &n[UP]);
+        }
         on_grid = !step->stated_exactly || mpq_equal(n[DOWN].fraction, n[UP].fraction);
     }
     if (ok && !on_grid) {
-        ok = find_by_sweep(&n[UP], l, true, step->stated_exactly, &n[X], quantile);
+        ok = find_by_sweep(&n[UP], l, true, step->stated_exactly, &n[X], asked);
         vf_set(&n[DOWN], &n[UP]);
         ok = ok && ((l->exact_amounts && (quantile || n[X].exact)) ||
-                    find_by_sweep(&n[DOWN], l, false, step->stated_exactly, &n[X], quantile));
+                    find_by_sweep(&n[DOWN], l, false, step->stated_exactly, &n[X], asked));
     }
     if (vf_at_most(&n[DOWN], &n[UP]) && vf_at_most(&n[UP], &n[DOWN])) {
         vf_set(&step->value, &n[UP]);
@@ -170,11 +197,15 @@ static bool check_corners(vf_step *step, bool quantile) {
 }
 
 static bool check_cdf(vf_step *step) {
-    return check_corners(step, false);
+    return check_corners(step, AT_MOST);
+}
+
+static bool check_sf(vf_step *step) {
+    return check_corners(step, ABOVE);
 }
 
 static bool check_quantile(vf_step *step) {
-    return check_corners(step, true);
+    return check_corners(step, QUANTILE);
 }
 
 static bool check_pmf(vf_step *step) {
@@ -195,8 +226,7 @@ static bool check_pmf(vf_step *step) {
     return ok;
 }
 
-const vf_rule vf_total_rules[] = {{"total", VF_DATA, check_total},
-                                  {"pmf", VF_NUMBER, check_pmf},
-                                  {"cdf", VF_NUMBER, check_cdf},
-                                  {"quantile", VF_NUMBER, check_quantile},
-                                  {0}};
+const vf_rule vf_total_rules[] = {
+    {"total", VF_DATA, check_total},         {"pmf", VF_NUMBER, check_pmf},
+    {"cdf", VF_NUMBER, check_cdf},           {"sf", VF_NUMBER, check_sf},
+    {"quantile", VF_NUMBER, check_quantile}, {0}};

@@ -8,6 +8,7 @@ static const struct {
     bool (*answer)(xo_number *, xo_totals *, uint32_t, uint32_t, const xo_number *, xo_context *);
 } QUESTIONS[] = {[XO_ASK_PMF] = {"pmf", xo_chain_pmf},
                  [XO_ASK_CDF] = {"cdf", xo_chain_cdf},
+                 [XO_ASK_SF] = {"sf", xo_chain_sf},
                  [XO_ASK_QUANTILE] = {"quantile", xo_chain_quantile}};
 
 /* Ends the data step with its horizon, and names it in the line. */

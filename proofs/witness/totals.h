@@ -16,7 +16,7 @@ typedef struct {
     uint32_t steps; /* from that state which the chain holds in full, or XO_NOT_CUT */
 } xo_witness_start;
 
-typedef enum { XO_ASK_PMF, XO_ASK_CDF, XO_ASK_QUANTILE } xo_total_question;
+typedef enum { XO_ASK_PMF, XO_ASK_CDF, XO_ASK_SF, XO_ASK_QUANTILE } xo_total_question;
 
 /* `out` is not x. */
 bool xo_witness_total(xo_number *out, xo_total_question question, xo_totals *totals,

@@ -79,15 +79,97 @@ TEST(a_coarse_bracket_settles_a_few_digits) {
                 "~0.920; ~91.0");
 }
 
-TEST(the_finest_bracket_says_how_many_digits_it_settles) {
+TEST(the_finest_bracket_names_its_cause_and_a_cure) {
     xo_result result = {0};
     xo_number x = {.fraction = {{0, 1}}, .doubt = XO_BRACKETED};
     arb_set_str(x.ball, "0.75261 +/- 0.00002", 64);
-    const xo_goal goal = {.grid = {.unit = XO_DIGITS, .count = 12}};
-    assert_fails(xo_result_set_number(&result, &x, &goal, ctx), XO_IMPRECISE, "all 12 digits");
+    xo_goal goal = {.grid = {.unit = XO_DIGITS, .count = 12}};
+    assert_fails(xo_result_set_number(&result, &x, &goal, ctx), XO_IMPRECISE, "limit of work");
     assert_has(ctx->failure.cure, "--digits 4");
+    goal.grid.count = 4;
+    assert_ok(xo_result_set_number(&result, &x, &goal, ctx));
+    arb_set_str(x.ball, "0.4 +/- 0.2", 64);
+    assert_fails(xo_result_set_number(&result, &x, &goal, ctx), XO_IMPRECISE, "limit of work");
+    assert_has(ctx->failure.cure, "round the rewards");
+    goal.exact = true;
+    assert_fails(xo_result_set_number(&result, &x, &goal, ctx), XO_LIMIT, "no fraction");
     xo_result_clear(&result);
     xo_number_clear(&x);
+}
+
+typedef struct {
+    xo_goal goal;
+    xo_result result;
+    int attempts;
+} mixture;
+
+/* A bracket of radius 2^-60, and a ball that has lost 2000 bits. */
+static bool attempt_mixture(void *data, xo_context *context) {
+    mixture *m = data;
+    xo_number x = {.fraction = {{0, 1}}, .doubt = XO_BRACKETED | XO_IRRATIONAL};
+    arb_one(x.ball);
+    arb_add_error_2exp_si(x.ball, -60);
+    arb_add_error_2exp_si(x.ball, 2000 - context->effort.precision);
+    m->attempts++;
+    const bool ok = xo_result_set_number(&m->result, &x, &m->goal, context);
+    xo_number_clear(&x);
+    return ok;
+}
+
+TEST(effort_rises_for_as_long_as_it_narrows_a_value_with_a_bracket) {
+    mixture m = {.goal.grid = {XO_DIGITS, 12}};
+    assert_ok(xo_settle(attempt_mixture, &m, &m.goal, ctx));
+    const int needed = m.attempts;
+    m.attempts = 0;
+    m.goal.grid.count = 20;
+    assert_fails(xo_settle(attempt_mixture, &m, &m.goal, ctx), XO_UNDECIDED, "bracketed");
+    ck_assert_int_le(m.attempts, needed + 1);
+    xo_result_clear(&m.result);
+}
+
+/* The values are coefficients of a product of polynomials, found in Python's whole numbers. */
+TEST(a_sweep_that_starts_steeply_is_not_given_up) {
+    const xo_run_options options = {.goal = {.grid = {.unit = XO_DIGITS, .count = 20}}};
+    check_gives("state s(want, since, sure) { if want == 0 { stop }\n"
+                " top = min(1, 0.6% + 6% * max(0, since - 72))\n"
+                " wanted = if sure then 1 else 50%\n top * wanted -> s(want - 1, 0, false)\n"
+                " top * (1 - wanted) -> s(want, 0, true); else -> s(want, since + 1, sure) }\n"
+                "you = s(7, 0, false)\nshow cdf(you, steps, 700), pmf(you, steps, 700)",
+                &options, "~0.65612614870273630463; ~0.0032965434083734581673");
+    check_gives(
+        "state s(i) { if i > 600 { stop }; i/601 -> s(i + 1), hits += 1; else -> s(i + 1) }\n"
+        "show cdf(s(1), hits, 310), sf(s(1), hits, 560)",
+        &options, "~0.85300255831502457684; ~5.7395212357201246209e-175");
+}
+
+TEST(sf_counts_infinite_totals_and_needs_only_the_states_within_reach) {
+    assert_gives(FORK "show sf(s, r, -1), sf(s, r, 1), sf(s, r, 10^50), sf(trap, r, 5), "
+                      "sf(rest, r, 0)",
+                 "1; 1/2; 1/4; 1; 0");
+    assert_gives("state try(n) { 1 / (n + 1) -> stop; else -> try(n + 1) }\n"
+                 "state t { 1/2 -> stop, r += 1; else -> t, r += sqrt(2) }\n"
+                 "show sf(try(1), steps, 15), sf(try(1), steps, 16), sf(t, r, 4), sf(t, steps, pi)",
+                 "1/16; 1/17; 1/8; 1/8");
+}
+
+TEST(sf_keeps_its_digits_in_far_tails) {
+    assert_holds(
+        "state s { 1/pi -> stop; else -> s }\n"
+        "claim max(abs(sf(s, steps, 10^k) / (1 - 1/pi)^(10^k) - 1) for k in 0..9) < 1e-20");
+}
+
+/* Only fractions prove the claim, and the first effort does not pay for them. */
+TEST(a_fraction_from_more_effort_does_not_reach_a_later_question) {
+#define SLOW "state s { 1/7 -> stop; else -> s }\n"
+    assert_gives(SLOW "show after(s, 6000, s)", "~2.08574982742e-402");
+    assert_gives(SLOW "show after(s, 6000, s) == (6/7)^6000, after(s, 6000, s)",
+                 "true; ~2.08574982742e-402");
+}
+
+TEST(a_small_game_is_exact_after_a_large_one_that_holds_it) {
+    assert_gives("state s(n) { if n == 0 { stop }; 1/3 -> stop; else -> s(n - 1) }\n"
+                 "show mean(s(101000), steps) > 2, mean(s(3), steps), sf(s(3), steps, 2)",
+                 "true; 19/9; 4/9");
 }
 
 TEST(a_long_ladder_has_the_quantile_of_its_negative_binomial) {

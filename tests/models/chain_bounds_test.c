@@ -113,10 +113,14 @@ TEST(a_total_allows_for_each_end_of_an_amount_or_a_budget) {
     xo_chain_set_amount(&chain, 0, share_eighths(8));
     const xo_number *about_one = xo_chain_number(&chain, share_eighths(8));
     const xo_number *one = xo_chain_number(&chain, XO_ONE_ID);
-    xo_totals *totals = xo_totals_new(&chain, solver, false);
+    xo_totals *totals = xo_totals_new(&chain, false);
     assert_ok(xo_chain_cdf(&found, totals, 0, 0, one, ctx));
     ck_assert(holds(&found, "0") && holds(&found, "1"));
     assert_ok(xo_chain_cdf(&found, totals, 0, XO_STEPS, about_one, ctx));
+    ck_assert(holds(&found, "0") && holds(&found, "1"));
+    assert_ok(xo_chain_sf(&found, totals, 0, 0, one, ctx));
+    ck_assert(holds(&found, "0") && holds(&found, "1"));
+    assert_ok(xo_chain_sf(&found, totals, 0, XO_STEPS, about_one, ctx));
     ck_assert(holds(&found, "0") && holds(&found, "1"));
     assert_ok(xo_chain_quantile(&found, totals, 0, 0, one, ctx));
     ck_assert(holds(&found, "7/8") && holds(&found, "9/8"));
@@ -129,10 +133,15 @@ TEST(a_total_allows_for_each_end_of_an_amount_or_a_budget) {
     end();
 }
 
-static void bracket_cdf_at(fmpz total) {
-    xo_law *law = xo_law_new((xo_total){.chain = &chain}, solver, ctx);
-    assert_ok(xo_bracket_cdf(&found, &law->bracket, &law->lattice.walk, &total, ctx));
+static void bracket_at(fmpz total, bool tail) {
+    xo_law *law = xo_law_new((xo_total){.chain = &chain}, ctx);
+    assert_ok(xo_bracket_cdf(&found, tail ? &law->tail_bracket : &law->bracket, &law->lattice.walk,
+                             &total, ctx));
     xo_law_free(law);
+}
+
+static void bracket_cdf_at(fmpz total) {
+    bracket_at(total, false);
 }
 
 TEST(a_grid_and_a_sweep_allow_for_each_end_of_a_chance) {
@@ -143,6 +152,12 @@ TEST(a_grid_and_a_sweep_allow_for_each_end_of_a_chance) {
     xo_chain_set_amount(&chain, 0, XO_ONE_ID);
     bracket_cdf_at(0);
     ck_assert(holds(&found, "3/8") && holds(&found, "5/8"));
+    bracket_at(1, true);
+    ck_assert(holds(&found, "9/64") && holds(&found, "25/64"));
+    xo_totals *totals = xo_totals_new(&chain, false);
+    assert_ok(xo_chain_sf(&found, totals, 0, 0, &XO_NUMBER_ONE, ctx));
+    ck_assert(holds(&found, "9/64") && holds(&found, "25/64"));
+    xo_totals_free(totals);
     xo_horizon *horizon = xo_horizon_new(&chain);
     assert_ok(xo_chain_after(&found, horizon, 0, (xo_targets){(bool[]){true}, false}, 2, ctx));
     ck_assert(holds(&found, "9/64") && holds(&found, "25/64"));
@@ -270,7 +285,7 @@ TEST(a_grid_allows_for_each_end_of_the_chance_asked_for) {
     add_weighted_arrow(&chain, XO_STOP, 1, 8, 1);
     add_weighted_arrow(&chain, 0, 7, 8, 1);
     const xo_number *about_half = xo_chain_number(&chain, share_eighths(4));
-    xo_law *law = xo_law_new((xo_total){.chain = &chain}, solver, ctx);
+    xo_law *law = xo_law_new((xo_total){.chain = &chain}, ctx);
     fmpz low = 0;
     fmpz high = 0;
     assert_ok(xo_bracket_quantile(&low, &high, &law->bracket, &law->lattice.walk, about_half,

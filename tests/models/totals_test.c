@@ -68,13 +68,14 @@ static void dense_cdf(fmpq_mat_t cdf, const xo_chain *chain) {
     fmpq_mat_clear(solution);
 }
 
-/* One total of a random chain, with its exact cdf and pmf. */
+/* One total of a random chain, with its exact cdf, sf and pmf. */
 typedef struct {
     xo_totals *totals;
     xo_law *law;
     slong total;
     fmpz on_lattice;
     xo_number cdf;
+    xo_number sf;
     xo_number pmf;
     xo_number midway; /* between the cdf before the total and at it */
     xo_number got;
@@ -89,6 +90,7 @@ static void check_total(sample *s, const fmpq_mat_t cdf, void (*check)(sample *)
         s->on_lattice = fmpz_get_si(fmpq_numref(place));
         fmpq_set(s->cdf.fraction, fmpq_mat_entry(cdf, s->total + 1, 0));
         fmpq_sub(s->pmf.fraction, s->cdf.fraction, fmpq_mat_entry(cdf, s->total, 0));
+        fmpq_sub(s->sf.fraction, XO_NUMBER_ONE.fraction, s->cdf.fraction);
         fmpq_div_2exp(place, s->pmf.fraction, 1);
         fmpq_sub(s->midway.fraction, s->cdf.fraction, place);
         check(s);
@@ -102,10 +104,9 @@ static void for_random_totals(int usual, slong most_amount, void (*check)(sample
         fmpq_mat_t cdf;
         random_chain(&chain, most_amount, round % 3 == 0);
         dense_cdf(cdf, &chain);
-        xo_solver *solver = xo_solver_new(&chain);
-        sample s = {.totals = xo_totals_new(&chain, solver, false),
-                    .law = xo_law_new((xo_total){.chain = &chain}, solver, ctx)};
-        xo_number *numbers[] = {&s.cdf, &s.pmf, &s.midway, &s.got};
+        sample s = {.totals = xo_totals_new(&chain, false),
+                    .law = xo_law_new((xo_total){.chain = &chain}, ctx)};
+        xo_number *numbers[] = {&s.cdf, &s.sf, &s.pmf, &s.midway, &s.got};
         ck_assert_ptr_nonnull(s.law);
         for (size_t i = 0; i < XO_COUNT(numbers); i++) {
             xo_number_init(numbers[i]);
@@ -119,7 +120,6 @@ static void for_random_totals(int usual, slong most_amount, void (*check)(sample
         }
         xo_law_free(s.law);
         xo_totals_free(s.totals);
-        xo_solver_free(solver);
         fmpq_mat_clear(cdf);
         xo_chain_clear(&chain);
     }
@@ -134,6 +134,8 @@ static void check_exact(sample *s) {
     const xo_number x = {.fraction = {{s->total, 1}}};
     assert_ok(xo_chain_cdf(&s->got, s->totals, 0, 0, &x, ctx));
     ck_assert(xo_number_identical(&s->got, &s->cdf));
+    assert_ok(xo_chain_sf(&s->got, s->totals, 0, 0, &x, ctx));
+    ck_assert(xo_number_identical(&s->got, &s->sf));
     assert_ok(xo_chain_pmf(&s->got, s->totals, 0, 0, &x, ctx));
     ck_assert(xo_number_identical(&s->got, &s->pmf));
     if (!xo_number_is_zero(&s->pmf)) {
@@ -152,6 +154,9 @@ static void check_rounded(sample *s) {
     const xo_number x = {.fraction = {{s->total, 1}}};
     assert_ok(xo_chain_cdf(&s->got, s->totals, 0, 0, &x, ctx));
     assert_near(&s->got, &s->cdf, 80);
+    assert_ok(xo_chain_sf(&s->got, s->totals, 0, 0, &x, ctx));
+    assert_near(&s->got, &s->sf, 80);
+    ck_assert(xo_number_is_exact(&s->got) || arb_rel_accuracy_bits(s->got.ball) > 80);
     assert_ok(xo_chain_pmf(&s->got, s->totals, 0, 0, &x, ctx));
     assert_near(&s->got, &s->pmf, 80);
     ck_assert(xo_number_is_exact(&s->got) || arb_rel_accuracy_bits(s->got.ball) > 80);
@@ -163,7 +168,9 @@ TEST(balls_keep_their_relative_accuracy) {
 }
 
 static void check_leap(sample *s) {
-    assert_ok(xo_leap_cdf(&s->got, s->law->leap, &s->on_lattice, ctx));
+    assert_ok(xo_leap_cdf(&s->got, s->law->leap, &s->on_lattice, true, ctx));
+    assert_near(&s->got, &s->sf, 80);
+    assert_ok(xo_leap_cdf(&s->got, s->law->leap, &s->on_lattice, false, ctx));
     assert_near(&s->got, &s->cdf, 80);
     assert_ok(xo_leap_pmf(&s->got, s->law->leap, &s->on_lattice, ctx));
     assert_near(&s->got, &s->pmf, 80);
@@ -185,6 +192,10 @@ static void check_bracket(sample *s) {
     assert_ok(xo_bracket_cdf(&s->got, &s->law->bracket, walk, &s->on_lattice, ctx));
     assert_near(&s->got, &s->cdf, coarse ? 0 : 38);
     ck_assert(!s->got.doubt || s->got.doubt == (coarse ? XO_ROUNDED : XO_BRACKETED));
+    assert_ok(xo_bracket_cdf(&s->got, &s->law->tail_bracket, walk, &s->on_lattice, ctx));
+    assert_near(&s->got, &s->sf, coarse ? 0 : 38);
+    ck_assert(coarse || xo_number_is_zero(&s->sf) || !s->got.doubt ||
+              arb_rel_accuracy_bits(s->got.ball) > 36);
     if (fmpq_get_d(s->pmf.fraction) > 1e-9) {
         fmpz low = 0;
         fmpz high = 0;
@@ -215,20 +226,104 @@ TEST(the_rounding_bound_grows_with_the_total) {
     add_playing_state(&chain);
     add_weighted_arrow(&chain, XO_STOP, 1, SIDES, 1);
     add_weighted_arrow(&chain, 0, SIDES - 1, SIDES, 1);
-    xo_law *law = xo_law_new((xo_total){.chain = &chain}, NULL, ctx);
-    xo_number got, exact;
+    xo_law *law = xo_law_new((xo_total){.chain = &chain}, ctx);
+    xo_number got, tail, exact;
+    xo_number_init(&tail);
     xo_number_init(&got);
     xo_number_init(&exact);
     for (fmpz total = TOTAL; total > 0; total -= TOTAL / 2) {
         assert_ok(xo_bracket_cdf(&got, &law->bracket, &law->lattice.walk, &total, ctx));
         fmpq_set_si(exact.fraction, SIDES - 1, SIDES);
         fmpq_pow_si(exact.fraction, exact.fraction, total);
+        assert_ok(xo_bracket_cdf(&tail, &law->tail_bracket, &law->lattice.walk, &total, ctx));
+        assert_near(&tail, &exact, 55);
         fmpq_neg(exact.fraction, exact.fraction);
         fmpq_add_si(exact.fraction, exact.fraction, 1);
         assert_near(&got, &exact, 30);
     }
     xo_number_clear(&got);
+    xo_number_clear(&tail);
     xo_number_clear(&exact);
     xo_law_free(law);
     xo_chain_clear(&chain);
+}
+
+typedef struct {
+    bool (*ask)(xo_number *, xo_totals *, uint32_t, uint32_t, const xo_number *, xo_context *);
+    xo_number argument;
+    xo_number alone;
+    fmpq grid;
+} question;
+
+static void ask(xo_number *out, fmpq_t grid, const question *q, xo_totals *totals) {
+    assert_ok(q->ask(out, totals, 0, 0, &q->argument, ctx));
+    if (q->ask != xo_chain_pmf) {
+        xo_totals_grid(grid, totals);
+    }
+}
+
+/* Even the radius of each ball, and the hint for a certificate, must be as they are alone. */
+static void check_orders(const xo_chain *chain, slong least, slong most, bool with_pmf) {
+    enum { COUNT = 8 };
+    question questions[COUNT];
+    for (size_t i = 0; i < COUNT; i++) {
+        question *q = &questions[i];
+        *q = (question){i % 2 ? xo_chain_sf : xo_chain_cdf, XO_NUMBER_ZERO, XO_NUMBER_ZERO, {0, 1}};
+        xo_number_set_si(&q->argument,
+                         least + (random_between(0, most - least) >> (COUNT - 1 - i)));
+        if (i == 2) {
+            q->ask = xo_chain_quantile;
+            fmpq_set_si(q->argument.fraction, random_between(1, 10), 101);
+        } else if (i == 4 && with_pmf) {
+            q->ask = xo_chain_pmf;
+        }
+        xo_totals *totals = xo_totals_new(chain, true);
+        ask(&q->alone, &q->grid, q, totals);
+        xo_totals_free(totals);
+    }
+    xo_totals *totals = xo_totals_new(chain, true);
+    xo_number got;
+    xo_number_init(&got);
+    for (int turn = 0; turn < 3 * COUNT; turn++) {
+        const question *q = &questions[random_between(0, COUNT - 1)];
+        fmpq grid = {0, 1};
+        ask(&got, &grid, q, totals);
+        ck_assert(xo_number_identical(&got, &q->alone));
+        ck_assert(fmpq_equal(&grid, &q->grid));
+        fmpq_clear(&grid);
+    }
+    xo_number_clear(&got);
+    xo_totals_free(totals);
+    for (size_t i = 0; i < COUNT; i++) {
+        xo_number_clear(&questions[i].argument);
+        xo_number_clear(&questions[i].alone);
+        fmpq_clear(&questions[i].grid);
+    }
+}
+
+/* Play goes round the states, earning up to that much a move, and stops once in `sides` moves. */
+static void check_ring(uint32_t states, slong sides, slong most_amount, slong most, bool with_pmf) {
+    xo_chain chain;
+    start_chain(&chain);
+    for (uint32_t state = 0; state < states; state++) {
+        add_playing_state(&chain);
+        add_weighted_arrow(&chain, XO_STOP, 2, 2 * sides, 1);
+        for (uint32_t ahead = 1; ahead <= 2; ahead++) {
+            add_weighted_arrow(&chain, (state + ahead) % states, sides - 1, 2 * sides,
+                               random_between(1, most_amount));
+        }
+    }
+    check_orders(&chain, 1, most, with_pmf);
+    xo_chain_clear(&chain);
+}
+
+TEST(the_order_of_questions_changes_nothing) {
+    for (int round = 0; round < rounds(1); round++) {
+        ctx->effort = xo_effort_first(44);
+        ctx->effort.exact_bits = 200;
+        check_ring(5, 30, 9, 500, true);        /* the sweep, in fractions and then in balls */
+        check_ring(3, 100000, 3, 600000, true); /* the sweep or the recurrence */
+        ctx->effort.accuracy = 12;
+        check_ring(40, 30, 100000, 5000000, false); /* the sweep or a grid */
+    }
 }

@@ -22,6 +22,20 @@ TEST(totals_match_the_geometric_law) {
     assert_valid(PRIZES "3 pmf $2 3 = 1/8\n4 quantile $2 4/5 1/2 = 3\n5 cdf $2 3 1 = 7/8\n");
 }
 
+TEST(a_tail_is_all_that_the_cdf_leaves) {
+    assert_valid(FLIPS "3 sf $2 3 _ = 1/8\n4 sf $2 -1 _ = 1\n5 sf $2 3 1 = 1/8\n");
+    assert_valid(ROOTS "4 sf $3 3 _ = 1/8\n");
+    assert_valid("1 chain 3 1 [ 0 1 1/2 ]\n 0 ( 1 2 1 2 2 0 )\n 1 ( 1 1 0 )\n 2 ( 2 1 1 )\n"
+                 "2 total $1 0 0 _\n3 sf $2 50 _ = 1/2\n");
+    assert_rejected(FLIPS "3 sf $2 3 _ = 7/8\n", INVALID, "sf");
+    assert_rejected(FLIPS "3 sf $2 3 1 = 1/4\n", INVALID, "sf");
+    assert_rejected(CUT "3 sf $2 3 _ = 1/8\n", INVALID, "cut short");
+    assert_certified("state s { 1/pi -> stop; 1/3 -> s, r += 2; else -> s, r += 1 }\n"
+                     "show sf(s, r, 3), sf(s, r, 2000)\n",
+                     "sf");
+    assert_certified("state a { 10^-5 -> stop; else -> a }\nshow sf(a, steps, 10^5)\n", "sf");
+}
+
 TEST(false_totals_are_invalid) {
     assert_rejected(FLIPS "3 pmf $2 3 = 1/4\n", INVALID, "pmf");
     assert_rejected(FLIPS "3 cdf $2 3 _ = 3/4\n", INVALID, "cdf");
@@ -151,6 +165,7 @@ TEST(random_games_are_certified) {
                            n_randint(rng, count), n_randint(rng, count));
         }
         xo_text_format(&sheet,
+                       "show sf(s0, gain, 4)\n"
                        "show cdf(s0, gain, 5), pmf(s0, gain, 3), quantile(s0, gain, 80%%)\n"
                        "show after(s0, 5, s0), reach(s0, s%lu, within = 400)\n",
                        count - 1);

@@ -86,16 +86,17 @@ static tap *make_taps(xo_staircase *curve, const xo_walk *walk, const history *h
     return taps;
 }
 
-/* F(node, t) is the sum of chance F(target, t - amount) over the node's moves. */
+/* F(node, t) is the sum of chance F(target, t - amount) over the node's moves. Below a total of
+ * 0, and at XO_UNENDING, F is `outside`: 0 for the cdf and 1 for the tail. */
 static void run_cell(const xo_walk *walk, const tap *taps, const history *histories, size_t cell,
-                     double least) {
+                     double least, double outside) {
     const tap *t = taps;
     for (uint32_t node = 0; node < walk->count; node++) {
         double sum = 0;
         for (const tap *end = taps + walk->first.items[node + 1]; t < end; t++) {
-            if (t->delay <= cell) {
-                sum += t->chance * t->source.values[(cell - t->delay) & t->source.mask];
-            }
+            sum +=
+                t->chance *
+                (t->delay <= cell ? t->source.values[(cell - t->delay) & t->source.mask] : outside);
         }
         sum = sum > 1 ? 1 : sum;
         histories[node].values[cell & histories[node].mask] = sum < SMALLEST ? least : sum;
@@ -103,12 +104,12 @@ static void run_cell(const xo_walk *walk, const tap *taps, const history *histor
 }
 
 static bool run_curve(xo_staircase *curve, const xo_walk *walk, history *histories, size_t room,
-                      size_t cells, bool upper, xo_context *ctx) {
+                      size_t cells, bool upper, bool tail, xo_context *ctx) {
     double *store = XO_NEW(double, room);
     for (size_t node = 0, used = 0; node <= walk->count; used += histories[node++].mask + 1) {
         histories[node].values = store + used;
     }
-    histories[walk->count].values[0] = 1;
+    histories[walk->count].values[0] = tail ? 0 : 1;
     tap *taps = make_taps(curve, walk, histories, cells, upper);
     const history *start = &histories[walk->start];
     const size_t batch = 1 + SCOUT_CELLS / walk->moves.count;
@@ -116,7 +117,7 @@ static bool run_curve(xo_staircase *curve, const xo_walk *walk, history *histori
     bool ok = true;
     for (size_t cell = 0; ok && cell < cells;) {
         for (const size_t end = FLINT_MIN(cells, cell + batch); cell < end; cell++) {
-            run_cell(walk, taps, histories, cell, upper ? SMALLEST : 0);
+            run_cell(walk, taps, histories, cell, upper ? SMALLEST : 0, tail ? 1 : 0);
             curve->values[cell] = start->values[cell & start->mask];
         }
         ctx->progress = (xo_progress){"bracketing a total", upper * cells + cell, 2 * cells};
@@ -127,16 +128,17 @@ static bool run_curve(xo_staircase *curve, const xo_walk *walk, history *histori
     return ok;
 }
 
-/* Smaller amounts give the upper curve. It is left without values when it is too large. */
+/* Smaller amounts raise the cdf and lower the tail. A curve is left without values when it is too
+ * large. */
 static bool make_curve(xo_bracket *bracket, const xo_walk *walk, bool upper, xo_context *ctx) {
     xo_walk rounded = {0};
     history *histories = XO_NEW(history, walk->count + 1);
-    bool ok = xo_walk_order(&rounded, walk, bracket->unit, !upper, ctx);
+    bool ok = xo_walk_order(&rounded, walk, bracket->unit, upper == bracket->tail, ctx);
     const size_t room = plan_histories(histories, &rounded, bracket->cells);
     if (ok && room <= MOST_HISTORY + 2 * (size_t)walk->count &&
         rounded.moves.count * bracket->cells <= (size_t)MOST_FILL * MOST_PRODUCTS) {
         ok = run_curve(upper ? &bracket->upper : &bracket->lower, &rounded, histories, room,
-                       bracket->cells, upper, ctx);
+                       bracket->cells, upper, bracket->tail, ctx);
     }
     xo_walk_clear(&rounded);
     xo_free(histories);
@@ -147,7 +149,7 @@ void xo_bracket_clear(xo_bracket *bracket) {
     fmpz_clear(bracket->unit);
     xo_free(bracket->lower.values);
     xo_free(bracket->upper.values);
-    *bracket = (xo_bracket){0};
+    *bracket = (xo_bracket){.tail = bracket->tail};
 }
 
 /* The least of 1, 2, 5, 10, 20, ... that covers the total: round prices then need no rounding. */
@@ -168,7 +170,22 @@ static size_t most_cells(const xo_walk *walk) {
     return FLINT_MIN((size_t)1 << MOST_CELL_BITS, MOST_PRODUCTS / walk->moves.count);
 }
 
-/* Makes a grid that covers the total with about `wanted` cells, unless it has one. */
+/* Leaves the bracket empty when a curve is too large. */
+static bool make_grid(xo_bracket *bracket, const xo_walk *walk, const fmpz_t unit, size_t cells,
+                      xo_context *ctx) {
+    xo_bracket_clear(bracket);
+    fmpz_set(bracket->unit, unit);
+    bracket->cells = cells;
+    const bool ok = make_curve(bracket, walk, false, ctx) &&
+                    (!bracket->lower.values || make_curve(bracket, walk, true, ctx));
+    if (!ok || !bracket->upper.values) {
+        xo_bracket_clear(bracket);
+    }
+    return ok;
+}
+
+/* Makes a grid that covers the total with about `wanted` cells, unless it has one. The unit does
+ * not depend on the grid that it had, and a longer grid has the same values. */
 static bool cover(xo_bracket *bracket, const xo_walk *walk, const fmpz_t total, size_t wanted,
                   xo_context *ctx) {
     const size_t most = most_cells(walk);
@@ -180,21 +197,18 @@ static bool cover(xo_bracket *bracket, const xo_walk *walk, const fmpz_t total, 
     for (size_t cells = FLINT_MIN(wanted, most); ok && !made; cells = (cells + 1) / 2) {
         choose_unit(unit, total, cells);
         fmpz_fdiv_q(last, total, unit);
-        if (fmpz_equal(unit, bracket->unit) && fmpz_cmp_ui(last, bracket->cells) < 0) {
-            break;
-        }
+        const size_t asked = fmpz_get_ui(last) + 1;
         /* A second question on the same grid is likely to be followed by more. */
-        const size_t length = fmpz_equal(unit, bracket->unit) ? 2 * bracket->cells : 0;
-        xo_bracket_clear(bracket);
-        fmpz_set(bracket->unit, unit);
-        bracket->cells = FLINT_MIN(cells, FLINT_MAX(length, fmpz_get_ui(last) + 1));
-        bracket->finest = wanted >= most || cells < wanted;
-        ok = make_curve(bracket, walk, false, ctx) &&
-             (!bracket->lower.values || make_curve(bracket, walk, true, ctx));
-        made = ok && bracket->upper.values;
-        if (!made) {
-            xo_bracket_clear(bracket);
+        const size_t longer = FLINT_MIN(cells, 2 * bracket->cells);
+        if (fmpz_equal(unit, bracket->unit) && bracket->cells < asked && asked < longer) {
+            ok = make_grid(bracket, walk, unit, longer, ctx);
         }
+        if (ok && (!fmpz_equal(unit, bracket->unit) || bracket->cells < asked)) {
+            ok = make_grid(bracket, walk, unit, asked, ctx);
+        }
+        made = bracket->cells > 0;
+        bracket->asked = asked;
+        bracket->finest = wanted >= most || cells < wanted;
     }
     fmpz_clear(unit);
     fmpz_clear(last);
@@ -254,7 +268,7 @@ static size_t crossing(const xo_bracket *bracket, const arf_t q, bool upper) {
     arf_t bound;
     arf_init(bound);
     size_t low = 0;
-    for (size_t high = bracket->cells; low < high;) {
+    for (size_t high = bracket->asked; low < high;) {
         const size_t middle = low + (high - low) / 2;
         read_curve(bound, upper ? &bracket->upper : &bracket->lower, middle, upper);
         if (arf_cmp(bound, q) >= 0) {
@@ -278,7 +292,7 @@ static bool read_quantile(fmpz_t low, fmpz_t high, const xo_bracket *bracket, co
     fmpz_mul_ui(high, bracket->unit, enough);
     arf_clear(least);
     arf_clear(most);
-    return enough < bracket->cells;
+    return enough < bracket->asked;
 }
 
 /* Bounds the quantile on coarse grids, made finer or longer until one holds it. */

@@ -1,10 +1,10 @@
-/* Bounds on the cdf of a walk, from its amounts rounded down and up to a grid. */
+/* Bounds on the cdf or the tail of a walk, from its amounts rounded down and up to a grid. */
 #ifndef XO_MODELS_CHAIN_TOTALS_BRACKET_H
 #define XO_MODELS_CHAIN_TOTALS_BRACKET_H
 
 #include "models/chain/totals/walk.h"
 
-/* One bound on the cdf at 0, unit, 2 unit, ... */
+/* One bound at 0, unit, 2 unit, ... */
 typedef struct {
     double *values;
     double roundings; /* that a value takes on between one earning move and the next */
@@ -15,8 +15,10 @@ typedef struct {
 typedef struct {
     fmpz_t unit;
     size_t cells;
+    size_t asked; /* of those cells, by the latest question; it reads no others */
     xo_staircase lower;
     xo_staircase upper;
+    bool tail; /* it bounds the chance of a greater total; set before the first question */
     bool finest;
 } xo_bracket;
 
@@ -26,10 +28,12 @@ void xo_bracket_clear(xo_bracket *bracket);
  */
 double xo_bracket_work(const xo_walk *walk, double total, bool lattice, const xo_context *ctx);
 
+/* For a bracket of the tail, this is 1 - cdf. */
 bool xo_bracket_cdf(xo_number *out, xo_bracket *bracket, const xo_walk *walk, const fmpz_t total,
                     xo_context *ctx);
 
-/* Bounds on the quantile, for q below the chance of a finite total. `guess` is near it. */
+/* Bounds on the quantile from a bracket of the cdf, for q below the chance of a finite total.
+ * `guess` is near it. */
 bool xo_bracket_quantile(fmpz_t low, fmpz_t high, xo_bracket *bracket, const xo_walk *walk,
                          const xo_number *q, const fmpz_t guess, xo_context *ctx);
 

@@ -25,6 +25,7 @@ struct xo_leap {
     arb_poly_t pmf;
     arb_poly_t tail;                   /* the chance of a finite total above t */
     XO_ARRAY(arb_poly_struct) squares; /* x^(2^k) */
+    xo_leap *spare;                    /* as it was at the reach before this one, or NULL */
 };
 
 /* The system has a row for each node, and a last column for XO_SETTLED. */
@@ -84,6 +85,7 @@ static void drop_squares(xo_leap *leap) {
 
 void xo_leap_free(xo_leap *leap) {
     if (leap) {
+        xo_leap_free(leap->spare);
         drop_squares(leap);
         arb_poly_clear(leap->modulus);
         arb_poly_clear(leap->inverse);
@@ -105,8 +107,7 @@ static slong precision_for(const xo_leap *leap, slong reach, const xo_context *c
 
 double xo_leap_work(const xo_leap *leap, slong bits, const xo_context *ctx) {
     const double size = (double)leap->order * (double)(2 * precision_for(leap, bits, ctx) + 1000);
-    const double products =
-        bits <= leap->reach ? 1.5 * (double)bits : leap->products + 6 * (double)bits;
+    const double products = leap->products + 6 * (double)bits;
     return products * xo_multiplication_work(size) / 3;
 }
 
@@ -179,12 +180,25 @@ static void fill_tail(xo_leap *leap) {
     arb_clear(part);
 }
 
+static void swap_with_spare(xo_leap *leap) {
+    xo_leap *spare = leap->spare ? leap->spare : xo_leap_new(leap->walk, &leap->finite);
+    const xo_leap held = *leap;
+    *leap = *spare;
+    *spare = held;
+    leap->spare = spare;
+    spare->spare = NULL;
+}
+
+/* A longer reach would serve too, but its narrower balls would depend on earlier questions. */
 static bool prepare(xo_leap *leap, slong bits, xo_context *ctx) {
-    if (leap->reach > 0 && bits <= leap->reach) {
+    const slong reach = bits + REACH_STEP - bits % REACH_STEP;
+    if (leap->reach > 0 && leap->reach != reach) {
+        swap_with_spare(leap);
+    }
+    if (leap->reach == reach) {
         return true;
     }
     const xo_walk *walk = leap->walk;
-    const slong reach = bits + REACH_STEP - bits % REACH_STEP;
     const size_t entries = entry_of(walk, walk->count, 0);
     arb_poly_struct *system = XO_NEW(arb_poly_struct, entries);
     drop_squares(leap);
@@ -277,9 +291,17 @@ bool xo_leap_pmf(xo_number *out, xo_leap *leap, const fmpz_t total, xo_context *
     return term(out, leap, leap->pmf, total, ctx);
 }
 
-bool xo_leap_cdf(xo_number *out, xo_leap *leap, const fmpz_t total, xo_context *ctx) {
+bool xo_leap_cdf(xo_number *out, xo_leap *leap, const fmpz_t total, bool tail, xo_context *ctx) {
     const bool ok = term(out, leap, leap->tail, total, ctx);
-    xo_number_sub(out, &leap->finite, out, ctx);
+    if (tail) {
+        xo_number unending;
+        xo_number_init(&unending);
+        xo_number_complement(&unending, &leap->finite, ctx);
+        xo_number_add(out, out, &unending, ctx);
+        xo_number_clear(&unending);
+    } else {
+        xo_number_sub(out, &leap->finite, out, ctx);
+    }
     return ok;
 }
 

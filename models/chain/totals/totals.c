@@ -8,14 +8,13 @@ enum { KEPT_LAWS = 4 };
 
 struct xo_totals {
     const xo_chain *chain;
-    xo_solver *solver;
     bool hasty;
     xo_law *laws[KEPT_LAWS]; /* the one used last comes first */
 };
 
-xo_totals *xo_totals_new(const xo_chain *chain, xo_solver *solver, bool hasty) {
+xo_totals *xo_totals_new(const xo_chain *chain, bool hasty) {
     xo_totals *totals = XO_NEW(xo_totals, 1);
-    *totals = (xo_totals){.chain = chain, .solver = solver, .hasty = hasty};
+    *totals = (xo_totals){.chain = chain, .hasty = hasty};
     return totals;
 }
 
@@ -42,7 +41,7 @@ static xo_law *law_of(xo_totals *totals, uint32_t start, uint32_t reward, bool u
     }
     if (found == KEPT_LAWS) {
         xo_law_free(totals->laws[--found]);
-        totals->laws[found] = xo_law_new(total, totals->solver, ctx);
+        totals->laws[found] = xo_law_new(total, ctx);
     }
     xo_law *law = totals->laws[found];
     for (; found > 0; found--) {
@@ -117,34 +116,44 @@ bool xo_chain_pmf(xo_number *out, xo_totals *totals, uint32_t start, uint32_t re
     return ok;
 }
 
-static bool cdf_at_bound(xo_number *out, xo_law *law, const xo_number *x, bool upper,
+static bool cdf_at_bound(xo_number *out, xo_law *law, const xo_number *x, bool upper, bool tail,
                          xo_context *ctx) {
     fmpz_t total;
     fmpz_init(total);
     bool hit = false;
     const bool ok = law && locate(total, &hit, &law->lattice, x, upper, ctx) &&
-                    xo_law_cdf(out, law, total, ctx);
+                    xo_law_cdf(out, law, total, tail, ctx);
     fmpz_clear(total);
     return ok;
 }
 
-/* The cdf rises with x and falls with each amount, so two corners bound it. */
-bool xo_chain_cdf(xo_number *out, xo_totals *totals, uint32_t start, uint32_t reward,
-                  const xo_number *x, xo_context *ctx) {
+/* The cdf rises with x and falls with each amount, so two corners bound it and its tail. */
+static bool cdf_or_tail(xo_number *out, xo_totals *totals, uint32_t start, uint32_t reward,
+                        const xo_number *x, bool tail, xo_context *ctx) {
     xo_number most, least;
     xo_number_init(&most);
     xo_number_init(&least);
     xo_law *law = law_of(totals, start, reward, false, ctx);
-    bool ok = law && cdf_at_bound(&most, law, x, true, ctx);
+    bool ok = law && cdf_at_bound(&most, law, x, true, tail, ctx);
     if (ok && (x->doubt || law->lattice.doubt)) {
         const xo_doubt doubt = x->doubt | law->lattice.doubt;
         law = law_of(totals, start, reward, law->lattice.doubt != 0, ctx);
-        ok = cdf_at_bound(&least, law, x, false, ctx) && join(&most, &least, doubt, ctx);
+        ok = cdf_at_bound(&least, law, x, false, tail, ctx) && join(&most, &least, doubt, ctx);
     }
     xo_number_swap(out, &most);
     xo_number_clear(&most);
     xo_number_clear(&least);
     return ok;
+}
+
+bool xo_chain_cdf(xo_number *out, xo_totals *totals, uint32_t start, uint32_t reward,
+                  const xo_number *x, xo_context *ctx) {
+    return cdf_or_tail(out, totals, start, reward, x, false, ctx);
+}
+
+bool xo_chain_sf(xo_number *out, xo_totals *totals, uint32_t start, uint32_t reward,
+                 const xo_number *x, xo_context *ctx) {
+    return cdf_or_tail(out, totals, start, reward, x, true, ctx);
 }
 
 static bool quantile_of(xo_number *out, xo_law *law, const xo_number *q, xo_context *ctx) {
