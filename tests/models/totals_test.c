@@ -277,11 +277,11 @@ static void check_orders(const xo_chain *chain, slong least, slong most, bool wi
         } else if (i == 4 && with_pmf) {
             q->ask = xo_chain_pmf;
         }
-        xo_totals *totals = xo_totals_new(chain, true);
+        xo_totals *totals = xo_totals_new(chain, false);
         ask(&q->alone, &q->grid, q, totals);
         xo_totals_free(totals);
     }
-    xo_totals *totals = xo_totals_new(chain, true);
+    xo_totals *totals = xo_totals_new(chain, false);
     xo_number got;
     xo_number_init(&got);
     for (int turn = 0; turn < 3 * COUNT; turn++) {
@@ -302,7 +302,8 @@ static void check_orders(const xo_chain *chain, slong least, slong most, bool wi
 }
 
 /* Play goes round the states, earning up to that much a move, and stops once in `sides` moves. */
-static void check_ring(uint32_t states, slong sides, slong most_amount, slong most, bool with_pmf) {
+static void check_ring(uint32_t states, slong sides, slong most_amount, slong least, slong most,
+                       bool with_pmf) {
     xo_chain chain;
     start_chain(&chain);
     for (uint32_t state = 0; state < states; state++) {
@@ -313,7 +314,7 @@ static void check_ring(uint32_t states, slong sides, slong most_amount, slong mo
                                random_between(1, most_amount));
         }
     }
-    check_orders(&chain, 1, most, with_pmf);
+    check_orders(&chain, least, most, with_pmf);
     xo_chain_clear(&chain);
 }
 
@@ -321,9 +322,10 @@ TEST(the_order_of_questions_changes_nothing) {
     for (int round = 0; round < rounds(1); round++) {
         ctx->effort = xo_effort_first(44);
         ctx->effort.exact_bits = 200;
-        check_ring(5, 30, 9, 500, true);        /* the sweep, in fractions and then in balls */
-        check_ring(3, 100000, 3, 600000, true); /* the sweep or the recurrence */
+        check_ring(5, 30, 9, 1, 500, true);        /* the sweep, in fractions and then in balls */
+        check_ring(3, 100000, 3, 1, 600000, true); /* the sweep or the recurrence */
+        check_ring(601, 30, 2, 1100, 1120, true);  /* a grid first, but the sweep for the pmf */
         ctx->effort.accuracy = 12;
-        check_ring(40, 30, 100000, 5000000, false); /* the sweep or a grid */
+        check_ring(40, 30, 100000, 1, 5000000, false); /* the sweep or a grid */
     }
 }
