@@ -4,6 +4,7 @@
 #include "cli/commands/usage.h"
 #include "cli/request/values.h"
 #include "lang/builtins/catalogue.h"
+#include "lang/sheet/synonyms.h"
 #include "lang/text/suggest.h"
 
 #include <unistd.h>
@@ -79,8 +80,11 @@ static bool write_topic(xo_page *page, const char *name, xo_context *ctx) {
         xo_suggestion_offer(&suggestion, (*command)->name);
     }
     xo_catalogue_offer(&suggestion, xo_builtins);
-    return page->text.length > 0 ||
-           xo_fail(ctx, XO_INVALID, "there is no function or command named %s", name) ||
+    if (page->text.length > 0) {
+        return true;
+    }
+    xo_failure_set(ctx, XO_INVALID, 0, "there is no function or command named %s", name);
+    return !xo_cure_synonym(name, xo_builtins, ctx) &&
            (suggestion.best ? xo_cure(ctx, "did you mean %s?", suggestion.best)
                             : xo_cure(ctx, "exactodds functions and exactodds help list them"));
 }
@@ -89,7 +93,11 @@ static bool run_help(xo_report *report, const xo_request *request, xo_context *c
     const char *kind = xo_request_last(request, &as_option);
     xo_page page = xo_page_open(STDOUT_FILENO);
     bool ok = true;
-    if (kind) {
+    if (kind && request->operand) {
+        ok = xo_fail(ctx, XO_INVALID, "--as describes the whole program, not %s alone",
+                     request->operand) ||
+             xo_cure(ctx, "leave out the name or --as");
+    } else if (kind) {
         ok = write_kind(&page.text, kind, ctx);
     } else if (request->operand) {
         ok = write_topic(&page, request->operand, ctx);

@@ -243,6 +243,12 @@ static bool lex_symbol(lexer *lex) {
         end = after_word(lex->at, SYMBOLS[i].spelling);
         kind = SYMBOLS[i].kind;
     }
+    if (*lex->at == '.' && is_letter(xo_plain_character_at(lex->at + 1).code)) {
+        return xo_fail_at(lex->ctx, span_of(lex, lex->at, lex->at + 1), ". has no meaning here") ||
+               xo_cure(lex->ctx, "a name has no point in it: write binom_cdf for SciPy's "
+                                 "binom.cdf, binom_quantile for binom.ppf, and binom_sf for R's "
+                                 "pbinom with lower.tail = FALSE");
+    }
     for (size_t i = 0; i < XO_COUNT(HABITS); i++) {
         const char *habit = after_word(lex->at, HABITS[i].spelling);
         if (habit && (!end || habit > end)) {

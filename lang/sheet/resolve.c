@@ -2,6 +2,7 @@
 
 #include "exact/stack.h"
 #include "lang/sheet/arguments.h"
+#include "lang/sheet/synonyms.h"
 #include "lang/text/suggest.h"
 #include "models/chain/chain.h"
 
@@ -15,17 +16,6 @@ typedef struct {
     bool in_choice;
     xo_context *ctx;
 } resolver;
-
-/* Names from spreadsheets and other tools, too far from ours to be found as typing slips. */
-static const struct {
-    const char *theirs;
-    const char *ours;
-} SYNONYMS[] = {
-    {"ln", "log(x)"},     {"log10", "log(x, 10)"}, {"log2", "log(x, 2)"}, {"e", "exp(1)"},
-    {"π", "pi"},          {"pow", "a^b"},          {"power", "a^b"},      {"choose", "binomial"},
-    {"comb", "binomial"}, {"combin", "binomial"},  {"fact", "factorial"}, {"prod", "product"},
-    {"length", "len"},    {"int", "floor"},
-};
 
 static bool resolve(resolver *names, xo_node *node);
 
@@ -53,11 +43,6 @@ static bool bind_once(resolver *names, xo_node *binder, size_t from) {
 }
 
 static const char *nearest_name(const resolver *names, const char *typed) {
-    for (size_t i = 0; i < XO_COUNT(SYNONYMS); i++) {
-        if (strcmp(SYNONYMS[i].theirs, typed) == 0) {
-            return SYNONYMS[i].ours;
-        }
-    }
     xo_suggestion suggestion = {.typed = typed};
     for (size_t i = 0; i < names->scope.count; i++) {
         xo_suggestion_offer(&suggestion, names->scope.items[i]->name);
@@ -78,10 +63,13 @@ static bool refuse_name(const resolver *names, const xo_node *node) {
         return xo_fail_at(ctx, span, "%s is a reward, which has no value of its own", name) ||
                xo_cure(ctx, "ask a question about it, as in mean(start, %s)", name);
     }
+    if (xo_fail_at(ctx, span, "%s is not defined", name) ||
+        xo_cure_synonym(name, names->catalogue, ctx)) {
+        return false;
+    }
     const char *nearest = nearest_name(names, name);
-    return xo_fail_at(ctx, span, "%s is not defined", name) ||
-           (nearest ? xo_cure(ctx, "did you mean %s?", nearest)
-                    : xo_cure(ctx, "define it, as in: %s%s = ...", name, node->count ? "(x)" : ""));
+    return nearest ? xo_cure(ctx, "did you mean %s?", nearest)
+                   : xo_cure(ctx, "define it, as in: %s%s = ...", name, node->count ? "(x)" : "");
 }
 
 static bool resolve_reward(const resolver *names, xo_node *node) {

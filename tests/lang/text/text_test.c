@@ -109,3 +109,23 @@ TEST(only_a_near_word_is_suggested) {
     ck_assert_str_eq(swapped.best, "binom_cdf");
     ck_assert_ptr_null(far.best);
 }
+
+TEST(a_slip_is_told_from_another_word) {
+    static const struct {
+        const char *typed, *known;
+        bool offered;
+    } rows[] = {
+        {"binomcdf", "binom_cdf", true}, {"binon_cdf", "binom_cdf", true},
+        {"binom_cd", "binom_cdf", true}, {"SQRT", "sqrt", true},
+        {"varaince", "variance", true},  {"factoriel", "factorial", true},
+        {"確立", "確率", true},          {"binom_ppf", "binom_pmf", false},
+        {"norm_cdf", "geom_cdf", false}, {"beta_pdf", "beta_cdf", false},
+        {"sin", "min", false},           {"median", "mean", false},
+        {"t_cdf", "cdf", false},         {"α", "β", false},
+    };
+    for (size_t i = 0; i < XO_COUNT(rows); i++) {
+        xo_suggestion suggestion = {.typed = rows[i].typed};
+        xo_suggestion_offer(&suggestion, rows[i].known);
+        ck_assert_msg((suggestion.best != NULL) == rows[i].offered, "%s", rows[i].typed);
+    }
+}
