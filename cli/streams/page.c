@@ -37,12 +37,6 @@ bool xo_page_send(xo_page *page) {
     return !error;
 }
 
-bool xo_is_control(int32_t code) {
-    /* The last two ranges break lines and reorder text, which could disguise a figure. */
-    return code < ' ' || (code >= 0x7f && code < 0xa0) || (code >= 0x2028 && code <= 0x202e) ||
-           (code >= 0x2066 && code <= 0x2069);
-}
-
 static int character_width(const char *text, xo_character character) {
     return character.length == 1 || xo_is_control(character.code)
                ? 1

@@ -23,9 +23,6 @@ bool xo_page_send(xo_page *page);
 /* Whether the stream is a terminal that understands escape sequences. */
 bool xo_is_terminal(int descriptor);
 
-/* Whether a terminal would act on the character instead of showing it. */
-bool xo_is_control(int32_t code);
-
 /* These show a stand-in for each control character, so they are safe for a user's text. */
 void xo_page_add(xo_page *page, xo_style style, const char *text);
 XO_PRINTF(3) void xo_page_format(xo_page *page, xo_style style, const char *format, ...);

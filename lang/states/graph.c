@@ -3,6 +3,7 @@
 #include "lang/eval/evaluate.h"
 #include "lang/states/explore.h"
 #include "lang/states/policy.h"
+#include "lang/text/unicode.h"
 #include "numeric/rounding.h"
 #include "numeric/settle.h"
 
@@ -17,14 +18,16 @@ typedef struct {
 /* Graphviz reads escapes and entities in a label, and a user's text must stay text. */
 static void add_label(xo_text *dot, xo_text *label) {
     xo_text_add(dot, "label=\"");
-    for (const char *at = xo_text_string(label); *at; at++) {
+    for (const char *at = xo_text_string(label); *at;) {
+        const xo_character character = xo_character_at(at);
         if (*at == '"' || *at == '\\' || *at == '\n') {
             xo_text_format(dot, "\\%c", *at == '\n' ? 'n' : *at);
-        } else if (*at == '&' || (unsigned char)*at < ' ') {
+        } else if (*at == '&' || xo_is_control(character.code)) {
             xo_text_add(dot, *at == '&' ? "&amp;" : "?");
         } else {
-            xo_text_append(dot, at, 1);
+            xo_text_append(dot, at, character.length);
         }
+        at += character.length;
     }
     xo_text_add(dot, "\"];\n");
     xo_text_clear(label);

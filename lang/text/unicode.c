@@ -44,6 +44,16 @@ xo_character xo_plain_character_at(const char *text) {
     return character;
 }
 
+bool xo_is_control(int32_t code) {
+    const bool sets_direction = code == 0x61c || code == 0x200e || code == 0x200f ||
+                                (code >= 0x202a && code <= 0x202e) ||
+                                (code >= 0x2066 && code <= 0x206f);
+    const bool breaks_line = code == 0x2028 || code == 0x2029;
+    const bool invalid_in_xml = code == 0xfffe || code == 0xffff;
+    return code < ' ' || (code >= 0x7f && code < 0xa0) || sets_direction || breaks_line ||
+           invalid_in_xml;
+}
+
 int xo_display_width(const char *text, size_t length) {
     int width = 0;
     for (size_t at = 0; at < length && text[at];) {

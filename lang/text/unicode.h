@@ -22,6 +22,10 @@ static inline bool xo_is_digit(int32_t code) {
     return code >= '0' && code <= '9';
 }
 
+/* Whether no output may pass it on: it could command a terminal, or break or reorder a line and so
+ * disguise a figure. That includes a byte that is not UTF-8. */
+bool xo_is_control(int32_t code);
+
 /* Terminal columns taken by the first `length` bytes. */
 int xo_display_width(const char *text, size_t length);
 
