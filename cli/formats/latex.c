@@ -1,127 +1,230 @@
-/* The report as a LaTeX fragment: a tabular for each table, with the rules of booktabs. */
+/* The report as a LaTeX fragment, with the rules of booktabs. A tabular neither wraps nor breaks
+ * across pages, so a large table becomes several: each with the header and the row's labels. */
+#include "cli/formats/latex_text.h"
 #include "cli/formats/listing.h"
 #include "cli/formats/wording.h"
 
-/* A column of text with more characters than this wraps. Such columns share a part of the line. */
-enum { MOST_UNWRAPPED = 30, WRAPPED_PERCENT = 60, LONE_PERCENT = 80 };
+/* Widths are in digits of the article class at 10 pt, where a digit takes 5 pt of a line of 345. */
+enum { LINE_WIDTH = 69, COLUMN_GAP = 3, MOST_UNWRAPPED = 30, POWER_WIDTH = 3, PAGE_LINES = 40 };
 
-/* A bracket or a star would be read as an argument of the row's end before it, and some pairs would
- * be set as one sign. */
-static const xo_escape ESCAPES[] = {
-    {"\\", "\\textbackslash{}"},
-    {"{", "\\{"},
-    {"}", "\\}"},
-    {"$", "\\$"},
-    {"&", "\\&"},
-    {"#", "\\#"},
-    {"%", "\\%"},
-    {"_", "\\_"},
-    {"^", "\\textasciicircum{}"},
-    {"~", "\\textasciitilde{}"},
-    {"<", "\\textless{}"},
-    {">", "\\textgreater{}"},
-    {"|", "\\textbar{}"},
-    {"\"", "\\texttt{\"}"},
-    {"`", "\\textasciigrave{}"},
-    {"[", "{[}"},
-    {"]", "{]}"},
-    {"*", "{*}"},
-    {"--", "-{}-{}"},
-    {"''", "'{}'{}"},
-    {"≈", "$\\approx$"},
-    {"≤", "$\\leq$"},
-    {"≥", "$\\geq$"},
-    {"≠", "$\\neq$"},
-    {"−", "$-$"},
-    {"∞", "$\\infty$"},
-    {"π", "$\\pi$"},
-    {NULL, NULL},
-};
+typedef struct {
+    size_t width;
+    bool wraps;
+    bool numeric;
+} column_layout;
 
-static void add_numeral(xo_text *out, const char *numeral) {
-    const char *power = strchr(numeral, 'e');
-    if (power) {
-        xo_text_format(out, "$%.*s \\times 10^{%s}$", (int)(power - numeral), numeral,
-                       power + 1 + (power[1] == '+'));
-    } else {
-        xo_text_format(out, *numeral == '-' ? "$%s$" : "%s", numeral);
+typedef struct {
+    xo_text *out;
+    const xo_table *table;
+    char **cells; /* the wording of each */
+    column_layout *columns;
+    size_t labels; /* the first columns, which every tabular repeats */
+} layout;
+
+/* Capitals and the widest small letters take about a digit and a half. */
+static size_t measure(const char *text) {
+    size_t wide = 0;
+    for (const char *at = text; *at; at++) {
+        wide += (*at >= 'A' && *at <= 'Z') || strchr("mw%+=<>", *at);
     }
+    const bool power = xo_is_numeral(text) && strchr(text, 'e');
+    return (size_t)xo_page_measure(text) + (wide + 1) / 2 + (power ? POWER_WIDTH : 0);
 }
 
-static bool wraps(const xo_table *table, size_t column) {
+static column_layout measure_column(const layout *l, size_t column) {
+    const xo_table *table = l->table;
+    size_t width = measure(table->columns.items[column].name);
     for (size_t i = column; i < table->cells.count; i += table->columns.count) {
-        const xo_result *cell = &table->cells.items[i];
-        if (cell->kind == XO_RESULT_TEXT && xo_page_measure(cell->text) > MOST_UNWRAPPED &&
-            strchr(cell->text, ' ')) {
-            return true;
-        }
+        width = FLINT_MAX(width, measure(l->cells[i]));
     }
-    return false;
+    return (column_layout){FLINT_MIN(width, MOST_UNWRAPPED), width > MOST_UNWRAPPED,
+                           xo_column_has_number(table, column)};
 }
 
-static void add_alignments(xo_text *out, const xo_table *table) {
-    size_t wrapped = 0;
-    for (size_t c = 0; c < table->columns.count; c++) {
-        wrapped += wraps(table, c);
+/* A sheet's variables or else the first column, as far as they leave room for another. */
+static size_t count_labels(const layout *l) {
+    const size_t wanted = FLINT_MAX(l->table->variables, 1);
+    size_t used = MOST_UNWRAPPED + COLUMN_GAP;
+    size_t labels = 0;
+    while (labels < wanted && (used += l->columns[labels].width + COLUMN_GAP) <= LINE_WIDTH) {
+        labels++;
     }
-    const size_t share = table->columns.count <= 2 ? LONE_PERCENT : WRAPPED_PERCENT;
-    for (size_t c = 0; c < table->columns.count; c++) {
-        if (wrapped > 0 && wraps(table, c)) {
-            xo_text_format(out, "p{0.%02zu\\linewidth}", FLINT_MAX(share / wrapped, 1));
+    return labels;
+}
+
+/* One past the last of the columns from `first` that fit beside the labels. */
+static size_t end_of_columns(const layout *l, size_t first) {
+    size_t used = 0;
+    for (size_t c = 0; c < l->labels; c++) {
+        used += l->columns[c].width + COLUMN_GAP;
+    }
+    size_t end = first;
+    while (end < l->table->columns.count &&
+           (used += l->columns[end].width + COLUMN_GAP) <= LINE_WIDTH) {
+        end++;
+    }
+    return end;
+}
+
+static size_t row_count(const xo_table *table) {
+    return table->cells.count / table->columns.count;
+}
+
+/* One past the last of the rows from `first` that fit on a page. */
+static size_t end_of_rows(const layout *l, size_t first) {
+    const size_t columns = l->table->columns.count;
+    size_t lines = 0;
+    size_t end = first;
+    for (; end < row_count(l->table); end++) {
+        size_t widest = 0;
+        for (size_t c = 0; c < columns; c++) {
+            widest = FLINT_MAX(widest, measure(l->cells[end * columns + c]));
+        }
+        lines += widest <= MOST_UNWRAPPED ? 1 : 1 + widest / (MOST_UNWRAPPED / 2);
+        if (end > first && lines > PAGE_LINES) {
+            break;
+        }
+    }
+    return end;
+}
+
+static void add_numeral(xo_text *out, const char *numeral, bool breakable) {
+    const bool negative = *numeral == '-';
+    const int length = (int)strcspn(numeral, "e");
+    const char *power =
+        numeral[length] ? numeral + length + 1 + (numeral[length + 1] == '+') : NULL;
+    if (breakable) {
+        char *digits = xo_string_slice(numeral + negative, (size_t)(length - negative));
+        xo_text_add(out, negative ? "$-$" : "");
+        xo_latex_add_text(out, digits, true);
+        xo_free(digits);
+        if (power) {
+            xo_text_format(out, "\\allowbreak${}\\times 10^{%s}$", power);
+        }
+    } else if (power) {
+        xo_text_format(out, "$%.*s \\times 10^{%s}$", length, numeral, power);
+    } else {
+        xo_text_format(out, negative ? "$%s$" : "%s", numeral);
+    }
+}
+
+static void add_cell(const layout *l, size_t row, size_t column) {
+    const size_t at = row * l->table->columns.count + column;
+    const bool number = l->table->cells.items[at].kind == XO_RESULT_NUMBER;
+    const bool breakable = measure(l->cells[at]) > MOST_UNWRAPPED;
+    if (number && xo_is_numeral(l->cells[at])) {
+        add_numeral(l->out, l->cells[at], breakable);
+    } else {
+        xo_latex_add_text(l->out, l->cells[at], breakable);
+    }
+    xo_text_add(l->out, number && l->table->columns.items[column].percent ? "\\%" : "");
+}
+
+typedef struct {
+    size_t first;
+    size_t end;
+} range;
+
+/* The column after `column` among the labels and then `shown`. */
+static size_t next_column(const layout *l, size_t column, range shown) {
+    return column + 1 == l->labels ? shown.first : column + 1;
+}
+
+/* The header when `row` is NULL. */
+static void add_row(const layout *l, const size_t *row, range shown) {
+    for (size_t c = l->labels > 0 ? 0 : shown.first; c < shown.end; c = next_column(l, c, shown)) {
+        const column_layout *column = &l->columns[c];
+        xo_text_add(l->out, column->wraps ? "\\raggedright " : "");
+        if (row) {
+            add_cell(l, *row, c);
         } else {
-            xo_text_add(out, xo_column_has_number(table, c) ? "r" : "l");
+            xo_latex_add_text(l->out, l->table->columns.items[c].name, column->wraps);
         }
+        /* \raggedright takes over the short command that ends a row. */
+        xo_text_add(l->out, next_column(l, c, shown) < shown.end ? " & "
+                            : column->wraps                      ? " \\tabularnewline\n"
+                                                                 : " \\\\\n");
     }
 }
 
-static void end_cell(xo_text *out, const xo_table *table, size_t column) {
-    xo_text_add(out, column + 1 < table->columns.count ? " & " : " \\\\\n");
+static void add_tabular(const layout *l, range rows, range shown) {
+    xo_text_add(l->out, "\\begin{tabular}{");
+    for (size_t c = l->labels > 0 ? 0 : shown.first; c < shown.end; c = next_column(l, c, shown)) {
+        const column_layout *column = &l->columns[c];
+        if (column->wraps) {
+            xo_text_format(l->out, "p{%dem}", MOST_UNWRAPPED / 2);
+        } else {
+            xo_text_add(l->out, column->numeric ? "r" : "l");
+        }
+    }
+    xo_text_add(l->out, "}\n\\toprule\n");
+    add_row(l, NULL, shown);
+    xo_text_add(l->out, "\\midrule\n");
+    for (size_t row = rows.first; row < rows.end; row++) {
+        add_row(l, &row, shown);
+    }
+    xo_text_add(l->out, "\\bottomrule\n\\end{tabular}\n");
+}
+
+typedef struct {
+    bool has_macros;
+    bool has_tabular; /* of the table under way */
+} state;
+
+static void write_tabulars(xo_writer *writer, const xo_table *table) {
+    state *written = writer->state;
+    const size_t columns = table->columns.count;
+    layout l = {&writer->page->text, table, XO_NEW(char *, table->cells.count),
+                XO_NEW(column_layout, columns), 0};
+    for (size_t i = 0; i < table->cells.count; i++) {
+        l.cells[i] = xo_cell_wording(&table->cells.items[i], false);
+    }
+    for (size_t c = 0; c < columns; c++) {
+        l.columns[c] = measure_column(&l, c);
+    }
+    l.labels = count_labels(&l);
+    range rows = {0};
+    do {
+        rows = (range){rows.end, end_of_rows(&l, rows.end)};
+        range shown = {.end = l.labels};
+        do {
+            shown = (range){shown.end, end_of_columns(&l, shown.end)};
+            xo_text_add(l.out, written->has_tabular ? "\n\\medskip\\noindent\n" : "");
+            add_tabular(&l, rows, shown);
+            written->has_tabular = true;
+        } while (shown.end < columns);
+    } while (rows.end < row_count(table));
+    for (size_t i = 0; i < table->cells.count; i++) {
+        xo_free(l.cells[i]);
+    }
+    xo_free((void *)l.cells);
+    xo_free(l.columns);
 }
 
 static void write_head(xo_writer *writer, const xo_table *table) {
+    state *written = writer->state;
     xo_text *out = &writer->page->text;
     xo_page_start_part(writer->page);
+    xo_text_add(out, written->has_macros ? "" : xo_latex_macros);
+    *written = (state){.has_macros = true};
     xo_text_add(out, "\\medskip\\noindent\n");
     if (table->title) {
         xo_text_add(out, "\\textbf{");
-        xo_add_escaped(out, table->title, ESCAPES);
+        xo_latex_add_text(out, table->title, true);
         xo_text_add(out, "}\\par\\nopagebreak\\smallskip\\noindent\n");
     }
-    xo_text_add(out, "\\begin{tabular}{");
-    add_alignments(out, table);
-    xo_text_add(out, "}\n\\toprule\n");
-    for (size_t c = 0; c < table->columns.count; c++) {
-        xo_add_escaped(out, table->columns.items[c].name, ESCAPES);
-        end_cell(out, table, c);
-    }
-    xo_text_add(out, "\\midrule\n");
 }
 
 static void write_rows(xo_writer *writer, const xo_table *table) {
-    xo_text *out = &writer->page->text;
-    for (size_t i = 0; i < table->cells.count; i++) {
-        const size_t c = i % table->columns.count;
-        const bool number = table->cells.items[i].kind == XO_RESULT_NUMBER;
-        char *text = xo_cell_wording(&table->cells.items[i], false);
-        if (number && xo_is_numeral(text)) {
-            add_numeral(out, text);
-        } else {
-            xo_add_escaped(out, text, ESCAPES);
-        }
-        xo_text_add(out, number && table->columns.items[c].percent ? "\\%" : "");
-        end_cell(out, table, c);
-        xo_free(text);
+    if (table->cells.count > 0 || !((state *)writer->state)->has_tabular) {
+        write_tabulars(writer, table);
     }
-}
-
-static void write_foot(xo_writer *writer) {
-    xo_text_add(&writer->page->text, "\\bottomrule\n\\end{tabular}\n");
 }
 
 const xo_format xo_latex_format = {.name = "latex",
                                    .ending = ".tex",
+                                   .state_size = sizeof(state),
                                    .entries = xo_list_entries,
                                    .head = write_head,
                                    .rows = write_rows,
-                                   .foot = write_foot,
                                    .close = xo_list_methods};

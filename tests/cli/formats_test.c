@@ -115,3 +115,34 @@ TEST(a_range_has_no_bounds) {
         RUN_SHEET("table p = 1/n as 1 places for n in 3..3", "--format", "csv", "--bounds").out,
         "n,p,p lower,p upper\n3,0.3,0.3,0.4\n");
 }
+
+TEST(no_output_passes_on_a_control_or_direction_character) {
+    static const char *const MARKS[] = {"\x1b",   "\x7f",   "\xc2\x9b",     "\u061c",
+                                        "\u200f", "\u2028", "\xe2\x80\xae", "\xe2\x81\xa7"};
+    static const char *const OPTIONS[] = {"--format=text",     "--format=json",  "--format=csv",
+                                          "--format=markdown", "--format=latex", "--format=html",
+                                          "--format=svg",      "--graph=s(t)",   "--set=t=read(u)"};
+    for (size_t i = 0; i < XO_COUNT(MARKS); i++) {
+        xo_text sheet = {0};
+        xo_text_format(&sheet,
+                       "t = \"a%sb\"\nu = \"a%sb\"\nstate s(x) { stop }\nshow t\n"
+                       "plot n * len([\"%s\"]) for n in 1..2",
+                       MARKS[i], MARKS[i], MARKS[i]);
+        for (size_t j = 0; j < XO_COUNT(OPTIONS); j++) {
+            const program_run run = RUN_SHEET(sheet.bytes, OPTIONS[j]);
+            assert_exit(run, j + 1 < XO_COUNT(OPTIONS) ? 0 : 2);
+            ck_assert_msg(!strstr(run.out, MARKS[i]) && !strstr(run.err, MARKS[i]),
+                          "mark %zu with %s", i, OPTIONS[j]);
+        }
+        xo_text_clear(&sheet);
+    }
+}
+
+TEST(latex_splits_a_wide_table_and_repeats_the_labels) {
+    const program_run run =
+        RUN_SHEET("table α * b for α in 1..2, b in 1001..1012 across b", "--format", "latex");
+    assert_has(run.out, "$\\alpha$ & ");
+    assert_has(run.out, "\n2 & 2002 & 2004 & ");
+    assert_has(strstr(run.out, "\\end{tabular}"), "\n2 & 20");
+    assert_has(strstr(run.out, "\\end{tabular}"), " 2024 \\\\\n");
+}
