@@ -63,6 +63,19 @@ static bool refuse_option(const xo_request *request, const option_list *known, c
     return xo_cure(ctx, "exactodds %s --help lists the options", request->command->name);
 }
 
+static bool is_long_option(const char *word) {
+    return strncmp(word, "--", 2) == 0 && isalpha((unsigned char)word[2]);
+}
+
+static bool check_once(const xo_request *request, const xo_option *option, const char *value,
+                       xo_context *ctx) {
+    const char *earlier = option->repeats ? NULL : xo_request_last(request, option);
+    return !earlier || strcmp(earlier, value) == 0 ||
+           xo_fail(ctx, XO_INVALID, "--%s is given twice, as '%.100s' and as '%.100s'",
+                   option->name, earlier, value) ||
+           xo_cure(ctx, "give it once, as --%s %s", option->name, option->argument);
+}
+
 /* Reads the option at argv[optind]. getopt_long would accept any abbreviation, whose meaning could
  * change when an option is added, so it is only told of the option that is spelled out. */
 static bool read_option(xo_request *request, const option_list *known, int argc, char **argv,
@@ -80,12 +93,17 @@ static bool read_option(xo_request *request, const option_list *known, int argc,
     }
     const struct option table[2] = {
         {option->name, option->argument ? required_argument : no_argument, NULL, 0}};
-    if (getopt_long(argc, argv, "+:", table, NULL) != 0) {
+    const bool value_is_next = option->argument && !strchr(word, '=') && optind + 1 < argc;
+    if ((value_is_next && is_long_option(argv[optind + 1])) ||
+        getopt_long(argc, argv, "+:", table, NULL) != 0) {
         return option->argument ? xo_fail(ctx, XO_INVALID, "--%s needs a value", option->name) ||
                                       xo_cure(ctx, "write --%s %s", option->name, option->argument)
                                 : xo_fail(ctx, XO_INVALID, "--%s takes no value", option->name);
     }
     const char *value = option->argument ? optarg : "";
+    if (!check_once(request, option, value, ctx)) {
+        return false;
+    }
     *XO_PUSH(request->given) = (xo_given_option){option, value};
     if (option->flag) {
         *((bool *)((char *)request + option->flag)) = true;
@@ -111,7 +129,7 @@ static bool read_operand(xo_request *request, const char *word, xo_context *ctx)
 
 static bool is_option(const xo_request *request, const char *word) {
     if (request->command && request->command->takes_expression) {
-        return strncmp(word, "--", 2) == 0 && isalpha((unsigned char)word[2]);
+        return is_long_option(word);
     }
     return word[0] == '-' && word[1] != '\0';
 }

@@ -82,24 +82,44 @@ static xo_exit_status verdict_status(xo_verdict verdict, bool strict) {
     return verdict == XO_WRONG || (strict && verdict != XO_HOLDS) ? XO_EXIT_WRONG : XO_EXIT_DONE;
 }
 
+XO_PRINTF(1) static void tell_note(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    xo_text text = {0};
+    xo_text_vformat(&text, format, arguments);
+    va_end(arguments);
+    xo_page page = xo_page_open(STDERR_FILENO);
+    xo_page_add(&page, XO_CYAN, "note: ");
+    xo_page_add(&page, XO_PLAIN, xo_text_string(&text));
+    xo_page_end_line(&page);
+    xo_page_send(&page);
+    xo_text_clear(&text);
+}
+
 static void tell_what_is_missing(const xo_output *output, const xo_request *request,
                                  bool complete) {
     const size_t left_out = xo_output_tables_left_out(output);
-    xo_page page = xo_page_open(STDERR_FILENO);
     if (!complete && request->output) {
-        xo_page_add(&page, XO_CYAN, "note: ");
-        xo_page_format(&page, XO_PLAIN, "the report is not complete, so it was not saved as %s",
-                       request->output);
-        xo_page_end_line(&page);
+        tell_note("the report is not complete, so it was not saved as %s", request->output);
     } else if (left_out > 0) {
-        xo_page_add(&page, XO_CYAN, "note: ");
-        xo_page_format(
-            &page, XO_PLAIN,
-            "%s holds one table, and this is the first of %zu; --only-table 2 gives the next",
-            request->format->name, left_out + 1);
-        xo_page_end_line(&page);
+        tell_note("%s holds one table, and this is the first of %zu; --only-table 2 gives the next",
+                  request->format->name, left_out + 1);
     }
-    xo_page_send(&page);
+}
+
+static void tell_what_had_no_effect(const xo_report *report, const xo_request *request) {
+    for (size_t i = 0; report->document && i < request->given.count; i++) {
+        const xo_option *option = request->given.items[i].option;
+        if (option->reports) {
+            tell_note("--%s has no effect, since this output holds no results", option->name);
+        }
+    }
+    if (!report->document && request->explain && request->format->omits_methods) {
+        tell_note("--explain has no effect in the format %s", request->format->name);
+    }
+    if (report->idle_settings) {
+        tell_note("nothing uses %s, so setting that has no effect", report->idle_settings);
+    }
 }
 
 xo_exit_status xo_outcome_write(xo_output *output, const xo_report *report,
@@ -129,5 +149,8 @@ xo_exit_status xo_outcome_write(xo_output *output, const xo_report *report,
     }
     status = graver(status, tell_if_any(failure));
     tell_what_is_missing(output, request, !failure);
+    if (!failure) {
+        tell_what_had_no_effect(report, request);
+    }
     return status;
 }

@@ -2,6 +2,7 @@
 
 #include "exact/stack.h"
 #include "lang/builtins/catalogue.h"
+#include "lang/builtins/files.h"
 #include "lang/eval/dataset.h"
 #include "lang/sheet/dependence.h"
 #include "lang/sheet/hoist.h"
@@ -52,6 +53,36 @@ static bool check_settings(const xo_sheet *sheet, size_t own_count, xo_context *
     return true;
 }
 
+/* NULL once a later setting has replaced it. */
+static const xo_definition *definition_from(const xo_sheet *sheet, const xo_source *setting) {
+    for (size_t i = 0; i < sheet->definitions.count; i++) {
+        if (sheet->definitions.items[i].span.source == setting) {
+            return &sheet->definitions.items[i];
+        }
+    }
+    return NULL;
+}
+
+/* Refuses a name that is set twice, and notes those that nothing uses. */
+static bool check_settings_take_effect(const xo_sheet *sheet, const xo_source *settings,
+                                       const run_job *job, xo_context *ctx) {
+    xo_text idle = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < job->options->setting_count; i++) {
+        const xo_definition *definition = definition_from(sheet, &settings[i]);
+        const xo_span whole = {&settings[i], 0, (uint32_t)settings[i].length};
+        ok = definition || xo_fail_at(ctx, whole, "this name is set twice") ||
+             xo_cure(ctx, "keep one of its settings");
+        if (ok && !definition->used) {
+            xo_text_format(&idle, "%s%s", idle.length > 0 ? " or " : "", definition->name);
+        }
+    }
+    if (idle.length > 0) {
+        xo_report_set_text(job->report, &job->report->idle_settings, xo_text_take(&idle));
+    }
+    return ok;
+}
+
 /* `settings` has room for one more source, the start of the diagram, which is the last statement.
  */
 static bool load(xo_sheet *sheet, xo_source *settings, const run_job *job, xo_context *ctx) {
@@ -73,7 +104,9 @@ static bool load(xo_sheet *sheet, xo_source *settings, const run_job *job, xo_co
     }
     const xo_sheet_task *task = job->options->task;
     ok = ok && (!task || task->extend(task->data, sheet, ctx));
-    ok = ok && xo_resolve(sheet, xo_builtins, ctx) && check_settings(sheet, own_count, ctx) &&
+    ok = ok && xo_check_named_files(sheet, ctx) && xo_resolve(sheet, xo_builtins, ctx) &&
+         check_settings(sheet, own_count, ctx) &&
+         check_settings_take_effect(sheet, settings, job, ctx) &&
          (job->options->shard.count == 0 || xo_require_table(sheet, ctx));
     if (ok) {
         xo_hoist_constants(sheet);

@@ -9,20 +9,24 @@
 
 enum { FULL_TABLE = 10 };
 
-#define OPTION(id, option_name, shown, text)                                                       \
-    static const xo_option id = {.name = (option_name), .argument = (shown), .help = (text)}
+#define OPTION(id, option_name, shown, ...)                                                        \
+    static const xo_option id = {.name = (option_name), .argument = (shown), .help = __VA_ARGS__}
 
-OPTION(shove_option, "shove", "PLAYERS", "who is all in, by name or position from 1");
-OPTION(call_option, "call", "PLAYERS", "who calls, the one to decide last; with --pot, the price");
+OPTION(shove_option, "shove", "PLAYERS", "who is all in, by name or position from 1",
+       .repeats = true);
+OPTION(call_option, "call", "PLAYERS", "who calls, the one to decide last; with --pot, the price",
+       .repeats = true);
 OPTION(blinds_option, "blinds", "SMALL/BIG", "as in 50/100; stacks are counted before posting");
 OPTION(sb_option, "sb", "PLAYER", "who posts the small blind");
 OPTION(bb_option, "bb", "PLAYER", "who posts the big blind");
 OPTION(ante_option, "ante", "CHIPS", "from each player at the table; 12.5% is of the big blind");
 OPTION(bb_ante_option, "bb-ante", "CHIPS", "from the big blind alone; 100% is one big blind");
-OPTION(table_option, "table", "PLAYERS", "the table within a larger field, as in 1-9");
+OPTION(table_option, "table", "PLAYERS", "the table within a larger field, as in 1-9",
+       .repeats = true);
 OPTION(win_option, "win", "CHANCE", "that the caller wins outright; gives each player's gain");
 OPTION(tie_option, "tie", "CHANCE", "of a split pot");
-OPTION(orders_option, "orders", "LIST", "the chance of each showdown, as in 'A>B=C:12%,...'");
+OPTION(orders_option, "orders", "LIST", "the chance of each showdown, as in 'A>B=C:12%,...'",
+       .repeats = true);
 OPTION(progressive_option, "progressive", "SHARE", "of a bounty that is not paid at once, as 50%");
 OPTION(envelopes_option, "envelopes", "LIST",
        "the mystery bounties left: a file, or as in 1x5000,8x100");
@@ -184,6 +188,11 @@ static bool run_quick(xo_report *report, reader *r) {
             return xo_fail(r->ctx, XO_INVALID, "--%s needs --stacks", options[i]->name) ||
                    xo_cure(r->ctx, "or use the quick form, as in --call 9 --pot 22 --bounty 8");
         }
+    }
+    const xo_option_values prices = xo_request_values(r->request, &call_option);
+    xo_free((void *)prices.items);
+    if (prices.count > 1) {
+        return xo_fail(r->ctx, XO_INVALID, "--call is given twice, but here it is one price");
     }
     xo_pot_question q = {.goal = r->request->goal};
     bool cash_pot = false;
@@ -428,11 +437,7 @@ static bool run_hand(xo_report *report, reader *r) {
 static bool run_allin(xo_report *report, const xo_request *request, xo_context *ctx) {
     reader r = {.request = request, .ctx = ctx};
     const bool quick = given(&r, &pot_option) || given(&r, &chips_option);
-    /* In the quick form, --call is one price. */
-    static const xo_option *const lists[] = {&call_option, &shove_option, &table_option,
-                                             &orders_option, NULL};
     const bool ok = check_options(request, ctx) &&
-                    xo_poker_check_repeats(request, lists + quick, ctx) &&
                     (quick || given(&r, &xo_stacks_option) ||
                      xo_fail(ctx, XO_INVALID, "allin needs --stacks, or --call and --pot") ||
                      xo_cure(ctx, "for example: exactodds allin %s", request->command->example)) &&

@@ -8,6 +8,7 @@ static const xo_option check_option = {
     .name = "check",
     .argument = "COLUMN=FORMULA",
     .help = "what a column should be, from the others; may be repeated",
+    .repeats = true,
 };
 
 static const xo_option sheet_option = {

@@ -19,6 +19,7 @@ static const xo_option table_option = {
     .name = "table",
     .argument = "PLAYERS",
     .help = "give those two for these names or positions only, as in Ann,Bo or 1-9",
+    .repeats = true,
 };
 
 static const xo_option deal_option = {
@@ -133,9 +134,6 @@ static bool answer(xo_report *report, xo_poker_field *field, extras *asked,
 }
 
 static bool run_icm(xo_report *report, const xo_request *request, xo_context *ctx) {
-    if (!xo_poker_check_repeats(request, (const xo_option *const[]){&table_option, NULL}, ctx)) {
-        return false;
-    }
     xo_poker_field field;
     extras asked = {0};
     xo_number_init(&asked.held);

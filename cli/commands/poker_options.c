@@ -51,25 +51,6 @@ static bool check_standard_input(const xo_request *request, xo_context *ctx) {
            xo_cure(ctx, "give the others as lists or files");
 }
 
-bool xo_poker_check_repeats(const xo_request *request, const xo_option *const *lists,
-                            xo_context *ctx) {
-    bool ok = true;
-    for (const xo_option *const *option = request->command->options; ok && *option; option++) {
-        const xo_option *const *list = lists;
-        while (*list && *list != *option) {
-            list++;
-        }
-        const xo_option_values values = xo_request_values(request, *option);
-        for (size_t i = 1; ok && !*list && i < values.count; i++) {
-            ok = strcmp(values.items[i], values.items[0]) == 0 ||
-                 xo_fail(ctx, XO_INVALID, "--%s is given twice", (*option)->name) ||
-                 xo_cure(ctx, "give it once; a list has commas between its items");
-        }
-        xo_free((void *)values.items);
-    }
-    return ok;
-}
-
 bool xo_poker_option_amount(xo_quantity *quantity, fmpq_t out, const xo_option *option,
                             const char *text, xo_context *ctx) {
     if (!xo_option_read_amount(out, option->name, text, ctx) ||

@@ -16,11 +16,6 @@ xo_poker_input xo_poker_input_of(const xo_request *request, const xo_option *opt
  * --payouts the field has no places. */
 bool xo_poker_field_from_request(xo_poker_field *field, const xo_request *request, xo_context *ctx);
 
-/* Refuses an option of the command that is given two values, of which one would be dropped. Those
- * in `lists`, which ends in NULL, count every use. */
-bool xo_poker_check_repeats(const xo_request *request, const xo_option *const *lists,
-                            xo_context *ctx);
-
 /* Reads chips or cash, and says how they were written. A share such as 50% or 1/2 is refused. */
 bool xo_poker_option_amount(xo_quantity *quantity, fmpq_t out, const xo_option *option,
                             const char *text, xo_context *ctx);

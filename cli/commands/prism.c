@@ -6,18 +6,21 @@ static const xo_option property_option = {
     .name = "property",
     .argument = "TEXT",
     .help = "a property to check; may be repeated",
+    .repeats = true,
 };
 
 static const xo_option properties_option = {
     .name = "properties",
     .argument = "FILE",
-    .help = "a file of properties to check",
+    .help = "a file of properties to check; may be repeated",
+    .repeats = true,
 };
 
 static const xo_option const_option = {
     .name = "const",
     .argument = "NAME=VALUE",
     .help = "values for open constants, as in N=16,MAX=2; may be repeated",
+    .repeats = true,
 };
 
 static const xo_option *const options[] = {&property_option, &properties_option, &const_option,

@@ -7,6 +7,7 @@ const xo_option xo_set_option = {
     .name = "set",
     .argument = "NAME=EXPR",
     .help = "replace or add a definition; may be repeated",
+    .repeats = true,
 };
 
 static const xo_option graph_option = {
@@ -45,6 +46,10 @@ static bool read_shard(xo_shard *shard, const xo_request *request, xo_context *c
                    "--shard takes I/N, with I from 1 to N and N up to the limit of %d, not '%s'",
                    MOST_SHARDS, value) ||
                xo_cure(ctx, "the first of eight parts is --shard 1/8");
+    }
+    if (xo_request_last(request, &graph_option)) {
+        return xo_fail(ctx, XO_INVALID, "--shard parts a table, and --graph writes none") ||
+               xo_cure(ctx, "keep one of them");
     }
     return strcmp(request->format->name, "csv") == 0 ||
            xo_fail(ctx, XO_INVALID, "parts in the format %s would not join into one table",

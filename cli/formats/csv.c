@@ -74,6 +74,7 @@ static void write_close(xo_writer *writer) {
 const xo_format xo_csv_format = {.name = "csv",
                                  .ending = ".csv",
                                  .holds_one_table = true,
+                                 .omits_methods = true,
                                  .state_size = sizeof(state),
                                  .head = write_head,
                                  .rows = write_rows,

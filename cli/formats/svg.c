@@ -30,8 +30,7 @@ static const char *entity_for(int32_t code) {
     case '\'':
         return "&#39;";
     default:
-        return (xo_is_control(code) && code != '\t') || code == 0xfffe || code == 0xffff ? "�"
-                                                                                         : NULL;
+        return xo_is_control(code) && code != '\t' ? "�" : NULL;
     }
 }
 
@@ -190,4 +189,5 @@ const xo_format xo_svg_format = {.name = "svg",
                                  .ending = ".svg",
                                  .draws_plots = true,
                                  .needs_plot = true,
+                                 .omits_methods = true,
                                  .close = write_document};

@@ -2,6 +2,7 @@
 
 #include "cli/formats/formats.h"
 #include "cli/request/values.h"
+#include "cli/streams/file.h"
 #include "lang/run.h"
 #include "lang/text/suggest.h"
 
@@ -28,7 +29,8 @@ xo_request xo_default_request(void) {
 
 static bool read_certificate(xo_request *request, const char *value, xo_context *ctx) {
     request->certificate = value;
-    return *value || xo_fail(ctx, XO_INVALID, "--certificate needs the name of a file");
+    return (*value && strcmp(value, "-") != 0) ||
+           xo_fail(ctx, XO_INVALID, "--certificate needs the name of a file");
 }
 
 static const xo_option digits_option, places_option;
@@ -89,7 +91,7 @@ static bool read_table(xo_request *request, const char *value, xo_context *ctx) 
 }
 
 static const xo_option format_option = {"format", "F", "how to write the report",
-                                        .read = read_format};
+                                        .read = read_format, .reports = true};
 static const xo_option output_option = {
     "output", "FILE", "write the report there, in the format of its ending", .read = read_output};
 
@@ -105,7 +107,7 @@ bool xo_settle_output(xo_request *request, xo_context *ctx) {
             request->format = *format;
         }
     }
-    return !request->certificate || strcmp(path, request->certificate) != 0 ||
+    return !request->certificate || !xo_same_file(path, request->certificate) ||
            xo_fail(ctx, XO_INVALID, "--output and --certificate both name %s", path) ||
            xo_cure(ctx, "give the report another name");
 }
@@ -152,31 +154,34 @@ static bool read_memory_limit(xo_request *request, const char *value, xo_context
            xo_cure(ctx, "for example: --memory-limit 500M or --memory-limit 2G");
 }
 
-static const xo_option digits_option = {
-    "digits", "N", "significant digits (default 12, unless the command says)", .read = read_digits};
+static const xo_option digits_option = {"digits", "N",
+                                        "significant digits (default 12, unless the command says)",
+                                        .read = read_digits, .reports = true};
 static const xo_option places_option = {"places", "N", "decimal places, instead of digits",
-                                        .read = read_places};
+                                        .read = read_places, .reports = true};
 
 #define SWITCH(field) .flag = offsetof(xo_request, field)
 
 const xo_option *const xo_common_options[] = {
     &digits_option,
     &places_option,
-    &(const xo_option){"exact", NULL, "give the fraction however long it is", SWITCH(goal.exact)},
+    &(const xo_option){"exact", NULL, "give the fraction however long it is", SWITCH(goal.exact),
+                       .reports = true},
     &(const xo_option){"explain", NULL,
                        "say which methods gave each result, and what bounds their error",
-                       SWITCH(explain)},
+                       SWITCH(explain), .reports = true},
     &(const xo_option){"certificate", "FILE", "also write the evidence, for exactodds-verify",
-                       .read = read_certificate},
-    &(const xo_option){"strict", NULL, "pass only the claims that hold", SWITCH(strict)},
+                       .read = read_certificate, .reports = true},
+    &(const xo_option){"strict", NULL, "pass only the claims that hold", SWITCH(strict),
+                       .reports = true},
     &format_option,
     &output_option,
     &(const xo_option){"bounds", NULL, "add columns with the proven bounds of each number",
-                       SWITCH(bounds)},
+                       SWITCH(bounds), .reports = true},
     &(const xo_option){"fractions", NULL, "add a column with the fraction of each exact number",
-                       SWITCH(fractions)},
+                       SWITCH(fractions), .reports = true},
     &(const xo_option){"only-table", "N", "write only the Nth of the report's tables",
-                       .read = read_table},
+                       .read = read_table, .reports = true},
     &(const xo_option){"encoding", "NAME", "of the files read (default UTF-8)",
                        .read = read_encoding},
     &(const xo_option){"threads", "N", "threads to use (default: one for each processor)",

@@ -15,7 +15,9 @@ typedef struct {
     /* Checks the value and stores it. NULL for an option that its command reads later, with
      * xo_request_values. */
     bool (*read)(xo_request *request, const char *value, xo_context *ctx);
-    size_t flag; /* the offset of a bool in the request that the option sets; 0 for none */
+    size_t flag;  /* the offset of a bool in the request that the option sets; 0 for none */
+    bool repeats; /* each value counts; any other option takes only one */
+    bool reports; /* it says how to give results, so it does nothing to a document */
 } xo_option;
 
 typedef struct {
@@ -48,6 +50,7 @@ typedef struct {
     bool has_extras;  /* always gives bounds and fractions, so it needs no columns for them */
     bool draws_plots; /* any other format gets their points, as the last tables */
     bool needs_plot;
+    bool omits_methods; /* has no place for what --explain adds */
     size_t state_size;
     void (*open)(xo_writer *writer);
     /* `fresh` holds only what is not yet written, and no tables. Results come before the table that

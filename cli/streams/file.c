@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -41,13 +42,55 @@ static bool refuse(const xo_file *file, xo_status status, xo_context *ctx) {
     return xo_fail(ctx, status, "cannot write %s: %s", file->path, strerror(errno));
 }
 
+static bool same_inode(const struct stat *a, const struct stat *b) {
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+static bool stat_folder(struct stat *folder, const char *path) {
+    char *copy = xo_string_copy(path);
+    const bool ok = stat(dirname(copy), folder) == 0;
+    xo_free(copy);
+    return ok;
+}
+
+static const char *last_part(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+bool xo_same_file(const char *a, const char *b) {
+    struct stat first;
+    struct stat second;
+    if (stat(a, &first) == 0 && stat(b, &second) == 0) {
+        return S_ISREG(first.st_mode) && same_inode(&first, &second);
+    }
+    return strcmp(last_part(a), last_part(b)) == 0 && stat_folder(&first, a) &&
+           stat_folder(&second, b) && same_inode(&first, &second);
+}
+
+/* Standard output or error, if it goes to that file; else -1. */
+static int stream_to(const struct stat *file) {
+    for (int descriptor = STDOUT_FILENO; descriptor <= STDERR_FILENO; descriptor++) {
+        struct stat stream;
+        if (fstat(descriptor, &stream) == 0 && same_inode(&stream, file)) {
+            return descriptor;
+        }
+    }
+    return -1;
+}
+
 bool xo_file_open(xo_file *file, const char *path, xo_context *ctx) {
     *file = (xo_file){.path = path};
     struct stat old;
     const bool exists = stat(path, &old) == 0;
-    if (exists && !S_ISREG(old.st_mode)) {
-        file->descriptor = open(path, O_WRONLY | O_CLOEXEC);
+    const int stream = exists ? stream_to(&old) : -1;
+    if (stream >= 0 || (exists && !S_ISREG(old.st_mode))) {
+        file->descriptor = stream >= 0 ? dup(stream) : open(path, O_WRONLY | O_CLOEXEC);
         return file->descriptor >= 0 || refuse(file, XO_INVALID, ctx);
+    }
+    /* Renaming asks only for the folder's permission, and would replace a protected file. */
+    if (exists && access(path, W_OK) != 0) {
+        return refuse(file, XO_INVALID, ctx);
     }
     char *resolved = realpath(path, NULL);
     xo_text draft = {0};

@@ -5,7 +5,7 @@
 #include "exact/context.h"
 
 /* It is written under another name in the same folder, and takes its own when it is complete. A
- * device or a pipe, which cannot be replaced, is written directly. */
+ * device, a pipe, or the file that a standard stream goes to is written directly. */
 typedef struct xo_file {
     const char *path;
     char *target; /* the path without its links */
@@ -13,6 +13,9 @@ typedef struct xo_file {
     int descriptor;
     struct xo_file *_Atomic older; /* the next of the files that have a draft */
 } xo_file;
+
+/* Whether the paths lead to one regular file, which need not exist yet. */
+bool xo_same_file(const char *a, const char *b);
 
 /* Call xo_file_close exactly once after this succeeds. */
 bool xo_file_open(xo_file *file, const char *path, xo_context *ctx);

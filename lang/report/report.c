@@ -126,6 +126,7 @@ void xo_report_clear(xo_report *report) {
     xo_free(report->plots.items);
     xo_free(report->sheet);
     xo_free(report->document);
+    xo_free(report->idle_settings);
     *report = (xo_report){0};
 }
 

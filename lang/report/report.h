@@ -111,8 +111,9 @@ struct xo_report {
     XO_ARRAY(xo_table) tables;
     XO_ARRAY(xo_failure) problems; /* one for each table with cells that are not settled */
     XO_ARRAY(xo_plot) plots;
-    char *sheet;    /* the text that was run, or NULL */
-    char *document; /* what a command gives instead of results, to be written as it is */
+    char *sheet;         /* the text that was run, or NULL */
+    char *document;      /* what a command gives instead of results, to be written as it is */
+    char *idle_settings; /* the names that were set and that nothing uses, or NULL */
 };
 
 void xo_report_lock(const xo_report *report);
@@ -122,7 +123,7 @@ void xo_report_unlock(const xo_report *report);
 #define XO_REPORT_PUSH(report, list, entry)                                                        \
     (xo_report_lock(report), *XO_PUSH((report)->list) = (entry), xo_report_unlock(report))
 
-/* Makes the text, which the report then owns, its `sheet` or its `document`. */
+/* Makes the text, which the report then owns, one of its strings. */
 void xo_report_set_text(xo_report *report, char **field, char *text);
 
 void xo_result_clear(xo_result *result);

@@ -15,6 +15,7 @@ void xo_sheet_clear(xo_sheet *sheet) {
         xo_source_clear(&sheet->included.items[i]->source);
     }
     xo_free(sheet->included.items);
+    xo_free((void *)sheet->words.items);
     xo_free(sheet->definitions.items);
     xo_free(sheet->statements.items);
     xo_free(sheet->assumptions.items);
@@ -68,6 +69,9 @@ xo_node *xo_node_new(xo_sheet *sheet, xo_node_kind kind, xo_span span, xo_node *
     for (size_t i = 0; children && i < count; i++) {
         node->children[i] = children[i];
         node->height = FLINT_MAX(node->height, children[i] ? children[i]->height + 1 : 0);
+    }
+    if (kind == XO_NODE_NAME || kind == XO_NODE_TEXT) {
+        *XO_PUSH(sheet->words) = node;
     }
     return node;
 }

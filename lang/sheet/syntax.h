@@ -124,8 +124,9 @@ typedef struct {
     XO_ARRAY(const char *) choices;
     XO_ARRAY(xo_number *) numbers;
     XO_ARRAY(xo_included *) included;
-    const char *encoding;         /* of the files that it names; NULL for UTF-8 */
-    struct xo_datasets *datasets; /* the tables that it has read, which the run owns */
+    XO_ARRAY(const xo_node *) words; /* every name and text, also of what was replaced or dropped */
+    const char *encoding;            /* of the files that it names; NULL for UTF-8 */
+    struct xo_datasets *datasets;    /* the tables that it has read, which the run owns */
     xo_index definition_index;
     xo_arena arena;
 } xo_sheet;

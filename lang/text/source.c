@@ -98,19 +98,22 @@ static bool decode(xo_source *source, const char *name, const xo_text *bytes, co
     return ok;
 }
 
-static bool check_spared(FILE *file, xo_context *ctx) {
-    struct stat read;
+static bool check_spared(const struct stat *input, xo_context *ctx) {
     struct stat written;
-    const bool regular = fstat(fileno(file), &read) == 0 && S_ISREG(read.st_mode);
-    for (size_t i = 0; regular && i < XO_COUNT(ctx->written); i++) {
+    for (size_t i = 0; S_ISREG(input->st_mode) && i < XO_COUNT(ctx->written); i++) {
         if (ctx->written[i] && stat(ctx->written[i], &written) == 0 &&
-            read.st_dev == written.st_dev && read.st_ino == written.st_ino) {
-            return xo_fail(ctx, XO_INVALID, "this command would replace %s, which it also reads",
+            input->st_dev == written.st_dev && input->st_ino == written.st_ino) {
+            return xo_fail(ctx, XO_INVALID, "this command would replace %s, which is its input",
                            ctx->written[i]) ||
                    xo_cure(ctx, "give the report or the certificate another name");
         }
     }
     return true;
+}
+
+bool xo_check_input_path(const char *path, xo_context *ctx) {
+    struct stat input;
+    return stat(path, &input) != 0 || check_spared(&input, ctx);
 }
 
 bool xo_source_from_file(xo_source *source, const char *path, const char *encoding,
@@ -123,9 +126,10 @@ bool xo_source_from_file(xo_source *source, const char *path, const char *encodi
     while (file && !feof(file) && !ferror(file) && text.length <= XO_MOST_FILE_BYTES) {
         xo_text_append(&text, block, fread(block, 1, sizeof block, file));
     }
+    struct stat input;
     const bool ok =
-        file && !ferror(file)
-            ? check_spared(file, ctx) &&
+        file && !ferror(file) && fstat(fileno(file), &input) == 0
+            ? check_spared(&input, ctx) &&
                   decode(source, standard_input ? "standard input" : path, &text, encoding, ctx)
             : xo_fail(ctx, XO_INVALID, "cannot read %s: %s", path, strerror(errno));
     if (ok) {
@@ -184,8 +188,7 @@ static void copy_excerpt(xo_place *place, xo_span span) {
     place->caret_width = 0;
     while (*at && *at != '\n' && text.length < EXCERPT_BYTES) {
         const xo_character character = xo_character_at(at);
-        const bool control =
-            character.code < ' ' || (character.code >= 0x7f && character.code < 0xa0);
+        const bool control = xo_is_control(character.code);
         const char *shown = !control ? at : character.code == '\t' ? " " : "?";
         const size_t length = control ? 1 : character.length;
         xo_text_append(&text, shown, length);

@@ -33,6 +33,9 @@ bool xo_source_from_file(xo_source *source, const char *path, const char *encodi
                          xo_context *ctx);
 void xo_source_clear(xo_source *source);
 
+/* Fails if the file is, under any name, one that the caller will replace. */
+bool xo_check_input_path(const char *path, xo_context *ctx);
+
 /* The path as seen from the folder of the source's file, if it has one. For xo_free. */
 char *xo_path_beside(const xo_source *source, const char *path);
 

@@ -85,3 +85,27 @@ TEST(help_and_version) {
     assert_exit(run, 0);
     assert_has(run.out, "--set NAME=EXPR");
 }
+
+TEST(an_option_is_not_dropped_or_taken_for_a_value) {
+    check_refusal(RUN("eval", "pi", "--digits", "3", "--digits=4"), 2, "--digits is given twice");
+    check_answer(RUN("eval", "pi", "--digits", "3", "--digits=3"), "≈ 3.14\n");
+    check_refusal(RUN("icm", "--stacks", "1,2", "--stacks", "3", "--payouts", "5"), 2, "twice");
+    check_refusal(RUN("eval", "a", "--set", "a=1", "--set", "a=2"), 2, "set twice");
+    check_refusal(RUN("eval", "1", "--output", "--exact"), 2, "--output needs a value");
+    check_refusal(RUN("eval", "1", "--certificate", "-"), 2, "name of a file");
+    check_refusal(RUN("refine", "a.csv", "--budget", "90%"), 2, "not a percentage");
+    check_refusal(RUN("help", "icm", "--as", "man"), 2, "whole program");
+    check_refusal(RUN("run", "a.odds", "--graph=s", "--shard=1/2", "--format=csv"), 2, "--graph");
+}
+
+static void check_note(program_run run, const char *part) {
+    assert_exit(run, 0);
+    assert_has(run.err, part);
+}
+
+TEST(an_option_with_no_effect_gets_a_note) {
+    check_note(RUN("example", "--format", "json"), "--format has no effect");
+    check_note(RUN_SHEET("state s { stop }", "--graph=s", "--digits=3"), "--digits has no effect");
+    check_note(RUN("eval", "1", "--explain", "--format", "csv"), "--explain has no effect");
+    check_note(RUN_SHEET("p = 1\nf(p) = p\nshow f(2)", "--set", "p=3"), "nothing uses p");
+}

@@ -45,6 +45,45 @@ TEST(neither_report_nor_certificate_replaces_a_file_that_is_read) {
                      "2\nshow 1");
 }
 
+TEST(no_output_replaces_a_file_that_is_only_named) {
+    static const char *const rows[][3] = {
+        /* the sheet, what to do first, and more options */
+        {"rows = read(\"out.csv\")\nshow 1", "", ""},
+        {"rows = read(\"out.csv\")\nshow rows", "", "--set rows=3"},
+        {"show if true then 1 else read(\"./out.csv\")", "", ""},
+        {"rows = 1\nshow 2", "", "--set 'rows=read(\"out.csv\")'"},
+        {"rows = read(\"link\")\nshow 1", "ln -s out.csv link;", ""},
+        {"rows = read(\"link\")\nshow 1", "ln out.csv link;", ""},
+        {"rows = read(column = \"a\", file = \"out.csv\")\nshow 1", "", ""},
+        {"name = \"out.csv\"\nf(x) = read(x)\nshow 1", "", "--set name=3"},
+        {"include \"d/i\"\nshow 1", "mkdir d; echo 'show read(\"../out.csv\")' >d/i;", ""},
+        {"include \"d/i\"\nx = f(\"../out.csv\")\nshow 1", "mkdir d; echo 'f(x) = read(x)' >d/i;",
+         ""},
+        {"rows = read(read(\"list\")[0][\"file\"])\nshow 1", "printf 'file,n\\nout.csv,1' >list;",
+         ""},
+    };
+    for (size_t i = 0; i < 2 * XO_COUNT(rows); i++) {
+        const char *const *row = rows[i / 2];
+        xo_text script = {0};
+        xo_text_format(
+            &script, "%s $0 run s.odds --%s out.csv %s 2>&1 | grep -c 'would replace'; cat out.csv",
+            row[1], i % 2 ? "output" : "certificate", row[2]);
+        const char *out = shell(row[0], script.bytes);
+        ck_assert_msg(strcmp(out, "1\nold\n") == 0, "%s gave %s", row[0], out);
+        xo_text_clear(&script);
+    }
+    ck_assert_str_eq(shell("x = read(\"other.csv\", \"out.csv\")\nshow 1", WRITE "; cat out.csv"),
+                     "name,value\n1,1\n");
+}
+
+TEST(one_output_does_not_replace_another) {
+    ck_assert_str_eq(shell("show 1", WRITE "--certificate ./out.csv" LOOK), "2\n" UNTOUCHED);
+    ck_assert_str_eq(shell("show 1", "$0 run s.odds --output new --certificate ./new" LOOK),
+                     "2\n" UNTOUCHED);
+    ck_assert_str_eq(shell("show 1", "$0 eval 7 --output /dev/stdout >>out.csv; cat out.csv"),
+                     "old\n7\n");
+}
+
 TEST(json_stays_valid_after_a_failure_in_a_table) {
     const program_run run = RUN_SHEET(FAILS_MIDWAY, "--format", "json");
     assert_exit(run, 2);
