@@ -43,7 +43,7 @@ static column_layout measure_column(const layout *l, size_t column) {
 
 /* A sheet's variables or else the first column, as far as they leave room for another. */
 static size_t count_labels(const layout *l) {
-    const size_t wanted = FLINT_MAX(l->table->variables, 1);
+    const size_t wanted = FLINT_MIN(FLINT_MAX(l->table->variables, 1), l->table->columns.count);
     size_t used = MOST_UNWRAPPED + COLUMN_GAP;
     size_t labels = 0;
     while (labels < wanted && (used += l->columns[labels].width + COLUMN_GAP) <= LINE_WIDTH) {
@@ -67,7 +67,7 @@ static size_t end_of_columns(const layout *l, size_t first) {
 }
 
 static size_t row_count(const xo_table *table) {
-    return table->cells.count / table->columns.count;
+    return table->columns.count > 0 ? table->cells.count / table->columns.count : 0;
 }
 
 /* One past the last of the rows from `first` that fit on a page. */

@@ -85,7 +85,9 @@ static void add_extra_cells(xo_view *view, const xo_result *cell, const xo_reque
 }
 
 xo_view xo_view_with_extras(const xo_table *table, const bool *figures, const xo_request *request) {
-    xo_view view = {.table = {.title = table->title, .continued = table->continued}};
+    xo_view view = {.table = {.title = table->title,
+                              .continued = table->continued,
+                              .variables = table->variables}};
     for (size_t c = 0; c < table->columns.count; c++) {
         *XO_PUSH(view.table.columns) = table->columns.items[c];
         if (figures[c]) {
