@@ -37,6 +37,11 @@ bool xo_option_read_amount(fmpq_t out, const char *name, const char *value, xo_c
         return xo_fail(ctx, cause.status, "in --%s, %s", name, cause.message) ||
                xo_cure(ctx, "%s", cause.cure);
     }
+    if (quantity.fraction && quantity.scaled) {
+        return xo_fail(ctx, XO_INVALID, "in --%s, the scale of %.60s has two readings", name,
+                       value) ||
+               xo_cure(ctx, "write the amount without a fraction, as in 500 or 0.5k");
+    }
     return fmpq_sgn(out) >= 0 || xo_fail(ctx, XO_INVALID, "--%s %.60s is negative", name, value) ||
            xo_cure(ctx, "give 0 or more");
 }

@@ -94,6 +94,7 @@ TEST(an_option_is_not_dropped_or_taken_for_a_value) {
     check_refusal(RUN("eval", "1", "--output", "--exact"), 2, "--output needs a value");
     check_refusal(RUN("eval", "1", "--certificate", "-"), 2, "name of a file");
     check_refusal(RUN("refine", "a.csv", "--budget", "90%"), 2, "not a percentage");
+    check_refusal(RUN("refine", "a.csv", "--budget", "1/2k"), 2, "two readings");
     check_refusal(RUN("help", "icm", "--as", "man"), 2, "whole program");
     check_refusal(RUN("run", "a.odds", "--graph=s", "--shard=1/2", "--format=csv"), 2, "--graph");
 }
