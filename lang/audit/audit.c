@@ -432,7 +432,7 @@ static bool run_checks(void *data, xo_evaluator *evaluator) {
         xo_number_init(&job->columns[i].printed_sum);
     }
     xo_printed_init(&job->printed, evaluator->sheet);
-    bool ok = true;
+    bool ok = xo_checks_require_one_reading(&job->checks, evaluator->sheet, evaluator->ctx);
     for (size_t i = 0; ok && i < checked_count(&job->checks); i++) {
         ok = read_checked(job, checked_column(&job->checks, i), evaluator->ctx);
     }

@@ -2,6 +2,7 @@
 
 #include "exact/stack.h"
 #include "lang/builtins/catalogue.h"
+#include "lang/sheet/dependence.h"
 #include "lang/sheet/parse.h"
 
 typedef struct {
@@ -152,5 +153,46 @@ bool xo_checks_parse(xo_checks *checks, xo_sheet *sheet, xo_context *ctx) {
         ok = parse_check(&in, checks->audit->checks[i]);
     }
     xo_free(in.locals.items);
+    return ok;
+}
+
+static bool names_input(const xo_checks *checks, const char *name, xo_context *ctx) {
+    const xo_audit *audit = checks->audit;
+    if (audit->down) {
+        return strcmp(name, audit->down) == 0 || strcmp(name, audit->across) == 0;
+    }
+    size_t column = 0;
+    bool input = xo_data_find(&column, checks->data->table, name, ctx);
+    for (size_t i = 0; i < audit->check_count; i++) {
+        input = input && checks->all[i].column != column;
+    }
+    return input;
+}
+
+bool xo_checks_require_one_reading(const xo_checks *checks, const xo_sheet *sheet,
+                                   xo_context *ctx) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < sheet->definitions.count; i++) {
+        const xo_definition *value = &sheet->definitions.items[i];
+        if (value->is_state || value->parameter_count > 0 ||
+            !names_input(checks, value->name, ctx)) {
+            continue;
+        }
+        bool *rests = XO_NEW(bool, sheet->definitions.count);
+        rests[i] = true;
+        xo_mark_dependents(rests, sheet);
+        for (size_t j = 0; ok && j < checks->audit->check_count; j++) {
+            ok = !rests[checks->all[j].definition] ||
+                 xo_fail_at(ctx, value->span,
+                            "the check of %s rests on this %s, which the table's %s may or may not "
+                            "be meant to replace",
+                            checks->all[j].name, value->name, value->name) ||
+                 xo_cure(
+                     ctx,
+                     "to use the table's, pass %s on as an argument; to keep this one, rename it",
+                     value->name);
+        }
+        xo_free(rests);
+    }
     return ok;
 }

@@ -35,4 +35,8 @@ typedef struct {
 /* Adds a definition to the sheet for each check, before its names are resolved. */
 bool xo_checks_parse(xo_checks *checks, xo_sheet *sheet, xo_context *ctx);
 
+/* Refuses a formula that rests on a definition with the name of an input column. The sheet's names
+ * are resolved. */
+bool xo_checks_require_one_reading(const xo_checks *checks, const xo_sheet *sheet, xo_context *ctx);
+
 #endif

@@ -72,6 +72,14 @@ TEST(faults_of_includes_name_their_files) {
                 "circle");
 }
 
+TEST(an_audit_does_not_pass_over_a_column_for_a_definition) {
+    const char *const *files =
+        WORDS("t.csv", "p,wait\n0.5,2\n", "m.odds", "p = 1/6\nw = 1 / p\nf(p) = 1 / p\n");
+    assert_told(WITH(files, "audit", "t.csv", "--sheet", "m.odds", "--check", "wait = w"),
+                "the table's p");
+    assert_exit(WITH(files, "audit", "t.csv", "--sheet", "m.odds", "--check", "wait = f(p)"), 0);
+}
+
 TEST(an_audit_gives_each_cell_its_verdict) {
     /* 2/3 and 200/3, then 1/3 and 100/3, then 1/8 and 100/8. */
     const program_run run = WITH(
