@@ -14,8 +14,10 @@ enum {
 };
 
 void xo_context_init(xo_context *ctx) {
-    *ctx = (xo_context){
-        .effort = xo_effort_first(DEFAULT_ACCURACY), .threads = 1, .stack_bytes = LARGE_STACK};
+    *ctx = (xo_context){.effort = xo_effort_first(DEFAULT_ACCURACY),
+                        .threads = 1,
+                        .most_states = XO_MOST_STATES,
+                        .stack_bytes = LARGE_STACK};
 }
 
 xo_effort xo_effort_first(slong accuracy) {

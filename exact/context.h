@@ -62,6 +62,7 @@ typedef struct {
     const char *task; /* such as "building states"; NULL when nothing long is under way */
     uint64_t done;
     uint64_t total; /* 0 when unknown */
+    bool warns;     /* the task names a reason why it may never end */
 } xo_progress;
 
 /* Called many times a second during long work. Returns NULL to go on, or the reason to stop. */
@@ -70,6 +71,7 @@ typedef const char *(*xo_watcher)(void *data, const xo_progress *progress);
 typedef struct {
     xo_effort effort;
     int threads;
+    uint32_t most_states; /* of one game: XO_MOST_STATES, unless a test lowers it */
     xo_watcher watcher;
     void *watcher_data;
     xo_progress progress;  /* long tasks keep this up to date */

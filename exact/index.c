@@ -2,30 +2,11 @@
 
 enum { FIRST_CAPACITY = 16 };
 
-static uint32_t shorten(uint64_t hash) {
-    return (uint32_t)(xo_hash_mix(hash, 0) >> 32);
-}
-
-uint32_t xo_index_find(const xo_index *index, uint64_t hash, xo_index_match match,
-                       const void *key) {
-    if (index->count == 0) {
-        return XO_ABSENT;
-    }
-    const uint32_t wanted = shorten(hash);
-    const size_t mask = index->capacity - 1;
-    for (size_t at = wanted & mask; index->slots[at].successor; at = (at + 1) & mask) {
-        if (index->slots[at].hash == wanted && match(key, index->slots[at].successor - 1)) {
-            return index->slots[at].successor - 1;
-        }
-    }
-    return XO_ABSENT;
-}
-
 static void place(xo_index *index, xo_index_slot slot) {
     const size_t mask = index->capacity - 1;
     size_t at = slot.hash & mask;
     while (index->slots[at].successor) {
-        at = (at + 1) & mask;
+        at = (at + XO_INDEX_STRIDE) & mask;
     }
     index->slots[at] = slot;
 }
@@ -42,7 +23,7 @@ void xo_index_add(xo_index *index, uint64_t hash, uint32_t item) {
         }
         xo_free(old.slots);
     }
-    place(index, (xo_index_slot){shorten(hash), item + 1});
+    place(index, (xo_index_slot){xo_index_shorten(hash), item + 1});
     index->count++;
 }
 

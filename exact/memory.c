@@ -12,13 +12,9 @@ void xo_free(void *memory) {
     flint_free(memory);
 }
 
-void *xo_make_room(void *items, size_t count, size_t *capacity, size_t size) {
-    if (count == *capacity) {
-        *capacity = count ? 2 * count : FIRST_CAPACITY;
-        items = flint_realloc(items, *capacity * size);
-    }
-    memset((char *)items + count * size, 0, size);
-    return items;
+void *xo_grow(void *items, size_t *capacity, size_t size) {
+    *capacity = *capacity ? 2 * *capacity : FIRST_CAPACITY;
+    return flint_realloc(items, *capacity * size);
 }
 
 void *xo_arena_take(xo_arena *arena, size_t size) {

@@ -24,7 +24,13 @@ void xo_free(void *memory);
     ((array).items = xo_make_room((array).items, (array).count, &(array).capacity,                 \
                                   sizeof(__typeof__(*(array).items))),                             \
      &(array).items[(array).count++])
-void *xo_make_room(void *items, size_t count, size_t *capacity, size_t size);
+void *xo_grow(void *items, size_t *capacity, size_t size);
+
+static inline void *xo_make_room(void *items, size_t count, size_t *capacity, size_t size) {
+    items = count == *capacity ? xo_grow(items, capacity, size) : items;
+    memset((char *)items + count * size, 0, size);
+    return items;
+}
 
 /* Zeroed blocks that are all released together; a zeroed arena is empty. */
 typedef struct {

@@ -8,6 +8,7 @@
 /* Set `product` and leave the rest zeroed. */
 typedef struct {
     bool product;
+    fmpz_t integers; /* of a sum: the terms that are short integers, which need no tree */
     uint64_t count;
     XO_ARRAY(xo_number) parts; /* one for each set bit of the count, the largest first */
 } xo_accumulator;

@@ -279,22 +279,13 @@ const char *xo_relation_sign(xo_relation relation) {
     return signs[relation];
 }
 
-static bool relation_allows(xo_relation relation, int sign) {
-    static const bool allows[][3] = {
-        [XO_LESS] = {true, false, false},    [XO_AT_MOST] = {true, true, false},
-        [XO_EQUAL] = {false, true, false},   [XO_UNEQUAL] = {true, false, true},
-        [XO_AT_LEAST] = {false, true, true}, [XO_GREATER] = {false, false, true},
-    };
-    return allows[relation][sign + 1];
-}
-
 bool xo_number_relate(bool *truth, const xo_number *a, xo_relation relation, const xo_number *b,
                       xo_context *ctx) {
     xo_doubt doubt = 0;
     const sign_range signs = signs_of_difference(&doubt, a, b, ctx);
-    *truth = relation_allows(relation, signs.least);
+    *truth = xo_relation_allows(relation, signs.least);
     for (int sign = signs.least + 1; sign <= signs.greatest; sign++) {
-        if (relation_allows(relation, sign) != *truth) {
+        if (xo_relation_allows(relation, sign) != *truth) {
             return xo_imprecise(ctx, doubt, "the two sides are too close to tell apart");
         }
     }

@@ -30,6 +30,16 @@ typedef enum { XO_LESS, XO_AT_MOST, XO_EQUAL, XO_UNEQUAL, XO_AT_LEAST, XO_GREATE
 /* "<", "<=" and so on. */
 const char *xo_relation_sign(xo_relation relation);
 
+/* Whether the relation holds between two numbers whose difference has the sign -1, 0 or 1. */
+static inline bool xo_relation_allows(xo_relation relation, int sign) {
+    static const bool allows[][3] = {
+        [XO_LESS] = {true, false, false},    [XO_AT_MOST] = {true, true, false},
+        [XO_EQUAL] = {false, true, false},   [XO_UNEQUAL] = {true, false, true},
+        [XO_AT_LEAST] = {false, true, true}, [XO_GREATER] = {false, false, true},
+    };
+    return allows[relation][sign + 1];
+}
+
 static inline void xo_number_init(xo_number *x) {
     *x = (xo_number){.fraction = {{0, 1}}};
 }
@@ -52,6 +62,12 @@ static inline void xo_number_drop_ball(xo_number *x) {
 
 static inline bool xo_number_is_exact(const xo_number *x) {
     return x->doubt == 0;
+}
+
+/* Whether it is exact and owns no memory, so that assigning it copies it. */
+static inline bool xo_number_is_short(const xo_number *x) {
+    return x->doubt == 0 && !COEFF_IS_MPZ(*fmpq_numref(x->fraction)) &&
+           !COEFF_IS_MPZ(*fmpq_denref(x->fraction));
 }
 
 /* These three are true only of exact numbers. */

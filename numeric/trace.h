@@ -67,6 +67,11 @@ bool xo_trace_is_wanted(const xo_number *numbers, size_t count, const xo_context
 void xo_trace_comparison(bool truth, const xo_number *a, xo_relation relation, const xo_number *b,
                          const xo_context *ctx);
 
+/* The step of the latest comparison; 0 if it left none. */
+static inline xo_step xo_latest_truth(const xo_context *ctx) {
+    return xo_tracing(ctx) ? ctx->trace->latest_truth : 0;
+}
+
 /* 0 for no record, 1 while folding, and 2 for every step. What is kept at one detail cannot serve
  * at a higher one, since its steps would be missing. */
 static inline int xo_trace_detail(const xo_context *ctx) {

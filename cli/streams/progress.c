@@ -14,6 +14,7 @@
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static double next_drawing = QUIET_SECONDS;
 static bool drawn;
+static bool warned;
 
 static void draw(const xo_progress *progress, double seconds) {
     char count[64] = "";
@@ -34,6 +35,9 @@ void xo_progress_show(const xo_progress *progress, double seconds) {
         next_drawing = seconds + REDRAW_SECONDS;
         if (xo_is_terminal(STDERR_FILENO)) {
             draw(progress, seconds);
+        } else if (progress->warns && !warned) {
+            fprintf(stderr, "exactodds: still %s\n", progress->task);
+            warned = true;
         }
     }
     pthread_mutex_unlock(&lock);

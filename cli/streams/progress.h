@@ -4,7 +4,8 @@
 
 #include "exact/context.h"
 
-/* Replaces the line, unless the run has just begun or the line was just drawn. */
+/* Replaces the line, unless the run has just begun or the line was just drawn. Anything but a
+ * terminal gets only the first task that warns. */
 void xo_progress_show(const xo_progress *progress, double seconds);
 
 /* Erases the line for good. */

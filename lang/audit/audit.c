@@ -1,7 +1,7 @@
 #include "lang/audit/audit.h"
 
 #include "lang/audit/checks.h"
-#include "lang/eval/evaluate.h"
+#include "lang/machine/machine.h"
 #include "lang/statements/claim.h"
 #include "lang/table/quantity.h"
 
@@ -344,7 +344,7 @@ static bool check_rows(audit_job *job, xo_context *ctx) {
         if (!xo_data_lines_up(data->table, job->row)) {
             *XO_PUSH(job->unchecked) = job->line;
         }
-        ctx->progress = (xo_progress){"checking rows", job->row, rows};
+        ctx->progress = (xo_progress){"checking rows", job->row, .total = rows};
         ok = xo_work(ctx, 1) && check_row(job);
     }
     ctx->progress = (xo_progress){0};

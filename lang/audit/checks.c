@@ -2,7 +2,7 @@
 
 #include "exact/stack.h"
 #include "lang/builtins/catalogue.h"
-#include "lang/sheet/dependence.h"
+#include "lang/code/dependence.h"
 #include "lang/sheet/parse.h"
 
 typedef struct {

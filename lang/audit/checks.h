@@ -3,7 +3,7 @@
 #define XO_LANG_AUDIT_CHECKS_H
 
 #include "lang/audit/question.h"
-#include "lang/eval/dataset.h"
+#include "lang/machine/dataset.h"
 
 /* The column that stands for the variable across the top of a two-way table. */
 #define XO_ACROSS SIZE_MAX

@@ -1,6 +1,6 @@
 #include "lang/builtins/catalogue.h"
 
-#include "lang/eval/call.h"
+#include "lang/machine/machine.h"
 #include "numeric/counting.h"
 #include "numeric/powers.h"
 #include "numeric/require.h"
@@ -22,25 +22,46 @@ static bool apply_log(const xo_call *call) {
                 : xo_number_log(out, xo_call_number(call, 0), call->ctx);
 }
 
+static xo_word integer_abs(slong x, slong unused) {
+    (void)unused;
+    return FLINT_ABS(x);
+}
+
+static xo_word integer_itself(slong x, slong unused) {
+    (void)unused;
+    return x;
+}
+
+static xo_word integer_mod(slong a, slong b) {
+    if (b == 0) {
+        return XO_BOXED;
+    }
+    const slong rest = a % b;
+    return rest != 0 && (rest < 0) != (b < 0) ? rest + b : rest;
+}
+
 static const xo_builtin BUILTINS[] = {
     {.name = "abs",
      .parameters = {{.name = "x"}},
      .help = "The size of x, without its sign.",
      .example = "claim abs(-3/4) == 3/4",
      .records = true,
-     .of_one = xo_number_abs},
+     .of_one = xo_number_abs,
+     .of_integers = integer_abs},
     {.name = "floor",
      .parameters = {{.name = "x"}},
      .help = "The greatest whole number that is at most x.",
      .example = "claim floor(-2.5) == -3",
      .records = true,
-     .of_one = xo_number_floor},
+     .of_one = xo_number_floor,
+     .of_integers = integer_itself},
     {.name = "ceil",
      .parameters = {{.name = "x"}},
      .help = "The least whole number that is at least x.",
      .example = "claim ceil(2.1) == 3",
      .records = true,
-     .of_one = xo_number_ceil},
+     .of_one = xo_number_ceil,
+     .of_integers = integer_itself},
     {.name = "round",
      .parameters = {{.name = "x"}, {.name = "places", .optional = true}},
      .help = "x rounded to a whole number, or to decimal places. A tie goes away from zero.",
@@ -52,7 +73,8 @@ static const xo_builtin BUILTINS[] = {
      .help = "The remainder of a divided by b, which has the sign of b.",
      .example = "claim mod(-1, 6) == 5",
      .records = true,
-     .of_two = xo_number_mod},
+     .of_two = xo_number_mod,
+     .of_integers = integer_mod},
     {.name = "sqrt",
      .parameters = {{.name = "x"}},
      .help = "The square root, exact when it is a fraction.",

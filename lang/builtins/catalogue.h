@@ -2,7 +2,7 @@
 #ifndef XO_LANG_BUILTINS_CATALOGUE_H
 #define XO_LANG_BUILTINS_CATALOGUE_H
 
-#include "lang/sheet/builtin.h"
+#include "lang/code/builtin.h"
 
 extern const xo_builtin_group xo_arithmetic_builtins;
 extern const xo_builtin_group xo_list_builtins;

@@ -1,6 +1,6 @@
 #include "lang/builtins/catalogue.h"
 
-#include "lang/eval/call.h"
+#include "lang/machine/machine.h"
 #include "models/icm/bubble.h"
 #include "models/icm/deal.h"
 #include "numeric/require.h"

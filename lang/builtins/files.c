@@ -2,8 +2,8 @@
 #include "lang/builtins/files.h"
 
 #include "lang/builtins/catalogue.h"
-#include "lang/eval/call.h"
-#include "lang/eval/dataset.h"
+#include "lang/machine/dataset.h"
+#include "lang/machine/machine.h"
 
 #include <sys/stat.h>
 #include <unistd.h>

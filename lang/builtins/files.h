@@ -2,7 +2,7 @@
 #ifndef XO_LANG_BUILTINS_FILES_H
 #define XO_LANG_BUILTINS_FILES_H
 
-#include "lang/sheet/syntax.h"
+#include "lang/code/code.h"
 
 /* Fails if an output would replace a file that some `read` could open, even one that never runs.
  * Call it before names are resolved. */

@@ -1,8 +1,6 @@
 #include "lang/builtins/catalogue.h"
 
-#include "lang/eval/call.h"
-#include "lang/eval/evaluate.h"
-#include "lang/eval/loop.h"
+#include "lang/machine/machine.h"
 #include "lang/series/total.h"
 #include "numeric/accumulator.h"
 #include "numeric/sorting.h"
@@ -23,7 +21,7 @@ static bool total_of_items(const xo_call *call, bool product) {
     }
     xo_accumulator total = {.product = product};
     const bool ok = xo_each_item(
-        items, &(xo_visitor){accumulate, &total, XO_MOST_LOOP_STEPS, false}, call->frame);
+        items, &(xo_visitor){accumulate, &total, .most = XO_MOST_LOOP_STEPS}, call->frame);
     xo_accumulator_finish(xo_value_make_number(call->result), &total, call->ctx);
     return ok;
 }
@@ -57,20 +55,21 @@ static bool compete(xo_value *item, void *data, xo_frame *frame) {
     return so_far->better(&so_far->best->number, &so_far->best->number, &item->number, frame->ctx);
 }
 
-static bool extreme_of_items(const xo_call *call, contest among) {
+static bool apply_extreme(const xo_call *call) {
+    contest among = {call->result, call->node->builtin->of_two};
     return xo_each_item(call->node->children[0],
-                        &(xo_visitor){compete, &among, XO_MOST_LOOP_STEPS, false}, call->frame) &&
+                        &(xo_visitor){compete, &among, .most = XO_MOST_LOOP_STEPS}, call->frame) &&
            (among.best->kind != XO_VALUE_EMPTY ||
             xo_fail(call->ctx, XO_INVALID, "%s has no values to choose from", call->node->name) ||
             xo_cure(call->ctx, "a range a..b is empty when b is below a"));
 }
 
-static bool apply_min(const xo_call *call) {
-    return extreme_of_items(call, (contest){call->result, xo_number_min});
+static xo_word integer_min(slong a, slong b) {
+    return FLINT_MIN(a, b);
 }
 
-static bool apply_max(const xo_call *call) {
-    return extreme_of_items(call, (contest){call->result, xo_number_max});
+static xo_word integer_max(slong a, slong b) {
+    return FLINT_MAX(a, b);
 }
 
 typedef struct {
@@ -110,7 +109,7 @@ static bool try_turn(xo_value *item, void *data, xo_frame *frame) {
 
 static bool apply_least(const xo_call *call) {
     const xo_node *loop = call->node->children[0];
-    search job = {loop, call->result, {try_turn, &job, 0, false}, is_endless(loop), 0};
+    search job = {loop, call->result, {try_turn, &job, .most = 0}, is_endless(loop), 0};
     return xo_each_turn(job.loop, &job.visitor, call->frame) &&
            (job.visitor.done ||
             xo_fail(call->ctx, XO_INVALID, "no value of %s passes the test",
@@ -159,13 +158,17 @@ static const xo_builtin BUILTINS[] = {
      .help = "The least of a list, of a loop's values or of several arguments.",
      .example = "claim min(1, 0.6% + 6% * 17) == 1",
      .records = true,
-     .apply = apply_min},
+     .apply = apply_extreme,
+     .of_two = xo_number_min,
+     .of_integers = integer_min},
     {.name = "max",
      .parameters = {{.name = "items", .kind = XO_TAKES_ITEMS}},
      .help = "The greatest of a list, of a loop's values or of several arguments.",
      .example = "claim max(k * (10 - k) for k in 0..10) == 25",
      .records = true,
-     .apply = apply_max},
+     .apply = apply_extreme,
+     .of_two = xo_number_max,
+     .of_integers = integer_max},
     {.name = "least",
      .parameters = {{.name = "test for x in range", .kind = XO_TAKES_LOOP}},
      .help = "The first value in the range that passes the test. Each is tried in turn.",

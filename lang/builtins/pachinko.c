@@ -1,6 +1,6 @@
 #include "lang/builtins/catalogue.h"
 
-#include "lang/eval/call.h"
+#include "lang/machine/machine.h"
 #include "models/pachinko/pachinko.h"
 
 static xo_machine machine_of(const xo_call *call) {

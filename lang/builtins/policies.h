@@ -3,7 +3,7 @@
 #ifndef XO_LANG_BUILTINS_POLICIES_H
 #define XO_LANG_BUILTINS_POLICIES_H
 
-#include "lang/eval/call.h"
+#include "lang/machine/machine.h"
 
 /* Whether a call has only two arguments: a start, and the reward or goal that it aims for. */
 bool xo_asks_for_optimum(const xo_call *call);

@@ -1,6 +1,6 @@
 #include "lang/builtins/catalogue.h"
 
-#include "lang/eval/call.h"
+#include "lang/machine/machine.h"
 #include "models/distribution/hypergeometric.h"
 #include "models/distribution/interval.h"
 #include "models/distribution/quantile.h"

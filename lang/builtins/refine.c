@@ -1,6 +1,6 @@
 #include "lang/builtins/catalogue.h"
 
-#include "lang/eval/call.h"
+#include "lang/machine/machine.h"
 #include "lang/refine/methods.h"
 #include "numeric/require.h"
 #include "proofs/witness/climb.h"

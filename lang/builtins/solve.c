@@ -1,6 +1,6 @@
 #include "lang/builtins/catalogue.h"
 
-#include "lang/eval/call.h"
+#include "lang/machine/machine.h"
 #include "lang/solve/solve.h"
 
 static bool apply_solve(const xo_call *call) {

@@ -1,6 +1,6 @@
 #include "lang/builtins/catalogue.h"
 
-#include "lang/eval/call.h"
+#include "lang/machine/machine.h"
 #include "lang/states/spaces.h"
 
 enum { FEWEST_STEPS = 16, MOST_TRIED_STEPS = 4096 };

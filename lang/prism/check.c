@@ -1,7 +1,7 @@
 #include "lang/prism/check.h"
 
 #include "exact/stack.h"
-#include "lang/eval/memo.h"
+#include "lang/machine/memo.h"
 #include "lang/prism/property.h"
 
 typedef struct {

@@ -1,9 +1,9 @@
 #include "lang/prove/translate.h"
 
 #include "exact/stack.h"
-#include "lang/eval/evaluate.h"
-#include "lang/sheet/builtin.h"
-#include "lang/sheet/dependence.h"
+#include "lang/code/builtin.h"
+#include "lang/code/dependence.h"
+#include "lang/machine/machine.h"
 
 typedef struct {
     xo_problem *problem;

@@ -2,7 +2,7 @@
 #ifndef XO_LANG_PROVE_TRANSLATE_H
 #define XO_LANG_PROVE_TRANSLATE_H
 
-#include "lang/eval/frame.h"
+#include "lang/machine/evaluator.h"
 #include "proofs/problem.h"
 
 /* The problem gets all of the sheet's assumptions. A part that a proof cannot hold is

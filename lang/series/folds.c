@@ -1,7 +1,7 @@
 #include "lang/series/folds.h"
 
 #include "exact/stack.h"
-#include "lang/eval/loop.h"
+#include "lang/machine/machine.h"
 #include "lang/series/running.h"
 #include "lang/series/signs.h"
 #include "lang/series/total.h"
@@ -68,10 +68,9 @@ const xo_sequence *xo_translate_along(const xo_node *loop, size_t clause, xo_lin
 }
 
 static bool take_turn(xo_value *item, void *data, xo_frame *frame) {
+    (void)item;
+    (void)frame;
     folding *job = data;
-    xo_value *slot = &frame->slots[job->loop->children[job->clause]->index];
-    xo_value_clear(slot);
-    xo_value_copy(slot, item);
     return take(job, translate_rest(job->loop, job->clause, job->fold, job->scope));
 }
 
@@ -194,7 +193,9 @@ static const xo_sequence *translate_clause(folding job) {
         form = translate_range(job, values);
     } else if (xo_node_moves(values, job.scope)) {
         form = xo_reader_refuse(job.scope->reader, "it is a list that changes with the index");
-    } else if (xo_each_item(values, &(xo_visitor){take_turn, &job, 0, false}, job.scope->frame)) {
+    } else if (xo_each_item(
+                   values, &(xo_visitor){take_turn, &job, .clause = job.loop->children[job.clause]},
+                   job.scope->frame)) {
         form = finish(&job);
     }
     if (!form) {

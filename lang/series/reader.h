@@ -7,7 +7,7 @@
 #ifndef XO_LANG_SERIES_READER_H
 #define XO_LANG_SERIES_READER_H
 
-#include "lang/eval/frame.h"
+#include "lang/machine/evaluator.h"
 #include "models/series/term.h"
 
 enum { XO_MOST_SERIES_DEGREE = 400, XO_MOST_UNLIKE_TERMS = 100 };

@@ -1,8 +1,7 @@
 #include "lang/series/total.h"
 
 #include "exact/stack.h"
-#include "lang/eval/evaluate.h"
-#include "lang/eval/loop.h"
+#include "lang/machine/machine.h"
 #include "lang/series/folds.h"
 #include "lang/series/outcome.h"
 #include "lang/series/translate.h"
@@ -38,33 +37,16 @@ typedef XO_ARRAY(stretch) stretches;
 
 static bool walk_clause(xo_number *out, walk *job);
 
-static bool rest_of_loop(xo_number *out, const walk *job) {
-    xo_context *ctx = job->frame->ctx;
-    if (job->clause + 1 < job->loop->count) {
-        walk inner = {job->loop, job->clause + 1, job->frame, .total.product = job->total.product};
-        return xo_stack_has_room(ctx) && walk_clause(out, &inner);
-    }
-    return xo_evaluate_number(out, job->loop->children[0], job->frame);
-}
-
-static bool value_for(xo_number *out, const walk *job, xo_value *item) {
-    const xo_node *clause = job->loop->children[job->clause];
-    xo_value *slot = &job->frame->slots[clause->index];
-    xo_value_clear(slot);
-    *slot = *item;
-    item->kind = XO_VALUE_EMPTY;
-    const bool ok = rest_of_loop(out, job);
-    if (!ok) {
-        xo_failure_within_loop(job->frame->ctx, clause->name, slot);
-    }
-    return ok;
-}
-
 static bool take_item(xo_value *item, void *data, xo_frame *frame) {
+    (void)item;
     walk *job = data;
+    if (job->clause + 1 == job->loop->count) {
+        return xo_accumulate(&job->total, job->loop->children[0], frame);
+    }
+    walk inner = {job->loop, job->clause + 1, frame, .total.product = job->total.product};
     xo_number value;
     xo_number_init(&value);
-    const bool ok = value_for(&value, job, item);
+    const bool ok = xo_stack_has_room(frame->ctx) && walk_clause(&value, &inner);
     if (ok) {
         xo_accumulator_push(&job->total, &value, frame->ctx);
     }
@@ -72,10 +54,15 @@ static bool take_item(xo_value *item, void *data, xo_frame *frame) {
     return ok;
 }
 
+static xo_visitor visitor_of(walk *job) {
+    return (xo_visitor){take_item, job, XO_MOST_LOOP_STEPS, job->loop->children[job->clause],
+                        false};
+}
+
 /* The count is within the limit of a loop. */
 static bool take_turns(walk *job, const fmpz_t start, const fmpz_t count) {
-    return xo_range_visit(&job->range, start, fmpz_get_si(count),
-                          &(xo_visitor){take_item, job, XO_MOST_LOOP_STEPS, false}, job->frame);
+    xo_visitor visitor = visitor_of(job);
+    return xo_range_visit(&job->range, start, fmpz_get_si(count), &visitor, job->frame);
 }
 
 static bool is_short(const fmpz_t count) {
@@ -93,8 +80,8 @@ static bool first_turns_are_sound(const walk *job, const fmpz_t start, slong cou
     const xo_failure before = ctx->failure;
     walk trial = *job;
     trial.total = (xo_accumulator){.product = job->total.product};
-    const bool ok = xo_range_visit(&job->range, start, count,
-                                   &(xo_visitor){take_item, &trial, 0, false}, job->frame);
+    xo_visitor visitor = visitor_of(&trial);
+    const bool ok = xo_range_visit(&job->range, start, count, &visitor, job->frame);
     xo_number unused;
     xo_number_init(&unused);
     xo_accumulator_finish(&unused, &trial.total, ctx);
@@ -252,8 +239,8 @@ static bool walk_clause(xo_number *out, walk *job) {
              take_range(job);
         xo_range_clear(&job->range);
     } else {
-        ok = xo_each_item(values, &(xo_visitor){take_item, job, XO_MOST_LOOP_STEPS, false},
-                          job->frame);
+        xo_visitor visitor = visitor_of(job);
+        ok = xo_each_item(values, &visitor, job->frame);
     }
     xo_accumulator_finish(out, &job->total, job->frame->ctx);
     return ok || xo_at(job->frame->ctx, job->loop->span);

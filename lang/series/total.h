@@ -2,7 +2,7 @@
 #ifndef XO_LANG_SERIES_TOTAL_H
 #define XO_LANG_SERIES_TOTAL_H
 
-#include "lang/eval/frame.h"
+#include "lang/machine/evaluator.h"
 
 /* Over the clauses from that one on; the first is 1. */
 bool xo_loop_total(xo_number *out, const xo_node *loop, size_t clause, bool product,

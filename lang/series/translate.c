@@ -1,13 +1,13 @@
 #include "lang/series/translate.h"
 
 #include "exact/stack.h"
-#include "lang/eval/evaluate.h"
+#include "lang/code/builtin.h"
+#include "lang/machine/machine.h"
 #include "lang/series/counting.h"
 #include "lang/series/folds.h"
 #include "lang/series/powers.h"
 #include "lang/series/quotients.h"
 #include "lang/series/signs.h"
-#include "lang/sheet/builtin.h"
 
 xo_scope xo_scope_new(xo_reader *reader, xo_frame *frame) {
     return (xo_scope){

@@ -2,8 +2,8 @@
 #ifndef XO_LANG_SHEET_ARGUMENTS_H
 #define XO_LANG_SHEET_ARGUMENTS_H
 
-#include "lang/sheet/builtin.h"
-#include "lang/sheet/syntax.h"
+#include "lang/code/builtin.h"
+#include "lang/code/code.h"
 
 /* Leaves the call with one child for each parameter, in their order, and NULL for an optional one
  * that is not given. */

@@ -2,7 +2,7 @@
 #ifndef XO_LANG_SHEET_PARSE_H
 #define XO_LANG_SHEET_PARSE_H
 
-#include "lang/sheet/syntax.h"
+#include "lang/code/code.h"
 
 bool xo_parse_sheet(xo_sheet *sheet, const xo_source *source, xo_context *ctx);
 

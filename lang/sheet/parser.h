@@ -2,8 +2,8 @@
 #ifndef XO_LANG_SHEET_PARSER_H
 #define XO_LANG_SHEET_PARSER_H
 
+#include "lang/code/code.h"
 #include "lang/sheet/lexer.h"
-#include "lang/sheet/syntax.h"
 
 typedef struct {
     xo_sheet *sheet;

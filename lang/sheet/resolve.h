@@ -2,8 +2,8 @@
 #ifndef XO_LANG_SHEET_RESOLVE_H
 #define XO_LANG_SHEET_RESOLVE_H
 
-#include "lang/sheet/builtin.h"
-#include "lang/sheet/syntax.h"
+#include "lang/code/builtin.h"
+#include "lang/code/code.h"
 
 bool xo_resolve(xo_sheet *sheet, xo_catalogue catalogue, xo_context *ctx);
 

@@ -2,7 +2,7 @@
 #ifndef XO_LANG_SHEET_SYNONYMS_H
 #define XO_LANG_SHEET_SYNONYMS_H
 
-#include "lang/sheet/builtin.h"
+#include "lang/code/builtin.h"
 
 /* If the name is another tool's, makes what to write instead the failure's cure, and is true. */
 bool xo_cure_synonym(const char *name, xo_catalogue catalogue, xo_context *ctx);

@@ -1,6 +1,6 @@
 #include "lang/solve/equation.h"
 
-#include "lang/eval/evaluate.h"
+#include "lang/machine/machine.h"
 
 bool xo_equation_init(xo_equation *equation, const xo_node *loop, xo_frame *frame) {
     const xo_node *body = loop->children[0];

@@ -2,7 +2,7 @@
 #ifndef XO_LANG_SOLVE_EQUATION_H
 #define XO_LANG_SOLVE_EQUATION_H
 
-#include "lang/eval/frame.h"
+#include "lang/machine/evaluator.h"
 
 typedef struct {
     const xo_node *body;   /* LEFT == RIGHT, or an expression that is to be zero */

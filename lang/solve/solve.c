@@ -1,6 +1,6 @@
 #include "lang/solve/solve.h"
 
-#include "lang/eval/evaluate.h"
+#include "lang/machine/machine.h"
 #include "lang/solve/equation.h"
 #include "numeric/root.h"
 #include "numeric/rounding.h"

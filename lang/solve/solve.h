@@ -2,7 +2,7 @@
 #ifndef XO_LANG_SOLVE_SOLVE_H
 #define XO_LANG_SOLVE_SOLVE_H
 
-#include "lang/eval/frame.h"
+#include "lang/machine/evaluator.h"
 
 /* The loop has one clause. */
 bool xo_solve(xo_number *out, const xo_node *loop, xo_frame *frame);

@@ -1,6 +1,6 @@
 #include "lang/statements/claim.h"
 
-#include "lang/eval/evaluate.h"
+#include "lang/machine/machine.h"
 #include "lang/statements/show.h"
 #include "numeric/trace.h"
 

@@ -2,7 +2,7 @@
 #ifndef XO_LANG_STATEMENTS_CLAIM_H
 #define XO_LANG_STATEMENTS_CLAIM_H
 
-#include "lang/eval/frame.h"
+#include "lang/machine/evaluator.h"
 #include "lang/report/report.h"
 
 /* For each definition, the latest figure that a `claim NAME ~` line gave it, or NULL. */

@@ -64,7 +64,7 @@ static bool start_table(plot_job *job, const char *title, xo_context *ctx) {
 static bool fill_series(plot_job *job, xo_context *ctx) {
     bool any = false;
     for (job->row = 0; job->row < job->samples.count; job->row++) {
-        ctx->progress = (xo_progress){"plotting", job->row, job->samples.count};
+        ctx->progress = (xo_progress){"plotting", job->row, .total = job->samples.count};
         if (xo_settle(attempt_point, job, &POINT_GOAL, ctx)) {
             any = true;
             continue;

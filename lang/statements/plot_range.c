@@ -1,9 +1,8 @@
 #include "lang/statements/plot_range.h"
 
-#include "lang/eval/evaluate.h"
-#include "lang/eval/loop.h"
-#include "lang/sheet/builtin.h"
-#include "lang/sheet/dependence.h"
+#include "lang/code/builtin.h"
+#include "lang/code/dependence.h"
+#include "lang/machine/machine.h"
 #include "numeric/rounding.h"
 
 #include <stdlib.h>

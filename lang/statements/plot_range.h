@@ -2,7 +2,7 @@
 #ifndef XO_LANG_STATEMENTS_PLOT_RANGE_H
 #define XO_LANG_STATEMENTS_PLOT_RANGE_H
 
-#include "lang/eval/frame.h"
+#include "lang/machine/evaluator.h"
 
 /* Exact numbers. A zeroed one is empty. */
 typedef XO_ARRAY(xo_number) xo_samples;

@@ -1,6 +1,6 @@
 #include "lang/statements/show.h"
 
-#include "lang/eval/evaluate.h"
+#include "lang/machine/machine.h"
 
 /* Goes on past an item that is not settled, so that the others are still given. */
 static bool set_items(xo_result *result, const xo_list *list, const xo_goal *goal,

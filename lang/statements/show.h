@@ -2,7 +2,7 @@
 #ifndef XO_LANG_STATEMENTS_SHOW_H
 #define XO_LANG_STATEMENTS_SHOW_H
 
-#include "lang/eval/frame.h"
+#include "lang/machine/evaluator.h"
 #include "lang/report/report.h"
 
 /* Fills an empty result as far as the bounds settle, and fails unless that meets the goal. */

@@ -1,7 +1,7 @@
 #include "lang/statements/table.h"
 
+#include "lang/code/dependence.h"
 #include "lang/report/table.h"
-#include "lang/sheet/dependence.h"
 #include "lang/statements/table_cells.h"
 
 /* A batch does not depend on the number of threads, since a format may lay out each by itself. */

@@ -2,7 +2,7 @@
 #ifndef XO_LANG_STATEMENTS_TABLE_H
 #define XO_LANG_STATEMENTS_TABLE_H
 
-#include "lang/eval/frame.h"
+#include "lang/machine/evaluator.h"
 #include "lang/report/report.h"
 
 /* One of `count` equal parts of a table's rows, from 0. A zeroed one is the whole. */

@@ -2,7 +2,7 @@
 
 #include "exact/parallel.h"
 #include "exact/stack.h"
-#include "lang/eval/evaluate.h"
+#include "lang/machine/machine.h"
 #include "lang/statements/show.h"
 
 enum { PER_CENT = 100, SPARE_MEMO_VALUES = 1 << 12 };
@@ -127,9 +127,9 @@ static void trim_memo(hand *self) {
     for (xo_variant *variant = self->evaluator.plain; variant; variant = variant->inner) {
         calls = &variant->calls;
     }
-    if (self->most_memo_values == 0 && calls->values.count > 0) {
-        self->most_memo_values = 2 * calls->values.count + SPARE_MEMO_VALUES;
-    } else if (calls->values.count > self->most_memo_values) {
+    if (self->most_memo_values == 0 && calls->size > 0) {
+        self->most_memo_values = 2 * calls->size + SPARE_MEMO_VALUES;
+    } else if (calls->size > self->most_memo_values) {
         xo_memo_clear(calls);
         self->most_memo_values = 0;
     }

@@ -1,8 +1,7 @@
 #include "lang/statements/table_rows.h"
 
 #include "exact/stack.h"
-#include "lang/eval/evaluate.h"
-#include "lang/eval/loop.h"
+#include "lang/machine/machine.h"
 #include "numeric/settle.h"
 
 static const xo_goal FIRST_GOAL = {.grid = {XO_DIGITS, 12}};

@@ -2,7 +2,7 @@
 #ifndef XO_LANG_STATEMENTS_TABLE_ROWS_H
 #define XO_LANG_STATEMENTS_TABLE_ROWS_H
 
-#include "lang/eval/frame.h"
+#include "lang/machine/evaluator.h"
 
 /* A variable with one of its values. */
 typedef struct {

@@ -1,8 +1,8 @@
 #include "lang/states/graph.h"
 
-#include "lang/eval/evaluate.h"
-#include "lang/states/explore.h"
+#include "lang/machine/machine.h"
 #include "lang/states/policy.h"
+#include "lang/states/space.h"
 #include "lang/text/unicode.h"
 #include "numeric/rounding.h"
 #include "numeric/settle.h"

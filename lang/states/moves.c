@@ -1,7 +1,6 @@
 #include "lang/states/moves.h"
 
-#include "lang/eval/evaluate.h"
-#include "lang/eval/loop.h"
+#include "lang/machine/machine.h"
 #include "numeric/require.h"
 #include "numeric/rounding.h"
 
@@ -35,8 +34,11 @@ static void empty(xo_moves *moves) {
     }
     for (size_t i = 0; i < moves->arrows.count; i++) {
         xo_number_clear(&moves->arrows.items[i].chance);
-        xo_value_clear(&moves->arrows.items[i].target);
     }
+    for (size_t i = 0; i < moves->arguments.count; i++) {
+        xo_value_clear(&moves->arguments.items[i]);
+    }
+    moves->arguments.count = 0;
     moves->options.count = 0;
     moves->arrows.count = 0;
     truncate_earnings(&moves->of_state, 0);
@@ -48,6 +50,7 @@ void xo_moves_clear(xo_moves *moves) {
     empty(moves);
     xo_free(moves->options.items);
     xo_free(moves->arrows.items);
+    xo_free(moves->arguments.items);
     xo_free(moves->of_state.items);
     xo_free(moves->of_options.items);
     xo_free(moves->of_arrows.items);
@@ -67,8 +70,32 @@ static bool require_target(const xo_value *target, xo_context *ctx) {
             xo_cure(ctx, "lead it to the state itself, and minimize or maximize the whole game"));
 }
 
-/* An arrow of chance 0 is not followed, so its target and earnings are not evaluated either. */
-static bool add_arrow(body_run *run, const xo_node *node, const xo_number *chance) {
+/* A target that is written as a state needs no value of its own. */
+static bool find_target(xo_move *arrow, xo_moves *moves, const xo_node *node, xo_frame *frame) {
+    const xo_definition *definitions = frame->evaluator->sheet->definitions.items;
+    arrow->first_argument = moves->arguments.count;
+    bool ok = true;
+    if (node->kind == XO_NODE_DEFINED && definitions[node->index].is_state &&
+        node->count == definitions[node->index].parameter_count) {
+        arrow->target = &definitions[node->index];
+        for (size_t i = 0; ok && i < node->count; i++) {
+            ok = xo_evaluate_exact(XO_PUSH(moves->arguments), node->children[i], frame);
+        }
+    } else if (node->kind != XO_NODE_STOP) {
+        xo_value target = {0};
+        ok = xo_evaluate(&target, node, frame) && require_target(&target, frame->ctx);
+        arrow->target = ok ? target.state.definition : NULL;
+        for (size_t i = 0; arrow->target && i < arrow->target->parameter_count; i++) {
+            xo_value_copy(XO_PUSH(moves->arguments), &target.state.arguments->values.items[i]);
+        }
+        xo_value_clear(&target);
+    }
+    return ok || xo_at(frame->ctx, node->span);
+}
+
+/* Takes the chance over. An arrow of chance 0 is not followed, so its target and earnings are not
+ * evaluated either. */
+static bool add_arrow(body_run *run, const xo_node *node, xo_number *chance) {
     xo_context *ctx = run->frame->ctx;
     int sign = 0;
     if (!xo_number_sign(&sign, chance, ctx)) {
@@ -81,9 +108,9 @@ static bool add_arrow(body_run *run, const xo_node *node, const xo_number *chanc
         return xo_fail(ctx, XO_LIMIT, "this state is past the limit of %d arrows", XO_MOST_ITEMS);
     }
     xo_move *arrow = XO_PUSH(run->moves->arrows);
-    xo_number_set(&arrow->chance, chance);
-    bool ok = xo_evaluate(&arrow->target, node->children[1], run->frame) &&
-              (require_target(&arrow->target, ctx) || xo_at(ctx, node->children[1]->span));
+    arrow->chance = *chance;
+    xo_number_init(chance);
+    bool ok = find_target(arrow, run->moves, node->children[1], run->frame);
     for (size_t i = 2; ok && i < node->count; i++) {
         ok = earn(&run->moves->of_arrows, node->children[i], run->frame);
     }
@@ -103,9 +130,9 @@ static bool run_arrow(body_run *run, const xo_node *node) {
     }
     xo_number chance;
     xo_number_init(&chance);
-    const bool ok =
-        xo_evaluate_number(&chance, node->children[0], run->frame) && add_arrow(run, node, &chance);
+    bool ok = xo_evaluate_number(&chance, node->children[0], run->frame);
     xo_number_add(&group->total, &group->total, &chance, ctx);
+    ok = ok && add_arrow(run, node, &chance);
     xo_number_clear(&chance);
     return ok;
 }
@@ -249,7 +276,7 @@ static bool run_node(body_run *run, const xo_node *node) {
     case XO_NODE_LOOP:
         return xo_each_turn(
             node,
-            &(xo_visitor){repeat, &(repetition){run, node->children[0]}, XO_MOST_ITEMS, false},
+            &(xo_visitor){repeat, &(repetition){run, node->children[0]}, .most = XO_MOST_ITEMS},
             frame);
     case XO_NODE_LET:
         xo_value_clear(&frame->slots[node->index]);

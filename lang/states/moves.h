@@ -2,7 +2,7 @@
 #ifndef XO_LANG_STATES_MOVES_H
 #define XO_LANG_STATES_MOVES_H
 
-#include "lang/eval/frame.h"
+#include "lang/machine/evaluator.h"
 
 typedef struct {
     uint32_t reward;
@@ -13,8 +13,9 @@ typedef XO_ARRAY(xo_earning) xo_earning_list;
 
 /* Each `..._end` is where the item's own run ends; it starts where that of the one before ends. */
 typedef struct {
-    xo_number chance; /* above zero */
-    xo_value target;
+    xo_number chance;            /* above zero */
+    const xo_definition *target; /* NULL for stop */
+    size_t first_argument;       /* of the target */
     size_t earnings_end;
 } xo_move;
 
@@ -30,6 +31,7 @@ typedef struct {
 typedef struct {
     XO_ARRAY(xo_offer) options; /* each has arrows, whose chances add up to 1 */
     XO_ARRAY(xo_move) arrows;
+    XO_ARRAY(xo_value) arguments;
     xo_earning_list of_state;
     xo_earning_list of_options;
     xo_earning_list of_arrows;

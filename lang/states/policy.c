@@ -1,6 +1,6 @@
 #include "lang/states/policy.h"
 
-#include "lang/eval/memo.h"
+#include "lang/machine/memo.h"
 #include "proofs/witness/policy.h"
 
 /* Its states are NULL when the aim is a reward. */

@@ -1,28 +1,39 @@
 #include "lang/states/space.h"
 
-#include "lang/eval/evaluate.h"
+#include "lang/machine/machine.h"
+#include "lang/states/moves.h"
 #include "numeric/trace.h"
 
 /* A start of `stop` is a state with this head and no choices. */
 #define STOP_HEAD UINT32_MAX
 
-static uint32_t head_of(const xo_space *space, const xo_state *state) {
-    return state->definition ? (uint32_t)(state->definition - space->sheet->definitions.items)
-                             : STOP_HEAD;
+static uint32_t head_of(const xo_space *space, const xo_definition *definition) {
+    return definition ? (uint32_t)(definition - space->sheet->definitions.items) : STOP_HEAD;
+}
+
+static xo_tuple tuple_of(const xo_space *space, const xo_definition *definition,
+                         const xo_value *arguments) {
+    return (xo_tuple){head_of(space, definition), arguments,
+                      definition ? definition->parameter_count : 0};
+}
+
+static xo_tuple tuple_of_state(const xo_space *space, const xo_state *state) {
+    return tuple_of(space, state->definition,
+                    state->arguments ? state->arguments->values.items : NULL);
 }
 
 const xo_definition *xo_space_definition(const xo_space *space, uint32_t state) {
-    const uint32_t head = xo_roster_head(&space->states, state);
+    const uint32_t head = xo_tuples_head(&space->states, state);
     return head == STOP_HEAD ? NULL : &space->sheet->definitions.items[head];
 }
 
 static void name_state(xo_text *text, const void *data, uint32_t state) {
     const xo_space *space = data;
     const xo_definition *definition = xo_space_definition(space, state);
-    xo_roster_write(text, &space->states, state, definition ? definition->name : "stop");
+    xo_tuples_write(text, &space->states, state, definition ? definition->name : "stop");
 }
 
-xo_space *xo_space_new(const xo_sheet *sheet, const xo_context *ctx) {
+static xo_space *space_new(const xo_sheet *sheet, const xo_context *ctx) {
     xo_space *space = XO_NEW(xo_space, 1);
     *space = (xo_space){.sheet = sheet,
                         .effort = ctx->effort,
@@ -33,12 +44,8 @@ xo_space *xo_space_new(const xo_sheet *sheet, const xo_context *ctx) {
     return space;
 }
 
-uint32_t xo_space_enter(xo_space *space, const xo_state *state) {
-    return xo_roster_number(&space->states, head_of(space, state), state->arguments, true);
-}
-
-uint32_t xo_space_find(xo_space *space, const xo_state *state) {
-    return xo_roster_number(&space->states, head_of(space, state), state->arguments, false);
+uint32_t xo_space_find(const xo_space *space, const xo_state *state) {
+    return xo_tuples_find(&space->states, tuple_of_state(space, state));
 }
 
 bool xo_space_state(xo_value *out, const xo_space *space, uint32_t state, xo_context *ctx) {
@@ -48,7 +55,7 @@ bool xo_space_state(xo_value *out, const xo_space *space, uint32_t state, xo_con
     *out =
         (xo_value){.kind = XO_VALUE_STATE, .state = {.definition = definition, .arguments = list}};
     xo_value *arguments = XO_NEW(xo_value, count);
-    xo_roster_arguments(arguments, &space->states, state);
+    xo_tuples_arguments(arguments, &space->states, state);
     bool ok = true;
     for (size_t i = 0; i < count; i++) {
         ok = ok && xo_list_push(list, &arguments[i], ctx);
@@ -86,7 +93,7 @@ uint32_t xo_steps_to_see(const xo_value *goal, uint64_t steps) {
 bool xo_space_tells_goal(const xo_space *space, const xo_value *goal, xo_context *ctx) {
     size_t count = 0;
     const xo_value *items = xo_goal_items(goal, &count);
-    const uint32_t states = ctx->effort.continuous ? xo_roster_count(&space->states) : 0;
+    const uint32_t states = ctx->effort.continuous ? xo_tuples_count(&space->states) : 0;
     bool ok = true;
     for (uint32_t state = 0; ok && state < states; state++) {
         xo_value found = {0};
@@ -108,7 +115,7 @@ xo_targets xo_space_targets(xo_space *space, const xo_value *goal, bool **states
     const xo_value *items = xo_goal_items(goal, &count);
     for (size_t i = 0; i < count; i++) {
         const xo_state *wanted = &items[i].state;
-        const uint32_t head = head_of(space, wanted);
+        const uint32_t head = head_of(space, wanted->definition);
         const uint32_t only = wanted->arguments ? xo_space_find(space, wanted) : XO_ABSENT;
         if (only != XO_ABSENT) {
             marked[only] = true;
@@ -116,7 +123,7 @@ xo_targets xo_space_targets(xo_space *space, const xo_value *goal, bool **states
         stop |= head == STOP_HEAD;
         for (uint32_t state = 0; !wanted->arguments && state < state_count; state++) {
             marked[state] |= head == STOP_HEAD ? first_choice[state] == first_choice[state + 1]
-                                               : xo_roster_head(&space->states, state) == head;
+                                               : xo_tuples_head(&space->states, state) == head;
         }
     }
     *states = marked;
@@ -127,18 +134,270 @@ bool xo_space_write_choice(xo_text *text, const xo_space *space, uint32_t choice
     const uint32_t label =
         choice < space->label_of.count ? space->label_of.items[choice] : XO_ABSENT;
     if (label != XO_ABSENT) {
-        xo_roster_write(text, &space->labels, label,
-                        space->sheet->choices.items[xo_roster_head(&space->labels, label)]);
+        xo_tuples_write(text, &space->labels, label,
+                        space->sheet->choices.items[xo_tuples_head(&space->labels, label)]);
     }
     return label != XO_ABSENT;
 }
 
 void xo_space_free(xo_space *space) {
     xo_play_clear(&space->play);
-    xo_roster_clear(&space->labels);
+    xo_tuples_clear(&space->labels);
     xo_free(space->label_of.items);
     xo_chain_clear(&space->chain);
-    xo_roster_clear(&space->states);
+    xo_tuples_clear(&space->states);
     xo_value_clear(&space->cut_at);
     xo_free(space);
+}
+
+/* Building goes this far past a bound on steps, so that a small game is whole and serves all. */
+enum { SPARE_STATES = 10000 };
+
+/* After each period of states, the latest few are looked at to see which arguments grow. */
+enum { PERIOD = 1 << 14, SAMPLE = 1 << 9 };
+
+#define BUILDING "building states"
+
+/* The values that one parameter of a state has been seen with, as words of its tuples. */
+typedef struct {
+    uint32_t least;
+    uint32_t greatest;
+    uint32_t periods; /* in which they spread */
+    uint32_t latest;  /* state that spread them */
+} spread;
+
+typedef struct {
+    xo_space *space;
+    xo_evaluator *evaluator;
+    xo_extent extent;
+    uint32_t depth;   /* of the state being expanded, which is breadth first */
+    size_t optional;  /* states past the extent that may still be expanded */
+    spread **spreads; /* for each definition, NULL or one for each parameter */
+    xo_text task;     /* what the watcher is told, once an argument is seen to grow */
+    xo_moves moves;
+    xo_number *amounts; /* of each reward, on the arrow being added */
+} explorer;
+
+static void add_earnings(explorer *walk, const xo_earning_list *earnings, size_t from, size_t to) {
+    for (size_t i = from; i < to; i++) {
+        xo_number *amount = &walk->amounts[earnings->items[i].reward];
+        xo_number_add(amount, amount, &earnings->items[i].amount, walk->evaluator->ctx);
+    }
+}
+
+static xo_tuple target_of(const explorer *walk, const xo_move *arrow) {
+    return tuple_of(walk->space, arrow->target,
+                    walk->moves.arguments.items + arrow->first_argument);
+}
+
+static void add_arrow(explorer *walk, size_t option, size_t index) {
+    xo_space *space = walk->space;
+    const xo_moves *moves = &walk->moves;
+    const xo_move *arrow = &moves->arrows.items[index];
+    xo_chain_add_arrow(&space->chain,
+                       arrow->target ? xo_tuples_add(&space->states, target_of(walk, arrow))
+                                     : XO_STOP,
+                       xo_chain_share(&space->chain, &arrow->chance));
+    add_earnings(walk, &moves->of_state, 0, moves->of_state.count);
+    add_earnings(walk, &moves->of_options,
+                 option ? moves->options.items[option - 1].earnings_end : 0,
+                 moves->options.items[option].earnings_end);
+    add_earnings(walk, &moves->of_arrows, index ? arrow[-1].earnings_end : 0, arrow->earnings_end);
+    for (uint32_t reward = 0; reward < space->sheet->rewards.count; reward++) {
+        xo_number *amount = &walk->amounts[reward];
+        if (!xo_number_is_zero(amount)) {
+            xo_chain_set_amount(&space->chain, reward, xo_chain_share(&space->chain, amount));
+            xo_number_set_si(amount, 0);
+        }
+    }
+}
+
+static void label_choice(xo_space *space, const xo_offer *option) {
+    while (space->label_of.count + 2 < space->chain.first_arrow.count) {
+        *XO_PUSH(space->label_of) = XO_ABSENT;
+    }
+    const xo_list *arguments =
+        option->arguments.kind == XO_VALUE_LIST ? option->arguments.list : NULL;
+    const uint32_t label = xo_tuples_add(
+        &space->labels, (xo_tuple){option->node->index, arguments ? arguments->values.items : NULL,
+                                   option->node->count - 1});
+    *XO_PUSH(space->label_of) = label;
+}
+
+static void add_moves(explorer *walk, uint32_t state) {
+    const xo_moves *moves = &walk->moves;
+    size_t arrow = 0;
+    for (size_t option = 0; option < moves->options.count; option++) {
+        xo_chain_add_choice(&walk->space->chain);
+        if (moves->options.items[option].node) {
+            label_choice(walk->space, &moves->options.items[option]);
+        }
+        for (; arrow < moves->options.items[option].arrows_end; arrow++) {
+            add_arrow(walk, option, arrow);
+        }
+    }
+    if (moves->options.count > 1 && walk->space->first_chooser == XO_ABSENT) {
+        walk->space->first_chooser = state;
+    }
+}
+
+/* Whether going on from the state adds nothing that a question about the goal could trip on. */
+static bool leads_nowhere_new(explorer *walk) {
+    bool known = walk->moves.options.count <= 1;
+    for (size_t i = 0; known && i < walk->moves.arrows.count; i++) {
+        const xo_move *arrow = &walk->moves.arrows.items[i];
+        known = !arrow->target ||
+                xo_tuples_find(&walk->space->states, target_of(walk, arrow)) != XO_ABSENT;
+    }
+    return known;
+}
+
+static bool advise_a_bound(xo_context *ctx) {
+    return xo_cure(ctx, "check that a stop bounds each argument; what is only counted, such as "
+                        "winnings, belongs in a reward");
+}
+
+static bool arguments_fit(const xo_space *space, xo_context *ctx) {
+    const xo_tuples *states = &space->states;
+    if (states->longest_bits <= XO_MOST_ARGUMENT_BITS && states->bits <= XO_MOST_SPACE_BITS) {
+        return true;
+    }
+    const bool one = states->longest_bits > XO_MOST_ARGUMENT_BITS;
+    return xo_fail(ctx, XO_LIMIT,
+                   "the arguments of states grow past the limit of %lld bits %s, as far as %s",
+                   one ? (long long)XO_MOST_ARGUMENT_BITS : XO_MOST_SPACE_BITS,
+                   one ? "for a number" : "in all",
+                   xo_chain_name(&space->chain, xo_tuples_count(states) - 1).text) ||
+           advise_a_bound(ctx);
+}
+
+static bool expand(explorer *walk, uint32_t state) {
+    xo_space *space = walk->space;
+    xo_context *ctx = walk->evaluator->ctx;
+    const xo_definition *definition = xo_space_definition(space, state);
+    xo_chain_add_state(&space->chain);
+    const bool needed = walk->depth < walk->extent.steps;
+    if (!needed && (space->steps != XO_ALL_STEPS || walk->optional-- == 0)) {
+        space->steps = FLINT_MIN(space->steps, walk->depth);
+        return true;
+    }
+    walk->optional += needed;
+    if (!definition) {
+        return true;
+    }
+    xo_frame frame;
+    xo_frame_init(&frame, walk->evaluator, &definition->body);
+    xo_tuples_arguments(frame.slots, &space->states, state);
+    bool ok = arguments_fit(space, ctx) && xo_moves_find(&walk->moves, definition, &frame);
+    const xo_value *goal = walk->extent.goal;
+    const bool stopped = !ok && ctx->failure.status == XO_STOPPED;
+    if (!stopped && goal && xo_goal_holds(goal, definition, frame.slots) &&
+        (!ok || !leads_nowhere_new(walk))) {
+        xo_value_clear(&space->cut_at);
+        xo_value_copy(&space->cut_at, goal);
+        ok = true;
+    } else if (!stopped && !needed && (!ok || walk->moves.options.count > 1)) {
+        space->steps = walk->depth;
+        ok = true;
+    } else if (ok) {
+        add_moves(walk, state);
+    }
+    xo_frame_clear(&frame);
+    return ok;
+}
+
+static void note_arguments(explorer *walk, uint32_t state) {
+    const xo_definition *definition = xo_space_definition(walk->space, state);
+    const uint32_t *words = xo_tuples_words(&walk->space->states, state);
+    spread **spreads = &walk->spreads[*words++];
+    const bool first = !*spreads;
+    *spreads = first ? XO_NEW(spread, definition->parameter_count) : *spreads;
+    for (size_t i = 0; i < definition->parameter_count; i++) {
+        spread *seen = &(*spreads)[i];
+        if (first) {
+            *seen = (spread){words[i], words[i], 0, state};
+        } else if (words[i] < seen->least || words[i] > seen->greatest) {
+            *seen = (spread){FLINT_MIN(seen->least, words[i]), FLINT_MAX(seen->greatest, words[i]),
+                             seen->periods + (seen->latest / PERIOD != state / PERIOD), state};
+        }
+    }
+}
+
+/* Names the parameter that has spread in the most periods, if it has in the later half of them. */
+static void watch_growth(explorer *walk, uint32_t state) {
+    const xo_sheet *sheet = walk->space->sheet;
+    walk->spreads = walk->spreads ? walk->spreads : XO_NEW(spread *, sheet->definitions.count);
+    for (uint32_t sampled = state - SAMPLE; sampled <= state; sampled++) {
+        note_arguments(walk, sampled);
+    }
+    uint32_t most = 0;
+    walk->task.length = 0;
+    for (size_t head = 0; head < sheet->definitions.count; head++) {
+        const xo_definition *definition = &sheet->definitions.items[head];
+        for (size_t i = 0; walk->spreads[head] && i < definition->parameter_count; i++) {
+            const spread *seen = &walk->spreads[head][i];
+            if (seen->periods > most && seen->latest > state / 2) {
+                most = seen->periods;
+                walk->task.length = 0;
+                xo_text_format(&walk->task, BUILDING ", and %s keeps growing, as in %s",
+                               definition->parameters[i]->name,
+                               xo_chain_name(&walk->space->chain, seen->latest).text);
+            }
+        }
+    }
+}
+
+static bool within_limits(const explorer *walk) {
+    xo_context *ctx = walk->evaluator->ctx;
+    const uint32_t count = xo_tuples_count(&walk->space->states);
+    const bool few_states = count <= ctx->most_states;
+    return (few_states && walk->space->chain.arrows.count <= XO_MOST_ARROWS) ||
+           xo_fail(ctx, XO_LIMIT, "play goes past the limit of %u %s%s%s",
+                   few_states ? XO_MOST_ARROWS : ctx->most_states, few_states ? "arrows" : "states",
+                   walk->task.length ? "" : ", as far as ",
+                   walk->task.length ? walk->task.bytes + strlen(BUILDING)
+                                     : xo_chain_name(&walk->space->chain, count - 1).text) ||
+           advise_a_bound(ctx);
+}
+
+xo_space *xo_space_build(const xo_state *start, xo_extent extent, xo_evaluator *evaluator) {
+    xo_context *ctx = evaluator->ctx;
+    xo_space *space = space_new(evaluator->sheet, ctx);
+    xo_tuples_add(&space->states, tuple_of_state(space, start));
+    xo_trace_fold(ctx, 1);
+    explorer walk = {.space = space,
+                     .evaluator = evaluator,
+                     .extent = extent,
+                     .optional = SPARE_STATES,
+                     .amounts = xo_numbers_new(space->sheet->rewards.count)};
+    bool ok = xo_evaluator_descend(evaluator);
+    for (uint32_t state = 0, deeper = 1; ok && state < xo_tuples_count(&space->states); state++) {
+        if (state == deeper) {
+            walk.depth++;
+            deeper = xo_tuples_count(&space->states);
+        }
+        if (state % PERIOD == PERIOD - 1) {
+            watch_growth(&walk, state);
+        }
+        ctx->progress = (xo_progress){walk.task.length ? walk.task.bytes : BUILDING, state, 0,
+                                      walk.task.length > 0};
+        ok = expand(&walk, state) && within_limits(&walk) &&
+             xo_work(ctx, 1 + walk.moves.arrows.count);
+    }
+    ctx->progress = (xo_progress){0};
+    xo_trace_fold(ctx, -1);
+    evaluator->depth--;
+    xo_moves_clear(&walk.moves);
+    for (size_t i = 0; walk.spreads && i < space->sheet->definitions.count; i++) {
+        xo_free(walk.spreads[i]);
+    }
+    xo_free((void *)walk.spreads);
+    xo_text_clear(&walk.task);
+    xo_numbers_free(walk.amounts, space->sheet->rewards.count);
+    if (!ok) {
+        xo_space_free(space);
+        return NULL;
+    }
+    xo_play_init(&space->play, &space->chain);
+    return space;
 }

@@ -2,9 +2,8 @@
 #ifndef XO_LANG_STATES_SPACE_H
 #define XO_LANG_STATES_SPACE_H
 
-#include "lang/eval/frame.h"
+#include "lang/machine/evaluator.h"
 #include "lang/states/play.h"
-#include "lang/states/roster.h"
 
 /* How much of the game a question needs. The rest may be endless or unwritten. */
 typedef struct {
@@ -26,9 +25,9 @@ uint32_t xo_steps_to_see(const xo_value *goal, uint64_t steps);
 /* Where it is cut short, it has states at which play seems to end. */
 typedef struct {
     const xo_sheet *sheet;
-    xo_roster states; /* their heads are definitions, and their numbers those of the chain */
+    xo_tuples states; /* their heads are definitions, and their numbers those of the chain */
     xo_chain chain;
-    xo_roster labels;            /* of choices; their heads are the sheet's names of choices */
+    xo_tuples labels;            /* of choices; their heads are the sheet's names of choices */
     XO_ARRAY(uint32_t) label_of; /* for each choice of the chain, as far as any has a label */
     xo_play play;                /* of the chain itself, when it has no first_chooser */
     xo_effort effort;
@@ -38,18 +37,16 @@ typedef struct {
     uint32_t first_chooser; /* a state with several choices, or XO_ABSENT */
 } xo_space;
 
-/* It has no states yet, and no play. */
-xo_space *xo_space_new(const xo_sheet *sheet, const xo_context *ctx);
+/* Builds at least that extent of what the start reaches, breadth first; the start is state 0. NULL
+ * on failure. */
+xo_space *xo_space_build(const xo_state *start, xo_extent extent, xo_evaluator *evaluator);
 void xo_space_free(xo_space *space);
 
 /* Appends the label of a choice of the chain, such as orb(2), and says whether it has one. */
 bool xo_space_write_choice(xo_text *text, const xo_space *space, uint32_t choice);
 
-/* The state's number, which is the next one if it is new. */
-uint32_t xo_space_enter(xo_space *space, const xo_state *state);
-
 /* The state's number, or XO_ABSENT. */
-uint32_t xo_space_find(xo_space *space, const xo_state *state);
+uint32_t xo_space_find(const xo_space *space, const xo_state *state);
 
 /* NULL for a start of `stop`. */
 const xo_definition *xo_space_definition(const xo_space *space, uint32_t state);

@@ -1,6 +1,6 @@
 #include "lang/states/spaces.h"
 
-#include "lang/states/explore.h"
+#include "lang/states/space.h"
 #include "numeric/trace.h"
 
 /* Past either count, the spaces that have gone unused the longest are dropped. */
@@ -45,7 +45,7 @@ static xo_kept_space take_out(xo_spaces *spaces, size_t index) {
 
 /* Each policy holds about as much again. */
 static size_t states_in(const xo_kept_space *kept) {
-    return xo_roster_count(&kept->space->states) * (1 + kept->policies.count);
+    return xo_tuples_count(&kept->space->states) * (1 + kept->policies.count);
 }
 
 static void make_room(xo_spaces *spaces) {

@@ -290,7 +290,7 @@ static bool set_results(xo_number *const *results, const integral *in, xo_contex
 
 static bool integrate(xo_number *const *results, integral *in, xo_context *ctx) {
     prepare(in, ctx);
-    ctx->progress = (xo_progress){"integrating ICM to many digits", 0, in->rule.count};
+    ctx->progress = (xo_progress){"integrating ICM to many digits", 0, .total = in->rule.count};
     bool ok = xo_parallel(visit_node, in, in->rule.count, ctx);
     merge_workspaces(in);
     ok = ok && set_results(results, in, ctx);

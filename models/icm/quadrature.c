@@ -157,7 +157,7 @@ static bool race_for_sign(quadrature *job, const xo_twofold *prizes, int sign, x
     }
     bool ok = true;
     if (job->race.places > 0) {
-        ctx->progress = (xo_progress){"finding equities", 0, job->parts};
+        ctx->progress = (xo_progress){"finding equities", 0, .total = job->parts};
         ok = xo_parallel(run_part, job, job->parts, ctx);
         add_parts(job, sign);
     }

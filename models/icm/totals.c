@@ -257,7 +257,7 @@ bool xo_icm_totals(xo_number *equities, const xo_field *field, xo_context *ctx) 
         fmpz_mpoly_init(&f.sets[size], f.ring);
     }
     fmpz_mpoly_one(f.sets, f.ring);
-    ctx->progress = (xo_progress){"adding up ICM fractions", 0, field->class_count};
+    ctx->progress = (xo_progress){"adding up ICM fractions", 0, .total = field->class_count};
     count_chips(f.chips, field, &f.stacks);
     bool ok = find_weights(&f, ctx);
     for (size_t c = 0; ok && c < field->class_count; c++) {

@@ -161,7 +161,7 @@ bool xo_icm_walk(xo_number *equities, const xo_field *field, xo_context *ctx) {
     bool ok = true;
     for (; ok && w.podium < podiums; next_podium(&w)) {
         award_next_place(&w);
-        ctx->progress = (xo_progress){"walking ICM places", w.podium, podiums};
+        ctx->progress = (xo_progress){"walking ICM places", w.podium, .total = podiums};
         ok = xo_work(ctx, field->class_count);
     }
     const xo_doubt doubt = field->doubt ? field->doubt : XO_ROUNDED;

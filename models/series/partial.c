@@ -266,7 +266,7 @@ static bool add_by_recurrence(arb_t out, const xo_ball_term *t, const fmpz_t fir
         arb_mul(out, out, factor, t->precision);
         xo_core_weight(factor, t, n);
         arb_add(out, out, factor, t->precision);
-        ctx->progress = (xo_progress){ctx->progress.task, done, length};
+        ctx->progress = (xo_progress){ctx->progress.task, done, .total = length};
         ok = xo_work(ctx, (uint64_t)(4 + t->up_count + t->down_count));
     }
     arb_clear(factor);

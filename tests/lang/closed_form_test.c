@@ -3,7 +3,7 @@
 #include "tests/support/test.h"
 
 #include "lang/builtins/catalogue.h"
-#include "lang/eval/evaluate.h"
+#include "lang/machine/machine.h"
 #include "lang/series/folds.h"
 #include "lang/series/translate.h"
 #include "lang/sheet/parse.h"

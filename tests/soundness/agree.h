@@ -3,7 +3,7 @@
 #ifndef TESTS_SOUNDNESS_AGREE_H
 #define TESTS_SOUNDNESS_AGREE_H
 
-#include "lang/eval/value.h"
+#include "lang/machine/value.h"
 #include "lang/report/report.h"
 
 /* The coarse result is the fine one rounded to the grid, and its bounds hold the fine one. */

@@ -1,6 +1,6 @@
 #include "tests/soundness/trial.h"
 
-#include "lang/eval/evaluate.h"
+#include "lang/machine/machine.h"
 #include "lang/report/certify.h"
 #include "lang/run.h"
 #include "numeric/trace.h"

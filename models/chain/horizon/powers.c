@@ -68,7 +68,8 @@ void xo_route_powers_free(xo_route_powers *powers) {
 
 static bool square_up_to(xo_route_powers *p, int count, xo_context *ctx) {
     for (; p->count < count; p->count++) {
-        ctx->progress = (xo_progress){"doubling steps", (uint64_t)p->count, (uint64_t)count};
+        ctx->progress =
+            (xo_progress){"doubling steps", (uint64_t)p->count, .total = (uint64_t)count};
         if (!xo_work(ctx, (uint64_t)(p->size * p->size * p->size))) {
             return false;
         }

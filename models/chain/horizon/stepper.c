@@ -341,7 +341,7 @@ bool xo_stepper_value(xo_number *out, xo_stepper *stepper, uint64_t steps, xo_co
     }
     const uint64_t last = FLINT_MIN(steps, stepper->route->longest);
     while (!xo_stepper_stands_at(stepper, steps)) {
-        ctx->progress = (xo_progress){"taking steps", stepper->step, last};
+        ctx->progress = (xo_progress){"taking steps", stepper->step, .total = last};
         if (!(is_exact(stepper) ? prepare_fractions
                                 : prepare_floats)(stepper, (double)(last - stepper->step), ctx)) {
             return false;

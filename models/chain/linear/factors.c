@@ -68,7 +68,7 @@ xo_cell *xo_factors_new(xo_arithmetic *a, const xo_graph *graph, uint32_t compon
                      .cells = xo_cells_new(a->kind, plan->first[plan->size]),
                      .entry_of = XO_NEW(uint32_t, plan->size + 1)};
     for (uint32_t row = 0; row < plan->size; row++) {
-        ctx->progress = (xo_progress){"eliminating states", row, plan->size};
+        ctx->progress = (xo_progress){"eliminating states", row, .total = plan->size};
         if (!read_row(&e, row, ctx) || !reduce_row(&e, row, ctx)) {
             xo_factors_free(a->kind, e.cells, plan);
             e.cells = NULL;

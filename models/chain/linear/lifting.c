@@ -172,7 +172,7 @@ static bool lift(lifter *l, xo_arithmetic *a, const xo_plan *plan, xo_context *c
     bool ok =
         xo_arithmetic_work(a, 1, ctx) && xo_residues_init(&l->residues, &l->equations, plan, ctx);
     for (uint64_t count = 1, next_try = 1; ok; count++) {
-        ctx->progress = (xo_progress){"finding the digits of fractions", count, 0};
+        ctx->progress = (xo_progress){"finding the digits of fractions", .done = count};
         add_digit(l);
         const double bits = (double)fmpz_bits(l->modulus);
         a->longest = fmax(a->longest, bits);

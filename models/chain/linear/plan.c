@@ -204,7 +204,7 @@ static bool fill_rest(planner *p, xo_context *ctx) {
 
 static bool choose_order(planner *p, xo_context *ctx) {
     for (uint32_t left = p->size; left > 0; left--) {
-        ctx->progress = (xo_progress){"ordering states", p->size - left, p->size};
+        ctx->progress = (xo_progress){"ordering states", p->size - left, .total = p->size};
         while (p->ranks[p->least_rank] == XO_ABSENT) {
             p->least_rank++;
         }

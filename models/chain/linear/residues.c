@@ -41,7 +41,7 @@ static bool factor(bool *regular, xo_residues *r, const xo_equations *e, xo_cont
     bool ok = true;
     *regular = true;
     for (uint32_t place = 0; ok && *regular && place < e->size; place++) {
-        ctx->progress = (xo_progress){"eliminating states", place, e->size};
+        ctx->progress = (xo_progress){"eliminating states", place, .total = e->size};
         for (uint32_t term = e->first[place]; term < e->first[place + 1]; term++) {
             ulong *cell = &row[e->columns.items[term]];
             *cell = nmod_add(*cell, fmpz_fdiv_ui(&e->terms.items[term], r->prime.n), r->prime);

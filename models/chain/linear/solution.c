@@ -170,7 +170,7 @@ static bool solve_components(xo_solution *s, values *v, xo_tier *tier, const xo_
                              uint32_t lone, xo_context *ctx) {
     for (size_t i = 0; i < components->count; i++) {
         const uint32_t component = components->items[i];
-        ctx->progress = (xo_progress){"solving states", i, components->count};
+        ctx->progress = (xo_progress){"solving states", i, .total = components->count};
         const uint32_t only = i + 1 == components->count ? lone : XO_ABSENT;
         xo_doubt doubt = 0;
         if (!xo_system_plan(s->system, component, ctx) ||

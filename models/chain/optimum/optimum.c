@@ -324,7 +324,7 @@ bool xo_optimize(xo_optimum *out, const xo_chain *chain, uint32_t start,
     }
     for (uint32_t component = 0; ok && component < o.graph.count; component++) {
         ctx->progress = (xo_progress){"finding the best choices", o.graph.first.items[component],
-                                      o.graph.first.items[o.graph.count]};
+                                      .total = o.graph.first.items[o.graph.count]};
         ok = solve_component(&o, component, ctx);
     }
     ctx->progress = outer;

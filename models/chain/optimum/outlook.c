@@ -141,7 +141,7 @@ static bool follow_fractions(fractions *f, const xo_outlook *o, xo_context *ctx)
             judged * step_size(o) > (double)XO_MOST_STEP_WORK) {
             return too_long(ctx);
         }
-        ctx->progress = (xo_progress){"taking steps", step, o->steps};
+        ctx->progress = (xo_progress){"taking steps", step, .total = o->steps};
         if (!xo_work(ctx, 1 + (uint64_t)work / (uint64_t)ctx->effort.precision)) {
             return false;
         }
@@ -247,7 +247,7 @@ static bool follow_balls(balls *b, const xo_outlook *o, xo_context *ctx) {
                            XO_MOST_STEP_WORK) ||
                    xo_cure(ctx, "ask about fewer steps, or about all of play");
         }
-        ctx->progress = (xo_progress){"taking steps", step, o->steps};
+        ctx->progress = (xo_progress){"taking steps", step, .total = o->steps};
         if (!xo_work(ctx, (uint64_t)step_size(o))) {
             return false;
         }

@@ -120,7 +120,8 @@ static bool run_curve(xo_staircase *curve, const xo_walk *walk, history *histori
             run_cell(walk, taps, histories, cell, upper ? SMALLEST : 0, tail ? 1 : 0);
             curve->values[cell] = start->values[cell & start->mask];
         }
-        ctx->progress = (xo_progress){"bracketing a total", upper * cells + cell, 2 * cells};
+        ctx->progress =
+            (xo_progress){"bracketing a total", upper * cells + cell, .total = 2 * cells};
         ok = xo_work(ctx, batch * walk->moves.count / 64);
     }
     xo_free(taps);

@@ -192,7 +192,7 @@ bool xo_sweep_reach(xo_sweep *sweep, size_t stage, xo_context *ctx) {
         const double done = count > 0 ? sweep->stages.items[count - 1].work : 0;
         const double pause = done + fmax(LEAST_STAGE_WORK, done / STAGE_SHARE);
         while (sweep->pending.count > 0 && sweep->work < pause && !is_full(sweep)) {
-            ctx->progress = (xo_progress){"adding up totals", sweep->atoms.count, 0};
+            ctx->progress = (xo_progress){"adding up totals", .done = sweep->atoms.count};
             if (!advance(sweep, ctx)) {
                 return false;
             }

@@ -1,9 +1,10 @@
 /* What an expression gives. A function that gives a value takes an empty one, and leaves one that
  * is safe to clear even when it fails. */
-#ifndef XO_LANG_EVAL_VALUE_H
-#define XO_LANG_EVAL_VALUE_H
+#ifndef XO_LANG_MACHINE_VALUE_H
+#define XO_LANG_MACHINE_VALUE_H
 
-#include "lang/sheet/syntax.h"
+#include "lang/code/builtin.h"
+#include "lang/code/code.h"
 
 #include <stdatomic.h>
 
@@ -12,7 +13,7 @@ typedef enum {
     XO_VALUE_NUMBER,
     XO_VALUE_TRUTH,
     XO_VALUE_TEXT,
-    XO_VALUE_LIST,
+    XO_VALUE_LIST, /* this kind and those after it hold lists */
     XO_VALUE_STATE,
 } xo_value_kind;
 
@@ -56,8 +57,18 @@ struct xo_list {
     size_t row;
 };
 
-void xo_value_clear(xo_value *value);
-void xo_value_copy(xo_value *out, const xo_value *value);
+/* These count one owner less or more for the lists that a value holds. */
+void xo_value_release(const xo_value *value);
+void xo_value_share(const xo_value *value);
+
+static inline void xo_value_clear(xo_value *value) {
+    if (value->kind == XO_VALUE_NUMBER) {
+        xo_number_clear(&value->number);
+    } else if (value->kind >= XO_VALUE_LIST) {
+        xo_value_release(value);
+    }
+    value->kind = XO_VALUE_EMPTY;
+}
 
 /* Each makes an empty value one of that kind; the number starts as 0 and the list as []. */
 static inline xo_number *xo_value_make_number(xo_value *out) {
@@ -65,8 +76,30 @@ static inline xo_number *xo_value_make_number(xo_value *out) {
     xo_number_init(&out->number);
     return &out->number;
 }
-void xo_value_make_truth(xo_value *out, bool truth);
+
+/* The integer is one that a word holds. */
+static inline void xo_value_make_integer(xo_value *out, slong integer) {
+    *fmpq_numref(xo_value_make_number(out)->fraction) = integer;
+}
+
+static inline void xo_value_make_truth(xo_value *out, bool truth) {
+    out->kind = XO_VALUE_TRUTH;
+    out->truth = truth;
+    out->truth_step = 0;
+}
+
 xo_list *xo_value_make_list(xo_value *out);
+
+static inline void xo_value_copy(xo_value *out, const xo_value *value) {
+    if (value->kind == XO_VALUE_NUMBER && !xo_number_is_short(&value->number)) {
+        xo_number_set(xo_value_make_number(out), &value->number);
+        return;
+    }
+    *out = *value;
+    if (value->kind >= XO_VALUE_LIST) {
+        xo_value_share(value);
+    }
+}
 
 /* Moves the item in, leaving it empty. */
 bool xo_list_push(xo_list *list, xo_value *item, xo_context *ctx);
@@ -75,7 +108,19 @@ bool xo_value_make_numbers(xo_value *out, const xo_number *numbers, size_t count
 /* A copy of a list that holds only numbers, for xo_numbers_free. */
 xo_number *xo_list_numbers(const xo_list *list);
 
-xo_doubt xo_value_doubt(const xo_value *value);
+static inline xo_doubt xo_value_doubt(const xo_value *value) {
+    switch (value->kind) {
+    case XO_VALUE_NUMBER:
+        return value->number.doubt;
+    case XO_VALUE_LIST:
+        return value->list->doubt;
+    case XO_VALUE_STATE:
+        return value->state.arguments ? value->state.arguments->doubt : 0;
+    default:
+        return 0;
+    }
+}
+
 uint64_t xo_value_hash(uint64_t hash, const xo_value *value);
 bool xo_value_identical(const xo_value *a, const xo_value *b);
 
@@ -94,5 +139,18 @@ void xo_write_call(xo_text *text, const char *name, const xo_value *arguments, s
 
 /* "a number", "a list" and so on. */
 const char *xo_value_kind_name(xo_value_kind kind);
+
+bool xo_require_kind(const xo_value *value, xo_value_kind kind, xo_context *ctx);
+
+/* A state with its arguments, or stop. */
+bool xo_require_state(const xo_value *value, xo_context *ctx);
+
+/* Imprecise when two states are not identical, and yet their bounds allow them to be the same.
+ * Only a proof of continuity has such states. */
+bool xo_require_told_apart(const xo_value *a, const xo_value *b, xo_context *ctx);
+
+/* Numbers take any relation; all else is only equal or unequal. */
+bool xo_values_relate(bool *truth, const xo_value *a, xo_relation relation, const xo_value *b,
+                      xo_context *ctx);
 
 #endif

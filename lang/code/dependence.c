@@ -1,6 +1,6 @@
-#include "lang/sheet/dependence.h"
+#include "lang/code/dependence.h"
 
-#include "lang/sheet/builtin.h"
+#include "lang/code/builtin.h"
 
 typedef XO_ARRAY(uint32_t) definition_list;
 

@@ -1,8 +1,8 @@
 /* A user's table as values: a list of rows, each a list of cells, that text can index. */
-#ifndef XO_LANG_EVAL_DATASET_H
-#define XO_LANG_EVAL_DATASET_H
+#ifndef XO_LANG_MACHINE_DATASET_H
+#define XO_LANG_MACHINE_DATASET_H
 
-#include "lang/eval/value.h"
+#include "lang/machine/value.h"
 #include "lang/table/table.h"
 
 #include <pthread.h>

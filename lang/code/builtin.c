@@ -1,4 +1,4 @@
-#include "lang/sheet/builtin.h"
+#include "lang/code/builtin.h"
 
 const xo_builtin *xo_catalogue_find(xo_catalogue catalogue, const char *name) {
     for (; *catalogue; catalogue++) {

@@ -1,4 +1,4 @@
-#include "lang/eval/dataset.h"
+#include "lang/machine/dataset.h"
 
 #include "lang/table/quantity.h"
 

@@ -1,4 +1,4 @@
-#include "lang/sheet/syntax.h"
+#include "lang/code/code.h"
 
 void xo_sheet_drop_statements(xo_sheet *sheet, size_t kept) {
     while (sheet->statements.count > kept) {

@@ -1,6 +1,7 @@
-#include "lang/eval/value.h"
+#include "lang/machine/value.h"
 
 #include "numeric/rounding.h"
+#include "numeric/trace.h"
 
 enum { MOST_WRITTEN_BYTES = 200 };
 
@@ -31,30 +32,14 @@ static void release(xo_list *list) {
     }
 }
 
-void xo_value_clear(xo_value *value) {
-    if (value->kind == XO_VALUE_NUMBER) {
-        xo_number_clear(&value->number);
-    } else {
-        release(list_in(value));
-        release(goal_in(value));
-    }
-    value->kind = XO_VALUE_EMPTY;
+void xo_value_release(const xo_value *value) {
+    release(list_in(value));
+    release(goal_in(value));
 }
 
-void xo_value_copy(xo_value *out, const xo_value *value) {
-    if (value->kind == XO_VALUE_NUMBER) {
-        xo_number_set(xo_value_make_number(out), &value->number);
-        return;
-    }
-    *out = *value;
+void xo_value_share(const xo_value *value) {
     share(list_in(value));
     share(goal_in(value));
-}
-
-void xo_value_make_truth(xo_value *out, bool truth) {
-    out->kind = XO_VALUE_TRUTH;
-    out->truth = truth;
-    out->truth_step = 0;
 }
 
 xo_list *xo_value_make_list(xo_value *out) {
@@ -102,11 +87,6 @@ xo_number *xo_list_numbers(const xo_list *list) {
         xo_number_set(&numbers[i], &list->values.items[i].number);
     }
     return numbers;
-}
-
-xo_doubt xo_value_doubt(const xo_value *value) {
-    const xo_list *list = list_in(value);
-    return value->kind == XO_VALUE_NUMBER ? value->number.doubt : list ? list->doubt : 0;
 }
 
 uint64_t xo_value_hash(uint64_t hash, const xo_value *value) {
@@ -224,4 +204,112 @@ const char *xo_value_kind_name(xo_value_kind kind) {
         [XO_VALUE_LIST] = "a list",         [XO_VALUE_STATE] = "a state",
     };
     return names[kind];
+}
+
+static const char *cure_for_kind(xo_value_kind found, xo_value_kind wanted) {
+    if (wanted == XO_VALUE_TRUTH) {
+        return "compare it with something, as in x > 0 or x == 1";
+    }
+    if (wanted == XO_VALUE_LIST) {
+        return "write a list as [1, 2, 3], or a range as 1..3";
+    }
+    if (wanted == XO_VALUE_STATE) {
+        return "name a state, which is defined as: state name { ... }";
+    }
+    switch (found) {
+    case XO_VALUE_LIST:
+        return "take one item with [i], or work on each with [... for x in list]";
+    case XO_VALUE_TRUTH:
+        return "turn it into a number with: if ... then 1 else 0";
+    case XO_VALUE_STATE:
+        return "ask a question about it, such as mean(start, steps)";
+    default:
+        return "text only names things; leave out the quotes around a number";
+    }
+}
+
+bool xo_require_kind(const xo_value *value, xo_value_kind kind, xo_context *ctx) {
+    return value->kind == kind ||
+           xo_fail(ctx, XO_INVALID, "expected %s, but this is %s", xo_value_kind_name(kind),
+                   xo_value_kind_name(value->kind)) ||
+           xo_cure(ctx, "%s", cure_for_kind(value->kind, kind));
+}
+
+bool xo_require_state(const xo_value *value, xo_context *ctx) {
+    if (!xo_require_kind(value, XO_VALUE_STATE, ctx)) {
+        return false;
+    }
+    const xo_definition *definition = value->state.definition;
+    return !xo_state_is_bare(&value->state) ||
+           xo_fail(ctx, XO_INVALID, "the state %s lacks its argument %s", definition->name,
+                   definition->parameters[0]->name) ||
+           xo_cure(ctx, "write %s(...); the bare name serves only as a goal", definition->name);
+}
+
+static bool may_meet(const xo_value *a, const xo_value *b, xo_context *ctx) {
+    if (a->kind != b->kind || !(xo_value_doubt(a) || xo_value_doubt(b))) {
+        return xo_value_identical(a, b);
+    }
+    bool meet = false;
+    if (a->kind == XO_VALUE_NUMBER) {
+        return !xo_number_relate(&meet, &a->number, XO_EQUAL, &b->number, ctx) || meet;
+    }
+    const bool states = a->kind == XO_VALUE_STATE;
+    const xo_list *left = states ? a->state.arguments : a->list;
+    const xo_list *right = states ? b->state.arguments : b->list;
+    meet = left && right && left->values.count == right->values.count &&
+           (!states || a->state.definition == b->state.definition);
+    for (size_t i = 0; meet && i < left->values.count; i++) {
+        meet = may_meet(&left->values.items[i], &right->values.items[i], ctx);
+    }
+    return meet;
+}
+
+bool xo_require_told_apart(const xo_value *a, const xo_value *b, xo_context *ctx) {
+    return xo_value_identical(a, b) || !may_meet(a, b, ctx) ||
+           xo_imprecise(ctx, xo_value_doubt(a) | xo_value_doubt(b),
+                        "two states are too close to tell apart");
+}
+
+static bool values_equal(bool *equal, xo_step *step, const xo_value *a, const xo_value *b,
+                         xo_context *ctx) {
+    if (a->kind != b->kind) {
+        return xo_fail(ctx, XO_INVALID, "this compares %s with %s", xo_value_kind_name(a->kind),
+                       xo_value_kind_name(b->kind)) ||
+               xo_cure(ctx, "put the same kind of value on both sides");
+    }
+    if (a->kind == XO_VALUE_NUMBER) {
+        const bool ok = xo_number_relate(equal, &a->number, XO_EQUAL, &b->number, ctx);
+        *step = ok ? xo_trace_logic(*equal, "and", *step, xo_latest_truth(ctx), ctx) : 0;
+        return ok;
+    }
+    if (a->kind != XO_VALUE_LIST) {
+        *equal = xo_value_identical(a, b);
+        *step = *equal ? *step : 0;
+        return xo_require_told_apart(a, b, ctx);
+    }
+    bool ok = true;
+    *equal = a->list->values.count == b->list->values.count;
+    *step = *equal ? *step : 0;
+    for (size_t i = 0; ok && *equal && i < a->list->values.count; i++) {
+        ok = values_equal(equal, step, &a->list->values.items[i], &b->list->values.items[i], ctx);
+    }
+    return ok;
+}
+
+bool xo_values_relate(bool *truth, const xo_value *a, xo_relation relation, const xo_value *b,
+                      xo_context *ctx) {
+    if ((relation == XO_EQUAL || relation == XO_UNEQUAL) &&
+        (a->kind != XO_VALUE_NUMBER || b->kind != XO_VALUE_NUMBER)) {
+        xo_step step = 0;
+        const bool ok = values_equal(truth, &step, a, b, ctx);
+        *truth = ok && *truth == (relation == XO_EQUAL);
+        if (ok && xo_tracing(ctx)) {
+            ctx->trace->latest_truth =
+                relation == XO_EQUAL ? step : xo_trace_logic(*truth, "not", 0, step, ctx);
+        }
+        return ok;
+    }
+    return xo_require_kind(a, XO_VALUE_NUMBER, ctx) && xo_require_kind(b, XO_VALUE_NUMBER, ctx) &&
+           xo_number_relate(truth, &a->number, relation, &b->number, ctx);
 }

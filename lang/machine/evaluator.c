@@ -1,4 +1,4 @@
-#include "lang/eval/frame.h"
+#include "lang/machine/evaluator.h"
 
 static xo_variant *variant_new(xo_variant *outer, uint32_t definition) {
     xo_variant *variant = XO_NEW(xo_variant, 1);
@@ -61,29 +61,6 @@ void xo_frame_replace(xo_frame *frame, const xo_node *clause) {
         xo_value_copy(&outer->inner->value, value);
     }
     evaluator->variant = outer->inner;
-}
-
-void xo_frame_init(xo_frame *frame, xo_evaluator *evaluator, const xo_formula *formula) {
-    frame->evaluator = evaluator;
-    frame->ctx = evaluator->ctx;
-    frame->variant = evaluator->variant;
-    frame->slot_count = formula->slots;
-    frame->printed = NULL;
-    frame->slots =
-        formula->slots > XO_INLINE_SLOTS ? XO_NEW(xo_value, formula->slots) : frame->inline_slots;
-    for (size_t i = 0; i < XO_INLINE_SLOTS; i++) {
-        frame->inline_slots[i].kind = XO_VALUE_EMPTY;
-    }
-}
-
-void xo_frame_clear(xo_frame *frame) {
-    frame->evaluator->variant = frame->variant;
-    for (uint32_t i = 0; i < frame->slot_count; i++) {
-        xo_value_clear(&frame->slots[i]);
-    }
-    if (frame->slots != frame->inline_slots) {
-        xo_free(frame->slots);
-    }
 }
 
 bool xo_evaluator_descend(xo_evaluator *evaluator) {

@@ -1,8 +1,8 @@
 /* Which definitions rest on which, and what a local name means when a definition has it too. */
-#ifndef XO_LANG_SHEET_DEPENDENCE_H
-#define XO_LANG_SHEET_DEPENDENCE_H
+#ifndef XO_LANG_CODE_DEPENDENCE_H
+#define XO_LANG_CODE_DEPENDENCE_H
 
-#include "lang/sheet/syntax.h"
+#include "lang/code/code.h"
 
 /* `marked` has a flag for each definition. Marks all that use a marked one, however indirectly. */
 void xo_mark_dependents(bool *marked, const xo_sheet *sheet);

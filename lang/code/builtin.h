@@ -1,6 +1,6 @@
 /* The record of a built-in function. Checking calls, messages and help all come from it. */
-#ifndef XO_LANG_SHEET_BUILTIN_H
-#define XO_LANG_SHEET_BUILTIN_H
+#ifndef XO_LANG_CODE_BUILTIN_H
+#define XO_LANG_CODE_BUILTIN_H
 
 #include "lang/text/suggest.h"
 #include "numeric/number.h"
@@ -27,6 +27,18 @@ typedef struct {
 
 enum { XO_MOST_PARAMETERS = 10 };
 
+/* A value as the machine passes it: an integer from COEFF_MIN to COEFF_MAX as itself, or one of the
+ * marks below. What a step of a certificate gave is always boxed. */
+typedef slong xo_word;
+#define XO_FAILED WORD_MIN
+#define XO_BOXED (WORD_MIN + 1) /* it is held in an xo_value */
+#define XO_FALSE (WORD_MIN + 2)
+#define XO_TRUE (WORD_MIN + 3)
+
+static inline bool xo_is_integer(xo_word word) {
+    return word >= COEFF_MIN;
+}
+
 typedef struct xo_call xo_call;
 
 typedef struct xo_builtin {
@@ -42,6 +54,9 @@ typedef struct xo_builtin {
     bool (*of_two)(xo_number *, const xo_number *, const xo_number *, xo_context *);
     bool (*of_three)(xo_number *, const xo_number *, const xo_number *, const xo_number *,
                      xo_context *);
+    /* NULL, or a quick way for of_one or of_two on unboxed integers; it may decline with XO_BOXED.
+     * A function of items may have this and of_two beside `apply`, to fold its arguments with. */
+    xo_word (*of_integers)(slong a, slong b);
 } xo_builtin;
 
 typedef struct {

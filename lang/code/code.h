@@ -1,6 +1,7 @@
-/* A sheet as a tree. It does not change once its names are resolved. */
-#ifndef XO_LANG_SHEET_SYNTAX_H
-#define XO_LANG_SHEET_SYNTAX_H
+/* The compiled form: trees whose names are slots and numbers, which sheets and PRISM models both
+ * become. It does not change while it runs, so threads share it. */
+#ifndef XO_LANG_CODE_CODE_H
+#define XO_LANG_CODE_CODE_H
 
 #include "exact/decimal.h"
 #include "exact/index.h"
@@ -41,6 +42,7 @@ typedef enum {
     XO_NODE_EARN,   /* amount; name, index: the reward */
     XO_NODE_ARROW,  /* chance or NULL for else, target, earnings */
     XO_NODE_CHOICE, /* block, arguments; name, index: its place among the sheet's choices */
+    XO_NODE_KINDS
 } xo_node_kind;
 
 typedef struct xo_node {

@@ -1,8 +1,8 @@
 /* Where evaluation stands: what lasts for a run, and the locals of one formula. */
-#ifndef XO_LANG_EVAL_FRAME_H
-#define XO_LANG_EVAL_FRAME_H
+#ifndef XO_LANG_MACHINE_EVALUATOR_H
+#define XO_LANG_MACHINE_EVALUATOR_H
 
-#include "lang/eval/memo.h"
+#include "lang/machine/memo.h"
 
 /* The sheet with a value in place of a definition, as --set would give it, and with what has been
  * worked out for that value. */
@@ -36,7 +36,7 @@ typedef struct {
     xo_arena texts; /* that values point to */
 } xo_evaluator;
 
-enum { XO_INLINE_SLOTS = 4 };
+enum { XO_INLINE_SLOTS = 6 };
 
 /* It points into itself, so it is never copied. */
 typedef struct {
@@ -60,8 +60,29 @@ void xo_variant_end(xo_evaluator *evaluator);
 /* Lets the value of a clause's variable stand in for the definition that it replaces, if any. */
 void xo_frame_replace(xo_frame *frame, const xo_node *clause);
 
-void xo_frame_init(xo_frame *frame, xo_evaluator *evaluator, const xo_formula *formula);
-void xo_frame_clear(xo_frame *frame);
+static inline void xo_frame_init(xo_frame *frame, xo_evaluator *evaluator,
+                                 const xo_formula *formula) {
+    frame->evaluator = evaluator;
+    frame->ctx = evaluator->ctx;
+    frame->variant = evaluator->variant;
+    frame->slot_count = formula->slots;
+    frame->printed = NULL;
+    frame->slots =
+        formula->slots > XO_INLINE_SLOTS ? XO_NEW(xo_value, formula->slots) : frame->inline_slots;
+    for (size_t i = 0; i < XO_INLINE_SLOTS; i++) {
+        frame->inline_slots[i].kind = XO_VALUE_EMPTY;
+    }
+}
+
+static inline void xo_frame_clear(xo_frame *frame) {
+    frame->evaluator->variant = frame->variant;
+    for (uint32_t i = 0; i < frame->slot_count; i++) {
+        xo_value_clear(&frame->slots[i]);
+    }
+    if (frame->slots != frame->inline_slots) {
+        xo_free(frame->slots);
+    }
+}
 
 /* Counts a level of calls; the caller takes it off evaluator->depth again. */
 bool xo_evaluator_descend(xo_evaluator *evaluator);

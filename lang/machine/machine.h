@@ -1,0 +1,74 @@
+/* The numeric machine: it runs compiled expressions at the effort of the context. Every failure
+ * has its place. */
+#ifndef XO_LANG_MACHINE_MACHINE_H
+#define XO_LANG_MACHINE_MACHINE_H
+
+#include "lang/machine/evaluator.h"
+#include "numeric/accumulator.h"
+
+/* The value as a word. `box` is empty, and stays so unless the word is XO_BOXED or XO_FAILED. */
+xo_word xo_run(const xo_node *node, xo_value *box, xo_frame *frame);
+
+/* The same, always as a value; the others fail unless it is of one kind. */
+bool xo_evaluate(xo_value *out, const xo_node *node, xo_frame *frame);
+bool xo_evaluate_as(xo_value *out, xo_value_kind kind, const xo_node *node, xo_frame *frame);
+bool xo_evaluate_number(xo_number *out, const xo_node *node, xo_frame *frame);
+bool xo_evaluate_truth(bool *out, const xo_node *node, xo_frame *frame);
+
+/* Gives an argument of a state, which must be exact, to an empty value. */
+bool xo_evaluate_exact(xo_value *out, const xo_node *node, xo_frame *frame);
+
+/* Adds the number that the expression gives to a sum or product. */
+bool xo_accumulate(xo_accumulator *total, const xo_node *node, xo_frame *frame);
+
+/* What a built-in function is handed. Its arguments are of the kinds that its record states;
+ * those not given or not evaluated are empty. */
+struct xo_call {
+    xo_value *result;
+    const xo_value *arguments;
+    const xo_node *node;
+    xo_frame *frame;
+    xo_context *ctx;
+    const fmpz *item; /* in f(...)[item], the one item of the result that is read; else NULL */
+};
+
+/* The argument, or NULL when it was not given. */
+static inline const xo_number *xo_call_number(const xo_call *call, size_t position) {
+    const xo_value *argument = &call->arguments[position];
+    return argument->kind == XO_VALUE_NUMBER ? &argument->number : NULL;
+}
+
+/* What is done at each turn of a loop. */
+typedef struct {
+    /* May move the item away, unless it stands in the slot of a variable. */
+    bool (*visit)(xo_value *item, void *data, xo_frame *frame);
+    void *data;
+    slong most; /* a longer range is refused before its first item; 0 for a visitor that stops */
+    const xo_node *clause; /* NULL, or the clause whose variable takes each item */
+    bool done;             /* the visitor sets this to stop early */
+} xo_visitor;
+
+/* Visits each item of an expression that gives a list, without making the list when it can. */
+bool xo_each_item(const xo_node *node, xo_visitor *visitor, xo_frame *frame);
+
+/* Gives the variables of a loop each combination of values, and visits with a NULL item. */
+bool xo_each_turn(const xo_node *loop, xo_visitor *visitor, xo_frame *frame);
+
+typedef struct {
+    xo_number first;
+    xo_number step;
+    bool endless;
+    fmpz_t count; /* of one that ends; at most 0 when it is empty */
+} xo_range;
+
+/* The range must be cleared, even on failure. */
+bool xo_range_read(xo_range *range, const xo_node *node, xo_frame *frame);
+void xo_range_clear(xo_range *range);
+
+/* Positions count from 0. */
+void xo_range_value(xo_number *out, const xo_range *range, const fmpz_t position,
+                    const xo_context *ctx);
+bool xo_range_visit(const xo_range *range, const fmpz_t start, slong count, xo_visitor *visitor,
+                    xo_frame *frame);
+
+#endif

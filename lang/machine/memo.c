@@ -1,0 +1,61 @@
+#include "lang/machine/memo.h"
+
+#include "numeric/trace.h"
+
+/* Past this size the memo starts again, which bounds its memory to about 1 GiB. */
+enum { MOST_SIZE = 1 << 23 };
+
+const xo_value *xo_memo_find(const xo_memo *memo, xo_tuple call, xo_context *ctx) {
+    for (; memo; memo = memo->inherited) {
+        const uint32_t number = xo_tuples_find(&memo->calls, call);
+        for (uint32_t at = number == XO_ABSENT ? XO_ABSENT : memo->newest.items[number];
+             at != XO_ABSENT; at = memo->entries.items[at].older) {
+            const xo_memo_entry *entry = &memo->entries.items[at];
+            const xo_memo_origin *origin = &memo->origins.items[entry->origin];
+            if (xo_effort_serves(&origin->effort, xo_value_doubt(&entry->value), &ctx->effort) &&
+                origin->detail >= xo_trace_detail(ctx)) {
+                xo_method_set_add(&ctx->methods.used, origin->methods);
+                return &entry->value;
+            }
+        }
+    }
+    return NULL;
+}
+
+static uint32_t present_origin(xo_memo *memo, const xo_context *ctx) {
+    const xo_memo_origin now = {ctx->effort, xo_trace_detail(ctx), ctx->methods.used};
+    const size_t count = memo->origins.count;
+    const xo_memo_origin *last = count ? &memo->origins.items[count - 1] : NULL;
+    if (!last || !xo_effort_equal(&last->effort, &now.effort) || last->detail != now.detail ||
+        memcmp(&last->methods, &now.methods, sizeof now.methods) != 0) {
+        *XO_PUSH(memo->origins) = now;
+    }
+    return (uint32_t)memo->origins.count - 1;
+}
+
+void xo_memo_store(xo_memo *memo, xo_tuple call, const xo_value *value, const xo_context *ctx) {
+    if (memo->size + call.count >= MOST_SIZE) {
+        xo_memo_clear(memo);
+    }
+    memo->size += call.count + 1;
+    const uint32_t number = xo_tuples_add(&memo->calls, call);
+    if (number == memo->newest.count) {
+        *XO_PUSH(memo->newest) = XO_ABSENT;
+    }
+    xo_memo_entry *entry = XO_PUSH(memo->entries);
+    xo_value_copy(&entry->value, value);
+    entry->origin = present_origin(memo, ctx);
+    entry->older = memo->newest.items[number];
+    memo->newest.items[number] = (uint32_t)memo->entries.count - 1;
+}
+
+void xo_memo_clear(xo_memo *memo) {
+    for (size_t i = 0; i < memo->entries.count; i++) {
+        xo_value_clear(&memo->entries.items[i].value);
+    }
+    xo_tuples_clear(&memo->calls);
+    xo_free(memo->newest.items);
+    xo_free(memo->entries.items);
+    xo_free(memo->origins.items);
+    *memo = (xo_memo){.inherited = memo->inherited};
+}
