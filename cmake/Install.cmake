@@ -27,7 +27,7 @@ install(DIRECTORY examples DESTINATION "${CMAKE_INSTALL_DATADIR}/exactodds")
 install(DIRECTORY docs TYPE DOC PATTERN "*.1" EXCLUDE)
 install(FILES README.md TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
-install(FILES docs/exactodds-verify.1 DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
+install(FILES docs/reference/exactodds-verify.1 DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
 
 # The program writes these from its command records.
 function(install_help kind folder name)

@@ -1,4 +1,4 @@
-/* The limits that docs/limits.md states. */
+/* The limits that docs/reference/limits.md states. */
 #ifndef XO_EXACT_LIMITS_H
 #define XO_EXACT_LIMITS_H
 

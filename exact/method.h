@@ -9,7 +9,7 @@
 typedef struct {
     const char *name;  /* "the continued fraction of the incomplete beta function" */
     const char *bound; /* a clause: "successive convergents bracket the value" */
-    const char *page;  /* that derives the bound: "docs/tails.md" */
+    const char *page;  /* that derives the bound: "docs/methods/tails.md" */
 } xo_method;
 
 enum { XO_MOST_KNOWN_METHODS = 128 };

@@ -14,7 +14,7 @@ enum {
 
 static const xo_method SIGN_CHANGE = {"a sign change, narrowed by secant steps",
                                       "the function has proven, opposite signs at the two bounds",
-                                      "docs/solve.md"};
+                                      "docs/methods/solve.md"};
 
 typedef struct {
     xo_sign_change *change;

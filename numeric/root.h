@@ -1,4 +1,4 @@
-/* Narrowing a sign change. docs/solve.md gives the method. */
+/* Narrowing a sign change. docs/methods/solve.md gives the method. */
 #ifndef XO_NUMERIC_ROOT_H
 #define XO_NUMERIC_ROOT_H
 

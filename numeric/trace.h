@@ -1,4 +1,5 @@
-/* The record of a computation, from which a certificate is written (docs/certificates.md).
+/* The record of a computation, from which a certificate is written
+ * (docs/reference/certificates.md).
  *
  * A step is the text of one line of the certificate without its number and value, such as
  * "add $3 1/2"; a long one goes on over lines that start with a space. Arithmetic records itself.

@@ -1,4 +1,4 @@
-/* The text of a certificate; docs/certificates.md is its format. */
+/* The text of a certificate; docs/reference/certificates.md is its format. */
 #ifndef XO_PROOFS_CERTIFICATE_H
 #define XO_PROOFS_CERTIFICATE_H
 

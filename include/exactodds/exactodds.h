@@ -1,4 +1,4 @@
-/* libexactodds: exact and certified probabilities of games. library.md is the manual.
+/* libexactodds: exact and certified probabilities of games. See docs/reference/library.md.
  *
  * Numbers go in and come out as UTF-8 strings, so that nothing rounds them on the way. Pointer
  * arguments may be NULL only where a comment says so. One thread at a time may use a handle, and

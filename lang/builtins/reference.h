@@ -4,7 +4,7 @@
 
 #include "exact/text.h"
 
-/* Appends docs/functions.md. */
+/* Appends docs/reference/functions.md. */
 void xo_reference_write(xo_text *text);
 
 #endif

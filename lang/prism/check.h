@@ -1,4 +1,4 @@
-/* Checks the properties of a PRISM model (docs/prism.md). */
+/* Checks the properties of a PRISM model (docs/guide/prism.md). */
 #ifndef XO_LANG_PRISM_CHECK_H
 #define XO_LANG_PRISM_CHECK_H
 

@@ -4,7 +4,7 @@
 
 static const xo_method DECISIONS = {"comparisons of exact values or proven bounds",
                                     "none; a comparison that the bounds leave open is undecided",
-                                    "docs/language.md"};
+                                    "docs/reference/language.md"};
 
 static const xo_method BALLS = {
     "ball arithmetic",
@@ -13,7 +13,7 @@ static const xo_method BALLS = {
 
 static const xo_method FRACTIONS = {"arithmetic on fractions",
                                     "none; the decimal is the exact value, correctly rounded",
-                                    "docs/language.md"};
+                                    "docs/reference/language.md"};
 
 void xo_report_lock(const xo_report *report) {
     if (report->lock) {

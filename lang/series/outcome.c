@@ -7,7 +7,7 @@
 
 static const xo_method ENVELOPE = {"the greatest term of a divisor in place of all of it",
                                    "the sizes of what that leaves out have a bounded sum",
-                                   "docs/series-bounds.md"};
+                                   "docs/methods/series-bounds.md"};
 
 /* The terms that are envelopes, or the others. The caller frees the array of these borrowed ones.
  */
@@ -24,7 +24,7 @@ static xo_sequence borrow(const xo_sequence *form, bool envelopes) {
 static bool refuse(xo_context *ctx) {
     return xo_fail(ctx, XO_UNDECIDED,
                    "a quotient or a power in these terms is not bounded closely enough") ||
-           xo_cure(ctx, "see docs/series.md for the terms that can be proved");
+           xo_cure(ctx, "see docs/guide/series.md for the terms that can be proved");
 }
 
 /* Let E bound the sum of the sizes of some values. Their sum is within E of 0, and the product of 1

@@ -80,10 +80,11 @@ bool xo_can_loop(const fmpz_t turns) {
 const xo_sequence *xo_reader_refuse(xo_reader *reader, const char *reason) {
     xo_failure_set(reader->ctx, XO_UNDECIDED, 0, "no closed form is known for this part: %s",
                    reason);
-    xo_failure_set_cure(reader->ctx,
-                        "end the range within the limit of %d turns, or see docs/series.md for "
-                        "the terms that can be proved",
-                        XO_MOST_LOOP_STEPS);
+    xo_failure_set_cure(
+        reader->ctx,
+        "end the range within the limit of %d turns, or see docs/guide/series.md for "
+        "the terms that can be proved",
+        XO_MOST_LOOP_STEPS);
     return NULL;
 }
 

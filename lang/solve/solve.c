@@ -15,7 +15,7 @@ enum {
 static const xo_method CONTINUITY = {
     "an evaluation over the whole of those bounds",
     "it meets no jump and no pole, so the function is continuous and has a root there",
-    "docs/solve.md"};
+    "docs/methods/solve.md"};
 
 /* An inexact end is moved inward to a fraction, so that the root is in the range as written. */
 static bool evaluate_end(xo_number *out, xo_number *written, const xo_node *node, bool is_high,

@@ -1,4 +1,4 @@
-/* The root of an equation on an interval. docs/solve.md says what is proved. */
+/* The root of an equation on an interval. docs/methods/solve.md says what is proved. */
 #ifndef XO_LANG_SOLVE_SOLVE_H
 #define XO_LANG_SOLVE_SOLVE_H
 

@@ -140,7 +140,7 @@ static xo_policy *policy_of(xo_kept_space *kept, const xo_state *start, uint32_t
 static const xo_method POLICY_ITERATION = {
     "policy iteration",
     "it ends only when no choice can do better, by exact values or proven bounds",
-    "docs/policies.md"};
+    "docs/methods/policies.md"};
 
 static bool optimize(xo_position *out, const xo_state *start, bool alone, xo_evaluator *evaluator) {
     xo_method_note(&evaluator->ctx->methods, &POLICY_ITERATION);

@@ -1,5 +1,5 @@
-/* The one reader of users' tables; docs/data-files.md says what it takes. Every failure has its
- * place in the file. */
+/* The one reader of users' tables; docs/reference/data-files.md says what it takes. Every failure
+ * has its place in the file. */
 #ifndef XO_LANG_TABLE_TABLE_H
 #define XO_LANG_TABLE_TABLE_H
 

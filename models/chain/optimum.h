@@ -1,4 +1,5 @@
-/* The best way to play a chain with choices. docs/policies.md gives the method and its proof. */
+/* The best way to play a chain with choices. docs/methods/policies.md gives the method and its
+ * proof. */
 #ifndef XO_MODELS_CHAIN_OPTIMUM_H
 #define XO_MODELS_CHAIN_OPTIMUM_H
 

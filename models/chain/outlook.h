@@ -1,5 +1,5 @@
 /* Values over a bounded number of steps, by backward induction, for chains with or without
- * choices. docs/policies.md gives the method. */
+ * choices. docs/methods/policies.md gives the method. */
 #ifndef XO_MODELS_CHAIN_OUTLOOK_H
 #define XO_MODELS_CHAIN_OUTLOOK_H
 

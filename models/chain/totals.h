@@ -2,7 +2,7 @@
  *
  * Endless play that earns nothing adds nothing, and endless play that goes on earning has an
  * infinite total. A reward may be negative, unless play can repeat a loss without bound. Where the
- * exact lattice of totals is too long, a value is a bracket (docs/totals.md). */
+ * exact lattice of totals is too long, a value is a bracket (docs/methods/totals.md). */
 #ifndef XO_MODELS_CHAIN_TOTALS_H
 #define XO_MODELS_CHAIN_TOTALS_H
 

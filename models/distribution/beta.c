@@ -11,11 +11,11 @@
 enum { KERNEL_WORK = 200 };
 
 static const xo_method SYMMETRY = {"the symmetry of the beta distribution",
-                                   "the value is exactly 1/2", "docs/tails.md"};
+                                   "the value is exactly 1/2", "docs/methods/tails.md"};
 static const xo_method SUM = {"the finite sum of the incomplete beta function",
-                              "every term is an exact fraction", "docs/tails.md"};
+                              "every term is an exact fraction", "docs/methods/tails.md"};
 static const xo_method DENSITY = {"the beta density, by the logarithm of the gamma function",
-                                  "ball arithmetic bounds every rounding", "docs/tails.md"};
+                                  "ball arithmetic bounds every rounding", "docs/methods/tails.md"};
 
 static xo_doubt doubt_of(const xo_number *x, const xo_number *a, const xo_number *b) {
     if (xo_number_is_whole(a) && xo_number_is_whole(b)) {

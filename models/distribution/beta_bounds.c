@@ -7,15 +7,17 @@ enum { SKETCH_BITS = 40, SPAN_BITS = 12 };
 
 static const xo_method SUM = {"the finite sum of the incomplete beta function",
                               "no term is dropped, and ball arithmetic bounds every rounding",
-                              "docs/tails.md"};
+                              "docs/methods/tails.md"};
 static const xo_method FRACTION = {
     "the continued fraction of the incomplete beta function",
-    "the dropped steps lie in a known range, and its two ends bracket the value", "docs/tails.md"};
+    "the dropped steps lie in a known range, and its two ends bracket the value",
+    "docs/methods/tails.md"};
 static const xo_method SERIES = {"the series of the incomplete beta function",
-                                 "a geometric series bounds the dropped terms", "docs/tails.md"};
+                                 "a geometric series bounds the dropped terms",
+                                 "docs/methods/tails.md"};
 static const xo_method BRIDGE = {
     "the Taylor series of the beta density, integrated across the mean",
-    "a geometric series bounds the dropped terms", "docs/tails.md"};
+    "a geometric series bounds the dropped terms", "docs/methods/tails.md"};
 
 /* Leaves the point at the far end of the bridge. */
 static bool by_bridge(arb_t out, xo_beta_point *point, const xo_beta_plan *plan, xo_context *ctx) {

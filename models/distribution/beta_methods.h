@@ -1,5 +1,5 @@
-/* Ways to enclose I_x(a, b), derived in docs/tails.md. Each gives true bounds for any number
- * of steps and any precision; too few of either only makes them wide or infinite. */
+/* Ways to enclose I_x(a, b), derived in docs/methods/tails.md. Each gives true bounds for any
+ * number of steps and any precision; too few of either only makes them wide or infinite. */
 #ifndef XO_MODELS_DISTRIBUTION_BETA_METHODS_H
 #define XO_MODELS_DISTRIBUTION_BETA_METHODS_H
 

@@ -8,7 +8,8 @@
 #include <math.h>
 
 static const xo_method PRODUCT = {"the binomial term, factor by factor",
-                                  "each factor is an exact fraction or a ball", "docs/tails.md"};
+                                  "each factor is an exact fraction or a ball",
+                                  "docs/methods/tails.md"};
 
 /* A whole number of successes, and the tries that are left to fail. */
 typedef struct {

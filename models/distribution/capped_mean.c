@@ -6,7 +6,7 @@
 #include "numeric/steps.h"
 
 static const xo_method TWO_TAILS = {"the capped mean as a sum of two binomial tails",
-                                    "the identity is exact", "docs/tails.md"};
+                                    "the identity is exact", "docs/methods/tails.md"};
 
 /* n p cdf(c - 1, n - 1) + cap sf(c, n), where the cap is at most ceil(n) and c = ceil(cap) - 1. */
 static bool by_two_tails(xo_number *out, const xo_number *cap, const xo_number *n,

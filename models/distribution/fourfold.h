@@ -1,5 +1,5 @@
 /* A hypergeometric outcome as a table of two rows and two columns, and the terms that follow it.
- * docs/quantiles.md derives the bounds. */
+ * docs/methods/quantiles.md derives the bounds. */
 #ifndef XO_MODELS_DISTRIBUTION_FOURFOLD_H
 #define XO_MODELS_DISTRIBUTION_FOURFOLD_H
 

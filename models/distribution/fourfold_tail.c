@@ -10,11 +10,11 @@ static const double MOST_WORK = 3e10;
 
 static const xo_method BY_TERMS = {"a sum of hypergeometric terms",
                                    "the terms left out are below a geometric series",
-                                   "docs/quantiles.md"};
+                                   "docs/methods/quantiles.md"};
 static const xo_method BY_STRIDES = {
     "a strided sum of hypergeometric terms with Euler-Maclaurin corrections",
     "Cauchy's estimate bounds the remainder, and a geometric series the terms left out",
-    "docs/quantiles.md"};
+    "docs/methods/quantiles.md"};
 
 /* log(1 / the first ratio), which doubles alone would lose near the mode. */
 static double first_decay(const xo_fourfold *table) {

@@ -7,12 +7,13 @@ enum { SKETCH_BITS = 40, SPAN_BITS = 12, KERNEL_WORK = 200 };
 
 static const xo_method FRACTION = {
     "the continued fraction of the incomplete gamma function",
-    "its elements are positive, so successive convergents bracket the value", "docs/tails.md"};
+    "its elements are positive, so successive convergents bracket the value",
+    "docs/methods/tails.md"};
 static const xo_method BRIDGE = {
     "the Taylor series of the gamma density, integrated across the mean",
-    "a geometric series bounds the dropped terms", "docs/tails.md"};
+    "a geometric series bounds the dropped terms", "docs/methods/tails.md"};
 static const xo_method DENSITY = {"the Poisson term, by the logarithm of the gamma function",
-                                  "ball arithmetic bounds every rounding", "docs/tails.md"};
+                                  "ball arithmetic bounds every rounding", "docs/methods/tails.md"};
 
 /* The chance between x and the far end of the bridge, where it leaves the point. */
 static bool cross_bridge(arb_t out, xo_gamma_point *point, const xo_gamma_plan *plan,

@@ -1,5 +1,6 @@
-/* Two ways to enclose the incomplete gamma function, derived in docs/tails.md. Each gives true
- * bounds for any number of steps and any precision; too few only make them wide or infinite. */
+/* Two ways to enclose the incomplete gamma function, derived in docs/methods/tails.md. Each gives
+ * true bounds for any number of steps and any precision; too few only make them wide or infinite.
+ */
 #ifndef XO_MODELS_DISTRIBUTION_GAMMA_METHODS_H
 #define XO_MODELS_DISTRIBUTION_GAMMA_METHODS_H
 

@@ -6,7 +6,7 @@
 
 static const xo_method POWER = {"a power of the chance of failure",
                                 "it is an exact fraction, or ball arithmetic bounds every rounding",
-                                "docs/tails.md"};
+                                "docs/methods/tails.md"};
 
 /* The chance that all of the first k tries fail. A power next to 1 keeps its 1 apart. */
 bool xo_geom_sf(xo_number *out, const xo_number *k, const xo_number *p, xo_context *ctx) {

@@ -11,11 +11,13 @@
 enum { MASS_WORK = 500 };
 
 static const xo_method BY_FRACTIONS = {"hypergeometric terms in whole numbers",
-                                       "nothing is rounded", "docs/quantiles.md"};
+                                       "nothing is rounded", "docs/methods/quantiles.md"};
 static const xo_method BY_GAMMA = {"a hypergeometric term from the log-gamma function",
-                                   "ball arithmetic encloses every rounding", "docs/quantiles.md"};
+                                   "ball arithmetic encloses every rounding",
+                                   "docs/methods/quantiles.md"};
 static const xo_method BY_SYMMETRY = {"the symmetry of a hypergeometric distribution",
-                                      "its two tails are equal term by term", "docs/quantiles.md"};
+                                      "its two tails are equal term by term",
+                                      "docs/methods/quantiles.md"};
 
 static void table_clear(xo_fourfold *table) {
     for (int i = 0; i < 2; i++) {

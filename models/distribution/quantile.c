@@ -14,7 +14,7 @@ enum {
 
 static const xo_method BY_SEARCH = {"a search for a quantile",
                                     "proven tails at k - 1 and at k lie on either side of q",
-                                    "docs/quantiles.md"};
+                                    "docs/methods/quantiles.md"};
 
 /* Only `short_of` and `enough` carry the proof. The rest chooses where to look. */
 typedef struct {

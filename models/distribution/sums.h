@@ -1,4 +1,4 @@
-/* Sums of terms that follow a recurrence, with bounds on the rest. See docs/tails.md. */
+/* Sums of terms that follow a recurrence, with bounds on the rest. See docs/methods/tails.md. */
 #ifndef XO_MODELS_DISTRIBUTION_SUMS_H
 #define XO_MODELS_DISTRIBUTION_SUMS_H
 

@@ -1,4 +1,4 @@
-/* Chooses the method for a field. docs/icm-precision.md gives the order. */
+/* Chooses the method for a field. docs/methods/icm-precision.md gives the order. */
 #include "models/icm/choice.h"
 
 #include "models/icm/precise.h"

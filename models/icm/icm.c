@@ -151,7 +151,7 @@ static void seating_clear(seating *seats) {
     xo_free(seats->class_of);
 }
 
-/* The steps are those of docs/certificates/icm.md. */
+/* The steps are those of docs/reference/certificates/icm.md. */
 static void record_equities(xo_number *equities, const xo_tournament *tournament,
                             const seating *seats, const xo_context *ctx) {
     xo_text line = {0};

@@ -2,7 +2,8 @@
  *
  * With q = exp(-s t) for a stack s, and G(t) the mean prize of the place behind the others whose
  * clocks have rung by t, an equity is about the sum of  step * s t q G(t)  over the nodes t.
- * docs/icm-bounds.md derives the bounds. They hold for every value in the balls of the field. */
+ * docs/methods/icm-bounds.md derives the bounds. They hold for every value in the balls of the
+ * field. */
 #ifndef XO_MODELS_ICM_NODES_H
 #define XO_MODELS_ICM_NODES_H
 

@@ -1,6 +1,7 @@
 /* At each time of the rule, one sweep tallies all the clocks, and each wanted player's own clock is
  * then divided out, so no table is stored. Sums are whole numbers of units, which makes them the
- * same in any order and on any number of threads. docs/icm-precision.md derives the bound. */
+ * same in any order and on any number of threads. docs/methods/icm-precision.md derives the bound.
+ */
 #include "models/icm/precise.h"
 
 #include "exact/memory.h"
@@ -10,7 +11,8 @@
 
 static const xo_method IN_FIXED_POINT = {
     "the trapezoid rule on ICM's integral, in fixed point",
-    "the step and both ends are bounded, and each truncation is counted", "docs/icm-precision.md"};
+    "the step and both ends are bounded, and each truncation is counted",
+    "docs/methods/icm-precision.md"};
 
 enum { TIME_GUARD_BITS = 32, STEPS_PER_OPERATION = 8 };
 

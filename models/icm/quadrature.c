@@ -1,4 +1,5 @@
-/* Equities by the trapezoid rule in doubles, or pairs of them. docs/icm-bounds.md has the proof. */
+/* Equities by the trapezoid rule in doubles, or pairs of them. docs/methods/icm-bounds.md has the
+ * proof. */
 #include "models/icm/quadrature.h"
 
 #include "exact/memory.h"
@@ -10,7 +11,7 @@
 static const xo_method IN_DOUBLES = {
     "the trapezoid rule on ICM's integral, in floating point",
     "the step, both ends, dropped coefficients, exp, rounding and underflow are each bounded",
-    "docs/icm-bounds.md"};
+    "docs/methods/icm-bounds.md"};
 
 enum {
     PRECISION = 128,

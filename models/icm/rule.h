@@ -1,5 +1,5 @@
 /* The trapezoid rule of nodes.h as times and weights, with its endless run of early nodes folded
- * into a few. docs/icm-precision.md derives the bound. */
+ * into a few. docs/methods/icm-precision.md derives the bound. */
 #ifndef XO_MODELS_ICM_RULE_H
 #define XO_MODELS_ICM_RULE_H
 

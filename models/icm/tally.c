@@ -162,7 +162,7 @@ void xo_tally_step_error(mag_t error, const xo_tally *tally) {
     mag_set_ui_2exp_si(error, tally->limbs + 2, unit_exponent(tally));
 }
 
-/* (n + 2) ((n + 2) e + d), as docs/icm-precision.md derives. */
+/* (n + 2) ((n + 2) e + d), as docs/methods/icm-precision.md derives. */
 void xo_tally_level_error(mag_t error, const xo_tally *tally) {
     xo_tally_step_error(error, tally);
     mag_mul_ui(error, error, tally->players + 2);

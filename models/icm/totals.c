@@ -15,7 +15,8 @@
 #include <math.h>
 
 static const xo_method SUBSETS = {"the signed sum over sets of players, grouped by their chips",
-                                  "none; it is summed in fractions", "docs/icm-precision.md"};
+                                  "none; it is summed in fractions",
+                                  "docs/methods/icm-precision.md"};
 
 enum {
     TERM_WORK = 40,   /* to move one short term of a polynomial */

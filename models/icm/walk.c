@@ -10,7 +10,7 @@
 
 static const xo_method PODIUMS = {"a walk over the sets of players already placed",
                                   "every term is a ball, and no chance is subtracted",
-                                  "docs/icm-precision.md"};
+                                  "docs/methods/icm-precision.md"};
 
 enum { STEP_PRODUCTS = 2 };
 

@@ -3,7 +3,7 @@
 #include "models/refine/rungs.h"
 
 static const xo_method CLOSED_FORMS = {"the closed forms of a ladder, level by level",
-                                       "none; they are identities", "docs/refine.md"};
+                                       "none; they are identities", "docs/methods/refine.md"};
 
 void xo_climb_clear(xo_climb *climb) {
     xo_free(climb->steps);

@@ -1,5 +1,5 @@
 /* Refinement ladders: each try costs something, and either climbs one level or fails and falls.
- * docs/refine.md derives the closed forms. */
+ * docs/methods/refine.md derives the closed forms. */
 #ifndef XO_MODELS_REFINE_LADDER_H
 #define XO_MODELS_REFINE_LADDER_H
 

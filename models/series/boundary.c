@@ -17,7 +17,7 @@ static const double NEARLY_MINUS_ONE = -0.999;
 
 static const xo_method ASYMPTOTIC = {"an asymptotic antidifference of the terms",
                                      "Schwarz's lemma bounds what fails to telescope",
-                                     "docs/series-bounds.md"};
+                                     "docs/methods/series-bounds.md"};
 
 void xo_asymptotic_tail_clear(xo_asymptotic_tail *tail) {
     arb_poly_clear(tail->multiplier);

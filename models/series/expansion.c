@@ -11,7 +11,7 @@ enum { GUARD_BITS = 32, LEAST_START = 16 };
 static const xo_method expansion_method = {
     "the first terms, then an expansion in 1/n summed by Hurwitz zeta functions",
     "Cauchy's estimate bounds the orders left out, and Euler-Maclaurin's remainder the rest",
-    "docs/zeta-sums.md"};
+    "docs/methods/zeta-sums.md"};
 
 void xo_expansion_centre(fmpz_t centre, const xo_series_term *term) {
     const xo_polynomial *bottom = &term->bottom;

@@ -11,9 +11,10 @@
 enum { MOST_RATIO_DEGREE = 100, MOST_SHIFT_DEGREE = 300, MOST_MISSING_TERMS = 64 };
 
 static const xo_method TELESCOPING = {"Gosper's algorithm", "the sum telescopes exactly",
-                                      "docs/series-bounds.md"};
+                                      "docs/methods/series-bounds.md"};
 static const xo_method KNOWN_SERIES = {"reduction to the binomial or exponential series",
-                                       "the rest telescopes exactly", "docs/series-bounds.md"};
+                                       "the rest telescopes exactly",
+                                       "docs/methods/series-bounds.md"};
 
 void xo_antidifference_init(xo_antidifference *witness) {
     *witness = (xo_antidifference){0};

@@ -3,7 +3,7 @@
 
 static const xo_method growth_method = {
     "the growth of each term, with Stirling's formula for factorials",
-    "what is left out tends to 0", "docs/zeta-sums.md"};
+    "what is left out tends to 0", "docs/methods/zeta-sums.md"};
 
 /* The terms of the greatest growth, borrowed, by whether they alternate. */
 typedef struct {

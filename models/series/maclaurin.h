@@ -1,4 +1,5 @@
-/* Tails of sums of powers, by the Euler-Maclaurin formula. docs/zeta-sums.md has the remainder. */
+/* Tails of sums of powers, by the Euler-Maclaurin formula. docs/methods/zeta-sums.md has the
+ * remainder. */
 #ifndef XO_MODELS_SERIES_MACLAURIN_H
 #define XO_MODELS_SERIES_MACLAURIN_H
 

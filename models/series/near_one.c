@@ -13,10 +13,11 @@ enum {
 
 static const xo_method geometric_method = {
     "the first factors of a product, one by one",
-    "a geometric series bounds how far the others are from 1", "docs/zeta-sums.md"};
+    "a geometric series bounds how far the others are from 1", "docs/methods/zeta-sums.md"};
 static const xo_method logarithm_method = {
     "the first factors, then the logarithm of the others through Hurwitz zeta functions",
-    "a geometric series and Cauchy's estimate bound the orders left out", "docs/zeta-sums.md"};
+    "a geometric series and Cauchy's estimate bound the orders left out",
+    "docs/methods/zeta-sums.md"};
 
 /* The product of the first `head` factors, which is exactly 0 if one of them is. */
 static bool multiply_head(arb_t product, const xo_sequence *whole, const xo_expansion *d,

@@ -8,7 +8,8 @@
 enum { SHORT_PRODUCT = 64 };
 
 static const xo_method EXACT_SPLITTING = {"binary splitting in whole numbers",
-                                          "every term is added exactly", "docs/series-bounds.md"};
+                                          "every term is added exactly",
+                                          "docs/methods/series-bounds.md"};
 
 static void set_balls(arb_poly_t out, const xo_polynomial *p, slong precision) {
     arb_poly_init2(out, (slong)p->count);

@@ -13,10 +13,10 @@ enum {
 
 static const xo_method vanishing = {"the trend of the factors of a product",
                                     "one of them is 0, or their logarithms sum to minus infinity",
-                                    "docs/zeta-sums.md"};
+                                    "docs/methods/zeta-sums.md"};
 static const xo_method closed_form = {"the closed form of a product of powers",
                                       "powers and gamma functions are enclosed in balls",
-                                      "docs/zeta-sums.md"};
+                                      "docs/methods/zeta-sums.md"};
 
 static bool vanish(xo_number *out, xo_context *ctx) {
     xo_number_set_si(out, 0);

@@ -2,11 +2,11 @@
 #include "models/series/rational.h"
 #include "numeric/powers.h"
 
-static const xo_method telescoping = {"factors that telescope",
-                                      "only the ends of the product are left", "docs/zeta-sums.md"};
+static const xo_method telescoping = {
+    "factors that telescope", "only the ends of the product are left", "docs/methods/zeta-sums.md"};
 static const xo_method gamma_method = {"gamma functions at the zeros and poles of the factor",
                                        "the roots and the functions are enclosed in balls",
-                                       "docs/zeta-sums.md"};
+                                       "docs/methods/zeta-sums.md"};
 
 /* The irreducible factors of f, with negative powers for those of its bottom. */
 static void factor_rational(fmpz_poly_factor_t factors, xo_number *constant,

@@ -5,12 +5,12 @@
 #include <flint/fmpz_vec.h>
 
 static const xo_method differences = {"Newton's forward differences of a polynomial",
-                                      "no term is left out", "docs/zeta-sums.md"};
+                                      "no term is left out", "docs/methods/zeta-sums.md"};
 static const xo_method telescoping = {"partial fractions that telescope", "the sum is exact",
-                                      "docs/zeta-sums.md"};
+                                      "docs/methods/zeta-sums.md"};
 static const xo_method polygamma = {"partial fractions and polygamma functions",
                                     "the roots and the functions are enclosed in balls",
-                                    "docs/zeta-sums.md"};
+                                    "docs/methods/zeta-sums.md"};
 
 /* The sum over n < count of p is that over k of its k-th difference at 0 times C(count, k + 1). */
 static bool sum_polynomial(xo_number *out, const fmpq_poly_t p, const fmpz_t count,

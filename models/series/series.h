@@ -1,4 +1,5 @@
-/* Sums, products and limits of sequences given in closed form. docs/series.md derives the bounds.
+/* Sums, products and limits of sequences given in closed form. docs/guide/series.md derives the
+ * bounds.
  *
  * The index n runs over the whole numbers from 0; the caller shifts and scales its own. */
 #ifndef XO_MODELS_SERIES_SERIES_H

@@ -1,5 +1,5 @@
-/* Bounds on the sizes of a term's values to one side of a point. docs/series-bounds.md derives
- * them. The term is in the normal form of similar.h, and its scale is left out. */
+/* Bounds on the sizes of a term's values to one side of a point. docs/methods/series-bounds.md
+ * derives them. The term is in the normal form of similar.h, and its scale is left out. */
 #ifndef XO_MODELS_SERIES_SIDE_H
 #define XO_MODELS_SERIES_SIDE_H
 

@@ -11,7 +11,7 @@ enum {
 static const xo_method WINDOW = {
     "the sum of the terms that matter",
     "a proven bound on the ratio of successive terms bounds all the others",
-    "docs/series-bounds.md"};
+    "docs/methods/series-bounds.md"};
 
 void xo_window_clear(xo_window *window) {
     fmpz_clear(window->first);

@@ -7,7 +7,7 @@
 #include "models/series/term.h"
 
 static const xo_method telescoping = {"powers that telescope", "only the ends of the sum are left",
-                                      "docs/zeta-sums.md"};
+                                      "docs/methods/zeta-sums.md"};
 
 /* Powers below this one have a sum. */
 static slong least_divergent(bool alternating) {

@@ -1,4 +1,5 @@
-/* Sums of terms that grow or fall like powers of n. docs/zeta-sums.md derives the bounds. */
+/* Sums of terms that grow or fall like powers of n. docs/methods/zeta-sums.md derives the bounds.
+ */
 #ifndef XO_MODELS_SERIES_ZETA_H
 #define XO_MODELS_SERIES_ZETA_H
 

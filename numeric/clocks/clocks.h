@@ -1,4 +1,4 @@
-/* Races of exponential clocks, in floating point with proven errors (docs/icm-bounds.md).
+/* Races of exponential clocks, in floating point with proven errors (docs/methods/icm-bounds.md).
  *
  * At time t, a clock of rate s has x = s t, and is still silent with chance q = exp(-x). With G the
  * mean of prizes[number of other clocks that have rung], a kernel sums x q G over the times. */

@@ -1,4 +1,4 @@
-/* Questions about the first so many steps (docs/certificates/totals.md). */
+/* Questions about the first so many steps (docs/reference/certificates/totals.md). */
 #include "proofs/verify/bounded.h"
 
 #include "proofs/verify/rules.h"

@@ -1,4 +1,4 @@
-/* An `outlook` step (docs/certificates/totals.md). */
+/* An `outlook` step (docs/reference/certificates/totals.md). */
 #ifndef VF_BOUNDED_H
 #define VF_BOUNDED_H
 

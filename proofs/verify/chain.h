@@ -1,6 +1,7 @@
-/* A `chain` step (docs/certificates/chains.md), checked: every index is in range, and the chances
- * of each choice are positive and add up to 1. Play ends at a state with no choices. `stop` is one
- * more such state, numbered `states`, so an array with `states + 1` entries covers every target. */
+/* A `chain` step (docs/reference/certificates/chains.md), checked: every index is in range, and the
+ * chances of each choice are positive and add up to 1. Play ends at a state with no choices. `stop`
+ * is one more such state, numbered `states`, so an array with `states + 1` entries covers every
+ * target. */
 #ifndef VF_CHAIN_H
 #define VF_CHAIN_H
 

@@ -1,4 +1,5 @@
-/* The two ways in which the verifier finds ICM values; docs/certificates/icm.md derives both. */
+/* The two ways in which the verifier finds ICM values; docs/reference/certificates/icm.md derives
+ * both. */
 #ifndef VF_ICM_H
 #define VF_ICM_H
 

@@ -1,4 +1,4 @@
-/* Best policies. docs/certificates/policies.md says why these checks are enough. */
+/* Best policies. docs/reference/certificates/policies.md says why these checks are enough. */
 #include "proofs/verify/chain.h"
 #include "proofs/verify/rules.h"
 

@@ -1,4 +1,4 @@
-/* Roots of equations. docs/certificates/roots.md has the proofs. */
+/* Roots of equations. docs/reference/certificates/roots.md has the proofs. */
 #include "proofs/verify/confirm.h"
 #include "proofs/verify/rules.h"
 

@@ -1,6 +1,6 @@
 /* The solution of x(s) = the mean over the arrows of s of gain + x(target), on some states of a
- * chain with no choices (docs/certificates/chains.md). chain_questions.c says what the equations
- * are, and solution.c checks a witness against them. */
+ * chain with no choices (docs/reference/certificates/chains.md). chain_questions.c says what the
+ * equations are, and solution.c checks a witness against them. */
 #ifndef VF_SOLUTION_H
 #define VF_SOLUTION_H
 

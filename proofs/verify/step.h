@@ -1,5 +1,5 @@
-/* One step of a certificate, as the rule that checks it sees it. docs/certificates.md is the
- * format. */
+/* One step of a certificate, as the rule that checks it sees it. docs/reference/certificates.md is
+ * the format. */
 #ifndef VF_STEP_H
 #define VF_STEP_H
 

@@ -1,4 +1,4 @@
-/* The distribution of the total of a reward (docs/certificates/totals.md). */
+/* The distribution of the total of a reward (docs/reference/certificates/totals.md). */
 #include "proofs/verify/rules.h"
 #include "proofs/verify/walk.h"
 

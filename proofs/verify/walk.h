@@ -1,5 +1,5 @@
-/* A chain cut down to one reward (docs/certificates/totals.md). No amount is negative, and a move
- * that earns nothing leads to a higher state. */
+/* A chain cut down to one reward (docs/reference/certificates/totals.md). No amount is negative,
+ * and a move that earns nothing leads to a higher state. */
 #ifndef VF_WALK_H
 #define VF_WALK_H
 

@@ -1,5 +1,5 @@
 /* Steps for the mean, variance, reach and rate of a chain with no choices
- * (docs/certificates/chains.md). */
+ * (docs/reference/certificates/chains.md). */
 #ifndef XO_PROOFS_WITNESS_ANSWERS_H
 #define XO_PROOFS_WITNESS_ANSWERS_H
 

@@ -1,5 +1,5 @@
-/* A chain as a step of a certificate (docs/certificates/chains.md). States, choices, arrows and
- * rewards keep their numbers. All of this needs ctx->trace. */
+/* A chain as a step of a certificate (docs/reference/certificates/chains.md). States, choices,
+ * arrows and rewards keep their numbers. All of this needs ctx->trace. */
 #ifndef XO_PROOFS_WITNESS_CHAIN_H
 #define XO_PROOFS_WITNESS_CHAIN_H
 

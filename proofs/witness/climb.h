@@ -1,5 +1,6 @@
 /* The best climb of a ladder and its figures. They come from the closed forms, or, while steps are
- * recorded, from the ladder as a game with a proved policy (docs/certificates/policies.md). */
+ * recorded, from the ladder as a game with a proved policy
+ * (docs/reference/certificates/policies.md). */
 #ifndef XO_PROOFS_WITNESS_CLIMB_H
 #define XO_PROOFS_WITNESS_CLIMB_H
 

@@ -1,4 +1,4 @@
-/* The witness of a `solution` step in fractions (docs/certificates/chains.md). */
+/* The witness of a `solution` step in fractions (docs/reference/certificates/chains.md). */
 #ifndef XO_PROOFS_WITNESS_FRACTIONS_H
 #define XO_PROOFS_WITNESS_FRACTIONS_H
 

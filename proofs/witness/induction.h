@@ -1,5 +1,5 @@
-/* The steps that state a proof or a refutation (docs/certificates/induction.md). Each function
- * gives 0 when nothing is being traced. */
+/* The steps that state a proof or a refutation (docs/reference/certificates/induction.md). Each
+ * function gives 0 when nothing is being traced. */
 #ifndef XO_PROOFS_WITNESS_INDUCTION_H
 #define XO_PROOFS_WITNESS_INDUCTION_H
 

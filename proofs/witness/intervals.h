@@ -1,4 +1,4 @@
-/* The witness of a `solution` step in bounds (docs/certificates/chains.md). */
+/* The witness of a `solution` step in bounds (docs/reference/certificates/chains.md). */
 #ifndef XO_PROOFS_WITNESS_INTERVALS_H
 #define XO_PROOFS_WITNESS_INTERVALS_H
 

@@ -1,4 +1,4 @@
-/* Backward induction as steps of a certificate (docs/certificates/totals.md). */
+/* Backward induction as steps of a certificate (docs/reference/certificates/totals.md). */
 #ifndef XO_PROOFS_WITNESS_OUTLOOK_H
 #define XO_PROOFS_WITNESS_OUTLOOK_H
 

@@ -1,5 +1,5 @@
-/* A best policy as a step of a certificate (docs/certificates/policies.md). All of this needs
- * ctx->trace. */
+/* A best policy as a step of a certificate (docs/reference/certificates/policies.md). All of this
+ * needs ctx->trace. */
 #ifndef XO_PROOFS_WITNESS_POLICY_H
 #define XO_PROOFS_WITNESS_POLICY_H
 

@@ -1,4 +1,4 @@
-/* The root of an equation as a step (docs/certificates/roots.md). */
+/* The root of an equation as a step (docs/reference/certificates/roots.md). */
 #ifndef XO_PROOFS_WITNESS_ROOT_H
 #define XO_PROOFS_WITNESS_ROOT_H
 

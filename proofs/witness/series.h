@@ -1,4 +1,4 @@
-/* Sums, products and limits of sequences as steps (docs/certificates/series.md). */
+/* Sums, products and limits of sequences as steps (docs/reference/certificates/series.md). */
 #ifndef XO_PROOFS_WITNESS_SERIES_H
 #define XO_PROOFS_WITNESS_SERIES_H
 

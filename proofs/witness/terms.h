@@ -1,5 +1,5 @@
-/* Searches for the witnesses of a term of a sequence (docs/certificates/series.md). Each appends
- * its witness if it finds one, and may leave a failure in the context if it does not. */
+/* Searches for the witnesses of a term of a sequence (docs/reference/certificates/series.md). Each
+ * appends its witness if it finds one, and may leave a failure in the context if it does not. */
 #ifndef XO_PROOFS_WITNESS_TERMS_H
 #define XO_PROOFS_WITNESS_TERMS_H
 

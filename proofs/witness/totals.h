@@ -1,5 +1,5 @@
 /* Questions about totals and about the first so many steps, which answer as the engines do and
- * leave their steps when a certificate is wanted (docs/certificates/totals.md). */
+ * leave their steps when a certificate is wanted (docs/reference/certificates/totals.md). */
 #ifndef XO_PROOFS_WITNESS_TOTALS_H
 #define XO_PROOFS_WITNESS_TOTALS_H
 

@@ -1,5 +1,6 @@
 /* The equations of one quantity on a chain with no choices, as in a `solution` step
- * (docs/certificates/chains.md). Arrays have an entry for each state and a last one for XO_STOP. */
+ * (docs/reference/certificates/chains.md). Arrays have an entry for each state and a last one for
+ * XO_STOP. */
 #ifndef XO_PROOFS_WITNESS_VECTOR_H
 #define XO_PROOFS_WITNESS_VECTOR_H
 

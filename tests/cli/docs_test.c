@@ -93,8 +93,9 @@ static int check_page(const char *page) {
 
 TEST(every_example_in_the_manual_runs_as_shown) {
     glob_t pages;
-    ck_assert_int_eq(glob(XO_SOURCE_DIR "/{README*,docs/*,docs/*/*}.md", GLOB_BRACE, NULL, &pages),
-                     0);
+    ck_assert_int_eq(
+        glob(XO_SOURCE_DIR "/{README*,docs/*,docs/*/*,docs/*/*/*}.md", GLOB_BRACE, NULL, &pages),
+        0);
     int checked = 0;
     for (size_t i = 0; i < pages.gl_pathc; i++) {
         checked += check_page(pages.gl_pathv[i]);

@@ -5,13 +5,13 @@ static const char SHEET[] = "state s { 1/3 -> stop; else -> s }\nm = mean(s, ste
 
 TEST(each_result_names_its_own_methods) {
     const program_run run = RUN_SHEET(SHEET, "--explain", "--format", "json");
-    assert_json(run, "/results/0/methods/0/page", "docs/chains.md");
+    assert_json(run, "/results/0/methods/0/page", "docs/methods/chains.md");
     assert_json(run, "/results/0/methods/1/name", "arithmetic on fractions");
     assert_json(run, "/results/1/methods/0/page",
-                "docs/chains.md"); /* through a remembered value */
+                "docs/methods/chains.md"); /* through a remembered value */
     assert_json(run, "/results/1/methods/1/name", "ball arithmetic");
     assert_json(run, "/results/2/methods/1", "missing");
-    assert_json(run, "/claims/0/value/methods/0/page", "docs/solve.md");
+    assert_json(run, "/claims/0/value/methods/0/page", "docs/methods/solve.md");
 }
 
 TEST(methods_are_told_only_when_asked_for) {

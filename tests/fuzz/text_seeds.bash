@@ -5,7 +5,7 @@
 doc_blocks() {
     awk -v fence="\`\`\`$1" -v prefix="$2" '
         /^```/ { close(file); inside = !inside; file = inside && $0 == fence ? prefix "-" ++n : ""; next }
-        file != "" { print > file }' README.md docs/*.md
+        file != "" { print > file }' README.md docs/*.md docs/*/*.md
 }
 
 # one_each PREFIX: each line of the input, with its escapes such as \n, as the file PREFIX-N
@@ -39,7 +39,7 @@ sheet_words() {
 }
 
 figure_seeds() {
-    grep -ohP '^claim .* ~ \K[^#]*' examples/*.odds docs/*.md | sort -u | sed 's/$/\\f1234.5/' |
+    grep -ohP '^claim .* ~ \K[^#]*' examples/*.odds docs/*.md docs/*/*.md | sort -u | sed 's/$/\\f1234.5/' |
         one_each "$1/claim"
     one_each "$1/own" <<'END'
 1億2345万6789円\f9999万

@@ -33,7 +33,7 @@ check_tree() {
         "$1/share/bash-completion/completions/exactodds"
     test -s "$1/share/fish/vendor_completions.d/exactodds.fish"
     test -s "$1/share/doc/exactodds/copyright"
-    test -s "$1/share/doc/exactodds/docs/library.md"
+    test -s "$1/share/doc/exactodds/docs/reference/library.md"
     check_library "$1"
 }
 

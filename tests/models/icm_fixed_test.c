@@ -1,4 +1,4 @@
-/* Each bound of docs/icm-precision.md, where no other error hides it. */
+/* Each bound of docs/methods/icm-precision.md, where no other error hides it. */
 #include "exact/memory.h"
 #include "models/icm/precise.h"
 #include "models/icm/rule.h"

@@ -324,7 +324,8 @@ TEST(the_error_of_a_result_adds_the_three_of_the_plan) {
     close_field();
 }
 
-/* Neither is below the least value of its formula in docs/icm-bounds.md, for that same field. */
+/* Neither is below the least value of its formula in docs/methods/icm-bounds.md, for that same
+ * field. */
 static void assert_as_derived(const xo_icm_nodes *nodes) {
     const double near = 0.99;
     double of_step = INFINITY;

@@ -121,7 +121,7 @@ static xo_race_total total_of_first(int index, const xo_race *race) {
 }
 
 /* Rounding is seldom near its worst, so the bound is also held against the table of
- * docs/icm-bounds.md: here for two groups of clocks, each at x = 1/2, and 12 places. */
+ * docs/methods/icm-bounds.md: here for two groups of clocks, each at x = 1/2, and 12 places. */
 TEST(the_bound_counts_every_rounding_that_the_manual_derives) {
     enum { CLOCKS = 16, PLACES = 12, DOUBLINGS = 2, LEAST_LANES = 2 };
     for (size_t i = 0; i < CLOCKS; i++) {

@@ -4,7 +4,7 @@
 
 static const xo_method SQUARING = {"squaring the matrix of one step",
                                    "its entries are fractions or balls, and none is negative",
-                                   "docs/chains.md"};
+                                   "docs/methods/chains.md"};
 
 enum {
     MOST_POWERS =

@@ -1,5 +1,5 @@
 /* Fractions are whole numbers over one denominator, so a step takes no gcd. Floats are only added
- * and multiplied, so a count of roundings bounds their relative error (docs/chains.md). */
+ * and multiplied, so a count of roundings bounds their relative error (docs/methods/chains.md). */
 #include "models/chain/horizon/stepper.h"
 
 #include "models/chain/linear/arithmetic.h"
@@ -10,7 +10,7 @@
 static const xo_method STEP_BY_STEP = {
     "following play one step at a time",
     "none in fractions; in floating point no term is negative, and each rounding is counted",
-    "docs/chains.md"};
+    "docs/methods/chains.md"};
 
 enum {
     STEP_WORK = 16, /* charged for any step; it also keeps exponents of wide floats in a word */

@@ -1,6 +1,6 @@
 /* The arithmetic of an elimination: fractions, or floats that are never negative.
  *
- * Floats carry no radius. Their error is bounded by counting roundings (docs/chains.md). */
+ * Floats carry no radius. Their error is bounded by counting roundings (docs/methods/chains.md). */
 #ifndef XO_MODELS_CHAIN_LINEAR_ARITHMETIC_H
 #define XO_MODELS_CHAIN_LINEAR_ARITHMETIC_H
 

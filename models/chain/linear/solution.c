@@ -1,16 +1,16 @@
 /* The values for one right-hand side: fractions while they are cheap, and otherwise floats with a
- * count of their roundings. docs/chains.md derives the bound. */
+ * count of their roundings. docs/methods/chains.md derives the bound. */
 #include "models/chain/linear/system.h"
 
 #include <math.h>
 
 static const xo_method BY_FLOATS = {"eliminating states without subtraction, in floating point",
                                     "each rounding is counted, which bounds the relative error",
-                                    "docs/chains.md"};
+                                    "docs/methods/chains.md"};
 
 static const xo_method BY_FRACTIONS = {
     "solving the chain's equations exactly, component by component",
-    "none; elimination and lifting work in fractions", "docs/chains.md"};
+    "none; elimination and lifting work in fractions", "docs/methods/chains.md"};
 
 /* Floats are never negative, so b is split into GAINS - LOSSES +- RADII, and each is solved.
  * Fractions use the first alone. */

@@ -9,7 +9,7 @@
 
 static const xo_method BACKWARD = {"backward induction over the steps",
                                    "none in fractions; otherwise ball arithmetic",
-                                   "docs/policies.md"};
+                                   "docs/methods/policies.md"};
 
 /* The cost of all the steps is judged only after a trial, since a fixed point may come early. */
 enum { TRIAL_SHARE = 8, TRIAL_ARROWS = 30000000, STEP_WORK = 16, PRODUCT_WORK = 20 };

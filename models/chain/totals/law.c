@@ -7,15 +7,15 @@
 static const xo_method ON_A_GRID = {
     "rounding each reward down and up to a grid",
     "the two rounded games bracket the true one, and the sweep's roundings are counted",
-    "docs/totals.md"};
+    "docs/methods/totals.md"};
 
 static const xo_method LEAPT = {"the recurrence of the total's generating function",
                                 "it holds exactly, and is run in ball arithmetic",
-                                "docs/totals.md"};
+                                "docs/methods/totals.md"};
 
 static const xo_method SWEPT = {"adding up the chance of each total in turn",
                                 "none in fractions; in balls nothing is subtracted",
-                                "docs/totals.md"};
+                                "docs/methods/totals.md"};
 
 /* The sweep always gets the first. It gets the second before a forecast can give it up for the
  * finest bracket, and goes on only if it should end within the third. */

@@ -1,5 +1,5 @@
-/* Tails as integrals, for those whose sums are long. docs/certificates/distributions.md derives the
- * bounds. */
+/* Tails as integrals, for those whose sums are long. docs/reference/certificates/distributions.md
+ * derives the bounds. */
 #ifndef VF_DENSITY_H
 #define VF_DENSITY_H
 

@@ -1,4 +1,5 @@
-/* Masses, tails and quantiles, recomputed as docs/certificates/distributions.md derives them. */
+/* Masses, tails and quantiles, recomputed as docs/reference/certificates/distributions.md derives
+ * them. */
 #include "proofs/verify/distribution/density.h"
 #include "proofs/verify/rules.h"
 

@@ -1,5 +1,6 @@
 /* Polynomials over the fractions, in atoms whose exponents may be negative. They never change, and
- * all last until poly_release. docs/certificates/induction.md says what each atom stands for. */
+ * all last until poly_release. docs/reference/certificates/induction.md says what each atom stands
+ * for. */
 #ifndef VF_POLY_H
 #define VF_POLY_H
 

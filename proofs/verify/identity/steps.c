@@ -1,4 +1,4 @@
-/* The steps `identity` and `counterexample` (docs/certificates/induction.md). */
+/* The steps `identity` and `counterexample` (docs/reference/certificates/induction.md). */
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* The share of values that are known only to be no larger in size than some terms
- * (docs/certificates/series.md). */
+ * (docs/reference/certificates/series.md). */
 #include "proofs/verify/rules.h"
 #include "proofs/verify/series/cursor.h"
 

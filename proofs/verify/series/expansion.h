@@ -1,5 +1,5 @@
 /* The sum of terms h(m) m^growth F(1/m), where h(m + 1) = h(m) rho(1/m) and rho(0) is 1 or -1, from
- * an approximate antidifference. docs/certificates/series.md derives the bound. */
+ * an approximate antidifference. docs/reference/certificates/series.md derives the bound. */
 #ifndef VF_EXPANSION_H
 #define VF_EXPANSION_H
 

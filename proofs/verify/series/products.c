@@ -1,4 +1,4 @@
-/* Products of sequences. docs/certificates/products.md has the proofs. */
+/* Products of sequences. docs/reference/certificates/products.md has the proofs. */
 #include "proofs/verify/rules.h"
 #include "proofs/verify/series/cursor.h"
 #include "proofs/verify/series/expansion.h"

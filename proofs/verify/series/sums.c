@@ -1,4 +1,4 @@
-/* Sums and limits of sequences. docs/certificates/series.md has the proofs. */
+/* Sums and limits of sequences. docs/reference/certificates/series.md has the proofs. */
 #include "proofs/verify/rules.h"
 #include "proofs/verify/series/cursor.h"
 #include "proofs/verify/series/expansion.h"

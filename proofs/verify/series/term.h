@@ -1,4 +1,5 @@
-/* The terms of sequences, and their limits. docs/certificates/series.md has the proofs. */
+/* The terms of sequences, and their limits. docs/reference/certificates/series.md has the proofs.
+ */
 #ifndef VF_TERM_H
 #define VF_TERM_H
 
