@@ -1,7 +1,7 @@
 #include "lang/builtins/catalogue.h"
 
 #include "lang/machine/machine.h"
-#include "models/pachinko/pachinko.h"
+#include "models/pachinko.h"
 
 static xo_machine machine_of(const xo_call *call) {
     return (xo_machine){xo_call_number(call, 0), xo_call_number(call, 1)};

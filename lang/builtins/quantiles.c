@@ -5,7 +5,7 @@
 #include "models/distribution/interval.h"
 #include "models/distribution/quantile.h"
 #include "numeric/trace.h"
-#include "proofs/witness/bounds.h"
+#include "proofs/witness/root.h"
 
 static bool apply_to_urn(const xo_call *call,
                          bool (*chance)(xo_number *, const xo_number *, xo_urn, xo_context *)) {

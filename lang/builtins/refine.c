@@ -109,7 +109,7 @@ static bool answer_climb(const xo_call *call, bool mixed, climb_answer answer) {
 static bool give_mean(const xo_call *call, const xo_best_climb *best, size_t methods) {
     (void)methods;
     return xo_best_climb_mean(xo_value_make_number(call->result), best,
-                              (xo_tally){.kind = XO_TALLY_COST}, call->ctx);
+                              (xo_climb_total){.kind = XO_TOTAL_COST}, call->ctx);
 }
 
 static bool give_variance(const xo_call *call, const xo_best_climb *best, size_t methods) {
@@ -121,7 +121,7 @@ static bool give_uses(const xo_call *call, const xo_best_climb *best, size_t met
     xo_number *uses = xo_numbers_new(methods);
     bool ok = true;
     for (size_t i = 0; ok && i < methods; i++) {
-        ok = xo_best_climb_mean(&uses[i], best, (xo_tally){XO_TALLY_USES, i}, call->ctx);
+        ok = xo_best_climb_mean(&uses[i], best, (xo_climb_total){XO_TOTAL_USES, i}, call->ctx);
     }
     ok = ok && xo_value_make_numbers(call->result, uses, methods, call->ctx);
     xo_numbers_free(uses, methods);

@@ -1,6 +1,6 @@
 #include "lang/prism/course.h"
 
-#include "models/chain/routes.h"
+#include "models/chain/graph.h"
 
 static void name_state(xo_text *text, const void *data, uint32_t state) {
     const xo_chain *whole = data;
@@ -22,7 +22,7 @@ static bool ends_play(const xo_pm_course *course, uint32_t state) {
 static void copy_choice(xo_pm_course *course, uint32_t state, uint32_t choice) {
     const xo_pm_question *question = course->question;
     const xo_chain *whole = question->chain;
-    const xo_run arrows = xo_choice_arrows(whole, choice);
+    const xo_id_range arrows = xo_choice_arrows(whole, choice);
     xo_chain_add_choice(&course->derived);
     for (uint32_t i = arrows.first; i < arrows.end; i++) {
         const xo_arrow arrow = whole->arrows.items[i];
@@ -47,8 +47,8 @@ static void derive(xo_pm_course *course) {
     }
     for (uint32_t state = 0; state < count; state++) {
         xo_chain_add_state(&course->derived);
-        const xo_run choices =
-            ends_play(course, state) ? (xo_run){0, 0} : xo_chain_choices(whole, state);
+        const xo_id_range choices =
+            ends_play(course, state) ? (xo_id_range){0, 0} : xo_chain_choices(whole, state);
         for (uint32_t choice = choices.first; choice < choices.end; choice++) {
             copy_choice(course, state, choice);
         }
@@ -77,7 +77,7 @@ void xo_pm_course_init(xo_pm_course *course, const xo_pm_question *question) {
                              reward_of(question->query), .goal = XO_NEW(bool, count + 1)};
     bool serves = path != XO_PM_STEADY;
     for (uint32_t state = 0; has_goal(path) && state < count; state++) {
-        const xo_run choices = xo_chain_choices(question->chain, state);
+        const xo_id_range choices = xo_chain_choices(question->chain, state);
         course->goal[state] = question->right[state] != (path == XO_PM_ALWAYS);
         serves = serves && (choices.first == choices.end || !ends_play(course, state));
     }

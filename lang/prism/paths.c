@@ -1,10 +1,8 @@
 #include "lang/prism/paths.h"
 
 #include "lang/prism/course.h"
-#include "models/chain/routes.h"
-#include "proofs/witness/answers.h"
-#include "proofs/witness/outlook.h"
-#include "proofs/witness/policy.h"
+#include "models/chain/graph.h"
+#include "proofs/witness/chain.h"
 
 xo_ids xo_pm_list_states(const bool *marks, uint32_t count) {
     xo_ids states = {0};
@@ -28,7 +26,7 @@ typedef struct {
 
 /* Marks where the best chance of the goal within the query's steps is 1 if `surely`, and else where
  * it is above 0. The search goes back from the goal, so it meets states in order of their steps. */
-static bool *mark_within(const xo_pm_course *course, const xo_routes *routes, xo_sense sense,
+static bool *mark_within(const xo_pm_course *course, const xo_predecessors *routes, xo_sense sense,
                          bool surely) {
     const xo_chain *chain = course->chain;
     const uint32_t count = xo_chain_state_count(chain);
@@ -43,8 +41,8 @@ static bool *mark_within(const xo_pm_course *course, const xo_routes *routes, xo
             for (uint32_t i = routes->first[target]; i < routes->first[target + 1]; i++) {
                 const uint32_t choice = routes->choices[i];
                 const uint32_t state = routes->owner[choice];
-                const xo_run arrows = xo_choice_arrows(chain, choice);
-                const xo_run choices = xo_chain_choices(chain, state);
+                const xo_id_range arrows = xo_choice_arrows(chain, choice);
+                const xo_id_range choices = xo_chain_choices(chain, state);
                 if (++good_arrows[choice] == (surely ? arrows.end - arrows.first : 1) &&
                     ++good_choices[state] ==
                         (sense == XO_MINIMIZE ? choices.end - choices.first : 1)) {
@@ -64,27 +62,27 @@ static bool find_prospects(prospects *out, const xo_pm_course *course, xo_sense 
                            xo_context *ctx) {
     const uint32_t count = xo_chain_state_count(course->chain);
     const xo_targets goal = {course->goal, false};
-    xo_routes routes;
-    xo_routes_init(&routes, course->chain);
-    bool *usable = xo_routes_all(&routes);
+    xo_predecessors routes;
+    xo_predecessors_init(&routes, course->chain);
+    bool *usable = xo_all_choices(&routes);
     uint32_t *selection = XO_NEW(uint32_t, count);
     bool ok = true;
     if (course->question->query->most_steps != XO_PM_UNBOUNDED) {
         out->possible = mark_within(course, &routes, sense, false);
         out->sure = mark_within(course, &routes, sense, true);
     } else if (sense == XO_MAXIMIZE && course->question->has_choices) {
-        out->possible = xo_routes_lead(&routes, goal, usable, selection);
-        ok = xo_routes_keep_sure(&routes, goal, usable, ctx);
-        xo_routes_select_first(&routes, usable, selection);
-        out->sure = xo_routes_lead(&routes, goal, usable, selection);
+        out->possible = xo_can_reach(&routes, goal, usable, selection);
+        ok = xo_keep_almost_sure(&routes, goal, usable, ctx);
+        xo_select_first_usable(&routes, usable, selection);
+        out->sure = xo_can_reach(&routes, goal, usable, selection);
     } else {
-        out->possible = xo_routes_shun(&routes, goal, NULL, usable);
+        out->possible = xo_cannot_avoid(&routes, goal, NULL, usable);
         bool *safe = XO_NEW(bool, count);
         for (uint32_t state = 0; state < count; state++) {
             safe[state] = !out->possible[state];
         }
         memset(usable, true, xo_chain_choice_count(course->chain));
-        out->sure = xo_routes_lead(&routes, (xo_targets){safe, false}, usable, selection);
+        out->sure = xo_can_reach(&routes, (xo_targets){safe, false}, usable, selection);
         for (uint32_t state = 0; state < count; state++) {
             out->sure[state] = !out->sure[state];
         }
@@ -92,7 +90,7 @@ static bool find_prospects(prospects *out, const xo_pm_course *course, xo_sense 
     }
     xo_free(selection);
     xo_free(usable);
-    xo_routes_clear(&routes);
+    xo_predecessors_clear(&routes);
     return ok;
 }
 
@@ -169,11 +167,11 @@ static bool ask_graph(xo_pm_answer *out, const xo_pm_course *course, xo_sense se
     return ok;
 }
 
-static bool ask_outlook(xo_pm_answer *out, const xo_outlook *outlook, const xo_ids *starts,
+static bool ask_outlook(xo_pm_answer *out, const xo_finite_horizon *outlook, const xo_ids *starts,
                         xo_step *chain_step, xo_context *ctx) {
-    const xo_run wanted = {starts->items[0], starts->items[starts->count - 1] + 1};
+    const xo_id_range wanted = {starts->items[0], starts->items[starts->count - 1] + 1};
     xo_number *values = xo_numbers_new(wanted.end - wanted.first);
-    const bool ok = xo_witness_outlook(values, outlook, wanted, chain_step, ctx);
+    const bool ok = xo_witness_backward_induction(values, outlook, wanted, chain_step, ctx);
     for (size_t i = 0; i < starts->count; i++) {
         xo_number_swap(&out[i].number, &values[starts->items[i] - wanted.first]);
     }
@@ -183,9 +181,9 @@ static bool ask_outlook(xo_pm_answer *out, const xo_outlook *outlook, const xo_i
 
 static bool ask_bounded(xo_pm_answer *out, const xo_pm_course *course, xo_sense sense, slong steps,
                         xo_context *ctx) {
-    const xo_outlook outlook = {course->chain,           sense,
-                                course->reward,          (uint64_t)steps,
-                                .targets = course->goal, .held = course->goal};
+    const xo_finite_horizon outlook = {course->chain,           sense,
+                                       course->reward,          (uint64_t)steps,
+                                       .targets = course->goal, .held = course->goal};
     return ask_outlook(out, &outlook, course->question->starts, course->step, ctx);
 }
 
@@ -290,8 +288,9 @@ static bool go_back(xo_pm_answer *out, const xo_pm_question *question, const xo_
         xo_number_set(&ends[state], &values[state].number);
         broken[state] = !question->left[state];
     }
-    xo_outlook outlook = {question->chain, question->sense, XO_NO_REWARD, 1, .ends = ends};
-    bool ok = xo_witness_outlook(earlier, &outlook, (xo_run){0, count}, question->chain_step, ctx);
+    xo_finite_horizon outlook = {question->chain, question->sense, XO_NO_REWARD, 1, .ends = ends};
+    bool ok = xo_witness_backward_induction(earlier, &outlook, (xo_id_range){0, count},
+                                            question->chain_step, ctx);
     const xo_number *decided =
         question->query->path == XO_PM_ALWAYS ? &XO_NUMBER_ONE : &XO_NUMBER_ZERO;
     for (uint32_t state = 0; state < count; state++) {

@@ -3,7 +3,7 @@
 #define XO_LANG_REFINE_METHODS_H
 
 #include "lang/text/source.h"
-#include "models/refine/ladder.h"
+#include "models/refine.h"
 
 /* Fills an empty ladder, whose lowest level becomes the lowest in the table. */
 bool xo_methods_read(xo_ladder *ladder, const xo_source *source, xo_context *ctx);

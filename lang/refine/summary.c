@@ -2,8 +2,8 @@
 
 #include "lang/report/table.h"
 #include "numeric/powers.h"
+#include "proofs/witness/chain.h"
 #include "proofs/witness/climb.h"
-#include "proofs/witness/totals.h"
 
 enum { PER_CENT = 100, NAME_BYTES = 64 };
 
@@ -15,7 +15,7 @@ enum { FEW_LEVELS = 32, MOST_LEVEL_TRIES = 2000000 };
 enum { ROUGH_DIGITS = 3, ROUGH_BITS = 4, MOST_ROUGH_GOAL = 12 };
 
 static const int PERCENTILES[] = {50, 75, 90, 95, 99};
-static const xo_tally COST = {.kind = XO_TALLY_COST};
+static const xo_climb_total COST = {.kind = XO_TOTAL_COST};
 
 typedef struct summary summary;
 typedef bool (*figure_finder)(xo_number *out, summary *s, xo_context *ctx);
@@ -40,7 +40,7 @@ static bool find_least_cost(xo_number *out, summary *s, xo_context *ctx) {
 }
 
 static bool find_tries(xo_number *out, summary *s, xo_context *ctx) {
-    return xo_best_climb_mean(out, &s->best, (xo_tally){.kind = XO_TALLY_TRIES}, ctx);
+    return xo_best_climb_mean(out, &s->best, (xo_climb_total){.kind = XO_TOTAL_TRIES}, ctx);
 }
 
 static bool find_deviation(xo_number *out, summary *s, xo_context *ctx) {
@@ -219,7 +219,7 @@ static bool attempt_methods(void *data, xo_context *ctx) {
     bool *possible = XO_NEW(bool, count);
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
-        ok = xo_best_climb_mean(&uses[i], &s->best, (xo_tally){XO_TALLY_USES, i}, ctx) &&
+        ok = xo_best_climb_mean(&uses[i], &s->best, (xo_climb_total){XO_TOTAL_USES, i}, ctx) &&
              find_cost_alone(&costs[i], &possible[i], s, i, ctx);
     }
     bool settled = true;

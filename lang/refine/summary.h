@@ -3,7 +3,7 @@
 #define XO_LANG_REFINE_SUMMARY_H
 
 #include "lang/report/report.h"
-#include "models/refine/ladder.h"
+#include "models/refine.h"
 
 enum { XO_LADDER_END = -1 };
 

@@ -5,7 +5,7 @@
 #include "models/chain/horizon.h"
 #include "models/chain/solver.h"
 #include "models/chain/totals.h"
-#include "proofs/witness/answers.h"
+#include "proofs/witness/chain.h"
 
 /* A zeroed one is safe to clear. */
 typedef struct {

@@ -1,7 +1,7 @@
 #include "lang/states/policy.h"
 
 #include "lang/machine/memo.h"
-#include "proofs/witness/policy.h"
+#include "proofs/witness/chain.h"
 
 /* Its states are NULL when the aim is a reward. */
 static xo_targets targets_of(const xo_aim *aim, xo_space *space, bool **states) {

@@ -3,7 +3,7 @@
 #define XO_LANG_STATES_SPACES_H
 
 #include "lang/states/policy.h"
-#include "proofs/witness/totals.h"
+#include "proofs/witness/chain.h"
 
 typedef struct {
     xo_space *space;

@@ -68,6 +68,43 @@ static inline xo_number_id xo_chain_amount(const xo_chain *chain, uint32_t rewar
     return stored ? chain->rewards.items[reward].items[arrow] : XO_ZERO_ID;
 }
 
+/* The numbers first..end - 1. */
+typedef struct {
+    uint32_t first;
+    uint32_t end;
+} xo_id_range;
+
+typedef XO_ARRAY(uint32_t) xo_ids;
+
+/* A selection says which of its choices each state takes, from 0; NULL takes the first. */
+static inline xo_id_range xo_chain_arrows(const xo_chain *chain, const uint32_t *selection,
+                                          uint32_t state) {
+    const uint32_t *choices = &chain->first_choice.items[state];
+    if (choices[0] == choices[1]) {
+        return (xo_id_range){0, 0};
+    }
+    const uint32_t choice = choices[0] + (selection ? selection[state] : 0);
+    return (xo_id_range){chain->first_arrow.items[choice], chain->first_arrow.items[choice + 1]};
+}
+
+static inline xo_id_range xo_chain_choices(const xo_chain *chain, uint32_t state) {
+    return (xo_id_range){chain->first_choice.items[state], chain->first_choice.items[state + 1]};
+}
+
+static inline xo_id_range xo_choice_arrows(const xo_chain *chain, uint32_t choice) {
+    return (xo_id_range){chain->first_arrow.items[choice], chain->first_arrow.items[choice + 1]};
+}
+
+static inline uint32_t xo_chain_choice_count(const xo_chain *chain) {
+    return (uint32_t)chain->first_arrow.count - 1;
+}
+
+/* Where play is meant to arrive. */
+typedef struct {
+    const bool *states; /* one for each state */
+    bool stop;          /* arrows to XO_STOP arrive too */
+} xo_targets;
+
 /* A state's name, for a message. */
 typedef struct {
     char text[XO_MESSAGE_BYTES];

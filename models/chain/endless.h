@@ -10,7 +10,7 @@ typedef struct {
     uint32_t reward;
 } xo_earnings;
 
-/* The xo_side of a mean total: the mean reward of one step. Its data is an xo_earnings. */
+/* The xo_right_side of a mean total: the mean reward of one step. Its data is an xo_earnings. */
 bool xo_step_earnings(xo_number *out, void *data, uint32_t state, xo_context *ctx);
 
 /* For each component of a graph on all states, whether it leads to a closed class in which the

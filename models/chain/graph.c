@@ -2,13 +2,15 @@
 
 #include <stdlib.h>
 
+/* ---- Strongly connected components ---- */
+
 typedef struct {
     uint32_t state;
-    uint32_t lowest; /* visit that it is known to reach */
-    xo_run arrows;   /* yet to follow */
+    uint32_t lowest;    /* visit that it is known to reach */
+    xo_id_range arrows; /* yet to follow */
 } frame;
 
-/* Tarjan's search, with its stack on the heap. */
+/* Tarjan's tarjan, with its stack on the heap. */
 typedef struct {
     xo_graph *graph;
     const bool *inside;
@@ -16,16 +18,16 @@ typedef struct {
     uint32_t visits;
     XO_ARRAY(frame) path;
     xo_ids open; /* visited, and in no component yet */
-} search;
+} tarjan;
 
-static void enter(search *s, uint32_t state) {
+static void enter(tarjan *s, uint32_t state) {
     s->visit[state] = ++s->visits;
     *XO_PUSH(s->open) = state;
     *XO_PUSH(s->path) =
         (frame){state, s->visits, xo_chain_arrows(s->graph->chain, s->graph->selection, state)};
 }
 
-static void add_component(search *s, uint32_t root) {
+static void add_component(tarjan *s, uint32_t root) {
     xo_graph *graph = s->graph;
     uint32_t place = graph->first.items[graph->count];
     uint32_t state = XO_ABSENT;
@@ -39,7 +41,7 @@ static void add_component(search *s, uint32_t root) {
     graph->count++;
 }
 
-static void search_from(search *s, uint32_t root) {
+static void search_from(tarjan *s, uint32_t root) {
     enter(s, root);
     while (s->path.count > 0) {
         frame *top = &s->path.items[s->path.count - 1];
@@ -65,9 +67,9 @@ static void search_from(search *s, uint32_t root) {
 }
 
 static bool is_closed(const xo_graph *graph, uint32_t component) {
-    const xo_run places = xo_graph_places(graph, component);
+    const xo_id_range places = xo_graph_places(graph, component);
     for (uint32_t place = places.first; place < places.end; place++) {
-        const xo_run arrows = xo_graph_arrows(graph, place);
+        const xo_id_range arrows = xo_graph_arrows(graph, place);
         for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
             if (xo_graph_target(graph, arrow) != component) {
                 return false;
@@ -89,7 +91,7 @@ void xo_graph_init(xo_graph *graph, const xo_chain *chain, const uint32_t *selec
     for (uint32_t state = 0; state < count; state++) {
         graph->component[state] = XO_ABSENT;
     }
-    search s = {.graph = graph, .inside = inside, .visit = XO_NEW(uint32_t, count)};
+    tarjan s = {.graph = graph, .inside = inside, .visit = XO_NEW(uint32_t, count)};
     for (uint32_t state = 0; state < count; state++) {
         if (!s.visit[state] && (!inside || inside[state])) {
             search_from(&s, state);
@@ -125,9 +127,9 @@ xo_ids xo_graph_reached(xo_graph *graph, uint32_t start, const bool *barred) {
     *XO_PUSH(reached) = start;
     graph->seen[start] = true;
     for (size_t i = 0; i < reached.count; i++) {
-        const xo_run places = xo_graph_places(graph, reached.items[i]);
+        const xo_id_range places = xo_graph_places(graph, reached.items[i]);
         for (uint32_t place = places.first; place < places.end; place++) {
-            const xo_run arrows = xo_graph_arrows(graph, place);
+            const xo_id_range arrows = xo_graph_arrows(graph, place);
             for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
                 const uint32_t next = xo_graph_target(graph, arrow);
                 if (next != XO_ABSENT && !graph->seen[next] && !(barred && barred[next])) {
@@ -142,4 +144,212 @@ xo_ids xo_graph_reached(xo_graph *graph, uint32_t start, const bool *barred) {
     }
     qsort(reached.items, reached.count, sizeof *reached.items, compare_ids);
     return reached;
+}
+
+/* ---- Reachability with choices ---- */
+
+bool xo_choice_is_idle(const xo_chain *chain, uint32_t state, uint32_t choice) {
+    const xo_id_range arrows = xo_choice_arrows(chain, choice);
+    bool idle = true;
+    for (uint32_t arrow = arrows.first; idle && arrow < arrows.end; arrow++) {
+        idle = chain->arrows.items[arrow].target == state;
+    }
+    return idle;
+}
+
+static bool same_number(const xo_chain *chain, xo_number_id a, xo_number_id b) {
+    return a == b && xo_number_is_exact(xo_chain_number(chain, a));
+}
+
+bool xo_choices_are_twins(const xo_chain *chain, uint32_t reward, uint32_t a, uint32_t b) {
+    const xo_id_range left = xo_choice_arrows(chain, a);
+    const xo_id_range right = xo_choice_arrows(chain, b);
+    const xo_arrow *arrows = chain->arrows.items;
+    bool same = left.end - left.first == right.end - right.first;
+    for (uint32_t i = left.first, j = right.first; same && i < left.end; i++, j++) {
+        same = arrows[i].target == arrows[j].target &&
+               same_number(chain, arrows[i].chance, arrows[j].chance) &&
+               same_number(chain, xo_chain_amount(chain, reward, i),
+                           xo_chain_amount(chain, reward, j));
+    }
+    return same;
+}
+
+/* XO_STOP stands after the last state. */
+static uint32_t slot_of(const xo_chain *chain, uint32_t arrow) {
+    return FLINT_MIN(chain->arrows.items[arrow].target, xo_chain_state_count(chain));
+}
+
+void xo_predecessors_init(xo_predecessors *predecessors, const xo_chain *chain) {
+    const uint32_t count = xo_chain_state_count(chain);
+    *predecessors =
+        (xo_predecessors){chain, XO_NEW(uint32_t, xo_chain_choice_count(chain)),
+                          XO_NEW(uint32_t, count + 3), XO_NEW(uint32_t, chain->arrows.count)};
+    for (uint32_t arrow = 0; arrow < chain->arrows.count; arrow++) {
+        predecessors->first[slot_of(chain, arrow) + 2]++;
+    }
+    for (uint32_t slot = 1; slot < count + 3; slot++) {
+        predecessors->first[slot] += predecessors->first[slot - 1];
+    }
+    for (uint32_t state = 0; state < count; state++) {
+        const xo_id_range choices = xo_chain_choices(chain, state);
+        for (uint32_t choice = choices.first; choice < choices.end; choice++) {
+            predecessors->owner[choice] = state;
+            const xo_id_range arrows = xo_choice_arrows(chain, choice);
+            for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
+                predecessors->choices[predecessors->first[slot_of(chain, arrow) + 1]++] = choice;
+            }
+        }
+    }
+}
+
+void xo_predecessors_clear(xo_predecessors *predecessors) {
+    xo_free(predecessors->owner);
+    xo_free(predecessors->first);
+    xo_free(predecessors->choices);
+}
+
+bool *xo_all_choices(const xo_predecessors *predecessors) {
+    const uint32_t count = xo_chain_choice_count(predecessors->chain);
+    bool *usable = XO_NEW(bool, count);
+    memset(usable, true, count);
+    return usable;
+}
+
+void xo_select_first_usable(const xo_predecessors *predecessors, const bool *usable,
+                            uint32_t *selection) {
+    for (uint32_t choice = xo_chain_choice_count(predecessors->chain); choice-- > 0;) {
+        if (usable[choice]) {
+            const uint32_t state = predecessors->owner[choice];
+            selection[state] = choice - predecessors->chain->first_choice.items[state];
+        }
+    }
+}
+
+/* A backward search, breadth first. */
+typedef struct {
+    bool *marked; /* for each slot */
+    xo_ids queue;
+    size_t done;
+} search;
+
+static void mark(search *s, uint32_t slot) {
+    s->marked[slot] = true;
+    *XO_PUSH(s->queue) = slot;
+}
+
+static search search_back_from(const xo_predecessors *predecessors, xo_targets targets) {
+    const uint32_t count = xo_chain_state_count(predecessors->chain);
+    search s = {.marked = XO_NEW(bool, count + 1)};
+    if (targets.stop) {
+        mark(&s, count);
+    }
+    for (uint32_t state = 0; targets.states && state < count; state++) {
+        if (targets.states[state]) {
+            mark(&s, state);
+        }
+    }
+    return s;
+}
+
+/* The places in predecessors->choices of those that lead to the next slot of the queue. */
+static xo_id_range next_entries(search *s, const xo_predecessors *predecessors) {
+    const uint32_t slot = s->queue.items[s->done++];
+    return (xo_id_range){predecessors->first[slot], predecessors->first[slot + 1]};
+}
+
+/* The state has such a choice. */
+static uint32_t first_that_leads(const xo_chain *chain, uint32_t state, const bool *usable,
+                                 const bool *marked) {
+    const uint32_t first = chain->first_choice.items[state];
+    for (uint32_t choice = first;; choice++) {
+        const xo_id_range arrows = xo_choice_arrows(chain, choice);
+        for (uint32_t arrow = arrows.first; usable[choice] && arrow < arrows.end; arrow++) {
+            if (marked[slot_of(chain, arrow)]) {
+                return choice - first;
+            }
+        }
+    }
+}
+
+bool *xo_can_reach(const xo_predecessors *predecessors, xo_targets ends, const bool *usable,
+                   uint32_t *selection) {
+    const xo_chain *chain = predecessors->chain;
+    search s = search_back_from(predecessors, ends);
+    xo_ids could_change = {0};
+    size_t changed = 0;
+    while (s.done < s.queue.count || changed < could_change.count) {
+        if (s.done == s.queue.count) {
+            const uint32_t state = could_change.items[changed++];
+            if (!s.marked[state]) {
+                selection[state] = first_that_leads(chain, state, usable, s.marked);
+                mark(&s, state);
+            }
+            continue;
+        }
+        for (xo_id_range entries = next_entries(&s, predecessors); entries.first < entries.end;) {
+            const uint32_t choice = predecessors->choices[entries.first++];
+            const uint32_t state = predecessors->owner[choice];
+            if (!usable[choice] || s.marked[state]) {
+                continue;
+            }
+            if (choice == chain->first_choice.items[state] + selection[state]) {
+                mark(&s, state);
+            } else {
+                *XO_PUSH(could_change) = state;
+            }
+        }
+    }
+    xo_free(could_change.items);
+    xo_free(s.queue.items);
+    return s.marked;
+}
+
+bool *xo_cannot_avoid(const xo_predecessors *predecessors, xo_targets bad, const bool *safe,
+                      bool *usable) {
+    uint32_t *left = XO_NEW(uint32_t, xo_chain_state_count(predecessors->chain));
+    for (uint32_t choice = 0; choice < xo_chain_choice_count(predecessors->chain); choice++) {
+        usable[choice] = usable[choice] && !bad.states[predecessors->owner[choice]];
+        left[predecessors->owner[choice]] += usable[choice];
+    }
+    search s = search_back_from(predecessors, bad);
+    while (s.done < s.queue.count) {
+        for (xo_id_range entries = next_entries(&s, predecessors); entries.first < entries.end;) {
+            const uint32_t choice = predecessors->choices[entries.first++];
+            const uint32_t state = predecessors->owner[choice];
+            if (usable[choice] && --left[state] == 0 && !(safe && safe[state])) {
+                mark(&s, state);
+            }
+            usable[choice] = false;
+        }
+    }
+    xo_free(left);
+    xo_free(s.queue.items);
+    return s.marked;
+}
+
+bool xo_keep_almost_sure(const xo_predecessors *predecessors, xo_targets ends, bool *usable,
+                         xo_context *ctx) {
+    const xo_chain *chain = predecessors->chain;
+    const uint32_t count = xo_chain_state_count(chain);
+    for (uint32_t choice = 0; choice < xo_chain_choice_count(chain); choice++) {
+        usable[choice] =
+            usable[choice] && !xo_choice_is_idle(chain, predecessors->owner[choice], choice);
+    }
+    uint32_t *selection = XO_NEW(uint32_t, count);
+    bool ok = true;
+    for (uint32_t before = XO_ABSENT, losses = 0; ok && losses != before;) {
+        bool *lost = xo_can_reach(predecessors, ends, usable, selection);
+        before = losses;
+        losses = !ends.stop;
+        for (uint32_t state = 0; state < count; state++) {
+            lost[state] = !lost[state];
+            losses += lost[state];
+        }
+        xo_free(xo_cannot_avoid(predecessors, (xo_targets){lost, !ends.stop}, ends.states, usable));
+        xo_free(lost);
+        ok = xo_work(ctx, count);
+    }
+    xo_free(selection);
+    return ok;
 }

@@ -1,27 +1,9 @@
-/* The graph of a chain under one choice for each state, and its strongly connected components. */
+/* What the arrows of a chain decide, whatever their chances: strongly connected components, and the
+ * states that a player can reach or avoid. */
 #ifndef XO_MODELS_CHAIN_GRAPH_H
 #define XO_MODELS_CHAIN_GRAPH_H
 
 #include "models/chain/chain.h"
-
-/* The numbers first..end - 1. */
-typedef struct {
-    uint32_t first;
-    uint32_t end;
-} xo_run;
-
-typedef XO_ARRAY(uint32_t) xo_ids;
-
-/* A selection says which of its choices each state takes, from 0; NULL takes the first. */
-static inline xo_run xo_chain_arrows(const xo_chain *chain, const uint32_t *selection,
-                                     uint32_t state) {
-    const uint32_t *choices = &chain->first_choice.items[state];
-    if (choices[0] == choices[1]) {
-        return (xo_run){0, 0};
-    }
-    const uint32_t choice = choices[0] + (selection ? selection[state] : 0);
-    return (xo_run){chain->first_arrow.items[choice], chain->first_arrow.items[choice + 1]};
-}
 
 /* No arrow leads to a component with a higher number. */
 typedef struct {
@@ -41,15 +23,15 @@ void xo_graph_init(xo_graph *graph, const xo_chain *chain, const uint32_t *selec
                    const bool *inside);
 void xo_graph_clear(xo_graph *graph);
 
-static inline xo_run xo_graph_places(const xo_graph *graph, uint32_t component) {
-    return (xo_run){graph->first.items[component], graph->first.items[component + 1]};
+static inline xo_id_range xo_graph_places(const xo_graph *graph, uint32_t component) {
+    return (xo_id_range){graph->first.items[component], graph->first.items[component + 1]};
 }
 
 static inline uint32_t xo_graph_size(const xo_graph *graph, uint32_t component) {
     return graph->first.items[component + 1] - graph->first.items[component];
 }
 
-static inline xo_run xo_graph_arrows(const xo_graph *graph, uint32_t place) {
+static inline xo_id_range xo_graph_arrows(const xo_graph *graph, uint32_t place) {
     return xo_chain_arrows(graph->chain, graph->selection, graph->states[place]);
 }
 
@@ -70,5 +52,46 @@ static inline uint32_t xo_graph_column(const xo_graph *graph, uint32_t component
 /* The components that `start` reaches without entering one marked in `barred` (which may be
  * NULL), itself included, in rising order. Release with xo_free(ids.items). */
 xo_ids xo_graph_reached(xo_graph *graph, uint32_t start, const bool *barred);
+
+/* Whether every arrow of a choice leads back to its state. */
+bool xo_choice_is_idle(const xo_chain *chain, uint32_t state, uint32_t choice);
+
+/* Whether two choices have the same arrows in the same order, with the same exact numbers. */
+bool xo_choices_are_twins(const xo_chain *chain, uint32_t reward, uint32_t a, uint32_t b);
+
+/* The arrows of a chain, backward. Searches on them find where a player can steer play; `usable`
+ * has a mark for each choice of the chain. */
+typedef struct {
+    const xo_chain *chain;
+    uint32_t *owner;   /* of each choice */
+    uint32_t *first;   /* in `choices`, for each state, then for XO_STOP, then one past the last */
+    uint32_t *choices; /* that lead there */
+} xo_predecessors;
+
+void xo_predecessors_init(xo_predecessors *predecessors, const xo_chain *chain);
+void xo_predecessors_clear(xo_predecessors *predecessors);
+
+/* Every choice marked. This and the marks of states below are released with xo_free. */
+bool *xo_all_choices(const xo_predecessors *predecessors);
+
+/* Sets each state that has a usable choice to the first of them. */
+void xo_select_first_usable(const xo_predecessors *predecessors, const bool *usable,
+                            uint32_t *selection);
+
+/* Marks the states that can arrive at `ends` (whose states may be NULL), and mends the selection so
+ * that each of them may. States that already may are left alone. Of the others, the nearest takes
+ * its first usable choice that leads on, and so on. */
+bool *xo_can_reach(const xo_predecessors *predecessors, xo_targets ends, const bool *usable,
+                   uint32_t *selection);
+
+/* Marks the states that cannot keep away from `bad` for certain, and leaves usable only the choices
+ * that do. Those in `safe`, which may be NULL, are never marked. */
+bool *xo_cannot_avoid(const xo_predecessors *predecessors, xo_targets bad, const bool *safe,
+                      bool *usable);
+
+/* Leaves usable only the choices that are not idle and after which arrival at `ends` can still be
+ * made certain. Other than at the ends, a state that cannot make it certain is left with none. */
+bool xo_keep_almost_sure(const xo_predecessors *predecessors, xo_targets ends, bool *usable,
+                         xo_context *ctx);
 
 #endif

@@ -16,13 +16,13 @@ void xo_system_free(xo_system *system);
 
 /* Gives b at an unknown state, at the present effort; `out` is zero on entry. It may ask for the
  * values of other solutions, those of the same system too. */
-typedef bool (*xo_side)(xo_number *out, void *data, uint32_t state, xo_context *ctx);
+typedef bool (*xo_right_side)(xo_number *out, void *data, uint32_t state, xo_context *ctx);
 
 /* x for one b. Values are worked out when they are first needed, and kept. */
 typedef struct xo_solution xo_solution;
 
 /* The system and the data outlive the solution. */
-xo_solution *xo_solution_new(xo_system *system, xo_side side, void *data);
+xo_solution *xo_solution_new(xo_system *system, xo_right_side side, void *data);
 void xo_solution_free(xo_solution *solution);
 
 /* Solves all that the state reaches and no more, so that asking for every state in turn costs one

@@ -11,12 +11,6 @@ typedef struct xo_solver xo_solver;
 xo_solver *xo_solver_new(const xo_chain *chain);
 void xo_solver_free(xo_solver *solver);
 
-/* Where play is meant to arrive. */
-typedef struct {
-    const bool *states; /* one for each state */
-    bool stop;          /* arrows to XO_STOP arrive too */
-} xo_targets;
-
 /* The mean total of a reward. One that is infinite or undefined is XO_INVALID, and the message
  * says which, with a state from which play never ends. Endless play that earns nothing adds
  * nothing. */

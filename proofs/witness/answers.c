@@ -1,4 +1,4 @@
-#include "proofs/witness/answers.h"
+#include "proofs/witness/chain.h"
 
 #include "models/chain/endless.h"
 #include "proofs/witness/fractions.h"
@@ -25,8 +25,8 @@ typedef struct {
 struct xo_answers {
     const xo_chain *chain;
     xo_step *chain_step;
-    uint32_t count;   /* of states */
-    xo_routes routes; /* made with the first solution */
+    uint32_t count;               /* of states */
+    xo_predecessors predecessors; /* made with the first solution */
     XO_ARRAY(solution *) solutions;
 };
 
@@ -50,8 +50,8 @@ void xo_answers_free(xo_answers *answers) {
     for (size_t i = 0; i < answers->solutions.count; i++) {
         solution_free(answers->solutions.items[i], answers->count);
     }
-    if (answers->routes.chain) {
-        xo_routes_clear(&answers->routes);
+    if (answers->predecessors.chain) {
+        xo_predecessors_clear(&answers->predecessors);
     }
     xo_free(answers->solutions.items);
     xo_free(answers);
@@ -92,12 +92,12 @@ static void settle_reach(draft *d) {
     bool *arrives = copy_marks(d->request.goal, count);
     bool *misses = XO_NEW(bool, count + 1);
     xo_witness_targets(&d->line, d->answers->chain, d->request.goal);
-    xo_mark_leading(arrives, d->x->routes, NULL);
+    xo_mark_leading(arrives, d->x->predecessors, NULL);
     for (uint32_t state = 0; state <= count; state++) {
         misses[state] = !arrives[state];
         d->open[state] = state < count && !d->request.goal.states[state];
     }
-    xo_mark_leading(misses, d->x->routes, d->open);
+    xo_mark_leading(misses, d->x->predecessors, d->open);
     for (uint32_t state = 0; state <= count; state++) {
         d->x->roles[state] = arrives[state] && misses[state] ? XO_ROLE_ABSENT : XO_ROLE_SETTLED;
         xo_number_set_si(&d->x->values[state], !misses[state]);
@@ -109,12 +109,12 @@ static void settle_reach(draft *d) {
 static void settle_idle(draft *d) {
     const xo_chain *chain = d->answers->chain;
     for (uint32_t state = 0; state < d->answers->count; state++) {
-        const xo_run arrows = xo_chain_arrows(chain, NULL, state);
+        const xo_id_range arrows = xo_chain_arrows(chain, NULL, state);
         for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
             d->open[state] |= xo_chain_amount(chain, d->request.reward, arrow) != XO_ZERO_ID;
         }
     }
-    xo_mark_leading(d->open, d->x->routes, NULL);
+    xo_mark_leading(d->open, d->x->predecessors, NULL);
     for (uint32_t state = 0; state <= d->answers->count; state++) {
         d->x->roles[state] = d->open[state] ? XO_ROLE_ABSENT : XO_ROLE_SETTLED;
     }
@@ -152,7 +152,7 @@ static bool settle_moment(draft *d, xo_context *ctx) {
 }
 
 static bool goes_on(const xo_graph *graph, uint32_t component) {
-    const xo_run arrows = xo_graph_arrows(graph, graph->first.items[component]);
+    const xo_id_range arrows = xo_graph_arrows(graph, graph->first.items[component]);
     return graph->closed[component] && arrows.first < arrows.end;
 }
 
@@ -178,10 +178,10 @@ static uint32_t only_home(const xo_graph *graph, const uint32_t *homes, uint32_t
     if (graph->closed[component]) {
         return goes_on(graph, component) ? xo_class_home(graph, component) : XO_ABSENT;
     }
-    const xo_run places = xo_graph_places(graph, component);
+    const xo_id_range places = xo_graph_places(graph, component);
     uint32_t only = XO_ABSENT;
     for (uint32_t place = places.first; place < places.end; place++) {
-        const xo_run arrows = xo_graph_arrows(graph, place);
+        const xo_id_range arrows = xo_graph_arrows(graph, place);
         for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
             const uint32_t next = xo_graph_target(graph, arrow);
             if (next == component) {
@@ -272,7 +272,7 @@ static const solution *solution_for(xo_answers *answers, request wanted, xo_cont
     }
     solution *s = XO_NEW(solution, 1);
     *s = (solution){wanted, .effort = ctx->effort,
-                    .vector = {&answers->routes,
+                    .vector = {&answers->predecessors,
                                .earns = wanted.quantity != REACH && wanted.quantity != RATE,
                                .reward = wanted.reward, .roles = XO_NEW(xo_role, count + 1),
                                .values = xo_numbers_new(count + 1), .scale = {1}}};
@@ -300,8 +300,8 @@ static bool has_value(const xo_vector *x, uint32_t state) {
 static bool add_witness(xo_text *line, xo_answers *answers, const xo_chain_question *question,
                         bool exact, xo_context *ctx) {
     static const quantity OF[] = {REACH, TOTAL, SQUARE, RATE};
-    if (!answers->routes.chain) {
-        xo_routes_init(&answers->routes, answers->chain);
+    if (!answers->predecessors.chain) {
+        xo_predecessors_init(&answers->predecessors, answers->chain);
     }
     const solution *s = solution_for(
         answers, (request){OF[question->ask], question->reward, question->goal, exact}, ctx);

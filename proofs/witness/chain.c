@@ -1,12 +1,12 @@
 #include "proofs/witness/chain.h"
 
-#include "models/chain/routes.h"
+#include "models/chain/graph.h"
 
 enum { MOST_LABELLED_STATES = 10000 };
 
 /* Bounds cannot show that chances add up to 1, so an inexact last one is stated as what is left. */
 static void write_choice(xo_text *line, const xo_chain *chain, uint32_t choice) {
-    const xo_run arrows = xo_choice_arrows(chain, choice);
+    const xo_id_range arrows = xo_choice_arrows(chain, choice);
     xo_text_add(line, " (");
     for (uint32_t i = arrows.first; i < arrows.end; i++) {
         const xo_arrow arrow = chain->arrows.items[i];
@@ -32,7 +32,7 @@ static xo_step record(const xo_chain *chain, const xo_context *ctx) {
     xo_text_format(&line, "chain %u %zu", xo_chain_state_count(chain), chain->rewards.count);
     xo_trace_operands(&line, chain->numbers.items, chain->numbers.count, ctx);
     for (uint32_t state = 0; state < xo_chain_state_count(chain); state++) {
-        const xo_run choices = xo_chain_choices(chain, state);
+        const xo_id_range choices = xo_chain_choices(chain, state);
         xo_text_format(&line, "\n %u", state);
         for (uint32_t choice = choices.first; choice < choices.end; choice++) {
             write_choice(&line, chain, choice);

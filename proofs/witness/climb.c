@@ -1,8 +1,8 @@
 #include "proofs/witness/climb.h"
 
-#include "proofs/witness/policy.h"
+#include "proofs/witness/chain.h"
 
-static const xo_tally COST = {.kind = XO_TALLY_COST};
+static const xo_climb_total COST = {.kind = XO_TOTAL_COST};
 
 void xo_best_climb_clear(xo_best_climb *best) {
     if (best->answers) {
@@ -21,11 +21,11 @@ static uint32_t state_of(const xo_best_climb *best, slong level) {
     return (uint32_t)(level - best->base);
 }
 
-static uint32_t reward_of(xo_tally tally) {
-    if (tally.kind == XO_TALLY_USES) {
-        return XO_CLIMB_COST + 1 + (uint32_t)tally.method;
+static uint32_t reward_of(xo_climb_total total) {
+    if (total.kind == XO_TOTAL_USES) {
+        return XO_CLIMB_COST + 1 + (uint32_t)total.method;
     }
-    return tally.kind == XO_TALLY_COST ? XO_CLIMB_COST : XO_STEPS;
+    return total.kind == XO_TOTAL_COST ? XO_CLIMB_COST : XO_STEPS;
 }
 
 static void name_level(xo_text *text, const void *data, uint32_t state) {
@@ -37,7 +37,7 @@ static void add_outcome(xo_chain *game, uint32_t target, const xo_number *chance
     if (!xo_number_is_zero(chance)) {
         xo_chain_add_arrow(game, target, xo_chain_share(game, chance));
         xo_chain_set_amount(game, XO_CLIMB_COST, xo_chain_share(game, cost));
-        xo_chain_set_amount(game, reward_of((xo_tally){XO_TALLY_USES, method}), XO_ONE_ID);
+        xo_chain_set_amount(game, reward_of((xo_climb_total){XO_TOTAL_USES, method}), XO_ONE_ID);
     }
 }
 
@@ -141,23 +141,23 @@ static void find_optimum(xo_number *out, const xo_best_climb *best, slong level,
     xo_witness_optimum(out, best->step, state_of(best, level), ctx);
 }
 
-static bool ask(xo_number *out, const xo_best_climb *best, xo_chain_ask what, xo_tally tally,
+static bool ask(xo_number *out, const xo_best_climb *best, xo_chain_ask what, xo_climb_total total,
                 xo_context *ctx) {
     const xo_chain_question question = {
-        .ask = what, .start = state_of(best, best->climb.from), .reward = reward_of(tally)};
+        .ask = what, .start = state_of(best, best->climb.from), .reward = reward_of(total)};
     return xo_answers_ask(out, best->answers, best->solver, &question, ctx);
 }
 
-bool xo_best_climb_mean(xo_number *out, const xo_best_climb *best, xo_tally tally,
+bool xo_best_climb_mean(xo_number *out, const xo_best_climb *best, xo_climb_total total,
                         xo_context *ctx) {
     if (!best->answers) {
-        return xo_climb_mean(out, &best->climb, tally, ctx);
+        return xo_climb_mean(out, &best->climb, total, ctx);
     }
-    if (tally.kind == XO_TALLY_COST) {
+    if (total.kind == XO_TOTAL_COST) {
         find_optimum(out, best, best->climb.from, ctx);
         return true;
     }
-    return ask(out, best, XO_ASK_MEAN, tally, ctx);
+    return ask(out, best, XO_ASK_MEAN, total, ctx);
 }
 
 bool xo_best_climb_variance(xo_number *out, const xo_best_climb *best, xo_context *ctx) {

@@ -5,8 +5,8 @@
 #define XO_PROOFS_WITNESS_CLIMB_H
 
 #include "models/chain/optimum.h"
-#include "models/refine/climb.h"
-#include "proofs/witness/answers.h"
+#include "models/refine.h"
+#include "proofs/witness/chain.h"
 
 /* A zeroed one is safe to clear. It stays where it is once it is chosen. */
 typedef struct {
@@ -24,7 +24,8 @@ void xo_best_climb_clear(xo_best_climb *best);
 /* Each is as its namesake in models/refine/climb.h. The step means are of the cost. */
 bool xo_best_climb_choose(xo_best_climb *best, const xo_ladder *ladder, slong from, slong to,
                           xo_context *ctx);
-bool xo_best_climb_mean(xo_number *out, const xo_best_climb *best, xo_tally tally, xo_context *ctx);
+bool xo_best_climb_mean(xo_number *out, const xo_best_climb *best, xo_climb_total total,
+                        xo_context *ctx);
 bool xo_best_climb_variance(xo_number *out, const xo_best_climb *best, xo_context *ctx);
 bool xo_best_climb_step_means(xo_number *out, const xo_best_climb *best, xo_context *ctx);
 

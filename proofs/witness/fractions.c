@@ -27,7 +27,7 @@ static bool list_fractions(xo_text *line, xo_listing *s, xo_context *ctx) {
     ctx->effort.exact_work *= EXACT_ALLOWANCE;
     ctx->effort.exact_bits =
         FLINT_MIN(ctx->effort.exact_bits, WORD_MAX / EXACT_ALLOWANCE) * EXACT_ALLOWANCE;
-    s->system = xo_system_new(s->x->routes->chain, NULL, s->listed);
+    s->system = xo_system_new(s->x->predecessors->chain, NULL, s->listed);
     const bool ok = xo_listing_find(s, ctx);
     xo_system_free(s->system);
     bool *inexact = XO_NEW(bool, s->count + 1);

@@ -49,8 +49,8 @@ static void add_size(mag_t sum, const xo_number *x, const xo_number *factor) {
 }
 
 static void measure_equation(search *s, uint32_t state, const xo_context *ctx) {
-    const xo_chain *chain = s->list.x->routes->chain;
-    const xo_run arrows = xo_chain_arrows(chain, NULL, state);
+    const xo_chain *chain = s->list.x->predecessors->chain;
+    const xo_id_range arrows = xo_chain_arrows(chain, NULL, state);
     xo_number term;
     xo_number_init(&term);
     size_of(&s->sizes[state], &s->list.found[state]);
@@ -126,7 +126,7 @@ static void set_ends(search *s, uint32_t state, const xo_number *width, fmpz *wo
 /* Whether both inequalities of a state hold. The slack grows by twice what they fall short. */
 static bool check_state(search *s, uint32_t state, const xo_context *ctx) {
     enum { EXCESS = 0, CHANCE = 2, GAIN, TERM, BALLS };
-    const xo_run arrows = xo_chain_arrows(s->list.x->routes->chain, NULL, state);
+    const xo_id_range arrows = xo_chain_arrows(s->list.x->predecessors->chain, NULL, state);
     const slong precision = s->precision + SLACK_BITS;
     arb_ptr b = _arb_vec_init(BALLS);
     xo_number gain;
@@ -136,7 +136,8 @@ static bool check_state(search *s, uint32_t state, const xo_context *ctx) {
         xo_number_ball(&b[GAIN], &gain, precision);
         xo_number_ball(&b[CHANCE], xo_vector_chance(s->list.x, arrow), precision);
         for (int high = 0; high < 2; high++) {
-            arb_sub(&b[TERM], &s->ends[high][xo_vector_target(s->list.x->routes->chain, arrow)],
+            arb_sub(&b[TERM],
+                    &s->ends[high][xo_vector_target(s->list.x->predecessors->chain, arrow)],
                     &s->ends[high][state], precision);
             arb_add(&b[TERM], &b[TERM], &b[GAIN], precision);
             (high ? arb_addmul : arb_submul)(&b[EXCESS + high], &b[CHANCE], &b[TERM], precision);
@@ -215,10 +216,11 @@ static bool find_bounds(xo_text *line, search *s, xo_context *ctx) {
 /* The guesses come from the chain with each chance at the middle of its ball, which can be solved
  * to any precision. Whether they hold is checked on the chain itself. */
 static bool list_bounds(xo_text *line, search *s, xo_context *ctx) {
-    xo_chain middle = *s->list.x->routes->chain;
+    xo_chain middle = *s->list.x->predecessors->chain;
     middle.numbers.items = xo_numbers_new(middle.numbers.count);
     for (uint32_t id = 0; id < middle.numbers.count; id++) {
-        xo_number_set(&middle.numbers.items[id], xo_chain_number(s->list.x->routes->chain, id));
+        xo_number_set(&middle.numbers.items[id],
+                      xo_chain_number(s->list.x->predecessors->chain, id));
         mag_zero(arb_radref(middle.numbers.items[id].ball));
     }
     const slong entries = (slong)s->list.count + 1;

@@ -3,7 +3,7 @@
 enum { HEXADECIMAL = 16 };
 
 void xo_listing_drop(xo_listing *s, bool *marks) {
-    xo_mark_leading(marks, s->x->routes, s->listed);
+    xo_mark_leading(marks, s->x->predecessors, s->listed);
     for (uint32_t state = 0; state < s->count; state++) {
         if (s->listed[state] && marks[state]) {
             s->listed[state] = false;
@@ -13,7 +13,7 @@ void xo_listing_drop(xo_listing *s, bool *marks) {
 }
 
 void xo_listing_init(xo_listing *s, xo_vector *x, const bool *open, const xo_context *ctx) {
-    const uint32_t count = xo_chain_state_count(x->routes->chain);
+    const uint32_t count = xo_chain_state_count(x->predecessors->chain);
     *s = (xo_listing){
         x,           count,       XO_NEW(bool, count + 1), NULL, xo_numbers_new(count + 1),
         ctx->effort, ctx->methods};
@@ -23,7 +23,7 @@ void xo_listing_init(xo_listing *s, xo_vector *x, const bool *open, const xo_con
         s->listed[state] = state < s->count && open[state] && !marks[state];
         s->x->roles[state] = s->listed[state] ? XO_ROLE_LISTED : s->x->roles[state];
     }
-    xo_mark_leading(marks, s->x->routes, NULL);
+    xo_mark_leading(marks, s->x->predecessors, NULL);
     for (uint32_t state = 0; state <= s->count; state++) {
         marks[state] = s->listed[state] && !(marks[state] && xo_vector_covers(s->x, state));
     }
@@ -38,7 +38,7 @@ void xo_listing_clear(xo_listing *s, xo_context *ctx) {
     xo_free(s->listed);
 }
 
-bool xo_listing_solve(xo_number *out, const xo_listing *s, xo_side side, void *data,
+bool xo_listing_solve(xo_number *out, const xo_listing *s, xo_right_side side, void *data,
                       xo_context *ctx) {
     xo_solution *solution = xo_solution_new(s->system, side, data);
     bool ok = true;

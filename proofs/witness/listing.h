@@ -24,7 +24,7 @@ void xo_listing_clear(xo_listing *s, xo_context *ctx);
 void xo_listing_drop(xo_listing *s, bool *marks);
 
 /* Solves the system for other right sides, or for the vector's own into `found`. */
-bool xo_listing_solve(xo_number *out, const xo_listing *s, xo_side side, void *data,
+bool xo_listing_solve(xo_number *out, const xo_listing *s, xo_right_side side, void *data,
                       xo_context *ctx);
 bool xo_listing_find(xo_listing *s, xo_context *ctx);
 

@@ -1,6 +1,6 @@
-#include "proofs/witness/outlook.h"
+#include "proofs/witness/chain.h"
 
-static xo_step record(const xo_outlook *o, xo_step *kept, const xo_context *ctx) {
+static xo_step record(const xo_finite_horizon *o, xo_step *kept, const xo_context *ctx) {
     const bool within = o->held && o->held == o->targets;
     xo_text line = {0};
     xo_text_add(&line, "outlook");
@@ -23,10 +23,10 @@ static xo_step record(const xo_outlook *o, xo_step *kept, const xo_context *ctx)
     return xo_trace_data(&line, ctx);
 }
 
-bool xo_witness_outlook(xo_number *out, const xo_outlook *outlook, xo_run wanted, xo_step *kept,
-                        xo_context *ctx) {
+bool xo_witness_backward_induction(xo_number *out, const xo_finite_horizon *outlook,
+                                   xo_id_range wanted, xo_step *kept, xo_context *ctx) {
     const xo_step source = xo_tracing(ctx) ? record(outlook, kept, ctx) : 0;
-    const bool ok = xo_outlook_values(out, outlook, wanted, ctx);
+    const bool ok = xo_backward_induction(out, outlook, wanted, ctx);
     for (uint32_t state = wanted.first; ok && source && state < wanted.end; state++) {
         xo_text line = {0};
         xo_text_format(&line, "bounded $%d %u %llu", source, state,

@@ -1,8 +1,7 @@
-#include "proofs/witness/policy.h"
-
-#include "models/chain/linear.h"
-#include "models/chain/routes.h"
 #include "proofs/witness/chain.h"
+
+#include "models/chain/graph.h"
+#include "models/chain/linear.h"
 
 /* Past this many bits beyond those that the digits need, wide radii are left as they are. */
 enum { MOST_RETRY_BITS = 1024 };
@@ -41,7 +40,7 @@ static bool find_miss(xo_number *out, const enclosure *e, uint32_t state, xo_con
     const uint32_t reward = question->goal ? XO_NO_REWARD : question->reward;
     const xo_number *at_stop =
         xo_chain_number(game, question->goal && question->goal->stop ? XO_ONE_ID : XO_ZERO_ID);
-    const xo_run arrows = xo_chain_arrows(game, e->optimum->selection, state);
+    const xo_id_range arrows = xo_chain_arrows(game, e->optimum->selection, state);
     xo_number change;
     xo_number_init(&change);
     for (uint32_t i = arrows.first; i < arrows.end; i++) {
@@ -82,7 +81,7 @@ static bool solve_radii(enclosure *e, xo_system *system, const bool *open, xo_co
 static bool radius_holds(const enclosure *e, const xo_number *miss, uint32_t state,
                          xo_context *ctx) {
     const xo_chain *game = e->question->game;
-    const xo_run arrows = xo_chain_arrows(game, e->optimum->selection, state);
+    const xo_id_range arrows = xo_chain_arrows(game, e->optimum->selection, state);
     xo_number needed;
     xo_number_init(&needed);
     xo_number_set(&needed, miss);
@@ -103,7 +102,7 @@ static bool radius_holds(const enclosure *e, const xo_number *miss, uint32_t sta
 static bool *find_open(const enclosure *e) {
     bool *open = XO_NEW(bool, e->optimum->count);
     for (uint32_t state = 0; state < e->optimum->count; state++) {
-        const xo_run choices = xo_chain_choices(e->question->game, state);
+        const xo_id_range choices = xo_chain_choices(e->question->game, state);
         const xo_number *value = &e->optimum->values[state];
         open[state] = e->optimum->solved[state] && choices.first < choices.end &&
                       !(e->question->goal && (xo_number_is_zero(value) || xo_number_is_one(value)));

@@ -1,4 +1,4 @@
-#include "proofs/witness/totals.h"
+#include "proofs/witness/chain.h"
 
 /* The verifier's grid gives a chance to within about this power of two. */
 enum { GRID_ERROR = -96 };

@@ -4,14 +4,14 @@
 #ifndef XO_PROOFS_WITNESS_VECTOR_H
 #define XO_PROOFS_WITNESS_VECTOR_H
 
-#include "models/chain/routes.h"
+#include "models/chain/graph.h"
 #include "proofs/witness/chain.h"
 
 /* The graph settles some values, and the witness lists others. */
 typedef enum { XO_ROLE_ABSENT, XO_ROLE_SETTLED, XO_ROLE_LISTED } xo_role;
 
 typedef struct xo_vector {
-    const xo_routes *routes;
+    const xo_predecessors *predecessors;
     bool earns; /* whether the reward counts */
     uint32_t reward;
     const struct xo_vector *given; /* the chance of the plays that count; NULL for all */
@@ -26,7 +26,7 @@ static inline uint32_t xo_vector_target(const xo_chain *chain, uint32_t arrow) {
 }
 
 /* Adds the marks of the states that lead to a marked one by way of `open` ones (all for NULL). */
-void xo_mark_leading(bool *marks, const xo_routes *routes, const bool *open);
+void xo_mark_leading(bool *marks, const xo_predecessors *predecessors, const bool *open);
 
 /* Whether a state's equation has all the values that it needs. */
 bool xo_vector_covers(const xo_vector *x, uint32_t state);

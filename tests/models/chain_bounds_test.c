@@ -1,8 +1,8 @@
 /* Cases in which the truth lies at the very edge of what one bound allows for. */
+#include "models/chain/backward_induction.h"
 #include "models/chain/horizon.h"
 #include "models/chain/horizon/stepper.h"
 #include "models/chain/linear/arithmetic.h"
-#include "models/chain/outlook.h"
 #include "models/chain/totals.h"
 #include "models/chain/totals/law.h"
 #include "tests/support/chains.h"
@@ -62,8 +62,8 @@ TEST(the_better_of_two_unranked_choices_is_enclosed) {
     xo_chain_add_choice(&chain);
     add_weighted_arrow(&chain, XO_STOP, 1, 1, 0);
     xo_chain_set_amount(&chain, 0, share_eighths(8));
-    assert_ok(xo_outlook_values(&found, &(xo_outlook){&chain, XO_MAXIMIZE, .steps = 1},
-                                (xo_run){0, 1}, ctx));
+    assert_ok(xo_backward_induction(&found, &(xo_finite_horizon){&chain, XO_MAXIMIZE, .steps = 1},
+                                    (xo_id_range){0, 1}, ctx));
     ck_assert(holds(&found, "17/16") && holds(&found, "9/8"));
     xo_optimum optimum;
     assert_ok(xo_optimize(&optimum, &chain, 0, &(xo_objective){.sense = XO_MAXIMIZE}, ctx));

@@ -21,7 +21,7 @@ static void close_paths(void) {
     memset(leads, 0, sizeof leads);
     leads[size][size] = true;
     for (uint32_t state = 0; state < size; state++) {
-        const xo_run arrows = xo_chain_arrows(&chain, NULL, state);
+        const xo_id_range arrows = xo_chain_arrows(&chain, NULL, state);
         leads[state][state] = true;
         for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
             leads[state][target_of(arrow)] = true;
@@ -47,7 +47,7 @@ static bool is_recurrent(uint32_t state) {
 static bool earns_for_ever(uint32_t start, uint32_t reward) {
     bool earns = false;
     for (uint32_t state = 0; state < size; state++) {
-        const xo_run arrows = xo_chain_arrows(&chain, NULL, state);
+        const xo_id_range arrows = xo_chain_arrows(&chain, NULL, state);
         for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
             earns |= leads[start][state] && is_recurrent(state) &&
                      xo_chain_amount(&chain, reward, arrow) != XO_ZERO_ID;
@@ -75,7 +75,7 @@ static void solve_densely(fmpq_mat_t x, bool mean, uint32_t reward) {
         if (mean ? is_recurrent(state) : targets[state] || !may_arrive(state)) {
             continue;
         }
-        const xo_run arrows = xo_chain_arrows(&chain, NULL, state);
+        const xo_id_range arrows = xo_chain_arrows(&chain, NULL, state);
         for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
             const fmpq *chance =
                 xo_chain_number(&chain, chain.arrows.items[arrow].chance)->fraction;
@@ -146,7 +146,7 @@ static void solve_moment(fmpq_mat_t *x, int k, uint32_t reward) {
             fmpq_set_si(fmpq_mat_entry(side, row, 0), k == 0 && row > size, 1);
             continue;
         }
-        const xo_run arrows = xo_chain_arrows(&chain, NULL, state);
+        const xo_id_range arrows = xo_chain_arrows(&chain, NULL, state);
         for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
             const fmpq *chance =
                 xo_chain_number(&chain, chain.arrows.items[arrow].chance)->fraction;
@@ -225,7 +225,7 @@ static void solve_rates(fmpq_mat_t x) {
     fmpq_mat_init(x, 2 * half, 1);
     for (uint32_t state = 0; state < size; state++) {
         fmpq_one(fmpq_mat_entry(matrix, half + state, state));
-        const xo_run arrows = xo_chain_arrows(&chain, NULL, state);
+        const xo_id_range arrows = xo_chain_arrows(&chain, NULL, state);
         for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
             const fmpq *chance =
                 xo_chain_number(&chain, chain.arrows.items[arrow].chance)->fraction;

@@ -12,13 +12,13 @@ static xo_chain chain;
 static uint32_t size;
 static bool targets[MOST + 1]; /* number `size` stands for XO_STOP */
 
-static xo_run moves_of(uint32_t state, bool within) {
+static xo_id_range moves_of(uint32_t state, bool within) {
     const bool stays = state == size || (within && targets[state]);
-    return stays ? (xo_run){0, 0} : xo_chain_arrows(&chain, NULL, state);
+    return stays ? (xo_id_range){0, 0} : xo_chain_arrows(&chain, NULL, state);
 }
 
 static void enumerate(fmpq_t out, uint32_t state, slong steps, bool within) {
-    const xo_run arrows = steps ? moves_of(state, within) : (xo_run){0, 0};
+    const xo_id_range arrows = steps ? moves_of(state, within) : (xo_id_range){0, 0};
     fmpq_set_si(out, arrows.first == arrows.end && targets[state], 1);
     fmpq_t rest;
     fmpq_init(rest);
@@ -35,7 +35,7 @@ static void step_backward(fmpq_t out, uint32_t start, slong steps, bool within) 
     fmpq_mat_init(before, size + 1, 1);
     for (slong step = 0; step <= steps; step++) {
         for (uint32_t state = 0; state <= size; state++) {
-            const xo_run arrows = step ? moves_of(state, within) : (xo_run){0, 0};
+            const xo_id_range arrows = step ? moves_of(state, within) : (xo_id_range){0, 0};
             fmpq *value = fmpq_mat_entry(before, state, 0);
             fmpq_set_si(value, arrows.first == arrows.end && targets[state], 1);
             for (uint32_t i = arrows.first; i < arrows.end; i++) {

@@ -1,9 +1,9 @@
 #include "models/chain/solver.h"
-#include "models/refine/climb.h"
+#include "models/refine.h"
 #include "tests/support/test.h"
 
-static const xo_tally COST = {.kind = XO_TALLY_COST};
-static const xo_tally TRIES = {.kind = XO_TALLY_TRIES};
+static const xo_climb_total COST = {.kind = XO_TOTAL_COST};
+static const xo_climb_total TRIES = {.kind = XO_TOTAL_TRIES};
 
 /* The first method always gives a way up; the others have gaps and chances of 0. */
 static xo_ladder random_ladder(slong lowest, slong top, size_t methods) {
@@ -62,7 +62,7 @@ TEST(closed_forms_agree_with_the_general_engine) {
             ck_assert(xo_number_identical(x, x + 1));
         }
         const size_t last = ladder.methods.count - 1;
-        assert_ok(xo_climb_mean(x, &climb, (xo_tally){XO_TALLY_USES, last}, ctx));
+        assert_ok(xo_climb_mean(x, &climb, (xo_climb_total){XO_TOTAL_USES, last}, ctx));
         price_only(&ladder, last);
         ask_engine(x + 1, xo_chain_mean, &climb, XO_CLIMB_COST);
         ck_assert(xo_number_identical(x, x + 1));

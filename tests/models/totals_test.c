@@ -42,7 +42,7 @@ static void dense_cdf(fmpq_mat_t cdf, const xo_chain *chain) {
         fmpq_mat_one(system);
         fmpq_mat_zero(side);
         for (uint32_t state = 0; state < count; state++) {
-            const xo_run arrows = xo_chain_arrows(chain, NULL, state);
+            const xo_id_range arrows = xo_chain_arrows(chain, NULL, state);
             fmpq *sum = fmpq_mat_entry(side, state, 0);
             for (uint32_t i = arrows.first; i < arrows.end; i++) {
                 const xo_arrow arrow = chain->arrows.items[i];

@@ -30,7 +30,7 @@ static void fill_row(xo_route_powers *p, slong row, const uint32_t *column_of) {
     }
     arb_t ball;
     arb_init(ball);
-    const xo_run arrows = xo_chain_arrows(chain, NULL, slot);
+    const xo_id_range arrows = xo_chain_arrows(chain, NULL, slot);
     for (uint32_t i = arrows.first; i < arrows.end; i++) {
         const xo_number *chance = xo_chain_number(chain, chain->arrows.items[i].chance);
         const uint32_t next = xo_route_slot(p->route, chain->arrows.items[i].target);

@@ -1,7 +1,7 @@
 #include "models/chain/horizon/route.h"
 
 static bool never_leaves(const xo_chain *chain, uint32_t state) {
-    const xo_run arrows = xo_chain_arrows(chain, NULL, state);
+    const xo_id_range arrows = xo_chain_arrows(chain, NULL, state);
     bool stays = true;
     for (uint32_t arrow = arrows.first; stays && arrow < arrows.end; arrow++) {
         stays = chain->arrows.items[arrow].target == state;
@@ -21,7 +21,7 @@ static void find_reached(xo_route *route, uint32_t *entries) {
             route->arrows++;
             continue;
         }
-        const xo_run arrows = xo_chain_arrows(route->chain, NULL, slot);
+        const xo_id_range arrows = xo_chain_arrows(route->chain, NULL, slot);
         route->arrows += arrows.end - arrows.first;
         for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
             const uint32_t next = xo_route_slot(route, route->chain->arrows.items[arrow].target);
@@ -46,8 +46,8 @@ static uint64_t longest_play(const xo_route *route, uint32_t *entries) {
             layer_end = taken.count;
         }
         const uint32_t slot = taken.items[i];
-        const xo_run arrows =
-            route->rests[slot] ? (xo_run){0, 0} : xo_chain_arrows(route->chain, NULL, slot);
+        const xo_id_range arrows =
+            route->rests[slot] ? (xo_id_range){0, 0} : xo_chain_arrows(route->chain, NULL, slot);
         for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
             const uint32_t next = xo_route_slot(route, route->chain->arrows.items[arrow].target);
             if (next != XO_ABSENT && --entries[next] == 0) {

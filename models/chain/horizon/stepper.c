@@ -122,7 +122,7 @@ static void survey(xo_stepper *s) {
             s->arrows++;
             continue;
         }
-        const xo_run arrows = xo_chain_arrows(chain, NULL, slot);
+        const xo_id_range arrows = xo_chain_arrows(chain, NULL, slot);
         s->moving = true;
         s->arrows += arrows.end - arrows.first;
         for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
@@ -291,7 +291,7 @@ static void move_slot(xo_stepper *s, uint32_t slot) {
         }
         return;
     }
-    const xo_run arrows = xo_chain_arrows(chain, NULL, slot);
+    const xo_id_range arrows = xo_chain_arrows(chain, NULL, slot);
     for (uint32_t i = arrows.first; i < arrows.end; i++) {
         const xo_arrow arrow = chain->arrows.items[i];
         const uint32_t next = xo_route_slot(s->route, arrow.target);

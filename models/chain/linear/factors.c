@@ -15,7 +15,7 @@ static bool read_row(elimination *e, uint32_t row, xo_context *ctx) {
     for (uint32_t entry = e->plan->first[row]; entry < e->plan->first[row + 1]; entry++) {
         e->entry_of[e->plan->columns[entry]] = entry;
     }
-    const xo_run arrows = xo_graph_arrows(e->graph, e->graph->first.items[e->component] + row);
+    const xo_id_range arrows = xo_graph_arrows(e->graph, e->graph->first.items[e->component] + row);
     for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
         const uint32_t column = xo_graph_column(e->graph, e->component, arrow);
         if (column != row) {
@@ -86,7 +86,7 @@ void xo_factors_free(xo_cell_kind kind, xo_cell *factors, const xo_plan *plan) {
     }
 }
 
-static bool add_entries(xo_arithmetic *a, xo_cell *x, uint32_t row, xo_run entries,
+static bool add_entries(xo_arithmetic *a, xo_cell *x, uint32_t row, xo_id_range entries,
                         const xo_cell *factors, const xo_plan *plan, xo_context *ctx) {
     for (uint32_t entry = entries.first; entry < entries.end; entry++) {
         if (plan->columns[entry] < plan->size) {
@@ -121,7 +121,7 @@ static bool substitute_one(xo_arithmetic *a, xo_cell *x, uint32_t only, const xo
 bool xo_factors_solve(xo_arithmetic *a, xo_cell *x, uint32_t only, const xo_cell *factors,
                       const xo_plan *plan, xo_context *ctx) {
     for (uint32_t row = 0; row < plan->size; row++) {
-        const xo_run earlier = {plan->first[row], plan->diagonal[row]};
+        const xo_id_range earlier = {plan->first[row], plan->diagonal[row]};
         if (!add_entries(a, x, row, earlier, factors, plan, ctx)) {
             return false;
         }
@@ -131,7 +131,7 @@ bool xo_factors_solve(xo_arithmetic *a, xo_cell *x, uint32_t only, const xo_cell
         return substitute_one(a, x, only, factors, plan, ctx);
     }
     for (uint32_t row = plan->size; row-- > 0;) {
-        const xo_run later = {plan->diagonal[row] + 1, plan->first[row + 1]};
+        const xo_id_range later = {plan->diagonal[row] + 1, plan->first[row + 1]};
         if (!add_entries(a, x, row, later, factors, plan, ctx)) {
             return false;
         }

@@ -22,12 +22,12 @@ bool xo_plan_fills_in(const xo_plan *plan) {
 /* With whole entries, a row's diagonal is at most its common denominator, and the determinant of
  * such a matrix at most the product of its diagonal. */
 static double determinant_bits(const xo_graph *graph, uint32_t component) {
-    const xo_run places = xo_graph_places(graph, component);
+    const xo_id_range places = xo_graph_places(graph, component);
     double bits = 0;
     fmpz_t common;
     fmpz_init(common);
     for (uint32_t place = places.first; place < places.end; place++) {
-        const xo_run arrows = xo_graph_arrows(graph, place);
+        const xo_id_range arrows = xo_graph_arrows(graph, place);
         fmpz_one(common);
         for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
             const xo_number_id chance = graph->chain->arrows.items[arrow].chance;
@@ -66,7 +66,7 @@ static void add_term(xo_equations *e, uint32_t column) {
 /* The diagonal comes first, and is the sum of what leaves. */
 static bool read_row(xo_equations *e, uint32_t row, xo_arithmetic *a, const xo_graph *graph,
                      uint32_t component, xo_context *ctx) {
-    const xo_run arrows = xo_graph_arrows(graph, graph->first.items[component] + row);
+    const xo_id_range arrows = xo_graph_arrows(graph, graph->first.items[component] + row);
     fmpz *scale = &e->scales[row];
     fmpz_one(scale);
     for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {

@@ -230,7 +230,7 @@ static void planner_init(planner *p, const xo_graph *graph, uint32_t component) 
         p->ranks[rank] = XO_ABSENT;
     }
     for (uint32_t row = 0; row < size; row++) {
-        const xo_run arrows = xo_graph_arrows(graph, graph->first.items[component] + row);
+        const xo_id_range arrows = xo_graph_arrows(graph, graph->first.items[component] + row);
         for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
             connect(p, row, xo_graph_column(graph, component, arrow));
         }

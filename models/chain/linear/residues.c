@@ -67,7 +67,7 @@ bool xo_residues_init(xo_residues *r, const xo_equations *equations, const xo_pl
     return ok;
 }
 
-static ulong less_entries(const ulong *x, uint32_t row, xo_run entries, const xo_residues *r) {
+static ulong less_entries(const ulong *x, uint32_t row, xo_id_range entries, const xo_residues *r) {
     ulong sum = 0;
     for (uint32_t entry = entries.first; entry < entries.end; entry++) {
         sum = _nmod_add(sum, nmod_mul(r->entries[entry], x[r->plan->columns[entry]], r->prime),
@@ -79,10 +79,12 @@ static ulong less_entries(const ulong *x, uint32_t row, xo_run entries, const xo
 void xo_residues_solve(ulong *x, const xo_residues *r) {
     const xo_plan *plan = r->plan;
     for (uint32_t row = 0; row < plan->size; row++) {
-        const ulong rest = less_entries(x, row, (xo_run){plan->first[row], plan->diagonal[row]}, r);
+        const ulong rest =
+            less_entries(x, row, (xo_id_range){plan->first[row], plan->diagonal[row]}, r);
         x[row] = nmod_mul(rest, r->entries[plan->diagonal[row]], r->prime);
     }
     for (uint32_t row = plan->size; row-- > 0;) {
-        x[row] = less_entries(x, row, (xo_run){plan->diagonal[row] + 1, plan->first[row + 1]}, r);
+        x[row] =
+            less_entries(x, row, (xo_id_range){plan->diagonal[row] + 1, plan->first[row + 1]}, r);
     }
 }

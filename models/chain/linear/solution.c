@@ -31,7 +31,7 @@ typedef struct {
 
 struct xo_solution {
     xo_system *system;
-    xo_side side;
+    xo_right_side side;
     void *data;
     values exact;
     values rounded;
@@ -67,7 +67,7 @@ static xo_cell *cell_of(values *v, const xo_solution *s, part p, uint32_t place)
     return &v->parts[p][place];
 }
 
-xo_solution *xo_solution_new(xo_system *system, xo_side side, void *data) {
+xo_solution *xo_solution_new(xo_system *system, xo_right_side side, void *data) {
     xo_solution *s = XO_NEW(xo_solution, 1);
     *s = (xo_solution){system,
                        side,
@@ -129,7 +129,7 @@ static bool split(xo_solution *s, uint32_t place, const xo_number *b, xo_context
 static bool read_side(xo_solution *s, values *v, uint32_t component, xo_doubt *doubt,
                       xo_context *ctx) {
     const xo_graph *graph = &s->system->graph;
-    const xo_run places = xo_graph_places(graph, component);
+    const xo_id_range places = xo_graph_places(graph, component);
     xo_number b;
     xo_number_init(&b);
     bool ok = true;
@@ -147,10 +147,10 @@ static bool read_side(xo_solution *s, values *v, uint32_t component, xo_doubt *d
 /* A solution rises with b and is linear in it, so it inherits the worst error that it leads to. */
 static error error_of(const xo_solution *s, uint32_t component, xo_doubt side_doubt) {
     const xo_graph *graph = &s->system->graph;
-    const xo_run places = xo_graph_places(graph, component);
+    const xo_id_range places = xo_graph_places(graph, component);
     error total = {0, side_doubt};
     for (uint32_t place = places.first; place < places.end; place++) {
-        const xo_run arrows = xo_graph_arrows(graph, place);
+        const xo_id_range arrows = xo_graph_arrows(graph, place);
         for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
             const xo_number_id chance = graph->chain->arrows.items[arrow].chance;
             const uint32_t next = xo_graph_target(graph, arrow);
@@ -201,10 +201,10 @@ static bool was_refused(const xo_solution *s, const xo_context *ctx) {
  * questions that each add a state would try all the fractions again each time. */
 static bool rests_on_refusal(const xo_solution *s, uint32_t component, double work) {
     const xo_graph *graph = &s->system->graph;
-    const xo_run places = xo_graph_places(graph, component);
+    const xo_id_range places = xo_graph_places(graph, component);
     bool rests = s->refused_work[component] >= work;
     for (uint32_t place = places.first; !rests && place < places.end; place++) {
-        const xo_run arrows = xo_graph_arrows(graph, place);
+        const xo_id_range arrows = xo_graph_arrows(graph, place);
         for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
             const uint32_t next = xo_graph_target(graph, arrow);
             rests |= next != XO_ABSENT && s->refused_work[next] >= work && !s->exact.solved[next];

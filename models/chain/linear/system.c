@@ -92,9 +92,9 @@ bool xo_system_afford(xo_system *system, const xo_ids *components, xo_context *c
 /* Adds to b the values that lie beyond the component. */
 static bool add_onward(xo_arithmetic *a, xo_cell *x, const xo_graph *graph, uint32_t component,
                        xo_context *ctx) {
-    const xo_run places = xo_graph_places(graph, component);
+    const xo_id_range places = xo_graph_places(graph, component);
     for (uint32_t place = places.first; place < places.end; place++) {
-        const xo_run arrows = xo_graph_arrows(graph, place);
+        const xo_id_range arrows = xo_graph_arrows(graph, place);
         for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
             const uint32_t next = xo_graph_target(graph, arrow);
             if (next == component || next == XO_ABSENT) {
@@ -117,7 +117,7 @@ static bool add_onward(xo_arithmetic *a, xo_cell *x, const xo_graph *graph, uint
 /* Most components are one state, which needs no plan, and no division unless it has a loop. */
 static bool solve_single(xo_arithmetic *a, xo_cell *x, const xo_graph *graph, uint32_t component,
                          xo_context *ctx) {
-    const xo_run arrows = xo_graph_arrows(graph, graph->first.items[component]);
+    const xo_id_range arrows = xo_graph_arrows(graph, graph->first.items[component]);
     bool loops = false;
     for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
         loops |= xo_graph_target(graph, arrow) == component;
@@ -179,9 +179,9 @@ bool xo_system_solve(xo_system *system, xo_tier *tier, xo_cell *x, uint32_t comp
 uint64_t xo_system_roundings(const xo_system *system, uint32_t component) {
     const xo_plan *plan = system->plans[component];
     uint64_t roundings = plan ? xo_factors_roundings(plan) : 2;
-    const xo_run places = xo_graph_places(&system->graph, component);
+    const xo_id_range places = xo_graph_places(&system->graph, component);
     for (uint32_t place = places.first; place < places.end; place++) {
-        const xo_run arrows = xo_graph_arrows(&system->graph, place);
+        const xo_id_range arrows = xo_graph_arrows(&system->graph, place);
         roundings += 2 * ((uint64_t)(arrows.end - arrows.first) + 2);
     }
     return roundings;

@@ -49,7 +49,7 @@ static double *rough_chances(const xo_chain *chain) {
 
 /* Of taking the choice until it leads elsewhere. */
 static double worth(const sketch *s, uint32_t state, uint32_t choice) {
-    const xo_run arrows = xo_choice_arrows(s->chain, choice);
+    const xo_id_range arrows = xo_choice_arrows(s->chain, choice);
     double sum = s->gains[choice];
     double leaving = 0;
     for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
@@ -64,7 +64,7 @@ static double worth(const sketch *s, uint32_t state, uint32_t choice) {
 
 /* Says whether the value moved. */
 static bool update(sketch *s, uint32_t *selection, uint32_t state) {
-    const xo_run choices = xo_chain_choices(s->chain, state);
+    const xo_id_range choices = xo_chain_choices(s->chain, state);
     const uint32_t held = choices.first + selection[state];
     double best = worth(s, state, held);
     for (uint32_t choice = choices.first; choice < choices.end; choice++) {

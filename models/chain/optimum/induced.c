@@ -17,7 +17,7 @@ void xo_chain_induce(xo_chain *out, const xo_chain *chain, const uint32_t *selec
     xo_chain_init(out, chain->namer, chain->namer_data);
     for (uint32_t state = 0; state < xo_chain_state_count(chain); state++) {
         xo_chain_add_state(out);
-        const xo_run arrows = xo_chain_arrows(chain, selection, state);
+        const xo_id_range arrows = xo_chain_arrows(chain, selection, state);
         if (!kept[state] || arrows.first == arrows.end) {
             continue;
         }

@@ -43,7 +43,7 @@ static void forget_solution(xo_iteration *it) {
 
 void xo_iteration_clear(xo_iteration *it) {
     forget_solution(it);
-    xo_routes_clear(&it->routes);
+    xo_predecessors_clear(&it->predecessors);
     xo_free(it->peer);
     xo_free(it->best);
     xo_free(it->near);
@@ -71,9 +71,9 @@ static bool evaluate(xo_iteration *it, xo_context *ctx) {
 
 /* With any choice when `usable` is NULL. */
 static void make_it_stop(xo_iteration *it, const bool *usable) {
-    bool *all = usable ? NULL : xo_routes_all(&it->routes);
-    xo_free(xo_routes_lead(&it->routes, (xo_targets){NULL, true}, usable ? usable : all,
-                           it->selection));
+    bool *all = usable ? NULL : xo_all_choices(&it->predecessors);
+    xo_free(xo_can_reach(&it->predecessors, (xo_targets){NULL, true}, usable ? usable : all,
+                         it->selection));
     xo_free(all);
 }
 
@@ -91,7 +91,7 @@ static bool guess(xo_iteration *it) {
 /* Of taking the choice once and then keeping to the policy. */
 static void find_worth(xo_number *out, const xo_iteration *it, uint32_t choice, xo_context *ctx) {
     const xo_chain *chain = &it->game->chain;
-    const xo_run arrows = xo_choice_arrows(chain, choice);
+    const xo_id_range arrows = xo_choice_arrows(chain, choice);
     xo_number_set(out, &it->game->gains.items[choice]);
     for (uint32_t i = arrows.first; i < arrows.end; i++) {
         const xo_arrow arrow = chain->arrows.items[i];
@@ -106,7 +106,7 @@ static void find_worth(xo_number *out, const xo_iteration *it, uint32_t choice, 
  * that it has the peer's value, and a cycle that costs nothing would be left undecided. */
 static bool is_free_move(const xo_iteration *it, uint32_t choice, uint32_t peer) {
     const xo_chain *chain = &it->game->chain;
-    const xo_run arrows = xo_choice_arrows(chain, choice);
+    const xo_id_range arrows = xo_choice_arrows(chain, choice);
     bool is_free = xo_number_is_zero(&it->game->gains.items[choice]);
     for (uint32_t arrow = arrows.first; is_free && arrow < arrows.end; arrow++) {
         const uint32_t target = chain->arrows.items[arrow].target;
@@ -117,7 +117,7 @@ static bool is_free_move(const xo_iteration *it, uint32_t choice, uint32_t peer)
 
 /* The state where a choice is sure to take play for nothing, or else its own. */
 static uint32_t free_target(const xo_subgame *game, uint32_t state, uint32_t choice) {
-    const xo_run arrows = xo_choice_arrows(&game->chain, choice);
+    const xo_id_range arrows = xo_choice_arrows(&game->chain, choice);
     uint32_t only = state;
     for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
         const uint32_t target = game->chain.arrows.items[arrow].target;
@@ -151,7 +151,7 @@ static void find_peers(xo_iteration *it) {
 
 bool xo_iteration_improve_state(xo_iteration *it, uint32_t state, xo_context *ctx) {
     const xo_subgame *game = it->game;
-    const xo_run choices = xo_chain_choices(&game->chain, state);
+    const xo_id_range choices = xo_chain_choices(&game->chain, state);
     const uint32_t held = choices.first + it->selection[state];
     xo_number worth, record;
     xo_number_init(&worth);
@@ -221,7 +221,7 @@ static void guess_by_advantages(xo_iteration *it, xo_context *ctx) {
     arb_init(advantage);
     for (uint32_t choice = 0; choice < it->game->choices.count; choice++) {
         if (!it->near[choice]) {
-            xo_iteration_advantage(advantage, it, it->routes.owner[choice], choice, ctx);
+            xo_iteration_advantage(advantage, it, it->predecessors.owner[choice], choice, ctx);
             advantages[choice] = arf_get_d(arb_midref(advantage), ARF_RND_NEAR);
         }
     }
@@ -281,7 +281,7 @@ static bool any_exact(const xo_iteration *it) {
 }
 
 bool xo_iteration_run(xo_iteration *it, xo_context *ctx) {
-    xo_routes_init(&it->routes, &it->game->chain);
+    xo_predecessors_init(&it->predecessors, &it->game->chain);
     return solve_in_floats(it, ctx) && evaluate(it, ctx) && (!any_exact(it) || improve(it, ctx));
 }
 
@@ -291,6 +291,6 @@ bool xo_iteration_resume(xo_iteration *it, xo_context *ctx) {
 
 void xo_iteration_select_first(xo_iteration *it) {
     forget_solution(it);
-    xo_routes_select_first(&it->routes, it->best, it->selection);
+    xo_select_first_usable(&it->predecessors, it->best, it->selection);
     make_it_stop(it, it->best);
 }

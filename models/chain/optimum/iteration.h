@@ -8,7 +8,7 @@
 typedef struct {
     const xo_subgame *game;
     uint32_t count; /* of states */
-    xo_routes routes;
+    xo_predecessors predecessors;
     uint32_t *selection;
     xo_number *values;
     xo_system *system; /* of the selection; NULL once that has changed */

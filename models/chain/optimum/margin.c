@@ -6,7 +6,7 @@
  * The advantage of a choice in steps is 1 + PT - T, so its own must be at most margin (T - PT). */
 static bool find_margin(arb_t margin, const xo_iteration *it, const xo_iteration *steps,
                         xo_context *ctx) {
-    const uint32_t *owner = it->routes.owner;
+    const uint32_t *owner = it->predecessors.owner;
     arb_t own, in_steps;
     arb_init(own);
     arb_init(in_steps);

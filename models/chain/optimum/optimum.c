@@ -30,10 +30,10 @@ void xo_optimum_clear(xo_optimum *optimum) {
 
 /* Names a state from which no end can be reached. If there is none, excluded states are the cause.
  */
-static bool fail_endless(const optimizer *o, const xo_routes *routes, uint32_t start,
+static bool fail_endless(const optimizer *o, const xo_predecessors *predecessors, uint32_t start,
                          xo_context *ctx) {
-    bool *all = xo_routes_all(routes);
-    bool *hopeful = xo_routes_lead(routes, (xo_targets){o->ends, true}, all, o->out->selection);
+    bool *all = xo_all_choices(predecessors);
+    bool *hopeful = xo_can_reach(predecessors, (xo_targets){o->ends, true}, all, o->out->selection);
     uint32_t trap = hopeful[start] ? 0 : start;
     while (trap < o->out->count && hopeful[trap]) {
         trap++;
@@ -53,11 +53,11 @@ static bool fail_endless(const optimizer *o, const xo_routes *routes, uint32_t s
 
 static bool find_usable(optimizer *o, uint32_t start, xo_context *ctx) {
     const xo_objective *objective = o->objective;
-    xo_routes routes;
-    xo_routes_init(&routes, o->chain);
+    xo_predecessors predecessors;
+    xo_predecessors_init(&predecessors, o->chain);
     o->usable = XO_NEW(bool, xo_chain_choice_count(o->chain));
     for (uint32_t state = 0; state < o->out->count; state++) {
-        const xo_run choices = xo_chain_choices(o->chain, state);
+        const xo_id_range choices = xo_chain_choices(o->chain, state);
         const xo_number *fixed = objective->fixed ? objective->fixed[state] : NULL;
         const bool allowed = !objective->excluded || !objective->excluded[state];
         o->ends[state] = allowed && (fixed || choices.first == choices.end);
@@ -66,16 +66,16 @@ static bool find_usable(optimizer *o, uint32_t start, xo_context *ctx) {
             xo_number_set(&o->out->values[state], fixed);
         }
     }
-    bool ok = xo_routes_keep_sure(&routes, (xo_targets){o->ends, true}, o->usable, ctx);
-    const xo_run choices = xo_chain_choices(o->chain, start);
+    bool ok = xo_keep_almost_sure(&predecessors, (xo_targets){o->ends, true}, o->usable, ctx);
+    const xo_id_range choices = xo_chain_choices(o->chain, start);
     ok = ok &&
          (o->ends[start] || memchr(o->usable + choices.first, true, choices.end - choices.first) ||
-          fail_endless(o, &routes, start, ctx));
-    xo_routes_clear(&routes);
+          fail_endless(o, &predecessors, start, ctx));
+    xo_predecessors_clear(&predecessors);
     return ok;
 }
 
-static void visit_targets(xo_ids *queue, bool *seen, const xo_chain *chain, xo_run arrows) {
+static void visit_targets(xo_ids *queue, bool *seen, const xo_chain *chain, xo_id_range arrows) {
     for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
         const uint32_t target = chain->arrows.items[arrow].target;
         if (target != XO_STOP && !seen[target]) {
@@ -93,7 +93,7 @@ static void find_graph(optimizer *o, uint32_t start) {
     *XO_PUSH(queue) = start;
     o->out->solved[start] = true;
     for (size_t i = 0; i < queue.count; i++) {
-        const xo_run choices = xo_chain_choices(chain, queue.items[i]);
+        const xo_id_range choices = xo_chain_choices(chain, queue.items[i]);
         open[queue.items[i]] = !o->ends[queue.items[i]];
         for (uint32_t choice = choices.first; choice < choices.end; choice++) {
             if (o->usable[choice]) {
@@ -122,7 +122,7 @@ static void find_gain(xo_number *out, optimizer *o, uint32_t state, uint32_t cho
     xo_number_set_si(out, 0);
     xo_step_earnings(out, &(xo_earnings){chain, o->out->selection, o->objective->reward}, state,
                      ctx);
-    const xo_run arrows = xo_choice_arrows(chain, choice);
+    const xo_id_range arrows = xo_choice_arrows(chain, choice);
     for (uint32_t i = arrows.first; i < arrows.end; i++) {
         const xo_arrow arrow = chain->arrows.items[i];
         const xo_number *after =
@@ -135,7 +135,7 @@ static void find_gain(xo_number *out, optimizer *o, uint32_t state, uint32_t cho
 
 /* An idle choice is never the best, unless it gains: then it can be taken any number of times. */
 static bool check_idle_choices(optimizer *o, uint32_t state, xo_context *ctx) {
-    const xo_run choices = xo_chain_choices(o->chain, state);
+    const xo_id_range choices = xo_chain_choices(o->chain, state);
     xo_number gain;
     xo_number_init(&gain);
     bool ok = xo_work(ctx, choices.end - choices.first);
@@ -157,7 +157,7 @@ static bool check_idle_choices(optimizer *o, uint32_t state, xo_context *ctx) {
 static bool find_worth(xo_number *out, optimizer *o, uint32_t state, uint32_t choice,
                        xo_context *ctx) {
     find_gain(out, o, state, choice, ctx);
-    const xo_run arrows = xo_choice_arrows(o->chain, choice);
+    const xo_id_range arrows = xo_choice_arrows(o->chain, choice);
     bool returns = false;
     for (uint32_t i = arrows.first; i < arrows.end; i++) {
         returns |= o->chain->arrows.items[i].target == state;
@@ -198,7 +198,7 @@ static bool enclose_better(xo_number *value, const xo_number *other, xo_sense se
 }
 
 static bool solve_state(optimizer *o, uint32_t state, xo_context *ctx) {
-    const xo_run choices = xo_chain_choices(o->chain, state);
+    const xo_id_range choices = xo_chain_choices(o->chain, state);
     const xo_sense sense = o->objective->sense;
     xo_number *value = &o->out->values[state];
     xo_number worth;
@@ -229,7 +229,7 @@ static bool solve_state(optimizer *o, uint32_t state, xo_context *ctx) {
 
 static void add_to_subgame(xo_subgame *game, optimizer *o, uint32_t state, xo_context *ctx) {
     const uint32_t component = o->graph.component[state];
-    const xo_run choices = xo_chain_choices(o->chain, state);
+    const xo_id_range choices = xo_chain_choices(o->chain, state);
     xo_chain_add_state(&game->chain);
     for (uint32_t choice = choices.first; choice < choices.end; choice++) {
         if (!o->usable[choice]) {
@@ -240,7 +240,7 @@ static void add_to_subgame(xo_subgame *game, optimizer *o, uint32_t state, xo_co
         xo_number *gain = XO_PUSH(game->gains);
         xo_number_init(gain);
         find_gain(gain, o, state, choice, ctx);
-        const xo_run arrows = xo_choice_arrows(o->chain, choice);
+        const xo_id_range arrows = xo_choice_arrows(o->chain, choice);
         for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
             const uint32_t column = xo_graph_column(&o->graph, component, arrow);
             xo_chain_add_arrow(&game->chain,
@@ -292,7 +292,7 @@ static bool keep_affordable(optimizer *o, uint32_t state, xo_context *ctx) {
         return true;
     }
     const uint32_t *first_arrow = o->chain->first_arrow.items;
-    const xo_run choices = xo_chain_choices(o->chain, state);
+    const xo_id_range choices = xo_chain_choices(o->chain, state);
     o->work += (first_arrow[choices.end] - first_arrow[choices.first]) * xo_gcd_work((double)bits);
     return xo_exact_is_cheap(ctx, (double)bits, o->work) ||
            enclose_better(value, value, o->objective->sense, ctx);

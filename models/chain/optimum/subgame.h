@@ -2,8 +2,8 @@
 #ifndef XO_MODELS_CHAIN_OPTIMUM_SUBGAME_H
 #define XO_MODELS_CHAIN_OPTIMUM_SUBGAME_H
 
+#include "models/chain/graph.h"
 #include "models/chain/optimum.h"
-#include "models/chain/routes.h"
 
 /* Some policy is certain to stop in it. */
 typedef struct {

@@ -18,10 +18,10 @@ static void find_fates(xo_arrival *arrival) {
     xo_graph graph;
     xo_graph_init(&graph, arrival->chain, NULL, others);
     for (uint32_t component = 0; component < graph.count; component++) {
-        const xo_run places = xo_graph_places(&graph, component);
+        const xo_id_range places = xo_graph_places(&graph, component);
         xo_fate shared = graph.closed[component] ? XO_MISSES : 0;
         for (uint32_t place = places.first; place < places.end; place++) {
-            const xo_run arrows = xo_graph_arrows(&graph, place);
+            const xo_id_range arrows = xo_graph_arrows(&graph, place);
             for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
                 shared |= xo_arrival_fate(arrival, arrival->chain->arrows.items[arrow].target);
             }
@@ -37,7 +37,7 @@ static void find_fates(xo_arrival *arrival) {
 /* The chance that the next step makes arrival certain. */
 static bool step_arrival(xo_number *out, void *data, uint32_t state, xo_context *ctx) {
     const xo_arrival *arrival = data;
-    const xo_run arrows = xo_chain_arrows(arrival->chain, NULL, state);
+    const xo_id_range arrows = xo_chain_arrows(arrival->chain, NULL, state);
     for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
         if (xo_arrival_fate(arrival, arrival->chain->arrows.items[arrow].target) == XO_ARRIVES) {
             const xo_number_id chance = arrival->chain->arrows.items[arrow].chance;

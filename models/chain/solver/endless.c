@@ -3,7 +3,7 @@
 bool xo_step_earnings(xo_number *out, void *data, uint32_t state, xo_context *ctx) {
     const xo_earnings *earnings = data;
     const xo_chain *chain = earnings->chain;
-    const xo_run arrows = xo_chain_arrows(chain, earnings->selection, state);
+    const xo_id_range arrows = xo_chain_arrows(chain, earnings->selection, state);
     if (arrows.first == arrows.end) {
         return true;
     }
@@ -30,9 +30,9 @@ bool xo_step_earnings(xo_number *out, void *data, uint32_t state, xo_context *ct
 bool *xo_endless_find(const xo_graph *graph, uint32_t reward) {
     bool *endless = XO_NEW(bool, graph->count);
     for (uint32_t component = 0; component < graph->count; component++) {
-        const xo_run places = xo_graph_places(graph, component);
+        const xo_id_range places = xo_graph_places(graph, component);
         for (uint32_t place = places.first; place < places.end; place++) {
-            const xo_run arrows = xo_graph_arrows(graph, place);
+            const xo_id_range arrows = xo_graph_arrows(graph, place);
             for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
                 const uint32_t next = xo_graph_target(graph, arrow);
                 endless[component] |=
@@ -48,7 +48,7 @@ bool *xo_endless_find(const xo_graph *graph, uint32_t reward) {
 typedef enum { FALLS, SWINGS, RISES, RESTS, COURSES } course;
 
 uint32_t xo_class_home(const xo_graph *graph, uint32_t component) {
-    const xo_run places = xo_graph_places(graph, component);
+    const xo_id_range places = xo_graph_places(graph, component);
     uint32_t home = XO_ABSENT;
     for (uint32_t place = places.first; place < places.end; place++) {
         home = FLINT_MIN(home, graph->states[place]);
@@ -72,7 +72,7 @@ xo_system *xo_homeward_system(const xo_graph *graph) {
 bool xo_round_total(xo_number *out, xo_earnings *earnings, xo_solution *homeward, uint32_t home,
                     xo_context *ctx) {
     const xo_chain *chain = earnings->chain;
-    const xo_run arrows = xo_chain_arrows(chain, earnings->selection, home);
+    const xo_id_range arrows = xo_chain_arrows(chain, earnings->selection, home);
     xo_number rest;
     xo_number_init(&rest);
     xo_number_set_si(out, 0);
@@ -102,12 +102,12 @@ static bool drift_sign(int *sign, xo_earnings *earnings, xo_solution *homeward, 
 
 static bool course_of(course *out, const xo_graph *graph, uint32_t component, xo_earnings *earnings,
                       xo_solution *homeward, xo_context *ctx) {
-    const xo_run places = xo_graph_places(graph, component);
+    const xo_id_range places = xo_graph_places(graph, component);
     bool gains = false;
     bool losses = false;
     int sign = 0;
     for (uint32_t place = places.first; place < places.end; place++) {
-        const xo_run arrows = xo_graph_arrows(graph, place);
+        const xo_id_range arrows = xo_graph_arrows(graph, place);
         for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
             const xo_number_id amount = xo_chain_amount(graph->chain, earnings->reward, arrow);
             const bool known = xo_number_sign(&sign, xo_chain_number(graph->chain, amount), ctx);

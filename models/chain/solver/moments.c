@@ -80,7 +80,7 @@ static bool by_arrow(xo_number *out, const xo_moments *m, uint32_t arrow, order 
 
 static bool side(xo_number *out, const xo_moments *m, uint32_t state, order k, xo_context *ctx) {
     const xo_chain *chain = m->earnings.chain;
-    const xo_run arrows = xo_chain_arrows(chain, NULL, state);
+    const xo_id_range arrows = xo_chain_arrows(chain, NULL, state);
     xo_number term;
     xo_number_init(&term);
     bool ok = true;
@@ -168,7 +168,7 @@ static bool explain_endless(position start, xo_context *ctx) {
         if (graph->closed[component] && graph->place[at.state] == graph->first.items[component]) {
             *XO_PUSH(classes) = component;
         }
-        const xo_run arrows = xo_chain_arrows(graph->chain, NULL, at.state);
+        const xo_id_range arrows = xo_chain_arrows(graph->chain, NULL, at.state);
         for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
             const position next = position_at(at.moments, graph->chain->arrows.items[arrow].target);
             if (next.moments && next.state != XO_STOP) {
@@ -197,7 +197,7 @@ static bool is_certain(position start, xo_context *ctx) {
     bool same = true;
     for (size_t i = 0; same && i < s.found.count; i++) {
         const position at = s.found.items[i];
-        const xo_run arrows = xo_chain_arrows(chain, NULL, at.state);
+        const xo_id_range arrows = xo_chain_arrows(chain, NULL, at.state);
         for (uint32_t arrow = arrows.first; same && arrow < arrows.end; arrow++) {
             const position next = position_at(at.moments, chain->arrows.items[arrow].target);
             if (!next.moments) {

@@ -41,13 +41,13 @@ static uint32_t merge(uint32_t known, uint32_t more) {
 
 static outlook outlook_of(xo_rates *rates, uint32_t component) {
     const xo_graph *graph = rates->graph;
-    const xo_run places = xo_graph_places(graph, component);
+    const xo_id_range places = xo_graph_places(graph, component);
     outlook view = {XO_ABSENT, XO_ABSENT, XO_ABSENT};
     if (graph->closed[component]) {
         view = (outlook){XO_ABSENT, component, rates->class_count++};
     }
     for (uint32_t place = places.first; place < places.end; place++) {
-        const xo_run arrows = xo_graph_arrows(graph, place);
+        const xo_id_range arrows = xo_graph_arrows(graph, place);
         bool ends = arrows.first == arrows.end;
         for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
             const uint32_t next = xo_graph_target(graph, arrow);
@@ -96,10 +96,10 @@ void xo_rates_free(xo_rates *rates) {
 
 /* The amount that every arrow of a class earns, or SEVERAL. */
 static xo_number_id only_amount(const xo_graph *graph, uint32_t component, uint32_t reward) {
-    const xo_run places = xo_graph_places(graph, component);
+    const xo_id_range places = xo_graph_places(graph, component);
     xo_number_id only = XO_ABSENT;
     for (uint32_t place = places.first; only != SEVERAL && place < places.end; place++) {
-        const xo_run arrows = xo_graph_arrows(graph, place);
+        const xo_id_range arrows = xo_graph_arrows(graph, place);
         for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
             only = merge(only, xo_chain_amount(graph->chain, reward, arrow));
         }
@@ -144,7 +144,7 @@ static const xo_number *rate_of_class(reward_rates *r, uint32_t component, xo_co
 static bool step_into_class(xo_number *out, void *data, uint32_t state, xo_context *ctx) {
     reward_rates *r = data;
     const xo_graph *graph = r->rates->graph;
-    const xo_run arrows = xo_chain_arrows(graph->chain, NULL, state);
+    const xo_id_range arrows = xo_chain_arrows(graph->chain, NULL, state);
     for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
         const uint32_t next = xo_graph_target(graph, arrow);
         if (graph->closed[next]) {

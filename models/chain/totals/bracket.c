@@ -67,7 +67,7 @@ static tap *make_taps(xo_staircase *curve, const xo_walk *walk, const history *h
     double *roundings = XO_NEW(double, walk->count);
     curve->shortest = cells;
     for (uint32_t node = 0; node < walk->count; node++) {
-        const xo_run moves = xo_walk_moves(walk, node);
+        const xo_id_range moves = xo_walk_moves(walk, node);
         for (uint32_t i = moves.first; i < moves.end; i++) {
             const xo_walk_move *move = &walk->moves.items[i];
             taps[i] = (tap){chance_bound(&walk->chances.items[move->chance], upper),

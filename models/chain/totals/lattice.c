@@ -67,12 +67,12 @@ static uint32_t node_after(const survey *s, uint32_t arrow) {
 
 /* Gives nodes to the states of a component, after all those that it leads to. */
 static bool classify(survey *s, uint32_t component, xo_context *ctx) {
-    const xo_run places = xo_graph_places(&s->graph, component);
+    const xo_id_range places = xo_graph_places(&s->graph, component);
     bool earns = false;
     bool settles = false;
     uint32_t losing = XO_ABSENT;
     for (uint32_t place = places.first; place < places.end; place++) {
-        const xo_run arrows = xo_graph_arrows(&s->graph, place);
+        const xo_id_range arrows = xo_graph_arrows(&s->graph, place);
         for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
             int sign = 0;
             if (!read_amount(&sign, s, arrow, ctx)) {
@@ -112,7 +112,7 @@ static void build_walk(survey *s) {
         fmpq_div(&s->amounts[i], &s->amounts[i], s->lattice->step);
     }
     for (size_t node = 0; node < s->states.count; node++) {
-        const xo_run arrows = xo_chain_arrows(chain, NULL, s->states.items[node]);
+        const xo_id_range arrows = xo_chain_arrows(chain, NULL, s->states.items[node]);
         for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
             const xo_number_id chance = chain->arrows.items[arrow].chance;
             if (!ids[chance]) {
@@ -148,7 +148,7 @@ static void through(fmpz_t out, const xo_walk_move *move, const fmpz *values) {
 /* Lowers the node's least total by one look at its moves, and says whether it fell. `next` has, for
  * each node, the target of the move that gave its total, or XO_UNENDING before there is one. */
 static bool relax(fmpz *least, uint32_t *next, const xo_walk *walk, uint32_t node) {
-    const xo_run moves = xo_walk_moves(walk, node);
+    const xo_id_range moves = xo_walk_moves(walk, node);
     fmpz_t sum;
     fmpz_init(sum);
     bool fell = false;
@@ -169,7 +169,7 @@ static bool relax(fmpz *least, uint32_t *next, const xo_walk *walk, uint32_t nod
 }
 
 /* The move that closed such a cycle lowered a total, so the amounts round it add up to a loss. */
-static bool goes_round(const uint32_t *next, xo_run nodes) {
+static bool goes_round(const uint32_t *next, xo_id_range nodes) {
     uint32_t *met_from = XO_NEW(uint32_t, nodes.end - nodes.first); /* a start, from 1 */
     bool round = false;
     for (uint32_t start = nodes.first; !round && start < nodes.end; start++) {
@@ -185,11 +185,11 @@ static bool goes_round(const uint32_t *next, xo_run nodes) {
     return round;
 }
 
-static uint32_t losing_state(const survey *s, xo_run nodes) {
+static uint32_t losing_state(const survey *s, xo_id_range nodes) {
     const xo_walk *walk = &s->lattice->walk;
     uint32_t state = XO_ABSENT;
     for (uint32_t node = nodes.first; node < nodes.end; node++) {
-        const xo_run moves = xo_walk_moves(walk, node);
+        const xo_id_range moves = xo_walk_moves(walk, node);
         for (uint32_t i = moves.first; i < moves.end; i++) {
             const xo_walk_move *move = &walk->moves.items[i];
             if (fmpz_sgn(&move->amount) < 0 && move->target >= nodes.first &&
@@ -229,7 +229,7 @@ static bool find_least(fmpz *least, const survey *s, xo_context *ctx) {
     }
     bool ok = true;
     for (size_t c = 0; ok && c + 1 < s->first.count; c++) {
-        const xo_run nodes = {s->first.items[c], s->first.items[c + 1]};
+        const xo_id_range nodes = {s->first.items[c], s->first.items[c + 1]};
         const uint32_t size = nodes.end - nodes.first;
         bool fell = true;
         for (uint32_t pass = 0; ok && fell; pass++) {
@@ -255,7 +255,7 @@ static void find_period(const survey *s, const fmpz *least) {
     fmpz_t excess;
     fmpz_init(excess);
     for (uint32_t node = 0; node < walk->count; node++) {
-        const xo_run moves = xo_walk_moves(walk, node);
+        const xo_id_range moves = xo_walk_moves(walk, node);
         for (uint32_t i = moves.first; i < moves.end; i++) {
             xo_walk_move *move = &walk->moves.items[i];
             if (move->target != XO_UNENDING) {
@@ -281,7 +281,7 @@ static void find_greatest(const survey *s) {
     fmpz_t sum;
     fmpz_init(sum);
     for (size_t c = 0; c + 1 < s->first.count; c++) {
-        const xo_run nodes = {s->first.items[c], s->first.items[c + 1]};
+        const xo_id_range nodes = {s->first.items[c], s->first.items[c + 1]};
         fmpz *best = &greatest[nodes.first];
         for (uint32_t i = walk->first.items[nodes.first]; i < walk->first.items[nodes.end]; i++) {
             const xo_walk_move *move = &walk->moves.items[i];

@@ -59,7 +59,7 @@ xo_leap *xo_leap_new(const xo_walk *walk, const xo_number *finite) {
     bool *filled = XO_NEW(bool, entry_of(walk, walk->count, 0));
     double order = 2;
     for (uint32_t node = 0; node < walk->count; node++) {
-        const xo_run moves = xo_walk_moves(walk, node);
+        const xo_id_range moves = xo_walk_moves(walk, node);
         double degree = 0;
         for (uint32_t i = moves.first; i < moves.end; i++) {
             const xo_walk_move *move = &walk->moves.items[i];
@@ -117,7 +117,7 @@ static void fill_system(arb_poly_struct *system, xo_leap *leap) {
     arb_init(chance);
     arb_init(sum);
     for (uint32_t node = 0; node < walk->count; node++) {
-        const xo_run moves = xo_walk_moves(walk, node);
+        const xo_id_range moves = xo_walk_moves(walk, node);
         for (uint32_t i = moves.first; i < moves.end; i++) {
             const xo_walk_move *move = &walk->moves.items[i];
             if (move->target != XO_UNENDING) {

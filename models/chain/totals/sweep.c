@@ -127,7 +127,7 @@ static bool advance(xo_sweep *sweep, xo_context *ctx) {
         round_chances(sweep, ctx);
     }
     const xo_number *chances = sweep->rounded ? sweep->rounded : walk->chances.items;
-    xo_run moves = {0, 0};
+    xo_id_range moves = {0, 0};
     if (here.node == XO_SETTLED) {
         add_atom(sweep, &here, ctx);
     } else {

@@ -76,7 +76,7 @@ static void row_addmul(row *r, const xo_number *factor, const row *other, const 
 }
 
 /* Takes out the free term with the highest target among those nodes, if there is one. */
-static bool row_take_free(term *out, row *r, xo_run nodes) {
+static bool row_take_free(term *out, row *r, xo_id_range nodes) {
     for (size_t i = r->count; i > 0; i--) {
         term *t = &r->items[i - 1];
         if (t->target >= nodes.first && t->target < nodes.end && fmpz_is_zero(&t->amount)) {
@@ -126,13 +126,13 @@ static void afford(xo_number *factor, size_t terms, double *work, const xo_conte
 }
 
 /* Rids a node of free moves to itself and to the higher nodes of its component, which are done. */
-static bool eliminate(row *rows, xo_run nodes, uint32_t node, double *work, xo_context *ctx) {
+static bool eliminate(row *rows, xo_id_range nodes, uint32_t node, double *work, xo_context *ctx) {
     row *r = &rows[node - nodes.first];
     qsort(r->items, r->count, sizeof(term), compare_terms);
     row_collect(r, ctx);
     bool ok = true;
     term taken;
-    while (ok && row_take_free(&taken, r, (xo_run){node, nodes.end})) {
+    while (ok && row_take_free(&taken, r, (xo_id_range){node, nodes.end})) {
         if (taken.target == node) {
             ok = row_normalise(r, &taken.chance, ctx);
         } else {
@@ -147,12 +147,12 @@ static bool eliminate(row *rows, xo_run nodes, uint32_t node, double *work, xo_c
 }
 
 /* Rewrites the moves of the latest nodes, which form a component of free moves. */
-static bool break_cycles(xo_walk *walk, xo_run nodes, double *work, xo_context *ctx) {
+static bool break_cycles(xo_walk *walk, xo_id_range nodes, double *work, xo_context *ctx) {
     row *rows = XO_NEW(row, nodes.end - nodes.first);
     size_t size = walk->chances.count;
     bool ok = true;
     for (uint32_t node = nodes.end; ok && node-- > nodes.first;) {
-        const xo_run moves = xo_walk_moves(walk, node);
+        const xo_id_range moves = xo_walk_moves(walk, node);
         for (uint32_t i = moves.first; i < moves.end; i++) {
             xo_walk_move *move = &walk->moves.items[i];
             row_add(&rows[node - nodes.first], move->target, &move->amount,
@@ -189,7 +189,7 @@ static void free_moves(xo_chain *out, const xo_walk *walk, const fmpz_t unit, bo
     for (uint32_t node = 0; node < walk->count; node++) {
         xo_chain_add_state(out);
         xo_chain_add_choice(out);
-        const xo_run moves = xo_walk_moves(walk, node);
+        const xo_id_range moves = xo_walk_moves(walk, node);
         for (uint32_t i = moves.first; i < moves.end; i++) {
             const xo_walk_move *move = &walk->moves.items[i];
             if (move->target < walk->count &&
@@ -211,7 +211,7 @@ static bool plan_cycles(xo_graph *graph, xo_context *ctx) {
             return false;
         }
         xo_plan_free(plan);
-        const xo_run places = xo_graph_places(graph, component);
+        const xo_id_range places = xo_graph_places(graph, component);
         for (uint32_t place = places.first; place < places.end; place++) {
             graph->place[graph->states[place]] = places.first + (places.end - 1 - place);
         }
@@ -239,10 +239,10 @@ bool xo_walk_order(xo_walk *out, const xo_walk *from, const fmpz_t unit, bool ro
         xo_number_set(XO_PUSH(out->chances), &from->chances.items[i]);
     }
     for (uint32_t component = 0; ok && component < graph.count; component++) {
-        const xo_run nodes = xo_graph_places(&graph, component);
+        const xo_id_range nodes = xo_graph_places(&graph, component);
         bool cycles = false;
         for (uint32_t node = nodes.first; node < nodes.end; node++) {
-            const xo_run moves = xo_walk_moves(from, graph.states[node]);
+            const xo_id_range moves = xo_walk_moves(from, graph.states[node]);
             for (uint32_t i = moves.first; i < moves.end; i++) {
                 const xo_walk_move *old = &from->moves.items[i];
                 xo_walk_move *move = XO_PUSH(out->moves);

@@ -25,8 +25,8 @@ typedef struct {
 
 void xo_walk_clear(xo_walk *walk);
 
-static inline xo_run xo_walk_moves(const xo_walk *walk, uint32_t node) {
-    return (xo_run){walk->first.items[node], walk->first.items[node + 1]};
+static inline xo_id_range xo_walk_moves(const xo_walk *walk, uint32_t node) {
+    return (xo_id_range){walk->first.items[node], walk->first.items[node + 1]};
 }
 
 /* Makes an empty walk into one with the same totals as `from`, once its amounts are divided by

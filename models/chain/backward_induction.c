@@ -1,8 +1,8 @@
 /* Fractions are whole numbers over one denominator, so that a step takes no gcd. A step that
  * changes nothing ends the work, since every later one would repeat it. */
-#include "models/chain/outlook.h"
+#include "models/chain/backward_induction.h"
 
-#include "models/chain/routes.h"
+#include "models/chain/graph.h"
 
 #include <flint/fmpz_vec.h>
 #include <math.h>
@@ -14,20 +14,20 @@ static const xo_method BACKWARD = {"backward induction over the steps",
 /* The cost of all the steps is judged only after a trial, since a fixed point may come early. */
 enum { TRIAL_SHARE = 8, TRIAL_ARROWS = 30000000, STEP_WORK = 16, PRODUCT_WORK = 20 };
 
-static xo_run open_choices(const xo_outlook *o, uint32_t state) {
-    return o->held && o->held[state] ? (xo_run){0, 0} : xo_chain_choices(o->chain, state);
+static xo_id_range open_choices(const xo_finite_horizon *o, uint32_t state) {
+    return o->held && o->held[state] ? (xo_id_range){0, 0} : xo_chain_choices(o->chain, state);
 }
 
-static const xo_number *end_value(const xo_outlook *o, uint32_t state) {
+static const xo_number *end_value(const xo_finite_horizon *o, uint32_t state) {
     const bool target = o->targets && o->targets[state];
     return o->ends ? &o->ends[state] : xo_chain_number(o->chain, target ? XO_ONE_ID : XO_ZERO_ID);
 }
 
-static xo_number_id amount_of(const xo_outlook *o, uint32_t arrow) {
+static xo_number_id amount_of(const xo_finite_horizon *o, uint32_t arrow) {
     return xo_chain_amount(o->chain, o->reward, arrow);
 }
 
-static double step_size(const xo_outlook *o) {
+static double step_size(const xo_finite_horizon *o) {
     return (double)o->chain->arrows.count + xo_chain_state_count(o->chain) + STEP_WORK;
 }
 
@@ -51,7 +51,7 @@ static bool take_in(fmpz_t common, const xo_number *x, const xo_context *ctx) {
 }
 
 /* False if the numbers have no short common denominator. */
-static bool start_fractions(fractions *f, const xo_outlook *o, const xo_context *ctx) {
+static bool start_fractions(fractions *f, const xo_finite_horizon *o, const xo_context *ctx) {
     const xo_chain *chain = o->chain;
     for (uint32_t arrow = 0; arrow < chain->arrows.count; arrow++) {
         fmpz_one(&f->weights[chain->arrows.items[arrow].chance]);
@@ -80,7 +80,7 @@ static bool start_fractions(fractions *f, const xo_outlook *o, const xo_context 
     return ok;
 }
 
-static void sum_fractions(fractions *f, const xo_outlook *o, xo_run arrows) {
+static void sum_fractions(fractions *f, const xo_finite_horizon *o, xo_id_range arrows) {
     for (uint32_t i = arrows.first; i < arrows.end; i++) {
         const xo_arrow arrow = o->chain->arrows.items[i];
         if (arrow.target != XO_STOP) {
@@ -97,10 +97,10 @@ static void sum_fractions(fractions *f, const xo_outlook *o, xo_run arrows) {
 }
 
 /* Says whether a value moved. */
-static bool step_fractions(fractions *f, const xo_outlook *o) {
+static bool step_fractions(fractions *f, const xo_finite_horizon *o) {
     bool moved = false;
     for (uint32_t state = 0; state < xo_chain_state_count(o->chain); state++) {
-        const xo_run choices = open_choices(o, state);
+        const xo_id_range choices = open_choices(o, state);
         fmpz *best = &f->next[state];
         for (uint32_t choice = choices.first; choice < choices.end; choice++) {
             sum_fractions(f, o, xo_choice_arrows(o->chain, choice));
@@ -127,7 +127,7 @@ static bool too_long(xo_context *ctx) {
     return xo_imprecise(ctx, XO_ROUNDED, "the fractions of this many steps are too long");
 }
 
-static bool follow_fractions(fractions *f, const xo_outlook *o, xo_context *ctx) {
+static bool follow_fractions(fractions *f, const xo_finite_horizon *o, xo_context *ctx) {
     const double growth = fmpz_dlog(f->scale) / log(2);
     double spent = 0;
     bool moved = true;
@@ -151,7 +151,8 @@ static bool follow_fractions(fractions *f, const xo_outlook *o, xo_context *ctx)
     return true;
 }
 
-static bool in_fractions(xo_number *out, const xo_outlook *o, xo_run wanted, xo_context *ctx) {
+static bool in_fractions(xo_number *out, const xo_finite_horizon *o, xo_id_range wanted,
+                         xo_context *ctx) {
     const slong states = xo_chain_state_count(o->chain);
     const slong numbers = (slong)o->chain->numbers.count;
     fractions f = {_fmpz_vec_init(states),
@@ -187,7 +188,7 @@ typedef struct {
     slong precision;
 } balls;
 
-static void sum_balls(balls *b, const xo_outlook *o, xo_run arrows) {
+static void sum_balls(balls *b, const xo_finite_horizon *o, xo_id_range arrows) {
     arb_zero(b->sum);
     for (uint32_t i = arrows.first; i < arrows.end; i++) {
         const xo_arrow arrow = o->chain->arrows.items[i];
@@ -214,10 +215,10 @@ static void keep_better(arb_t best, arb_t other, xo_sense sense) {
     }
 }
 
-static bool step_balls(balls *b, const xo_outlook *o) {
+static bool step_balls(balls *b, const xo_finite_horizon *o) {
     bool moved = false;
     for (uint32_t state = 0; state < xo_chain_state_count(o->chain); state++) {
-        const xo_run choices = open_choices(o, state);
+        const xo_id_range choices = open_choices(o, state);
         if (choices.first == choices.end) {
             arb_set(&b->next[state], &b->now[state]);
         }
@@ -237,7 +238,7 @@ static bool step_balls(balls *b, const xo_outlook *o) {
     return moved;
 }
 
-static bool follow_balls(balls *b, const xo_outlook *o, xo_context *ctx) {
+static bool follow_balls(balls *b, const xo_finite_horizon *o, xo_context *ctx) {
     const bool too_many = (double)o->steps * step_size(o) > (double)XO_MOST_STEP_WORK;
     bool moved = true;
     for (uint64_t step = 0; moved && step < o->steps; step++) {
@@ -256,7 +257,8 @@ static bool follow_balls(balls *b, const xo_outlook *o, xo_context *ctx) {
     return true;
 }
 
-static bool in_balls(xo_number *out, const xo_outlook *o, xo_run wanted, xo_context *ctx) {
+static bool in_balls(xo_number *out, const xo_finite_horizon *o, xo_id_range wanted,
+                     xo_context *ctx) {
     const uint32_t states = xo_chain_state_count(o->chain);
     const slong numbers = (slong)o->chain->numbers.count;
     balls b = {_arb_vec_init(states), _arb_vec_init(states), _arb_vec_init(numbers),
@@ -285,7 +287,8 @@ static bool in_balls(xo_number *out, const xo_outlook *o, xo_run wanted, xo_cont
     return ok;
 }
 
-bool xo_outlook_values(xo_number *out, const xo_outlook *outlook, xo_run wanted, xo_context *ctx) {
+bool xo_backward_induction(xo_number *out, const xo_finite_horizon *outlook, xo_id_range wanted,
+                           xo_context *ctx) {
     const xo_progress outer = ctx->progress;
     xo_method_note(&ctx->methods, &BACKWARD);
     const bool ok = in_fractions(out, outlook, wanted, ctx) ||

@@ -1,6 +1,6 @@
 /* The arithmetic of pachinko. A spin rate is in spins per 250 balls. Each checks its arguments. */
-#ifndef XO_MODELS_PACHINKO_PACHINKO_H
-#define XO_MODELS_PACHINKO_PACHINKO_H
+#ifndef XO_MODELS_PACHINKO_H
+#define XO_MODELS_PACHINKO_H
 
 #include "numeric/number.h"
 

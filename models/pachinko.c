@@ -1,4 +1,4 @@
-#include "models/pachinko/pachinko.h"
+#include "models/pachinko.h"
 
 #include "numeric/powers.h"
 #include "numeric/require.h"

@@ -1,6 +1,6 @@
-#include "proofs/witness/outlook.h"
+#include "proofs/witness/chain.h"
 
-#include "models/chain/routes.h"
+#include "models/chain/graph.h"
 #include "proofs/certificate.h"
 #include "tests/support/certificate.h"
 #include "tests/support/chains.h"
@@ -13,7 +13,7 @@ typedef struct {
     bool targets[STATES];
     bool held[STATES];
     xo_number *ends;
-    xo_outlook outlook;
+    xo_finite_horizon outlook;
 } game;
 
 static void add_random_choice(xo_chain *chain) {
@@ -42,7 +42,7 @@ static void start_game(game *g) {
         fmpq_set_si(g->ends[state].fraction, random_between(-5, 5), (ulong)random_between(1, 9));
     }
     const bool *held[] = {NULL, g->targets, g->held};
-    g->outlook = (xo_outlook){.chain = &g->chain, .targets = g->targets};
+    g->outlook = (xo_finite_horizon){.chain = &g->chain, .targets = g->targets};
     g->outlook.sense = random_between(0, 1) ? XO_MAXIMIZE : XO_MINIMIZE;
     g->outlook.reward = REWARDS[random_between(0, 2)];
     g->outlook.steps = (uint64_t)random_between(0, 4);
@@ -56,7 +56,7 @@ static void clear_game(game *g) {
 }
 
 /* Goes through the whole tree of plays. */
-static void search(fmpq_t out, const xo_outlook *o, uint32_t state, uint64_t steps) {
+static void search(fmpq_t out, const xo_finite_horizon *o, uint32_t state, uint64_t steps) {
     fmpq_set_si(out, state != XO_STOP && o->targets[state], 1);
     if (state != XO_STOP && o->ends) {
         fmpq_set(out, o->ends[state].fraction);
@@ -67,9 +67,9 @@ static void search(fmpq_t out, const xo_outlook *o, uint32_t state, uint64_t ste
     fmpq_t sum, term;
     fmpq_init(sum);
     fmpq_init(term);
-    const xo_run choices = xo_chain_choices(o->chain, state);
+    const xo_id_range choices = xo_chain_choices(o->chain, state);
     for (uint32_t choice = choices.first; choice < choices.end; choice++) {
-        const xo_run arrows = xo_choice_arrows(o->chain, choice);
+        const xo_id_range arrows = xo_choice_arrows(o->chain, choice);
         fmpq_zero(sum);
         for (uint32_t i = arrows.first; i < arrows.end; i++) {
             const xo_arrow arrow = o->chain->arrows.items[i];
@@ -95,8 +95,8 @@ TEST(fractions_and_balls_hold_the_best_of_all_plays) {
         start_game(&g);
         const bool exact = round % 2 == 0;
         (exact ? allow_fractions : forbid_fractions)();
-        const xo_run wanted = {(uint32_t)random_between(0, STATES - 1), STATES};
-        assert_ok(xo_outlook_values(values, &g.outlook, wanted, ctx));
+        const xo_id_range wanted = {(uint32_t)random_between(0, STATES - 1), STATES};
+        assert_ok(xo_backward_induction(values, &g.outlook, wanted, ctx));
         for (uint32_t state = wanted.first; state < wanted.end; state++) {
             const xo_number *value = &values[state - wanted.first];
             search(expected, &g.outlook, state, g.outlook.steps);
@@ -111,14 +111,15 @@ TEST(fractions_and_balls_hold_the_best_of_all_plays) {
 }
 
 /* The verifier must accept the values, and no others. */
-static void certify(const xo_outlook *outlook, uint32_t state, bool falsified) {
+static void certify(const xo_finite_horizon *outlook, uint32_t state, bool falsified) {
     xo_trace trace = {0};
     xo_text text = {0};
     xo_step kept = 0;
     xo_number value;
     xo_number_init(&value);
     ctx->trace = &trace;
-    assert_ok(xo_witness_outlook(&value, outlook, (xo_run){state, state + 1}, &kept, ctx));
+    assert_ok(xo_witness_backward_induction(&value, outlook, (xo_id_range){state, state + 1}, &kept,
+                                            ctx));
     fmpq *stated = trace.steps.items[value.step - 1].value.fraction;
     fmpq_add_si(stated, stated, falsified);
     assert_ok(xo_certificate_write(&text, &value.step, 1, ctx));
@@ -153,14 +154,16 @@ TEST(only_a_fixed_point_allows_any_number_of_steps) {
     add_playing_state(&chain);
     add_weighted_arrow(&chain, 1, 1, 1, 0);
     const bool targets[] = {false, true};
-    xo_outlook outlook = {&chain, XO_MAXIMIZE, XO_NO_REWARD, XO_MOST_STEPS, .targets = targets};
+    xo_finite_horizon outlook = {&chain, XO_MAXIMIZE, XO_NO_REWARD, XO_MOST_STEPS,
+                                 .targets = targets};
     xo_number value;
     xo_number_init(&value);
-    assert_ok(xo_outlook_values(&value, &outlook, (xo_run){0, 1}, ctx));
+    assert_ok(xo_backward_induction(&value, &outlook, (xo_id_range){0, 1}, ctx));
     assert_fraction(&value, "1/3");
     certify(&outlook, 0, false);
     outlook.reward = XO_STEPS;
-    assert_fails(xo_outlook_values(&value, &outlook, (xo_run){0, 1}, ctx), XO_LIMIT, "limit");
+    assert_fails(xo_backward_induction(&value, &outlook, (xo_id_range){0, 1}, ctx), XO_LIMIT,
+                 "limit");
     xo_number_clear(&value);
     xo_chain_clear(&chain);
 }

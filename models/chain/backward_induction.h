@@ -1,7 +1,7 @@
 /* Values over a bounded number of steps, by backward induction, for chains with or without
  * choices. docs/methods/policies.md gives the method. */
-#ifndef XO_MODELS_CHAIN_OUTLOOK_H
-#define XO_MODELS_CHAIN_OUTLOOK_H
+#ifndef XO_MODELS_CHAIN_BACKWARD_INDUCTION_H
+#define XO_MODELS_CHAIN_BACKWARD_INDUCTION_H
 
 #include "models/chain/graph.h"
 #include "models/chain/optimum.h"
@@ -17,9 +17,10 @@ typedef struct {
     const bool *targets;   /* their end value is 1, and that of the others 0 */
     const xo_number *ends; /* end values in place of those */
     const bool *held;      /* the targets too, for the chance of reaching one within the steps */
-} xo_outlook;
+} xo_finite_horizon;
 
 /* `out` has a number for each of the wanted states. They are exact if that is cheap. */
-bool xo_outlook_values(xo_number *out, const xo_outlook *outlook, xo_run wanted, xo_context *ctx);
+bool xo_backward_induction(xo_number *out, const xo_finite_horizon *outlook, xo_id_range wanted,
+                           xo_context *ctx);
 
 #endif
