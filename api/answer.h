@@ -2,7 +2,7 @@
 #ifndef XO_API_ANSWER_H
 #define XO_API_ANSWER_H
 
-#include "lang/report/report.h"
+#include "report/report.h"
 
 #include <exactodds/exactodds.h>
 

@@ -5,8 +5,8 @@
 #include "cli/rescue.h"
 #include "cli/streams/file.h"
 #include "cli/watch.h"
-#include "lang/report/certify.h"
 #include "numeric/trace.h"
+#include "report/certify.h"
 
 #include <signal.h>
 #include <unistd.h>

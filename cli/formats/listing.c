@@ -2,7 +2,7 @@
 
 #include "cli/formats/view.h"
 #include "cli/formats/wording.h"
-#include "lang/report/table.h"
+#include "report/report.h"
 
 #define COLUMNS(...) view_of((const char *const[]){__VA_ARGS__, NULL})
 

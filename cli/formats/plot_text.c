@@ -1,6 +1,6 @@
 /* Plots in the text report. A character is a grid of braille dots, or a bar's block. */
 #include "cli/formats/text.h"
-#include "lang/report/plot.h"
+#include "report/plot.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 #include "cli/formats/svg.h"
 
 #include "cli/request/request.h"
-#include "lang/report/plot.h"
 #include "lang/text/unicode.h"
+#include "report/plot.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 #ifndef XO_CLI_FORMATS_SVG_H
 #define XO_CLI_FORMATS_SVG_H
 
-#include "lang/report/report.h"
+#include "report/report.h"
 
 /* Adds `before`, the user's text as text, and `after`. Safe in a quoted attribute too. */
 void xo_markup_add(xo_text *out, const char *before, const char *text, const char *after);

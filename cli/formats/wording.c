@@ -1,8 +1,8 @@
 #include "cli/formats/wording.h"
 
 #include "cli/streams/page.h"
-#include "lang/report/table.h"
 #include "lang/text/unicode.h"
+#include "report/report.h"
 
 /* A whole number of about 80 digits, and a fraction of about 24, are still read at a glance. */
 enum { SHORT_WHOLE_BITS = 266, SHORT_FRACTION_BITS = 80 };

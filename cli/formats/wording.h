@@ -2,7 +2,7 @@
 #ifndef XO_CLI_FORMATS_WORDING_H
 #define XO_CLI_FORMATS_WORDING_H
 
-#include "lang/report/report.h"
+#include "report/report.h"
 
 /* A zeroed one is empty. */
 typedef struct {

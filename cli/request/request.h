@@ -4,7 +4,7 @@
 #define XO_CLI_REQUEST_REQUEST_H
 
 #include "cli/streams/page.h"
-#include "lang/report/report.h"
+#include "report/report.h"
 
 typedef struct xo_request xo_request;
 

@@ -1,6 +1,7 @@
 #include "lang/audit/audit.h"
 
 #include "lang/audit/checks.h"
+#include "lang/figure/verdict.h"
 #include "lang/machine/machine.h"
 #include "lang/statements/claim.h"
 #include "lang/table/quantity.h"

@@ -2,14 +2,6 @@
 
 #include "lang/figure/parts.h"
 
-const char *xo_verdict_name(xo_verdict verdict) {
-    static const char *const names[XO_VERDICT_COUNT] = {
-        [XO_HOLDS] = "holds", [XO_TRUNCATED] = "truncated", [XO_CARRIED] = "carried",
-        [XO_WRONG] = "wrong", [XO_TOO_CLOSE] = "undecided",
-    };
-    return names[verdict];
-}
-
 /* Whether the value is past the one that size + side * reach stands for, going away from the
  * figure; `closed` says that the boundary itself is not past. The boundary is mapped exactly, and
  * the value is left as it is, so that its bounds lose nothing. */

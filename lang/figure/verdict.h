@@ -3,13 +3,7 @@
 #define XO_LANG_FIGURE_VERDICT_H
 
 #include "lang/figure/figure.h"
-#include "numeric/number.h"
-
-typedef enum { XO_HOLDS, XO_TRUNCATED, XO_CARRIED, XO_WRONG, XO_TOO_CLOSE } xo_verdict;
-enum { XO_VERDICT_COUNT = XO_TOO_CLOSE + 1 };
-
-/* "holds", "truncated", "carried", "wrong" or "undecided". */
-const char *xo_verdict_name(xo_verdict verdict);
+#include "report/report.h"
 
 /* Each of these is imprecise while the bounds of the value leave its answer open. */
 

@@ -2,8 +2,8 @@
 #ifndef XO_LANG_POKER_ALLIN_REPORT_H
 #define XO_LANG_POKER_ALLIN_REPORT_H
 
-#include "lang/report/report.h"
 #include "models/bounty/allin.h"
+#include "report/report.h"
 
 typedef struct {
     xo_allin allin;         /* its players have names */

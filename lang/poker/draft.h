@@ -3,8 +3,8 @@
 #ifndef XO_LANG_POKER_DRAFT_H
 #define XO_LANG_POKER_DRAFT_H
 
-#include "lang/report/table.h"
 #include "models/bounty/allin.h"
+#include "report/report.h"
 
 enum { XO_PER_CENT = 100 };
 

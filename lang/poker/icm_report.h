@@ -2,8 +2,8 @@
 #ifndef XO_LANG_POKER_ICM_REPORT_H
 #define XO_LANG_POKER_ICM_REPORT_H
 
-#include "lang/report/table.h"
 #include "models/icm/icm.h"
+#include "report/report.h"
 
 typedef struct {
     xo_tournament tournament;

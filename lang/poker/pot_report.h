@@ -2,7 +2,7 @@
 #ifndef XO_LANG_POKER_POT_REPORT_H
 #define XO_LANG_POKER_POT_REPORT_H
 
-#include "lang/report/report.h"
+#include "report/report.h"
 
 /* What is not given is NULL. The bounty is cash when `chips` are `worth` so much, and else chips.
  */

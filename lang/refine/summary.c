@@ -1,6 +1,5 @@
 #include "lang/refine/summary.h"
 
-#include "lang/report/table.h"
 #include "numeric/powers.h"
 #include "proofs/witness/chain.h"
 #include "proofs/witness/climb.h"

@@ -2,8 +2,8 @@
 #ifndef XO_LANG_REFINE_SUMMARY_H
 #define XO_LANG_REFINE_SUMMARY_H
 
-#include "lang/report/report.h"
 #include "models/refine.h"
+#include "report/report.h"
 
 enum { XO_LADDER_END = -1 };
 

@@ -1,5 +1,6 @@
 #include "lang/statements/claim.h"
 
+#include "lang/figure/verdict.h"
 #include "lang/machine/machine.h"
 #include "lang/statements/show.h"
 #include "numeric/trace.h"

@@ -3,7 +3,7 @@
 #define XO_LANG_STATEMENTS_CLAIM_H
 
 #include "lang/machine/evaluator.h"
-#include "lang/report/report.h"
+#include "report/report.h"
 
 /* For each definition, the latest figure that a `claim NAME ~` line gave it, or NULL. */
 typedef struct {

@@ -1,8 +1,8 @@
 #include "lang/statements/plot.h"
 
-#include "lang/report/plot.h"
-#include "lang/report/table.h"
 #include "lang/statements/plot_range.h"
+#include "report/plot.h"
+#include "report/report.h"
 
 static const xo_goal VARIABLE_GOAL = {.grid = {XO_DIGITS, 12}};
 static const xo_goal POINT_GOAL = {.grid = {XO_DIGITS, 6}};

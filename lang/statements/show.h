@@ -3,7 +3,7 @@
 #define XO_LANG_STATEMENTS_SHOW_H
 
 #include "lang/machine/evaluator.h"
-#include "lang/report/report.h"
+#include "report/report.h"
 
 /* Fills an empty result as far as the bounds settle, and fails unless that meets the goal. */
 bool xo_result_set_value(xo_result *result, const xo_value *value, const xo_goal *goal,

@@ -1,8 +1,8 @@
 #include "lang/statements/table.h"
 
 #include "lang/code/dependence.h"
-#include "lang/report/table.h"
 #include "lang/statements/table_cells.h"
+#include "report/report.h"
 
 /* A batch does not depend on the number of threads, since a format may lay out each by itself. */
 enum { BATCH_CELLS = 4096, VARIABLE_DIGITS = 12 };

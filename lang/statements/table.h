@@ -3,7 +3,7 @@
 #define XO_LANG_STATEMENTS_TABLE_H
 
 #include "lang/machine/evaluator.h"
-#include "lang/report/report.h"
+#include "report/report.h"
 
 /* One of `count` equal parts of a table's rows, from 0. A zeroed one is the whole. */
 typedef struct {

@@ -2,8 +2,8 @@
 #ifndef XO_LANG_STATEMENTS_TABLE_CELLS_H
 #define XO_LANG_STATEMENTS_TABLE_CELLS_H
 
-#include "lang/report/report.h"
 #include "lang/statements/table_rows.h"
+#include "report/report.h"
 
 /* What the cells of one column hold. */
 typedef struct {

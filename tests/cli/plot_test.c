@@ -1,4 +1,4 @@
-#include "lang/report/plot.h"
+#include "report/plot.h"
 #include "tests/support/program.h"
 #include "tests/support/sheet.h"
 

@@ -1,7 +1,7 @@
 /* The input is a sheet, and then the text of any file that it reads or includes. */
-#include "lang/report/certify.h"
 #include "lang/run.h"
 #include "numeric/trace.h"
+#include "report/certify.h"
 #include "tests/fuzz/support/fuzz.h"
 
 static void run_sheet(const fuzz_input *input, bool certified) {

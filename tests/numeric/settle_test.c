@@ -1,7 +1,7 @@
-#include "lang/report/report.h"
 #include "numeric/counting.h"
 #include "numeric/powers.h"
 #include "numeric/steps.h"
+#include "report/report.h"
 #include "tests/support/test.h"
 
 enum { MOST_DEPTH = 8 };

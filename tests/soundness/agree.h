@@ -4,7 +4,7 @@
 #define TESTS_SOUNDNESS_AGREE_H
 
 #include "lang/machine/value.h"
-#include "lang/report/report.h"
+#include "report/report.h"
 
 /* The coarse result is the fine one rounded to the grid, and its bounds hold the fine one. */
 const char *fault_in_rounding(const xo_result *coarse, xo_grid grid, const xo_result *fine);

@@ -1,9 +1,9 @@
 #include "tests/soundness/trial.h"
 
 #include "lang/machine/machine.h"
-#include "lang/report/certify.h"
 #include "lang/run.h"
 #include "numeric/trace.h"
+#include "report/certify.h"
 #include "tests/soundness/agree.h"
 #include "tests/soundness/grammar.h"
 

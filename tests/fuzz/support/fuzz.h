@@ -3,8 +3,8 @@
 #ifndef TESTS_FUZZ_SUPPORT_FUZZ_H
 #define TESTS_FUZZ_SUPPORT_FUZZ_H
 
-#include "lang/report/report.h"
 #include "lang/text/source.h"
+#include "report/report.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed);

@@ -1,4 +1,4 @@
-#include "lang/report/certify.h"
+#include "report/certify.h"
 
 #include "proofs/certificate.h"
 

@@ -1,8 +1,8 @@
 /* Laying out a plot, which every format then draws alike. */
-#ifndef XO_LANG_REPORT_PLOT_H
-#define XO_LANG_REPORT_PLOT_H
+#ifndef XO_REPORT_PLOT_H
+#define XO_REPORT_PLOT_H
 
-#include "lang/report/report.h"
+#include "report/report.h"
 
 /* Chooses the axes and places the points, of which at least one has a value. */
 void xo_plot_lay_out(xo_plot *plot);

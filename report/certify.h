@@ -1,8 +1,8 @@
 /* The certificate of a report. */
-#ifndef XO_LANG_REPORT_CERTIFY_H
-#define XO_LANG_REPORT_CERTIFY_H
+#ifndef XO_REPORT_CERTIFY_H
+#define XO_REPORT_CERTIFY_H
 
-#include "lang/report/report.h"
+#include "report/report.h"
 
 /* The context has the trace of the command that filled the report. */
 bool xo_report_certify(xo_text *text, const xo_report *report, xo_context *ctx);

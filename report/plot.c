@@ -1,4 +1,4 @@
-#include "lang/report/plot.h"
+#include "report/plot.h"
 
 #include <math.h>
 

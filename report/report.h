@@ -1,8 +1,7 @@
 /* What a command found. Every command fills one, and every format is written from it. */
-#ifndef XO_LANG_REPORT_REPORT_H
-#define XO_LANG_REPORT_REPORT_H
+#ifndef XO_REPORT_REPORT_H
+#define XO_REPORT_REPORT_H
 
-#include "lang/figure/verdict.h"
 #include "numeric/rounding.h"
 #include "numeric/settle.h"
 #include "proofs/induction/prove.h"
@@ -32,6 +31,12 @@ typedef struct xo_result {
     char *operand;       /* its step or itself, as xo_trace_operand writes it; NULL with no trace */
     xo_failure *problem; /* why not all that was asked for is given; never set on an item */
 } xo_result;
+
+typedef enum { XO_HOLDS, XO_TRUNCATED, XO_CARRIED, XO_WRONG, XO_TOO_CLOSE } xo_verdict;
+enum { XO_VERDICT_COUNT = XO_TOO_CLOSE + 1 };
+
+/* "holds", "truncated", "carried", "wrong" or "undecided". */
+const char *xo_verdict_name(xo_verdict verdict);
 
 typedef struct {
     int line;
@@ -150,5 +155,41 @@ void xo_result_set_methods(xo_result *result, const xo_context *ctx);
  * command can go on. The bounds reached before the work was stopped are kept too. */
 bool xo_report_add(xo_report *report, const char *name, xo_result *result, bool settled,
                    const xo_context *ctx);
+
+/* A table is filled with its columns first, then its cells, row after row. Fill it inside an
+ * xo_settle attempt, which starts by clearing it, and move it into the report once complete. */
+
+/* Empties the table. The title may be NULL; it is copied, as every text here is. */
+void xo_table_start(xo_table *table, const char *title);
+
+void xo_table_add_column(xo_table *table, const char *name);
+
+void xo_table_add_given_column(xo_table *table, const char *name);
+
+/* Its cells are given as shares of 1, and shown in hundredths. */
+void xo_table_add_percent_column(xo_table *table, const char *name);
+
+void xo_table_add_blank(xo_table *table);
+void xo_table_add_text(xo_table *table, const char *text);
+void xo_table_add_whole(xo_table *table, slong x);
+
+/* The grid applies to what is shown. The cell is added even on failure, with as much as the
+ * bounds settle, so that the caller may go on and finish the table. */
+bool xo_table_add_number(xo_table *table, const xo_number *x, xo_grid grid, xo_context *ctx);
+
+/* Adds blanks up to the end of the row. */
+void xo_table_end_row(xo_table *table);
+
+/* These replace a cell, for a table that keeps what one attempt settled through the next. */
+void xo_table_set_text(xo_table *table, size_t row, size_t column, const char *text);
+bool xo_table_set_number(xo_table *table, size_t row, size_t column, const xo_number *x,
+                         xo_grid grid, xo_context *ctx);
+
+static inline bool xo_cell_is_blank(const xo_result *cell) {
+    return cell->kind == XO_RESULT_UNKNOWN && !cell->problem;
+}
+
+/* Moves the table into the report, leaving it empty. */
+void xo_report_add_table(xo_report *report, xo_table *table);
 
 #endif
