@@ -1,7 +1,7 @@
 #include "cli/request/values.h"
 
 #include "lang/table/quantity.h"
-#include "lang/text/numeral.h"
+#include "lang/text/scan.h"
 
 #include <math.h>
 

@@ -1,8 +1,9 @@
 #include "lang/figure/amount.h"
 
 #include "lang/figure/word.h"
-#include "lang/text/numeral.h"
+#include "lang/text/scan.h"
 
+#include <assert.h>
 #include <flint/fmpz_vec.h>
 
 static bool take_before_digit(xo_slice *taken, const char **at, const char *mark) {
@@ -25,7 +26,8 @@ static bool take_mantissa(xo_amount *amount, xo_text *plain, const char **at, xo
     const slong leading = xo_take_digits(plain, at);
     bool regular = true;
     while (take_separator(amount, at)) {
-        regular = xo_take_digits(plain, at) == 3 && regular && leading <= 3 && !leading_zero;
+        regular = xo_take_digits(plain, at) == XO_GROUP_DIGITS && regular &&
+                  leading <= XO_GROUP_DIGITS && !leading_zero;
     }
     amount->bare_point = leading == 0;
     amount->places = 0;
@@ -150,6 +152,7 @@ static bool add_terms(fmpz_t whole, const xo_amount *amount, const fmpz *numeral
 
 bool xo_amount_read(xo_amount *amount, fmpz_t whole, const char *text, bool money,
                     xo_context *ctx) {
+    assert(xo_starts_numeral(text));
     *amount = (xo_amount){.full_width = xo_character_at(text).length > 1};
     fmpz *numerals = _fmpz_vec_init(XO_MOST_TERMS);
     const char *at = text;
@@ -162,8 +165,7 @@ bool xo_amount_read(xo_amount *amount, fmpz_t whole, const char *text, bool mone
     amount->text = (xo_slice){text, at};
     amount->last_place += amount->terms[amount->term_count - 1].power;
     const char *rest = at;
-    const bool stray = xo_take_small_kanji(&rest) + xo_take_large_kanji(&rest) > 0 ||
-                       xo_take_western_scale(&rest, money) > 0 ||
+    const bool stray = xo_take_kanji_scale(&rest) > 0 || xo_take_western_scale(&rest, money) > 0 ||
                        (amount->term_count > 1 && amount->exponent_mark.start);
     if (ok && (more || stray || !add_terms(whole, amount, numerals))) {
         ok = xo_fail(ctx, XO_INVALID, "the parts of this number do not fit together") ||
@@ -175,4 +177,106 @@ bool xo_amount_read(xo_amount *amount, fmpz_t whole, const char *text, bool mone
 
 bool xo_amount_is_scaled(const xo_amount *amount) {
     return amount->terms[0].power != 0;
+}
+
+static void write_digit(xo_text *text, const xo_amount *style, char digit) {
+    static const char *const wide[] = {"０", "１", "２", "３", "４", "５", "６", "７", "８", "９"};
+    if (style->full_width) {
+        xo_text_add(text, wide[digit - '0']);
+    } else {
+        xo_text_append(text, &digit, 1);
+    }
+}
+
+static void write_mark(xo_text *text, xo_slice printed, const char *usual) {
+    xo_text_add_slice(text, printed);
+    xo_text_add(text, printed.start ? "" : usual);
+}
+
+/* Writes mantissa * 10^exponent, which is not negative, with no exponent. */
+static void write_numeral(xo_text *text, const xo_amount *style, const fmpz_t mantissa,
+                          slong exponent) {
+    const xo_decimal x = {{*mantissa}, {exponent}};
+    xo_text plain = {0};
+    xo_decimal_write(&plain, &x, XO_PLACES);
+    const char *at = xo_text_string(&plain);
+    at += style->bare_point && strncmp(at, "0.", 2) == 0;
+    for (size_t left = strcspn(at, "."); left > 0; left--) {
+        write_digit(text, style, *at++);
+        if (left > 1 && left % 3 == 1) {
+            xo_text_add_slice(text, style->separator);
+        }
+    }
+    if (*at == '.') {
+        write_mark(text, style->point, ".");
+        while (*++at) {
+            write_digit(text, style, *at);
+        }
+    }
+    xo_text_clear(&plain);
+}
+
+static void write_with_exponent(xo_text *text, const xo_amount *style, const fmpz_t mantissa,
+                                const fmpz_t last_place) {
+    write_numeral(text, style, mantissa, -style->places);
+    xo_text_add_slice(text, style->exponent_mark);
+    fmpz_t exponent;
+    fmpz_init(exponent);
+    fmpz_add_si(exponent, last_place, style->places - style->terms[0].power);
+    xo_text plain = {0};
+    xo_text_add_fmpz(&plain, exponent);
+    for (const char *at = xo_text_string(&plain); *at; at++) {
+        if (*at == '-') {
+            xo_text_add(text, style->raised_exponent ? "⁻" : "-");
+        } else if (style->raised_exponent) {
+            xo_text_add(text, XO_RAISED_DIGITS[*at - '0']);
+        } else {
+            write_digit(text, style, *at);
+        }
+    }
+    xo_text_add_slice(text, style->terms[0].words);
+    xo_text_clear(&plain);
+    fmpz_clear(exponent);
+}
+
+/* Splits mantissa * 10^exponent among the terms, as in 10万8900, and omits those that are 0. */
+static void write_terms(xo_text *text, const xo_amount *style, const fmpz_t mantissa,
+                        slong exponent) {
+    const size_t start = text->length;
+    const slong last_place = FLINT_MIN(exponent, style->terms[style->term_count - 1].power);
+    fmpz_t rest, unit, count;
+    fmpz_init(rest);
+    fmpz_init(unit);
+    fmpz_init(count);
+    xo_power_of_ten(unit, (ulong)(exponent - last_place));
+    fmpz_mul(rest, mantissa, unit);
+    bool group_open = false;
+    for (size_t i = 0; i < style->term_count; i++) {
+        const xo_term *term = &style->terms[i];
+        const bool last = i + 1 == style->term_count;
+        const slong place = last ? last_place : term->power;
+        xo_power_of_ten(unit, (ulong)(place - last_place));
+        fmpz_fdiv_qr(count, rest, rest, unit);
+        if (!fmpz_is_zero(count) || term->power < 0 || (group_open && term->closes_group) ||
+            (last && text->length == start)) {
+            write_numeral(text, style, count, place - term->power);
+            xo_text_add_slice(text, term->words);
+            group_open = !term->closes_group;
+        }
+    }
+    fmpz_clear(rest);
+    fmpz_clear(unit);
+    fmpz_clear(count);
+}
+
+void xo_amount_write(xo_text *text, const xo_amount *style, const xo_decimal *x) {
+    fmpz_t size;
+    fmpz_init(size);
+    fmpz_abs(size, x->mantissa);
+    if (style->exponent_mark.start) {
+        write_with_exponent(text, style, size, x->exponent);
+    } else {
+        write_terms(text, style, size, fmpz_get_si(x->exponent));
+    }
+    fmpz_clear(size);
 }

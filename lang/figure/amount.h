@@ -4,7 +4,7 @@
 
 #include "exact/context.h"
 #include "exact/decimal.h"
-#include "lang/figure/scan.h"
+#include "lang/text/scan.h"
 
 /* Four of 千, 百, 十 and ones under each of 京, 兆, 億, 万 and ones. */
 enum { XO_MOST_TERMS = 20 };

@@ -1,8 +1,172 @@
 #include "lang/figure/figure.h"
 
 #include "lang/figure/parts.h"
-#include "lang/figure/unit.h"
-#include "lang/text/numeral.h"
+#include "lang/figure/word.h"
+#include "lang/text/scan.h"
+
+#include <assert.h>
+#include <utf8proc.h>
+
+enum { SHOWN_BYTES = 60 };
+
+static const char *const ROUGH_AFTER[] = {"程度",  "くらい", "ぐらい",        "前後",    "ほど",
+                                          "or so", "approx", "approximately", "roughly", NULL};
+static const char *const BOUNDS[] = {
+    "<",       ">",        "≤",     "≥",         "≦",         "≧",          "以上",
+    "以下",    "未満",     "以内",  "以降",      "足らず",    "余り",       "あまり",
+    "最大",    "最低",     "最高",  "最小",      "at least",  "at most",    "or more",
+    "or less", "or fewer", "up to", "more than", "less than", "fewer than", "over",
+    "under",   "above",    "below", "max",       "maximum",   "minimum",    NULL};
+static const char *const BOUNDS_AT_END[] = {"+",  "~",  "〜",   "超え", "超",   "弱",
+                                            "強", "余", "まで", "から", "plus", NULL};
+
+static bool take_plus_minus(const char **at) {
+    static const char *const marks[] = {"±", "+/-", "+-", NULL};
+    return xo_take_any(at, marks);
+}
+
+static bool refuse_as_bound(xo_context *ctx) {
+    return xo_fail(ctx, XO_INVALID, "this is a bound, which has no last digit to check") ||
+           xo_cure(ctx, "write a comparison in place of the ~, as in claim p >= 80%%");
+}
+
+/* Fails if a word or sign for "at least" or "at most" stands there. */
+static bool refuse_bound(const char *at, xo_context *ctx) {
+    const bool bound = xo_take_any(&at, BOUNDS) || (xo_take_any(&at, BOUNDS_AT_END) && *at == '\0');
+    return !bound || refuse_as_bound(ctx);
+}
+
+/* Always fails. */
+static bool refuse_expression(xo_context *ctx) {
+    return xo_fail(ctx, XO_INVALID, "a figure is a printed number, not an expression") ||
+           xo_cure(ctx, "write == in place of the ~ to compare with an expression, and a "
+                        "power of ten as 1e-5");
+}
+
+/* Steps over the "/100" of "bb/100", the "/千" of "回転/千円" and the "per 100" of "bb per 100
+ * hands": the amount is part of a rate's unit. Left for the caller to refuse are ratios, which have
+ * the same unit on both sides, as 1回/319回 has, or none below, as "5 wins per 100" has. */
+static bool take_rate(const char **at, const char *unit) {
+    const char *next = xo_after_spaces(*at);
+    const bool slash = xo_take(&next, "/");
+    if (*at == unit || !(slash || xo_take_word(&next, "per"))) {
+        return false;
+    }
+    const char *amount = next = xo_after_spaces(next);
+    while (xo_is_digit(xo_peek(next)) || (next > amount && xo_peek(next) == ',')) {
+        next += xo_character_at(next).length;
+    }
+    const xo_word scale = xo_word_at(xo_after_spaces(next), false);
+    next = scale.kind == XO_WORD_SCALE ? scale.text.end : next;
+    const char *below = xo_after_spaces(next);
+    const char *above = unit;
+    if (next == amount || (!slash && !*below && !xo_take_word(&above, "bb")) ||
+        strncmp(below, unit, (size_t)(*at - unit)) == 0) {
+        return false;
+    }
+    *at = next;
+    return true;
+}
+
+static bool is_arithmetic(const char *at, bool first) {
+    const xo_character character = xo_plain_character_at(at);
+    const int32_t code = character.code;
+    if (code == '*') {
+        return at[character.length] != '\0'; /* a last × is "times" */
+    }
+    return code == '+' || code == '^' || code == '=' || code == U'√' ||
+           (first && (code == '-' || code == '!' || code == U'π' || code == U'⁻' ||
+                      utf8proc_category(code) == UTF8PROC_CATEGORY_NO || xo_take_word(&at, "pi")));
+}
+
+static bool refuse_second_number(xo_context *ctx) {
+    return xo_fail(ctx, XO_INVALID, "this figure has a second number") ||
+           xo_cure(ctx, "give each number a claim of its own, and put remarks after a #; write a "
+                        "range as 10 <= x <= 20, and odds of 3 to 1 against as 1 in 4");
+}
+
+static bool refuse_word(xo_word word, xo_context *ctx) {
+    const int length = (int)FLINT_MIN(word.text.end - word.text.start, SHOWN_BYTES);
+    const char *text = word.text.start;
+    if (word.kind == XO_WORD_SCALE || word.kind == XO_WORD_RATIO) {
+        return xo_fail(ctx, XO_INVALID, "it is not clear that '%.*s' belongs to the number", length,
+                       text) ||
+               xo_cure(ctx, "put it right after the digits, as in 46.8%% or 5 million yen; if it "
+                            "is a mere unit, put it in double quotes");
+    }
+    return xo_fail(ctx, XO_INVALID,
+                   word.kind == XO_WORD_AMBIGUOUS
+                       ? "'%.*s' may change the value of this figure"
+                       : "'%.*s' is not a known unit, and may change the value of this figure",
+                   length, text) ||
+           xo_cure(ctx,
+                   "if it is a mere unit, write it in quotes, as in 5 \"%.*s\"; otherwise write "
+                   "the value, as in 5 million, 5%% or 5e-6",
+                   length, text);
+}
+
+/* Bounds and rough words are sought at each character, as Japanese does not part its words. */
+static bool take_unit_word(const char **at, xo_figure *figure, xo_context *ctx) {
+    const char *rough = *at;
+    if (xo_take_any(&rough, ROUGH_AFTER)) {
+        figure->rough = true;
+        *at = rough;
+        return true;
+    }
+    const xo_word word = xo_word_at(*at, figure->money);
+    /* "46.8% (percent)" says it twice, and means it once. */
+    if (word.kind != XO_WORD_UNIT &&
+        (word.kind != XO_WORD_RATIO || word.power != figure->proportion)) {
+        return refuse_word(word, ctx);
+    }
+    const bool whole = xo_peek(*at) == '"' || xo_is_letter(xo_peek(*at));
+    for (*at = whole ? word.text.end : *at; *at < word.text.end;
+         *at += xo_character_at(*at).length) {
+        if (!refuse_bound(*at, ctx)) {
+            return false;
+        }
+        rough = *at;
+        figure->rough = xo_take_any(&rough, ROUGH_AFTER) || figure->rough;
+    }
+    return true;
+}
+
+/* Steps over a unit, up to a ± or the end, and marks the figure rough if a word in it says so.
+ * Fails, with *at on the cause, on what would change the figure's meaning if it were only shown. */
+static bool take_unit(const char **at, xo_figure *figure, xo_context *ctx) {
+    *at = xo_after_spaces(*at);
+    const char *unit = *at;
+    if (figure->proportion != 0 && xo_peek(unit) == U'台') {
+        return refuse_as_bound(ctx); /* 80%台 is anything in the eighties */
+    }
+    for (const char *ahead = *at; **at && !take_plus_minus(&ahead); ahead = *at) {
+        if (take_rate(at, unit)) {
+            continue;
+        }
+        if (xo_peek(*at) == ' ') {
+            *at = xo_after_spaces(*at);
+            continue;
+        }
+        if (!refuse_bound(*at, ctx)) {
+            return false;
+        }
+        if (is_arithmetic(*at, *at == unit)) {
+            return refuse_expression(ctx);
+        }
+        const char *next = *at;
+        if (xo_take_any(&next, (const char *const[]){"~", "〜", "–", "—", NULL}) &&
+            xo_starts_numeral(xo_after_spaces(next))) {
+            *at = xo_after_spaces(next);
+        }
+        if (xo_is_digit(xo_peek(*at))) {
+            return refuse_second_number(ctx);
+        }
+        if (!take_unit_word(at, figure, ctx)) {
+            return false;
+        }
+    }
+    return true;
+}
 
 static const char *const ROUGH_BEFORE[] = {
     "約",      "およそ", "おおよそ", "だいたい", "大体", "ほぼ", "about", "around", "approximately",
@@ -67,7 +231,7 @@ static bool refuse_words(const reader *in) {
 static bool take_amount(xo_amount *amount, fmpq_t value, reader *in) {
     in->at = xo_after_spaces(in->at);
     if (!xo_starts_numeral(in->at)) {
-        return xo_refuse_bound(in->at, in->ctx) && refuse_words(in);
+        return refuse_bound(in->at, in->ctx) && refuse_words(in);
     }
     fmpq_zero(value);
     if (!xo_amount_read(amount, fmpq_numref(value), in->at, in->figure->money, in->ctx) ||
@@ -114,7 +278,7 @@ static bool take_odds(reader *in) {
         ok = take_amount(&above, numerator, in);
     }
     if (ok && !figure->odds && fmpq_is_one(figure->size) && xo_peek(in->at) == '/') {
-        ok = xo_refuse_expression(in->ctx);
+        ok = refuse_expression(in->ctx);
     }
     const char *next = xo_after_spaces(in->at);
     if (ok && !figure->odds && fmpq_is_one(figure->size) &&
@@ -134,7 +298,7 @@ static bool take_odds(reader *in) {
 }
 
 /* 5.3M ± 0.2 and 4.3 ± 0.2e-5 may or may not have one scale for both numbers. */
-static bool has_doubtful_scale(const xo_amount *amount, const xo_amount *margin) {
+static bool has_ambiguous_scale(const xo_amount *amount, const xo_amount *margin) {
     const bool one_exponent = !amount->exponent_mark.start != !margin->exponent_mark.start;
     const bool scaled = amount->terms[amount->term_count - 1].power != 0;
     return scaled != (margin->terms[margin->term_count - 1].power != 0) ||
@@ -151,7 +315,7 @@ static bool shares_proportion(const xo_figure *figure, const xo_amount *margin) 
 static bool take_margin(reader *in) {
     xo_figure *figure = in->figure;
     const char *start = in->at;
-    if (!xo_take_plus_minus(&in->at)) {
+    if (!take_plus_minus(&in->at)) {
         return true;
     }
     in->at = xo_after_spaces(in->at);
@@ -168,13 +332,13 @@ static bool take_margin(reader *in) {
         figure->proportion = proportion;
     }
     if ((proportion != 0 && proportion != figure->proportion) ||
-        has_doubtful_scale(&figure->amount, &margin)) {
+        has_ambiguous_scale(&figure->amount, &margin)) {
         in->at = start;
         return xo_fail(in->ctx, XO_INVALID, "it is not clear in what units this margin is") ||
                xo_cure(in->ctx, "give both numbers the same units, as in 46.8%% ± 0.25%%, "
                                 "5.3M ± 0.2M or 770.8 ± 15.4");
     }
-    if (!xo_take_unit(&in->at, figure, in->ctx)) {
+    if (!take_unit(&in->at, figure, in->ctx)) {
         return false;
     }
     return *in->at == '\0' || xo_fail(in->ctx, XO_INVALID, "this figure has a second margin") ||
@@ -254,10 +418,11 @@ static bool take_figure(reader *in) {
         return xo_fail(in->ctx, XO_INVALID, "this amount cannot also be a proportion") ||
                xo_cure(in->ctx, "if these words are a mere unit, put them in double quotes");
     }
-    return xo_take_unit(&in->at, figure, in->ctx) && take_margin(in) && check_odds(in);
+    return take_unit(&in->at, figure, in->ctx) && take_margin(in) && check_odds(in);
 }
 
 xo_figure *xo_figure_read(xo_span span, xo_context *ctx) {
+    assert(span.length > 0);
     xo_figure *figure = XO_NEW(xo_figure, 1);
     figure->text = xo_string_slice(span.source->text + span.offset, span.length);
     fmpq_init(figure->size);

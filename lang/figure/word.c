@@ -61,32 +61,30 @@ static const scale RATIOS[] = {
 };
 
 /* Each list of words has a space before and after every word. A plural in -s counts as its word. */
-static const char DOUBTFUL[] =
-    " m b t bp pp ppt pc pcm cr lac grand gross score myriad mill bill kilo mega giga tera"
-    " milli micro nano dozen doz pair couple brace half halve third quarter zero one two three "
-    "four five"
-    " six sixe seven eight nine ten eleven twelve twenty twenties fifty fifties odd sigma decibel"
-    " percentage percentile squared cubed ";
+static const char AMBIGUOUS[] =
+    " m b t bp pp ppt pc pcm cr lac grand gross score myriad mill bill kilo mega giga tera milli"
+    " micro nano dozen doz pair couple brace half halve third quarter zero one two three four"
+    " five six sixe seven eight nine ten eleven twelve twenty twenties fifty fifties odd sigma"
+    " decibel percentage percentile squared cubed ";
 static const char UNITS[] =
     /* Money and stakes */
-    " yen dollar euro pound cent pence penny pennies won yuan rupee peso franc buck quid usd eur "
-    "gbp"
-    " jpy bb sb ptbb evbb blind ante chip coin gold silver zeny meso mana cash money"
-    " profit net ev equity roi rtp ko bounty bonus jackpot pot bet fee"
+    " yen dollar euro pound cent pence penny pennies won yuan rupee peso franc buck quid usd eur"
+    " gbp jpy bb sb ptbb evbb blind ante chip coin gold silver zeny meso mana cash money profit"
+    " net ev equity roi rtp ko bounty bonus jackpot pot bet fee"
     /* Play */
-    " g r rpk rpm pt xp exp hp mp sp dmg damage dp spin roll pull draw hand game round turn"
-    " win loss hit miss pass toss guess success try run die dice card ball gem orb key"
-    " box set way row leg lap rep copy level lv star step move point time x fold"
-    " people person men women children player head unit item piece pcs each ea"
-    " ticket attempt trial flip stone wish summon match seat place token credit medal pack session"
-    " tournament buy entry shot throw kill drop proc crown decision permutation milestone cycle"
+    " g r rpk rpm pt xp exp hp mp sp dmg damage dp spin roll pull draw hand game round turn win"
+    " loss hit miss pass toss guess success try run die dice card ball gem orb key box set way"
+    " row leg lap rep copy level lv star step move point time x fold people person men women"
+    " children player head unit item piece pcs each ea ticket attempt trial flip stone wish"
+    " summon match seat place token credit medal pack session tournament buy entry shot throw"
+    " kill drop proc crown decision permutation milestone cycle"
     /* Measures */
     " s ms ns sec second min minute h hr hour d day wk week mo month y yr year mm cm km inch ft"
     " foot feet yd mile meter metre mg kg lb oz ton l ml mph kph hz bit byte nat deg degree rad"
     " decade century centuries decimal deck"
     /* Words that join or describe these */
-    " a an the per of on in at for to with big small free total average avg mean expected"
-    " chance probability rate long high wide old ";
+    " a an the per of on in at for to with big small free total average avg mean expected chance"
+    " probability rate long high wide old ";
 static const char *const CURRENCY_WORDS[] = {"円",   "yen",    "dollars", "dollar", "euros",
                                              "euro", "pounds", "ドル",    NULL};
 
@@ -126,6 +124,11 @@ slong xo_take_small_kanji(const char **at) {
 
 slong xo_take_large_kanji(const char **at) {
     return take_scale(at, LARGE_KANJI);
+}
+
+slong xo_take_kanji_scale(const char **at) {
+    const slong small = xo_take_small_kanji(at);
+    return small + xo_take_large_kanji(at);
 }
 
 static slong take_scale_words(const char **at) {
@@ -204,8 +207,8 @@ static bool ends_with(const char *word, const char *end) {
 static xo_word_kind english_kind(const char *word) {
     const size_t length = strlen(word);
     const size_t singular = length - (length > 2 && ends_with(word, "s"));
-    if (is_listed(DOUBTFUL, word, singular)) {
-        return XO_WORD_DOUBTFUL;
+    if (is_listed(AMBIGUOUS, word, singular)) {
+        return XO_WORD_AMBIGUOUS;
     }
     if (is_listed(UNITS, word, length) || is_listed(UNITS, word, singular)) {
         return XO_WORD_UNIT;
@@ -239,7 +242,7 @@ static xo_word_kind take_spelt(const char **at, bool money) {
     }
     /* 5MM is five million in finance, and $5G five grand. */
     if ((strcmp(word, "mm") == 0 && xo_peek(start) == 'M') || (money && strcmp(word, "g") == 0)) {
-        return XO_WORD_DOUBTFUL;
+        return XO_WORD_AMBIGUOUS;
     }
     const int32_t next = xo_peek(*at);
     const bool metres = strcmp(word, "m") == 0 && (next == U'²' || next == U'³');
@@ -247,7 +250,7 @@ static xo_word_kind take_spelt(const char **at, bool money) {
 }
 
 static bool counts_in_japanese(const char *at) {
-    return xo_take_small_kanji(&at) || xo_take_large_kanji(&at) || take_scale(&at, RATIOS) ||
+    return xo_take_kanji_scale(&at) || take_scale(&at, RATIOS) ||
            xo_take_any(&at, COUNTING_JAPANESE) || xo_take(&at, "成");
 }
 
@@ -269,7 +272,7 @@ static xo_word_kind take_japanese(const char **at) {
     if (!xo_take_any(at, COUNTING_JAPANESE)) {
         *at += xo_character_at(*at).length;
     }
-    return XO_WORD_DOUBTFUL;
+    return XO_WORD_AMBIGUOUS;
 }
 
 static bool take_quoted(const char **at) {
@@ -301,8 +304,7 @@ static xo_word_kind take_word(slong *power, const char **at, bool money) {
     if (*power != 0) {
         return XO_WORD_RATIO;
     }
-    *power = xo_take_small_kanji(at);
-    *power += xo_take_large_kanji(at);
+    *power = xo_take_kanji_scale(at);
     *power = *power ? *power : xo_take_western_scale(at, money);
     if (*power != 0) {
         return XO_WORD_SCALE;

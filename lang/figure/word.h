@@ -3,13 +3,13 @@
 #ifndef XO_LANG_FIGURE_WORD_H
 #define XO_LANG_FIGURE_WORD_H
 
-#include "lang/figure/scan.h"
+#include "lang/text/scan.h"
 
 typedef enum {
     XO_WORD_UNIT, /* leaves the value alone: yen, spins, 回転, a bracket, or anything in quotes */
-    XO_WORD_SCALE,    /* k, million, 万 */
-    XO_WORD_RATIO,    /* %, ppm, in a hundred, 割 */
-    XO_WORD_DOUBTFUL, /* may well change the value, but has no one power of ten: m, dozen, bps */
+    XO_WORD_SCALE,     /* k, million, 万 */
+    XO_WORD_RATIO,     /* %, ppm, in a hundred, 割 */
+    XO_WORD_AMBIGUOUS, /* may well change the value, but has no one power of ten: m, dozen, bps */
     XO_WORD_UNKNOWN,
 } xo_word_kind;
 
@@ -28,5 +28,6 @@ slong xo_take_proportion(const char **at);
 slong xo_take_western_scale(const char **at, bool money); /* all of "hundred thousand" */
 slong xo_take_small_kanji(const char **at);               /* 十, 百 or 千 */
 slong xo_take_large_kanji(const char **at);               /* 万, 億, 兆 or 京 */
+slong xo_take_kanji_scale(const char **at);               /* either, or both as in 千万 */
 
 #endif

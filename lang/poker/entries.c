@@ -1,7 +1,7 @@
 #include "lang/poker/entries.h"
 
-#include "lang/figure/scan.h"
 #include "lang/table/key.h"
+#include "lang/text/scan.h"
 
 #include <flint/fmpq_vec.h>
 #include <unistd.h>

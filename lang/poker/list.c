@@ -170,12 +170,12 @@ static bool check_unit(list_reader *in, const char *text, const xo_quantity *qua
  * shows the order of the others. */
 static bool check_order(list_reader *in, const xo_entry *entry, const char *item,
                         const char *amount, xo_context *ctx) {
-    const bool doubtful = !in->repeated && !amount[strspn(amount, DIGITS)] &&
-                          fmpq_sgn(entry->amount) > 0 &&
-                          fmpq_cmp_si(entry->amount, entry->times) < 0;
+    const bool ambiguous = !in->repeated && !amount[strspn(amount, DIGITS)] &&
+                           fmpq_sgn(entry->amount) > 0 &&
+                           fmpq_cmp_si(entry->amount, entry->times) < 0;
     in->repeated = true;
     const int digits = (int)FLINT_MIN(strspn(item, DIGITS), 30);
-    return !doubtful ||
+    return !ambiguous ||
            xo_fail(ctx, XO_INVALID, "'%.60s' is ambiguous: either number may be the count", item) ||
            xo_cure(ctx,
                    "write %.30sx%.*s for a count of %.30s, or %.*sx%.30s.0 for a count of %.*s",

@@ -1,7 +1,7 @@
 /* Reading stacks, names and bounties. */
-#include "lang/figure/scan.h"
 #include "lang/poker/entries.h"
 #include "lang/table/split.h"
+#include "lang/text/scan.h"
 
 #include <flint/fmpq_vec.h>
 #include <stdlib.h>

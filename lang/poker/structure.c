@@ -1,7 +1,7 @@
 #include "lang/poker/structure.h"
 
 #include "lang/table/quantity.h"
-#include "lang/text/numeral.h"
+#include "lang/text/scan.h"
 
 #include <json.h>
 #include <stdlib.h>

@@ -1,7 +1,6 @@
 #include "lang/sheet/lexer.h"
 
-#include "lang/figure/scan.h"
-#include "lang/text/numeral.h"
+#include "lang/text/scan.h"
 
 #include <stdlib.h>
 #include <utf8proc.h>

@@ -1,7 +1,7 @@
 #include "lang/sheet/parse_expression.h"
 
 #include "exact/stack.h"
-#include "lang/text/numeral.h"
+#include "lang/text/scan.h"
 #include "lang/text/unicode.h"
 
 typedef enum {

@@ -1,8 +1,8 @@
 /* Reading a column of numbers, with what its other cells and its header say about each. */
 #include "lang/table/column.h"
 
-#include "lang/figure/unit.h"
-#include "lang/text/numeral.h"
+#include "lang/figure/word.h"
+#include "lang/text/scan.h"
 
 #include <strings.h>
 

@@ -15,7 +15,7 @@ static const char *const RATE_MARKS[] = {"/", "per", NULL};
 /* Thousands as accountants write them. */
 static const char *const THOUSANDS[] = {"'000s", "'000",  "’000s", "’000",
                                         "000s",  "000's", "000",   NULL};
-/* Of the doubtful words, (pair) and (gross) only describe a column, but these may scale it. */
+/* Of the ambiguous words, (pair) and (gross) only describe a column, but these may scale it. */
 static const char *const COUNTING[] = {"bps",    "ppt",  "pcm", "doz",  "dozen",
                                        "dozens", "mill", "lac", "lacs", NULL};
 static const char *const FOREIGN_SCALES[] = {
@@ -120,8 +120,7 @@ static scale scale_at(const char *at, bool announced) {
         found.power = take_scale_in_digits(&found.rest, announced);
         found.spelled = found.power != 0;
         if (found.power == 0) {
-            found.power = xo_take_small_kanji(&found.rest);
-            found.power += xo_take_large_kanji(&found.rest);
+            found.power = xo_take_kanji_scale(&found.rest);
         }
         if (found.power == 0) {
             found.power = xo_take_western_scale(&found.rest, found.money);
@@ -198,12 +197,11 @@ static bool read_words(const reader *in, const char *at, bool bracketed) {
             (is_closing(after) || is_opening(after))) {
             return set_ratio(in, word);
         }
-        if (!attached && announced && xo_take_any(&(const char *){at}, FOREIGN_SCALES)) {
+        if (!attached && announced && xo_starts_with_any(at, FOREIGN_SCALES)) {
             return refuse(in);
         }
-        announced =
-            bracketed || xo_peek(at) == ',' || xo_take_any(&(const char *){at}, SCALE_OPENERS);
-        attached = xo_is_digit(xo_peek(at)) || xo_take_any(&(const char *){at}, RATE_MARKS) ||
+        announced = bracketed || xo_peek(at) == ',' || xo_starts_with_any(at, SCALE_OPENERS);
+        attached = xo_is_digit(xo_peek(at)) || xo_starts_with_any(at, RATE_MARKS) ||
                    (attached && (xo_peek(at) == ',' || word.kind == XO_WORD_SCALE ||
                                  xo_is_currency(xo_peek(at))));
         at = word.text.end;
@@ -214,9 +212,8 @@ static bool read_words(const reader *in, const char *at, bool bracketed) {
 /* Whether all that the brackets hold is such as m, dozen, 1000 yen or x10. */
 static bool may_be_scale(const char *at) {
     const xo_word word = xo_word_at(at, false);
-    const bool short_or_counting =
-        word.text.end - at <= 2 || xo_take_any(&(const char *){at}, COUNTING);
-    if (word.kind == XO_WORD_DOUBTFUL && xo_is_letter(xo_peek(at)) && short_or_counting &&
+    const bool short_or_counting = word.text.end - at <= 2 || xo_starts_with_any(at, COUNTING);
+    if (word.kind == XO_WORD_AMBIGUOUS && xo_is_letter(xo_peek(at)) && short_or_counting &&
         is_closing(word.text.end)) {
         return true;
     }

@@ -1,8 +1,8 @@
 #include "lang/table/quantity.h"
 
 #include "lang/figure/amount.h"
-#include "lang/figure/unit.h"
-#include "lang/text/numeral.h"
+#include "lang/figure/word.h"
+#include "lang/text/scan.h"
 
 #include <math.h>
 #include <utf8proc.h>
@@ -207,7 +207,7 @@ xo_marks xo_quantity_marks(const char *text) {
 
 /* 20,000 is twenty thousand and 1.125 has decimals, but 1.500 and $2.063 could be either, and
  * 20,00 could be a slip. */
-static bool has_doubtful_mark(const xo_quantity *quantity, const char *text, xo_marks marks) {
+static bool has_ambiguous_mark(const xo_quantity *quantity, const char *text, xo_marks marks) {
     const char *point = strchr(text, '.');
     if (marks == XO_COMMA) {
         return !point;
@@ -226,7 +226,7 @@ bool xo_quantity_read_typed(xo_quantity *quantity, fmpq_t value, const char *tex
     if (quantity->unit.start && !quantity->money) {
         return refuse(&(reader){.text = text, .ctx = ctx});
     }
-    return !has_doubtful_mark(quantity, text, marks) ||
+    return !has_ambiguous_mark(quantity, text, marks) ||
            xo_fail(ctx, XO_INVALID, "'%.60s' is ambiguous: its %s may not mark decimals", text,
                    marks == XO_COMMA ? "comma" : "point") ||
            xo_cure(ctx, "write thousands as in 1500 and decimals as in 1.5, and part the items of "

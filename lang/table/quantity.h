@@ -3,7 +3,7 @@
 #define XO_LANG_TABLE_QUANTITY_H
 
 #include "exact/context.h"
-#include "lang/figure/scan.h"
+#include "lang/text/scan.h"
 
 /* A set of the marks that may stand before a number's decimals. */
 typedef unsigned xo_marks;

@@ -1,7 +1,7 @@
 /* Levels and places: 5, +5, 0-11 and 10th-13th. */
-#include "lang/figure/scan.h"
 #include "lang/table/parts.h"
 #include "lang/table/table.h"
+#include "lang/text/scan.h"
 
 enum { MOST_END = 1000000000, GROUP_DIGITS = 3 };
 

@@ -1,6 +1,6 @@
 #include "lang/table/split.h"
 
-#include "lang/figure/scan.h"
+#include "lang/text/scan.h"
 
 #include <csv.h>
 

@@ -91,9 +91,9 @@ static bool holds_units(const xo_data_table *table, size_t index) {
         units = units || opens_unit(row->cells[i]) || (i == 0 && strcmp(text, "-") == 0);
     }
     const xo_data_cell label = *row->cells;
-    return units && (!label.text[strspn(label.text, "-")] || opens_unit(label) ||
-                     xo_take_any(&(const char *){label.text}, UNIT_WORDS) ||
-                     xo_quantity_marks(row[1].cells->text));
+    return units &&
+           (!label.text[strspn(label.text, "-")] || opens_unit(label) ||
+            xo_starts_with_any(label.text, UNIT_WORDS) || xo_quantity_marks(row[1].cells->text));
 }
 
 /* Where rows have any names, "# of hits,5,9" is as likely data as a row that is turned off. */

@@ -75,7 +75,7 @@ static bool check_width(const xo_data_table *table, const xo_data_row *row, size
 /* Ann,12,500 may be one amount, unless another row shows that the two columns are apart. */
 static bool check_amounts_apart(const xo_data_table *table, size_t position, xo_context *ctx) {
     const size_t group = strlen("000");
-    const xo_data_row *doubtful = NULL;
+    const xo_data_row *ambiguous = NULL;
     bool gaps = false;
     bool unlike_group = false;
     for (size_t i = 0; i < table->split.rows.count; i++) {
@@ -87,14 +87,14 @@ static bool check_amounts_apart(const xo_data_table *table, size_t position, xo_
         }
         const bool cut = follows_digit_and_comma(cell) && !strchr(before, '.') &&
                          strspn(cell.text, "0123456789") == group;
-        doubtful = cut && !doubtful ? row : doubtful;
+        ambiguous = cut && !ambiguous ? row : ambiguous;
         gaps = gaps || !*cell.text;
         unlike_group = unlike_group || !cut;
     }
-    return !doubtful || (unlike_group && !gaps) ||
-           xo_fail_at(ctx, doubtful->span,
+    return !ambiguous || (unlike_group && !gaps) ||
+           xo_fail_at(ctx, ambiguous->span,
                       "this row is ambiguous: '%.60s,%.60s' may be one number or two",
-                      doubtful->cells[position - 1].text, doubtful->cells[position].text) ||
+                      ambiguous->cells[position - 1].text, ambiguous->cells[position].text) ||
            xo_cure(ctx, "for one, take the comma out; for two, put a space after it");
 }
 

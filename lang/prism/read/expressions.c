@@ -1,7 +1,7 @@
 /* The grammar of PRISM expressions. */
 #include "exact/stack.h"
 #include "lang/prism/read/reader.h"
-#include "lang/text/numeral.h"
+#include "lang/text/scan.h"
 #include "lang/text/suggest.h"
 
 #include <string.h>

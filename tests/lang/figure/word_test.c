@@ -55,7 +55,7 @@ TEST(a_unit_is_a_word_that_cannot_count) {
         assert_word(units[i], false, XO_WORD_UNIT, 0);
     }
     for (size_t i = 0; i < XO_COUNT(doubtful); i++) {
-        assert_word(doubtful[i], false, XO_WORD_DOUBTFUL, 0);
+        assert_word(doubtful[i], false, XO_WORD_AMBIGUOUS, 0);
     }
     for (size_t i = 0; i < XO_COUNT(unknown); i++) {
         assert_word(unknown[i], false, XO_WORD_UNKNOWN, 0);

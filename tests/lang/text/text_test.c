@@ -1,4 +1,4 @@
-#include "lang/text/numeral.h"
+#include "lang/text/scan.h"
 #include "lang/text/source.h"
 #include "lang/text/suggest.h"
 #include "tests/support/test.h"
