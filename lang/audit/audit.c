@@ -300,7 +300,7 @@ static bool check_row(audit_job *job) {
         const size_t column = checked_column(checks, i);
         const char *text = job->columns[column].figures[job->row];
         if (text && total && !xo_quantity_marks(text) && !xo_starts_numeral(text)) {
-            if (strpbrk(text, "0123456789")) {
+            if (strpbrk(text, XO_ASCII_DIGITS)) {
                 *XO_PUSH(job->unchecked) = job->line;
             }
         } else if (text) {
@@ -371,9 +371,9 @@ static int compare_lines(const void *a, const void *b) {
 
 static void list_unchecked_lines(audit_job *job, const xo_context *ctx) {
     size_t count = 0;
-    const xo_span *asides = xo_data_asides(&count, job->checks.data->table);
+    const xo_span *skipped = xo_data_skipped(&count, job->checks.data->table);
     for (size_t i = 0; i < count; i++) {
-        *XO_PUSH(job->unchecked) = xo_span_line(asides[i]);
+        *XO_PUSH(job->unchecked) = xo_span_line(skipped[i]);
     }
     int *lines = job->unchecked.items;
     if (lines) {
@@ -393,7 +393,7 @@ static void list_unchecked_lines(audit_job *job, const xo_context *ctx) {
 static bool holds_figures(const xo_dataset *data, size_t column) {
     bool figures = false;
     for (size_t i = 0; !figures && i < xo_data_rows(data->table); i++) {
-        figures = strpbrk(xo_data_at(data->table, i, column).text, "0123456789") ||
+        figures = strpbrk(xo_data_at(data->table, i, column).text, XO_ASCII_DIGITS) ||
                   xo_quantity_marks(xo_data_at(data->table, i, column).text);
     }
     return figures && (column > 0 || data->columns->numeric);

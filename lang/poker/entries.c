@@ -1,6 +1,6 @@
 #include "lang/poker/entries.h"
 
-#include "lang/table/key.h"
+#include "lang/table/table.h"
 #include "lang/text/scan.h"
 
 #include <flint/fmpq_vec.h>

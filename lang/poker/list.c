@@ -4,9 +4,6 @@
 
 #include <stdlib.h>
 
-enum { GROUP_DIGITS = 3 };
-
-static const char DIGITS[] = "0123456789";
 static const char MARKS[] = ",; \t\n";
 
 typedef XO_ARRAY(char *) items;
@@ -80,7 +77,7 @@ static size_t opening_digits(const char *item) {
     while (at > item && xo_is_digit(at[-1])) {
         at--;
     }
-    const bool opens = *at != '0' && end - at <= GROUP_DIGITS && (at == item || at[-1] != '.');
+    const bool opens = *at != '0' && end - at <= XO_GROUP_DIGITS && (at == item || at[-1] != '.');
     return opens ? (size_t)(end - at) : 0;
 }
 
@@ -95,12 +92,13 @@ static bool check_grouping(const items *list, char separator, xo_context *ctx) {
     for (size_t i = 1; i < list->count && !zeros; i++) {
         const char *before = list->items[i - 1];
         const char *item = list->items[i];
-        const size_t digits = strspn(item, DIGITS);
+        const size_t digits = strspn(item, XO_ASCII_DIGITS);
         const size_t opening = opening_digits(before);
         zeros = *item == '0' && digits > 1;
-        ungrouped = ungrouped || FLINT_MAX(digits, strspn(before, DIGITS)) > GROUP_DIGITS;
-        if (zeros || (digits == GROUP_DIGITS && opening > 0 &&
-                      (opening < GROUP_DIGITS || xo_is_currency(xo_peek(before))))) {
+        ungrouped =
+            ungrouped || FLINT_MAX(digits, strspn(before, XO_ASCII_DIGITS)) > XO_GROUP_DIGITS;
+        if (zeros || (digits == XO_GROUP_DIGITS && opening > 0 &&
+                      (opening < XO_GROUP_DIGITS || xo_is_currency(xo_peek(before))))) {
             suspect = suspect && !zeros ? suspect : i;
             pairs++;
         }
@@ -131,7 +129,7 @@ static bool cut_list(items *list, char *text, xo_context *ctx) {
 
 /* Steps over the 10x of 10x5000, but not the 4x of 4x10^5. */
 static slong take_times(const char **at) {
-    const size_t digits = strspn(*at, DIGITS);
+    const size_t digits = strspn(*at, XO_ASCII_DIGITS);
     const char *next = xo_after_spaces(*at + digits);
     if (digits == 0 || strchr(next, '^') ||
         !xo_take_any(&next, (const char *const[]){"x", "X", "*", NULL})) {
@@ -170,11 +168,11 @@ static bool check_unit(list_reader *in, const char *text, const xo_quantity *qua
  * shows the order of the others. */
 static bool check_order(list_reader *in, const xo_entry *entry, const char *item,
                         const char *amount, xo_context *ctx) {
-    const bool ambiguous = !in->repeated && !amount[strspn(amount, DIGITS)] &&
+    const bool ambiguous = !in->repeated && !amount[strspn(amount, XO_ASCII_DIGITS)] &&
                            fmpq_sgn(entry->amount) > 0 &&
                            fmpq_cmp_si(entry->amount, entry->times) < 0;
     in->repeated = true;
-    const int digits = (int)FLINT_MIN(strspn(item, DIGITS), 30);
+    const int digits = (int)FLINT_MIN(strspn(item, XO_ASCII_DIGITS), 30);
     return !ambiguous ||
            xo_fail(ctx, XO_INVALID, "'%.60s' is ambiguous: either number may be the count", item) ||
            xo_cure(ctx,

@@ -37,15 +37,15 @@ enum { FEW_KNOCKOUTS = 10, MANY_KNOCKOUTS = 100 };
 
 static const xo_data_column STACK_COLUMNS[] = {
     {"name", NAME_WORDS, .optional = true, .kind = XO_DATA_WORDS},
-    {"stack", STACK_WORDS, .kind = XO_DATA_COINS},
-    {"bounty", BOUNTY_WORDS, .optional = true, .kind = XO_DATA_COINS,
+    {"stack", STACK_WORDS, .kind = XO_DATA_AMOUNTS},
+    {"bounty", BOUNTY_WORDS, .optional = true, .kind = XO_DATA_AMOUNTS,
      .last_resorts = KNOCKOUT_WORDS},
     {"seat", SEAT_WORDS, .optional = true, .kind = XO_DATA_IGNORED_RANKS},
 };
 
 static const xo_data_column BOUNTY_COLUMNS[] = {
     {"name", NAME_WORDS, .optional = true, .kind = XO_DATA_WORDS},
-    {"bounty", BOUNTY_WORDS, .kind = XO_DATA_COINS, .last_resorts = KNOCKOUT_WORDS},
+    {"bounty", BOUNTY_WORDS, .kind = XO_DATA_AMOUNTS, .last_resorts = KNOCKOUT_WORDS},
     {"seat", SEAT_WORDS, .optional = true, .kind = XO_DATA_IGNORED_RANKS},
 };
 

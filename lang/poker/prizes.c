@@ -31,14 +31,14 @@ enum { WINNERS_COLUMN = XO_AMOUNT_COLUMN + 1, DRAWN_COLUMN = XO_AMOUNT_COLUMN + 
 
 static const xo_data_column PAYOUT_COLUMNS[] = {
     {"place", PLACE_WORDS, .optional = true, .kind = XO_DATA_RANGES},
-    {"prize", PRIZE_WORDS, .kind = XO_DATA_COINS, .last_resorts = SHARE_WORDS},
+    {"prize", PRIZE_WORDS, .kind = XO_DATA_AMOUNTS, .last_resorts = SHARE_WORDS},
     {"count", WINNER_WORDS, .optional = true, .kind = XO_DATA_COUNTS, .by_name_only = true},
     {"to", END_WORDS, .optional = true, .kind = XO_DATA_RANGE_ENDS, .by_name_only = true},
 };
 
 static const xo_data_column ENVELOPE_COLUMNS[] = {
     {"count", COUNT_WORDS, .kind = XO_DATA_COUNTS, .preferred = LEFT_WORDS},
-    {"value", VALUE_WORDS, .kind = XO_DATA_COINS,
+    {"value", VALUE_WORDS, .kind = XO_DATA_AMOUNTS,
      .last_resorts = (const char *const[]){"envelope", NULL}},
     {"drawn", DRAWN_WORDS, .optional = true, .by_name_only = true},
 };

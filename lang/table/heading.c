@@ -1,7 +1,6 @@
 /* What a heading says of the cells below it: "Success (%)", "Cost ($M)" or "Cost [万円]". */
 #include "lang/figure/amount.h"
 #include "lang/figure/word.h"
-#include "lang/table/parts.h"
 #include "lang/table/table.h"
 
 static const char *const PERCENT_WORDS[] = {"%",   "percent",    "percentage", "per cent",

@@ -7,8 +7,6 @@
 #include <math.h>
 #include <utf8proc.h>
 
-enum { GROUP_DIGITS = 3 };
-
 static const char *const MINUS_SIGNS[] = {"-", "–", NULL};
 static const char *const FRACTION_MARKS[] = {"/", "⁄", "in", "out of", NULL};
 
@@ -62,8 +60,8 @@ static bool take_mantissa(xo_text *plain, reader *in) {
     const int32_t group_mark = take_mark(in);
     int32_t mark = group_mark;
     for (; mark && mark != in->decimal_mark; mark = take_mark(in)) {
-        if (mark != group_mark || leading == 0 || leading > GROUP_DIGITS || leading_zero ||
-            xo_take_digits(plain, &in->at) != GROUP_DIGITS) {
+        if (mark != group_mark || leading == 0 || leading > XO_GROUP_DIGITS || leading_zero ||
+            xo_take_digits(plain, &in->at) != XO_GROUP_DIGITS) {
             return false;
         }
     }
@@ -214,7 +212,7 @@ static bool has_ambiguous_mark(const xo_quantity *quantity, const char *text, xo
     }
     return marks == XO_EITHER_MARK && quantity->has_mark && point && !quantity->scaled &&
            !quantity->percent && !quantity->fraction &&
-           (quantity->money || (strlen(point) > GROUP_DIGITS && point[GROUP_DIGITS] == '0'));
+           (quantity->money || (strlen(point) > XO_GROUP_DIGITS && point[XO_GROUP_DIGITS] == '0'));
 }
 
 bool xo_quantity_read_typed(xo_quantity *quantity, fmpq_t value, const char *text,

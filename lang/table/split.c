@@ -1,7 +1,9 @@
 #include "lang/table/split.h"
 
+#include "lang/table/quantity.h"
 #include "lang/text/scan.h"
 
+#include <assert.h>
 #include <csv.h>
 
 enum { LEAST_RULE_MARKS = 3 };
@@ -55,11 +57,6 @@ static xo_slice without_emphasis(xo_slice slice) {
     return slice;
 }
 
-static const char *keep(splitter *in, xo_slice slice) {
-    const size_t length = (size_t)(slice.end - slice.start);
-    return memcpy(xo_arena_take(&in->split->arena, length + 1), slice.start, length);
-}
-
 static bool splits_at_spaces(char separator) {
     return separator == ' ' || separator == XO_ALIGNED;
 }
@@ -83,12 +80,14 @@ static void take_plain_cell(splitter *in) {
     }
     slice.end = in->at;
     slice = separator == '|' ? without_emphasis(trimmed(slice)) : trimmed(slice);
-    *XO_PUSH(in->cells) = (xo_data_cell){keep(in, slice), span_of(in, slice)};
+    *XO_PUSH(in->cells) =
+        (xo_data_cell){xo_slice_keep(slice, &in->split->arena), span_of(in, slice)};
 }
 
 static void receive_cell(void *bytes, size_t length, void *data) {
     splitter *in = data;
-    in->unquoted = keep(in, trimmed((xo_slice){bytes, (const char *)bytes + length}));
+    in->unquoted =
+        xo_slice_keep(trimmed((xo_slice){bytes, (const char *)bytes + length}), &in->split->arena);
 }
 
 /* Feeds libcsv a byte at a time, to learn where the cell ends or stops being a quoted one. */
@@ -187,12 +186,12 @@ bool xo_split_source(xo_split *split, const xo_source *source, char separator, s
     split->separator = separator;
     splitter in = {.split = split, .source = source, .at = source->text, .ctx = ctx};
     if (xo_declared_separator(source)) {
-        in.at = strchrnul(in.at, '\n');
+        in.at += strcspn(in.at, "\n");
     }
     bool ok = true;
     while (ok && *in.at && split->rows.count < most_rows) {
         if (is_decoration(in.at)) {
-            in.at = strchrnul(in.at, '\n');
+            in.at += strcspn(in.at, "\n");
         } else {
             ok = take_row(&in) && xo_work(ctx, 1);
         }
@@ -214,6 +213,7 @@ xo_data_cell xo_row_cell(const xo_data_row *row, size_t position) {
 }
 
 xo_data_cell xo_row_first_filled(const xo_data_row *row) {
+    assert(row->filled > 0);
     const xo_data_cell *cell = row->cells;
     while (!*cell->text) {
         cell++;
@@ -235,4 +235,47 @@ bool xo_row_is_comment(const xo_data_row *row) {
     const char *at = row->span.source->text + row->span.offset;
     return at[0] == '#' && (row->span.length == 1 || at[1] == '#' ||
                             (at[1] == ' ' && !xo_is_digit(xo_peek(xo_after_spaces(at + 1)))));
+}
+
+size_t xo_row_count_numbers(const xo_data_row *row) {
+    size_t count = 0;
+    for (size_t i = 0; i < row->count; i++) {
+        count += xo_quantity_marks(row->cells[i].text) != 0;
+    }
+    return count;
+}
+
+/* The headings "100 spins" and "5%" are numbers, but not of the form of a 0.3 below them. */
+static bool same_form(const char *text, const char *other) {
+    xo_context trial;
+    xo_context_init(&trial);
+    fmpq_t value;
+    fmpq_init(value);
+    xo_quantity a;
+    xo_quantity b;
+    const bool first = xo_quantity_read(&a, value, text, xo_quantity_marks(text), &trial);
+    const bool second = xo_quantity_read(&b, value, other, xo_quantity_marks(other), &trial);
+    fmpq_clear(value);
+    return first == second &&
+           (!first || (a.percent == b.percent && !a.unit.start == !b.unit.start));
+}
+
+bool xo_rows_alike(const xo_data_row *row, const xo_data_row *other) {
+    bool alike = row->filled == other->filled && xo_row_count_numbers(row) > 0;
+    for (size_t i = 0; alike && i < row->count; i++) {
+        const char *text = row->cells[i].text;
+        const char *below = xo_row_cell(other, i).text;
+        alike = !*text == !*below && same_form(text, below);
+    }
+    return alike;
+}
+
+bool xo_row_is_prose(const xo_data_row *row) {
+    const char *text = row->span.source->text + row->span.offset;
+    for (size_t i = 1; i < row->span.length; i++) {
+        if (text[i - 1] == ',' && text[i] == ' ') {
+            return true;
+        }
+    }
+    return false;
 }

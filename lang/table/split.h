@@ -1,14 +1,19 @@
-/* Cutting a source into rows of cells. */
+/* Cutting a source into rows of cells, and what a row shows by itself. */
 #ifndef XO_LANG_TABLE_SPLIT_H
 #define XO_LANG_TABLE_SPLIT_H
 
-#include "lang/table/layout.h"
+#include "lang/text/source.h"
 
 /* A separator is its own character, or one of these. */
 enum {
     XO_WHOLE_LINES = '\n',
     XO_ALIGNED = '\r', /* two or more spaces */
 };
+
+typedef struct {
+    const char *text; /* without its quotes and the spaces around it */
+    xo_span span;     /* likewise; of length 0 for an empty cell */
+} xo_data_cell;
 
 typedef struct {
     const xo_data_cell *cells;
@@ -38,5 +43,13 @@ xo_data_cell xo_row_cell(const xo_data_row *row, size_t position);
 xo_data_cell xo_row_first_filled(const xo_data_row *row);
 bool xo_row_has_digit(const xo_data_row *row);
 bool xo_row_is_comment(const xo_data_row *row);
+
+size_t xo_row_count_numbers(const xo_data_row *row);
+
+/* Whether a comma and a space stand in the row, as they do in a sentence. */
+bool xo_row_is_prose(const xo_data_row *row);
+
+/* Whether the rows fill the same cells, with numbers in the same ones and in at least one. */
+bool xo_rows_alike(const xo_data_row *row, const xo_data_row *other);
 
 #endif

@@ -1,233 +1,44 @@
-/* Reading a table, and telling its rows of data from the rest. */
+/* A table that has been read: its cells, the names of its columns, and its ranges of places. */
 #include "lang/table/table.h"
 
-#include "lang/table/parts.h"
+#include "exact/limits.h"
+#include "exact/text.h"
+#include "lang/text/scan.h"
+#include "lang/text/suggest.h"
+#include "lang/text/unicode.h"
 
-static const char *const AVERAGE_WORDS[] = {"average", "avg", "平均", NULL};
-static const char *const TOTAL_WORDS[] = {"total", "totals", "grand total", "subtotal", "sum",
-                                          "summe", "gesamt", "totale",      "totaal",   "合計",
-                                          "総計",  "小計",   "計",          NULL};
+#include <assert.h>
+#include <stdlib.h>
+#include <utf8proc.h>
 
-static const char *const UNIT_WORDS[] = {"unit", "units", "単位", NULL};
-
-typedef enum { NO_TOTAL, PERHAPS_TOTAL, TOTAL } total_kind;
-
-static size_t count_words(const xo_data_row *row) {
-    size_t count = 0;
-    for (size_t i = 0; i < row->count; i++) {
-        const char *text = row->cells[i].text;
-        count += strlen(text) > strlen("—") && !xo_quantity_marks(text);
-    }
-    return count;
-}
-
-/* Not the start of a name such as Summer or Sum41. */
-static bool take_label(const char **at, const char *const *words) {
-    for (; *words; words++) {
-        const char *next = *at;
-        if (xo_take_word(&next, *words) && !xo_is_digit(*next) && *next != '_') {
-            *at = next;
-            return true;
+char *xo_key_of(const char *text, xo_key_kind kind) {
+    /* Folding takes quadratic time on a run of accents, and so long a text is no name. */
+    const bool name = strnlen(text, XO_MOST_NAME_BYTES + 1) <= XO_MOST_NAME_BYTES;
+    uint8_t *folded = name ? utf8proc_NFKC_Casefold((const uint8_t *)text) : NULL;
+    xo_text key = {0};
+    int depth = 0;
+    for (const char *at = (const char *)folded; at && *at;) {
+        const xo_character character = xo_character_at(at);
+        const utf8proc_category_t category = utf8proc_category(character.code);
+        const bool in_word = category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_NO;
+        depth += (category == UTF8PROC_CATEGORY_PS) - (category == UTF8PROC_CATEGORY_PE);
+        if (kind != XO_NO_SPACES ? in_word && (depth <= 0 || kind != XO_NO_UNIT)
+                                 : *at != ' ' && *at != '.') {
+            xo_text_append(&key, at, character.length);
         }
+        at += character.length;
     }
-    return false;
-}
-
-/* A row with no gaps may be data if it is called "Total guard", or has words in other cells. */
-static total_kind total_kind_of(xo_data_total *total, size_t usual_cells) {
-    const xo_data_row *row = &total->row;
-    const char *at = xo_row_first_filled(row).text;
-    total->average = take_label(&at, AVERAGE_WORDS);
-    if (!total->average && !take_label(&at, TOTAL_WORDS)) {
-        return NO_TOTAL;
-    }
-    total->rest = at = xo_after_spaces(at);
-    const bool label = (!*at || xo_take(&at, ":") || xo_take(&at, "(")) && count_words(row) <= 1;
-    return label || row->filled < usual_cells || row->filled == 1 ? TOTAL : PERHAPS_TOTAL;
-}
-
-static bool repeats_header(const xo_data_table *table, const xo_data_row *row) {
-    bool same = table->header.count > 0;
-    for (size_t i = 0; same && i < table->field_count; i++) {
-        const size_t position = table->fields[i].position;
-        same = position == XO_NO_POSITION ||
-               xo_data_is(xo_row_cell(row, position), table->header.cells[position].text);
-    }
-    return same;
-}
-
-/* With one required column, an empty cell is more likely a number that was left out. */
-static bool holds_only_remarks(const xo_data_table *table, const xo_data_row *row) {
-    size_t required = 0;
-    for (size_t i = 0; i < table->field_count; i++) {
-        if (*xo_row_cell(row, table->fields[i].position).text) {
-            return false;
-        }
-        required += !table->fields[i].optional;
-    }
-    return table->header.count > 0 && required > 1 && row->count > 1;
-}
-
-static bool opens_unit(xo_data_cell cell) {
-    const int32_t code = xo_peek(cell.text);
-    return code == '%' || code == '(' || code == '[' || xo_is_currency(code);
-}
-
-/* A row with a name of its own, such as Ann,(none), is data. */
-static bool holds_units(const xo_data_table *table, size_t index) {
-    const xo_data_row *row = table->split.rows.items + index;
-    if (table->header.count == 0 || index + 1 == table->split.rows.count ||
-        xo_row_count_numbers(row + 1) == 0) {
-        return false;
-    }
-    bool units = *table->header.cells->text && !*row->cells->text;
-    for (size_t i = 0; i < row->count; i++) {
-        const char *text = row->cells[i].text;
-        const char *digits = text + strcspn(text, "0123456789");
-        const bool thousands = strncmp(digits, "000", 3) == 0; /* as in ($000) */
-        if (xo_starts_numeral(text) || (*digits && !thousands)) {
-            return false;
-        }
-        units = units || opens_unit(row->cells[i]) || (i == 0 && strcmp(text, "-") == 0);
-    }
-    const xo_data_cell label = *row->cells;
-    return units &&
-           (!label.text[strspn(label.text, "-")] || opens_unit(label) ||
-            xo_starts_with_any(label.text, UNIT_WORDS) || xo_quantity_marks(row[1].cells->text));
-}
-
-/* Where rows have any names, "# of hits,5,9" is as likely data as a row that is turned off. */
-static bool check_note(const xo_data_table *table, const xo_data_row *row, xo_context *ctx) {
-    const bool like_data = table->fields->keys[0] && table->split.separator != ' ' &&
-                           row->count >= table->field_count && xo_row_count_numbers(row) > 0 &&
-                           (!xo_row_is_prose(row) || xo_row_is_prose(&table->header)) &&
-                           row->cells->text[0] && row->cells->text[1] != '#';
-    return !like_data || xo_fail_at(ctx, row->span, "this row may be a note or data") ||
-           xo_cure(ctx, "start it with ## to skip it; if it is data, take the # away");
-}
-
-static void set_aside(xo_data_table *table, const xo_data_row *row) {
-    if (xo_row_has_digit(row)) {
-        *XO_PUSH(table->asides) = row->span;
-    }
-}
-
-static bool skip_titles(xo_data_table *table, size_t first, xo_context *ctx) {
-    const size_t titles = first - (table->header.count > 0);
-    bool ok = true;
-    for (size_t i = 0; ok && i < titles; i++) {
-        const xo_data_row *row = table->split.rows.items + i;
-        set_aside(table, row);
-        ok = xo_row_is_comment(row) || xo_check_title_scale(table, row, ctx);
-    }
-    return ok;
-}
-
-static bool keep_data(xo_data_table *table, size_t first, xo_context *ctx) {
-    xo_data_row *rows = table->split.rows.items;
-    xo_span total = {0};
-    size_t kept = 0;
-    total_kind kind = NO_TOTAL;
-    for (size_t i = first; i < table->split.rows.count; i++) {
-        const xo_data_row row = rows[i];
-        if (repeats_header(table, &row)) {
-            continue;
-        }
-        if (xo_row_is_comment(&row) || holds_only_remarks(table, &row)) {
-            if (table->field_count > 0 && xo_row_is_comment(&row) &&
-                !check_note(table, &row, ctx)) {
-                return false;
-            }
-            set_aside(table, &row);
-            continue;
-        }
-        xo_data_total summary = {.row = row};
-        kind = total_kind_of(&summary, kept > 0 ? rows[kept - 1].filled : 0);
-        if (kind == TOTAL) {
-            total = row.span;
-            *XO_PUSH(table->totals) = summary;
-        } else if (total.source) {
-            return xo_fail_at(ctx, total, "this row looks like a total, but more rows follow it") ||
-                   xo_cure(ctx, "remove it or them; if it is data, give it another name");
-        } else if (i == first && holds_units(table, i)) {
-            table->units = row;
-        } else {
-            rows[kept++] = row;
-        }
-    }
-    table->split.rows.count = kept;
-    return kind != PERHAPS_TOTAL || kept == 0 ||
-           xo_fail_at(ctx, rows[kept - 1].span, "this last row may be a total or data") ||
-           xo_cure(ctx, "remove it; if it is data, move it up or give it another name");
-}
-
-static bool check_limit(const xo_data_table *table, size_t most, const xo_data_layout *layout,
-                        xo_context *ctx) {
-    return most == 0 || table->split.rows.count <= most ||
-           xo_fail(ctx, XO_LIMIT, "the table is past the limit of %zu rows", layout->most_rows) ||
-           xo_at(ctx, table->split.rows.items[most].span);
-}
-
-bool xo_split_all(xo_data_table *table, const xo_source *source, char separator,
-                  const xo_data_layout *layout, xo_context *ctx) {
-    const size_t with_notes = 2 * layout->most_rows;
-    return xo_split_source(&table->split, source, separator, with_notes ? with_notes + 1 : SIZE_MAX,
-                           ctx) &&
-           check_limit(table, with_notes, layout, ctx);
-}
-
-static bool read_rows(xo_data_table *table, const xo_source *source, const xo_data_layout *layout,
-                      xo_context *ctx) {
-    size_t first = 0;
-    if (!(layout->count > 0 ? xo_read_header : xo_read_own_header)(table, &first, source, layout,
-                                                                   ctx)) {
-        return false;
-    }
-    const bool headless = table->header.count == 0;
-    if ((headless && layout->count > 0 && !xo_read_headless(table, &first, source, layout, ctx)) ||
-        !skip_titles(table, first, ctx) || !keep_data(table, first, ctx) ||
-        !check_limit(table, layout->most_rows, layout, ctx)) {
-        return false;
-    }
-    if (table->split.rows.count == 0 || table->field_count == 0) {
-        const xo_span start = {source, 0, 0};
-        return xo_fail_at(ctx, headless ? start : table->header.span,
-                          "the table has no rows of data") ||
-               xo_cure(ctx, "check that the file was saved with its rows");
-    }
-    const bool one_column = table->header.count <= 1 && table->split.rows.items->count == 1;
-    if (one_column && layout->count > 1 && !xo_check_one_column(table, ctx)) {
-        return false;
-    }
-    return headless ? xo_place_by_order(table, ctx)
-                    : xo_check_widths(table, ctx) &&
-                          (layout->count == 0 || xo_place_unnamed(table, ctx));
-}
-
-xo_data_table *xo_data_read(const xo_source *source, const xo_data_layout *layout,
-                            xo_context *ctx) {
-    xo_data_table *table = XO_NEW(xo_data_table, 1);
-    table->fields = XO_NEW(xo_data_field, layout->count);
-    table->field_count = layout->count;
-    table->two_way = layout->two_way;
-    table->evidence = XO_NEW(xo_evidence, 1);
-    for (size_t i = 0; i < layout->count; i++) {
-        const xo_data_column *column = layout->columns + i;
-        table->fields[i] = (xo_data_field){column->name, XO_NO_POSITION,       column->optional,
-                                           column->kind, column->by_name_only, {0}};
-    }
-    if (!read_rows(table, source, layout, ctx)) {
-        xo_data_free(table);
-        return NULL;
-    }
-    return table;
+    free(folded);
+    /* A name such as # has nothing else to go by. */
+    xo_text_add(&key, key.length > 0 ? "" : text);
+    return xo_text_take(&key);
 }
 
 void xo_data_free(xo_data_table *table) {
     if (table) {
         xo_split_clear(&table->split);
         xo_free(table->totals.items);
-        xo_free(table->asides.items);
+        xo_free(table->skipped.items);
         for (size_t i = 0; i < table->field_count * XO_KEY_KINDS; i++) {
             xo_free(table->fields[i / XO_KEY_KINDS].keys[i % XO_KEY_KINDS]);
         }
@@ -242,6 +53,7 @@ size_t xo_data_rows(const xo_data_table *table) {
 }
 
 bool xo_data_has(const xo_data_table *table, size_t column) {
+    assert(column < table->field_count);
     return table->fields[column].position != XO_NO_POSITION;
 }
 
@@ -251,10 +63,12 @@ size_t xo_data_totals(const xo_data_table *table) {
 
 static const xo_data_row *row_at(const xo_data_table *table, size_t row) {
     const size_t rows = xo_data_rows(table);
+    assert(row < rows + table->totals.count);
     return row < rows ? table->split.rows.items + row : &table->totals.items[row - rows].row;
 }
 
 bool xo_data_is_average(const xo_data_table *table, size_t row) {
+    assert(row >= xo_data_rows(table));
     return table->totals.items[row - xo_data_rows(table)].average;
 }
 
@@ -267,9 +81,9 @@ xo_span xo_data_row_span(const xo_data_table *table, size_t row) {
     return row_at(table, row)->span;
 }
 
-const xo_span *xo_data_asides(size_t *count, const xo_data_table *table) {
-    *count = table->asides.count;
-    return table->asides.items;
+const xo_span *xo_data_skipped(size_t *count, const xo_data_table *table) {
+    *count = table->skipped.count;
+    return table->skipped.items;
 }
 
 xo_data_cell xo_data_at(const xo_data_table *table, size_t row, size_t column) {
@@ -285,4 +99,170 @@ bool xo_data_is(xo_data_cell cell, const char *word) {
     xo_free(first);
     xo_free(second);
     return same;
+}
+
+xo_data_field *xo_field_of_kind(const xo_data_table *table, xo_data_kind kind) {
+    for (size_t i = 0; i < table->field_count; i++) {
+        if (table->fields[i].kind == kind) {
+            return table->fields + i;
+        }
+    }
+    return NULL;
+}
+
+size_t xo_data_columns(const xo_data_table *table) {
+    return table->field_count;
+}
+
+xo_data_cell xo_data_heading(const xo_data_table *table, size_t column) {
+    return xo_row_cell(&table->header, table->fields[column].position);
+}
+
+bool xo_resembles(xo_data_cell cell, const xo_data_column *column) {
+    char *key = xo_key_of(cell.text, XO_NO_UNIT);
+    xo_suggestion suggestion = {.typed = key};
+    xo_suggestion_offer(&suggestion, column->name);
+    for (const char *const *alias = column->aliases; alias && *alias; alias++) {
+        xo_suggestion_offer(&suggestion, *alias);
+    }
+    const bool near = *key && (suggestion.best || strstr(key, column->name));
+    xo_free(key);
+    return near;
+}
+
+static bool refuse_name(const xo_data_table *table, const char *name, xo_context *ctx) {
+    char *typed = xo_key_of(name, XO_NO_UNIT);
+    xo_text names = {0};
+    const char *nearest = NULL;
+    for (size_t i = 0; i < table->field_count && names.length < XO_MESSAGE_BYTES / 2; i++) {
+        const char *heading = table->fields[i].name;
+        const xo_data_column column = {.name = typed};
+        nearest = !nearest && xo_resembles(table->header.cells[i], &column) ? heading : nearest;
+        xo_text_format(&names, "%s'%.60s'", i > 0 ? ", " : "", heading);
+    }
+    xo_failure_set(ctx, XO_INVALID, 0, "%s has no column '%.60s'", table->header.span.source->name,
+                   name);
+    if (nearest) {
+        xo_failure_set_cure(ctx, "did you mean '%.60s'?", nearest);
+    } else {
+        xo_failure_set_cure(ctx, "its header has %s", xo_text_string(&names));
+    }
+    xo_text_clear(&names);
+    xo_free(typed);
+    return false;
+}
+
+bool xo_data_find(size_t *column, const xo_data_table *table, const char *name, xo_context *ctx) {
+    const size_t none = table->field_count;
+    *column = none;
+    /* A unit may be left out of the name, but one that is given must be the column's. */
+    for (xo_key_kind kind = XO_NO_SPACES; *column == none && kind <= XO_NO_UNIT; kind++) {
+        char *wanted = xo_key_of(name, kind == XO_NO_UNIT ? XO_NO_PUNCTUATION : kind);
+        size_t rival = none;
+        for (size_t i = 0; i < table->field_count; i++) {
+            if (strcmp(table->fields[i].keys[kind], wanted) == 0) {
+                *(*column == none ? column : &rival) = i;
+            }
+        }
+        xo_free(wanted);
+        if (rival != none) {
+            return xo_fail(ctx, XO_INVALID, "both '%.60s' and '%.60s' could be the column '%.60s'",
+                           table->fields[*column].name, table->fields[rival].name, name) ||
+                   xo_cure(ctx, "name it in full, with its unit, or rename one of the two");
+        }
+    }
+    return *column != none || refuse_name(table, name, ctx);
+}
+
+enum { MOST_END = 1000000000 };
+
+static const char *const BEFORE[] = {"+", "#", "level", "lvl", "lv.", "lv", NULL};
+static const char *const AFTER[] = {"st", "nd", "rd", "th", "位", "º", NULL};
+static const char *const BETWEEN[] = {"-",  "–",   "—",  "‐", "‑",  "ー", "~",
+                                      "〜", "...", "..", "…", "to", NULL};
+
+/* Appends the digits to a value that stops growing once past MOST_END, and counts them. */
+static size_t take_digits(slong *value, const char **at) {
+    size_t count = 0;
+    for (; xo_is_digit(xo_peek(*at)); count++) {
+        *value = *value > MOST_END ? *value : *value * 10 + (xo_peek(*at) - '0');
+        *at += xo_character_at(*at).length;
+    }
+    return count;
+}
+
+/* Takes the ,000 of 1,000. */
+static bool take_group(slong *value, const char **at) {
+    const char *next = *at;
+    slong longer = *value;
+    if (longer == 0 || !xo_take(&next, ",") || take_digits(&longer, &next) != XO_GROUP_DIGITS) {
+        return false;
+    }
+    *value = longer;
+    *at = next;
+    return true;
+}
+
+static bool take_end(slong *value, const char **at) {
+    static const char *const no_decimals[] = {".00", ",00", ".0", ",0", NULL};
+    xo_take_any(at, BEFORE);
+    *at = xo_after_spaces(*at);
+    *value = 0;
+    if (take_digits(value, at) == 0) {
+        return false;
+    }
+    while (take_group(value, at)) {
+    }
+    if (!xo_take_any(at, AFTER) && !xo_take_any(at, no_decimals) && strncmp(*at, "..", 2) != 0) {
+        xo_take(at, ".");
+    }
+    *at = xo_after_spaces(*at);
+    xo_take_any(at, (const char *const[]){"places", "place", NULL});
+    xo_take_any(at, (const char *const[]){":", ")", NULL});
+    *at = xo_after_spaces(*at);
+    return true;
+}
+
+bool xo_data_range_read(xo_data_range *range, xo_data_cell cell, xo_context *ctx) {
+    const char *at = cell.text;
+    bool ok = take_end(&range->first, &at);
+    range->last = ok ? range->first : 0;
+    if (ok && xo_take_any(&at, BETWEEN)) {
+        at = xo_after_spaces(at);
+        ok = take_end(&range->last, &at);
+    }
+    if (!ok || *at) {
+        return xo_fail_at(ctx, cell.span, "'%.60s' is not a whole number or a range", cell.text) ||
+               xo_cure(ctx, "write it as in 5 or 0-11; if a spreadsheet turns a range into a "
+                            "date, write 0..11");
+    }
+    if (FLINT_MAX(range->first, range->last) > MOST_END) {
+        return xo_fail(ctx, XO_LIMIT, "'%.60s' is past the limit of %d", cell.text, MOST_END) ||
+               xo_at(ctx, cell.span);
+    }
+    return range->first <= range->last ||
+           xo_fail_at(ctx, cell.span, "the range '%.60s' runs backward", cell.text) ||
+           xo_cure(ctx, "write %ld-%ld", range->last, range->first);
+}
+
+bool xo_data_places(xo_data_range *range, const xo_data_table *table, size_t row, xo_context *ctx) {
+    const xo_data_row *cells = table->split.rows.items + row;
+    const xo_data_field *ends = xo_field_of_kind(table, XO_DATA_RANGE_ENDS);
+    const xo_data_cell end = xo_row_cell(cells, ends ? ends->position : XO_NO_POSITION);
+    if (!xo_data_range_read(
+            range, xo_row_cell(cells, xo_field_of_kind(table, XO_DATA_RANGES)->position), ctx)) {
+        return false;
+    }
+    if (!*end.text) {
+        return true;
+    }
+    xo_data_range last;
+    if (!xo_data_range_read(&last, end, ctx)) {
+        return false;
+    }
+    const bool fits =
+        range->first == range->last && last.first == last.last && last.last >= range->first;
+    range->last = last.last;
+    return fits || xo_fail_at(ctx, end.span, "'%.60s' does not end this row's places", end.text) ||
+           xo_cure(ctx, "give the first place and then the last, or both in one cell as in 10-12");
 }
