@@ -3,8 +3,7 @@
 #include "cli/commands/poker_options.h"
 #include "cli/request/values.h"
 #include "lang/poker/allin_report.h"
-#include "lang/poker/pot_report.h"
-#include "lang/poker/showdowns.h"
+#include "lang/poker/seats.h"
 #include "models/icm/deal.h"
 
 enum { FULL_TABLE = 10 };

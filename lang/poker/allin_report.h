@@ -1,4 +1,4 @@
-/* The report of `exactodds allin` on a hand. */
+/* The reports of `exactodds allin`: on a hand, and on pot odds alone. */
 #ifndef XO_LANG_POKER_ALLIN_REPORT_H
 #define XO_LANG_POKER_ALLIN_REPORT_H
 
@@ -15,5 +15,20 @@ typedef struct {
 
 /* Fills an empty report. */
 bool xo_report_allin(xo_report *report, const xo_allin_question *question, xo_context *ctx);
+
+/* What is not given is NULL. The bounty is cash when `chips` are `worth` so much, and else chips.
+ */
+typedef struct {
+    const xo_number *call;
+    const xo_number *pot;
+    const xo_number *bounty;
+    const xo_number *progressive;
+    const xo_number *chips;
+    const xo_number *worth;
+    xo_goal goal;
+} xo_pot_question;
+
+/* Fills an empty report. */
+bool xo_report_pot_odds(xo_report *report, const xo_pot_question *question, xo_context *ctx);
 
 #endif

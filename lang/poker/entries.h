@@ -47,9 +47,6 @@ bool xo_entries_check(size_t *count, const xo_entries *entries, const char *what
 /* The `count` amounts with their repeats, and 50 for 50%. For xo_numbers_free. */
 xo_number *xo_entries_numbers(const xo_entries *entries, size_t count);
 
-/* 5000,3000 or 50k 1.2M or Ann=5,000,Bob=3,000 or 1x100000,10x5000. */
-bool xo_list_read(xo_entries *entries, const char *text, xo_context *ctx);
-
 /* Whether the text ends as stacks.csv does, or has a folder in it. */
 bool xo_looks_like_path(const char *text);
 

@@ -24,16 +24,4 @@ bool xo_report_bubble(xo_report *report, const xo_icm_question *question, xo_con
 bool xo_report_deal(xo_report *report, const xo_icm_question *question, const xo_number *held,
                     xo_context *ctx);
 
-/* The positions of the seated players. Release with xo_free(seats.items). */
-typedef XO_ARRAY(size_t) xo_seats;
-xo_seats xo_icm_seats(const xo_icm_question *question);
-
-/* A cell for an exact amount that was given, with no more decimals than it has. */
-void xo_table_add_given(xo_table *table, const xo_number *amount, xo_context *ctx);
-
-/* Settles the attempt, which fills the cells of the tables that are still blank, and moves them
- * into the report. What stays open is a problem of a result with that name. */
-bool xo_settle_tables(xo_report *report, const char *name, xo_table *tables, size_t count,
-                      xo_attempt attempt, void *job, xo_grid grid, xo_context *ctx);
-
 #endif

@@ -1,11 +1,36 @@
-/* Reading stacks, names and bounties. */
+/* A field and its players: their stacks, names and bounties. */
 #include "lang/poker/entries.h"
+#include "lang/poker/field.h"
 #include "lang/table/split.h"
 #include "lang/text/scan.h"
 
+#include <assert.h>
 #include <flint/fmpq_vec.h>
 #include <stdlib.h>
 #include <unistd.h>
+
+void xo_poker_field_init(xo_poker_field *field) {
+    *field = (xo_poker_field){0};
+    xo_number_init(&field->total_chips);
+    xo_number_init(&field->progressive_fraction);
+}
+
+void xo_poker_field_clear(xo_poker_field *field) {
+    for (size_t i = 0; field->names && i < field->players; i++) {
+        xo_free(field->names[i]);
+    }
+    xo_free((void *)field->names);
+    xo_numbers_free(field->stacks, field->players);
+    xo_numbers_free(field->bounties, field->bounties ? field->players : 0);
+    xo_numbers_free(field->prizes, field->places);
+    xo_number_clear(&field->total_chips);
+    xo_number_clear(&field->progressive_fraction);
+    xo_poker_field_init(field);
+}
+
+xo_tournament xo_poker_field_tournament(const xo_poker_field *field) {
+    return (xo_tournament){field->stacks, field->players, field->prizes, field->places};
+}
 
 static const char *const NAME_WORDS[] = {
     "player",      "players",      "names", "player name", "nickname",   "nick",
@@ -59,6 +84,7 @@ static bool has_labels(const xo_entries *entries) {
 
 /* There is an entry for each player. One with no name goes by number. */
 static void set_names(xo_poker_field *field, const xo_entries *entries) {
+    assert(entries->all.count == field->players);
     field->names = field->names ? field->names : XO_NEW(char *, field->players);
     for (size_t i = 0; i < field->players; i++) {
         xo_text name = {0};
