@@ -1,5 +1,5 @@
 /* The audit command: a verdict for each cell of a published table. */
-#include "lang/audit/audit.h"
+#include "lang/audit.h"
 
 #include "cli/commands/commands.h"
 #include "cli/request/values.h"

@@ -1,8 +1,8 @@
 /* The command for gear refinement. */
+#include "lang/refine.h"
 #include "cli/commands/commands.h"
 #include "cli/request/values.h"
-#include "lang/refine/methods.h"
-#include "lang/refine/summary.h"
+#include "lang/table/ladder.h"
 #include "lang/table/quantity.h"
 
 static const xo_option from_option = {

@@ -1,7 +1,7 @@
 #include "lang/builtins/catalogue.h"
 
 #include "lang/machine/machine.h"
-#include "lang/refine/methods.h"
+#include "lang/table/ladder.h"
 #include "numeric/require.h"
 #include "proofs/witness/climb.h"
 

@@ -1,8 +1,8 @@
 /* The input is a data file, which every reader gets, and then two checks to audit it with. */
-#include "lang/audit/audit.h"
+#include "lang/audit.h"
 #include "lang/poker/field.h"
-#include "lang/refine/methods.h"
-#include "lang/refine/summary.h"
+#include "lang/refine.h"
+#include "lang/table/ladder.h"
 #include "tests/fuzz/support/fuzz.h"
 
 static const xo_poker_input FILE_INPUT = {.option = "file", .text = "-"};

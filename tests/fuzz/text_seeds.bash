@@ -51,7 +51,7 @@ END
 }
 
 figure_words() {
-    words_in lang/figure/*.c
+    words_in lang/figure/*.c lang/text/scan.c
 }
 
 table_seeds() {
@@ -70,7 +70,7 @@ END
 }
 
 table_words() {
-    words_in lang/table/*.c lang/figure/*.c lang/refine/methods.c lang/poker/*.c
+    words_in lang/table/*.c lang/figure/*.c lang/text/scan.c lang/poker/*.c
 }
 
 prism_seeds() {

@@ -1,12 +1,15 @@
-#include "lang/refine/summary.h"
+#include "lang/refine.h"
 
 #include "numeric/powers.h"
 #include "proofs/witness/chain.h"
 #include "proofs/witness/climb.h"
 
+#include <assert.h>
+
 enum { PER_CENT = 100, NAME_BYTES = 64 };
 
-/* The distribution of a climb that is past both takes far longer than all the other figures. */
+/* The distribution of the cost is left out when levels > FEW_LEVELS and levels * mean tries >
+ * MOST_LEVEL_TRIES, where it would take far longer than all the other figures. */
 enum { FEW_LEVELS = 32, MOST_LEVEL_TRIES = 2000000 };
 
 /* Unless more than the default digits are asked for, a bracket aims at three and settles for two.
@@ -256,6 +259,7 @@ static slong top_level(const xo_ladder *ladder) {
 
 bool xo_refine_summarise(xo_report *report, const xo_ladder *ladder,
                          const xo_refine_question *question, xo_context *ctx) {
+    assert(ladder->methods.count > 0);
     summary s = {.ladder = ladder,
                  .from = question->from == XO_LADDER_END ? ladder->lowest : question->from,
                  .to = question->to == XO_LADDER_END ? top_level(ladder) : question->to,

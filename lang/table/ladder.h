@@ -1,6 +1,6 @@
-/* Reading a table of refinement methods. */
-#ifndef XO_LANG_REFINE_METHODS_H
-#define XO_LANG_REFINE_METHODS_H
+/* Reading a table of refinement methods as a ladder. */
+#ifndef XO_LANG_TABLE_LADDER_H
+#define XO_LANG_TABLE_LADDER_H
 
 #include "lang/text/source.h"
 #include "models/refine.h"

@@ -1,12 +1,241 @@
-#include "lang/audit/audit.h"
+#include "lang/audit.h"
 
-#include "lang/audit/checks.h"
+#include "exact/stack.h"
+#include "lang/builtins/catalogue.h"
+#include "lang/code/dependence.h"
 #include "lang/figure/verdict.h"
+#include "lang/machine/dataset.h"
 #include "lang/machine/machine.h"
+#include "lang/sheet/parse.h"
 #include "lang/statements/claim.h"
 #include "lang/table/quantity.h"
 
+#include <assert.h>
 #include <stdlib.h>
+
+/* The column that stands for the variable across the top of a two-way table. */
+#define ACROSS SIZE_MAX
+
+/* A column's name in a formula, turned into a literal that each row fills in. */
+typedef struct {
+    xo_node *node;
+    size_t column;
+} check_input;
+
+/* Its formula is a function of the row number, so that no value is remembered from another row. */
+typedef struct {
+    xo_source source;
+    const char *name;
+    size_t column; /* not used in a two-way table */
+    uint32_t definition;
+    XO_ARRAY(check_input) inputs;
+    XO_ARRAY(size_t) needs; /* the earlier checks that it names */
+    size_t filled_for;      /* the count of the cell whose inputs it holds, or 0 */
+} column_check;
+
+typedef struct {
+    const xo_audit *audit;
+    xo_dataset *data;
+    column_check *all;
+    xo_number row_number;
+} check_list;
+
+typedef struct {
+    check_list *checks;
+    column_check *check;
+    xo_sheet *sheet;
+    XO_ARRAY(const char *) locals;
+    xo_context *ctx;
+} binder;
+
+static bool is_local(const binder *in, const char *name) {
+    for (size_t i = 0; i < in->locals.count; i++) {
+        if (strcmp(in->locals.items[i], name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool names_reward(const binder *in, const xo_node *call, size_t position) {
+    const bool named =
+        call->kind == XO_NODE_NAME && xo_sheet_definition(in->sheet, call->name) == XO_ABSENT;
+    const xo_builtin *builtin = named ? xo_catalogue_find(xo_builtins, call->name) : NULL;
+    const char *label = call->children[position]->label;
+    for (size_t i = 0; builtin && i < xo_builtin_parameter_count(builtin); i++) {
+        if (label ? strcmp(label, builtin->parameters[i].name) == 0 : i == position) {
+            return builtin->parameters[i].kind == XO_TAKES_REWARD;
+        }
+    }
+    return false;
+}
+
+static void bind_column(const binder *in, xo_node *node, size_t column) {
+    for (const column_check *earlier = in->check; earlier-- > in->checks->all;) {
+        if (earlier->column == column) {
+            xo_node *row_number = xo_node_new(in->sheet, XO_NODE_NUMBER, node->span, NULL, 0);
+            row_number->number = &in->checks->row_number;
+            node->children =
+                xo_node_new(in->sheet, XO_NODE_LIST, node->span, &row_number, 1)->children;
+            node->count = 1;
+            node->kind = XO_NODE_DEFINED;
+            node->index = earlier->definition;
+            *XO_PUSH(in->check->needs) = (size_t)(earlier - in->checks->all);
+            return;
+        }
+    }
+    node->kind = XO_NODE_NUMBER;
+    *XO_PUSH(in->check->inputs) = (check_input){node, column};
+}
+
+static bool bind_name(const binder *in, xo_node *node) {
+    const xo_audit *audit = in->checks->audit;
+    const xo_data_table *table = in->checks->data->table;
+    if (audit->down) {
+        const bool down = strcmp(node->name, audit->down) == 0;
+        if (down || strcmp(node->name, audit->across) == 0) {
+            bind_column(in, node, down ? 0 : ACROSS);
+        }
+        return true;
+    }
+    const bool known = xo_sheet_definition(in->sheet, node->name) != XO_ABSENT ||
+                       xo_catalogue_find(xo_builtins, node->name);
+    size_t column = 0;
+    if (!xo_data_find(&column, table, node->name, in->ctx)) {
+        return (known && column == xo_data_columns(table)) || xo_at(in->ctx, node->span);
+    }
+    if (column != in->check->column) {
+        bind_column(in, node, column);
+        return true;
+    }
+    return known || xo_fail_at(in->ctx, node->span, "this check uses the column that it checks") ||
+           xo_cure(in->ctx, "work it out from the other columns");
+}
+
+static bool bind_names(binder *in, xo_node *node) {
+    if (!xo_stack_has_room(in->ctx)) {
+        return xo_at(in->ctx, node->span);
+    }
+    if (node->kind == XO_NODE_NAME && !node->bracketed) {
+        return is_local(in, node->name) || bind_name(in, node);
+    }
+    const size_t outer = in->locals.count;
+    const bool loop = node->kind == XO_NODE_LOOP;
+    bool ok = true;
+    for (size_t i = loop; ok && i < node->count; i++) {
+        xo_node *child = node->children[i];
+        ok = !child || names_reward(in, node, i) || bind_names(in, child);
+        if (child && loop) {
+            *XO_PUSH(in->locals) = child->name;
+        }
+    }
+    ok = ok && (!loop || bind_names(in, node->children[0]));
+    in->locals.count = outer;
+    return ok;
+}
+
+/* The names of the definition and its parameter have spaces, so they clash with none of the
+ * sheet's. */
+static void define(column_check *check, xo_node *root, xo_sheet *sheet) {
+    xo_node *row_number = xo_node_new(sheet, XO_NODE_NAME, root->span, NULL, 0);
+    row_number->name = "row number";
+    xo_text name = {0};
+    xo_text_format(&name, "%s at row ", check->name);
+    check->definition = (uint32_t)sheet->definitions.count;
+    xo_sheet_define(
+        sheet,
+        &(xo_definition){.name = xo_sheet_keep(sheet, name.bytes, name.length),
+                         .span = root->span,
+                         .parameters =
+                             xo_node_new(sheet, XO_NODE_LIST, root->span, &row_number, 1)->children,
+                         .parameter_count = 1,
+                         .body.root = root,
+                         .used = true});
+    xo_text_clear(&name);
+}
+
+static bool parse_check(binder *in, const char *text) {
+    column_check *check = in->check;
+    xo_context *ctx = in->ctx;
+    text += strspn(text, " ");
+    const char *equals = strchr(text, '=');
+    if (!equals || equals == text || equals[1] == '=') {
+        return xo_fail(ctx, XO_INVALID, "the check '%.100s' is not COLUMN = FORMULA", text) ||
+               xo_cure(ctx, "write it as in: --check 'border = 250 * odds / balls'");
+    }
+    size_t length = (size_t)(equals - text);
+    while (text[length - 1] == ' ') {
+        length--;
+    }
+    check->name = xo_sheet_keep(in->sheet, text, length);
+    const char *formula = equals + 1 + strspn(equals + 1, " ");
+    if (!xo_source_from_text(&check->source, "--check", formula, strlen(formula), ctx) ||
+        !(in->checks->audit->down ||
+          xo_data_find(&check->column, in->checks->data->table, check->name, ctx)) ||
+        !xo_parse_shown(in->sheet, &check->source, ctx)) {
+        return false;
+    }
+    xo_node *root = in->sheet->statements.items[0].formula.root;
+    xo_sheet_drop_statements(in->sheet, 0);
+    const bool ok = bind_names(in, root);
+    define(check, root, in->sheet);
+    return ok;
+}
+
+/* Adds a definition to the sheet for each check, before its names are resolved. */
+static bool parse_checks(check_list *checks, xo_sheet *sheet, xo_context *ctx) {
+    binder in = {.checks = checks, .sheet = sheet, .ctx = ctx};
+    xo_sheet_drop_statements(sheet, 0);
+    bool ok = true;
+    for (size_t i = 0; ok && i < checks->audit->check_count; i++) {
+        in.check = checks->all + i;
+        ok = parse_check(&in, checks->audit->checks[i]);
+    }
+    xo_free(in.locals.items);
+    return ok;
+}
+
+static bool names_input(const check_list *checks, const char *name, xo_context *ctx) {
+    const xo_audit *audit = checks->audit;
+    if (audit->down) {
+        return strcmp(name, audit->down) == 0 || strcmp(name, audit->across) == 0;
+    }
+    size_t column = 0;
+    bool input = xo_data_find(&column, checks->data->table, name, ctx);
+    for (size_t i = 0; i < audit->check_count; i++) {
+        input = input && checks->all[i].column != column;
+    }
+    return input;
+}
+
+/* Refuses a formula that rests on a definition with the name of an input column. The sheet's names
+ * are resolved. */
+static bool require_one_reading(const check_list *checks, const xo_sheet *sheet, xo_context *ctx) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < sheet->definitions.count; i++) {
+        const xo_definition *value = &sheet->definitions.items[i];
+        if (value->is_state || value->parameter_count > 0 ||
+            !names_input(checks, value->name, ctx)) {
+            continue;
+        }
+        bool *rests = XO_NEW(bool, sheet->definitions.count);
+        rests[i] = true;
+        xo_mark_dependents(rests, sheet);
+        for (size_t j = 0; ok && j < checks->audit->check_count; j++) {
+            ok = !rests[checks->all[j].definition] ||
+                 xo_fail_at(ctx, value->span,
+                            "the check of %s rests on this %s, which the table's %s may or may not "
+                            "be meant to replace",
+                            checks->all[j].name, value->name, value->name) ||
+                 xo_cure(
+                     ctx,
+                     "to use the table's, pass %s on as an argument; to keep this one, rename it",
+                     value->name);
+        }
+        xo_free(rests);
+    }
+    return ok;
+}
 
 enum { MOST_LISTED = 20 };
 
@@ -18,7 +247,7 @@ typedef struct {
 } checked;
 
 typedef struct {
-    xo_checks checks;
+    check_list checks;
     const xo_goal *goal;
     xo_report *report;
     xo_evaluator *evaluator;
@@ -28,32 +257,32 @@ typedef struct {
     size_t row;
     int line;
     size_t cell;             /* counts those checked, from 1 */
-    xo_number *footing;      /* for each column, its cell in the row of totals being checked */
+    xo_number *total_inputs; /* for each column, its cell in the row of totals being checked */
     XO_ARRAY(int) unchecked; /* lines with figures that got no verdict */
     xo_arena arena;
 } audit_job;
 
 /* Once for each cell, however many of the checks that it rests on name this one. */
-static bool fill_inputs(const audit_job *job, xo_check *check, size_t column, xo_context *ctx) {
+static bool fill_inputs(const audit_job *job, column_check *check, size_t column, xo_context *ctx) {
     if (check->filled_for == job->cell) {
         return true;
     }
     check->filled_for = job->cell;
     const xo_data_table *table = job->checks.data->table;
     for (size_t i = 0; i < check->inputs.count; i++) {
-        const xo_check_input input = check->inputs.items[i];
-        if (input.column == XO_ACROSS) {
+        const check_input input = check->inputs.items[i];
+        if (input.column == ACROSS) {
             input.node->number = job->across + column;
             continue;
         }
         if (job->row >= xo_data_rows(table)) {
             input.node->kind = XO_NODE_NUMBER;
-            input.node->number = job->footing + input.column;
+            input.node->number = job->total_inputs + input.column;
             if (!xo_quantity_marks(xo_data_at(table, job->row, input.column).text)) {
                 return xo_fail(ctx, XO_INVALID, "the total lacks an input");
             }
-            if (!xo_data_number(job->footing[input.column].fraction, table, job->row, input.column,
-                                ctx)) {
+            if (!xo_data_number(job->total_inputs[input.column].fraction, table, job->row,
+                                input.column, ctx)) {
                 return false;
             }
             continue;
@@ -75,7 +304,7 @@ static bool fill_inputs(const audit_job *job, xo_check *check, size_t column, xo
 }
 
 /* Names the cell by its row's first one: "border (Sea Story)" or "border (rate 16, yen 4)". */
-static char *cell_name(const audit_job *job, const xo_check *check, size_t column) {
+static char *cell_name(const audit_job *job, const column_check *check, size_t column) {
     const xo_audit *audit = job->checks.audit;
     const xo_data_table *table = job->checks.data->table;
     const char *side = xo_data_at(table, job->row, 0).text;
@@ -119,14 +348,14 @@ static xo_figure *read_in_unit(audit_job *job, size_t column, xo_context *ctx) {
     xo_text whole = {0};
     const bool ok = xo_figure_write_in_unit(&whole, figure, unit.proportion, unit.power, ctx) ||
                     xo_at(ctx, cell);
-    *text =
-        memcpy(xo_arena_take(&job->arena, whole.length + 1), xo_text_string(&whole), whole.length);
+    const char *start = xo_text_string(&whole);
+    *text = xo_slice_keep((xo_slice){start, start + whole.length}, &job->arena);
     xo_text_clear(&whole);
     xo_figure_free(figure);
     return ok ? read_figure(*text, cell, ctx) : NULL;
 }
 
-static const xo_formula *formula_of(const audit_job *job, const xo_check *check) {
+static const xo_formula *formula_of(const audit_job *job, const column_check *check) {
     return &job->evaluator->sheet->definitions.items[check->definition].body;
 }
 
@@ -154,10 +383,10 @@ static bool add_claim(audit_job *job, const char *name, const xo_formula *formul
 static void go_to_row(audit_job *job, size_t row) {
     job->row = row;
     job->cell++;
-    xo_number_set_si(&job->checks.turn, (slong)row + 1);
+    xo_number_set_si(&job->checks.row_number, (slong)row + 1);
 }
 
-static bool check_cell(xo_figure *figure, audit_job *job, xo_check *check, size_t column) {
+static bool check_cell(xo_figure *figure, audit_job *job, column_check *check, size_t column) {
     xo_context *ctx = job->evaluator->ctx;
     checked *read = job->columns + column;
     go_to_row(job, job->row);
@@ -185,7 +414,7 @@ typedef enum { FROM_TRUE_VALUES, FROM_PRINTED, FROM_FORMULA } total_origin;
 
 typedef struct {
     audit_job *audit;
-    xo_check *check;
+    column_check *check;
     size_t column;
     size_t row;
     const xo_figure *figure;
@@ -249,7 +478,7 @@ static bool try_origin(total_job *total, total_origin origin, xo_context *ctx) {
 }
 
 /* A total that no origin explains is judged against the true values. */
-static bool check_total(xo_figure *figure, audit_job *job, xo_check *check, size_t column) {
+static bool check_total(xo_figure *figure, audit_job *job, column_check *check, size_t column) {
     static const char *const origins[] = {[FROM_TRUE_VALUES] = "",
                                           [FROM_PRINTED] = ", from the printed figures",
                                           [FROM_FORMULA] = ", by the formula"};
@@ -280,17 +509,17 @@ static bool check_total(xo_figure *figure, audit_job *job, xo_check *check, size
 }
 
 /* A two-way table has its one check in every column but the first. */
-static size_t checked_count(const xo_checks *checks) {
+static size_t checked_count(const check_list *checks) {
     return checks->audit->down ? xo_data_columns(checks->data->table) - 1
                                : checks->audit->check_count;
 }
 
-static size_t checked_column(const xo_checks *checks, size_t index) {
+static size_t checked_column(const check_list *checks, size_t index) {
     return checks->audit->down ? index + 1 : checks->all[index].column;
 }
 
 static bool check_row(audit_job *job) {
-    xo_checks *checks = &job->checks;
+    check_list *checks = &job->checks;
     const size_t count = checked_count(checks);
     xo_figure **figures = XO_NEW(xo_figure *, count);
     const xo_data_table *table = checks->data->table;
@@ -400,10 +629,10 @@ static bool holds_figures(const xo_dataset *data, size_t column) {
 }
 
 static void list_unchecked_columns(const audit_job *job, const xo_context *ctx) {
-    const xo_checks *checks = &job->checks;
+    const check_list *checks = &job->checks;
     const size_t columns = xo_data_columns(checks->data->table);
     bool *inputs = XO_NEW(bool, columns);
-    for (const xo_check *check = checks->all; check < checks->all + checks->audit->check_count;
+    for (const column_check *check = checks->all; check < checks->all + checks->audit->check_count;
          check++) {
         for (size_t i = 0; !checks->audit->down && i < check->inputs.count; i++) {
             inputs[check->inputs.items[i].column] = true;
@@ -428,12 +657,12 @@ static bool run_checks(void *data, xo_evaluator *evaluator) {
     job->evaluator = evaluator;
     job->columns = XO_ARENA_NEW(&job->arena, checked, columns);
     job->across = xo_numbers_new(columns);
-    job->footing = xo_numbers_new(columns);
+    job->total_inputs = xo_numbers_new(columns);
     for (size_t i = 0; i < columns; i++) {
         xo_number_init(&job->columns[i].printed_sum);
     }
     xo_printed_init(&job->printed, evaluator->sheet);
-    bool ok = xo_checks_require_one_reading(&job->checks, evaluator->sheet, evaluator->ctx);
+    bool ok = require_one_reading(&job->checks, evaluator->sheet, evaluator->ctx);
     for (size_t i = 0; ok && i < checked_count(&job->checks); i++) {
         ok = read_checked(job, checked_column(&job->checks, i), evaluator->ctx);
     }
@@ -446,7 +675,7 @@ static bool run_checks(void *data, xo_evaluator *evaluator) {
         xo_number_clear(&job->columns[i].printed_sum);
     }
     xo_free(job->unchecked.items);
-    xo_numbers_free(job->footing, columns);
+    xo_numbers_free(job->total_inputs, columns);
     xo_printed_clear(&job->printed);
     xo_numbers_free(job->across, columns);
     xo_arena_clear(&job->arena);
@@ -454,20 +683,21 @@ static bool run_checks(void *data, xo_evaluator *evaluator) {
 }
 
 static bool add_checks(void *data, xo_sheet *sheet, xo_context *ctx) {
-    return xo_checks_parse(&((audit_job *)data)->checks, sheet, ctx);
+    return parse_checks(&((audit_job *)data)->checks, sheet, ctx);
 }
 
 bool xo_run_audit(xo_report *report, const xo_audit *audit, const xo_source *model,
                   const xo_run_options *options, xo_context *ctx) {
+    assert(audit->check_count > 0 && !audit->down == !audit->across);
     xo_dataset *data = xo_dataset_read(audit->path, options->encoding, audit->down != NULL, ctx);
     if (!data) {
         return false;
     }
     audit_job job = {
-        .checks = {.audit = audit, .data = data, .all = XO_NEW(xo_check, audit->check_count)},
+        .checks = {.audit = audit, .data = data, .all = XO_NEW(column_check, audit->check_count)},
         .goal = &options->goal,
         .report = report};
-    xo_number_init(&job.checks.turn);
+    xo_number_init(&job.checks.row_number);
     xo_run_options with_task = *options;
     with_task.task = &(xo_sheet_task){add_checks, run_checks, &job};
     const bool ok = xo_run_sheet(report, model, &with_task, ctx);
@@ -476,7 +706,7 @@ bool xo_run_audit(xo_report *report, const xo_audit *audit, const xo_source *mod
         xo_free(job.checks.all[i].inputs.items);
         xo_free(job.checks.all[i].needs.items);
     }
-    xo_number_clear(&job.checks.turn);
+    xo_number_clear(&job.checks.row_number);
     xo_free(job.checks.all);
     xo_dataset_free(data);
     return ok;

@@ -1,6 +1,6 @@
-/* What the refine command tells about a ladder. */
-#ifndef XO_LANG_REFINE_SUMMARY_H
-#define XO_LANG_REFINE_SUMMARY_H
+/* The report of `exactodds refine`. */
+#ifndef XO_LANG_REFINE_H
+#define XO_LANG_REFINE_H
 
 #include "models/refine.h"
 #include "report/report.h"

@@ -1,9 +1,10 @@
-#include "lang/refine/methods.h"
+#include "lang/table/ladder.h"
 
 #include "lang/table/table.h"
 
 #include <flint/fmpq_vec.h>
 #include <stdlib.h>
+#include <strings.h>
 
 enum { METHOD, LEVEL, SUCCESS, FAILURE, COST };
 
