@@ -1,7 +1,7 @@
 /* The report as CSV: one header and its rows. */
 #include "cli/formats/listing.h"
 #include "cli/formats/wording.h"
-#include "lang/text/unicode.h"
+#include "exact/unicode.h"
 
 #include <csv.h>
 

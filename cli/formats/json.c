@@ -2,7 +2,7 @@
  * since building a tree of a table of thousands of rows takes longer than computing the table. */
 #include "cli/formats/formats.h"
 #include "cli/formats/wording.h"
-#include "lang/text/unicode.h"
+#include "exact/unicode.h"
 
 enum { INDENT = 2, REPLACEMENT_CHARACTER = 0xfffd };
 

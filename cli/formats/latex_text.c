@@ -1,6 +1,6 @@
 #include "cli/formats/latex_text.h"
 
-#include "lang/text/unicode.h"
+#include "exact/unicode.h"
 
 #include <stdlib.h>
 #include <utf8proc.h>

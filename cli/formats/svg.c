@@ -1,7 +1,7 @@
 #include "cli/formats/svg.h"
 
 #include "cli/request/request.h"
-#include "lang/text/unicode.h"
+#include "exact/unicode.h"
 #include "report/plot.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 #include "cli/formats/wording.h"
 
 #include "cli/streams/page.h"
-#include "lang/text/unicode.h"
+#include "exact/unicode.h"
 #include "report/report.h"
 
 /* A whole number of about 80 digits, and a fraction of about 24, are still read at a glance. */

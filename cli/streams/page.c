@@ -1,7 +1,7 @@
 #include "cli/streams/page.h"
 
 #include "cli/streams/file.h"
-#include "lang/text/unicode.h"
+#include "exact/unicode.h"
 
 #include <errno.h>
 #include <stdarg.h>

@@ -1,8 +1,8 @@
 #include "lang/sheet/parse_expression.h"
 
 #include "exact/stack.h"
+#include "exact/unicode.h"
 #include "lang/text/scan.h"
-#include "lang/text/unicode.h"
 
 typedef enum {
     BINDS_OR,

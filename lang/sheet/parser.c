@@ -1,6 +1,6 @@
 #include "lang/sheet/parser.h"
 
-#include "lang/text/unicode.h"
+#include "exact/unicode.h"
 
 enum { GROUP_DIGITS = 3, MOST_QUOTED_BYTES = 60 };
 

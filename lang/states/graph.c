@@ -1,9 +1,9 @@
 #include "lang/states/graph.h"
 
+#include "exact/unicode.h"
 #include "lang/machine/machine.h"
 #include "lang/states/policy.h"
 #include "lang/states/space.h"
-#include "lang/text/unicode.h"
 #include "numeric/rounding.h"
 #include "numeric/settle.h"
 

@@ -3,9 +3,9 @@
 
 #include "exact/limits.h"
 #include "exact/text.h"
+#include "exact/unicode.h"
 #include "lang/text/scan.h"
 #include "lang/text/suggest.h"
-#include "lang/text/unicode.h"
 
 #include <assert.h>
 #include <stdlib.h>

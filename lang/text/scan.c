@@ -1,7 +1,7 @@
 #include "lang/text/scan.h"
 
 #include "exact/decimal.h"
-#include "lang/text/unicode.h"
+#include "exact/unicode.h"
 
 #include <assert.h>
 #include <stdlib.h>

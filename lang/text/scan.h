@@ -5,7 +5,7 @@
 
 #include "exact/context.h"
 #include "exact/text.h"
-#include "lang/text/unicode.h"
+#include "exact/unicode.h"
 
 /* Part of a text that is owned elsewhere; a zeroed one is empty. */
 typedef struct {

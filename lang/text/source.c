@@ -1,6 +1,6 @@
 #include "lang/text/source.h"
 
-#include "lang/text/unicode.h"
+#include "exact/unicode.h"
 #include "numeric/trace.h"
 
 #include <errno.h>

@@ -1,6 +1,6 @@
 #include "lang/text/suggest.h"
 
-#include "lang/text/unicode.h"
+#include "exact/unicode.h"
 
 #include <string.h>
 #include <utf8proc.h>

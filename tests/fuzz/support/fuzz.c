@@ -1,6 +1,6 @@
 #include "tests/fuzz/support/fuzz.h"
 
-#include "lang/text/unicode.h"
+#include "exact/unicode.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "lang/text/unicode.h"
+#include "exact/unicode.h"
 
 #include <utf8proc.h>
 

@@ -1,6 +1,6 @@
 /* Characters: decoding, plain forms and width on a terminal. */
-#ifndef XO_LANG_TEXT_UNICODE_H
-#define XO_LANG_TEXT_UNICODE_H
+#ifndef XO_EXACT_UNICODE_H
+#define XO_EXACT_UNICODE_H
 
 #include <stdbool.h>
 #include <stddef.h>
