@@ -1,7 +1,7 @@
 /* Times binom_cdf(K, N, 1 / ODDS) to 50 digits beside Arb's incomplete beta function.
  * run: tail_grid K N ODDS [K N ODDS ...]
  * A line of output has our seconds, Arb's seconds, and the bits that Arb's ball fixes. */
-#include "models/distribution/binomial.h"
+#include "models/distribution/discrete.h"
 #include "numeric/rounding.h"
 #include "numeric/settle.h"
 

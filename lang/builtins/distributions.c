@@ -1,11 +1,7 @@
 #include "lang/builtins/catalogue.h"
 
 #include "models/distribution/beta.h"
-#include "models/distribution/binomial.h"
-#include "models/distribution/capped_mean.h"
-#include "models/distribution/geometric.h"
-#include "models/distribution/negative_binomial.h"
-#include "models/distribution/poisson.h"
+#include "models/distribution/discrete.h"
 
 static const xo_builtin BUILTINS[] = {
     {.name = "binom_pmf",

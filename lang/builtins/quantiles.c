@@ -1,8 +1,8 @@
 #include "lang/builtins/catalogue.h"
 
 #include "lang/machine/machine.h"
+#include "models/distribution/clopper_pearson.h"
 #include "models/distribution/hypergeometric.h"
-#include "models/distribution/interval.h"
 #include "models/distribution/quantile.h"
 #include "numeric/trace.h"
 #include "proofs/witness/root.h"

@@ -1,9 +1,110 @@
 #include "models/distribution/quantile.h"
 
+#include "models/distribution/discrete.h"
+#include "models/distribution/hypergeometric.h"
 #include "numeric/require.h"
 #include "numeric/steps.h"
 
 #include <math.h>
+
+/* ---- The families ---------------------------------------------------------------------------- */
+
+static bool binom_tail(xo_number *out, xo_tail tail, const xo_number *k, xo_parameters given,
+                       xo_context *ctx) {
+    return (tail == XO_LOWER_TAIL ? xo_binom_cdf : xo_binom_sf)(out, k, given.first, given.second,
+                                                                ctx);
+}
+
+static bool binom_summary(xo_family_summary *out, xo_parameters given, xo_context *ctx) {
+    xo_number_mul(&out->mean, given.first, given.second, ctx);
+    xo_number_complement(&out->variance, given.second, ctx);
+    xo_number_mul(&out->variance, &out->variance, &out->mean, ctx);
+    return xo_tail_check_size(given.first, ctx) && xo_number_ceil(&out->greatest, given.first, ctx);
+}
+
+static bool nbinom_tail(xo_number *out, xo_tail tail, const xo_number *k, xo_parameters given,
+                        xo_context *ctx) {
+    return (tail == XO_LOWER_TAIL ? xo_nbinom_cdf : xo_nbinom_sf)(out, k, given.first, given.second,
+                                                                  ctx);
+}
+
+static bool nbinom_summary(xo_family_summary *out, xo_parameters given, xo_context *ctx) {
+    if (xo_number_is_zero(given.second) && !xo_number_is_zero(given.first)) {
+        return xo_fail(ctx, XO_INVALID, "with a chance of 0 the wait never ends") ||
+               xo_cure(ctx, "give a chance above 0");
+    }
+    out->unbounded = true;
+    xo_number_complement(&out->mean, given.second, ctx);
+    xo_number_mul(&out->mean, &out->mean, given.first, ctx);
+    return xo_number_is_zero(&out->mean) ||
+           (xo_number_div(&out->mean, &out->mean, given.second, ctx) &&
+            xo_number_div(&out->variance, &out->mean, given.second, ctx));
+}
+
+static bool geom_tail(xo_number *out, xo_tail tail, const xo_number *k, xo_parameters given,
+                      xo_context *ctx) {
+    return (tail == XO_LOWER_TAIL ? xo_geom_cdf : xo_geom_sf)(out, k, given.first, ctx);
+}
+
+static bool geom_summary(xo_family_summary *out, xo_parameters given, xo_context *ctx) {
+    const bool ok =
+        nbinom_summary(out, (xo_parameters){.first = &XO_NUMBER_ONE, .second = given.first}, ctx);
+    xo_number_set(&out->least, &XO_NUMBER_ONE);
+    xo_number_add(&out->mean, &out->mean, &XO_NUMBER_ONE, ctx);
+    return ok;
+}
+
+static bool poisson_tail(xo_number *out, xo_tail tail, const xo_number *k, xo_parameters given,
+                         xo_context *ctx) {
+    return (tail == XO_LOWER_TAIL ? xo_poisson_cdf : xo_poisson_sf)(out, k, given.first, ctx);
+}
+
+static bool poisson_summary(xo_family_summary *out, xo_parameters given, xo_context *ctx) {
+    (void)ctx;
+    out->unbounded = true;
+    xo_number_set(&out->mean, given.first);
+    xo_number_set(&out->variance, given.first);
+    return true;
+}
+
+static bool hypergeom_tail(xo_number *out, xo_tail tail, const xo_number *k, xo_parameters given,
+                           xo_context *ctx) {
+    const xo_urn urn = {given.first, given.second, given.third};
+    return (tail == XO_LOWER_TAIL ? xo_hypergeom_cdf : xo_hypergeom_sf)(out, k, urn, ctx);
+}
+
+/* The variance is the mean times (N - K) / N times (N - n) / (N - 1). */
+static bool hypergeom_summary(xo_family_summary *out, xo_parameters given, xo_context *ctx) {
+    const xo_number *population = given.first;
+    if (xo_number_is_zero(population)) {
+        return true;
+    }
+    xo_number part;
+    xo_number_init(&part);
+    xo_number_mul(&out->mean, given.second, given.third, ctx);
+    bool ok = xo_number_div(&out->mean, &out->mean, population, ctx);
+    xo_number_sub(&part, population, given.second, ctx);
+    xo_number_sub(&out->least, given.third, &part, ctx);
+    xo_number_mul(&out->variance, &out->mean, &part, ctx);
+    xo_number_sub(&part, population, given.third, ctx);
+    xo_number_mul(&out->variance, &out->variance, &part, ctx);
+    xo_number_sub(&part, population, &XO_NUMBER_ONE, ctx);
+    xo_number_mul(&part, &part, population, ctx);
+    ok = ok &&
+         (xo_number_is_zero(&part) || xo_number_div(&out->variance, &out->variance, &part, ctx)) &&
+         xo_number_max(&out->least, &out->least, &XO_NUMBER_ZERO, ctx) &&
+         xo_number_min(&out->greatest, given.second, given.third, ctx);
+    xo_number_clear(&part);
+    return ok;
+}
+
+const xo_family xo_binom_family = {binom_tail, binom_summary};
+const xo_family xo_nbinom_family = {nbinom_tail, nbinom_summary};
+const xo_family xo_geom_family = {geom_tail, geom_summary};
+const xo_family xo_poisson_family = {poisson_tail, poisson_summary};
+const xo_family xo_hypergeom_family = {hypergeom_tail, hypergeom_summary};
+
+/* ---- The search ------------------------------------------------------------------------------ */
 
 enum {
     MOST_QUANTILE_BITS = 3322, /* 10^1000 */
@@ -16,34 +117,35 @@ static const xo_method BY_SEARCH = {"a search for a quantile",
                                     "proven tails at k - 1 and at k lie on either side of q",
                                     "docs/methods/quantiles.md"};
 
-/* Only `short_of` and `enough` carry the proof. The rest chooses where to look. */
+/* The answer is proved to lie in the bracket (too_small, enough], and the search ends when that
+ * holds one number. The other fields only choose where to look next. */
 typedef struct {
     const xo_family *family;
     xo_parameters parameters;
     xo_tail tail;     /* the side on which the target is at most about 1/2 */
     xo_number target; /* for that tail */
-    fmpz_t short_of;  /* the answer is above this */
+    fmpz_t too_small; /* the answer is above this */
     fmpz_t enough;    /* and at most this, unless `endless` */
-    bool endless;
+    bool unbounded;
     arb_t target_odds;
     fmpz_t origin, deviation; /* the first guess, and the standard deviation rounded up */
     fmpz tried[2];            /* the latest first */
-    arb_struct miss[2];       /* their log odds less the target's */
-    fmpz strides[2];          /* that led to them */
+    arb_struct residual[2];   /* their log odds less the target's */
+    fmpz steps[2];            /* the moves that led to them */
     slong probes;
 } search;
 
 static void search_clear(search *s) {
     xo_number_clear(&s->target);
-    fmpz_clear(s->short_of);
+    fmpz_clear(s->too_small);
     fmpz_clear(s->enough);
     arb_clear(s->target_odds);
     fmpz_clear(s->origin);
     fmpz_clear(s->deviation);
     for (int i = 0; i < 2; i++) {
         fmpz_clear(&s->tried[i]);
-        arb_clear(&s->miss[i]);
-        fmpz_clear(&s->strides[i]);
+        arb_clear(&s->residual[i]);
+        fmpz_clear(&s->steps[i]);
     }
 }
 
@@ -78,20 +180,20 @@ static bool refuse_size(xo_context *ctx) {
 }
 
 static void keep_inside(fmpz_t k, const search *s) {
-    if (fmpz_cmp(k, s->short_of) <= 0) {
-        fmpz_add_ui(k, s->short_of, 1);
-    } else if (!s->endless && fmpz_cmp(k, s->enough) >= 0) {
+    if (fmpz_cmp(k, s->too_small) <= 0) {
+        fmpz_add_ui(k, s->too_small, 1);
+    } else if (!s->unbounded && fmpz_cmp(k, s->enough) >= 0) {
         fmpz_sub_ui(k, s->enough, 1);
     }
 }
 
 /* The normal curve's quantile lies about w / sqrt(2.5 + |w| / 2) deviations out, for log odds w. */
-static bool guess(search *s, const xo_outline *outline, xo_context *ctx) {
+static bool first_guess(search *s, const xo_family_summary *summary, xo_context *ctx) {
     const slong precision = ctx->effort.precision;
     arb_t deviation, x;
     arb_init(deviation);
     arb_init(x);
-    xo_number_ball(deviation, &outline->variance, precision);
+    xo_number_ball(deviation, &summary->variance, precision);
     arb_sqrtpos(deviation, deviation, precision);
     bool ok = round_up(s->deviation, deviation);
     arb_abs(x, s->target_odds);
@@ -100,12 +202,12 @@ static bool guess(search *s, const xo_outline *outline, xo_context *ctx) {
     arb_rsqrt(x, x, precision);
     arb_mul(x, x, s->target_odds, precision);
     arb_mul(deviation, deviation, x, precision);
-    xo_number_ball(x, &outline->mean, precision);
+    xo_number_ball(x, &summary->mean, precision);
     (s->tail == XO_LOWER_TAIL ? arb_add : arb_sub)(x, x, deviation, precision);
     if (!round_up(s->origin, x)) {
         ok = ok && arb_is_negative(x);
     }
-    const xo_doubt doubt = s->target.doubt | outline->mean.doubt;
+    const xo_doubt doubt = s->target.doubt | summary->mean.doubt;
     const bool vague = doubt && arb_rel_accuracy_bits(x) < 1;
     keep_inside(s->origin, s);
     arb_clear(deviation);
@@ -124,8 +226,8 @@ static bool compare_at(bool *enough, xo_number *chance, const search *s, const f
                          "a tail of the distribution cannot be told from q"));
 }
 
-/* Neighbours differ by about 1 / deviation, and balls of that accuracy decide all but a near tie.
- */
+/* The tails of neighbouring k differ by about 1 / deviation of their size, so this lower
+ * accuracy decides every probe but a near tie. */
 static xo_effort light_effort(const search *s, xo_effort effort) {
     const slong spare = effort.accuracy - (slong)fmpz_bits(s->deviation) - PROBE_BITS;
     effort.accuracy -= FLINT_MAX(spare, 0);
@@ -146,57 +248,58 @@ static bool probe(search *s, const fmpz_t k, xo_context *ctx) {
         ok = compare_at(&enough, &chance, s, k, ctx);
     }
     if (ok) {
-        fmpz_set(enough ? s->enough : s->short_of, k);
-        s->endless = s->endless && !enough;
-        fmpz_swap(&s->strides[1], &s->strides[0]);
-        fmpz_sub(&s->strides[0], k, &s->tried[0]);
+        fmpz_set(enough ? s->enough : s->too_small, k);
+        s->unbounded = s->unbounded && !enough;
+        fmpz_swap(&s->steps[1], &s->steps[0]);
+        fmpz_sub(&s->steps[0], k, &s->tried[0]);
         fmpz_swap(&s->tried[1], &s->tried[0]);
         fmpz_set(&s->tried[0], k);
-        arb_swap(&s->miss[1], &s->miss[0]);
-        log_odds(&s->miss[0], &chance, ctx);
-        arb_sub(&s->miss[0], &s->miss[0], s->target_odds, ctx->effort.precision);
+        arb_swap(&s->residual[1], &s->residual[0]);
+        log_odds(&s->residual[0], &chance, ctx);
+        arb_sub(&s->residual[0], &s->residual[0], s->target_odds, ctx->effort.precision);
         s->probes++;
     }
     xo_number_clear(&chance);
     return ok && xo_work(ctx, 1);
 }
 
-/* Where the line through the last two probes meets the target. It is trusted while it stays in the
- * bracket and its strides halve every second probe. */
+/* k = where the line through the last two probes meets the target. As in Brent's method, false
+ * unless k stays in the bracket and the steps halve with every second probe. */
 static bool follow_secant(fmpz_t k, const search *s, slong precision) {
     arb_t x;
-    fmpz_t stride;
+    fmpz_t step;
     arb_init(x);
-    fmpz_init(stride);
-    arb_sub(x, &s->miss[1], &s->miss[0], precision);
-    arb_div(x, &s->miss[0], x, precision);
-    arb_mul_fmpz(x, x, &s->strides[0], precision);
-    bool trusted = s->probes >= 2 && round_up(stride, x);
-    fmpz_add(k, &s->tried[0], stride);
+    fmpz_init(step);
+    arb_sub(x, &s->residual[1], &s->residual[0], precision);
+    arb_div(x, &s->residual[0], x, precision);
+    arb_mul_fmpz(x, x, &s->steps[0], precision);
+    bool trusted = s->probes >= 2 && round_up(step, x);
+    fmpz_add(k, &s->tried[0], step);
     trusted =
-        trusted && fmpz_cmp(k, s->short_of) >= 0 && (s->endless || fmpz_cmp(k, s->enough) <= 0);
+        trusted && fmpz_cmp(k, s->too_small) >= 0 && (s->unbounded || fmpz_cmp(k, s->enough) <= 0);
     keep_inside(k, s);
-    fmpz_sub(stride, k, &s->tried[0]);
-    fmpz_mul_2exp(stride, stride, 1);
-    trusted = trusted && (s->probes <= 3 || fmpz_cmpabs(stride, &s->strides[1]) <= 0);
+    fmpz_sub(step, k, &s->tried[0]);
+    fmpz_mul_2exp(step, step, 1);
+    trusted = trusted && (s->probes <= 3 || fmpz_cmpabs(step, &s->steps[1]) <= 0);
     arb_clear(x);
-    fmpz_clear(stride);
+    fmpz_clear(step);
     return trusted;
 }
 
-/* The bracket lies to one side of the first guess. This goes a few times as far from the guess as
- * the bracket's near end, or to its middle if that is nearer. */
+/* The fallback from the secant. The bracket lies to one side of the first guess, and k goes
+ * GALLOP times as far from the guess as the bracket's near end, or to its middle if that is
+ * nearer. */
 static void divide_bracket(fmpz_t k, const search *s) {
-    const bool above = fmpz_cmp(s->short_of, s->origin) >= 0;
+    const bool above = fmpz_cmp(s->too_small, s->origin) >= 0;
     fmpz_t middle;
     fmpz_init(middle);
-    fmpz_add(middle, s->short_of, s->enough);
+    fmpz_add(middle, s->too_small, s->enough);
     fmpz_fdiv_q_2exp(middle, middle, 1);
-    fmpz_sub(k, above ? s->short_of : s->enough, s->origin);
+    fmpz_sub(k, above ? s->too_small : s->enough, s->origin);
     fmpz_mul_ui(k, k, GALLOP);
     (above ? fmpz_add : fmpz_sub)(k, k, s->deviation);
     fmpz_add(k, k, s->origin);
-    if (!s->endless && (fmpz_cmp(k, middle) > 0) == above) {
+    if (!s->unbounded && (fmpz_cmp(k, middle) > 0) == above) {
         fmpz_swap(k, middle);
     }
     keep_inside(k, s);
@@ -206,23 +309,23 @@ static void divide_bracket(fmpz_t k, const search *s) {
 static bool is_found(const search *s) {
     fmpz_t width;
     fmpz_init(width);
-    fmpz_sub(width, s->enough, s->short_of);
-    const bool found = !s->endless && fmpz_is_one(width);
+    fmpz_sub(width, s->enough, s->too_small);
+    const bool found = !s->unbounded && fmpz_is_one(width);
     fmpz_clear(width);
     return found;
 }
 
-static bool narrow(xo_number *out, search *s, const xo_outline *outline, xo_context *ctx) {
-    if (!xo_require_whole(s->short_of, &outline->least, "the least value", ctx) ||
-        !xo_require_whole(s->enough, &outline->greatest, "the greatest value", ctx)) {
+static bool narrow(xo_number *out, search *s, const xo_family_summary *summary, xo_context *ctx) {
+    if (!xo_require_whole(s->too_small, &summary->least, "the least value", ctx) ||
+        !xo_require_whole(s->enough, &summary->greatest, "the greatest value", ctx)) {
         return false;
     }
-    fmpz_sub_ui(s->short_of, s->short_of, 1);
-    s->endless = outline->endless;
+    fmpz_sub_ui(s->too_small, s->too_small, 1);
+    s->unbounded = summary->unbounded;
     log_odds(s->target_odds, &s->target, ctx);
     fmpz_t k;
     fmpz_init(k);
-    bool ok = guess(s, outline, ctx) && probe(s, s->origin, ctx);
+    bool ok = first_guess(s, summary, ctx) && probe(s, s->origin, ctx);
     while (ok && !is_found(s)) {
         if (!follow_secant(k, s, ctx->effort.precision)) {
             divide_bracket(k, s);
@@ -238,7 +341,7 @@ static bool narrow(xo_number *out, search *s, const xo_outline *outline, xo_cont
 }
 
 /* cdf >= q is sf <= 1 - q. The smaller of q and 1 - q keeps its relative accuracy. */
-static void aim(search *s, xo_tail tail, const xo_number *q, const xo_context *ctx) {
+static void set_target(search *s, xo_tail tail, const xo_number *q, const xo_context *ctx) {
     log_odds(s->target_odds, q, ctx);
     if (xo_number_is_one(q) || arb_is_positive(s->target_odds)) {
         xo_number_complement(&s->target, q, ctx);
@@ -249,23 +352,23 @@ static void aim(search *s, xo_tail tail, const xo_number *q, const xo_context *c
     }
 }
 
-static bool locate(xo_number *out, search *s, const xo_outline *outline, xo_context *ctx) {
+static bool locate(xo_number *out, search *s, const xo_family_summary *summary, xo_context *ctx) {
     int spread = 0;
     int target_sign = 0;
-    if (!xo_number_sign(&spread, &outline->variance, ctx)) {
+    if (!xo_number_sign(&spread, &summary->variance, ctx)) {
         return false;
     }
     if (spread == 0) {
-        return xo_number_ceil(out, &outline->mean, ctx);
+        return xo_number_ceil(out, &summary->mean, ctx);
     }
     if (!xo_number_sign(&target_sign, &s->target, ctx)) {
         return false;
     }
     if (target_sign > 0) {
-        return narrow(out, s, outline, ctx);
+        return narrow(out, s, summary, ctx);
     }
-    xo_number_set(out, s->tail == XO_LOWER_TAIL ? &outline->least : &outline->greatest);
-    return s->tail == XO_LOWER_TAIL || !outline->endless ||
+    xo_number_set(out, s->tail == XO_LOWER_TAIL ? &summary->least : &summary->greatest);
+    return s->tail == XO_LOWER_TAIL || !summary->unbounded ||
            xo_fail(ctx, XO_INVALID,
                    "this quantile is infinite: no number of the distribution is "
                    "the greatest") ||
@@ -275,9 +378,9 @@ static bool locate(xo_number *out, search *s, const xo_outline *outline, xo_cont
 bool xo_quantile(xo_number *out, xo_tail tail, const xo_number *q, const xo_family *family,
                  xo_parameters parameters, xo_context *ctx) {
     search s = {.family = family, .parameters = parameters};
-    xo_outline outline = {0};
-    xo_number *const numbers[] = {&outline.least, &outline.greatest, &outline.mean,
-                                  &outline.variance};
+    xo_family_summary summary = {0};
+    xo_number *const numbers[] = {&summary.least, &summary.greatest, &summary.mean,
+                                  &summary.variance};
     for (size_t i = 0; i < XO_COUNT(numbers); i++) {
         xo_number_init(numbers[i]);
     }
@@ -285,10 +388,10 @@ bool xo_quantile(xo_number *out, xo_tail tail, const xo_number *q, const xo_fami
     const xo_number below_all = {.fraction = {{-1, 1}}};
     bool ok = xo_require_probability(q, "q", ctx) &&
               family->tail(&s.target, tail, &below_all, parameters, ctx) &&
-              family->outline(&outline, parameters, ctx);
+              family->summary(&summary, parameters, ctx);
     if (ok) {
-        aim(&s, tail, q, ctx);
-        ok = locate(out, &s, &outline, ctx);
+        set_target(&s, tail, q, ctx);
+        ok = locate(out, &s, &summary, ctx);
     }
     for (size_t i = 0; i < XO_COUNT(numbers); i++) {
         xo_number_clear(numbers[i]);

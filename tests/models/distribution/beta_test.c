@@ -1,12 +1,10 @@
 #include "models/distribution/beta.h"
-#include "models/distribution/beta_methods.h"
-#include "models/distribution/beta_plan.h"
 #include "tests/support/test.h"
 
 #include <acb.h>
 #include <acb_hypgeom.h>
 
-enum { FINE = 600, METHODS = XO_BETA_BRIDGE + 1 };
+enum { FINE = 600, METHODS = XO_BETA_TAYLOR + 1 };
 
 typedef struct {
     xo_number x, a, b, result;
@@ -88,7 +86,7 @@ TEST(each_method_holds_the_value_however_early_it_stops) {
         ck_assert(arb_overlaps(f->value, f->expected));
 
         arb_mul_2exp_si(f->span, f->point.u, -random_between(1, 8));
-        assert_ok(xo_beta_bridge(f->value, &f->point, f->span, steps, FINE, ctx));
+        assert_ok(xo_beta_by_taylor(f->value, &f->point, f->span, steps, FINE, ctx));
         xo_beta_point_lower(&f->point, f->span, FINE);
         by_arb(f->span, &f->point);
         arb_add(f->value, f->value, f->span, FINE);

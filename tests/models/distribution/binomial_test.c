@@ -1,4 +1,4 @@
-#include "models/distribution/binomial.h"
+#include "models/distribution/discrete.h"
 #include "numeric/powers.h"
 #include "tests/support/test.h"
 

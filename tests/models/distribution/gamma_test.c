@@ -1,5 +1,4 @@
 #include "models/distribution/gamma.h"
-#include "models/distribution/gamma_plan.h"
 #include "tests/support/test.h"
 
 enum { FINE = 900, PLACES = 60 };
@@ -73,7 +72,7 @@ TEST(each_method_holds_the_value_however_early_it_stops) {
         }
         arb_mul_2exp_si(f->span, f->point.u, -random_between(1, 8));
         arb_mul_si(f->span, f->span, round % 2 ? 1 : -1, FINE);
-        assert_ok(xo_gamma_bridge(f->value, &f->point, f->span, steps, FINE, ctx));
+        assert_ok(xo_gamma_by_taylor(f->value, &f->point, f->span, steps, FINE, ctx));
         arb_add(f->value, f->value, f->expected, FINE);
         xo_gamma_point_lower(&f->point, f->span, FINE);
         by_terms(f->expected, XO_UPPER_TAIL, &f->point);
@@ -114,8 +113,8 @@ static int move_to(fixture *f, slong place) {
     fmpq_set_si(f->x.fraction, place * place * place, 201);
     fmpq_add(f->x.fraction, f->x.fraction, f->a.fraction);
     set_point(f);
-    const xo_gamma_plan plan = xo_gamma_choose(&f->point, ctx->effort.accuracy);
-    return 2 * (int)plan.tail + (plan.bridge_steps > 0);
+    const xo_gamma_choice choice = xo_gamma_choose(&f->point, ctx->effort.accuracy);
+    return 2 * (int)choice.tail + (choice.taylor_terms > 0);
 }
 
 TEST(the_sum_agrees_on_both_sides_of_each_change_of_method) {

@@ -1,5 +1,3 @@
-#include "models/distribution/fourfold_strides.h"
-#include "models/distribution/fourfold_tail.h"
 #include "models/distribution/hypergeometric.h"
 #include "tests/support/sheet.h"
 
@@ -65,54 +63,54 @@ TEST(fractions_and_balls_agree_with_counting) {
 }
 
 /* Its cells are short enough to need no clearing. */
-static xo_fourfold random_table(slong size) {
+static xo_contingency random_table(slong size) {
     const slong cell = random_between(size, 2 * size);
     const slong ratio = random_between(1, 5);
     const slong shift = random_between(0, (slong)n_sqrt((ulong)size) << random_between(0, 4));
-    return (xo_fourfold){{cell - shift, ratio * cell}, {cell + shift, ratio * cell}};
+    return (xo_contingency){{cell - shift, ratio * cell}, {cell + shift, ratio * cell}};
 }
 
 /* Poor plans make each of the remainder, the bounded coefficients and the rest the largest error in
  * turn. */
-TEST(any_plan_gives_true_bounds) {
+TEST(any_parameters_give_true_bounds) {
     arb_t truth, value;
     arb_init(truth);
     arb_init(value);
     for (int round = 0; round < rounds(150); round++) {
-        const xo_fourfold table = random_table(20000);
-        const xo_stride_plan plan = {{random_between(2, 150)},
-                                     random_between(1, 20),
-                                     random_between(1, 12),
-                                     random_between(2, 12)};
-        assert_ok(xo_fourfold_by_terms(truth, &table, 2000, FINE, ctx));
-        assert_ok(xo_fourfold_by_strides(value, &table, &plan, FINE, ctx));
+        const xo_contingency table = random_table(20000);
+        const xo_euler_maclaurin rule = {{random_between(2, 150)},
+                                         random_between(1, 20),
+                                         random_between(1, 12),
+                                         random_between(2, 12)};
+        assert_ok(xo_contingency_by_terms(truth, &table, 2000, FINE, ctx));
+        assert_ok(xo_contingency_by_euler_maclaurin(value, &table, &rule, FINE, ctx));
         ck_assert(arb_is_finite(value) && arb_overlaps(value, truth));
-        assert_ok(xo_fourfold_by_terms(value, &table, random_between(1, 500), FINE, ctx));
+        assert_ok(xo_contingency_by_terms(value, &table, random_between(1, 500), FINE, ctx));
         ck_assert(arb_overlaps(value, truth));
     }
     arb_clear(truth);
     arb_clear(value);
 }
 
-TEST(a_plan_outside_its_conditions_gives_no_bounds) {
-    const xo_fourfold before_mode = {{200, 200}, {100, 100}};
-    const xo_fourfold past_mode = {{100, 100}, {200, 200}};
-    const xo_stride_plan too_long = {{6}, 10, 4, 8};
+TEST(a_method_outside_its_conditions_gives_no_bounds) {
+    const xo_contingency before_mode = {{200, 200}, {100, 100}};
+    const xo_contingency past_mode = {{100, 100}, {200, 200}};
+    const xo_euler_maclaurin too_long = {{6}, 10, 4, 8};
     arb_t value;
     arb_init(value);
-    assert_ok(xo_fourfold_by_terms(value, &before_mode, 5, FINE, ctx));
+    assert_ok(xo_contingency_by_terms(value, &before_mode, 5, FINE, ctx));
     ck_assert(!arb_is_finite(value));
-    assert_ok(xo_fourfold_by_strides(value, &past_mode, &too_long, FINE, ctx));
+    assert_ok(xo_contingency_by_euler_maclaurin(value, &past_mode, &too_long, FINE, ctx));
     ck_assert(!arb_is_finite(value));
     arb_clear(value);
 }
 
 TEST(too_many_digits_of_a_wide_tail_are_refused) {
-    const xo_fourfold table = {{WORD(1) << 59, WORD(1) << 59}, {WORD(1) << 59, WORD(1) << 59}};
+    const xo_contingency table = {{WORD(1) << 59, WORD(1) << 59}, {WORD(1) << 59, WORD(1) << 59}};
     arb_t value;
     arb_init(value);
     ctx->effort = xo_effort_first(100000);
-    assert_fails(xo_fourfold_tail(value, &table, ctx), XO_LIMIT, "limit");
+    assert_fails(xo_contingency_tail(value, &table, ctx), XO_LIMIT, "limit");
     arb_clear(value);
 }
 
@@ -122,12 +120,12 @@ TEST(both_sides_of_the_threshold_agree_with_the_plain_sum) {
     arb_init(value);
     for (int round = 0; round < rounds(32); round++) {
         const slong size = WORD(1) << (26 - round % 16);
-        const xo_fourfold table = random_table(size);
+        const xo_contingency table = random_table(size);
         const slong terms = 12 * (slong)n_sqrt((ulong)size);
-        assert_ok(xo_fourfold_by_terms(truth, &table, terms, FINE / 3, ctx));
-        xo_fourfold_mass(value, &table, FINE);
+        assert_ok(xo_contingency_by_terms(truth, &table, terms, FINE / 3, ctx));
+        xo_contingency_mass(value, &table, FINE);
         arb_mul(truth, truth, value, FINE);
-        assert_ok(xo_fourfold_tail(value, &table, ctx));
+        assert_ok(xo_contingency_tail(value, &table, ctx));
         ck_assert(arb_overlaps(value, truth));
         ck_assert_int_ge(arb_rel_accuracy_bits(value), ctx->effort.accuracy);
     }

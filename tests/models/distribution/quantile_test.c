@@ -78,7 +78,7 @@ static bool counted_tail(xo_number *out, xo_tail tail, const xo_number *k, xo_pa
 
 TEST(the_search_takes_few_evaluations) {
     enum { N, P, Q, RESULT, SLOTS, MOST_EVALUATIONS = 25 };
-    const xo_family counted = {counted_tail, xo_binom_family.outline};
+    const xo_family counted = {counted_tail, xo_binom_family.summary};
     xo_number *v = xo_numbers_new(SLOTS);
     set_fraction(&v[N], "1000000000000000000000000000000");
     ctx->effort = xo_effort_first(128);

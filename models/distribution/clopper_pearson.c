@@ -1,4 +1,4 @@
-#include "models/distribution/interval.h"
+#include "models/distribution/clopper_pearson.h"
 
 #include "models/distribution/beta.h"
 #include "numeric/powers.h"
@@ -14,7 +14,8 @@ typedef struct {
     xo_number target;
 } equation;
 
-/* Both x and 1 - x keep their relative accuracy, with bits to spare for a narrow distribution. */
+/* x = 1 / (1 + e^shift misses / hits). The smaller of x and 1 - x is computed, so both keep
+ * their relative accuracy. */
 static bool chance_at(xo_number *out, const xo_number *shift, const equation *e, xo_context *ctx) {
     const slong precision =
         ctx->effort.precision + FLINT_MIN(xo_number_bits(&e->hits), xo_number_bits(&e->misses));

@@ -1,6 +1,6 @@
 /* The Clopper-Pearson interval for a chance, from k successes in n tries. */
-#ifndef XO_MODELS_DISTRIBUTION_INTERVAL_H
-#define XO_MODELS_DISTRIBUTION_INTERVAL_H
+#ifndef XO_MODELS_DISTRIBUTION_CLOPPER_PEARSON_H
+#define XO_MODELS_DISTRIBUTION_CLOPPER_PEARSON_H
 
 #include "numeric/number.h"
 
