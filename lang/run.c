@@ -5,9 +5,8 @@
 #include "lang/builtins/files.h"
 #include "lang/code/dependence.h"
 #include "lang/machine/dataset.h"
-#include "lang/sheet/hoist.h"
+#include "lang/sheet/compile.h"
 #include "lang/sheet/parse.h"
-#include "lang/sheet/resolve.h"
 #include "lang/statements/claim.h"
 #include "lang/statements/plot.h"
 #include "lang/statements/prove.h"
@@ -104,14 +103,10 @@ static bool load(xo_sheet *sheet, xo_source *settings, const run_job *job, xo_co
     }
     const xo_sheet_task *task = job->options->task;
     ok = ok && (!task || task->extend(task->data, sheet, ctx));
-    ok = ok && xo_check_named_files(sheet, ctx) && xo_resolve(sheet, xo_builtins, ctx) &&
-         check_settings(sheet, own_count, ctx) &&
-         check_settings_take_effect(sheet, settings, job, ctx) &&
-         (job->options->shard.count == 0 || xo_require_table(sheet, ctx));
-    if (ok) {
-        xo_hoist_constants(sheet);
-    }
-    return ok && xo_find_replacements(sheet, ctx);
+    return ok && xo_check_named_files(sheet, ctx) && xo_compile(sheet, xo_builtins, ctx) &&
+           check_settings(sheet, own_count, ctx) &&
+           check_settings_take_effect(sheet, settings, job, ctx) &&
+           (job->options->shard.count == 0 || xo_require_table(sheet, ctx));
 }
 
 static bool run_statements(xo_report *report, const xo_run_options *options,

@@ -1,6 +1,6 @@
 /* The command that prints the reference of the built-in functions. */
 #include "cli/commands/commands.h"
-#include "lang/builtins/reference.h"
+#include "lang/builtins/catalogue.h"
 
 static bool write_reference(xo_report *report, const xo_request *request, xo_context *ctx) {
     (void)request;

@@ -1,7 +1,8 @@
-/* Every built-in function, a file for each group. */
+/* Every built-in function, in the groups of the reference page. */
 #ifndef XO_LANG_BUILTINS_CATALOGUE_H
 #define XO_LANG_BUILTINS_CATALOGUE_H
 
+#include "exact/text.h"
 #include "lang/code/builtin.h"
 
 extern const xo_builtin_group xo_arithmetic_builtins;
@@ -21,5 +22,8 @@ extern const xo_builtin_group xo_allin_builtins;
 extern const xo_builtin_group xo_file_builtins;
 
 extern const xo_builtin_group *const xo_builtins[];
+
+/* Appends docs/reference/functions.md. */
+void xo_reference_write(xo_text *text);
 
 #endif

@@ -61,6 +61,13 @@ const char *xo_sheet_keep(xo_sheet *sheet, const char *bytes, size_t length) {
     return memcpy(XO_ARENA_NEW(&sheet->arena, char, length + 1), bytes, length);
 }
 
+xo_number *xo_sheet_number(xo_sheet *sheet) {
+    xo_number *number = XO_ARENA_NEW(&sheet->arena, xo_number, 1);
+    xo_number_init(number);
+    *XO_PUSH(sheet->numbers) = number;
+    return number;
+}
+
 xo_node *xo_node_new(xo_sheet *sheet, xo_node_kind kind, xo_span span, xo_node *const *children,
                      size_t count) {
     xo_node *node = XO_ARENA_NEW(&sheet->arena, xo_node, 1);

@@ -145,6 +145,9 @@ uint32_t xo_sheet_reward(const xo_sheet *sheet, const char *name);
 void xo_sheet_define(xo_sheet *sheet, const xo_definition *definition);
 const char *xo_sheet_keep(xo_sheet *sheet, const char *bytes, size_t length);
 
+/* A zero that the sheet keeps, to be given a value. */
+xo_number *xo_sheet_number(xo_sheet *sheet);
+
 /* Copies the children, or leaves them NULL when `children` is. */
 xo_node *xo_node_new(xo_sheet *sheet, xo_node_kind kind, xo_span span, xo_node *const *children,
                      size_t count);

@@ -12,8 +12,8 @@ static void variant_free(xo_variant *variant, const xo_evaluator *evaluator) {
         xo_variant *inner = variant->inner;
         xo_value_clear(&variant->value);
         xo_memo_clear(&variant->calls);
-        if (variant->spaces) {
-            evaluator->free_spaces(variant->spaces);
+        if (variant->games) {
+            evaluator->free_games(variant->games);
         }
         xo_free(variant);
         variant = inner;

@@ -11,8 +11,8 @@ typedef struct xo_variant {
     struct xo_variant *inner; /* the latest made from it, kept for rows that have the same value */
     uint32_t definition;      /* or XO_ABSENT */
     xo_value value;
-    xo_memo calls;            /* with the constants that vary */
-    struct xo_spaces *spaces; /* NULL until a question about states is asked */
+    xo_memo calls;          /* with the constants that vary */
+    struct xo_games *games; /* NULL until a question about states is asked */
 } xo_variant;
 
 /* The calls of one definition that have not returned. */
@@ -32,7 +32,7 @@ typedef struct {
     /* A larger space may give bounds where a smaller gives a fraction. With this set, one serves
      * only the start and extent that it was built for, so no answer depends on earlier ones. */
     bool repeatable;
-    void (*free_spaces)(struct xo_spaces *spaces);
+    void (*free_games)(struct xo_games *games);
     xo_arena texts; /* that values point to */
 } xo_evaluator;
 

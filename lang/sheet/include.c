@@ -1,6 +1,6 @@
 #include "lang/sheet/include.h"
 
-#include "lang/sheet/parse_expression.h"
+#include "lang/sheet/expression.h"
 
 #include <sys/stat.h>
 

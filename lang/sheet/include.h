@@ -2,7 +2,7 @@
 #ifndef XO_LANG_SHEET_INCLUDE_H
 #define XO_LANG_SHEET_INCLUDE_H
 
-#include "lang/sheet/parser.h"
+#include "lang/sheet/expression.h"
 
 typedef bool (*xo_sheet_parser)(xo_sheet *sheet, const xo_source *source, xo_context *ctx);
 

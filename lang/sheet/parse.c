@@ -1,11 +1,358 @@
 #include "lang/sheet/parse.h"
 
+#include "lang/sheet/expression.h"
 #include "lang/sheet/include.h"
-#include "lang/sheet/parse_expression.h"
-#include "lang/sheet/parse_plot.h"
-#include "lang/sheet/parse_state.h"
-#include "lang/sheet/parse_table.h"
 #include "lang/text/suggest.h"
+
+/* States */
+
+static xo_node *parse_block(xo_parser *parser);
+
+static bool at_earning(const xo_token *at) {
+    return at->kind == XO_TOKEN_NAME &&
+           (at[1].kind == XO_TOKEN_EARN || at[1].kind == XO_TOKEN_LOSE);
+}
+
+/* assignment = NAME ("=" | "+=" | "-=") expression */
+static xo_node *parse_assignment(xo_parser *parser, xo_node_kind kind) {
+    const xo_token *first = parser->at;
+    parser->at += 2;
+    xo_node *value = xo_parse_expression(parser);
+    if (value && first[1].kind == XO_TOKEN_LOSE) {
+        value = xo_node_new(parser->sheet, XO_NODE_NEGATE, value->span, &value, 1);
+    }
+    xo_node *node = value ? xo_parser_node(parser, kind, first, &value, 1) : NULL;
+    if (node) {
+        node->name = xo_parser_name(parser, first);
+    }
+    return node;
+}
+
+static bool number_reward(xo_parser *parser, xo_node *earning) {
+    xo_sheet *sheet = parser->sheet;
+    earning->index = xo_sheet_reward(sheet, earning->name);
+    if (earning->index == XO_ABSENT) {
+        earning->index = (uint32_t)sheet->rewards.count;
+        *XO_PUSH(sheet->rewards) = earning->name;
+    }
+    return sheet->rewards.count <= XO_MOST_LOCALS ||
+           xo_fail(parser->ctx, XO_LIMIT, "the sheet is past the limit of %d rewards",
+                   XO_MOST_LOCALS) ||
+           xo_at(parser->ctx, earning->span);
+}
+
+static xo_node *parse_earning(xo_parser *parser) {
+    const xo_span name = parser->at->span;
+    if (!at_earning(parser->at)) {
+        xo_parser_unexpected(parser, "a reward, as in: rounds += 4");
+        return NULL;
+    }
+    if (xo_parser_at_word(parser, "steps")) {
+        (void)(xo_fail_at(parser->ctx, name,
+                          "steps counts the arrows taken, and cannot be earned") ||
+               xo_cure(parser->ctx, "give this reward another name"));
+        return NULL;
+    }
+    xo_node *node = parse_assignment(parser, XO_NODE_EARN);
+    return node && number_reward(parser, node) ? node : NULL;
+}
+
+static bool parse_earnings(xo_parser *parser, xo_nodes *parts) {
+    bool ok = true;
+    while (ok && parser->at->kind == XO_TOKEN_COMMA) {
+        const xo_span grouping = xo_parser_grouping(parser);
+        parser->at++;
+        ok = grouping.length ? xo_refuse_grouping(parser->ctx, grouping)
+                             : xo_nodes_add(parts, parse_earning(parser));
+    }
+    return ok;
+}
+
+/* arrow = (expression | "else") "->" expression ("," earning)* */
+static xo_node *parse_arrow(xo_parser *parser) {
+    const xo_token *first = parser->at;
+    xo_nodes parts = {0};
+    bool ok = true;
+    if (xo_parser_accept(parser, XO_TOKEN_ELSE)) {
+        *XO_PUSH(parts) = NULL;
+    } else if (parser->at->kind == XO_TOKEN_ARROW) {
+        ok = xo_fail_at(parser->ctx, first->span, "this arrow has no chance before it") ||
+             xo_cure(parser->ctx, "write 1 -> for an arrow that is certain");
+    } else {
+        ok = xo_nodes_add(&parts, xo_parse_expression(parser));
+    }
+    ok = ok && xo_parser_expect(parser, XO_TOKEN_ARROW, "-> and the next state") &&
+         xo_nodes_add(&parts, xo_parse_expression(parser)) && parse_earnings(parser, &parts);
+    if (ok && first->kind == XO_TOKEN_ELSE && parser->at->kind == XO_TOKEN_FOR) {
+        ok = xo_fail_at(parser->ctx, parser->at->span, "an else arrow cannot be repeated") ||
+             xo_cure(parser->ctx, "give these arrows their chances");
+    }
+    return xo_parser_finish(parser, ok, XO_NODE_ARROW, first, &parts);
+}
+
+/* choice = "choice" name ("for" clauses)? block */
+static xo_node *parse_choice(xo_parser *parser) {
+    const xo_token *first = parser->at++;
+    const xo_node *label = xo_parse_name(parser);
+    if (!label) {
+        return NULL;
+    }
+    xo_node *choice = xo_parser_node(parser, XO_NODE_CHOICE, first, NULL, label->count + 1);
+    choice->name = label->name;
+    choice->index = (uint32_t)parser->sheet->choices.count;
+    *XO_PUSH(parser->sheet->choices) = label->name;
+    for (size_t i = 0; i < label->count; i++) {
+        choice->children[i + 1] = label->children[i];
+    }
+    xo_node *statement = xo_parse_loop(parser, first, choice);
+    choice->children[0] = statement ? parse_block(parser) : NULL;
+    return choice->children[0] ? statement : NULL;
+}
+
+/* Steps over an else that belongs to an if, and not over one that starts an arrow. */
+static bool accept_else_branch(xo_parser *parser) {
+    const xo_token *here = parser->at;
+    xo_parser_skip_newlines(parser);
+    if (xo_parser_accept(parser, XO_TOKEN_ELSE) && parser->at->kind != XO_TOKEN_ARROW) {
+        return true;
+    }
+    parser->at = here;
+    return false;
+}
+
+/* branch = "if" expression block ("else" (block | branch))? */
+static xo_node *parse_branch(xo_parser *parser) {
+    const xo_token *first = parser->at++;
+    xo_nodes parts = {0};
+    bool ok = xo_parser_descend(parser) && xo_nodes_add(&parts, xo_parse_expression(parser)) &&
+              xo_nodes_add(&parts, parse_block(parser));
+    if (ok && accept_else_branch(parser)) {
+        ok = xo_nodes_add(&parts, parser->at->kind == XO_TOKEN_IF ? parse_branch(parser)
+                                                                  : parse_block(parser));
+    }
+    parser->depth--;
+    return xo_parser_finish(parser, ok, XO_NODE_IF, first, &parts);
+}
+
+/* A line that starts with `if` is an arrow when its chance is an if ... then ... else. */
+static bool at_branch(const xo_token *at) {
+    int open_ifs = 0;
+    for (; at->kind != XO_TOKEN_END && at->kind != XO_TOKEN_OPEN_BLOCK; at++) {
+        open_ifs += (at->kind == XO_TOKEN_IF) - (at->kind == XO_TOKEN_THEN);
+        if (open_ifs == 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* statement = "stop" | branch | choice | assignment | earning ("," earning)* | arrow,
+ * where the last two may be followed by a loop's clauses */
+static xo_node *parse_body_statement(xo_parser *parser) {
+    const xo_token *first = parser->at;
+    if (xo_parser_accept(parser, XO_TOKEN_STOP)) {
+        return xo_parser_node(parser, XO_NODE_STOP, first, NULL, 0);
+    }
+    if (first->kind == XO_TOKEN_IF && at_branch(first)) {
+        return parse_branch(parser);
+    }
+    if (xo_parser_at_word(parser, "choice") && first[1].kind == XO_TOKEN_NAME) {
+        return parse_choice(parser);
+    }
+    if (first->kind == XO_TOKEN_NAME && first[1].kind == XO_TOKEN_DEFINE) {
+        return parse_assignment(parser, XO_NODE_LET);
+    }
+    if (at_earning(first)) {
+        xo_nodes parts = {0};
+        const bool ok =
+            xo_nodes_add(&parts, parse_earning(parser)) && parse_earnings(parser, &parts);
+        return xo_parse_loop(parser, first,
+                             xo_parser_finish(parser, ok, XO_NODE_BLOCK, first, &parts));
+    }
+    return xo_parse_loop(parser, first, parse_arrow(parser));
+}
+
+/* block = "{" (statement (NEWLINE statement)*)? "}" */
+static xo_node *parse_block(xo_parser *parser) {
+    xo_parser_skip_newlines(parser);
+    const xo_token *first = parser->at;
+    xo_nodes statements = {0};
+    bool ok = xo_parser_expect(parser, XO_TOKEN_OPEN_BLOCK, "{");
+    xo_parser_skip_newlines(parser);
+    while (ok && !xo_parser_accept(parser, XO_TOKEN_CLOSE_BLOCK)) {
+        ok = xo_nodes_add(&statements, parse_body_statement(parser)) &&
+             (parser->at->kind == XO_TOKEN_CLOSE_BLOCK ||
+              xo_parser_expect(parser, XO_TOKEN_NEWLINE, "the end of the line"));
+        xo_parser_skip_newlines(parser);
+    }
+    return xo_parser_finish(parser, ok, XO_NODE_BLOCK, first, &statements);
+}
+
+/* Tables and plots */
+
+typedef XO_ARRAY(xo_column_style) column_styles;
+
+static bool accept_word(xo_parser *parser, const char *word) {
+    return xo_parser_at_word(parser, word) && xo_parser_accept(parser, XO_TOKEN_NAME);
+}
+
+static bool refuse_style(xo_parser *parser, xo_span span) {
+    return xo_fail_at(parser->ctx, span, "this is not a way to show a column") ||
+           xo_cure(parser->ctx, "write: as 4 digits, as 2 places, as percent, or as percent 1");
+}
+
+static bool parse_count(xo_parser *parser, slong *count) {
+    const xo_span span = parser->at->span;
+    const xo_node *node = xo_parse_expression(parser);
+    if (!node) {
+        return false;
+    }
+    if (node->kind != XO_NODE_NUMBER || !fmpz_is_one(fmpq_denref(node->number->fraction))) {
+        return refuse_style(parser, span);
+    }
+    if (fmpz_cmp_si(fmpq_numref(node->number->fraction), XO_MOST_DIGITS) > 0) {
+        return xo_fail(parser->ctx, XO_LIMIT, "this is past the limit of %d digits",
+                       XO_MOST_DIGITS) ||
+               xo_at(parser->ctx, span);
+    }
+    *count = fmpz_get_si(fmpq_numref(node->number->fraction));
+    return true;
+}
+
+/* style = NUMERAL ("digits" | "places") | "percent" NUMERAL? */
+static bool parse_style(xo_parser *parser, xo_column_style *style) {
+    const xo_span span = parser->at->span;
+    style->percent = accept_word(parser, "percent");
+    style->has_grid = parser->at->kind == XO_TOKEN_NUMBER;
+    if (!style->has_grid) {
+        return style->percent || refuse_style(parser, span);
+    }
+    if (!parse_count(parser, &style->grid.count)) {
+        return false;
+    }
+    if (accept_word(parser, "digits") || accept_word(parser, "digit")) {
+        style->grid.unit = XO_DIGITS;
+        return style->grid.count > 0 ||
+               xo_fail_at(parser->ctx, span, "a number needs at least 1 digit") ||
+               xo_cure(parser->ctx, "for whole numbers, write: as 0 places");
+    }
+    style->grid.unit = XO_PLACES;
+    return accept_word(parser, "places") || accept_word(parser, "place") || style->percent ||
+           refuse_style(parser, span);
+}
+
+/* column = labelled ("as" style)? */
+static xo_node *parse_column(xo_parser *parser, xo_column_style *style) {
+    xo_node *value = xo_parse_labelled(parser);
+    style->name = value ? value->label : NULL;
+    return value && (!accept_word(parser, "as") || parse_style(parser, style)) ? value : NULL;
+}
+
+static xo_node *parse_columns(xo_parser *parser, xo_layout *layout) {
+    const xo_token *first = parser->at;
+    xo_nodes values = {0};
+    column_styles styles = {0};
+    bool ok = true;
+    do {
+        ok = xo_nodes_add(&values, parse_column(parser, XO_PUSH(styles)));
+    } while (ok && !xo_parser_at_grouping(parser) && xo_parser_accept(parser, XO_TOKEN_COMMA));
+    layout->styles = memcpy(XO_ARENA_NEW(&parser->sheet->arena, xo_column_style, styles.count),
+                            styles.items, styles.count * sizeof *styles.items);
+    xo_free(styles.items);
+    return xo_parser_finish(parser, ok, XO_NODE_LIST, first, &values);
+}
+
+static bool reach_loop(xo_parser *parser) {
+    const xo_token *end = parser->at;
+    xo_parser_skip_newlines(parser);
+    if (parser->at->kind == XO_TOKEN_FOR) {
+        return true;
+    }
+    parser->at = end;
+    xo_parser_unexpected(parser, "\"for\" and the table's rows");
+    return end->span.length == 0 && xo_cure(parser->ctx, "for example: table n^2 for n in 1..10");
+}
+
+static bool parse_across(xo_parser *parser, const xo_node *loop, xo_layout *layout) {
+    const xo_token *token = parser->at;
+    if (!xo_parser_expect(parser, XO_TOKEN_NAME, "the variable that goes across the top")) {
+        return false;
+    }
+    const char *name = xo_parser_name(parser, token);
+    for (size_t i = 1; i < loop->count; i++) {
+        if (strcmp(loop->children[i]->name, name) == 0) {
+            layout->across = loop->children[i];
+        }
+    }
+    if (!layout->across) {
+        return xo_fail_at(parser->ctx, token->span, "%s is not a variable of this table", name) ||
+               xo_cure(parser->ctx, "name one that follows \"for\", as in: across %s",
+                       loop->children[loop->count - 1]->name);
+    }
+    return loop->count > 2 ||
+           xo_fail_at(parser->ctx, token->span, "no variable is left to go down the side") ||
+           xo_cure(parser->ctx, "add a second variable, or leave out \"across\"");
+}
+
+/* Each variable has a column already, so `table n, f(n) for n in ...` does not show n twice. */
+static void drop_leading_variables(xo_node *loop, xo_layout *layout) {
+    xo_node *columns = loop->children[0];
+    for (size_t i = 1; i < loop->count && columns->count > 1; i++) {
+        const xo_node *first = columns->children[0];
+        const xo_column_style *style = layout->styles;
+        if (first->kind == XO_NODE_NAME && !first->bracketed && !style->has_grid &&
+            !style->percent && strcmp(first->name, loop->children[i]->name) == 0 &&
+            strcmp(first->name, style->name) == 0) {
+            columns->children++;
+            columns->count--;
+            layout->styles++;
+        }
+    }
+}
+
+/* table = "table" column ("," column)* "for" clause ("," clause)* ("across" NAME)? */
+static bool parse_table(xo_parser *parser) {
+    const int line = parser->at++->line;
+    const xo_token *first = parser->at;
+    xo_layout layout = {0};
+    xo_node *columns = parse_columns(parser, &layout);
+    xo_node *loop = columns && reach_loop(parser) ? xo_parse_loop(parser, first, columns) : NULL;
+    if (!loop || (accept_word(parser, "across") && !parse_across(parser, loop, &layout))) {
+        return false;
+    }
+    drop_leading_variables(loop, &layout);
+    *XO_PUSH(parser->sheet->statements) = (xo_statement){
+        .kind = XO_STATEMENT_TABLE, .line = line, .formula.root = loop, .layout = layout};
+    return true;
+}
+
+/* plot = "plot" labelled ("," labelled)* "for" clause */
+/* The statement's formula is a loop over one variable, whose body lists the labelled series. */
+static bool parse_plot(xo_parser *parser) {
+    const int line = parser->at++->line;
+    const xo_token *first = parser->at;
+    xo_nodes series = {0};
+    bool ok = true;
+    do {
+        ok = xo_nodes_add(&series, xo_parse_labelled(parser));
+    } while (ok && xo_parser_accept(parser, XO_TOKEN_COMMA));
+    xo_node *loop =
+        xo_parse_loop(parser, first, xo_parser_finish(parser, ok, XO_NODE_LIST, first, &series));
+    if (!loop) {
+        return false;
+    }
+    if (loop->kind != XO_NODE_LOOP || loop->count != 2) {
+        return xo_fail_at(parser->ctx, loop->span, "a plot takes one variable and its range") ||
+               xo_cure(parser->ctx, "write it as in: plot f(n), g(n) for n in 0..100");
+    }
+    *XO_PUSH(parser->sheet->statements) = (xo_statement){.kind = XO_STATEMENT_PLOT,
+                                                         .line = line,
+                                                         .formula.root = loop,
+                                                         .text = xo_parser_one_line(parser, first)};
+    return true;
+}
+
+/* Sheets */
 
 static xo_statement *parse_output(xo_parser *parser, xo_statement_kind kind, int line) {
     const xo_token *first = parser->at;
@@ -100,7 +447,7 @@ static bool parse_state(xo_parser *parser) {
         return false;
     }
     definition.is_state = true;
-    definition.body.root = xo_parse_block(parser);
+    definition.body.root = parse_block(parser);
     return definition.body.root && define_once(parser, &definition);
 }
 
@@ -146,7 +493,7 @@ static const struct {
 } STATEMENTS[] = {
     {"include", parse_include}, {"show", parse_show},       {"claim", parse_claim},
     {"state", parse_state},     {"unknown", parse_unknown}, {"assume", parse_assume},
-    {"prove", parse_prove},     {"table", xo_parse_table},  {"plot", xo_parse_plot},
+    {"prove", parse_prove},     {"table", parse_table},     {"plot", parse_plot},
 };
 
 /* NAME = and NAME(...) = start a definition whatever the name, so no word is taken from users. */

@@ -1,4 +1,4 @@
-/* Text to syntax tree. Each of these adds to the sheet. */
+/* Parsing the statements of a sheet. */
 #ifndef XO_LANG_SHEET_PARSE_H
 #define XO_LANG_SHEET_PARSE_H
 

@@ -1,13 +1,449 @@
 #include "lang/statements/table.h"
 
+#include "exact/parallel.h"
+#include "exact/stack.h"
 #include "lang/code/dependence.h"
-#include "lang/statements/table_cells.h"
+#include "lang/machine/machine.h"
+#include "lang/statements/show.h"
+#include "numeric/settle.h"
 #include "report/report.h"
+
+/* A variable with one of its values. */
+typedef struct {
+    const xo_node *clause;
+    slong position; /* in the clause's range or list */
+    xo_value value;
+} row_binding;
+
+typedef struct {
+    const xo_formula *formula;
+    xo_evaluator *evaluator;
+    row_binding *row; /* the caller sets the clauses, the slowest first */
+    size_t variables;
+    slong first; /* rows from this one up to `end` are visited */
+    slong end;
+    bool (*visit)(void *data, const row_binding *row);
+    void *data;
+    slong passed; /* rows, whether visited or not */
+    slong empty;  /* values of a variable that gave no row */
+} row_walk;
+
+static const xo_goal FIRST_GOAL = {.grid = {XO_DIGITS, 12}};
+
+/* What a clause goes through. A zeroed one is safe to clear. */
+typedef struct {
+    bool is_range;
+    xo_range range;
+    xo_value list;
+    slong count;
+} axis;
+
+static void axis_clear(axis *values) {
+    if (values->is_range) {
+        xo_range_clear(&values->range);
+    }
+    xo_value_clear(&values->list);
+    *values = (axis){0};
+}
+
+static bool refuse_length(xo_span span, xo_context *ctx) {
+    return xo_fail(ctx, XO_LIMIT, "this table is past the limit of %d rows", XO_MOST_LOOP_STEPS) ||
+           xo_cure(ctx, "end the range sooner, or take a longer step") || xo_at(ctx, span);
+}
+
+static bool refuse_emptiness(xo_span span, xo_context *ctx) {
+    return xo_fail(ctx, XO_LIMIT, "this table is past the limit of %d values that give no row",
+                   XO_MOST_EMPTY_TURNS) ||
+           xo_cure(ctx, "leave out the values for which a later range is empty") ||
+           xo_at(ctx, span);
+}
+
+static bool axis_read(axis *values, const xo_node *clause, xo_frame *frame) {
+    const xo_node *node = clause->children[0];
+    values->is_range = node->kind == XO_NODE_RANGE;
+    if (!values->is_range) {
+        const bool ok = xo_evaluate_as(&values->list, XO_VALUE_LIST, node, frame);
+        values->count = ok ? (slong)values->list.list->values.count : 0;
+        return ok;
+    }
+    if (!xo_range_read(&values->range, node, frame)) {
+        return xo_at(frame->ctx, node->span);
+    }
+    if (values->range.endless || fmpz_cmp_si(values->range.count, XO_MOST_LOOP_STEPS) > 0) {
+        return refuse_length(node->span, frame->ctx);
+    }
+    values->count = fmpz_sgn(values->range.count) > 0 ? fmpz_get_si(values->range.count) : 0;
+    return true;
+}
+
+static void axis_value(xo_value *out, const axis *values, slong position, const xo_context *ctx) {
+    if (values->is_range) {
+        xo_range_value(xo_value_make_number(out), &values->range, &(fmpz){position}, ctx);
+    } else {
+        xo_value_copy(out, &values->list.list->values.items[position]);
+    }
+}
+
+static bool bind_variable(const row_binding *binding, xo_frame *frame) {
+    xo_value *slot = &frame->slots[binding->clause->index];
+    if (!xo_value_doubt(&binding->value)) {
+        xo_value_copy(slot, &binding->value);
+        return true;
+    }
+    axis values = {0};
+    const bool ok = axis_read(&values, binding->clause, frame);
+    if (ok) {
+        axis_value(slot, &values, binding->position, frame->ctx);
+    }
+    axis_clear(&values);
+    return ok;
+}
+
+/* No range may see the variable that goes across, nor may its own range see the others. */
+/* Gives each variable its value. One that is not exact is worked out again, at this effort.
+ * `across` may be NULL. */
+static bool bind_variables(const row_binding *side, size_t count, const row_binding *across,
+                           xo_frame *frame) {
+    bool ok = !across || bind_variable(across, frame);
+    for (size_t i = 0; ok && i < count; i++) {
+        ok = bind_variable(&side[i], frame);
+        xo_frame_replace(frame, side[i].clause);
+    }
+    if (across) {
+        xo_frame_replace(frame, across->clause);
+    }
+    return ok;
+}
+
+/* Appends "n = 5". */
+static void binding_write(xo_text *text, const row_binding *binding) {
+    xo_text_format(text, "%s = ", binding->clause->name);
+    if (binding->value.kind == XO_VALUE_TEXT) {
+        xo_text_add(text, binding->value.text);
+    } else {
+        xo_value_write(text, &binding->value);
+    }
+}
+
+/* Appends the bindings to the failure's note on where it came. */
+static void failure_within_row(xo_failure *failure, const row_binding *bindings, size_t count) {
+    xo_text text = {0};
+    xo_text_add(&text, failure->place.within);
+    for (size_t i = 0; i < count; i++) {
+        xo_text_add(&text, text.length ? ", " : "");
+        xo_text_add(&text, i == 0 ? "where " : "");
+        binding_write(&text, &bindings[i]);
+        if (text.length < sizeof failure->place.within) {
+            memcpy(failure->place.within, text.bytes, text.length + 1);
+        }
+    }
+    xo_text_clear(&text);
+}
+
+typedef struct {
+    const row_walk *walk;
+    size_t level;
+    axis values;
+} level_job;
+
+static bool attempt_level(void *data, xo_context *ctx) {
+    level_job *job = data;
+    xo_frame frame;
+    xo_frame_init(&frame, job->walk->evaluator, job->walk->formula);
+    axis_clear(&job->values);
+    const bool ok = xo_stack_has_room(ctx) &&
+                    bind_variables(job->walk->row, job->level, NULL, &frame) &&
+                    axis_read(&job->values, job->walk->row[job->level].clause, &frame);
+    xo_frame_clear(&frame);
+    return ok;
+}
+
+static bool walk_level(row_walk *walk, size_t level) {
+    xo_context *ctx = walk->evaluator->ctx;
+    level_job job = {.walk = walk, .level = level};
+    bool ok = xo_settle(attempt_level, &job, &FIRST_GOAL, ctx);
+    if (!ok) {
+        failure_within_row(&ctx->failure, walk->row, level);
+    }
+    row_binding *binding = &walk->row[level];
+    const bool innermost = level + 1 == walk->variables;
+    slong position = 0;
+    if (innermost && walk->passed < walk->first) {
+        position = FLINT_MIN(job.values.count, walk->first - walk->passed);
+        walk->passed += position;
+    }
+    for (; ok && position < job.values.count && walk->passed < walk->end; position++) {
+        const slong passed = walk->passed;
+        binding->position = position;
+        axis_value(&binding->value, &job.values, position, ctx);
+        ok = xo_work(ctx, 1) &&
+             (innermost ? walk->visit(walk->data, walk->row) : walk_level(walk, level + 1));
+        walk->passed += innermost;
+        walk->empty += walk->passed == passed;
+        ok = ok &&
+             (walk->empty <= XO_MOST_EMPTY_TURNS || refuse_emptiness(binding->clause->span, ctx));
+        xo_value_clear(&binding->value);
+    }
+    axis_clear(&job.values);
+    return ok && (walk->passed <= XO_MOST_LOOP_STEPS || refuse_length(binding->clause->span, ctx));
+}
+
+static bool walk_rows(row_walk *walk) {
+    walk->passed = 0;
+    walk->empty = 0;
+    return walk_level(walk, 0);
+}
+
+/* Sets walk->passed to the number of rows, and visits none. */
+static bool count_rows(row_walk *walk) {
+    walk->first = WORD_MAX;
+    walk->end = WORD_MAX;
+    return walk_rows(walk);
+}
+
+/* What the cells of one column hold. */
+typedef struct {
+    const xo_node *value;      /* NULL for the column of a variable; these come first, in order */
+    const row_binding *across; /* the variable that the column fixes, or NULL */
+    xo_goal goal;
+    bool percent;
+} column_plan;
+
+typedef struct {
+    const xo_formula *formula;
+    size_t variables; /* that go down the side */
+    XO_ARRAY(column_plan) columns;
+} table_plan;
+
+/* The evaluators of one table. They read what the sheet's own evaluator remembers. */
+typedef struct worker_pool worker_pool;
+
+enum { PER_CENT = 100, SPARE_MEMO_VALUES = 1 << 12 };
+
+typedef struct {
+    worker_pool *pool;
+    xo_evaluator evaluator;
+    size_t most_memo_values; /* 0 until a cell shows how many one needs */
+    size_t failed;           /* the cell, or SIZE_MAX */
+    xo_failure failure;
+} worker;
+
+struct worker_pool {
+    const table_plan *plan;
+    xo_context *ctx;
+    worker lead; /* does the first cells alone, and the others read what it remembers */
+    bool led;
+    worker *workers;
+    size_t worker_count;
+    xo_result *cells;
+    const row_binding *rows;
+    atomic_size_t next;
+    atomic_size_t end;
+};
+
+static void worker_init(worker *self, worker_pool *pool, const xo_evaluator *elder) {
+    *self = (worker){.pool = pool, .failed = SIZE_MAX};
+    xo_evaluator_init(&self->evaluator, elder->sheet, elder->ctx);
+    self->evaluator.constants.inherited = &elder->constants;
+    self->evaluator.plain->calls.inherited = &elder->plain->calls;
+    self->evaluator.repeatable = true;
+}
+
+static void worker_clear(worker *self) {
+    xo_evaluator_clear(&self->evaluator);
+}
+
+static worker_pool *pool_new(const table_plan *plan, const xo_evaluator *evaluator) {
+    worker_pool *pool = XO_NEW(worker_pool, 1);
+    pool->plan = plan;
+    pool->ctx = evaluator->ctx;
+    worker_init(&pool->lead, pool, evaluator);
+    pool->worker_count = pool->ctx->trace ? 1 : xo_workers(SIZE_MAX, pool->ctx);
+    pool->workers = XO_NEW(worker, pool->worker_count);
+    for (size_t i = 0; i < pool->worker_count; i++) {
+        worker_init(&pool->workers[i], pool, &pool->lead.evaluator);
+    }
+    return pool;
+}
+
+static void pool_free(worker_pool *pool) {
+    for (size_t i = 0; i < pool->worker_count; i++) {
+        worker_clear(&pool->workers[i]);
+    }
+    worker_clear(&pool->lead);
+    xo_free(pool->workers);
+    xo_free(pool);
+}
+
+/* A variable that is a decimal is shown in full, whatever digits were asked for. */
+static xo_goal goal_of_variable(const xo_value *value, xo_goal goal) {
+    if (value->kind != XO_VALUE_NUMBER || !xo_number_is_exact(&value->number)) {
+        return goal;
+    }
+    fmpz_t rest;
+    fmpz_init(rest);
+    const slong twos = fmpz_remove(rest, fmpq_denref(value->number.fraction), &(fmpz){2});
+    const slong fives = fmpz_remove(rest, rest, &(fmpz){5});
+    if (fmpz_is_one(rest)) {
+        goal.grid = (xo_grid){XO_PLACES, FLINT_MAX(twos, fives)};
+    }
+    fmpz_clear(rest);
+    return goal;
+}
+
+static bool scale_to_percent(xo_value *value, xo_context *ctx) {
+    if (value->kind != XO_VALUE_NUMBER) {
+        return value->kind == XO_VALUE_TEXT || xo_require_kind(value, XO_VALUE_NUMBER, ctx);
+    }
+    xo_number hundred;
+    xo_number_init(&hundred);
+    xo_number_set_si(&hundred, PER_CENT);
+    xo_number_mul(&value->number, &value->number, &hundred, ctx);
+    xo_number_clear(&hundred);
+    return true;
+}
+
+typedef struct {
+    worker *self;
+    xo_result *cell;
+    const row_binding *row;
+    size_t column;
+    xo_goal goal;
+} cell_job;
+
+static bool attempt_cell(void *data, xo_context *ctx) {
+    const cell_job *job = data;
+    const table_plan *plan = job->self->pool->plan;
+    const column_plan *column = &plan->columns.items[job->column];
+    const xo_node *node = column->value ? column->value : job->row[job->column].clause;
+    xo_frame frame;
+    xo_frame_init(&frame, &job->self->evaluator, plan->formula);
+    xo_value value = {0};
+    bool ok = xo_work(ctx, 1) &&
+              bind_variables(job->row, plan->variables, column->across, &frame) &&
+              (!column->value || xo_evaluate(&value, node, &frame)) &&
+              (!column->percent || scale_to_percent(&value, ctx));
+    if (ok) {
+        xo_result_clear(job->cell);
+        ok = xo_result_set_value(job->cell, column->value ? &value : &frame.slots[node->index],
+                                 &job->goal, ctx);
+    }
+    xo_value_clear(&value);
+    xo_frame_clear(&frame);
+    return ok || xo_at(ctx, node->span);
+}
+
+/* The memo may grow to twice what one cell needs. So memory does not grow with the rows, and a
+ * recursion that goes on from row to row still takes linear time. */
+static void trim_memo(worker *self) {
+    xo_memo *calls = &self->evaluator.plain->calls;
+    for (xo_variant *variant = self->evaluator.plain; variant; variant = variant->inner) {
+        calls = &variant->calls;
+    }
+    if (self->most_memo_values == 0 && calls->size > 0) {
+        self->most_memo_values = 2 * calls->size + SPARE_MEMO_VALUES;
+    } else if (calls->size > self->most_memo_values) {
+        xo_memo_clear(calls);
+        self->most_memo_values = 0;
+    }
+}
+
+static bool fill_cell(worker *self, size_t index, xo_context *ctx) {
+    const table_plan *plan = self->pool->plan;
+    cell_job job = {.self = self,
+                    .cell = &self->pool->cells[index],
+                    .row = &self->pool->rows[index / plan->columns.count * plan->variables],
+                    .column = index % plan->columns.count};
+    const column_plan *column = &plan->columns.items[job.column];
+    job.goal =
+        column->value ? column->goal : goal_of_variable(&job.row[job.column].value, column->goal);
+    if (xo_settle(attempt_cell, &job, &job.goal, ctx)) {
+        return true;
+    }
+    row_binding *where = XO_NEW(row_binding, plan->variables + 1);
+    memcpy(where, job.row, plan->variables * sizeof *where);
+    if (column->across) {
+        where[plan->variables] = *column->across;
+    }
+    failure_within_row(&ctx->failure, where, plan->variables + (column->across != NULL));
+    xo_free(where);
+    return xo_result_keep_problem(job.cell, ctx);
+}
+
+/* Cells start in order, so all those before a failed one have started, and will finish. */
+static bool take_cells(void *data, xo_context *ctx) {
+    worker *self = data;
+    worker_pool *pool = self->pool;
+    self->evaluator.ctx = ctx;
+    const size_t end = pool->end;
+    while (pool->end > 0) {
+        const size_t index = pool->next++;
+        if (index >= end) {
+            break;
+        }
+        if (!fill_cell(self, index, ctx)) {
+            self->failed = index;
+            self->failure = ctx->failure;
+            pool->end = 0;
+        }
+        if (self != &pool->lead) {
+            trim_memo(self);
+        }
+    }
+    return true;
+}
+
+static bool start_worker(void *data, size_t job, size_t thread, xo_context *ctx) {
+    (void)thread;
+    worker_pool *pool = data;
+    return xo_on_large_stack(take_cells, &pool->workers[job], ctx);
+}
+
+/* Lowers *end to the first cell that fails. */
+static bool fill_range(worker_pool *pool, worker *workers, size_t worker_count, size_t first,
+                       size_t *end) {
+    pool->next = first;
+    pool->end = *end;
+    /* With no room for more threads, this one does the rest. */
+    if (worker_count == 1 || !xo_parallel(start_worker, pool, worker_count, pool->ctx)) {
+        take_cells(workers, pool->ctx);
+    }
+    bool ok = true;
+    for (size_t i = 0; i < worker_count; i++) {
+        if (workers[i].failed < *end) {
+            *end = workers[i].failed;
+            pool->ctx->failure = workers[i].failure;
+            ok = false;
+        }
+    }
+    return ok;
+}
+
+/* Fills `count` empty cells, for rows that have plan->variables bindings each. A cell that only
+ * falls short keeps its problem. *done is the number of cells before the first failure. */
+static bool pool_fill(worker_pool *pool, xo_result *cells, size_t count, const row_binding *rows,
+                      size_t *done) {
+    const table_plan *plan = pool->plan;
+    pool->cells = cells;
+    pool->rows = rows;
+    size_t first = 0;
+    if (!pool->led) {
+        pool->led = true;
+        first = FLINT_MIN(count, plan->variables + plan->formula->root->children[0]->count);
+        if (!fill_range(pool, &pool->lead, 1, 0, &first)) {
+            *done = first;
+            return false;
+        }
+    }
+    *done = count;
+    const size_t workers = FLINT_MAX(1, FLINT_MIN(pool->worker_count, count - first));
+    return fill_range(pool, pool->workers, workers, first, done);
+}
 
 /* A batch does not depend on the number of threads, since a format may lay out each by itself. */
 enum { BATCH_CELLS = 4096, VARIABLE_DIGITS = 12 };
 
-typedef XO_ARRAY(xo_binding) bindings;
+typedef XO_ARRAY(row_binding) bindings;
 
 typedef struct {
     const xo_statement *statement;
@@ -16,18 +452,18 @@ typedef struct {
     bool streams;
     bindings side; /* the variables that go down the side */
     bindings top;  /* the values of the one that goes across */
-    xo_table_plan plan;
+    table_plan plan;
     xo_table table;
-    xo_crew *crew;
+    worker_pool *pool;
     bindings batch; /* row after row */
     size_t batch_rows;
     slong unsettled;
     xo_failure first_problem;
 } table_job;
 
-static void keep_binding(bindings *list, const xo_binding *binding) {
-    xo_binding *copy = XO_PUSH(*list);
-    *copy = (xo_binding){.clause = binding->clause, .position = binding->position};
+static void keep_binding(bindings *list, const row_binding *binding) {
+    row_binding *copy = XO_PUSH(*list);
+    *copy = (row_binding){.clause = binding->clause, .position = binding->position};
     xo_value_copy(&copy->value, &binding->value);
 }
 
@@ -39,7 +475,7 @@ static void clear_bindings(bindings *list) {
     *list = (bindings){0};
 }
 
-static bool keep_top(void *data, const xo_binding *row) {
+static bool keep_top(void *data, const row_binding *row) {
     table_job *job = data;
     keep_binding(&job->top, row);
     return job->top.count * job->plan.formula->root->children[0]->count <= XO_MOST_COLUMNS ||
@@ -63,31 +499,31 @@ static bool read_top(table_job *job) {
                    xo_cure(ctx, "give each a range of its own, or leave out \"across\"");
         }
     }
-    xo_binding variable = {.clause = across};
-    return xo_walk_rows(&(xo_row_walk){.formula = job->plan.formula,
-                                       .evaluator = job->evaluator,
-                                       .row = &variable,
-                                       .variables = 1,
-                                       .end = WORD_MAX,
-                                       .visit = keep_top,
-                                       .data = job});
+    row_binding variable = {.clause = across};
+    return walk_rows(&(row_walk){.formula = job->plan.formula,
+                                 .evaluator = job->evaluator,
+                                 .row = &variable,
+                                 .variables = 1,
+                                 .end = WORD_MAX,
+                                 .visit = keep_top,
+                                 .data = job});
 }
 
-static void add_value_columns(table_job *job, const xo_binding *across, const xo_goal *goal) {
+static void add_value_columns(table_job *job, const row_binding *across, const xo_goal *goal) {
     const xo_node *values = job->plan.formula->root->children[0];
     for (size_t i = 0; i < values->count; i++) {
         const xo_column_style *style = &job->statement->layout.styles[i];
         *XO_PUSH(job->plan.columns) =
-            (xo_column_plan){.value = values->children[i],
-                             .across = across,
-                             .goal = {style->has_grid ? style->grid : goal->grid, goal->exact},
-                             .percent = style->percent};
+            (column_plan){.value = values->children[i],
+                          .across = across,
+                          .goal = {style->has_grid ? style->grid : goal->grid, goal->exact},
+                          .percent = style->percent};
         xo_text name = {0};
         if (!across || values->count > 1) {
             xo_text_format(&name, "%s%s", style->name, across ? ", " : "");
         }
         if (across) {
-            xo_binding_write(&name, across);
+            binding_write(&name, across);
         }
         (style->percent ? xo_table_add_percent_column : xo_table_add_column)(&job->table,
                                                                              xo_text_string(&name));
@@ -140,7 +576,7 @@ static bool finish_batch(table_job *job) {
         xo_table_add_blank(table);
     }
     size_t done = 0;
-    bool ok = xo_crew_fill(job->crew, &table->cells.items[before], count, job->batch.items, &done);
+    bool ok = pool_fill(job->pool, &table->cells.items[before], count, job->batch.items, &done);
     clear_bindings(&job->batch);
     keep_cells(table, before + done - done % table->columns.count);
     for (size_t i = before; i < table->cells.count; i++) {
@@ -155,7 +591,7 @@ static bool finish_batch(table_job *job) {
     return ok;
 }
 
-static bool add_row(void *data, const xo_binding *row) {
+static bool add_row(void *data, const row_binding *row) {
     table_job *job = data;
     for (size_t i = 0; i < job->plan.variables; i++) {
         keep_binding(&job->batch, &row[i]);
@@ -174,14 +610,14 @@ static void report_unsettled(const table_job *job) {
     XO_REPORT_PUSH(job->report, problems, problem);
 }
 
-static bool give_rows(table_job *job, xo_row_walk *walk) {
+static bool give_rows(table_job *job, row_walk *walk) {
     const xo_sink *sink = job->report->sink;
     if (job->streams && !sink->begin(sink->data, job->report, &job->table)) {
         return false;
     }
-    job->crew = xo_crew_new(&job->plan, job->evaluator);
-    bool ok = xo_walk_rows(walk) && finish_batch(job);
-    xo_crew_free(job->crew);
+    job->pool = pool_new(&job->plan, job->evaluator);
+    bool ok = walk_rows(walk) && finish_batch(job);
+    pool_free(job->pool);
     if (job->unsettled > 0) {
         report_unsettled(job);
     }
@@ -201,13 +637,13 @@ bool xo_run_table(xo_report *report, const xo_statement *statement, const xo_goa
                      .streams = report->sink && !evaluator->ctx->trace,
                      .plan.formula = &statement->formula};
     bool ok = plan_columns(&job, goal);
-    xo_row_walk walk = {.formula = &statement->formula,
-                        .evaluator = evaluator,
-                        .row = job.side.items,
-                        .variables = job.side.count,
-                        .visit = add_row,
-                        .data = &job};
-    ok = ok && xo_count_rows(&walk);
+    row_walk walk = {.formula = &statement->formula,
+                     .evaluator = evaluator,
+                     .row = job.side.items,
+                     .variables = job.side.count,
+                     .visit = add_row,
+                     .data = &job};
+    ok = ok && count_rows(&walk);
     shard.count = FLINT_MAX(shard.count, 1);
     walk.first = (walk.passed * shard.index + shard.count - 1) / shard.count;
     walk.end = (walk.passed * (shard.index + 1) + shard.count - 1) / shard.count;

@@ -1,4 +1,4 @@
-/* The table statement. */
+/* The table statement: its rows are walked in order, and their cells computed on all threads. */
 #ifndef XO_LANG_STATEMENTS_TABLE_H
 #define XO_LANG_STATEMENTS_TABLE_H
 

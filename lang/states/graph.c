@@ -2,7 +2,7 @@
 
 #include "exact/unicode.h"
 #include "lang/machine/machine.h"
-#include "lang/states/policy.h"
+#include "lang/states/games.h"
 #include "lang/states/space.h"
 #include "numeric/rounding.h"
 #include "numeric/settle.h"

@@ -9,7 +9,7 @@ typedef struct {
     const xo_node *choice;
     const xo_node *first_arrow;
     const xo_node *else_arrow;
-    xo_number total;
+    size_t first; /* of its arrows in the moves */
 } gathering;
 
 typedef struct {
@@ -130,15 +130,43 @@ static bool run_arrow(body_run *run, const xo_node *node) {
     }
     xo_number chance;
     xo_number_init(&chance);
-    bool ok = xo_evaluate_number(&chance, node->children[0], run->frame);
-    xo_number_add(&group->total, &group->total, &chance, ctx);
-    ok = ok && add_arrow(run, node, &chance);
+    const bool ok =
+        xo_evaluate_number(&chance, node->children[0], run->frame) && add_arrow(run, node, &chance);
     xo_number_clear(&chance);
     return ok;
 }
 
-static bool refuse_total(const body_run *run, const gathering *group, const char *fault,
-                         const char *cure) {
+/* The sum of the chances from that arrow on. Most are short fractions of few denominators, which
+ * are added in words and cancelled once. */
+static void add_chances(xo_number *total, const xo_moves *moves, size_t first,
+                        const xo_context *ctx) {
+    slong top = 0;
+    slong bottom = 1;
+    size_t i = first;
+    for (; i < moves->arrows.count; i++) {
+        const xo_number *chance = &moves->arrows.items[i].chance;
+        const slong p = *fmpq_numref(chance->fraction);
+        const slong q = *fmpq_denref(chance->fraction);
+        if (chance->doubt || chance->step || (top | bottom | p | q) >= WORD(1) << 30) {
+            break;
+        }
+        top = q == bottom ? top + p : top * q + p * bottom;
+        bottom = q == bottom ? bottom : bottom * q;
+    }
+    if (top == bottom) {
+        xo_number_set_si(total, 1);
+    } else if (i == first + 1) {
+        xo_number_set(total, &moves->arrows.items[first].chance);
+    } else {
+        fmpq_set_si(total->fraction, top, (ulong)bottom);
+    }
+    for (; i < moves->arrows.count; i++) {
+        xo_number_add(total, total, &moves->arrows.items[i].chance, ctx);
+    }
+}
+
+static bool refuse_total(const body_run *run, const gathering *group, const xo_number *total,
+                         const char *fault, const char *cure) {
     xo_context *ctx = run->frame->ctx;
     xo_text name = {0};
     if (group->choice) {
@@ -147,7 +175,7 @@ static bool refuse_total(const body_run *run, const gathering *group, const char
     xo_text_add(&name, "state ");
     xo_write_call(&name, run->state->name, run->frame->slots, run->state->parameter_count);
     xo_failure_set(ctx, XO_INVALID, 0, "the chances of %s add up to %s, %s", name.bytes,
-                   xo_brief(&group->total).text, fault);
+                   xo_brief(total).text, fault);
     xo_text_clear(&name);
     return xo_at(ctx, group->choice ? group->choice->span : run->state->span) ||
            xo_cure(ctx, "%s", cure);
@@ -156,31 +184,37 @@ static bool refuse_total(const body_run *run, const gathering *group, const char
 /* Gives the else arrow what is left, or checks that nothing is. */
 static bool complete(body_run *run, const gathering *group) {
     xo_context *ctx = run->frame->ctx;
-    xo_number rest;
+    xo_number total, rest;
+    xo_number_init(&total);
+    add_chances(&total, run->moves, group->first, ctx);
+    if (xo_number_is_one(&total) && total.step == 0) {
+        return true;
+    }
     xo_number_init(&rest);
-    xo_number_complement(&rest, &group->total, ctx);
+    xo_number_complement(&rest, &total, ctx);
     int sign = 0;
     bool ok = xo_number_sign(&sign, &rest, ctx);
     if (!ok && !group->else_arrow && ctx->effort.continuous) {
         ok = true; /* the sum was exactly 1 at each trial point, and only the shape matters here */
     } else if (!ok && !group->else_arrow && rest.doubt != XO_ROUNDED) {
-        ok = refuse_total(run, group, "which cannot be shown to be exactly 1",
+        ok = refuse_total(run, group, &total, "which cannot be shown to be exactly 1",
                           "irrational chances need an else: write it for the last of them");
     } else if (!ok) {
         ok =
             xo_imprecise(ctx, rest.doubt, "these chances add up too near 1 to tell what is left") ||
             xo_at(ctx, group->first_arrow->span);
     } else if (sign < 0) {
-        ok = refuse_total(run, group, "which is more than 1",
+        ok = refuse_total(run, group, &total, "which is more than 1",
                           "check each chance against the source; a percentage needs its % sign");
     } else if (group->else_arrow) {
         ok = add_arrow(run, group->else_arrow, &rest) || xo_at(ctx, group->else_arrow->span);
     } else if (sign > 0) {
-        ok = refuse_total(run, group, "not 1",
+        ok = refuse_total(run, group, &total, "not 1",
                           group->first_arrow ? "check each chance, or give the rest to: else -> ..."
                                              : "give it arrows, or write stop where play ends");
     }
     xo_number_clear(&rest);
+    xo_number_clear(&total);
     return ok;
 }
 
@@ -207,8 +241,7 @@ static bool label_option(xo_offer *option, xo_frame *frame) {
 
 static bool run_choice(body_run *run, const xo_node *node) {
     gathering *outer = run->group;
-    gathering group = {.choice = node};
-    xo_number_init(&group.total);
+    gathering group = {.choice = node, .first = run->moves->arrows.count};
     const size_t earnings = run->moves->of_options.count;
     run->group = &group;
     bool ok = run_statement(run, node->children[0]);
@@ -218,7 +251,6 @@ static bool run_choice(body_run *run, const xo_node *node) {
         truncate_earnings(&run->moves->of_options, earnings);
     }
     run->group = outer;
-    xo_number_clear(&group.total);
     return ok;
 }
 
@@ -253,8 +285,13 @@ static bool run_stop(body_run *run) {
                            run->state->name, name);
         }
     }
-    return moves->arrows.count == 0 || run->group->else_arrow ||
-           xo_number_is_one(&run->group->total) ||
+    xo_number total;
+    xo_number_init(&total);
+    add_chances(&total, moves, 0, ctx);
+    const bool leaves_some = !xo_number_is_one(&total);
+    xo_number_clear(&total);
+    return moves->arrows.count == 0 || moves->options.count > 0 || run->group->else_arrow ||
+           !leaves_some ||
            xo_fail(ctx, XO_INVALID, "this stop would also cancel the arrows before it") ||
            xo_cure(ctx, "write else -> stop to end play when no other arrow is taken, or move the "
                         "stop above the arrows");
@@ -300,7 +337,6 @@ static bool run_statement(body_run *run, const xo_node *node) {
 bool xo_moves_find(xo_moves *moves, const xo_definition *state, xo_frame *frame) {
     empty(moves);
     gathering group = {0};
-    xo_number_init(&group.total);
     body_run run = {.moves = moves, .state = state, .frame = frame, .group = &group};
     bool ok = run_statement(&run, state->body.root);
     if (!ok) {
@@ -315,6 +351,5 @@ bool xo_moves_find(xo_moves *moves, const xo_definition *state, xo_frame *frame)
                         "this arrow stands outside the choices of state %s", state->name) ||
              xo_cure(frame->ctx, "move it into each choice, or into a choice of its own");
     }
-    xo_number_clear(&group.total);
     return ok;
 }

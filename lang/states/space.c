@@ -4,6 +4,22 @@
 #include "lang/states/moves.h"
 #include "numeric/trace.h"
 
+void xo_play_init(xo_play *play, const xo_chain *chain) {
+    *play =
+        (xo_play){.chain = chain, .solver = xo_solver_new(chain), .horizon = xo_horizon_new(chain)};
+    play->totals = xo_totals_new(chain, false);
+    play->answers = xo_answers_new(chain, &play->step);
+}
+
+void xo_play_clear(xo_play *play) {
+    if (play->chain) {
+        xo_answers_free(play->answers);
+        xo_totals_free(play->totals);
+        xo_solver_free(play->solver);
+        xo_horizon_free(play->horizon);
+    }
+}
+
 /* A start of `stop` is a state with this head and no choices. */
 #define STOP_HEAD UINT32_MAX
 
@@ -22,14 +38,15 @@ static xo_tuple tuple_of_state(const xo_space *space, const xo_state *state) {
                     state->arguments ? state->arguments->values.items : NULL);
 }
 
-const xo_definition *xo_space_definition(const xo_space *space, uint32_t state) {
+/* NULL for a start of `stop`. */
+static const xo_definition *space_definition(const xo_space *space, uint32_t state) {
     const uint32_t head = xo_tuples_head(&space->states, state);
     return head == STOP_HEAD ? NULL : &space->sheet->definitions.items[head];
 }
 
 static void name_state(xo_text *text, const void *data, uint32_t state) {
     const xo_space *space = data;
-    const xo_definition *definition = xo_space_definition(space, state);
+    const xo_definition *definition = space_definition(space, state);
     xo_tuples_write(text, &space->states, state, definition ? definition->name : "stop");
 }
 
@@ -49,7 +66,7 @@ uint32_t xo_space_find(const xo_space *space, const xo_state *state) {
 }
 
 bool xo_space_state(xo_value *out, const xo_space *space, uint32_t state, xo_context *ctx) {
-    const xo_definition *definition = xo_space_definition(space, state);
+    const xo_definition *definition = space_definition(space, state);
     const size_t count = definition ? definition->parameter_count : 0;
     xo_list *list = count > 0 ? xo_value_make_list(out) : NULL;
     *out =
@@ -65,15 +82,16 @@ bool xo_space_state(xo_value *out, const xo_space *space, uint32_t state, xo_con
     return ok;
 }
 
-const xo_value *xo_goal_items(const xo_value *goal, size_t *count) {
+/* A goal is one state or a list of them. */
+static const xo_value *goal_items(const xo_value *goal, size_t *count) {
     *count = goal->kind == XO_VALUE_LIST ? goal->list->values.count : 1;
     return goal->kind == XO_VALUE_LIST ? goal->list->values.items : goal;
 }
 
-bool xo_goal_holds(const xo_value *goal, const xo_definition *definition,
-                   const xo_value *arguments) {
+static bool goal_holds(const xo_value *goal, const xo_definition *definition,
+                       const xo_value *arguments) {
     size_t count = 0;
-    const xo_value *items = xo_goal_items(goal, &count);
+    const xo_value *items = goal_items(goal, &count);
     bool holds = false;
     for (size_t i = 0; !holds && i < count; i++) {
         const xo_list *wanted = items[i].state.arguments;
@@ -87,12 +105,12 @@ bool xo_goal_holds(const xo_value *goal, const xo_definition *definition,
 
 /* Whether play ends in a state shows only once that state is expanded. */
 uint32_t xo_steps_to_see(const xo_value *goal, uint64_t steps) {
-    return (uint32_t)FLINT_MIN(XO_ALL_STEPS, steps + xo_goal_holds(goal, NULL, NULL));
+    return (uint32_t)FLINT_MIN(XO_ALL_STEPS, steps + goal_holds(goal, NULL, NULL));
 }
 
 bool xo_space_tells_goal(const xo_space *space, const xo_value *goal, xo_context *ctx) {
     size_t count = 0;
-    const xo_value *items = xo_goal_items(goal, &count);
+    const xo_value *items = goal_items(goal, &count);
     const uint32_t states = ctx->effort.continuous ? xo_tuples_count(&space->states) : 0;
     bool ok = true;
     for (uint32_t state = 0; ok && state < states; state++) {
@@ -112,7 +130,7 @@ xo_targets xo_space_targets(xo_space *space, const xo_value *goal, bool **states
     bool *marked = XO_NEW(bool, state_count);
     bool stop = false;
     size_t count = 0;
-    const xo_value *items = xo_goal_items(goal, &count);
+    const xo_value *items = goal_items(goal, &count);
     for (size_t i = 0; i < count; i++) {
         const xo_state *wanted = &items[i].state;
         const uint32_t head = head_of(space, wanted->definition);
@@ -274,7 +292,7 @@ static bool arguments_fit(const xo_space *space, xo_context *ctx) {
 static bool expand(explorer *walk, uint32_t state) {
     xo_space *space = walk->space;
     xo_context *ctx = walk->evaluator->ctx;
-    const xo_definition *definition = xo_space_definition(space, state);
+    const xo_definition *definition = space_definition(space, state);
     xo_chain_add_state(&space->chain);
     const bool needed = walk->depth < walk->extent.steps;
     if (!needed && (space->steps != XO_ALL_STEPS || walk->optional-- == 0)) {
@@ -291,7 +309,7 @@ static bool expand(explorer *walk, uint32_t state) {
     bool ok = arguments_fit(space, ctx) && xo_moves_find(&walk->moves, definition, &frame);
     const xo_value *goal = walk->extent.goal;
     const bool stopped = !ok && ctx->failure.status == XO_STOPPED;
-    if (!stopped && goal && xo_goal_holds(goal, definition, frame.slots) &&
+    if (!stopped && goal && goal_holds(goal, definition, frame.slots) &&
         (!ok || !leads_nowhere_new(walk))) {
         xo_value_clear(&space->cut_at);
         xo_value_copy(&space->cut_at, goal);
@@ -307,7 +325,7 @@ static bool expand(explorer *walk, uint32_t state) {
 }
 
 static void note_arguments(explorer *walk, uint32_t state) {
-    const xo_definition *definition = xo_space_definition(walk->space, state);
+    const xo_definition *definition = space_definition(walk->space, state);
     const uint32_t *words = xo_tuples_words(&walk->space->states, state);
     spread **spreads = &walk->spreads[*words++];
     const bool first = !*spreads;

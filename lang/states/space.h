@@ -3,7 +3,23 @@
 #define XO_LANG_STATES_SPACE_H
 
 #include "lang/machine/evaluator.h"
-#include "lang/states/play.h"
+#include "models/chain/horizon.h"
+#include "models/chain/solver.h"
+#include "models/chain/totals.h"
+#include "proofs/witness/chain.h"
+
+/* A zeroed one is safe to clear. */
+typedef struct {
+    const xo_chain *chain;
+    xo_solver *solver;
+    xo_totals *totals;
+    xo_horizon *horizon;
+    xo_step step; /* of the chain in a certificate, or 0 */
+    xo_answers *answers;
+} xo_play;
+
+void xo_play_init(xo_play *play, const xo_chain *chain);
+void xo_play_clear(xo_play *play);
 
 /* How much of the game a question needs. The rest may be endless or unwritten. */
 typedef struct {
@@ -13,11 +29,6 @@ typedef struct {
 
 #define XO_ALL_STEPS UINT32_MAX
 #define XO_WHOLE_GAME ((xo_extent){NULL, XO_ALL_STEPS})
-
-/* A goal is one state or a list of them. */
-const xo_value *xo_goal_items(const xo_value *goal, size_t *count);
-bool xo_goal_holds(const xo_value *goal, const xo_definition *definition,
-                   const xo_value *arguments);
 
 /* The extent that tells where play is for that many steps, as far as the goal asks. */
 uint32_t xo_steps_to_see(const xo_value *goal, uint64_t steps);
@@ -47,9 +58,6 @@ bool xo_space_write_choice(xo_text *text, const xo_space *space, uint32_t choice
 
 /* The state's number, or XO_ABSENT. */
 uint32_t xo_space_find(const xo_space *space, const xo_state *state);
-
-/* NULL for a start of `stop`. */
-const xo_definition *xo_space_definition(const xo_space *space, uint32_t state);
 
 /* Gives the state of that number to an empty value. */
 bool xo_space_state(xo_value *out, const xo_space *space, uint32_t state, xo_context *ctx);

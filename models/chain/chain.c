@@ -27,15 +27,21 @@ typedef struct {
 } number_key;
 
 /* Two formulas may give the same ball, and a certificate must tell them apart. */
-static bool is_number(const void *key, uint32_t id) {
+static inline bool is_number(const void *key, uint32_t id) {
     const number_key *wanted = key;
     const xo_number *kept = xo_chain_number(wanted->chain, id);
+    if (xo_number_is_short(wanted->number)) {
+        return !kept->doubt && memcmp(kept->fraction, wanted->number->fraction, sizeof(fmpq)) == 0;
+    }
     return xo_number_identical(kept, wanted->number) &&
            (xo_number_is_exact(kept) || kept->step == wanted->number->step);
 }
 
 xo_number_id xo_chain_share(xo_chain *chain, const xo_number *x) {
-    const uint64_t hash = xo_number_hash(0, x);
+    const uint64_t hash = xo_number_is_short(x)
+                              ? xo_hash_mix(xo_hash_mix(0, (uint64_t)*fmpq_numref(x->fraction)),
+                                            (uint64_t)*fmpq_denref(x->fraction))
+                              : xo_number_hash(0, x);
     xo_number_id id = xo_index_find(&chain->number_index, hash, is_number, &(number_key){chain, x});
     if (id == XO_ABSENT) {
         id = (xo_number_id)chain->numbers.count;

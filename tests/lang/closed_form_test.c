@@ -6,8 +6,8 @@
 #include "lang/machine/machine.h"
 #include "lang/series/folds.h"
 #include "lang/series/translate.h"
+#include "lang/sheet/compile.h"
 #include "lang/sheet/parse.h"
-#include "lang/sheet/resolve.h"
 #include "numeric/steps.h"
 
 enum { TURNS = 24 };
@@ -167,7 +167,7 @@ static slong compare_random(int depth, bool enclosed) {
     xo_source source;
     xo_sheet sheet = {0};
     assert_ok(xo_source_from_text(&source, "test.odds", text.bytes, text.length, ctx));
-    assert_ok(xo_parse_sheet(&sheet, &source, ctx) && xo_resolve(&sheet, xo_builtins, ctx));
+    assert_ok(xo_parse_sheet(&sheet, &source, ctx) && xo_compile(&sheet, xo_builtins, ctx));
     xo_evaluator evaluator;
     xo_evaluator_init(&evaluator, &sheet, ctx);
     const xo_formula *formula = &sheet.statements.items[0].formula;

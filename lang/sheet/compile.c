@@ -1,10 +1,76 @@
-#include "lang/sheet/resolve.h"
+#include "lang/sheet/compile.h"
 
 #include "exact/stack.h"
-#include "lang/sheet/arguments.h"
+#include "lang/code/dependence.h"
+#include "lang/sheet/expression.h"
 #include "lang/sheet/synonyms.h"
 #include "lang/text/suggest.h"
 #include "models/chain/chain.h"
+
+static bool place_argument(xo_node **places, const xo_node *call, size_t position,
+                           const xo_parameter *parameters, size_t count, xo_context *ctx) {
+    xo_node *argument = call->children[position];
+    size_t place = argument->label ? count : position;
+    for (size_t i = 0; argument->label && i < count; i++) {
+        place = strcmp(parameters[i].name, argument->label) == 0 ? i : place;
+    }
+    if (place >= count && argument->label) {
+        return xo_fail_at(ctx, argument->span, "%s has no argument named %s", call->name,
+                          argument->label);
+    }
+    if (place >= count) {
+        return xo_fail_at(ctx, argument->span, "%s takes %s%zu argument%s, not %zu", call->name,
+                          count && parameters[count - 1].optional ? "at most " : "", count,
+                          count == 1 ? "" : "s", call->count);
+    }
+    if (places[place]) {
+        return xo_fail_at(ctx, argument->span, "%s is given its %s twice", call->name,
+                          parameters[place].name);
+    }
+    places[place] = argument;
+    return (parameters[place].kind != XO_TAKES_LOOP &&
+            parameters[place].kind != XO_TAKES_EQUATION) ||
+           (argument->kind == XO_NODE_LOOP && argument->count == 2) ||
+           xo_fail_at(ctx, argument->span, "%s takes a loop over one variable", call->name);
+}
+
+/* Leaves the call with one child for each parameter, in their order, and NULL for an optional one
+ * that is not given. */
+static bool arrange_arguments(xo_sheet *sheet, xo_node *call, const xo_parameter *parameters,
+                              size_t count, xo_context *ctx) {
+    const bool gathers = count == 1 && parameters[0].kind == XO_TAKES_ITEMS;
+    /* A comma between digits is a separator unless that leaves room for doubt. */
+    const bool flexible = gathers || (count > 0 && parameters[count - 1].optional);
+    if (call->grouping.length &&
+        ((flexible && call->spaced) || (!gathers && call->count > count))) {
+        return xo_refuse_grouping(ctx, call->grouping);
+    }
+    if (gathers && call->count > 1) {
+        call->children[0] =
+            xo_node_new(sheet, XO_NODE_LIST, call->span, call->children, call->count);
+        call->count = 1;
+    }
+    xo_node **places = XO_ARENA_NEW(&sheet->arena, xo_node *, count);
+    bool ok = true;
+    for (size_t i = 0; ok && i < call->count; i++) {
+        ok = place_argument(places, call, i, parameters, count, ctx);
+    }
+    for (size_t i = 0; ok && i < count; i++) {
+        ok =
+            places[i] || parameters[i].optional ||
+            xo_fail_at(ctx, call->span, "%s lacks its argument %s", call->name, parameters[i].name);
+    }
+    if (!ok) {
+        xo_text signature = {0};
+        xo_write_signature(&signature, call->name, parameters, count);
+        xo_failure_set_cure(ctx, "write %s%s", signature.bytes,
+                            count ? "" : " alone, with * after it to multiply");
+        xo_text_clear(&signature);
+    }
+    call->children = places;
+    call->count = count;
+    return ok;
+}
 
 enum { NAMES_PER_OPERATION = 32 };
 
@@ -116,8 +182,8 @@ static bool resolve_defined(resolver *names, xo_node *node, xo_definition *defin
     for (size_t i = 0; i < definition->parameter_count; i++) {
         parameters[i].name = definition->parameters[i]->name;
     }
-    const bool ok = xo_arrange_arguments(names->sheet, node, parameters,
-                                         definition->parameter_count, names->ctx);
+    const bool ok =
+        arrange_arguments(names->sheet, node, parameters, definition->parameter_count, names->ctx);
     xo_free(parameters);
     return ok && resolve_children(names, node);
 }
@@ -137,8 +203,8 @@ static bool resolve_name(resolver *names, xo_node *node) {
     node->builtin = xo_catalogue_find(names->catalogue, node->name);
     if (node->builtin) {
         node->kind = XO_NODE_BUILTIN;
-        return xo_arrange_arguments(names->sheet, node, node->builtin->parameters,
-                                    xo_builtin_parameter_count(node->builtin), names->ctx) &&
+        return arrange_arguments(names->sheet, node, node->builtin->parameters,
+                                 xo_builtin_parameter_count(node->builtin), names->ctx) &&
                resolve_children(names, node);
     }
     return local ? xo_fail_at(names->ctx, node->span, "%s is not a function", node->name) ||
@@ -259,7 +325,7 @@ static bool resolve_assumption(resolver *names, xo_formula *assumption) {
     return ok;
 }
 
-bool xo_resolve(xo_sheet *sheet, xo_catalogue catalogue, xo_context *ctx) {
+static bool resolve_sheet(xo_sheet *sheet, xo_catalogue catalogue, xo_context *ctx) {
     resolver names = {.sheet = sheet, .catalogue = catalogue, .ctx = ctx};
     bool ok = true;
     for (size_t i = 0; ok && i < sheet->definitions.count; i++) {
@@ -275,4 +341,107 @@ bool xo_resolve(xo_sheet *sheet, xo_catalogue catalogue, xo_context *ctx) {
     }
     xo_free(names.scope.items);
     return ok;
+}
+
+static bool is_variable(const xo_node *node, const xo_node *loop) {
+    bool found = false;
+    for (size_t i = 1; node->kind == XO_NODE_LOCAL && i < loop->count; i++) {
+        found = found || node->index == loop->children[i]->index;
+    }
+    return found;
+}
+
+static bool is_computed(const xo_node *node) {
+    return node->count > 0 && (node->kind == XO_NODE_BUILTIN || node->kind == XO_NODE_DEFINED ||
+                               node->kind == XO_NODE_INDEX ||
+                               (node->kind >= XO_NODE_NEGATE && node->kind <= XO_NODE_POWER));
+}
+
+static void define(xo_sheet *sheet, xo_node *node, const xo_formula *table) {
+    xo_node *body = XO_ARENA_NEW(&sheet->arena, xo_node, 1);
+    *body = *node;
+    *node = (xo_node){.kind = XO_NODE_DEFINED,
+                      .span = body->span,
+                      .name = body->name ? body->name : "a part of the table",
+                      .index = (uint32_t)sheet->definitions.count,
+                      .relation = body->relation};
+    *XO_PUSH(sheet->definitions) = (xo_definition){
+        .name = node->name, .span = node->span, .body = {.root = body, .slots = table->slots}};
+}
+
+/* Says whether the node varies with the row, and if so hoists those of its children that do not.
+ * Nothing moves out of a loop, whose form a built-in may read. */
+static bool hoist(xo_sheet *sheet, xo_node *node, const xo_formula *table, bool may_move) {
+    const bool columns = node == table->root->children[0];
+    may_move = may_move && node->kind != XO_NODE_LOOP;
+    bool varies = columns || is_variable(node, table->root);
+    bool *fixed = XO_NEW(bool, node->count);
+    for (size_t i = 0; i < node->count; i++) {
+        const bool child_varies =
+            node->children[i] && hoist(sheet, node->children[i], table, may_move);
+        fixed[i] = node->children[i] && !child_varies;
+        varies = varies || child_varies;
+    }
+    /* In f(...)[i] a built-in is told which item is read. */
+    for (size_t i = node->kind == XO_NODE_INDEX; may_move && varies && i < node->count; i++) {
+        if (fixed[i] && is_computed(node->children[i])) {
+            define(sheet, node->children[i], table);
+        }
+    }
+    xo_free(fixed);
+    return varies;
+}
+
+/* Each largest part of a column that reads none of the table's variables becomes a definition, so
+ * that it is worked out when first needed and then remembered. */
+static void hoist_constants(xo_sheet *sheet) {
+    for (size_t i = 0; i < sheet->statements.count; i++) {
+        const xo_statement *statement = &sheet->statements.items[i];
+        if (statement->kind == XO_STATEMENT_TABLE) {
+            hoist(sheet, statement->formula.root->children[0], &statement->formula, true);
+        }
+    }
+}
+
+static bool is_short_literal(const xo_node *node) {
+    return node->kind == XO_NODE_NUMBER && xo_number_is_short(node->number);
+}
+
+/* Arithmetic on short numbers, such as a chance of 1/6, becomes one number. This is for the bodies
+ * of states, whose exact arithmetic a certificate does not record. */
+static void fold_constants(xo_sheet *sheet, xo_node *node) {
+    static void (*const OPERATIONS[])(fmpq_t, const fmpq_t,
+                                      const fmpq_t) = {[XO_NODE_ADD] = fmpq_add,
+                                                       [XO_NODE_SUBTRACT] = fmpq_sub,
+                                                       [XO_NODE_MULTIPLY] = fmpq_mul,
+                                                       [XO_NODE_DIVIDE] = fmpq_div};
+    for (size_t i = 0; i < node->count; i++) {
+        if (node->children[i]) {
+            fold_constants(sheet, node->children[i]);
+        }
+    }
+    if (node->kind < XO_NODE_ADD || node->kind > XO_NODE_DIVIDE ||
+        !is_short_literal(node->children[0]) || !is_short_literal(node->children[1]) ||
+        xo_number_is_zero(node->children[1]->number)) {
+        return;
+    }
+    xo_number *result = xo_sheet_number(sheet);
+    OPERATIONS[node->kind](result->fraction, node->children[0]->number->fraction,
+                           node->children[1]->number->fraction);
+    node->kind = XO_NODE_NUMBER;
+    node->number = result;
+    node->count = 0;
+}
+
+bool xo_compile(xo_sheet *sheet, xo_catalogue catalogue, xo_context *ctx) {
+    if (!resolve_sheet(sheet, catalogue, ctx)) {
+        return false;
+    }
+    for (size_t i = 0; i < sheet->definitions.count; i++) {
+        if (sheet->definitions.items[i].is_state) {
+            fold_constants(sheet, sheet->definitions.items[i].body.root);
+        }
+    }
+    hoist_constants(sheet);
+    return xo_find_replacements(sheet, ctx);
 }

@@ -1,6 +1,7 @@
-/* The cursor that the parts of the parser share. A parse function gives NULL on failure. */
-#ifndef XO_LANG_SHEET_PARSER_H
-#define XO_LANG_SHEET_PARSER_H
+/* Parsing expressions, and the cursor that statements are parsed with too. A parse function gives
+ * NULL on failure. */
+#ifndef XO_LANG_SHEET_EXPRESSION_H
+#define XO_LANG_SHEET_EXPRESSION_H
 
 #include "lang/code/code.h"
 #include "lang/sheet/lexer.h"
@@ -50,5 +51,19 @@ xo_span xo_parser_grouping(const xo_parser *parser);
 /* Fails on the digit grouping in the span. */
 #define xo_refuse_grouping(ctx, span) (xo_failure_set_grouping(ctx, span), false)
 void xo_failure_set_grouping(xo_context *ctx, xo_span span);
+
+xo_node *xo_parse_expression(xo_parser *parser);
+
+/* An expression whose label is the name or title before it, or else its own text. */
+xo_node *xo_parse_labelled(xo_parser *parser);
+
+/* A name, with its arguments if it has any. */
+xo_node *xo_parse_name(xo_parser *parser);
+
+/* Wraps the body, which began at `first`, in a loop if `for` follows. NULL stays NULL. */
+xo_node *xo_parse_loop(xo_parser *parser, const xo_token *first, xo_node *body);
+
+/* Counts a level of nesting; the caller takes it off parser->depth again. */
+bool xo_parser_descend(xo_parser *parser);
 
 #endif

@@ -1,0 +1,316 @@
+#include "lang/states/games.h"
+
+#include "lang/machine/memo.h"
+#include "numeric/trace.h"
+#include "proofs/witness/chain.h"
+
+/* Its states are NULL when the aim is a reward. */
+static xo_targets targets_of(const xo_aim *aim, xo_space *space, bool **states) {
+    *states = NULL;
+    return aim->goal ? xo_space_targets(space, &aim->goal->values.items[0], states)
+                     : (xo_targets){0};
+}
+
+static bool optimize(xo_policy *policy, xo_space *space, xo_context *ctx) {
+    const xo_aim *aim = &policy->start.state.aim;
+    if (aim->goal && !xo_space_tells_goal(space, aim->goal->values.items, ctx)) {
+        return false;
+    }
+    const xo_sense sense = aim->greatest ? XO_MAXIMIZE : XO_MINIMIZE;
+    bool *marked = NULL;
+    const xo_targets targets = targets_of(aim, space, &marked);
+    xo_optimum found;
+    ctx->unrecorded++;
+    const bool ok =
+        aim->goal ? xo_optimize_reach(&found, &space->chain, policy->state, sense, targets, ctx)
+                  : xo_optimize(&found, &space->chain, policy->state,
+                                &(xo_objective){.sense = sense, .reward = aim->reward->index}, ctx);
+    ctx->unrecorded--;
+    xo_free(marked);
+    if (!ok) {
+        xo_optimum_clear(&found);
+        return false;
+    }
+    xo_optimum_clear(&policy->optimum);
+    policy->optimum = found;
+    policy->effort = ctx->effort;
+    policy->step = 0;
+    return true;
+}
+
+xo_policy *xo_policy_new(xo_space *space, const xo_state *start, uint32_t state, xo_context *ctx) {
+    xo_policy *policy = XO_NEW(xo_policy, 1);
+    xo_value_copy(&policy->start, &(xo_value){.kind = XO_VALUE_STATE, .state = *start});
+    policy->state = state;
+    if (!optimize(policy, space, ctx)) {
+        xo_policy_free(policy);
+        return NULL;
+    }
+    return policy;
+}
+
+static bool prove(xo_policy *policy, xo_space *space, xo_context *ctx) {
+    if (policy->step) {
+        return true;
+    }
+    const xo_aim *aim = &policy->start.state.aim;
+    bool *marked = NULL;
+    const xo_targets targets = targets_of(aim, space, &marked);
+    const xo_policy_question question = {.game = &space->chain,
+                                         .game_step = &space->play.step,
+                                         .start = policy->state,
+                                         .sense = aim->greatest ? XO_MAXIMIZE : XO_MINIMIZE,
+                                         .reward = aim->goal ? XO_NO_REWARD : aim->reward->index,
+                                         .goal = aim->goal ? &targets : NULL};
+    const bool ok = xo_witness_policy(&policy->step, &question, &policy->optimum, ctx);
+    xo_free(marked);
+    return ok;
+}
+
+bool xo_policy_value(xo_number *out, xo_policy *policy, xo_space *space, uint32_t state,
+                     xo_context *ctx) {
+    xo_number_set(out, &policy->optimum.values[state]);
+    if (!xo_tracing(ctx)) {
+        return true;
+    }
+    const bool ok = prove(policy, space, ctx);
+    if (ok) {
+        xo_witness_optimum(out, policy->step, state, ctx);
+    }
+    return ok;
+}
+
+static bool make_play(xo_policy *policy, xo_space *space, xo_context *ctx) {
+    bool *reached = NULL;
+    const bool ok =
+        xo_policy_refresh(policy, space, ctx) &&
+        xo_optimum_reached(&reached, &policy->optimum, &space->chain, policy->state, NULL, ctx);
+    if (ok) {
+        xo_chain_induce(&policy->chain, &space->chain, policy->optimum.selection, reached);
+        xo_play_init(&policy->play, &policy->chain);
+    }
+    xo_free(reached);
+    return ok;
+}
+
+bool xo_policy_decide(xo_policy *policy, xo_space *space, xo_context *ctx) {
+    bool ok = policy->play.chain || make_play(policy, space, ctx);
+    if (ok && xo_tracing(ctx)) {
+        ok = xo_policy_refresh(policy, space, ctx) && prove(policy, space, ctx);
+        policy->play.step = policy->step;
+    }
+    return ok;
+}
+
+void xo_policy_free(xo_policy *policy) {
+    xo_play_clear(&policy->play);
+    xo_chain_clear(&policy->chain);
+    xo_optimum_clear(&policy->optimum);
+    xo_value_clear(&policy->start);
+    xo_free(policy);
+}
+
+bool xo_policy_refresh(xo_policy *policy, xo_space *space, xo_context *ctx) {
+    xo_doubt doubt = 0;
+    for (uint32_t state = 0; state < policy->optimum.count; state++) {
+        doubt |= policy->optimum.values[state].doubt;
+    }
+    return xo_effort_serves(&policy->effort, doubt, &ctx->effort) || optimize(policy, space, ctx);
+}
+
+bool xo_policy_visited(bool **out, const xo_policy *policy, xo_space *space, xo_context *ctx) {
+    bool *goal = NULL;
+    targets_of(&policy->start.state.aim, space, &goal);
+    const bool ok =
+        xo_optimum_reached(out, &policy->optimum, &space->chain, policy->state, goal, ctx);
+    for (uint32_t state = 0; goal && state < policy->optimum.count; state++) {
+        (*out)[state] = (*out)[state] && !goal[state];
+    }
+    xo_free(goal);
+    return ok;
+}
+
+/* Past either count, the spaces that have gone unused the longest are dropped. */
+enum { MOST_KEPT = 64, MOST_KEPT_STATES = 4000000 };
+
+/* Past this count, the oldest policy of a space is dropped. */
+enum { MOST_POLICIES = 8 };
+
+static void drop(xo_kept_game kept) {
+    for (size_t i = 0; i < kept.policies.count; i++) {
+        xo_policy_free(kept.policies.items[i]);
+    }
+    xo_free(kept.policies.items);
+    xo_value_clear(&kept.goal);
+    xo_space_free(kept.space);
+}
+
+static void free_games(xo_games *games) {
+    for (size_t i = 0; i < games->kept.count; i++) {
+        drop(games->kept.items[i]);
+    }
+    xo_free(games->kept.items);
+    xo_free(games);
+}
+
+static xo_games *games_of(xo_evaluator *evaluator) {
+    if (!evaluator->variant->games) {
+        evaluator->variant->games = XO_NEW(xo_games, 1);
+        evaluator->free_games = free_games;
+    }
+    return evaluator->variant->games;
+}
+
+static xo_kept_game take_out(xo_games *games, size_t index) {
+    const xo_kept_game taken = games->kept.items[index];
+    games->kept.count--;
+    for (size_t i = index; i < games->kept.count; i++) {
+        games->kept.items[i] = games->kept.items[i + 1];
+    }
+    return taken;
+}
+
+/* Each policy holds about as much again. */
+static size_t states_in(const xo_kept_game *kept) {
+    return xo_tuples_count(&kept->space->states) * (1 + kept->policies.count);
+}
+
+static void make_room(xo_games *games) {
+    size_t states = 0;
+    for (size_t i = 0; i < games->kept.count; i++) {
+        states += states_in(&games->kept.items[i]);
+    }
+    while (games->kept.count >= MOST_KEPT || states > MOST_KEPT_STATES) {
+        const xo_kept_game oldest = take_out(games, 0);
+        states -= states_in(&oldest);
+        drop(oldest);
+    }
+}
+
+/* A space keeps the fractions found on it, which a question with less effort would not get alone.
+ */
+static bool serves(const xo_space *space, xo_extent extent, const xo_context *ctx) {
+    return space->effort.exact_work == ctx->effort.exact_work &&
+           xo_effort_serves(&space->effort, space->chain.doubt, &ctx->effort) &&
+           (space->traced || !xo_tracing(ctx)) && space->steps >= extent.steps &&
+           (space->cut_at.kind == XO_VALUE_EMPTY ||
+            (extent.goal && xo_value_identical(&space->cut_at, extent.goal)));
+}
+
+/* Whether building for the extent would give this space again. */
+static bool built_for(const xo_kept_game *kept, xo_extent extent) {
+    if (!extent.goal && kept->space->steps == XO_ALL_STEPS &&
+        kept->space->cut_at.kind == XO_VALUE_EMPTY) {
+        return kept->steps <= extent.steps;
+    }
+    return kept->steps == extent.steps &&
+           (extent.goal ? xo_value_identical(&kept->goal, extent.goal)
+                        : kept->goal.kind == XO_VALUE_EMPTY);
+}
+
+/* Finds or builds a space that holds that extent of the game from the start. */
+static bool locate(xo_position *out, const xo_state *start, xo_extent extent, bool alone,
+                   xo_evaluator *evaluator) {
+    xo_games *games = games_of(evaluator);
+    *out = (xo_position){0};
+    xo_kept_game found = {0};
+    for (size_t i = games->kept.count; i > 0 && !found.space; i--) {
+        xo_space *space = games->kept.items[i - 1].space;
+        const uint32_t state =
+            serves(space, extent, evaluator->ctx) ? xo_space_find(space, start) : XO_ABSENT;
+        /* Steps are counted from state 0, and a choice may be out of another start's reach. */
+        const bool any_start = space->steps == XO_ALL_STEPS && space->first_chooser == XO_ABSENT;
+        if (alone || evaluator->repeatable
+                ? state == 0 && built_for(&games->kept.items[i - 1], extent)
+                : state == 0 || (state != XO_ABSENT && any_start)) {
+            found = take_out(games, i - 1);
+            out->state = state;
+        }
+    }
+    if (!found.space) {
+        make_room(games);
+        found.space = xo_space_build(start, extent, evaluator);
+        found.steps = extent.steps;
+        if (found.space && extent.goal) {
+            xo_value_copy(&found.goal, extent.goal);
+        }
+    }
+    if (found.space) {
+        *XO_PUSH(games->kept) = found;
+    }
+    out->space = found.space;
+    return out->space != NULL;
+}
+
+static xo_policy *policy_of(xo_kept_game *kept, const xo_state *start, uint32_t state,
+                            xo_context *ctx) {
+    const xo_value wanted = {.kind = XO_VALUE_STATE, .state = *start};
+    for (size_t i = 0; i < kept->policies.count; i++) {
+        if (xo_value_identical(&kept->policies.items[i]->start, &wanted)) {
+            return kept->policies.items[i];
+        }
+    }
+    if (kept->policies.count == MOST_POLICIES) {
+        xo_policy_free(kept->policies.items[0]);
+        kept->policies.count--;
+        for (size_t i = 0; i < kept->policies.count; i++) {
+            kept->policies.items[i] = kept->policies.items[i + 1];
+        }
+    }
+    xo_policy *policy = xo_policy_new(kept->space, start, state, ctx);
+    if (policy) {
+        *XO_PUSH(kept->policies) = policy;
+    }
+    return policy;
+}
+
+static const xo_method POLICY_ITERATION = {
+    "policy iteration",
+    "it ends only when no choice can do better, by exact values or proven bounds",
+    "docs/methods/policies.md"};
+
+static bool locate_best(xo_position *out, const xo_state *start, bool alone,
+                        xo_evaluator *evaluator) {
+    xo_method_note(&evaluator->ctx->methods, &POLICY_ITERATION);
+    if (!locate(out, start, XO_WHOLE_GAME, alone, evaluator)) {
+        return false;
+    }
+    xo_games *games = games_of(evaluator);
+    out->policy =
+        policy_of(&games->kept.items[games->kept.count - 1], start, out->state, evaluator->ctx);
+    return out->policy != NULL;
+}
+
+bool xo_games_optimize(xo_position *out, const xo_state *start, xo_evaluator *evaluator) {
+    return locate_best(out, start, false, evaluator);
+}
+
+static bool play(xo_position *out, const xo_state *start, xo_extent extent, bool alone,
+                 xo_evaluator *evaluator) {
+    if (xo_state_has_aim(start)) {
+        const bool ok = locate_best(out, start, alone, evaluator) &&
+                        xo_policy_decide(out->policy, out->space, evaluator->ctx);
+        out->play = ok ? &out->policy->play : NULL;
+        return ok;
+    }
+    if (!locate(out, start, extent, alone, evaluator)) {
+        return false;
+    }
+    xo_space *space = out->space;
+    out->play = &space->play;
+    return space->first_chooser == XO_ABSENT ||
+           xo_fail(evaluator->ctx, XO_INVALID, "the player has a choice in %s",
+                   xo_chain_name(&space->chain, space->first_chooser).text) ||
+           xo_cure(evaluator->ctx, "say how to choose: start from minimize(start, reward) or "
+                                   "maximize(start, reward)");
+}
+
+bool xo_games_play(xo_position *out, const xo_state *start, xo_extent extent,
+                   xo_evaluator *evaluator) {
+    return play(out, start, extent, false, evaluator);
+}
+
+bool xo_games_play_alone(xo_position *out, const xo_state *start, xo_extent extent,
+                         xo_evaluator *evaluator) {
+    return play(out, start, extent, true, evaluator);
+}
