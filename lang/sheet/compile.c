@@ -365,8 +365,10 @@ static void define(xo_sheet *sheet, xo_node *node, const xo_formula *table) {
                       .name = body->name ? body->name : "a part of the table",
                       .index = (uint32_t)sheet->definitions.count,
                       .relation = body->relation};
-    *XO_PUSH(sheet->definitions) = (xo_definition){
-        .name = node->name, .span = node->span, .body = {.root = body, .slots = table->slots}};
+    *XO_PUSH(sheet->definitions) = (xo_definition){.name = node->name,
+                                                   .span = node->span,
+                                                   .body = {.root = body, .slots = table->slots},
+                                                   .used = true};
 }
 
 /* Says whether the node varies with the row, and if so hoists those of its children that do not.
