@@ -1,7 +1,6 @@
 /* Equities under the Independent Chip Model, deals and bubble factors. */
 #include "lang/builtins/catalogue.h"
 #include "lang/machine/machine.h"
-#include "models/icm/bubble.h"
 #include "models/icm/deal.h"
 #include "models/icm/icm.h"
 #include "numeric/require.h"

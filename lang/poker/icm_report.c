@@ -1,7 +1,7 @@
 #include "lang/poker/icm_report.h"
 
-#include "models/icm/bubble.h"
 #include "models/icm/deal.h"
+#include "models/icm/icm.h"
 
 /* Positions of players, for xo_free(seats.items). */
 typedef XO_ARRAY(size_t) seat_list;

@@ -2,6 +2,8 @@
 
 #include "numeric/require.h"
 
+#include <assert.h>
+
 enum { NAME_BYTES = 96 };
 
 typedef struct {
@@ -104,6 +106,7 @@ static bool contends(const xo_hand *hand, size_t player) {
 bool xo_order_check(const xo_order *order, const xo_hand *hand, xo_context *ctx) {
     size_t *times = XO_NEW(size_t, hand->players);
     for (size_t i = 0; i < order->count; i++) {
+        assert(order->items[i].player < hand->players);
         times[order->items[i].player]++;
     }
     bool ok = true;
@@ -213,7 +216,8 @@ static bool shove_and_call(betting *b, bool caller_folds, xo_context *ctx) {
     return ok;
 }
 
-/* The next pot takes from everyone as much as the least bet that can win it. */
+/* Forms the next main or side pot: it takes from everyone up to the least bet of those who can
+ * win it. */
 static bool gather_pot(betting *b, xo_context *ctx) {
     xo_number level;
     xo_number_init(&level);
@@ -248,7 +252,8 @@ static xo_players best_hands(const xo_order *live) {
     return winners;
 }
 
-/* Whoever has nothing left, in front or behind, is knocked out by the winners of this pot. */
+/* Shares the pot among the best live hands, who knock out any player left with neither bet nor
+ * stack. */
 static bool award_pot(betting *b, xo_context *ctx) {
     xo_number *stacks = b->after->stacks;
     const xo_players winners = best_hands(&b->live);
@@ -276,6 +281,7 @@ static bool award_pot(betting *b, xo_context *ctx) {
 
 bool xo_hand_play(xo_aftermath *after, const xo_hand *hand, const xo_order *order,
                   bool caller_folds, xo_context *ctx) {
+    assert(hand->shovers.count > 0 && hand->callers.count > 0);
     *after = (xo_aftermath){.stacks = xo_numbers_new(hand->players), .players = hand->players};
     betting b = {.hand = hand, .after = after, .bets = xo_numbers_new(hand->players)};
     xo_number_init(&b.pot);

@@ -39,7 +39,7 @@ typedef struct {
     size_t winners; /* who split this bounty; each has a record */
 } xo_knockout;
 
-/* A zeroed one is safe to clear. */
+/* The stacks and knockouts after a hand. A zeroed one is safe to clear. */
 typedef struct {
     xo_number *stacks;
     size_t players;
@@ -58,11 +58,13 @@ static inline size_t xo_hand_caller(const xo_hand *hand) {
     return hand->callers.items[hand->callers.count - 1];
 }
 
-/* Every position in the hand or the order must be below hand->players. */
+/* These refuse what users may get wrong. Every position in the hand or the order must be below
+ * hand->players. */
 bool xo_hand_check(const xo_hand *hand, xo_context *ctx);
 bool xo_order_check(const xo_order *order, const xo_hand *hand, xo_context *ctx);
 
-/* Both have been checked. When the last caller folds, the rest show down in the same order. */
+/* Plays a checked hand to a checked order. When the last caller folds, the rest show down in the
+ * same order. */
 bool xo_hand_play(xo_aftermath *after, const xo_hand *hand, const xo_order *order,
                   bool caller_folds, xo_context *ctx);
 

@@ -1,10 +1,220 @@
-/* Reduces a tournament to a field, of the players who have chips. */
 #include "models/icm/icm.h"
 
 #include "exact/index.h"
-#include "models/icm/choice.h"
+#include "models/icm/integral_fixed.h"
+#include "models/icm/integral_float.h"
+#include "models/icm/subsets.h"
 #include "numeric/require.h"
 #include "numeric/trace.h"
+
+#include <assert.h>
+#include <math.h>
+
+/* ---- The choice of a method ------------------------------------------------------------------ */
+
+/* Work is counted in the operations of xo_multiplication_work. */
+static const double TRIFLING_WORK = 2e6; /* below this, estimating an integral saves nothing */
+static const double QUICK_WORK = 2e8;    /* a retry below this gets all the accuracy that it asks */
+static const double PATIENT_WORK = 5e9;  /* the limit of the sums over subsets */
+static const double MOST_WORK = 6e10;    /* the limit of an integral */
+static const double RETRY_GROWTH = 4;    /* a retry may cost this many first attempts */
+static const double MOST_MEMORY_BITS = 4e9;
+
+typedef enum { BY_FRACTIONS, BY_WALK, BY_DOUBLES, BY_FIXED_POINT, BY_NOTHING } method;
+
+typedef struct {
+    method method;
+    double work;
+    xo_icm_integrand question;
+} choice;
+
+/* Sets the doubt and the podiums. */
+static void describe_field(xo_field *field) {
+    for (size_t c = 0; c < field->class_count; c++) {
+        field->doubt |= field->classes[c].stack->doubt;
+    }
+    for (size_t k = 0; k < field->places; k++) {
+        field->doubt |= field->prizes[k].doubt;
+    }
+    field->podiums = xo_field_podiums(field);
+}
+
+static double work_of(xo_icm_cost cost) {
+    return cost.memory_bits <= MOST_MEMORY_BITS ? cost.work : (double)INFINITY;
+}
+
+static void consider(choice *best, method candidate, double work) {
+    if (work < best->work) {
+        best->method = candidate;
+        best->work = work;
+    }
+}
+
+static bool is_retry(const xo_context *ctx) {
+    return ctx->effort.accuracy > ctx->effort.first_accuracy;
+}
+
+/* Sets the accuracy of the integral in fixed point, and takes it if it is the cheapest so far. A
+ * costly retry gets fewer bits, and is given up when it dwarfs the first attempt. */
+static void consider_fixed_point(choice *best, const xo_context *ctx) {
+    xo_icm_integrand *question = &best->question;
+    const xo_field *field = question->field;
+    const xo_effort *effort = &ctx->effort;
+    /* The more results, the nearer to a rounding boundary the nearest of them lies. */
+    const size_t results = xo_field_wanted(field) * (question->each_place ? field->places : 1);
+    const slong spare = (slong)FLINT_BIT_COUNT(results);
+    question->accuracy = effort->accuracy + spare;
+    double work = work_of(xo_icm_fixed_cost(question));
+    double most = MOST_WORK;
+    if (is_retry(ctx) && work > QUICK_WORK) {
+        question->accuracy = effort->first_accuracy + spare;
+        const double first_work = work_of(xo_icm_fixed_cost(question));
+        most = fmin(most, fmax(PATIENT_WORK, RETRY_GROWTH * first_work));
+        question->accuracy = xo_icm_frugal_accuracy(effort) + spare;
+        work = work_of(xo_icm_fixed_cost(question));
+    }
+    if (work <= most) {
+        consider(best, BY_FIXED_POINT, work);
+    }
+}
+
+/* Fractions when they are cheap, and else the least work within the limits. */
+static choice choose(const xo_field *field, bool each_place, const xo_context *ctx) {
+    const double runs = each_place ? (double)field->places : 1;
+    choice best = {BY_NOTHING, INFINITY, {.field = field, .each_place = each_place}};
+    const xo_icm_cost fractions = xo_icm_subset_sum_cost(field);
+    if (xo_exact_is_cheap(ctx, fractions.fraction_bits, runs * work_of(fractions))) {
+        best.method = BY_FRACTIONS;
+        return best;
+    }
+    consider(&best, BY_FRACTIONS, runs * work_of(fractions));
+    consider(&best, BY_WALK, runs * work_of(xo_icm_walk_cost(field, ctx)));
+    if (best.work > PATIENT_WORK) {
+        best.method = BY_NOTHING;
+        best.work = INFINITY;
+    }
+    const double in_doubles = work_of(xo_icm_float_cost(field, ctx));
+    if (!each_place && in_doubles <= MOST_WORK) {
+        consider(&best, BY_DOUBLES, in_doubles);
+    }
+    if (best.method != BY_DOUBLES && best.work > TRIFLING_WORK) {
+        consider_fixed_point(&best, ctx);
+    }
+    return best;
+}
+
+/* A retry that is past the limit is only imprecise, since fractions may yet become affordable. */
+static bool refuse(const xo_field *field, xo_context *ctx) {
+    if (is_retry(ctx)) {
+        return xo_imprecise(ctx, xo_field_ball_doubt(field),
+                            "icm for %zu players is at its limit of digits, and they do not "
+                            "settle this",
+                            field->players) ||
+               xo_cure(ctx, "a field this large has bounds but no fractions: ask for a different "
+                            "number of digits, or compare with a margin");
+    }
+    return xo_fail(ctx, XO_LIMIT,
+                   "%zu players with %zu different stacks and %zu places are past the limit of icm "
+                   "for these digits",
+                   field->players, field->class_count, field->places) ||
+           xo_cure(ctx, "ask for fewer digits, players or places");
+}
+
+static bool apply(xo_number *results, const choice *chosen, xo_context *ctx) {
+    const xo_field *field = chosen->question.field;
+    const xo_progress outer = ctx->progress;
+    bool ok = false;
+    switch (chosen->method) {
+    case BY_FRACTIONS:
+        ok = xo_icm_subset_sum(results, field, ctx);
+        break;
+    case BY_WALK:
+        ok = xo_icm_walk(results, field, ctx);
+        break;
+    case BY_DOUBLES:
+        ok = xo_icm_float(results, field, ctx);
+        break;
+    case BY_FIXED_POINT:
+        ok = xo_icm_fixed(results, &chosen->question, ctx);
+        break;
+    case BY_NOTHING:
+        ok = refuse(field, ctx);
+    }
+    ctx->progress = outer;
+    return ok;
+}
+
+/* The equity of one player of each wanted class. */
+static bool field_equities(xo_number *equities, const xo_field *field, xo_context *ctx) {
+    assert(field->places >= 1 && field->places < field->players);
+    xo_field surveyed = *field;
+    describe_field(&surveyed);
+    const choice chosen = choose(&surveyed, false, ctx);
+    return apply(equities, &chosen, ctx);
+}
+
+/* The chance of a place is the equity when it alone pays 1. */
+static bool chances_one_by_one(xo_number *const *chances, const choice *chosen, xo_context *ctx) {
+    const xo_field *field = chosen->question.field;
+    xo_number *prizes = xo_numbers_new(field->places);
+    xo_number *column = xo_numbers_new(field->class_count);
+    xo_field paid = *field;
+    paid.prizes = prizes;
+    const choice each = {.method = chosen->method, .question.field = &paid};
+    bool ok = true;
+    for (size_t k = 0; ok && k < field->places; k++) {
+        paid.places = k + 1;
+        paid.podiums = xo_field_podiums(&paid);
+        xo_number_set_si(&prizes[k], 1);
+        ok = apply(column, &each, ctx);
+        xo_number_set_si(&prizes[k], 0);
+        for (size_t c = 0; c < field->class_count; c++) {
+            if (!field->classes[c].unwanted) {
+                xo_number_swap(&chances[c][k], &column[c]);
+            }
+        }
+    }
+    xo_numbers_free(prizes, field->places);
+    xo_numbers_free(column, field->class_count);
+    return ok;
+}
+
+static bool upper_chances(xo_number *const *chances, const xo_field *field, xo_context *ctx) {
+    const choice chosen = choose(field, true, ctx);
+    if (chosen.method == BY_NOTHING) {
+        return refuse(field, ctx);
+    }
+    if (chosen.method != BY_FIXED_POINT) {
+        return chances_one_by_one(chances, &chosen, ctx);
+    }
+    const xo_progress outer = ctx->progress;
+    const bool ok = xo_icm_fixed_rows(chances, &chosen.question, ctx);
+    ctx->progress = outer;
+    return ok;
+}
+
+/* chances[class][k] is the chance of place k + 1, for each wanted class. Every prize of the
+ * field is 1. The methods need fewer places than players, so the last place gets what the others
+ * leave. */
+static bool field_chances(xo_number *const *chances, const xo_field *field, xo_context *ctx) {
+    const size_t last = field->players - 1;
+    xo_field upper = *field;
+    upper.places = FLINT_MIN(field->places, last);
+    describe_field(&upper);
+    bool ok = upper_chances(chances, &upper, ctx);
+    for (size_t c = 0; ok && field->places > last && c < field->class_count; c++) {
+        if (!field->classes[c].unwanted) {
+            xo_number_set_si(&chances[c][last], 1);
+            for (size_t k = 0; k < last; k++) {
+                xo_number_sub(&chances[c][last], &chances[c][last], &chances[c][k], ctx);
+            }
+            ok = xo_work(ctx, last);
+        }
+    }
+    return ok;
+}
+
+/* ---- From a tournament to a field, and back -------------------------------------------------- */
 
 static void add_up(xo_number *out, const xo_number *numbers, size_t count, const xo_context *ctx) {
     xo_number_set_si(out, 0);
@@ -32,6 +242,7 @@ bool xo_tournament_share(xo_number *out, const xo_tournament *tournament, size_t
     return xo_number_div(out, out, &divisor, ctx);
 }
 
+/* The players with chips, grouped into classes of equal stacks. */
 typedef struct {
     XO_ARRAY(xo_stack_class) classes;
     uint32_t *class_of; /* for each player; XO_ABSENT for an empty stack */
@@ -51,7 +262,8 @@ static xo_field field_of(const seating *seats, const xo_number *prizes, size_t p
                       .places = places};
 }
 
-/* Everyone alive is sure of the last of their places, so only what lies above it is played for. */
+/* Every player with chips is sure of the prize for the last of their places, so that prize is
+ * taken off the others and added back to each equity. */
 static bool solve_ladder(xo_number *equities, const seating *seats, const xo_tournament *tournament,
                          xo_context *ctx) {
     const size_t last = seats->alive - 1;
@@ -66,7 +278,7 @@ static bool solve_ladder(xo_number *equities, const seating *seats, const xo_tou
         ok = xo_work(ctx, 1);
     }
     if (ok && field.places > 0 && xo_field_wanted(&field) > 0) {
-        ok = xo_field_equities(equities, &field, ctx);
+        ok = field_equities(equities, &field, ctx);
     }
     for (size_t c = 0; ok && c < field.class_count; c++) {
         xo_number_add(&equities[c], &equities[c], sure, ctx);
@@ -205,7 +417,7 @@ static bool solve_chances(xo_number *const *rows, const seating *seats, size_t p
     xo_field field = field_of(seats, ones, places);
     bool ok = true;
     if (field.class_count > 1 && places > 0 && xo_field_wanted(&field) > 0) {
-        ok = xo_field_chances(rows, &field, ctx);
+        ok = field_chances(rows, &field, ctx);
     }
     xo_numbers_free(ones, places);
     return ok;
@@ -269,5 +481,86 @@ bool xo_icm_places(xo_number *const *rows, const xo_tournament *tournament, size
     }
     seating_clear(&seats);
     xo_free(wanted);
+    return ok;
+}
+
+/* ---- Bubble factors -------------------------------------------------------------------------- */
+
+void xo_risk_init(xo_risk *risk) {
+    xo_number_init(&risk->loss);
+    xo_number_init(&risk->gain);
+}
+
+void xo_risk_clear(xo_risk *risk) {
+    xo_number_clear(&risk->loss);
+    xo_number_clear(&risk->gain);
+}
+
+/* after[0] is for the winner, and after[1] for the loser. Stacks that were already empty are left
+ * out, since a player who busts now finishes ahead of them. */
+static bool play_out(xo_number *after, const xo_tournament *tournament, size_t winner, size_t loser,
+                     xo_context *ctx) {
+    const xo_number *before = tournament->stacks;
+    int order = 0;
+    if (!xo_number_compare(&order, &before[winner], &before[loser], ctx)) {
+        return false;
+    }
+    xo_number *stacks = xo_numbers_new(tournament->players);
+    xo_number *equities = xo_numbers_new(tournament->players);
+    bool *wanted = XO_NEW(bool, tournament->players);
+    wanted[0] = wanted[1] = true;
+    xo_number_add(&stacks[0], &before[winner], &before[order < 0 ? winner : loser], ctx);
+    if (order < 0) {
+        xo_number_sub(&stacks[1], &before[loser], &before[winner], ctx);
+    }
+    xo_tournament next = {stacks, 2, tournament->prizes, tournament->places};
+    for (size_t i = 0; i < tournament->players; i++) {
+        if (i != winner && i != loser && !xo_number_is_zero(&before[i])) {
+            xo_number_set(&stacks[next.players++], &before[i]);
+        }
+    }
+    const bool ok = xo_icm_some(equities, &next, wanted, ctx);
+    xo_number_swap(&after[0], &equities[0]);
+    xo_number_swap(&after[1], &equities[1]);
+    xo_free(wanted);
+    xo_numbers_free(equities, tournament->players);
+    xo_numbers_free(stacks, tournament->players);
+    return ok;
+}
+
+bool xo_pair_risks(xo_risk risks[2], const xo_tournament *tournament, const size_t pair[2],
+                   const xo_number *now, xo_context *ctx) {
+    if (pair[0] == pair[1]) {
+        return xo_fail(ctx, XO_INVALID, "the player and the opponent are the same") ||
+               xo_cure(ctx, "choose two different players");
+    }
+    xo_number *after = xo_numbers_new(2);
+    bool ok = xo_require_positive(&tournament->stacks[pair[0]], "a stack that is all in", ctx) &&
+              xo_require_positive(&tournament->stacks[pair[1]], "a stack that is all in", ctx);
+    for (size_t won = 0; ok && won < 2; won++) {
+        const size_t lost = 1 - won;
+        ok = play_out(after, tournament, pair[won], pair[lost], ctx);
+        xo_number_sub(&risks[won].gain, &after[0], &now[pair[won]], ctx);
+        xo_number_sub(&risks[lost].loss, &now[pair[lost]], &after[1], ctx);
+    }
+    xo_numbers_free(after, 2);
+    return ok;
+}
+
+bool xo_bubble_factor(xo_number *out, const xo_risk *risk, xo_context *ctx) {
+    if (xo_number_is_zero(&risk->gain)) {
+        return xo_fail(ctx, XO_INVALID, "there is no bubble factor: winning gains no prize money");
+    }
+    return xo_number_div(out, &risk->loss, &risk->gain, ctx);
+}
+
+bool xo_risk_premium(xo_number *out, const xo_risk *risk, xo_context *ctx) {
+    xo_number_add(out, &risk->loss, &risk->gain, ctx);
+    if (xo_number_is_zero(out)) {
+        return xo_fail(ctx, XO_INVALID,
+                       "there is no risk premium: winning is worth the same as losing");
+    }
+    const bool ok = xo_number_div(out, &risk->loss, out, ctx);
+    xo_number_sub(out, out, &XO_NUMBER_HALF, ctx);
     return ok;
 }

@@ -1,10 +1,13 @@
-/* A field and its nodes rounded to doubles, or pairs of them, with what the rounding lost. */
-#ifndef XO_MODELS_ICM_DOUBLES_H
-#define XO_MODELS_ICM_DOUBLES_H
+/* The integral of trapezoid.h in doubles, or pairs of them: for large fields, to about 25
+ * digits. */
+#ifndef XO_MODELS_ICM_INTEGRAL_FLOAT_H
+#define XO_MODELS_ICM_INTEGRAL_FLOAT_H
 
-#include "models/icm/nodes.h"
+#include "models/icm/field.h"
+#include "models/icm/trapezoid.h"
 #include "numeric/clocks/clocks.h"
 
+/* A field and its nodes rounded to doubles, or pairs of them, with what the rounding lost. */
 typedef struct {
     xo_twofold *rates; /* for each player, the share of the chips */
     xo_twofold *times; /* multiplied by the chips */
@@ -18,5 +21,9 @@ typedef struct {
 void xo_icm_doubles_init(xo_icm_doubles *out, const xo_field *field, const xo_icm_nodes *nodes,
                          bool twofold);
 void xo_icm_doubles_clear(xo_icm_doubles *doubles);
+
+/* Applies only up to the accuracy that pairs of doubles reach: 84 bits at 10,000 players. */
+xo_icm_cost xo_icm_float_cost(const xo_field *field, const xo_context *ctx);
+bool xo_icm_float(xo_number *equities, const xo_field *field, xo_context *ctx);
 
 #endif

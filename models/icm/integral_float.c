@@ -1,12 +1,131 @@
-/* Equities by the trapezoid rule in doubles, or pairs of them. docs/methods/icm-bounds.md has the
- * proof. */
-#include "models/icm/quadrature.h"
+/* This file rounds the input, and adds the errors of the rule to those that the kernels of
+ * numeric/ prove for their own arithmetic. docs/methods/icm-bounds.md has the whole proof. */
+#include "models/icm/integral_float.h"
 
 #include "exact/memory.h"
 #include "exact/parallel.h"
-#include "models/icm/doubles.h"
 
 #include <math.h>
+
+/* ---- The field, rounded to doubles ----------------------------------------------------------- */
+
+enum { PRECISION = 128 };
+
+typedef struct {
+    const xo_field *field;
+    const xo_icm_nodes *nodes;
+    bool twofold;
+} source;
+
+/* Rounds x to a double or a pair of them, and leaves in x what the rounding lost. */
+static xo_twofold take_twofold(arb_t x, bool twofold) {
+    double parts[2] = {0, 0};
+    arf_t part;
+    arf_init(part);
+    for (int i = 0; i <= (int)twofold; i++) {
+        parts[i] = arf_get_d(arb_midref(x), ARF_RND_NEAR);
+        arf_set_d(part, parts[i]);
+        arb_sub_arf(x, x, part, PRECISION);
+    }
+    arf_clear(part);
+    return (xo_twofold){parts[0], parts[1]};
+}
+
+/* At least |lost / rounded|, short of one rounding that the kernel's margin covers. */
+static double relative_loss(const arb_t lost, xo_twofold rounded) {
+    mag_t size;
+    mag_init(size);
+    arb_get_mag(size, lost);
+    const double loss = mag_is_zero(size) ? 0 : mag_get_d(size) / fabs(rounded.high);
+    mag_clear(size);
+    return loss;
+}
+
+static void divide_by_scale(arb_t out, const xo_number *x, const mag_t scale) {
+    arf_t divisor;
+    arf_init(divisor);
+    arf_set_mag(divisor, scale);
+    xo_number_ball(out, x, PRECISION);
+    arb_div_arf(out, out, divisor, PRECISION);
+    arf_clear(divisor);
+}
+
+/* Returns the greatest relative error of a rate. */
+static double round_rates(xo_twofold *rates, const source *from) {
+    double error = 0;
+    arb_t x;
+    arb_init(x);
+    for (size_t c = 0; c < from->field->class_count; c++) {
+        divide_by_scale(x, from->field->classes[c].stack, from->nodes->chips);
+        const xo_twofold rate = take_twofold(x, from->twofold);
+        error = fmax(error, relative_loss(x, rate));
+        for (size_t i = 0; i < from->field->classes[c].players; i++) {
+            *rates++ = rate;
+        }
+    }
+    arb_clear(x);
+    return error;
+}
+
+/* Returns the greatest relative error of a time. */
+static double round_times(xo_twofold *times, size_t count, const source *from) {
+    double error = 0;
+    arb_t x;
+    arf_t chips;
+    arb_init(x);
+    arf_init(chips);
+    arf_set_mag(chips, from->nodes->chips);
+    for (size_t j = 0; j < count; j++) {
+        xo_icm_node_time(x, from->nodes, from->nodes->first + (slong)j, PRECISION);
+        arb_mul_arf(x, x, chips, PRECISION);
+        times[j] = take_twofold(x, from->twofold);
+        error = fmax(error, relative_loss(x, times[j]));
+    }
+    arb_clear(x);
+    arf_clear(chips);
+    return error;
+}
+
+static void round_prizes(xo_icm_doubles *out, const source *from) {
+    arb_t x;
+    mag_t lost;
+    arb_init(x);
+    mag_init(lost);
+    for (size_t k = 0; k < from->field->places; k++) {
+        divide_by_scale(x, &from->field->prizes[k], from->nodes->top_prize);
+        out->prizes[k] = take_twofold(x, from->twofold);
+        const double error = relative_loss(x, out->prizes[k]);
+        if (error <= ldexp(1, -XO_CLOCKS_PLAIN_BITS + 1)) {
+            out->prize_error = fmax(out->prize_error, error);
+        } else {
+            arb_get_mag(lost, x);
+            mag_max(out->prize_slack, out->prize_slack, lost);
+        }
+    }
+    arb_clear(x);
+    mag_clear(lost);
+}
+
+void xo_icm_doubles_init(xo_icm_doubles *out, const xo_field *field, const xo_icm_nodes *nodes,
+                         bool twofold) {
+    const source from = {field, nodes, twofold};
+    const size_t count = (size_t)(nodes->last - nodes->first + 1);
+    *out = (xo_icm_doubles){.rates = XO_NEW(xo_twofold, field->players),
+                            .times = XO_NEW(xo_twofold, count),
+                            .time_count = count,
+                            .prizes = XO_NEW(xo_twofold, field->places)};
+    out->x_error = round_rates(out->rates, &from) + round_times(out->times, count, &from);
+    round_prizes(out, &from);
+}
+
+void xo_icm_doubles_clear(xo_icm_doubles *doubles) {
+    xo_free(doubles->rates);
+    xo_free(doubles->times);
+    xo_free(doubles->prizes);
+    mag_clear(doubles->prize_slack);
+}
+
+/* ---- The integral ---------------------------------------------------------------------------- */
 
 static const xo_method IN_DOUBLES = {
     "the trapezoid rule on ICM's integral, in floating point",
@@ -14,7 +133,7 @@ static const xo_method IN_DOUBLES = {
     "docs/methods/icm-bounds.md"};
 
 enum {
-    PRECISION = 128,
+
     WIDEST_SPREAD_BITS = 400, /* with the accuracy and the field, within XO_CLOCKS_RANGE_BITS */
     ROUNDINGS_PER_PLAYER = 6, /* an estimate; the kernel counts them */
     OTHER_ROUNDINGS = 200,
@@ -39,26 +158,21 @@ typedef struct {
     mag_ptr sizes;         /* the same, as if no prize were negative */
 } quadrature;
 
-/* The relative bits that rounding leaves. */
-static slong reach(const xo_field *field, bool twofold) {
+/* The relative accuracy that the arithmetic can reach after all its roundings. */
+static slong attainable_bits(const xo_field *field, bool twofold) {
     const double roundings = ROUNDINGS_PER_PLAYER * (double)field->players + OTHER_ROUNDINGS;
     return (twofold ? XO_CLOCKS_TWOFOLD_BITS : XO_CLOCKS_PLAIN_BITS) - (slong)ceil(log2(roundings));
 }
 
-/* A retry more than doubles the accuracy, where a quarter of that rise nearly always does. */
-static slong needed_bits(const xo_context *ctx) {
-    const xo_effort *effort = &ctx->effort;
-    return effort->first_accuracy + (effort->accuracy - effort->first_accuracy) / 4;
-}
-
 static bool needs_twofold(const xo_field *field, const xo_context *ctx) {
-    return needed_bits(ctx) > reach(field, false);
+    return xo_icm_frugal_accuracy(&ctx->effort) > attainable_bits(field, false);
 }
 
 /* One result near a rounding boundary costs a second attempt, so many results get more bits. */
-static slong aim(const xo_field *field, const xo_context *ctx) {
-    const slong wanted = needed_bits(ctx) + (slong)FLINT_BIT_COUNT(field->class_count);
-    return FLINT_MIN(wanted, reach(field, needs_twofold(field, ctx))) + SPARE_BITS;
+static slong target_bits(const xo_field *field, const xo_context *ctx) {
+    const slong wanted =
+        xo_icm_frugal_accuracy(&ctx->effort) + (slong)FLINT_BIT_COUNT(field->class_count);
+    return FLINT_MIN(wanted, attainable_bits(field, needs_twofold(field, ctx))) + SPARE_BITS;
 }
 
 /* About log2 of the largest stack over the least. */
@@ -83,20 +197,22 @@ static double spread_bits(const xo_field *field) {
     return bits;
 }
 
-xo_icm_cost xo_icm_quadrature_cost(const xo_field *field, const xo_context *ctx) {
+xo_icm_cost xo_icm_float_cost(const xo_field *field, const xo_context *ctx) {
     const double spread = spread_bits(field);
     const double players = (double)field->players;
-    const double nats = (double)aim(field, ctx) * M_LN2;
+    const double nats = (double)target_bits(field, ctx) * M_LN2;
     const double step = M_PI / (sqrt((double)field->places * nats / 2) + nats / M_PI);
     const double nodes = (nats + spread * M_LN2 + log(players)) / step;
     const double work = nodes * players * (needs_twofold(field, ctx) ? TWOFOLD_WORK : PLAIN_WORK);
-    const bool applies = spread <= WIDEST_SPREAD_BITS && needed_bits(ctx) <= reach(field, true);
+    const bool applies = spread <= WIDEST_SPREAD_BITS &&
+                         xo_icm_frugal_accuracy(&ctx->effort) <= attainable_bits(field, true);
     return (xo_icm_cost){.work = applies ? SETUP_WORK + work : (double)INFINITY,
                          .memory_bits = players * BITS_PER_PLAYER,
                          .fraction_bits = INFINITY};
 }
 
-/* What is left out counts at the top prize, and should be small beside the least. */
+/* The kernel drops chances below 2^-cut and counts them as error at the top prize. This makes
+ * that error small beside the least prize. */
 static int choose_cut(const xo_twofold *prizes, const xo_field *field, slong accuracy) {
     int ladder_bits = 0;
     for (size_t k = 0; k < field->places; k++) {
@@ -210,7 +326,7 @@ static bool integrate(xo_number *equities, quadrature *job, const xo_icm_doubles
                           .time_count = doubles->time_count,
                           .x_error = doubles->x_error,
                           .prize_error = doubles->prize_error,
-                          .cut_bits = choose_cut(prizes, field, aim(field, ctx))};
+                          .cut_bits = choose_cut(prizes, field, target_bits(field, ctx))};
     job->parts =
         FLINT_MIN(MOST_PARTS, job->race.time_count * field->players / SAMPLES_PER_PART + 1);
     job->totals = XO_NEW(xo_race_total, job->parts * field->players);
@@ -225,10 +341,10 @@ static bool integrate(xo_number *equities, quadrature *job, const xo_icm_doubles
     return ok;
 }
 
-bool xo_icm_quadrature(xo_number *equities, const xo_field *field, xo_context *ctx) {
+bool xo_icm_float(xo_number *equities, const xo_field *field, xo_context *ctx) {
     xo_method_note(&ctx->methods, &IN_DOUBLES);
     quadrature job = {.field = field, .twofold = needs_twofold(field, ctx)};
-    bool ok = xo_icm_nodes_init(&job.nodes, field, aim(field, ctx), ctx);
+    bool ok = xo_icm_nodes_init(&job.nodes, field, target_bits(field, ctx), ctx);
     if (ok) {
         xo_icm_doubles doubles;
         xo_icm_doubles_init(&doubles, field, &job.nodes, job.twofold);

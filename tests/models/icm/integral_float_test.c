@@ -1,7 +1,6 @@
 #include "exact/memory.h"
-#include "models/icm/doubles.h"
-#include "models/icm/quadrature.h"
-#include "models/icm/totals.h"
+#include "models/icm/integral_float.h"
+#include "models/icm/subsets.h"
 #include "tests/support/test.h"
 
 #include <math.h>
@@ -41,7 +40,7 @@ static void close_field(void) {
 
 static void solve(slong accuracy) {
     ctx->effort = xo_effort_first(accuracy);
-    assert_ok(xo_icm_quadrature(equities, &field, ctx));
+    assert_ok(xo_icm_float(equities, &field, ctx));
 }
 
 static void assert_accuracy(slong bits) {
@@ -53,7 +52,7 @@ static void assert_accuracy(slong bits) {
 static xo_number *exact_equities(void) {
     xo_number *expected = xo_numbers_new(field.class_count);
     ctx->effort = xo_effort_first(1 << 16);
-    assert_ok(xo_icm_totals(expected, &field, ctx));
+    assert_ok(xo_icm_subset_sum(expected, &field, ctx));
     return expected;
 }
 
@@ -177,7 +176,7 @@ TEST(stacks_too_far_apart_are_left_to_other_methods_at_any_size) {
         arb_mul_2exp_fmpz(ball, ball, exponent);
         assert_ok(xo_number_set_ball(&stacks[c], ball, XO_IRRATIONAL, ctx));
     }
-    ck_assert_double_infinite(xo_icm_quadrature_cost(&field, ctx).work);
+    ck_assert_double_infinite(xo_icm_float_cost(&field, ctx).work);
     arb_clear(ball);
     fmpz_clear(exponent);
     close_field();
@@ -190,7 +189,7 @@ TEST(a_stack_that_is_too_vague_is_imprecise) {
     arb_set_str(ball, "100 +/- 1", PRECISION);
     assert_ok(xo_number_set_ball(stacks, ball, XO_IRRATIONAL, ctx));
     field.doubt = XO_IRRATIONAL;
-    assert_fails(xo_icm_quadrature(equities, &field, ctx), XO_IMPRECISE, "stacks");
+    assert_fails(xo_icm_float(equities, &field, ctx), XO_IMPRECISE, "stacks");
     arb_clear(ball);
     close_field();
 }
@@ -272,7 +271,7 @@ static const char *stop_at_equities(void *data, const xo_progress *progress) {
 TEST(long_work_is_named_and_can_be_stopped) {
     open_field(2, 1000, 100);
     ctx->watcher = stop_at_equities;
-    assert_fails(xo_icm_quadrature(equities, &field, ctx), XO_STOPPED, "equities");
+    assert_fails(xo_icm_float(equities, &field, ctx), XO_STOPPED, "equities");
     close_field();
 }
 

@@ -1,6 +1,6 @@
 #include "exact/memory.h"
 #include "models/icm/icm.h"
-#include "models/icm/precise.h"
+#include "models/icm/integral_fixed.h"
 #include "tests/support/sheet.h"
 
 enum { MOST_PLAYERS = 1000, FEW_PLAYERS = 6 };
@@ -260,7 +260,7 @@ static void integrate(xo_number *out, slong accuracy) {
                       .players = tournament.players,
                       .prizes = prizes,
                       .places = tournament.places};
-    assert_ok(xo_icm_precise(out, &(xo_icm_integrand){.field = &field, .accuracy = accuracy}, ctx));
+    assert_ok(xo_icm_fixed(out, &(xo_icm_integrand){.field = &field, .accuracy = accuracy}, ctx));
     xo_free(classes);
 }
 

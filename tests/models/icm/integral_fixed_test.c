@@ -1,8 +1,8 @@
 /* Each bound of docs/methods/icm-precision.md, where no other error hides it. */
 #include "exact/memory.h"
-#include "models/icm/precise.h"
-#include "models/icm/rule.h"
-#include "models/icm/tally.h"
+#include "models/icm/integral_fixed.h"
+#include "models/icm/poisson_binomial.h"
+#include "models/icm/trapezoid.h"
 #include "tests/support/test.h"
 
 #include <arb_poly.h>
@@ -20,7 +20,7 @@ static void set_level(arb_t out, const ulong *level, size_t limbs) {
     fmpz_init(units);
     fmpz_set_signed_ui_array(units, level, (slong)limbs);
     arb_set_fmpz(out, units);
-    arb_mul_2exp_si(out, out, XO_LEVEL_HEADROOM - FLINT_BITS * (slong)limbs);
+    arb_mul_2exp_si(out, out, XO_FIXED_INTEGER_BITS - FLINT_BITS * (slong)limbs);
     fmpz_clear(units);
 }
 
@@ -48,20 +48,20 @@ TEST(one_step_is_within_its_bound) {
     mag_init(error);
     for (int round = 0; round < rounds(5000); round++) {
         const size_t limbs = (size_t)random_between(2, LIMBS);
-        ulong levels[3][LIMBS];
+        ulong entries[3][LIMBS];
         ulong share[LIMBS];
         for (size_t i = 0; i < 3; i++) { /* of either sign, and at most a half */
-            random_limbs(levels[i], limbs);
-            levels[i][limbs - 1] = (ulong)((slong)levels[i][limbs - 1] / 4);
-            set_level(x + i, levels[i], limbs);
+            random_limbs(entries[i], limbs);
+            entries[i][limbs - 1] = (ulong)((slong)entries[i][limbs - 1] / 4);
+            set_level(x + i, entries[i], limbs);
         }
         random_limbs(share, limbs);
         set_share(x + 3, share, limbs);
-        xo_fixed_step(levels[0], levels[0], share, levels[1], levels[2], limbs);
+        xo_fixed_step(entries[0], entries[0], share, entries[1], entries[2], limbs);
         arb_sub(x + 1, x + 1, x + 2, PRECISION);
         arb_addmul(x, x + 1, x + 3, PRECISION);
-        xo_tally_step_error(error, &(xo_tally){.limbs = limbs});
-        assert_near(levels[0], limbs, x, error);
+        xo_poisson_binomial_step_error(error, &(xo_poisson_binomial){.limbs = limbs});
+        assert_near(entries[0], limbs, x, error);
     }
     mag_clear(error);
     _arb_vec_clear(x, 4);
@@ -100,27 +100,28 @@ TEST(a_clock_is_divided_out_within_the_bound) {
         const size_t limbs = (size_t)random_between(2, LIMBS);
         const size_t clocks = (size_t)random_between(2, MOST_CLOCKS);
         ulong shares[MOST_CLOCKS][LIMBS];
-        xo_tally tally;
-        xo_tally_init(&tally, clocks, clocks - 1, limbs,
-                      round % 2 ? 0 : FLINT_BITS * (slong)limbs - random_between(12, 40));
-        xo_tally_start(&tally, clocks + 1);
+        xo_poisson_binomial rings;
+        xo_poisson_binomial_init(&rings, clocks, clocks - 1, limbs,
+                                 round % 2 ? 0
+                                           : FLINT_BITS * (slong)limbs - random_between(12, 40));
+        xo_poisson_binomial_start(&rings, clocks + 1);
         for (size_t i = 0; i < clocks; i++) {
             random_limbs(shares[i], limbs);
             if (i == 0 && round % 3 == 0) { /* even odds damp no error, and none have no inverse */
                 memset(shares[0], 0, sizeof shares[0]);
                 shares[0][limbs - 1] = round % 9 ? UWORD(1) << (FLINT_BITS - 1) : 0;
             }
-            xo_tally_add(&tally, shares[i]);
+            xo_poisson_binomial_add(&rings, shares[i]);
         }
-        xo_tally_silence(&tally, shares[0]);
-        xo_tally_level_error(error, &tally);
+        xo_poisson_binomial_remove(&rings, shares[0]);
+        xo_poisson_binomial_entry_error(error, &rings);
         count_others(chances, shares, clocks, limbs);
-        for (size_t k = 0; k < tally.places; k++) {
-            const bool kept = k >= tally.others.low && k < tally.others.end;
+        for (size_t k = 0; k < rings.places; k++) {
+            const bool kept = k >= rings.others.low && k < rings.others.end;
             arb_poly_get_coeff_arb(exact, chances, (slong)k);
-            assert_near(kept ? tally.others.levels + (k + 1) * limbs : zero, limbs, exact, error);
+            assert_near(kept ? rings.others.entries + (k + 1) * limbs : zero, limbs, exact, error);
         }
-        xo_tally_clear(&tally);
+        xo_poisson_binomial_clear(&rings);
     }
     arb_poly_clear(chances);
     arb_clear(exact);
@@ -166,15 +167,15 @@ TEST(folded_nodes_give_the_sum_of_all_the_early_ones) {
             arb_add(mass, mass, weight, PRECISION);
         }
         arb_div(sum, sum, mass, PRECISION);
-        ck_assert_int_le(arf_cmpabs_mag(arb_midref(sum), rule.fold_error), 0);
-        ck_assert_int_le(mag_cmp_2exp_si(rule.fold_error, -accuracy), 0);
+        ck_assert_int_le(arf_cmpabs_mag(arb_midref(sum), rule.early_error), 0);
+        ck_assert_int_le(mag_cmp_2exp_si(rule.early_error, -accuracy), 0);
         /* It is at least twice the first term left out, (2 S T)^D / D!. */
         arb_mul_si(time, time, 2L * CHIPS, PRECISION);
         arb_pow_ui(time, time, rule.count, PRECISION);
         arb_fac_ui(weight, rule.count, PRECISION);
         arb_div(time, time, weight, PRECISION);
         arb_mul_2exp_si(time, time, 1);
-        ck_assert_int_le(arf_cmpabs_mag(arb_midref(time), rule.fold_error), 0);
+        ck_assert_int_le(arf_cmpabs_mag(arb_midref(time), rule.early_error), 0);
         xo_icm_rule_clear(&rule);
     }
     _arb_vec_clear(sum, 4);
@@ -199,7 +200,7 @@ TEST(a_vague_opponent_own_stack_or_prize_widens_the_result) {
         assert_ok(xo_number_set_ball(&x[which], vague, XO_IRRATIONAL, ctx));
         const xo_stack_class classes[] = {{&x[OWN], 1, false}, {&x[OPPONENT], 2, true}};
         const xo_field field = {classes, 2, 3, &x[PRIZE], 1, .doubt = XO_IRRATIONAL};
-        assert_ok(xo_icm_precise(equities, &(xo_icm_integrand){&field, 60, false}, ctx));
+        assert_ok(xo_icm_fixed(equities, &(xo_icm_integrand){&field, 60, false}, ctx));
         ck_assert(number_contains(equities, &chance));
         xo_numbers_free(x, INPUTS);
         xo_numbers_free(equities, 2);

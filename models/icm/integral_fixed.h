@@ -1,0 +1,22 @@
+/* The integral of trapezoid.h in fixed point: to any number of digits, for just the classes that
+ * are wanted, and for the chance of each place. */
+#ifndef XO_MODELS_ICM_INTEGRAL_FIXED_H
+#define XO_MODELS_ICM_INTEGRAL_FIXED_H
+
+#include "models/icm/trapezoid.h"
+
+typedef struct {
+    const xo_field *field;
+    slong accuracy;  /* relative to a chip share of the prizes */
+    bool each_place; /* asks for the chance of each place, in place of equities */
+} xo_icm_integrand;
+
+xo_icm_cost xo_icm_fixed_cost(const xo_icm_integrand *question);
+
+bool xo_icm_fixed(xo_number *equities, const xo_icm_integrand *question, xo_context *ctx);
+
+/* As xo_icm_fixed, into results[class][0]; or with each_place, into results[class][place - 1]. */
+bool xo_icm_fixed_rows(xo_number *const *results, const xo_icm_integrand *question,
+                       xo_context *ctx);
+
+#endif
