@@ -48,8 +48,8 @@ if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_C_COMPILER_VERSION VERSION_GREATER
   add_compile_options(-Wno-stringop-overflow -Wno-stringop-overread)
 endif()
 
-file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS exact/*.c numeric/*.c models/*.c proofs/*.c
-     report/*.c lang/*.c)
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS exact/*.c numeric/*.c symbolic/*.c models/*.c
+     proofs/*.c report/*.c lang/*.c)
 list(FILTER library_sources EXCLUDE REGEX "/proofs/verify/[a-z_/]+\\.c$")
 add_library(exactodds_library STATIC ${library_sources})
 # One set of objects serves the program and the shared library, which exports none of them.

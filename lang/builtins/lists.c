@@ -135,6 +135,7 @@ static bool apply_sort(const xo_call *call) {
 static const xo_builtin BUILTINS[] = {
     {.name = "sum",
      .parameters = {{.name = "items", .kind = XO_TAKES_ITEMS}},
+     .symbolic = XO_EXPR_SUM,
      .help =
          "The sum of a list, of a loop's values or of several arguments. A range may end in inf.",
      .example = "claim sum(1/k for k in 1..4) == 25/12\nclaim sum(n / 2^n for n in 1..inf) == 2",
@@ -142,6 +143,7 @@ static const xo_builtin BUILTINS[] = {
      .apply = apply_sum},
     {.name = "product",
      .parameters = {{.name = "items", .kind = XO_TAKES_ITEMS}},
+     .symbolic = XO_EXPR_PRODUCT,
      .help = "The product of a list, of a loop's values or of several arguments. A range may end "
              "in inf.",
      .example = "claim 1 - product(1 - k/365 for k in 0..22) ~ 50.7%",
@@ -149,12 +151,14 @@ static const xo_builtin BUILTINS[] = {
      .apply = apply_product},
     {.name = "limit",
      .parameters = {{.name = "term for n in a..inf", .kind = XO_TAKES_LOOP}},
+     .symbolic = XO_EXPR_LIMIT,
      .help = "The value that the terms approach.",
      .example = "claim limit((2*n + 1) / (n + 5) + (3/4)^n for n in 0..inf) == 2",
      .records = true,
      .apply = apply_limit},
     {.name = "min",
      .parameters = {{.name = "items", .kind = XO_TAKES_ITEMS}},
+     .symbolic = XO_EXPR_MIN,
      .help = "The least of a list, of a loop's values or of several arguments.",
      .example = "claim min(1, 0.6% + 6% * 17) == 1",
      .records = true,
@@ -163,6 +167,7 @@ static const xo_builtin BUILTINS[] = {
      .of_integers = integer_min},
     {.name = "max",
      .parameters = {{.name = "items", .kind = XO_TAKES_ITEMS}},
+     .symbolic = XO_EXPR_MAX,
      .help = "The greatest of a list, of a loop's values or of several arguments.",
      .example = "claim max(k * (10 - k) for k in 0..10) == 25",
      .records = true,

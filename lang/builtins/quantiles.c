@@ -76,6 +76,9 @@ static const xo_builtin URN_BUILTINS[] = {
     {.name = "hypergeom_pmf",
      .parameters =
          {{.name = "k"}, {.name = "population"}, {.name = "successes"}, {.name = "draws"}},
+     .symbolic = XO_EXPR_DISTRIBUTION,
+     .formula = &xo_hypergeom_pmf_formula,
+     .chance = XO_CHANCE_MASS,
      .help = "The chance of exactly k successes in that many draws, none put back, from a "
              "population that holds that many successes.",
      .example = "claim hypergeom_pmf(2, 52, 4, 2) == 1/221",
@@ -83,12 +86,14 @@ static const xo_builtin URN_BUILTINS[] = {
     {.name = "hypergeom_cdf",
      .parameters =
          {{.name = "k"}, {.name = "population"}, {.name = "successes"}, {.name = "draws"}},
+     .chance = XO_CHANCE_TAIL,
      .help = "The chance of at most k successes in the draws.",
      .example = "claim hypergeom_cdf(1, 52, 4, 2) == 220/221",
      .apply = apply_hypergeom_cdf},
     {.name = "hypergeom_sf",
      .parameters =
          {{.name = "k"}, {.name = "population"}, {.name = "successes"}, {.name = "draws"}},
+     .chance = XO_CHANCE_TAIL,
      .help = "The chance of more than k successes in the draws.",
      .example = "claim hypergeom_sf(0, 52, 4, 2) == 33/221",
      .apply = apply_hypergeom_sf},

@@ -3,7 +3,8 @@
 #define XO_LANG_CODE_BUILTIN_H
 
 #include "lang/text/suggest.h"
-#include "numeric/number.h"
+#include "symbolic/distributions.h"
+#include "symbolic/expr.h"
 
 typedef enum {
     XO_TAKES_NUMBER,
@@ -39,6 +40,10 @@ static inline bool xo_is_integer(xo_word word) {
     return word >= COEFF_MIN;
 }
 
+/* Whether a function is the chance of one outcome of a discrete distribution, or of all outcomes
+ * to one side of it. A plot of either takes whole outcomes. */
+typedef enum { XO_CHANCE_NONE, XO_CHANCE_MASS, XO_CHANCE_TAIL } xo_chance_kind;
+
 typedef struct xo_call xo_call;
 
 typedef struct xo_builtin {
@@ -47,6 +52,12 @@ typedef struct xo_builtin {
     const char *help;
     const char *example; /* a sheet whose claims all hold */
     bool records; /* it leaves its own steps in a trace; any other call is one step of its name */
+    /* What long sums, limits and proofs read a call as. The default is XO_EXPR_OPAQUE: they
+     * evaluate it where its arguments are constant. */
+    xo_expr_kind symbolic;
+    const xo_gamma_product *formula; /* of an XO_EXPR_DISTRIBUTION */
+    xo_chance_kind chance;
+    size_t outcome; /* of a chance: the position of that argument */
     /* One of these is set; all but the first take and give numbers. */
     bool (*apply)(const xo_call *call);
     bool (*of_none)(xo_number *, xo_context *);

@@ -26,8 +26,8 @@ static scope scope_open(translation *whole, const xo_formula *formula) {
 }
 
 static uint32_t add_symbol(xo_problem *problem, xo_symbol_kind kind, const char *name) {
-    *XO_PUSH(problem->symbols) = (xo_symbol){.kind = kind, .name = name};
-    return (uint32_t)problem->symbols.count - 1;
+    *XO_PUSH(problem->pool.symbols) = (xo_symbol){.kind = kind, .name = name};
+    return (uint32_t)problem->pool.symbols.count - 1;
 }
 
 static uint32_t bind_name(scope *in, const xo_node *binder) {
@@ -62,7 +62,7 @@ static xo_expr *combine(const scope *in, xo_expr_kind kind, const xo_expr *const
             return NULL;
         }
     }
-    return xo_expr_new(in->whole->problem, kind, operands, count);
+    return xo_expr_new(&in->whole->problem->pool, kind, operands, count);
 }
 
 static xo_expr *translate_children(scope *in, xo_expr_kind kind, const xo_node *node) {
@@ -88,7 +88,7 @@ static const xo_expr *translate_value(const scope *in, const xo_node *node) {
     const xo_expr *expr = NULL;
     if (xo_evaluate_number(&value, node, &frame)) {
         expr = value.doubt ? refuse(in, node, "a proof takes only constants that are fractions")
-                           : xo_expr_number(in->whole->problem, value.fraction);
+                           : xo_expr_number(&in->whole->problem->pool, value.fraction);
     }
     xo_number_clear(&value);
     xo_frame_clear(&frame);
@@ -102,18 +102,19 @@ static bool define(translation *whole, uint32_t index) {
     const uint32_t symbol =
         add_symbol(problem, root ? XO_SYMBOL_DEFINED : XO_SYMBOL_UNKNOWN, definition->name);
     whole->symbols[index] = symbol + 1;
-    problem->symbols.items[symbol].arity = definition->parameter_count;
+    problem->pool.symbols.items[symbol].arity = definition->parameter_count;
     if (!root) {
         return true;
     }
     scope inner = scope_open(whole, &definition->body);
-    uint32_t *parameters = XO_ARENA_NEW(&problem->arena, uint32_t, definition->parameter_count);
+    uint32_t *parameters =
+        XO_ARENA_NEW(&problem->pool.arena, uint32_t, definition->parameter_count);
     for (size_t i = 0; i < definition->parameter_count; i++) {
         parameters[i] = bind_name(&inner, definition->parameters[i]);
     }
     const xo_expr *body = translate(&inner, root);
-    problem->symbols.items[symbol].parameters = parameters;
-    problem->symbols.items[symbol].body = body;
+    problem->pool.symbols.items[symbol].parameters = parameters;
+    problem->pool.symbols.items[symbol].body = body;
     xo_free(inner.variables);
     return body != NULL;
 }
@@ -244,9 +245,9 @@ static const xo_expr *translate(scope *in, const xo_node *node) {
     }
     switch (node->kind) {
     case XO_NODE_NUMBER:
-        return xo_expr_number(problem, node->number->fraction);
+        return xo_expr_number(&problem->pool, node->number->fraction);
     case XO_NODE_LOCAL:
-        variable = xo_expr_new(problem, XO_EXPR_VARIABLE, NULL, 0);
+        variable = xo_expr_new(&problem->pool, XO_EXPR_VARIABLE, NULL, 0);
         variable->symbol = in->variables[node->index] - 1;
         return variable;
     case XO_NODE_DEFINED:
@@ -257,7 +258,7 @@ static const xo_expr *translate(scope *in, const xo_node *node) {
         return node->children[0]->kind == XO_NODE_NUMBER
                    ? translate_value(in, node)
                    : combine(in, XO_EXPR_SUBTRACT,
-                             (const xo_expr *[]){xo_expr_number(problem, &(fmpq){0, 1}),
+                             (const xo_expr *[]){xo_expr_number(&problem->pool, &(fmpq){0, 1}),
                                                  translate(in, node->children[0])},
                              2);
     case XO_NODE_ADD:

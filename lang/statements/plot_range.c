@@ -9,8 +9,6 @@
 
 enum { ENOUGH_WHOLE = 20, EVEN_STEPS = 200, WHOLE_STEPS = 1000, DIGITS = 12, CALLS_FOLLOWED = 3 };
 
-typedef enum { CURVE, TAIL, MASS } shape;
-
 /* The plot's variable as one formula sees it. */
 typedef struct {
     const xo_sheet *sheet;
@@ -25,46 +23,39 @@ static bool moves(const xo_node *node, variable x) {
     return xo_rests_on_variable(node, &local, x.sheet);
 }
 
-/* A family takes its outcome first, and a question about states takes it third. */
-static shape builtin_shape(const xo_node *call, variable x) {
-    const char *name = call->builtin->name;
-    const char *bar = strrchr(name, '_');
-    const char *kind = bar ? bar + 1 : name;
-    const size_t outcome = bar ? 0 : 2;
-    const shape found = strcmp(kind, "pmf") == 0                              ? MASS
-                        : strcmp(kind, "cdf") == 0 || strcmp(kind, "sf") == 0 ? TAIL
-                                                                              : CURVE;
-    return found != CURVE && strcmp(name, "beta_cdf") != 0 && moves(call->children[outcome], x)
-               ? found
-               : CURVE;
+static xo_chance_kind builtin_shape(const xo_node *call, variable x) {
+    const xo_builtin *builtin = call->builtin;
+    return builtin->chance && moves(call->children[builtin->outcome], x) ? builtin->chance
+                                                                         : XO_CHANCE_NONE;
 }
 
-static shape shape_of(const xo_node *node, variable x);
+static xo_chance_kind shape_of(const xo_node *node, variable x);
 
-static shape shape_of_body(const xo_node *call, uint32_t slot, variable x) {
+static xo_chance_kind shape_of_body(const xo_node *call, uint32_t slot, variable x) {
     return x.calls < CALLS_FOLLOWED ? shape_of(x.sheet->definitions.items[call->index].body.root,
                                                (variable){x.sheet, x.clause, slot, x.calls + 1})
-                                    : CURVE;
+                                    : XO_CHANCE_NONE;
 }
 
-static shape shape_of(const xo_node *node, variable x) {
+static xo_chance_kind shape_of(const xo_node *node, variable x) {
     if (!node) {
-        return CURVE;
+        return XO_CHANCE_NONE;
     }
     const bool defined = node->kind == XO_NODE_DEFINED;
-    shape found = node->kind == XO_NODE_BUILTIN   ? builtin_shape(node, x)
-                  : defined && x.clause->replaces ? shape_of_body(node, XO_ABSENT, x)
-                                                  : CURVE;
-    for (uint32_t i = 0; found == CURVE && i < node->count; i++) {
+    xo_chance_kind found = node->kind == XO_NODE_BUILTIN   ? builtin_shape(node, x)
+                           : defined && x.clause->replaces ? shape_of_body(node, XO_ABSENT, x)
+                                                           : XO_CHANCE_NONE;
+    for (uint32_t i = 0; found == XO_CHANCE_NONE && i < node->count; i++) {
         found = shape_of(node->children[i], x);
-        if (found == CURVE && defined && moves(node->children[i], x)) {
+        if (found == XO_CHANCE_NONE && defined && moves(node->children[i], x)) {
             found = shape_of_body(node, i, x);
         }
     }
     return found;
 }
 
-static shape shape_of_series(const xo_node *series, const xo_node *loop, const xo_sheet *sheet) {
+static xo_chance_kind shape_of_series(const xo_node *series, const xo_node *loop,
+                                      const xo_sheet *sheet) {
     return shape_of(series, (variable){sheet, loop->children[1], loop->children[1]->index, 0});
 }
 
@@ -72,7 +63,7 @@ bool xo_plot_is_of_masses(const xo_node *loop, const xo_sheet *sheet) {
     const xo_node *series = loop->children[0];
     bool all = true;
     for (size_t i = 0; all && i < series->count; i++) {
-        all = shape_of_series(series->children[i], loop, sheet) == MASS;
+        all = shape_of_series(series->children[i], loop, sheet) == XO_CHANCE_MASS;
     }
     return all;
 }
@@ -187,8 +178,8 @@ static void sample_between(xo_samples *samples, const fmpq_t low, const fmpq_t h
     fmpz_fdiv_q(fmpq_numref(last), fmpq_numref(high), fmpq_denref(high));
     fmpz_sub(length, fmpq_numref(last), fmpq_numref(first));
     const slong steps = fmpz_cmp_si(length, WHOLE_STEPS) > 0 ? WHOLE_STEPS : fmpz_get_si(length);
-    const shape drawn = shape_of_series(loop->children[0], loop, frame->evaluator->sheet);
-    if (steps >= ENOUGH_WHOLE || (steps >= 0 && drawn != CURVE) ||
+    const xo_chance_kind drawn = shape_of_series(loop->children[0], loop, frame->evaluator->sheet);
+    if (steps >= ENOUGH_WHOLE || (steps >= 0 && drawn != XO_CHANCE_NONE) ||
         needs_whole(loop, first, steps, frame)) {
         spread(samples, first, last, steps, true);
     } else {

@@ -25,7 +25,7 @@ static xo_algebra *begin(const xo_prover *prover) {
     xo_algebra *a = xo_algebra_new(problem, prover->work - CASE_WORK);
     a->style = prover->style;
     for (size_t i = 0; i < problem->quantifiers.count; i++) {
-        a->names[i] = problem->symbols.items[problem->quantifiers.items[i].variable].name;
+        a->names[i] = problem->pool.symbols.items[problem->quantifiers.items[i].variable].name;
     }
     return a;
 }

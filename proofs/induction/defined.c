@@ -79,7 +79,7 @@ static const recursion *find(const recursion *within, uint32_t symbol) {
 static bool leads_to(xo_algebra *a, const xo_expr *expr, uint32_t symbol, const recursion *within) {
     if (expr->kind == XO_EXPR_DEFINED) {
         const recursion inner = {.symbol = expr->symbol, .next = within};
-        const xo_expr *body = a->problem->symbols.items[expr->symbol].body;
+        const xo_expr *body = a->problem->pool.symbols.items[expr->symbol].body;
         const bool room = xo_descend(a);
         const bool leads = expr->symbol == symbol || (room && find(within, expr->symbol) == NULL &&
                                                       leads_to(a, body, symbol, &inner));
@@ -109,16 +109,16 @@ static bool is_within(xo_algebra *a, const recursion *it, xo_nf **arguments, siz
 static void endless(xo_algebra *a, uint32_t symbol) {
     xo_give_up(a, XO_TROUBLE_BRANCH,
                "%s is not shown to end: one argument must fall in each call, down to a base case",
-               a->problem->symbols.items[symbol].name);
+               a->problem->pool.symbols.items[symbol].name);
 }
 
 static void walk_recursion(xo_algebra *a, recursion it) {
-    const xo_symbol *symbol = &a->problem->symbols.items[it.symbol];
+    const xo_symbol *symbol = &a->problem->pool.symbols.items[it.symbol];
     const xo_knowledge outer = a->known;
     xo_nf **given = it.arguments;
     it.arguments = XO_ARENA_NEW(&a->arena, xo_nf *, symbol->arity);
     for (size_t i = 0; i < symbol->arity; i++) {
-        const char *name = a->problem->symbols.items[symbol->parameters[i]].name;
+        const char *name = a->problem->pool.symbols.items[symbol->parameters[i]].name;
         xo_nf *first = i == it.measure ? it.floor : NULL;
         it.arguments[i] = it.loose || i == it.measure
                               ? xo_nf_variable(a, xo_open_index(a, name, first, NULL))
@@ -139,9 +139,9 @@ static size_t list_floors(xo_nf **floors, xo_algebra *a, xo_nf **arguments, size
     for (size_t i = 0; i < arity && count < MOST_FLOORS; i++) {
         floors[count++] = arguments[i];
     }
-    for (size_t i = 0; i < a->problem->numbers.count && count < MOST_FLOORS; i++) {
-        if (fmpq_cmp_ui(a->problem->numbers.items[i], 2) > 0) {
-            floors[count++] = xo_nf_fraction(a, a->problem->numbers.items[i]);
+    for (size_t i = 0; i < a->problem->pool.numbers.count && count < MOST_FLOORS; i++) {
+        if (fmpq_cmp_ui(a->problem->pool.numbers.items[i], 2) > 0) {
+            floors[count++] = xo_nf_fraction(a, a->problem->pool.numbers.items[i]);
         }
     }
     return count;
@@ -200,7 +200,7 @@ static void note_positive(xo_algebra *a, const xo_expr *call, const xo_nf_scope 
 
 static void walk_call(xo_algebra *a, const xo_expr *call, place at) {
     xo_nf **arguments = arguments_of(a, call, at.scope);
-    const xo_expr *body = a->problem->symbols.items[call->symbol].body;
+    const xo_expr *body = a->problem->pool.symbols.items[call->symbol].body;
     const recursion *it = find(at.within, call->symbol);
     if (it != NULL) {
         xo_nf *fall = xo_nf_sub(a, it->arguments[it->measure], arguments[it->measure]);

@@ -61,8 +61,8 @@ static const xo_fact *of_power(xo_algebra *a, const xo_nf_atom *atom, const xo_f
 
 static const xo_fact *of_range(xo_algebra *a, const xo_nf_atom *atom, const xo_fact *facts) {
     const xo_knowledge outer = a->known;
-    const int index = xo_open_index(a, a->problem->symbols.items[atom->symbol].name, atom->parts[1],
-                                    atom->parts[2]);
+    const int index = xo_open_index(a, a->problem->pool.symbols.items[atom->symbol].name,
+                                    atom->parts[1], atom->parts[2]);
     const xo_signs body = xo_nf_signs(a, xo_nf_rename(a, atom->parts[0], atom->index, index));
     a->known = outer;
     return xo_fact_new(a, atom->form, atom->kind == XO_EXPR_SUM ? body | XO_ZERO : repeated(body),

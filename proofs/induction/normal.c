@@ -17,7 +17,7 @@ const xo_nf_scope *xo_bind(xo_algebra *a, uint32_t variable, xo_nf *value,
 }
 
 const xo_nf_scope *xo_bind_parameters(xo_algebra *a, uint32_t definition, xo_nf *const *arguments) {
-    const xo_symbol *symbol = &a->problem->symbols.items[definition];
+    const xo_symbol *symbol = &a->problem->pool.symbols.items[definition];
     const xo_nf_scope *scope = NULL;
     for (size_t i = 0; i < symbol->arity; i++) {
         scope = xo_bind(a, symbol->parameters[i], arguments[i], scope);
@@ -91,7 +91,7 @@ static bool calls(const xo_expr *expr, uint32_t definition, bool in_range) {
 
 /* A recursion that no condition stops here: far below n, or through a sum of its own values. */
 static bool runs_away(xo_algebra *a, const xo_expr *call, xo_nf **arguments) {
-    const xo_expr *body = a->problem->symbols.items[call->symbol].body;
+    const xo_expr *body = a->problem->pool.symbols.items[call->symbol].body;
     for (size_t i = 0; i < call->count; i++) {
         const uint32_t variables = arguments[i]->variables;
         const bool at_index = variables >> XO_FIRST_OPEN != 0;
@@ -117,7 +117,7 @@ static xo_nf *unfold(xo_algebra *a, const xo_expr *call, xo_nf **arguments) {
     }
     xo_nf *value = NULL;
     if (!runs_away(a, call, arguments)) {
-        value = xo_normal(a, a->problem->symbols.items[call->symbol].body,
+        value = xo_normal(a, a->problem->pool.symbols.items[call->symbol].body,
                           xo_bind_parameters(a, call->symbol, arguments));
     }
     if (value == NULL || (a->trouble == XO_TROUBLE_BRANCH && xo_recover(a))) {
@@ -152,7 +152,7 @@ static xo_nf *variable(xo_algebra *a, uint32_t symbol, const xo_nf_scope *scope)
         }
     }
     return xo_give_up(a, XO_TROUBLE_UNSHOWN, "%s has no range",
-                      a->problem->symbols.items[symbol].name);
+                      a->problem->pool.symbols.items[symbol].name);
 }
 
 static xo_nf *apply(xo_algebra *a, const xo_expr *expr, xo_nf **x) {

@@ -21,7 +21,7 @@ xo_nf_range xo_range_of(xo_algebra *a, const xo_expr *expr, const xo_nf_scope *s
 const xo_nf_scope *xo_range_open(xo_algebra *a, xo_nf_range *range) {
     const uint32_t symbol = range->expr->symbol;
     range->index =
-        xo_open_index(a, a->problem->symbols.items[symbol].name, range->first, range->last);
+        xo_open_index(a, a->problem->pool.symbols.items[symbol].name, range->first, range->last);
     return xo_bind(a, symbol, xo_nf_variable(a, range->index), range->scope);
 }
 

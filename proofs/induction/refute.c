@@ -38,14 +38,14 @@ static void assign_call(xo_proof *proof, const xo_symbol *symbol, const xo_point
 static void assign_variables(xo_proof *proof, const xo_problem *problem, const xo_nf_scope *scope) {
     if (scope != NULL) {
         assign_variables(proof, problem, scope->next);
-        assign(proof, problem->symbols.items[scope->variable].name, scope->value->value);
+        assign(proof, problem->pool.symbols.items[scope->variable].name, scope->value->value);
     }
 }
 
 static void assign_all(xo_proof *proof, const xo_trial *trial, const xo_nf_scope *scope) {
     assign_variables(proof, trial->problem, scope);
-    for (size_t s = 0; s < trial->problem->symbols.count; s++) {
-        const xo_symbol *symbol = &trial->problem->symbols.items[s];
+    for (size_t s = 0; s < trial->problem->pool.symbols.count; s++) {
+        const xo_symbol *symbol = &trial->problem->pool.symbols.items[s];
         for (size_t i = 0; i < trial->point_count; i++) {
             if (trial->points[i].symbol == s) {
                 assign_call(proof, symbol, &trial->points[i], trial->points[i].value);
@@ -72,7 +72,7 @@ static xo_step witness(const search *s, const xo_nf_scope *scope, const xo_nf *l
         }
         *XO_PUSH(values) = (xo_witness_value){point->symbol, arguments[i], point->value};
     }
-    for (uint32_t i = 0; i < trial->problem->symbols.count; i++) {
+    for (uint32_t i = 0; i < trial->problem->pool.symbols.count; i++) {
         if (trial->usual[i] != NULL) {
             *XO_PUSH(values) = (xo_witness_value){i, NULL, trial->usual[i]};
         }
@@ -156,8 +156,8 @@ static bool differs_after(search *s, size_t i, slong steps) {
 static bool scan(search *s, size_t rounds, slong first, slong last) {
     const xo_problem *problem = s->trial.problem;
     bool has_unknowns = false;
-    for (size_t i = 0; i < problem->symbols.count; i++) {
-        has_unknowns |= problem->symbols.items[i].kind == XO_SYMBOL_UNKNOWN;
+    for (size_t i = 0; i < problem->pool.symbols.count; i++) {
+        has_unknowns |= problem->pool.symbols.items[i].kind == XO_SYMBOL_UNKNOWN;
     }
     last = problem->quantifiers.count > 0 ? last : 0;
     for (slong steps = first; steps <= last && s->trial.work > 0 && !s->stopped; steps++) {
@@ -175,8 +175,8 @@ static bool scan(search *s, size_t rounds, slong first, slong last) {
 /* A statement tends to change near the large numbers that it names. */
 static void scan_landmarks(search *s) {
     const xo_problem *problem = s->trial.problem;
-    for (size_t i = 0; i < problem->numbers.count; i++) {
-        const fmpq *number = problem->numbers.items[i];
+    for (size_t i = 0; i < problem->pool.numbers.count; i++) {
+        const fmpq *number = problem->pool.numbers.items[i];
         if (fmpz_is_one(fmpq_denref(number)) && fmpq_cmp_ui(number, NEAR_STEPS) > 0 &&
             fmpq_cmp_ui(number, INT32_MAX) < 0) {
             const slong near = fmpz_get_si(fmpq_numref(number));

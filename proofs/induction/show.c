@@ -8,7 +8,7 @@ typedef enum { ALONE, IN_PRODUCT, IN_POWER } position;
 static void write_form(xo_text *text, xo_algebra *a, xo_nf *x, position where);
 
 static void write_range(xo_text *text, xo_algebra *a, const xo_nf_atom *atom) {
-    const char *name = a->problem->symbols.items[atom->symbol].name;
+    const char *name = a->problem->pool.symbols.items[atom->symbol].name;
     a->names[atom->index] = name;
     xo_text_add(text, atom->kind == XO_EXPR_SUM ? "sum(" : "product(");
     write_form(text, a, atom->parts[0], ALONE);
@@ -37,7 +37,7 @@ static void write_atom(xo_text *text, xo_algebra *a, int i, slong exponent) {
         xo_text_add(text, atom->kind == XO_EXPR_FACTORIAL ? "factorial"
                           : atom->kind == XO_EXPR_BINOMIAL
                               ? "binomial"
-                              : a->problem->symbols.items[atom->symbol].name);
+                              : a->problem->pool.symbols.items[atom->symbol].name);
         for (size_t j = 0; j < atom->count; j++) {
             xo_text_add(text, j == 0 ? "(" : ", ");
             write_form(text, a, atom->parts[j], ALONE);

@@ -22,20 +22,21 @@ void xo_trial_init(xo_trial *trial, const xo_problem *problem) {
     static const fmpq simple[SIMPLE_CHOICES] = {{1, 2}, {1, 3}, {2, 1},  {1, 1}, {2, 3},  {3, 1},
                                                 {0, 1}, {1, 4}, {-1, 1}, {3, 4}, {-1, 2}, {-2, 1}};
     *trial = (xo_trial){.problem = problem};
-    trial->usual = XO_NEW(const fmpq *, problem->symbols.count);
-    trial->used = XO_NEW(bool, problem->symbols.count);
+    trial->usual = XO_NEW(const fmpq *, problem->pool.symbols.count);
+    trial->used = XO_NEW(bool, problem->pool.symbols.count);
     for (size_t i = 0; i < SIMPLE_CHOICES; i++) {
         add_choice(trial, &simple[i]);
     }
     fmpq_t value;
     fmpq_init(value);
-    for (size_t i = 0; i < problem->numbers.count && trial->choices.count < MOST_CHOICES; i++) {
+    for (size_t i = 0; i < problem->pool.numbers.count && trial->choices.count < MOST_CHOICES;
+         i++) {
         for (slong step = -1; step <= 1; step++) {
-            fmpq_add_si(value, problem->numbers.items[i], step);
+            fmpq_add_si(value, problem->pool.numbers.items[i], step);
             add_choice(trial, value);
         }
         for (size_t j = i - FLINT_MIN(i, 2); j < i; j++) {
-            fmpq_add(value, problem->numbers.items[i], problem->numbers.items[j]);
+            fmpq_add(value, problem->pool.numbers.items[i], problem->pool.numbers.items[j]);
             fmpq_div_2exp(value, value, 1);
             add_choice(trial, value);
         }
@@ -97,13 +98,13 @@ static bool holds(xo_algebra *a, const xo_expr *assumption, const xo_nf_scope *s
     }
     const uint32_t symbol = variable->symbol;
     if (!trial->varied) {
-        const int index = xo_open_index(a, a->problem->symbols.items[symbol].name, NULL, NULL);
+        const int index = xo_open_index(a, a->problem->pool.symbols.items[symbol].name, NULL, NULL);
         return holds(a, assumption, xo_bind(a, symbol, xo_nf_variable(a, index), scope));
     }
     slong beyond = 0;
     for (size_t i = 0; i < trial->point_count && plain; i++) {
         const xo_point *point = &trial->points[i];
-        for (size_t j = 0; j < a->problem->symbols.items[point->symbol].arity && plain; j++) {
+        for (size_t j = 0; j < a->problem->pool.symbols.items[point->symbol].arity && plain; j++) {
             beyond = FLINT_MAX(beyond, point->arguments[j] + 1);
             plain =
                 holds(a, assumption, xo_bind(a, symbol, xo_nf_si(a, point->arguments[j]), scope));
@@ -133,11 +134,11 @@ static const fmpq *choice(const xo_trial *trial, size_t round, size_t place, siz
 
 static bool choose_from(xo_trial *trial, size_t round, size_t symbol, size_t place) {
     const xo_problem *problem = trial->problem;
-    while (symbol < problem->symbols.count &&
-           problem->symbols.items[symbol].kind != XO_SYMBOL_UNKNOWN) {
+    while (symbol < problem->pool.symbols.count &&
+           problem->pool.symbols.items[symbol].kind != XO_SYMBOL_UNKNOWN) {
         symbol++;
     }
-    if (symbol == problem->symbols.count) {
+    if (symbol == problem->pool.symbols.count) {
         return true;
     }
     for (size_t i = 0; i < trial->choices.count && trial->work > 0; i++) {
@@ -152,7 +153,7 @@ static bool choose_from(xo_trial *trial, size_t round, size_t symbol, size_t pla
 
 bool xo_trial_choose(xo_trial *trial, size_t round) {
     xo_trial_empty_table(trial);
-    memset((void *)trial->usual, 0, trial->problem->symbols.count * sizeof(const fmpq *));
+    memset((void *)trial->usual, 0, trial->problem->pool.symbols.count * sizeof(const fmpq *));
     return meets_assumptions(trial) && choose_from(trial, round, 0, 0);
 }
 

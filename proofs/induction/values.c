@@ -4,12 +4,12 @@ void xo_trial_empty_table(xo_trial *trial) {
     trial->point_count = 0;
     trial->overflow = false;
     trial->varied = false;
-    memset(trial->used, 0, trial->problem->symbols.count * sizeof(bool));
+    memset(trial->used, 0, trial->problem->pool.symbols.count * sizeof(bool));
 }
 
 xo_nf *xo_trial_value(xo_algebra *a, uint32_t symbol, xo_nf *const *arguments) {
     xo_trial *trial = a->trial;
-    const size_t arity = a->problem->symbols.items[symbol].arity;
+    const size_t arity = a->problem->pool.symbols.items[symbol].arity;
     xo_point point = {.symbol = symbol, .value = trial->usual[symbol]};
     bool listed = arity <= XO_MOST_POINT_ARGUMENTS;
     for (size_t i = 0; i < arity && listed; i++) {

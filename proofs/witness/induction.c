@@ -61,13 +61,13 @@ static void add_formula(xo_text *line, const xo_expr *expr) {
 }
 
 static void add_symbols(xo_text *line, const xo_problem *problem) {
-    for (size_t i = 0; i < problem->symbols.count; i++) {
-        const xo_symbol *symbol = &problem->symbols.items[i];
+    for (size_t i = 0; i < problem->pool.symbols.count; i++) {
+        const xo_symbol *symbol = &problem->pool.symbols.items[i];
         xo_text_format(line, "\n %s \"%s\" %zu", SYMBOL_KINDS[symbol->kind], symbol->name,
                        symbol->arity);
     }
-    for (size_t i = 0; i < problem->symbols.count; i++) {
-        const xo_symbol *symbol = &problem->symbols.items[i];
+    for (size_t i = 0; i < problem->pool.symbols.count; i++) {
+        const xo_symbol *symbol = &problem->pool.symbols.items[i];
         if (symbol->kind == XO_SYMBOL_DEFINED) {
             xo_text_format(line, "\n define @%zu", i);
             for (size_t j = 0; j < symbol->arity; j++) {
@@ -126,7 +126,7 @@ xo_step xo_witness_counterexample(const xo_problem *problem, const xo_witness_va
     }
     xo_text line = statement("counterexample", problem);
     for (size_t i = 0; i < count; i++) {
-        const size_t arity = problem->symbols.items[values[i].symbol].arity;
+        const size_t arity = problem->pool.symbols.items[values[i].symbol].arity;
         const bool elsewhere = arity > 0 && !values[i].arguments;
         xo_text_add(&line, elsewhere ? "\n elsewhere" : "\n at");
         add_symbol(&line, values[i].symbol);

@@ -1,0 +1,134 @@
+/* Symbolic expressions: what sums, limits and proofs read in place of a sheet's code. */
+#ifndef XO_SYMBOLIC_EXPR_H
+#define XO_SYMBOLIC_EXPR_H
+
+#include "numeric/number.h"
+
+/* Each comment lists the operands, and the other fields that the kind uses. */
+typedef enum {
+    XO_EXPR_OPAQUE,   /* any; only an xo_oracle knows its value, which is a function of theirs */
+    XO_EXPR_NUMBER,   /* value */
+    XO_EXPR_VARIABLE, /* symbol: an index, or a parameter of a definition */
+    XO_EXPR_UNKNOWN,  /* its arguments, if it has any; symbol */
+    XO_EXPR_DEFINED,  /* its arguments, if it has any; symbol */
+    XO_EXPR_INFINITY, /* only as the last value of a range */
+    XO_EXPR_ADD,      /* left, right; so too the next five */
+    XO_EXPR_SUBTRACT,
+    XO_EXPR_MULTIPLY,
+    XO_EXPR_DIVIDE,
+    XO_EXPR_POWER,
+    XO_EXPR_BINOMIAL,
+    XO_EXPR_FACTORIAL, /* operand; so too the next three */
+    XO_EXPR_ABS,
+    XO_EXPR_SQRT,
+    XO_EXPR_EXP,
+    XO_EXPR_DISTRIBUTION, /* its arguments; formula */
+    /* A fold has one of three shapes. Its symbol is the index of the first two.
+     *   body, first, last and perhaps step: over a range;
+     *   body, list: over the items of a list;
+     *   list: of the items themselves. */
+    XO_EXPR_SUM,
+    XO_EXPR_PRODUCT,
+    XO_EXPR_MIN,
+    XO_EXPR_MAX,
+    XO_EXPR_LIMIT,     /* body, first; symbol: its index */
+    XO_EXPR_LIST,      /* items */
+    XO_EXPR_GENERATED, /* any; a list that only an oracle can make, such as a loop's values */
+    XO_EXPR_IF,        /* condition, then, else */
+    /* Conditions: */
+    XO_EXPR_COMPARE, /* left, right; relation */
+    XO_EXPR_AND,     /* left, right */
+    XO_EXPR_OR,      /* left, right */
+    XO_EXPR_NOT,     /* operand */
+} xo_expr_kind;
+
+typedef struct xo_expr {
+    xo_expr_kind kind;
+    const struct xo_expr **operands;
+    size_t count;
+    uint32_t symbol; /* its place in the pool's symbols */
+    const fmpq *value;
+    xo_relation relation;
+    const struct xo_gamma_product *formula;
+
+    const uint32_t *variables; /* the symbols of all that occur in it, each once */
+    size_t variable_count;
+
+    /* Opaque and generated parts with the same operation and symbol are the same function of their
+     * operands. NULL for one that is not known to be the same as any other. */
+    const void *operation;
+    const void *origin; /* the oracle's own note of where it came from */
+    bool evaluable;     /* the oracle can give its value */
+} xo_expr;
+
+typedef enum { XO_SYMBOL_VARIABLE, XO_SYMBOL_UNKNOWN, XO_SYMBOL_DEFINED } xo_symbol_kind;
+
+/* Every variable is a symbol of its own, even where two share a name. An unknown is a real number,
+ * or a real function of whole numbers. */
+typedef struct {
+    xo_symbol_kind kind;
+    const char *name;
+    size_t arity;
+    const uint32_t *parameters; /* of a definition */
+    const xo_expr *body;        /* of a definition, which may call itself and others */
+} xo_symbol;
+
+/* The owner of some expressions and their symbols. A zeroed one is empty. */
+typedef struct {
+    XO_ARRAY(xo_symbol) symbols;
+    XO_ARRAY(fmpq *) numbers;
+    xo_arena arena;
+} xo_expr_pool;
+
+void xo_expr_pool_clear(xo_expr_pool *pool);
+uint32_t xo_symbol_new(xo_expr_pool *pool, xo_symbol_kind kind, const char *name);
+
+/* The list of operands is copied. */
+xo_expr *xo_expr_new(xo_expr_pool *pool, xo_expr_kind kind, const xo_expr *const *operands,
+                     size_t count);
+xo_expr *xo_expr_number(xo_expr_pool *pool, const fmpq_t value);
+xo_expr *xo_expr_variable(xo_expr_pool *pool, uint32_t symbol);
+
+/* Value numbering: expressions that apply the same operation to operands with the same numbers get
+ * the same number. A zeroed table is empty; the expressions outlive it. */
+typedef struct {
+    const xo_expr *expr;
+    const uint32_t *operands;
+} xo_numbered_expr;
+
+typedef struct {
+    XO_ARRAY(xo_numbered_expr) seen;
+    xo_arena arena;
+} xo_numbering;
+
+void xo_numbering_clear(xo_numbering *numbering);
+
+/* `operands` has the number of each. Numbers start at 1, and 0 is for an expression that is not
+ * known to be the same as any other. */
+uint32_t xo_value_number(xo_numbering *numbering, const xo_expr *expr, const uint32_t *operands);
+
+/* The numeric machine, as symbolic code sees it. It holds a value for each variable in scope, and
+ * evaluates nothing until it is asked, since a branch that is not taken may have no value. */
+typedef struct xo_oracle xo_oracle;
+
+struct xo_oracle {
+    /* Of an evaluable expression. A truth is 0 or 1, and any other value clears `numeric`. */
+    bool (*value)(xo_oracle *, xo_number *out, bool *numeric, const xo_expr *expr);
+    /* Gives a failure the place of the expression, unless it has one. */
+    void (*locate)(xo_oracle *, const xo_expr *expr);
+
+    /* Gives the parameters the values of the call's arguments, and `called` the definition with its
+     * body. Unless it fails, `leave` must follow. */
+    bool (*enter)(xo_oracle *, xo_symbol *called, const xo_expr *call);
+    void (*leave)(xo_oracle *);
+
+    /* Of a fold over a range: its step and number of values; the value of the index; and the sum or
+     * product of all its terms. */
+    bool (*range)(xo_oracle *, xo_number *step, xo_number *count, const xo_expr *fold);
+    void (*assign)(xo_oracle *, const xo_expr *fold, const xo_number *index);
+    bool (*total)(xo_oracle *, xo_number *out, const xo_expr *fold);
+    /* Of a fold over a list: calls `visit` with the index at each item in turn. */
+    bool (*each)(xo_oracle *, const xo_expr *fold, bool (*visit)(void *), void *data);
+};
+
+#endif
