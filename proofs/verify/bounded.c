@@ -1,16 +1,171 @@
-/* Questions about the first so many steps (docs/reference/certificates/totals.md). */
-#include "proofs/verify/bounded.h"
-
+/* Questions about the first n steps of a chain: the steps `outlook` and `bounded`
+ * (docs/reference/certificates/totals.md). The values are found again by backward induction:
+ *
+ *     V_0(s) = 1 at a target and else 0, unless the step lists end values
+ *     V_(k+1)(s) = the best over choices of the sum of  chance * (amount + V_k(target)) */
+#include "proofs/verify/chain.h"
 #include "proofs/verify/rules.h"
-#include "proofs/verify/walk.h"
 
 #include <limits.h>
 #include <stdlib.h>
 
-enum { MOST_SQUARED = 128, LEAP_COST = 10 };
+/* An `outlook` step, with V_k for the k that an earlier step needed. */
+typedef struct {
+    const vf_chain *chain;
+    bool *goal;
+    bool *held;      /* may be NULL */
+    vf_number *ends; /* NULL, or the first value of each state */
+    size_t end_count;
+    bool within;
+    void (*best)(vf_number *, const vf_number *, const vf_number *);
+    bool earns;
+    long reward;
+    long horizon;
+    size_t size; /* the states and stop */
+    vf_number *values;
+    long steps;
+    bool exact;
+    mpfr_prec_t precision; /* 0 when it must start again */
+} induction;
 
-static void free_outlook(void *data) {
-    vf_outlook *o = data;
+static inline bool moves_on(const induction *o, long state) {
+    return !(o->within && o->goal[state]) && !(o->held && o->held[state]) &&
+           o->chain->first_choice[state] < o->chain->first_choice[state + 1];
+}
+
+/* ---- Steps in whole numbers ------------------------------------------------------------------ */
+
+enum { PRODUCT_LIMBS = 16 }; /* what a product costs besides its length */
+static const double MOST_LIMBS = 2e10;
+static const double MOST_HELD_LIMBS = 1 << 27;
+
+/* Fractions over one denominator, which spares the gcds. Each number of the chain is whole[i] /
+ * scale, and each value is now[i] / denominator. */
+typedef struct {
+    mpz_t *whole, *now, *next;
+    mpz_t scale, denominator;
+    mpz_t unit; /* the denominator over the scale */
+    mpz_t sum, term;
+} table;
+
+static mpz_t *wholes_new(size_t count) {
+    mpz_t *wholes = vf_allocate(count, sizeof(mpz_t));
+    for (size_t i = 0; i < count; i++) {
+        mpz_init(wholes[i]);
+    }
+    return wholes;
+}
+
+static void wholes_free(mpz_t *wholes, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        mpz_clear(wholes[i]);
+    }
+    free(wholes);
+}
+
+static bool within_limit(bool within) {
+    return within || vf_fail(VF_UNCHECKED, "looking ahead is past the limit of work");
+}
+
+/* Raises `common` to a multiple of the denominators, and puts the numbers over it. */
+static bool put_over(mpz_t *out, mpz_t common, const vf_number *numbers, size_t count) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        mpz_lcm(common, common, mpq_denref(numbers[i].fraction));
+        ok = within_limit((double)mpz_size(common) * (double)count <= vf_limit(MOST_HELD_LIMBS));
+    }
+    for (size_t i = 0; ok && i < count; i++) {
+        mpz_divexact(out[i], common, mpq_denref(numbers[i].fraction));
+        mpz_mul(out[i], out[i], mpq_numref(numbers[i].fraction));
+    }
+    return ok;
+}
+
+static void sum_choice(table *t, const induction *o, long choice) {
+    const vf_chain *c = o->chain;
+    mpz_set_ui(t->sum, 0);
+    for (long i = c->first_arrow[choice]; i < c->first_arrow[choice + 1]; i++) {
+        const long amount = o->earns ? vf_chain_amount(c, o->reward, i) : VF_ZERO;
+        mpz_addmul(t->sum, t->whole[c->chance[i]], t->now[c->target[i]]);
+        if (amount != VF_ZERO) {
+            mpz_mul(t->term, t->whole[c->chance[i]], t->whole[amount]);
+            mpz_addmul(t->sum, t->term, t->unit);
+        }
+    }
+}
+
+/* One step of the induction. Says whether a value moved; if none did, none ever will. */
+static bool step_table(table *t, const induction *o) {
+    const long *first = o->chain->first_choice;
+    const int sense = o->best == vf_min ? -1 : 1;
+    bool moved = false;
+    for (long state = 0; state <= o->chain->states; state++) {
+        mpz_mul(t->next[state], t->now[state], t->scale);
+        for (long k = first[state]; moves_on(o, state) && k < first[state + 1]; k++) {
+            sum_choice(t, o, k);
+            const int order = mpz_cmp(t->sum, t->next[state]);
+            if (k == first[state] || (order > 0) - (order < 0) == sense) {
+                mpz_swap(t->next[state], t->sum);
+            }
+        }
+        if (!moved) {
+            mpz_mul(t->term, t->now[state], t->scale);
+            moved = mpz_cmp(t->term, t->next[state]) != 0;
+        }
+    }
+    mpz_t *last = t->now;
+    t->now = t->next;
+    t->next = last;
+    mpz_set(t->unit, t->denominator);
+    mpz_mul(t->denominator, t->denominator, t->scale);
+    return moved;
+}
+
+static bool take_steps(table *t, const induction *o, long steps) {
+    const double products = (double)vf_chain_arrows(o->chain, o->chain->states) + (double)o->size;
+    double work = 0;
+    bool ok = true;
+    for (bool moved = true; ok && moved && steps > 0; steps--) {
+        const double limbs = (double)mpz_size(t->denominator);
+        work += products * (PRODUCT_LIMBS + limbs * (double)mpz_size(t->scale));
+        ok = within_limit(work <= vf_limit(MOST_LIMBS) &&
+                          limbs * (double)o->size <= vf_limit(MOST_HELD_LIMBS));
+        moved = ok && step_table(t, o);
+    }
+    return ok;
+}
+
+/* Takes that many more steps in whole numbers. The values and the chain's numbers are fractions. */
+static bool step_in_integers(induction *o, long steps) {
+    const vf_chain *c = o->chain;
+    table t = {.whole = wholes_new(c->number_count),
+               .now = wholes_new(o->size),
+               .next = wholes_new(o->size)};
+    mpz_inits(t.denominator, t.unit, t.sum, t.term, NULL);
+    mpz_init_set_ui(t.scale, 1);
+    bool ok = put_over(t.whole, t.scale, c->numbers, c->number_count);
+    mpz_set(t.denominator, t.scale);
+    ok = ok && put_over(t.now, t.denominator, o->values, o->size);
+    mpz_divexact(t.unit, t.denominator, t.scale);
+    ok = ok && take_steps(&t, o, steps);
+    for (size_t state = 0; ok && state < o->size; state++) {
+        mpq_set_num(o->values[state].fraction, t.now[state]);
+        mpq_set_den(o->values[state].fraction, t.denominator);
+        mpq_canonicalize(o->values[state].fraction);
+    }
+    wholes_free(t.whole, c->number_count);
+    wholes_free(t.now, o->size);
+    wholes_free(t.next, o->size);
+    mpz_clears(t.scale, t.denominator, t.unit, t.sum, t.term, NULL);
+    return ok;
+}
+
+/* ---- Steps in fractions or intervals, and the rules ------------------------------------------ */
+
+enum { MOST_SQUARED = 128, SQUARING_COST = 10 };
+
+static void free_induction(void *data) {
+    induction *o = data;
     vf_numbers_free(o->values, o->size);
     vf_numbers_free(o->ends, o->end_count);
     free(o->goal);
@@ -18,7 +173,7 @@ static void free_outlook(void *data) {
     free(o);
 }
 
-static bool read_options(vf_outlook *o) {
+static bool read_options(induction *o) {
     if (o->earns && !vf_read_reward(&o->reward)) {
         return false;
     }
@@ -34,8 +189,8 @@ static bool read_options(vf_outlook *o) {
 }
 
 static bool check_outlook(vf_step *step) {
-    vf_outlook *o = step->data = vf_allocate(1, sizeof *o);
-    step->free_data = free_outlook;
+    induction *o = step->data = vf_allocate(1, sizeof *o);
+    step->free_data = free_induction;
     o->chain = vf_read_chain();
     if (!o->chain) {
         return false;
@@ -65,7 +220,7 @@ static bool add_product(vf_number *sum, const vf_number *a, const vf_number *b,
 }
 
 /* The values with one more step to go. */
-static bool step_back(vf_number *out, const vf_number *values, const vf_outlook *o) {
+static bool step_back(vf_number *out, const vf_number *values, const induction *o) {
     const vf_chain *c = o->chain;
     enum { SUM, TERM, COUNT };
     vf_number *n = vf_numbers_new(COUNT);
@@ -74,7 +229,7 @@ static bool step_back(vf_number *out, const vf_number *values, const vf_outlook 
         vf_set(&out[state], &values[state]);
         ok = vf_spend(&out[state]);
         const long first = c->first_choice[state];
-        for (long k = first; vf_moves_on(o, state) && k < c->first_choice[state + 1]; k++) {
+        for (long k = first; moves_on(o, state) && k < c->first_choice[state + 1]; k++) {
             vf_set_si(&n[SUM], 0);
             for (long i = c->first_arrow[k]; ok && i < c->first_arrow[k + 1]; i++) {
                 const vf_number *chance = &c->numbers[c->chance[i]];
@@ -114,7 +269,7 @@ static bool multiply(vf_number **columns, size_t count, const vf_number *matrix,
 }
 
 /* With no choices and no reward a step is linear, so its matrix can be squared. */
-static bool leap(vf_outlook *o, long steps) {
+static bool step_by_squaring(induction *o, long steps) {
     const size_t size = o->size;
     vf_number *matrix = vf_numbers_new(size * size);
     vf_number *unit = vf_numbers_new(size);
@@ -148,7 +303,7 @@ static bool identical(const vf_number *a, const vf_number *b) {
 }
 
 /* A step that changes nothing would be repeated by every later one. */
-static bool step_singly(vf_outlook *o, long steps) {
+static bool step_singly(induction *o, long steps) {
     vf_number *next = vf_numbers_new(o->size);
     bool ok = true;
     for (bool moved = true; ok && moved && steps > 0; steps--) {
@@ -165,20 +320,21 @@ static bool step_singly(vf_outlook *o, long steps) {
     return ok;
 }
 
-typedef bool (*method)(vf_outlook *, long);
+typedef bool (*method)(induction *, long);
 
-/* Whole numbers serve the optima, which have no matrix and come with many states. */
-static method method_for(const vf_outlook *o, bool leaps) {
-    if (leaps) {
-        return leap;
+/* Squaring needs a linear step. Whole numbers serve exact optima, which come with many states. */
+static method method_for(const induction *o, bool squares) {
+    if (squares) {
+        return step_by_squaring;
     }
     return o->exact && o->best && all_exact(o->values, o->size) &&
                    all_exact(o->chain->numbers, o->chain->number_count)
-               ? vf_step_whole
+               ? step_in_integers
                : step_singly;
 }
 
-static bool look_ahead(vf_outlook *o, long steps, bool exact) {
+/* Brings the values to V_steps, going on from those at hand if they are precise enough. */
+static bool iterate(induction *o, long steps, bool exact) {
     if (o->precision < mpfr_get_default_prec() || o->exact != exact || o->steps > steps) {
         vf_numbers_free(o->values, o->size);
         o->values = vf_numbers_new(o->size);
@@ -191,23 +347,23 @@ static bool look_ahead(vf_outlook *o, long steps, bool exact) {
         o->steps = 0;
         o->exact = exact;
     }
-    const bool leaps = !o->earns && !o->chain->has_choices && o->size <= MOST_SQUARED &&
-                       (size_t)(steps - o->steps) > LEAP_COST * o->size * o->size;
-    const bool ok = steps == o->steps || method_for(o, leaps)(o, steps - o->steps);
+    const bool squares = !o->earns && !o->chain->has_choices && o->size <= MOST_SQUARED &&
+                         (size_t)(steps - o->steps) > SQUARING_COST * o->size * o->size;
+    const bool ok = steps == o->steps || method_for(o, squares)(o, steps - o->steps);
     o->steps = steps;
     o->precision = ok ? mpfr_get_default_prec() : 0;
     return ok;
 }
 
 /* Intervals tell a chance of 0 from any other, however many steps there are. */
-static bool needs_fractions(const vf_step *step, const vf_outlook *o) {
+static bool needs_fractions(const vf_step *step, const induction *o) {
     return step->stated_exactly && (o->earns || o->ends || vf_high_sign(&step->value) != 0);
 }
 
 static bool check_bounded(vf_step *step) {
     vf_reset_work();
     const vf_step *source = vf_reference("outlook");
-    vf_outlook *o = source ? source->data : NULL;
+    induction *o = source ? source->data : NULL;
     long start = 0;
     const char *what = "the number of steps is not a count";
     vf_number count;
@@ -223,7 +379,7 @@ static bool check_bounded(vf_step *step) {
     if (!read ||
         !vf_require(steps + o->goal[o->chain->states] <= o->horizon,
                     "the chain is cut short before that many steps") ||
-        !look_ahead(o, steps, needs_fractions(step, o))) {
+        !iterate(o, steps, needs_fractions(step, o))) {
         return false;
     }
     vf_set(&step->value, &o->values[start]);

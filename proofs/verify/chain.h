@@ -1,7 +1,6 @@
-/* A `chain` step (docs/reference/certificates/chains.md), checked: every index is in range, and the
- * chances of each choice are positive and add up to 1. Play ends at a state with no choices. `stop`
- * is one more such state, numbered `states`, so an array with `states + 1` entries covers every
- * target. */
+/* A `chain` step, once it is checked: every index is in range, and the chances of each choice
+ * are positive and add up to 1. Play ends at a state with no choices. `stop` is one more such
+ * state, numbered `states`, so an array with `states + 1` entries covers every target. */
 #ifndef VF_CHAIN_H
 #define VF_CHAIN_H
 
@@ -11,7 +10,6 @@ enum { VF_STEPS = -1 }; /* the reward that is 1 on every arrow */
 enum { VF_ZERO, VF_ONE };
 
 typedef struct {
-    long id; /* of its step */
     long states;
     long rewards;       /* that are stored; any later one earns nothing */
     long *first_choice; /* of each state and of stop, and one past the last */
@@ -42,5 +40,17 @@ static inline long vf_chain_amount(const vf_chain *chain, long reward, long arro
     }
     return reward < chain->rewards ? chain->amounts[arrow * chain->rewards + reward] : VF_ZERO;
 }
+
+/* Frees the arrays of indices, but not the numbers. */
+void vf_chain_free_arrows(vf_chain *chain);
+
+/* Reads how many steps from the start the chain holds; LONG_MAX for "_", which is all of them. */
+bool vf_read_horizon(long *out);
+
+/* The rules that follow play step by step share a limit of work, which starts again for each step.
+ * An operation is charged by the number that it gave, or by that number's limbs (0 for a zero). */
+void vf_reset_work(void);
+bool vf_spend(const vf_number *x);
+bool vf_spend_limbs(size_t limbs);
 
 #endif

@@ -1,4 +1,5 @@
-/* The steps that state what the report prints. */
+/* The steps that state what the report prints: `result`, `truth`, `asserted` and `claim`, and those
+ * that only carry labels (docs/reference/certificates.md). */
 #include "proofs/verify/rules.h"
 
 #include <limits.h>
@@ -53,7 +54,9 @@ static bool read_decimal(decimal *out) {
     return ok;
 }
 
-/* A tie goes away from zero. Below a power of ten, significant digits are ten times finer. */
+/* Requires |printed| - unit / 2 <= |value| < |printed| + unit / 2, as a tie goes away from zero.
+ * With significant digits, the lower margin is a tenth of that at a power of ten, and a 0 must
+ * be exact. */
 static bool require_rounding(const vf_number *value, const decimal *printed, bool digits) {
     enum { SIZE, PRINTED, HALF, EDGE, COUNT };
     const char *what = "the decimal is not the value rounded";
@@ -152,6 +155,9 @@ static bool decide(bool *less, const vf_number *a, bool strict, const vf_number 
            vf_fail(VF_IMPRECISE, "the bounds do not decide the verdict");
 }
 
+/* The verdict on a figure for v[value], or for its reciprocal with `odds`. With miss = value -
+ * figure, it "holds" if |miss| <= max(unit / 2, margin). Otherwise it is "truncated" if the
+ * value is further from 0 than the figure and |miss| < unit, and else "wrong". */
 static bool judge(const char **verdict, vf_number *v, int value, bool odds, bool minus) {
     *verdict = "wrong";
     if (odds && vf_is_zero(&v[value])) {

@@ -332,11 +332,17 @@ static void print_answer(const vf_step *step, bool whole) {
 
 static void print_total(const vf_step *step, bool whole) {
     (void)whole;
-    say(step->words);
+    if (is(step->first[2], "steps")) {
+        say("the steps taken");
+    } else {
+        printf("the total of reward %ld", strtol(step->first[2], NULL, 10));
+    }
+    printf(" from state %ld of $%ld", strtol(step->first[1], NULL, 10),
+           vf_step_named(*step->first)->id);
     print_horizon(step->first[3]);
 }
 
-static void print_outlook(const vf_step *step, bool whole) {
+static void print_bounded_values(const vf_step *step, bool whole) {
     cursor horizon = after(step->first + 2);
     cursor ending = horizon;
     while (ending < step->last && !is(*ending, "ending")) {
@@ -499,7 +505,7 @@ static const struct printer {
     {"variance", print_answer},
     {"rate", print_answer},
     {"total", print_total},
-    {"outlook", print_outlook},
+    {"outlook", print_bounded_values},
     {"policy", print_policy},
     {"series", print_series},
     {"series_product", print_series},

@@ -1,4 +1,8 @@
-/* exactodds-verify: checks a certificate, and says what it proves. */
+/* exactodds-verify: checks a certificate, and says what it proves.
+ *
+ * To read the checker, start with number.h (fractions and intervals), step.h (how a rule reads its
+ * step) and session.c (the loop over the steps, and the file of each list of rules). report.c and
+ * describe.c put the checked steps into words. Nothing here is shared with the solver. */
 #include "proofs/verify/describe.h"
 #include "proofs/verify/report.h"
 #include "proofs/verify/session.h"

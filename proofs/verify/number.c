@@ -386,3 +386,16 @@ int vf_low_sign(const vf_number *x) {
 int vf_high_sign(const vf_number *x) {
     return x->exact ? mpq_sgn(x->fraction) : mpfr_sgn(x->high);
 }
+
+size_t vf_fraction_limbs(const mpq_t x) {
+    return mpz_size(mpq_numref(x)) + mpz_size(mpq_denref(x));
+}
+
+size_t vf_limbs(const vf_number *x) {
+    return x->exact ? vf_fraction_limbs(x->fraction)
+                    : (size_t)mpfr_get_prec(x->low) / GMP_NUMB_BITS;
+}
+
+bool vf_same(const vf_number *a, const vf_number *b) {
+    return vf_at_most(a, b) && vf_at_most(b, a);
+}

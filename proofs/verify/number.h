@@ -31,8 +31,12 @@ void vf_set_q(vf_number *out, const mpq_t x);
 /* Turns a fraction into an interval, so that work on it stays at the working precision. */
 void vf_loosen(vf_number *x);
 
-/* Of a fraction's numerator and denominator together. */
+/* The bits of a fraction's numerator and denominator together. */
 size_t vf_bits(const vf_number *x);
+
+/* The words of memory that the digits take, for counts of work. */
+size_t vf_fraction_limbs(const mpq_t x);
+size_t vf_limbs(const vf_number *x);
 
 /* Loosens a fraction of more bits than that. */
 void vf_shorten(vf_number *x, size_t bits);
@@ -78,7 +82,10 @@ bool vf_is_zero(const vf_number *x);
 bool vf_below(const vf_number *a, const vf_number *b);
 bool vf_at_most(const vf_number *a, const vf_number *b);
 
-/* Of the lower and the upper end. */
+/* Whether the bounds prove a = b. */
+bool vf_same(const vf_number *a, const vf_number *b);
+
+/* The signs of the lower and the upper end. */
 int vf_low_sign(const vf_number *x);
 int vf_high_sign(const vf_number *x);
 

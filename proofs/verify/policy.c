@@ -1,4 +1,12 @@
-/* Best policies. docs/reference/certificates/policies.md says why these checks are enough. */
+/* Best policies: the steps `policy`, `optimum` and `choice`. With r and P for the rewards and
+ * chances of a choice, the witness gives each state a value v, within a radius d of a centre c.
+ *
+ *     the selected choice    |r + P c - c| + P d <= d
+ *     every other choice     r + P v >= v for the least, and r + P v <= v for the greatest
+ *
+ * The selected play must be sure to reach an end, or a chance that is fixed at 0. Summing the first
+ * line along it shows that its value is within d of c, and summing the second along any other play
+ * that none does better. docs/reference/certificates/policies.md has each case. */
 #include "proofs/verify/chain.h"
 #include "proofs/verify/rules.h"
 
@@ -24,11 +32,7 @@ typedef struct {
 static void policy_free(void *data) {
     policy *p = data;
     const size_t count = p->selected ? (size_t)p->play.states + 1 : 0;
-    free(p->play.first_choice);
-    free(p->play.first_arrow);
-    free(p->play.target);
-    free(p->play.chance);
-    free(p->play.amounts);
+    vf_chain_free_arrows(&p->play);
     free(p->goal);
     free(p->selected);
     free(p->valued);
@@ -122,7 +126,7 @@ static bool find_sure(bool *sure, const policy *p) {
     return vf_fail(VF_UNCHECKED, "the search for endless play is past the limit of work");
 }
 
-/* The mean over one step of what is earned and of the change in x. */
+/* r + P x - x at a state for one choice, or P x - x unless `earning`. */
 static void find_drift(vf_number *out, const policy *p, long state, long choice, const vf_number *x,
                        bool earning) {
     const vf_chain *game = p->game;
@@ -143,7 +147,7 @@ static void find_drift(vf_number *out, const policy *p, long state, long choice,
     vf_clear(&term);
 }
 
-/* `work` is two numbers. */
+/* Checks the inequality of one choice. `work` is room for two numbers. */
 static bool check_choice(const policy *p, long state, long choice, const bool *sure,
                          vf_number *work) {
     const vf_number *zero = &p->game->numbers[VF_ZERO];
@@ -295,7 +299,6 @@ static bool check_policy(vf_step *step) {
         return false;
     }
     derive_play(p, start);
-    p->play.id = step->id;
     return true;
 }
 

@@ -2,7 +2,7 @@
 #ifndef VF_REPORT_H
 #define VF_REPORT_H
 
-#include "proofs/verify/file.h"
+#include "proofs/verify/step.h"
 
 /* For the steps in vf_current. With `whole`, it leaves nothing out. */
 void vf_print_report(const vf_file *file, bool whole);

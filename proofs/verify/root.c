@@ -1,6 +1,9 @@
-/* Roots of equations. docs/reference/certificates/roots.md has the proofs. */
-#include "proofs/verify/confirm.h"
+/* Roots of equations: the steps `between`, `root` and `exact_root`
+ * (docs/reference/certificates/roots.md). The equation is made of ordinary steps, which are checked
+ * for the whole interval of the unknown at once. If each is continuous in the operands that move,
+ * and the signs at the two ends differ, the interval holds a root. */
 #include "proofs/verify/rules.h"
+#include "proofs/verify/step.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -74,7 +77,8 @@ static bool is_continuous(const vf_step *step, size_t operand) {
     return vf_fail(VF_UNCHECKED, "it cannot follow an equation through %.40s", step->kind);
 }
 
-/* A step that is stated exactly has that value all over the interval, and so does not move. */
+/* Marks the steps that move with the unknown, and requires each to be continuous. A step that is
+ * stated exactly has that value all over the interval, and so does not move. */
 static bool trace_equation(equation *e) {
     bool *needed = vf_allocate(e->count + 1, sizeof(bool));
     needed[e->count - 1] = true;

@@ -7,10 +7,7 @@
 extern const vf_rule vf_arithmetic_rules[];
 extern const vf_rule vf_bounded_rules[];
 extern const vf_rule vf_chain_rules[];
-extern const vf_rule vf_chain_question_rules[];
 extern const vf_rule vf_conclusion_rules[];
-extern const vf_rule vf_counting_rules[];
-extern const vf_rule vf_list_rules[];
 extern const vf_rule vf_policy_rules[];
 extern const vf_rule vf_icm_rules[];
 extern const vf_rule vf_total_rules[];
@@ -18,13 +15,6 @@ extern const vf_rule vf_identity_rules[];
 extern const vf_rule vf_distribution_rules[];
 extern const vf_rule vf_root_rules[];
 extern const vf_rule vf_product_rules[];
-extern const vf_rule vf_envelope_rules[];
 extern const vf_rule vf_sum_rules[];
-
-/* $n for an earlier truth step. NULL after a failure. */
-const vf_step *vf_truth_reference(void);
-
-/* NULL when there is none. */
-const vf_rule *vf_rule_for(const char *kind);
 
 #endif

@@ -1,15 +1,134 @@
 #include "proofs/verify/session.h"
 
-#include "proofs/verify/confirm.h"
 #include "proofs/verify/rules.h"
-#include "proofs/verify/sharpen.h"
 
 #include <limits.h>
 #include <stdlib.h>
+#include <string.h>
+
+/* ---- The rules ------------------------------------------------------------------------------- */
+
+static const vf_rule *const RULES[] = {
+    vf_arithmetic_rules,   /* arithmetic.c */
+    vf_bounded_rules,      /* bounded.c */
+    vf_chain_rules,        /* chain.c */
+    vf_conclusion_rules,   /* conclusions.c */
+    vf_distribution_rules, /* distributions.c */
+    vf_icm_rules,          /* icm.c */
+    vf_identity_rules,     /* identity/induction.c */
+    vf_policy_rules,       /* policy.c */
+    vf_product_rules,      /* series/products.c */
+    vf_root_rules,         /* root.c */
+    vf_sum_rules,          /* series/sums.c */
+    vf_total_rules,        /* totals.c */
+};
+
+/* NULL when there is none. */
+static const vf_rule *rule_for(const char *kind) {
+    for (size_t i = 0; i < sizeof RULES / sizeof(const vf_rule *); i++) {
+        for (const vf_rule *rule = RULES[i]; rule->kind; rule++) {
+            if (strcmp(rule->kind, kind) == 0) {
+                return rule;
+            }
+        }
+    }
+    return NULL;
+}
+
+/* ---- A second try for one step --------------------------------------------------------------- */
+
+enum {
+    FIRST_ACCURACY = 1 << 10,
+    GROWTH = 8,
+    MOST_WORK = 1 << 27, /* bits times weights, in one try */
+    MOST_STEPS = MOST_WORK / FIRST_ACCURACY,
+    FUNCTION_WEIGHT = 32,
+    MOST_FUNCTION_ACCURACY = 1 << 16,
+};
+
+static bool is_among(const char *kind, const char *const *kinds) {
+    while (*kinds && strcmp(*kinds, kind) != 0) {
+        kinds++;
+    }
+    return *kinds != NULL;
+}
+
+/* What a bit of the step costs; 0 if the step is not to be run again at that accuracy. */
+static long weight(const vf_step *step, long accuracy) {
+    static const char *const PLAIN[] = {"add",     "sub",    "mul",   "div",   "min",
+                                        "max",     "abs",    "floor", "round", "mod",
+                                        "compare", "result", "claim", NULL};
+    static const char *const FUNCTIONS[] = {"pow", "exp", "log", "pi", NULL};
+    if (step->accuracy >= accuracy) {
+        return 0;
+    }
+    if (is_among(step->kind, PLAIN)) {
+        return 1;
+    }
+    return accuracy <= MOST_FUNCTION_ACCURACY && is_among(step->kind, FUNCTIONS) ? FUNCTION_WEIGHT
+                                                                                 : 0;
+}
+
+/* Steps in the order of the file. */
+typedef struct {
+    vf_step **steps;
+    size_t count;
+} selection;
+
+static int by_place(const void *a, const void *b) {
+    const vf_step *first = *(vf_step *const *)a;
+    const vf_step *second = *(vf_step *const *)b;
+    return (first > second) - (first < second);
+}
+
+/* Selects `last` and the inexact arithmetic behind it. False if that is too much work. */
+static bool select_steps(selection *out, vf_step *last, long accuracy) {
+    double work = (double)(accuracy * weight(last, accuracy));
+    out->steps[0] = last;
+    out->count = 1;
+    for (size_t i = 0; i < out->count && work <= vf_limit(MOST_WORK); i++) {
+        for (const char **word = out->steps[i]->first; word < out->steps[i]->last; word++) {
+            vf_step *operand = vf_step_named(*word);
+            if (operand && operand->type == VF_NUMBER && !operand->stated_exactly &&
+                !operand->marked && weight(operand, accuracy) > 0 && out->count <= MOST_STEPS) {
+                work += (double)(accuracy * weight(operand, accuracy));
+                operand->marked = true;
+                out->steps[out->count++] = operand;
+            }
+        }
+    }
+    for (size_t i = 0; i < out->count; i++) {
+        out->steps[i]->marked = false;
+    }
+    qsort((void *)out->steps, out->count, sizeof(vf_step *), by_place);
+    return work <= vf_limit(MOST_WORK);
+}
+
+/* Confirms the step under way after it has failed as imprecise, with more bits for only the
+ * arithmetic that it rests on. Telling 1/2 + 3^-20000 from 1/2 takes more bits than every step
+ * of a file could be given. */
+static bool sharpen(vf_step *step) {
+    const size_t room = vf_current.count <= MOST_STEPS ? vf_current.count : MOST_STEPS + 1;
+    selection chosen = {(vf_step **)vf_allocate(room, sizeof(vf_step *)), 0};
+    bool ok = false;
+    for (long accuracy = FIRST_ACCURACY;
+         !ok && vf_run.status == VF_IMPRECISE && accuracy <= vf_most_accuracy();
+         accuracy *= GROWTH) {
+        ok = weight(step, accuracy) > 0 && select_steps(&chosen, step, accuracy);
+        for (size_t i = 0; ok && i < chosen.count; i++) {
+            ok = vf_confirm(chosen.steps[i], accuracy);
+        }
+    }
+    free((void *)chosen.steps);
+    return ok;
+}
+
+/* ---- All the steps --------------------------------------------------------------------------- */
 
 enum { LEAST_ACCURACY = 64 };
 
-/* An imprecise check is repeated with every accuracy doubled this often. */
+/* While a step stays imprecise, the file is checked again with every accuracy doubled this
+ * often. */
 static const int DOUBLINGS[] = {0, 1, 2, 4, 6};
 
 /* Reads "= VALUE" or "~ BITS" off the end of the step. */
@@ -37,7 +156,7 @@ static bool check_step(vf_step *step, long *highest, int doublings) {
         !vf_require(step->id > earlier, "its number does not follow the one before")) {
         return false;
     }
-    const vf_rule *rule = vf_rule_for(step->kind);
+    const vf_rule *rule = rule_for(step->kind);
     if (!rule) {
         return vf_fail(VF_UNCHECKED, "this verifier has no rule for that kind of step");
     }
@@ -56,7 +175,7 @@ static bool check_step(vf_step *step, long *highest, int doublings) {
         return vf_fail(VF_UNCHECKED, "it is past the limit of precision");
     }
     return vf_confirm(step, accuracy << doublings) ||
-           (vf_run.status == VF_IMPRECISE && vf_sharpen(step));
+           (vf_run.status == VF_IMPRECISE && sharpen(step));
 }
 
 static bool check_steps(const vf_file *file, int doublings) {

@@ -1,9 +1,95 @@
 #include "proofs/verify/step.h"
 
+#include "proofs/verify/run.h"
+
 #include <errno.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* ---- Splitting the file into steps and words ------------------------------------------------- */
+
+/* The end of the word that starts at `at`, or NULL in a quote that its line does not close. */
+static char *word_end(char *at) {
+    if (*at != '"') {
+        return at + strcspn(at, " \r\n");
+    }
+    at += 1 + strcspn(at + 1, "\"\n");
+    return *at == '"' && strchr(" \r\n", at[1]) ? at + 1 : NULL;
+}
+
+/* Counts the words and the lines that start a step. Once the file has its arrays, it fills them
+ * too. */
+static bool split(vf_file *file, size_t *words, size_t *lines) {
+    bool line_start = true;
+    *words = *lines = 0;
+    for (char *at = file->text; *at;) {
+        char *end = word_end(at);
+        if (!end) {
+            return vf_fail(VF_UNREADABLE, "a quote is not closed");
+        }
+        const char after = *end;
+        if (end > at && file->words) {
+            if (line_start) {
+                file->starts[*lines] = *words;
+            }
+            file->words[*words] = at;
+            *end = '\0';
+        }
+        *lines += end > at && line_start;
+        *words += end > at;
+        line_start = after == '\n';
+        at = end + (after != '\0');
+    }
+    return true;
+}
+
+static bool line_is(const vf_file *file, size_t line, const char *first, const char *second) {
+    const size_t start = file->starts[line];
+    return file->starts[line + 1] == start + 2 && strcmp(file->words[start], first) == 0 &&
+           (!second || strcmp(file->words[start + 1], second) == 0);
+}
+
+bool vf_file_read(vf_file *file, FILE *stream) {
+    *file = (vf_file){0};
+    errno = 0;
+    const ssize_t length = getdelim(&file->text, &(size_t){0}, '\0', stream);
+    if (length <= 0 || file->text[length - 1] == '\0') {
+        return vf_fail(VF_UNREADABLE, "%s", errno ? strerror(errno) : "it is empty, or not text");
+    }
+    size_t words = 0;
+    size_t lines = 0;
+    if (!split(file, &words, &lines)) {
+        return false;
+    }
+    file->words = vf_allocate(words, sizeof *file->words);
+    file->starts = vf_allocate(lines + 1, sizeof *file->starts);
+    split(file, &words, &lines);
+    file->starts[lines] = words;
+    if (lines == 0 || file->starts[0] != 0 || !line_is(file, 0, "exactodds-certificate", NULL)) {
+        return vf_fail(VF_UNREADABLE, "it does not start as a certificate does");
+    }
+    file->version = line_is(file, 0, "exactodds-certificate", "1") ? 1 : 2;
+    if (file->version == 2 && !line_is(file, 0, "exactodds-certificate", "2")) {
+        return vf_fail(VF_UNREADABLE, "its version is not one that this verifier knows");
+    }
+    if (!line_is(file, lines - 1, "end", NULL)) {
+        return vf_fail(VF_UNREADABLE, "it is cut short: the last line is not its end");
+    }
+    char count[sizeof "18446744073709551615"];
+    file->steps = lines - 2;
+    snprintf(count, sizeof count, "%zu", file->steps);
+    memmove(file->starts, file->starts + 1, lines * sizeof *file->starts);
+    return strcmp(file->words[words - 1], count) == 0 ||
+           vf_fail(VF_INVALID, "it has %s steps, which is not the number at its end", count);
+}
+
+void vf_file_clear(vf_file *file) {
+    free(file->text);
+    free((void *)file->words);
+    free(file->starts);
+}
+
+/* ---- Reading the words of a step ------------------------------------------------------------- */
 
 static const char DIGITS[] = "0123456789";
 
@@ -16,18 +102,6 @@ bool vf_require_order(const vf_number *a, bool strict, const vf_number *b, const
     return (strict ? vf_at_most(b, a) : vf_below(b, a))
                ? vf_fail(VF_INVALID, "%s", what)
                : vf_fail(VF_IMPRECISE, "the bounds do not rule out that %s", what);
-}
-
-void vf_describe(vf_step *step, const char *format, ...) {
-    char words[VF_MESSAGE_BYTES];
-    va_list arguments;
-    va_start(arguments, format);
-    if (vsnprintf(words, sizeof words, format, arguments) >= VF_MESSAGE_BYTES) {
-        memcpy(words + sizeof words - sizeof "...", "...", sizeof "...");
-    }
-    va_end(arguments);
-    free(step->words);
-    step->words = memcpy(vf_allocate(strlen(words) + 1, 1), words, strlen(words) + 1);
 }
 
 size_t vf_words_left(void) {
@@ -142,4 +216,67 @@ bool vf_operands(vf_number **out, size_t *count) {
         ok = vf_operand(&(*out)[i]);
     }
     return ok && vf_expect("]");
+}
+
+const vf_step *vf_truth_reference(void) {
+    const vf_step *step = vf_reference(NULL);
+    return step && vf_require(step->type == VF_TRUTH, "a step is named that is no truth value")
+               ? step
+               : NULL;
+}
+
+/* ---- Comparing what a rule finds with what its step states ----------------------------------- */
+
+enum { GUARD_BITS = 64, LONGEST_UNSTATED_BITS = 1 << 16 };
+
+/* A rule finds the whole real line for a value that may not exist. That is refused here, since a
+ * later step could get bounds again from its size or its power 0. */
+static bool confirm_number(vf_step *step, const vf_number *stated) {
+    vf_number *found = &step->value;
+    if (!found->exact && mpfr_inf_p(found->low) && mpfr_inf_p(found->high)) {
+        return vf_fail(VF_IMPRECISE, "the bounds do not show that it has a value");
+    }
+    if (!step->stated_exactly) {
+        vf_shorten(found, LONGEST_UNSTATED_BITS);
+        return true;
+    }
+    return (found->exact && mpq_equal(found->fraction, stated->fraction)) ||
+           (vf_require_order(found, false, stated, "its value is more than it states") &&
+            vf_require_order(stated, false, found, "its value is less than it states"));
+}
+
+/* The value or truth that the step states stays in it, whatever the rule finds. */
+static bool run_rule(vf_step *step, long accuracy) {
+    step->accuracy = accuracy;
+    mpfr_set_default_prec(accuracy + GUARD_BITS);
+    vf_current.next = step->first;
+    vf_current.end = step->last;
+    const bool truth = step->truth;
+    vf_number stated = step->value;
+    vf_init(&step->value);
+    if (step->stated_exactly) {
+        vf_set(&step->value, &stated);
+    }
+    const bool ok =
+        step->check(step) &&
+        (vf_words_left() == 0 || vf_fail(VF_UNREADABLE, "it has words left over")) &&
+        vf_require(step->type != VF_TRUTH || step->truth == truth, "it has the opposite truth") &&
+        (step->type != VF_NUMBER || confirm_number(step, &stated));
+    step->truth = truth;
+    if (step->stated_exactly) {
+        vf_swap(&step->value, &stated); /* which holds no room for long bounds */
+    }
+    vf_clear(&stated);
+    return ok;
+}
+
+bool vf_confirm(vf_step *step, long accuracy) {
+    const mpfr_prec_t precision = mpfr_get_default_prec();
+    const char **next = vf_current.next;
+    const char **end = vf_current.end;
+    const bool ok = run_rule(step, accuracy);
+    mpfr_set_default_prec(precision);
+    vf_current.next = next;
+    vf_current.end = end;
+    return ok;
 }

@@ -1,9 +1,25 @@
-/* One step of a certificate, as the rule that checks it sees it. docs/reference/certificates.md is
- * the format. */
+/* A certificate as steps and words, and one step as the rule that checks it sees it.
+ * docs/reference/certificates.md is the format. */
 #ifndef VF_STEP_H
 #define VF_STEP_H
 
 #include "proofs/verify/number.h"
+
+#include <stdbool.h>
+#include <stdio.h>
+
+/* A certificate split into steps and words. */
+typedef struct {
+    char *text;
+    const char **words;
+    size_t *starts; /* where each step's words begin, and one past the last */
+    size_t steps;
+    int version;
+} vf_file;
+
+/* The file is to be cleared also after a failure. */
+bool vf_file_read(vf_file *file, FILE *stream);
+void vf_file_clear(vf_file *file);
 
 typedef enum { VF_DATA, VF_NUMBER, VF_TRUTH } vf_type;
 
@@ -20,9 +36,10 @@ typedef struct vf_step {
     bool marked;     /* by a search for steps, while it lasts */
     void *data;      /* the rule may keep what later steps need */
     void (*free_data)(void *data);
-    char *words; /* the step in plain words, where its rule gives them; else NULL */
+    char *words; /* the statement of an identity or counterexample, as a sheet has it; else NULL */
 } vf_step;
 
+/* The steps that are checked so far, and the words of the one under way. */
 extern struct vf_current {
     vf_step *steps; /* so far; the last is the one under way */
     size_t count;
@@ -44,8 +61,6 @@ typedef struct {
 #define vf_require(condition, what) ((condition) || vf_fail(VF_INVALID, "%s", what))
 bool vf_require_order(const vf_number *a, bool strict, const vf_number *b, const char *what);
 
-__attribute__((format(printf, 2, 3))) void vf_describe(vf_step *step, const char *format, ...);
-
 /* How many words the step has left: no count read from the file can be larger. */
 size_t vf_words_left(void);
 
@@ -56,6 +71,7 @@ const char *vf_word(void);
 bool vf_accept(const char *word);
 bool vf_expect(const char *word);
 
+/* Reads a whole number from `least` to `most`, or a fraction. */
 bool vf_whole(long *out, long least, long most);
 bool vf_fraction(mpq_t out);
 
@@ -73,5 +89,13 @@ vf_step *vf_step_named(const char *word);
 
 /* $n for an earlier step of that kind, or of any kind when it is NULL. NULL after a failure. */
 const vf_step *vf_reference(const char *kind);
+
+/* $n for an earlier truth step. NULL after a failure. */
+const vf_step *vf_truth_reference(void);
+
+/* Runs the step's rule at that accuracy, and requires it to find what the step states. A step
+ * that keeps no data may be confirmed again, on the values that its operands then have, even
+ * from within the rule of a later step. */
+bool vf_confirm(vf_step *step, long accuracy);
 
 #endif

@@ -1,6 +1,80 @@
 #include "proofs/verify/identity/poly.h"
 
+#include <setjmp.h>
 #include <stdlib.h>
+
+/* ---- Attempts, work and memory --------------------------------------------------------------- */
+
+enum { MOST_WORK = 60000000 };
+
+typedef struct block {
+    struct block *next;
+    bool is_fraction;
+    uint64_t bytes[];
+} block;
+
+const char *obstacle;
+static jmp_buf *innermost, *outermost;
+static block *blocks;
+static size_t work;
+
+void give_up(const char *reason) {
+    obstacle = reason;
+    longjmp((double)work > vf_limit(MOST_WORK) ? *outermost : *innermost, 1);
+}
+
+bool attempt(void (*task)(void *), void *argument) {
+    jmp_buf here;
+    jmp_buf *volatile outer = innermost;
+    innermost = &here;
+    if (!outer) {
+        outermost = &here;
+        work = 0;
+    }
+    volatile bool done = false;
+    if (setjmp(here) == 0) {
+        task(argument);
+        done = true;
+    }
+    innermost = outer;
+    outermost = outer ? outermost : NULL;
+    return done;
+}
+
+void poly_spend(size_t amount) {
+    work += amount;
+    if ((double)work > vf_limit(MOST_WORK)) {
+        give_up("the work is past the limit");
+    }
+}
+
+void *poly_allocate(size_t count, size_t size) {
+    poly_spend(count * size + 2 * sizeof(block));
+    block *fresh = vf_allocate(1, sizeof(block) + count * size);
+    fresh->next = blocks;
+    blocks = fresh;
+    return fresh->bytes;
+}
+
+mpq_ptr poly_new_fraction(void) {
+    mpq_ptr value = poly_allocate(1, sizeof(mpq_t));
+    mpq_init(value);
+    blocks->is_fraction = true;
+    return value;
+}
+
+static void release_memory(void) {
+    while (blocks) {
+        block *next = blocks->next;
+        if (blocks->is_fraction) {
+            mpq_clear((mpq_ptr)blocks->bytes);
+        }
+        free(blocks);
+        blocks = next;
+    }
+}
+
+/* ---- Polynomials ----------------------------------------------------------------------------- */
 
 enum { MOST_EXPONENT = 1000000, MOST_NESTING = 100, BUCKETS = 4096 };
 
@@ -17,7 +91,7 @@ void poly_release(void) {
 static mpq_srcptr combined(void (*f)(mpq_ptr, mpq_srcptr, mpq_srcptr), mpq_srcptr a, mpq_srcptr b) {
     mpq_ptr value = poly_new_fraction();
     f(value, a, b);
-    const size_t limbs = mpz_size(mpq_numref(value)) + mpz_size(mpq_denref(value));
+    const size_t limbs = vf_fraction_limbs(value);
     poly_spend(limbs * (32 + limbs / 16));
     return value;
 }
@@ -205,7 +279,7 @@ static size_t absorb(atom *x, poly p) {
     return hash;
 }
 
-atom poly_outline(poly p) {
+atom poly_extent(poly p) {
     atom around = {0};
     absorb(&around, p);
     return around;

@@ -1,13 +1,26 @@
-/* Polynomials over the fractions, in atoms whose exponents may be negative. They never change, and
- * all last until poly_release. docs/reference/certificates/induction.md says what each atom stands
- * for. */
+/* Polynomials over the fractions, in atoms whose exponents may be negative, and attempts to
+ * compute with them that may be given up at any depth. A polynomial never changes, and lasts
+ * until poly_release. docs/reference/certificates/induction.md says what each atom stands for. */
 #ifndef VF_POLY_H
 #define VF_POLY_H
 
+#include "proofs/verify/number.h"
+#include "proofs/verify/step.h"
+
 #include <stdint.h>
 
-#include "proofs/verify/identity/attempt.h"
-#include "proofs/verify/step.h"
+/* give_up returns to the innermost `attempt`, which is then false and leaves the reason in
+ * `obstacle`. Past the work limit it returns to the outermost, where the count began. */
+_Noreturn void give_up(const char *reason);
+bool attempt(void (*task)(void *), void *argument);
+extern const char *obstacle;
+
+/* Work is counted in bytes allocated, or the like. */
+void poly_spend(size_t amount);
+
+/* Zeroed memory, which counts as work and lasts until release_memory. */
+void *poly_allocate(size_t count, size_t size);
+mpq_ptr poly_new_fraction(void);
 
 enum { MOST_ARGUMENTS = 8, MOST_VARIABLES = 64 };
 
@@ -82,7 +95,7 @@ bool poly_equal(poly a, poly b);
 mpq_srcptr poly_constant(poly p); /* NULL when it has an atom */
 long poly_small(poly p);          /* gives up unless it is a small whole number */
 bool poly_is_whole(poly p);
-atom poly_outline(poly p); /* the depth and the variables that an atom around p would have */
+atom poly_extent(poly p); /* the depth and the variables that an atom around p would have */
 long poly_degree(poly p, const atom *x);
 poly poly_coefficient(poly p, atom *x, long exponent);
 poly poly_renamed(poly p, const atom *from, atom *to);

@@ -1,5 +1,5 @@
-/* A statement about all whole numbers in some ranges, and the values of its formulas. A function
- * that cannot show what it needs calls give_up. */
+/* Reading and printing a statement about all whole numbers in some ranges
+ * (docs/reference/certificates/induction.md). */
 #ifndef VF_STATEMENT_H
 #define VF_STATEMENT_H
 
@@ -74,6 +74,8 @@ extern struct statement {
     bool unreadable;            /* vf_fail has said why */
 } statement;
 
+/* These read from the step under way. They give up, as must_read does for a `read` that is
+ * false, with `unreadable` set if the words break the format. */
 void read_statement(void);
 void must_read(bool read);
 const symbol *read_symbol(void);
@@ -81,78 +83,5 @@ poly read_number(void);
 
 /* As a sheet would have it. */
 void print_statement(FILE *out);
-
-/* Ways to write the same value; a proof tries each. */
-typedef enum { PLAIN, PASCAL, BOTH_ENDS, CLOSED_FORMS, STYLES } style;
-
-/* What holds at this point of an evaluation. A function that changes it puts it back. */
-extern struct scope {
-    const struct fact *facts;
-    long variables;                /* how many are in use */
-    const struct descent *descent; /* the definitions that are being shown to end */
-    const entry *table;            /* the unknowns' values, if `concrete` */
-    bool concrete;
-    int depth;
-    bool unfolding;  /* inside a call that can stay an atom instead */
-    bool consulting; /* inside an assumption */
-    style style;
-    bool whole_binomials;   /* they stay atoms */
-    const symbol *unfolded; /* the innermost call, and the variables in use at it */
-    long unfolded_at;
-} scope;
-
-/* An `attempt` that puts the scope back. */
-bool attempt_here(void (*task)(void *), void *argument);
-
-/* Counts one more level of recursion, which the caller takes off again. */
-void go_deeper(void);
-
-typedef struct binding {
-    const symbol *variable;
-    poly value;
-    const struct binding *next;
-} binding;
-
-const binding *bound(const symbol *variable, poly value, const binding *others);
-
-/* Shows that the formula has a value wherever the facts hold, and gives it. Every atom with a
- * negative exponent in it is non-zero there. A condition is 1 or 0. */
-poly evaluate(const formula *f, const binding *names);
-poly evaluate_whole(const formula *f, const binding *names);
-poly evaluate_gap(const formula *left, const formula *right, const binding *names);
-poly evaluate_loop(const formula *f, const binding *names);
-poly evaluate_symbol(const formula *f, const binding *names);
-poly looked_up(const symbol *s, const poly *arguments); /* in the table */
-poly reciprocal(poly p);
-poly power(poly base, poly exponent);
-poly binomial(poly n, poly k);
-
-/* Learns what the assumptions say about a value of an unknown. */
-void consult_assumptions(atom *x);
-
-/* A variable that is not in use; a whole one may have bounds. */
-atom *new_variable(atom_kind kind, poly first, poly last);
-
-/* An instance of an assumption may hold a variable that is no longer in use, which a new one would
- * be confused with. */
-bool is_apart_from_new_variables(const atom *x);
-
-/* Adds the fact that p has one of these signs. */
-void learn(const struct fact **facts, poly p, int signs);
-
-/* Notes that the present facts make x positive, and gives x. */
-poly known_positive(atom *x);
-
-/* Sets aside the signs and values that are remembered for the present facts. */
-void forget(void);
-
-/* Whether the facts and the assumptions leave p no other sign than these. */
-bool surely(poly p, int signs);
-
-/* What an assumed equation makes of x, or else x. */
-poly solved(atom *x);
-
-/* A task for `attempt`. */
-void prove_statement(void *chosen_style);
 
 #endif

@@ -160,7 +160,14 @@ static void add_end(vf_number *out, long sign, const antidifference *t, vf_end e
     }
 }
 
-/* M |h(N)| exp(drift / N) (R / N)^K N^growth (N + 1) */
+/* G(1/m) = (T(m + 1) - T(m)) / (h m^growth) - F(1/m) vanishes to the order K at 0, and |G| <= M
+ * on the disc of radius 1 / R. So |G(1/m)| <= M (R / m)^K by Schwarz's lemma. From N on, |h|
+ * grows by at most exp(drift / N) (m / N)^drift, and growth + drift <= K - 2. The terms
+ * therefore differ from the differences of T by at most
+ *
+ *     M |h(N)| exp(drift / N) (R / N)^K N^growth (N + 1)
+ *
+ * in all. */
 static vf_number *bound_error(const vf_expansion *e, const antidifference *t, vf_end from) {
     vf_number *error = vf_pooled(2);
     vf_number *x = &error[1];

@@ -3,7 +3,7 @@
 #ifndef VF_EXPANSION_H
 #define VF_EXPANSION_H
 
-#include "proofs/verify/series/polynomial.h"
+#include "proofs/verify/series/term.h"
 
 /* F and rho have no singular point on the disc |u| <= 1 / radius. */
 typedef struct {
@@ -39,8 +39,8 @@ vf_number *vf_origin_near(const vf_number *x);
 /* The mean of the zeros of p, negated; 0 for a constant. */
 vf_number *vf_mean_offset(vf_polynomial p);
 
-/* The first coefficients of top(m) / bottom(m), over its leading power of m, as a series in 1 / m.
- */
+/* The first coefficients of top(m) / bottom(m) over its leading power of m, as a series in the
+ * variable 1 / m. */
 vf_polynomial vf_expand_quotient(vf_polynomial top, vf_polynomial bottom, size_t count);
 
 /* The same for (1 + x / m)^exponent. */

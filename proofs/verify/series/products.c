@@ -1,7 +1,7 @@
 /* Products of sequences. docs/reference/certificates/products.md has the proofs. */
 #include "proofs/verify/rules.h"
-#include "proofs/verify/series/cursor.h"
 #include "proofs/verify/series/expansion.h"
+#include "proofs/verify/series/term.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -107,7 +107,8 @@ static bool by_settling(const partial *p) {
     return true;
 }
 
-/* The product is the core h of a term whose ratio is the factor. */
+/* A product that is 0: a factor is, or it tends to 0 as the h(n) of a term whose ratio is the
+ * factor. */
 static bool by_vanishing(const partial *p, vf_polynomial top, vf_polynomial bottom) {
     long cut_off = 0;
     if (!vf_pass_zeros(&cut_off, vf_times(top, bottom))) {
