@@ -5,6 +5,7 @@ project(exactodds VERSION 0.1.0 LANGUAGES C
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
 option(EXACTODDS_TESTS "Build the test suites" ${top_level})
 option(EXACTODDS_INSTALL "Build the programs by default, and install everything" ${top_level})
+option(EXACTODDS_THREADS "Use threads, for several cores and for a large stack" ON)
 option(EXACTODDS_WERROR "Treat warnings in the source as errors" $ENV{EXACTODDS_WERROR})
 option(EXACTODDS_FUZZ "Instrument the code for libFuzzer, with Clang" OFF)
 set(EXACTODDS_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
@@ -19,7 +20,6 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ${top_level})
 list(PREPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 
 find_package(FLINT 2.9 REQUIRED)
-find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(JSONC REQUIRED IMPORTED_TARGET json-c)
@@ -56,11 +56,15 @@ add_library(exactodds_library STATIC ${library_sources})
 set_target_properties(exactodds_library PROPERTIES
   POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 target_include_directories(exactodds_library PUBLIC "${PROJECT_SOURCE_DIR}")
-target_compile_definitions(exactodds_library PUBLIC _GNU_SOURCE XO_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(exactodds_library PUBLIC _GNU_SOURCE XO_VERSION="${PROJECT_VERSION}"
+  XO_THREADS=$<BOOL:${EXACTODDS_THREADS}>)
 target_compile_options(exactodds_library PRIVATE ${source_options})
 target_link_libraries(exactodds_library
-  PUBLIC FLINT::FLINT PkgConfig::UTF8PROC PkgConfig::JSONC PkgConfig::MD ${CSV_LIBRARY}
-         Threads::Threads m)
+  PUBLIC FLINT::FLINT PkgConfig::UTF8PROC PkgConfig::JSONC PkgConfig::MD ${CSV_LIBRARY} m)
+if(EXACTODDS_THREADS)
+  find_package(Threads REQUIRED)
+  target_link_libraries(exactodds_library PUBLIC Threads::Threads)
+endif()
 
 file(GLOB api_sources CONFIGURE_DEPENDS api/*.c)
 add_library(exactodds_shared SHARED ${api_sources})

@@ -1,6 +1,6 @@
 #include "api/calc.h"
 
-#include "exact/stack.h"
+#include "exact/guard.h"
 #include "lang/run.h"
 
 #include <fenv.h>
@@ -119,9 +119,12 @@ typedef struct {
     input_kind kind;
     const char *input;
     const char *const *settings;
+    xo_report *report;
 } computation;
 
-static bool run_input(xo_report *report, const computation *job, xo_context *ctx) {
+static bool run_input(void *data, xo_context *ctx) {
+    const computation *job = data;
+    xo_report *report = job->report;
     xo_run_options options = {.goal = job->calc->goal, .settings = job->settings};
     while (job->settings && job->settings[options.setting_count]) {
         options.setting_count++;
@@ -151,10 +154,11 @@ static void forget_places(xo_report *report, xo_context *ctx) {
 }
 
 static bool find(void *data, xo_context *ctx) {
-    const computation *job = data;
+    computation *job = data;
     xo_findings *findings = &job->calc->findings;
     xo_report report = {0};
-    bool ok = run_input(&report, job, ctx);
+    job->report = &report;
+    bool ok = xo_catch(run_input, job, ctx);
     if (job->kind == WRITTEN_SHEET) {
         forget_places(&report, ctx);
     }
@@ -172,16 +176,21 @@ static xo_calc_status compute(xo_calc *calc, input_kind kind, const char *input,
                               const char *const *settings) {
     const int threads = calc->ctx.threads;
     const size_t stack_bytes = calc->ctx.stack_bytes;
+    const double memory_limit = calc->ctx.memory_limit;
     xo_context_init(&calc->ctx);
     calc->ctx.threads = threads;
     calc->ctx.stack_bytes = stack_bytes;
+    calc->ctx.memory_limit = memory_limit;
     calc->ctx.watcher = watch;
     calc->ctx.watcher_data = calc;
     calc->deadline = seconds_now() + calc->time_limit;
     xo_findings earlier = calc->findings; /* the input may be one of its strings */
     calc->findings = (xo_findings){0};
     const bool ok =
-        xo_on_large_stack(find, &(computation){calc, kind, input, settings}, &calc->ctx);
+        xo_on_large_stack(find, &(computation){calc, kind, input, settings, NULL}, &calc->ctx);
+    if (calc->ctx.abandoned) {
+        calc->findings = (xo_findings){0};
+    }
     xo_findings_clear(&earlier);
     return xo_calc_conclude(calc, ok);
 }

@@ -1,10 +1,10 @@
 #include "cli/arguments.h"
 #include "cli/commands/usage.h"
-#include "cli/memory.h"
 #include "cli/outcome.h"
-#include "cli/rescue.h"
 #include "cli/streams/file.h"
+#include "cli/streams/progress.h"
 #include "cli/watch.h"
+#include "exact/guard.h"
 #include "numeric/trace.h"
 #include "report/certify.h"
 
@@ -57,38 +57,60 @@ static bool save_certificate(const xo_report *report, const char *path, xo_conte
     return ok;
 }
 
-static xo_exit_status run_command(const xo_request *request, xo_context *ctx) {
-    xo_report report = {0};
-    xo_output *output = xo_output_open(&report, request, ctx);
-    if (!output) {
-        return xo_failure_tell(&ctx->failure);
-    }
-    /* A certificate is made from the tables, so they are then kept. */
-    report.sink = request->certificate ? NULL : xo_output_sink(output);
+typedef struct {
+    const xo_request *request;
+    xo_report report;
+    xo_output *output;
+    xo_exit_status status;
+} command_run;
+
+static bool compute(void *data, xo_context *ctx) {
+    command_run *run = data;
+    const xo_request *request = run->request;
     xo_trace trace = {0};
-    ctx->threads = request->threads;
-    ctx->written[0] = request->output;
-    ctx->written[1] = request->certificate;
-    ctx->trace = request->certificate ? &trace : NULL;
     xo_text origin = {0};
     state_settings(&origin, request);
+    ctx->trace = request->certificate ? &trace : NULL;
     ctx->origin = request->certificate ? &origin : NULL;
-    xo_rescue_arm(output, &report, request);
-    xo_memory_set_limit(request->memory_limit);
-    xo_watch_start(request->time_limit, ctx);
-    const bool ok = request->command->run(&report, request, ctx) &&
-                    (!ctx->trace || save_certificate(&report, request->certificate, ctx));
+    const bool ok = request->command->run(&run->report, request, ctx) &&
+                    (!ctx->trace || save_certificate(&run->report, request->certificate, ctx));
     xo_trace_clear(&trace);
     xo_text_clear(&origin);
     ctx->trace = NULL;
     ctx->origin = NULL;
+    return ok;
+}
+
+static bool compute_and_report(void *data, xo_context *ctx) {
+    command_run *run = data;
+    const bool ok = xo_catch(compute, run, ctx);
     xo_watch_stop();
-    xo_rescue_disarm();
-    const xo_exit_status status =
-        xo_outcome_write(output, &report, request, ok ? NULL : &ctx->failure);
-    xo_output_free(output);
-    xo_report_clear(&report);
-    return status;
+    xo_progress_erase();
+    run->status =
+        xo_outcome_write(run->output, &run->report, run->request, ok ? NULL : &ctx->failure);
+    xo_output_free(run->output);
+    xo_report_clear(&run->report);
+    return true;
+}
+
+static xo_exit_status run_command(const xo_request *request, xo_context *ctx) {
+    command_run run = {.request = request};
+    run.output = xo_output_open(&run.report, request, ctx);
+    if (!run.output) {
+        return xo_failure_tell(&ctx->failure);
+    }
+    /* A certificate is made from the tables, so they are then kept. */
+    run.report.sink = request->certificate ? NULL : xo_output_sink(run.output);
+    ctx->threads = request->threads;
+    ctx->memory_limit = request->memory_limit;
+    ctx->written[0] = request->output;
+    ctx->written[1] = request->certificate;
+    xo_watch_start(request->time_limit, ctx);
+    if (!xo_on_large_stack(compute_and_report, &run, ctx)) {
+        xo_file_drop_drafts();
+        return xo_failure_tell(&ctx->failure);
+    }
+    return run.status;
 }
 
 static void handle_signals(void) {
@@ -102,7 +124,6 @@ static void handle_signals(void) {
 }
 
 int main(int argc, char **argv) {
-    xo_memory_install();
     handle_signals();
     xo_context ctx;
     xo_context_init(&ctx);

@@ -87,8 +87,9 @@ static void write_rows(pen *p, const xo_table *table) {
         return;
     }
     if (!p->at.in_table) {
+        bool *figures = xo_figure_columns(table);
         xo_free(p->figures);
-        p->figures = xo_figure_columns(table);
+        p->figures = figures;
         /* The first cells must not decide this, since each shard has its own. */
         for (size_t c = 0; table->variables > 0 && c < table->columns.count; c++) {
             p->figures[c] = c >= table->variables;

@@ -4,8 +4,7 @@
 
 #include "exact/context.h"
 
-/* Sets the context's watcher, and starts a thread that calls xo_rescue when the work does not stop
- * soon after it should. A limit of 0 seconds is none. */
+/* Sets the context's watcher. A limit of 0 seconds is none. */
 void xo_watch_start(double time_limit, xo_context *ctx);
 void xo_watch_stop(void);
 

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdarg.h>
+#include <unistd.h>
 #include <utf8proc.h>
 
 enum {
@@ -13,10 +14,21 @@ enum {
     WATCH_EVERY = 1000000,
 };
 
+double xo_default_memory_limit(void) {
+    /* Asking is a system call, and some contexts are made for each cell of a table. */
+    static _Atomic double limit;
+    if (limit == 0) {
+        const double machine = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+        limit = machine > 0 ? XO_MEMORY_SHARE * machine : HUGE_VAL;
+    }
+    return limit;
+}
+
 void xo_context_init(xo_context *ctx) {
     *ctx = (xo_context){.effort = xo_effort_first(DEFAULT_ACCURACY),
                         .threads = 1,
                         .most_states = XO_MOST_STATES,
+                        .memory_limit = xo_default_memory_limit(),
                         .stack_bytes = LARGE_STACK};
 }
 
@@ -77,7 +89,8 @@ __attribute__((format(printf, 2, 0))) static void format_message(char *message, 
         const ssize_t length = utf8proc_iterate(at, (ssize_t)strlen((const char *)at), &code);
         cut = length < 0 && (utf8proc_utf8class[*at] > 1 || (cut && (*at & 0xc0) == 0x80));
         if (length > 0) {
-            message = mempcpy(message, at, (size_t)length);
+            memcpy(message, at, (size_t)length);
+            message += length;
         } else if (!cut) {
             *message++ = '?';
         }
@@ -105,4 +118,24 @@ void xo_failure_set_cure(xo_context *ctx, const char *format, ...) {
     va_start(arguments, format);
     format_message(ctx->failure.cure, format, arguments);
     va_end(arguments);
+}
+
+void xo_method_note(xo_method_log *log, const xo_method *method) {
+    size_t i = 0;
+    while (i < log->count && log->known[i] != method) {
+        i++;
+    }
+    if (i < XO_MOST_KNOWN_METHODS) {
+        log->count += i == log->count;
+        log->known[i] = method;
+        log->used.bits[i / 64] |= UINT64_C(1) << (i % 64);
+    }
+}
+
+void xo_method_merge(xo_method_log *log, const xo_method_log *other) {
+    for (size_t i = 0; i < other->count; i++) {
+        if (xo_method_used(other, i)) {
+            xo_method_note(log, other->known[i]);
+        }
+    }
 }

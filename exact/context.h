@@ -5,9 +5,49 @@
 #ifndef XO_EXACT_CONTEXT_H
 #define XO_EXACT_CONTEXT_H
 
+#include "exact/containers.h"
 #include "exact/limits.h"
-#include "exact/method.h"
-#include "exact/text.h"
+
+/* Which methods a result came from, for --explain */
+
+/* Each engine keeps a constant one beside the code of each of its methods. */
+typedef struct {
+    const char *name;  /* "the continued fraction of the incomplete beta function" */
+    const char *bound; /* a clause: "successive convergents bracket the value" */
+    const char *page;  /* that derives the bound: "docs/methods/tails.md" */
+} xo_method;
+
+enum { XO_MOST_KNOWN_METHODS = 128 };
+
+/* Bit i stands for the i-th method that the context came to know. */
+typedef struct {
+    uint64_t bits[XO_MOST_KNOWN_METHODS / 64];
+} xo_method_set;
+
+typedef struct {
+    const xo_method *known[XO_MOST_KNOWN_METHODS];
+    size_t count;
+    xo_method_set used; /* by the computation under way */
+} xo_method_log;
+
+/* Call it whenever the method gives a value, also one that it had kept. */
+void xo_method_note(xo_method_log *log, const xo_method *method);
+
+/* Notes what another log has, such as that of a worker's context. */
+void xo_method_merge(xo_method_log *log, const xo_method_log *other);
+
+static inline void xo_method_set_add(xo_method_set *set, xo_method_set more) {
+    for (size_t i = 0; i < XO_MOST_KNOWN_METHODS / 64; i++) {
+        set->bits[i] |= more.bits[i];
+    }
+}
+
+/* The i-th known method if it is in use, and else NULL. */
+static inline const xo_method *xo_method_used(const xo_method_log *log, size_t i) {
+    return log->used.bits[i / 64] >> (i % 64) & 1 ? log->known[i] : NULL;
+}
+
+/* Failure, effort and progress */
 
 typedef enum {
     XO_OK,
@@ -78,6 +118,8 @@ typedef struct {
     uint64_t operations;   /* counted by xo_work */
     slong turns;           /* of a sheet's loops, in the attempt under way */
     double unwatched;      /* work since the watcher was last called */
+    double memory_limit;   /* in bytes; the guard also keeps within `ulimit -v` */
+    bool abandoned;        /* the guard jumped out of the work: see exact/guard.h */
     size_t stack_bytes;    /* address space for deep recursion; only the part in use takes memory */
     uintptr_t stack_floor; /* recursion stops at this address; 0 when it is not known */
     struct xo_trace *trace; /* NULL unless a certificate is wanted */
@@ -88,7 +130,11 @@ typedef struct {
     xo_failure failure;
 } xo_context;
 
-/* One thread, no watcher, and the first effort for 12 digits. */
+/* Of the machine's memory, or of what the system allows the process, that a computation may use. */
+#define XO_MEMORY_SHARE 0.75
+double xo_default_memory_limit(void);
+
+/* One thread, no watcher, the default memory limit, and the first effort for 12 digits. */
 void xo_context_init(xo_context *ctx);
 
 /* The effort that a computation to `accuracy` bits starts with. */

@@ -2,7 +2,7 @@
 #ifndef XO_EXACT_DECIMAL_H
 #define XO_EXACT_DECIMAL_H
 
-#include "exact/text.h"
+#include "exact/containers.h"
 
 typedef enum { XO_DIGITS, XO_PLACES } xo_unit;
 

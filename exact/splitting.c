@@ -1,6 +1,6 @@
 #include "exact/splitting.h"
 
-#include "exact/parallel.h"
+#include "exact/guard.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #include "lang/audit.h"
 
-#include "exact/stack.h"
+#include "exact/guard.h"
 #include "lang/builtins/catalogue.h"
 #include "lang/code/dependence.h"
 #include "lang/figure/verdict.h"

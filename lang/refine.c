@@ -1,6 +1,6 @@
 #include "lang/refine.h"
 
-#include "numeric/powers.h"
+#include "numeric/functions.h"
 #include "proofs/witness/chain.h"
 #include "proofs/witness/climb.h"
 

@@ -1,6 +1,6 @@
 #include "lang/run.h"
 
-#include "exact/stack.h"
+#include "exact/guard.h"
 #include "lang/builtins/catalogue.h"
 #include "lang/builtins/files.h"
 #include "lang/code/dependence.h"
@@ -163,7 +163,7 @@ static bool run_loaded(const xo_sheet *sheet, const run_job *job, xo_context *ct
 
 static bool run(void *data, xo_context *ctx) {
     const run_job *job = data;
-    xo_datasets datasets = {.lock = PTHREAD_MUTEX_INITIALIZER};
+    xo_datasets datasets = {.lock = XO_MUTEX_INITIALIZER};
     xo_sheet sheet = {.encoding = job->options->encoding, .datasets = &datasets};
     const size_t source_count = job->options->setting_count + 1;
     xo_source *settings = XO_NEW(xo_source, source_count);

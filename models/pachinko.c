@@ -1,7 +1,6 @@
 #include "models/pachinko.h"
 
-#include "numeric/powers.h"
-#include "numeric/require.h"
+#include "numeric/functions.h"
 #include "numeric/rounding.h"
 
 static const xo_number USUAL_PRICE = {.fraction = {{4, 1}}};

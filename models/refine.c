@@ -1,7 +1,7 @@
 #include "models/refine.h"
 
+#include "numeric/functions.h"
 #include "numeric/number.h"
-#include "numeric/require.h"
 
 /* ---- Ladders ---- */
 

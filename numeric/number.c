@@ -1,7 +1,7 @@
 /* Making, copying and reading numbers. arithmetic.c has the rest of number.h. */
 #include "numeric/number.h"
 
-#include "exact/index.h"
+#include "exact/containers.h"
 
 enum { POINT_BITS = 1024 }; /* a ball of radius zero and at most this size becomes a fraction */
 

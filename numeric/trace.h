@@ -7,7 +7,7 @@
 #ifndef XO_NUMERIC_TRACE_H
 #define XO_NUMERIC_TRACE_H
 
-#include "exact/index.h"
+#include "exact/containers.h"
 #include "numeric/number.h"
 
 typedef enum { XO_STEP_DATA, XO_STEP_NUMBER, XO_STEP_TRUTH } xo_step_kind;

@@ -2,7 +2,7 @@
 #ifndef XO_SYMBOLIC_DISTRIBUTIONS_H
 #define XO_SYMBOLIC_DISTRIBUTIONS_H
 
-#include "exact/memory.h"
+#include "exact/containers.h"
 
 #include <stdbool.h>
 

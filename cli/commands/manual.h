@@ -2,7 +2,7 @@
 #ifndef XO_CLI_COMMANDS_MANUAL_H
 #define XO_CLI_COMMANDS_MANUAL_H
 
-#include "exact/text.h"
+#include "exact/containers.h"
 
 void xo_manual_write(xo_text *text);
 void xo_bash_completion_write(xo_text *text);

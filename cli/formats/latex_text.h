@@ -2,7 +2,7 @@
 #ifndef XO_CLI_FORMATS_LATEX_TEXT_H
 #define XO_CLI_FORMATS_LATEX_TEXT_H
 
-#include "exact/text.h"
+#include "exact/containers.h"
 
 /* The macros that the source uses. */
 extern const char xo_latex_macros[];

@@ -15,15 +15,13 @@
 enum { LEAST_MEMORY_BYTES = 1 << 20 };
 
 /* With all of it, the system would kill the program before the limit was reached. */
-static const double MEMORY_SHARE = 0.75;
 
 xo_request xo_default_request(void) {
     return (xo_request){
         .format = xo_formats[0],
         .goal.grid = {XO_DIGITS, XO_DEFAULT_DIGITS},
         .threads = (int)FLINT_MIN(sysconf(_SC_NPROCESSORS_ONLN), XO_MOST_THREADS),
-        .memory_limit =
-            MEMORY_SHARE * (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE),
+        .memory_limit = xo_default_memory_limit(),
     };
 }
 

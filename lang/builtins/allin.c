@@ -2,7 +2,7 @@
 
 #include "lang/machine/machine.h"
 #include "models/bounty/allin.h"
-#include "numeric/require.h"
+#include "numeric/functions.h"
 
 /* The parameters of the functions that price a hand. The fifth is each function's own. */
 enum { STACKS, PAYOUTS, SHOVE, CALL, CHANCES, BLINDS, ANTE, BOUNTIES, PROGRESSIVE, BOUNTY_POOL };

@@ -1,10 +1,7 @@
 #include "lang/builtins/catalogue.h"
 
 #include "lang/machine/machine.h"
-#include "numeric/counting.h"
-#include "numeric/powers.h"
-#include "numeric/require.h"
-#include "numeric/steps.h"
+#include "numeric/functions.h"
 
 static bool apply_round(const xo_call *call) {
     const xo_number *given = xo_call_number(call, 1);

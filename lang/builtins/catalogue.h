@@ -2,7 +2,7 @@
 #ifndef XO_LANG_BUILTINS_CATALOGUE_H
 #define XO_LANG_BUILTINS_CATALOGUE_H
 
-#include "exact/text.h"
+#include "exact/containers.h"
 #include "lang/code/builtin.h"
 
 extern const xo_builtin_group xo_arithmetic_builtins;

@@ -3,7 +3,7 @@
 #include "lang/states/games.h"
 #include "lang/builtins/catalogue.h"
 #include "lang/machine/machine.h"
-#include "numeric/require.h"
+#include "numeric/functions.h"
 
 enum { START, REWARD, GOAL };
 

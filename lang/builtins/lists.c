@@ -3,8 +3,7 @@
 #include "lang/machine/machine.h"
 #include "lang/series/total.h"
 #include "numeric/accumulator.h"
-#include "numeric/sorting.h"
-#include "numeric/steps.h"
+#include "numeric/functions.h"
 
 static bool accumulate(xo_value *item, void *total, xo_frame *frame) {
     if (!xo_require_kind(item, XO_VALUE_NUMBER, frame->ctx)) {

@@ -3,7 +3,7 @@
 #include "lang/machine/machine.h"
 #include "models/icm/deal.h"
 #include "models/icm/icm.h"
-#include "numeric/require.h"
+#include "numeric/functions.h"
 
 /* Just the player i of icm(...)[i], or nobody when there is no such player; NULL for all. */
 static bool *wanted_players(const xo_call *call, size_t players) {

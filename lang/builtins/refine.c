@@ -2,7 +2,7 @@
 
 #include "lang/machine/machine.h"
 #include "lang/table/ladder.h"
-#include "numeric/require.h"
+#include "numeric/functions.h"
 #include "proofs/witness/climb.h"
 
 enum { FROM, TO, FIRST_TERM };

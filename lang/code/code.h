@@ -3,8 +3,8 @@
 #ifndef XO_LANG_CODE_CODE_H
 #define XO_LANG_CODE_CODE_H
 
+#include "exact/containers.h"
 #include "exact/decimal.h"
-#include "exact/index.h"
 #include "lang/figure/figure.h"
 #include "numeric/number.h"
 

@@ -142,7 +142,7 @@ void xo_datasets_clear(xo_datasets *sets) {
 
 const xo_dataset *xo_datasets_open(xo_datasets *sets, const char *path, const char *encoding,
                                    xo_context *ctx) {
-    pthread_mutex_lock(&sets->lock);
+    xo_lock(&sets->lock);
     xo_dataset *data = NULL;
     for (size_t i = 0; !data && i < sets->all.count; i++) {
         data = strcmp(sets->all.items[i]->source.name, path) == 0 ? sets->all.items[i] : NULL;
@@ -153,6 +153,6 @@ const xo_dataset *xo_datasets_open(xo_datasets *sets, const char *path, const ch
             *XO_PUSH(sets->all) = data;
         }
     }
-    pthread_mutex_unlock(&sets->lock);
+    xo_unlock(&sets->lock);
     return data;
 }

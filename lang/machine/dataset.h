@@ -2,10 +2,9 @@
 #ifndef XO_LANG_MACHINE_DATASET_H
 #define XO_LANG_MACHINE_DATASET_H
 
+#include "exact/guard.h"
 #include "lang/machine/value.h"
 #include "lang/table/table.h"
-
-#include <pthread.h>
 
 typedef struct {
     xo_value cells;      /* a list; a cell that is not a number is its text */
@@ -34,7 +33,7 @@ bool xo_dataset_index(xo_value *out, const xo_list *list, const char *name, xo_c
 /* The tables of one run, which its threads share. */
 typedef struct xo_datasets {
     XO_ARRAY(xo_dataset *) all;
-    pthread_mutex_t lock;
+    xo_mutex lock;
 } xo_datasets;
 
 void xo_datasets_clear(xo_datasets *sets);

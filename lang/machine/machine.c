@@ -1,11 +1,9 @@
 #include "lang/machine/machine.h"
 
-#include "exact/stack.h"
+#include "exact/guard.h"
 #include "lang/machine/dataset.h"
-#include "numeric/powers.h"
-#include "numeric/require.h"
+#include "numeric/functions.h"
 #include "numeric/rounding.h"
-#include "numeric/steps.h"
 #include "numeric/trace.h"
 
 /* Each kind of node has a runner, which keeps to words while it can. It leaves all else to a

@@ -1,7 +1,6 @@
 #include "lang/prism/arithmetic.h"
 
-#include "numeric/powers.h"
-#include "numeric/steps.h"
+#include "numeric/functions.h"
 
 bool xo_pm_calculate(xo_number *out, xo_pm_kind kind, const xo_number *a, const xo_number *b,
                      xo_context *ctx) {

@@ -2,7 +2,7 @@
  * or logarithm becomes an unknown, and the sum must be 1 as a rational function of the unknowns. */
 #include "lang/prism/chances.h"
 
-#include "exact/stack.h"
+#include "exact/guard.h"
 #include "numeric/rounding.h"
 
 #include <flint/fmpq_mpoly.h>

@@ -1,6 +1,6 @@
 #include "lang/prism/check.h"
 
-#include "exact/stack.h"
+#include "exact/guard.h"
 #include "lang/machine/memo.h"
 #include "lang/prism/property.h"
 

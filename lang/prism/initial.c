@@ -1,6 +1,6 @@
 /* Finds the initial states by halving a box of values, and dropping each part in which bounds show
  * that the condition is false. */
-#include "exact/stack.h"
+#include "exact/guard.h"
 #include "lang/prism/store.h"
 
 typedef struct {

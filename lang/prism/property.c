@@ -1,6 +1,6 @@
 #include "lang/prism/property.h"
 
-#include "exact/stack.h"
+#include "exact/guard.h"
 #include "lang/prism/arithmetic.h"
 #include "lang/prism/paths.h"
 

@@ -1,6 +1,6 @@
 #include "lang/prove/translate.h"
 
-#include "exact/stack.h"
+#include "exact/guard.h"
 #include "lang/code/builtin.h"
 #include "lang/code/dependence.h"
 #include "lang/machine/machine.h"

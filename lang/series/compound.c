@@ -1,8 +1,7 @@
 #include "lang/series/compound.h"
 
 #include "lang/series/signs.h"
-#include "numeric/powers.h"
-#include "numeric/steps.h"
+#include "numeric/functions.h"
 
 static const xo_sequence *refuse(xo_reader *reader) {
     return xo_reader_refuse(reader, "the index is in both the base and the exponent");

@@ -2,8 +2,7 @@
 
 #include "lang/series/powers.h"
 #include "lang/series/signs.h"
-#include "numeric/counting.h"
-#include "numeric/steps.h"
+#include "numeric/functions.h"
 
 enum { MOST_MULTIPLIED_OUT = 64, MOST_LAW_COUNTS = 9 };
 

@@ -3,7 +3,7 @@
 #include "lang/series/compound.h"
 #include "lang/series/quotients.h"
 #include "lang/series/signs.h"
-#include "numeric/powers.h"
+#include "numeric/functions.h"
 
 #include <flint/fmpz_poly.h>
 #include <flint/fmpz_poly_factor.h>

@@ -2,7 +2,7 @@
 
 #include "lang/series/counting.h"
 #include "lang/series/powers.h"
-#include "numeric/powers.h"
+#include "numeric/functions.h"
 
 /* Solves r q(i + 1) - q(i) = p(i) from the top down. The coefficient of i^k on the left is
  * (r - 1) q[k] + r times the sum of binomial(j, k) q[j] over j > k. */

@@ -1,6 +1,6 @@
 #include "lang/series/signs.h"
 
-#include "numeric/steps.h"
+#include "numeric/functions.h"
 
 /* Keeps the constant of p, and of the other coefficients only what pulls against its sign. For
  * x >= 0, sign p(x) is then at least sign out(x), which never rises. */

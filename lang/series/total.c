@@ -1,6 +1,6 @@
 #include "lang/series/total.h"
 
-#include "exact/stack.h"
+#include "exact/guard.h"
 #include "lang/machine/machine.h"
 #include "lang/series/folds.h"
 #include "lang/series/outcome.h"

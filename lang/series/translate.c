@@ -1,6 +1,6 @@
 #include "lang/series/translate.h"
 
-#include "exact/stack.h"
+#include "exact/guard.h"
 #include "lang/code/builtin.h"
 #include "lang/machine/machine.h"
 #include "lang/series/counting.h"

@@ -1,6 +1,6 @@
 #include "lang/sheet/compile.h"
 
-#include "exact/stack.h"
+#include "exact/guard.h"
 #include "lang/code/dependence.h"
 #include "lang/sheet/expression.h"
 #include "lang/sheet/synonyms.h"

@@ -1,6 +1,6 @@
 #include "lang/sheet/expression.h"
 
-#include "exact/stack.h"
+#include "exact/guard.h"
 #include "exact/unicode.h"
 #include "lang/text/scan.h"
 

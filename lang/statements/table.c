@@ -1,7 +1,6 @@
 #include "lang/statements/table.h"
 
-#include "exact/parallel.h"
-#include "exact/stack.h"
+#include "exact/guard.h"
 #include "lang/code/dependence.h"
 #include "lang/machine/machine.h"
 #include "lang/statements/show.h"

@@ -1,7 +1,7 @@
 #include "lang/states/moves.h"
 
 #include "lang/machine/machine.h"
-#include "numeric/require.h"
+#include "numeric/functions.h"
 #include "numeric/rounding.h"
 
 /* The arrows of one choice, or those outside any, as they are gathered. */

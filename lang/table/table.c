@@ -1,8 +1,8 @@
 /* A table that has been read: its cells, the names of its columns, and its ranges of places. */
 #include "lang/table/table.h"
 
+#include "exact/containers.h"
 #include "exact/limits.h"
-#include "exact/text.h"
 #include "exact/unicode.h"
 #include "lang/text/scan.h"
 #include "lang/text/suggest.h"

@@ -3,8 +3,8 @@
 #ifndef XO_LANG_TEXT_SCAN_H
 #define XO_LANG_TEXT_SCAN_H
 
+#include "exact/containers.h"
 #include "exact/context.h"
-#include "exact/text.h"
 #include "exact/unicode.h"
 
 /* Part of a text that is owned elsewhere; a zeroed one is empty. */

@@ -1,7 +1,7 @@
 #include "models/bounty/allin.h"
 
 #include "models/icm/icm.h"
-#include "numeric/require.h"
+#include "numeric/functions.h"
 #include "numeric/rounding.h"
 
 #include <assert.h>

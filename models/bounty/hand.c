@@ -1,6 +1,6 @@
 #include "models/bounty/hand.h"
 
-#include "numeric/require.h"
+#include "numeric/functions.h"
 
 #include <assert.h>
 

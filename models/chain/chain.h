@@ -6,7 +6,7 @@
 #ifndef XO_MODELS_CHAIN_CHAIN_H
 #define XO_MODELS_CHAIN_CHAIN_H
 
-#include "exact/index.h"
+#include "exact/containers.h"
 #include "numeric/number.h"
 
 #define XO_STOP UINT32_MAX

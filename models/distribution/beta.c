@@ -9,8 +9,7 @@
 #include "models/distribution/beta.h"
 
 #include "exact/splitting.h"
-#include "numeric/powers.h"
-#include "numeric/require.h"
+#include "numeric/functions.h"
 
 #include <assert.h>
 #include <math.h>

@@ -1,8 +1,7 @@
 #include "models/distribution/clopper_pearson.h"
 
 #include "models/distribution/beta.h"
-#include "numeric/powers.h"
-#include "numeric/require.h"
+#include "numeric/functions.h"
 #include "numeric/root.h"
 
 enum { SIZING_BITS = 32, MOST_DEPTH_BITS = 64 };

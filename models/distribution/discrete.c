@@ -3,10 +3,7 @@
 #include "models/distribution/beta.h"
 #include "models/distribution/gamma.h"
 #include "models/distribution/tail.h"
-#include "numeric/counting.h"
-#include "numeric/powers.h"
-#include "numeric/require.h"
-#include "numeric/steps.h"
+#include "numeric/functions.h"
 
 #include <math.h>
 

@@ -7,7 +7,7 @@
  * only make them wide or infinite. */
 #include "models/distribution/gamma.h"
 
-#include "numeric/require.h"
+#include "numeric/functions.h"
 
 #include <assert.h>
 #include <float.h>

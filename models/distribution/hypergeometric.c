@@ -8,8 +8,7 @@
 
 #include "exact/splitting.h"
 #include "models/distribution/tail.h"
-#include "numeric/require.h"
-#include "numeric/steps.h"
+#include "numeric/functions.h"
 
 #include <arb_poly.h>
 #include <assert.h>

@@ -2,8 +2,7 @@
 
 #include "models/distribution/discrete.h"
 #include "models/distribution/hypergeometric.h"
-#include "numeric/require.h"
-#include "numeric/steps.h"
+#include "numeric/functions.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #include "models/distribution/tail.h"
 
-#include "numeric/steps.h"
+#include "numeric/functions.h"
 
 #include <assert.h>
 #include <math.h>

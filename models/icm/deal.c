@@ -1,9 +1,7 @@
 #include "models/icm/deal.h"
 
-#include "numeric/powers.h"
-#include "numeric/require.h"
+#include "numeric/functions.h"
 #include "numeric/rounding.h"
-#include "numeric/steps.h"
 
 typedef bool (*sharing)(xo_number *shares, const xo_tournament *tournament, xo_context *ctx);
 

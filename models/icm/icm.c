@@ -1,10 +1,10 @@
 #include "models/icm/icm.h"
 
-#include "exact/index.h"
+#include "exact/containers.h"
 #include "models/icm/integral_fixed.h"
 #include "models/icm/integral_float.h"
 #include "models/icm/subsets.h"
-#include "numeric/require.h"
+#include "numeric/functions.h"
 #include "numeric/trace.h"
 
 #include <assert.h>

@@ -3,8 +3,8 @@
  * whole numbers of units, which makes them the same in any order and on any number of threads. */
 #include "models/icm/integral_fixed.h"
 
-#include "exact/memory.h"
-#include "exact/parallel.h"
+#include "exact/containers.h"
+#include "exact/guard.h"
 #include "models/icm/poisson_binomial.h"
 
 #include <math.h>

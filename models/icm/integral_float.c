@@ -2,8 +2,8 @@
  * numeric/ prove for their own arithmetic. docs/methods/icm-bounds.md has the whole proof. */
 #include "models/icm/integral_float.h"
 
-#include "exact/memory.h"
-#include "exact/parallel.h"
+#include "exact/containers.h"
+#include "exact/guard.h"
 
 #include <math.h>
 

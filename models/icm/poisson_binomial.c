@@ -1,6 +1,6 @@
 #include "models/icm/poisson_binomial.h"
 
-#include "exact/memory.h"
+#include "exact/containers.h"
 
 #include <assert.h>
 

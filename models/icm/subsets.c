@@ -1,6 +1,6 @@
 #include "models/icm/subsets.h"
 
-#include "exact/memory.h"
+#include "exact/containers.h"
 
 #include <assert.h>
 #include <flint/fmpz_mpoly.h>

@@ -2,7 +2,7 @@
 
 #include "models/series/partial.h"
 #include "models/series/term.h"
-#include "numeric/powers.h"
+#include "numeric/functions.h"
 
 #include <flint/fmpz_poly.h>
 #include <flint/fmpz_poly_factor.h>

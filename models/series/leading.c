@@ -2,9 +2,7 @@
 
 #include "models/series/rational.h"
 #include "models/series/term.h"
-#include "numeric/counting.h"
-#include "numeric/powers.h"
-#include "numeric/steps.h"
+#include "numeric/functions.h"
 
 /* The orders through which terms are followed while they cancel. */
 enum { MOST_ORDERS = 24 };

@@ -1,6 +1,6 @@
 #include "models/series/maclaurin.h"
 
-#include "exact/memory.h"
+#include "exact/containers.h"
 
 /* The weights B(2k) / (2k)! of the Euler-Maclaurin formula, from k = 1, made as they are needed. */
 typedef XO_ARRAY(arb_struct) weights;

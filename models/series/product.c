@@ -3,7 +3,7 @@
 #include "models/series/near_one.h"
 #include "models/series/rational.h"
 #include "models/series/term.h"
-#include "numeric/powers.h"
+#include "numeric/functions.h"
 
 enum {
     MOST_DIRECT_FACTORS = 200,

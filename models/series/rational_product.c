@@ -1,6 +1,6 @@
 /* Products of rational functions: exact when short or telescoping, and else by gamma functions. */
 #include "models/series/rational.h"
-#include "numeric/powers.h"
+#include "numeric/functions.h"
 
 static const xo_method telescoping = {
     "factors that telescope", "only the ends of the product are left", "docs/methods/zeta-sums.md"};

@@ -1,6 +1,6 @@
 #include "models/series/similar.h"
 
-#include "numeric/powers.h"
+#include "numeric/functions.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,7 +1,6 @@
 #include "models/series/term.h"
 
-#include "numeric/counting.h"
-#include "numeric/powers.h"
+#include "numeric/functions.h"
 
 /* Balls that look the same may hold different values, so only exact numbers are ever the same. */
 static bool same(const xo_number *a, const xo_number *b) {

@@ -5,7 +5,7 @@
 #ifndef XO_NUMERIC_CLOCKS_KERNEL_H
 #define XO_NUMERIC_CLOCKS_KERNEL_H
 
-#include "exact/memory.h"
+#include "exact/containers.h"
 #include "numeric/clocks/chances.h"
 
 #include <math.h>

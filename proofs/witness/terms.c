@@ -4,7 +4,7 @@
 #include "models/series/partial.h"
 #include "models/series/rational.h"
 #include "models/series/similar.h"
-#include "numeric/powers.h"
+#include "numeric/functions.h"
 
 enum { MOST_CUT_OFF = 1 << 22, MOST_FACTORS = 200, MOST_TELESCOPED = 400 };
 

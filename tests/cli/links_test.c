@@ -1,5 +1,5 @@
 /* Every link in the manual leads to a file and a heading, and every page that is named exists. */
-#include "exact/text.h"
+#include "exact/containers.h"
 #include "tests/support/test.h"
 
 #include <ctype.h>

@@ -1,4 +1,4 @@
-#include "exact/index.h"
+#include "exact/containers.h"
 #include "tests/support/test.h"
 
 static bool is_item(const void *key, uint32_t item) {

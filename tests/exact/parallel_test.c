@@ -1,4 +1,4 @@
-#include "exact/parallel.h"
+#include "exact/guard.h"
 #include "tests/support/test.h"
 
 enum { JOBS = 200, THREADS = 3, FIRST_BAD_JOB = 57, LONG_WORK = 1000000 };

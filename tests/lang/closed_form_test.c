@@ -8,7 +8,7 @@
 #include "lang/series/translate.h"
 #include "lang/sheet/compile.h"
 #include "lang/sheet/parse.h"
-#include "numeric/steps.h"
+#include "numeric/functions.h"
 
 enum { TURNS = 24 };
 

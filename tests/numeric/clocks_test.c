@@ -1,4 +1,4 @@
-#include "exact/memory.h"
+#include "exact/containers.h"
 #include "numeric/clocks/clocks.h"
 #include "tests/support/test.h"
 

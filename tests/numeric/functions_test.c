@@ -1,5 +1,4 @@
-#include "numeric/counting.h"
-#include "numeric/powers.h"
+#include "numeric/functions.h"
 #include "tests/support/test.h"
 
 enum { REFERENCE_BITS = 1500, LEAST_ACCURACY = 70 };

@@ -1,6 +1,4 @@
-#include "numeric/counting.h"
-#include "numeric/powers.h"
-#include "numeric/steps.h"
+#include "numeric/functions.h"
 #include "tests/support/test.h"
 
 enum { REGISTERS = 4, MOST_TRUE_BITS = 3000 };

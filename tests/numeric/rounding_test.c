@@ -1,6 +1,5 @@
-#include "numeric/powers.h"
+#include "numeric/functions.h"
 #include "numeric/rounding.h"
-#include "numeric/steps.h"
 #include "tests/support/test.h"
 
 static void assert_written(const xo_decimal *x, xo_unit unit, const char *expected) {

@@ -1,6 +1,4 @@
-#include "numeric/counting.h"
-#include "numeric/powers.h"
-#include "numeric/steps.h"
+#include "numeric/functions.h"
 #include "report/report.h"
 #include "tests/support/test.h"
 

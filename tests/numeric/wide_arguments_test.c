@@ -1,7 +1,4 @@
-#include "numeric/counting.h"
-#include "numeric/powers.h"
-#include "numeric/sorting.h"
-#include "numeric/steps.h"
+#include "numeric/functions.h"
 #include "tests/support/widening.h"
 
 typedef enum { POWER, ROOT, EXP, LOG, LOG_BASE, BINOMIAL, ROUND, SECOND_LEAST, FUNCTIONS } function;

@@ -1,5 +1,4 @@
-#include "exact/memory.h"
-#include "exact/text.h"
+#include "exact/containers.h"
 #include "tests/support/certificate.h"
 #include "tests/support/test.h"
 

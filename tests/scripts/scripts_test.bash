@@ -149,7 +149,7 @@ test_includes_run_one_way() {
     layers 0 include/exactodds/a.h '<stddef.h>'
     layers 1 include/exactodds/a.h '<gmp.h>'
     layers 0 proofs/verify/a.c '<mpfr.h>'
-    layers 1 proofs/verify/a.c '"exact/text.h"'
+    layers 1 proofs/verify/a.c '"exact/containers.h"'
     layers 1 proofs/verify/a.c '<arb.h>'
     echo '#include "models/icm/a.h"' >models/icm/b.c
     layers 0 models/icm/a.c '"models/icm/c.h"'

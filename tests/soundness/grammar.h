@@ -10,7 +10,7 @@
 #ifndef TESTS_SOUNDNESS_GRAMMAR_H
 #define TESTS_SOUNDNESS_GRAMMAR_H
 
-#include "exact/text.h"
+#include "exact/containers.h"
 
 typedef struct {
     char *name;

@@ -1,5 +1,5 @@
 /* The grammar of PRISM expressions. */
-#include "exact/stack.h"
+#include "exact/guard.h"
 #include "lang/prism/read/reader.h"
 #include "lang/text/scan.h"
 #include "lang/text/suggest.h"

@@ -6,7 +6,7 @@
 #ifndef XO_LANG_PRISM_READ_READER_H
 #define XO_LANG_PRISM_READ_READER_H
 
-#include "exact/index.h"
+#include "exact/containers.h"
 #include "lang/prism/model.h"
 
 typedef enum {

@@ -4,7 +4,7 @@
  * needed, which in N > 0 ? 1/N : 0 it is not. */
 #include "lang/prism/arithmetic.h"
 #include "lang/prism/read/reader.h"
-#include "numeric/steps.h"
+#include "numeric/functions.h"
 
 #include <string.h>
 

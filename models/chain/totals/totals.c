@@ -1,7 +1,7 @@
 #include "models/chain/totals.h"
 
 #include "models/chain/totals/law.h"
-#include "numeric/require.h"
+#include "numeric/functions.h"
 #include "numeric/rounding.h"
 
 enum { KEPT_LAWS = 4 };

@@ -1,5 +1,5 @@
 #include "lang/figure/verdict.h"
-#include "numeric/powers.h"
+#include "numeric/functions.h"
 #include "tests/support/test.h"
 
 static xo_figure *try_figure(const char *printed) {

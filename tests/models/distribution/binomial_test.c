@@ -1,5 +1,5 @@
 #include "models/distribution/discrete.h"
-#include "numeric/powers.h"
+#include "numeric/functions.h"
 #include "tests/support/test.h"
 
 enum { K, N, P, RESULT, OTHER, SLOTS, FINE = 1000 };

@@ -1,4 +1,4 @@
-#include "exact/memory.h"
+#include "exact/containers.h"
 #include "models/icm/icm.h"
 #include "models/icm/integral_fixed.h"
 #include "tests/support/sheet.h"

@@ -1,5 +1,5 @@
 /* Each bound of docs/methods/icm-precision.md, where no other error hides it. */
-#include "exact/memory.h"
+#include "exact/containers.h"
 #include "models/icm/integral_fixed.h"
 #include "models/icm/poisson_binomial.h"
 #include "models/icm/trapezoid.h"

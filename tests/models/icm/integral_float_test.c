@@ -1,4 +1,4 @@
-#include "exact/memory.h"
+#include "exact/containers.h"
 #include "models/icm/integral_float.h"
 #include "models/icm/subsets.h"
 #include "tests/support/test.h"
