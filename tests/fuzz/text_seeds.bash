@@ -91,5 +91,5 @@ END
 }
 
 prism_words() {
-    words_in lang/prism/read/*.c | sed 's/\\x20/"\n"/g' | grep -v '^""$'
+    words_in lang/prism/{tokens,symbols,expressions,properties,read}.c | sed 's/\\x20/"\n"/g' | grep -v '^""$'
 }

@@ -1,5 +1,5 @@
 /* The names of a PRISM model: declaring them, finding them, and reading what they stand for. */
-#include "lang/prism/read/reader.h"
+#include "lang/prism/reader.h"
 #include "lang/text/suggest.h"
 
 static const char *const NOUNS[] = {

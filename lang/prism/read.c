@@ -1,5 +1,11 @@
-/* PRISM modules, with their variables and commands, and reward structures. */
-#include "lang/prism/read/reader.h"
+/* Reads a PRISM model: its modules and rewards, and all its parts in the order that they need. */
+#include "lang/prism/reader.h"
+
+#include "lang/text/suggest.h"
+
+#include <string.h>
+
+/* Modules and rewards */
 
 static bool read_swaps(xo_pm_renaming *renaming, xo_pm_reader *r) {
     do {
@@ -18,7 +24,7 @@ static bool read_swaps(xo_pm_renaming *renaming, xo_pm_reader *r) {
     return true;
 }
 
-bool xo_pm_note_module(xo_pm_reader *r) {
+static bool note_module(xo_pm_reader *r) {
     const xo_pm_token *name = NULL;
     xo_pm_symbol *module = NULL;
     if (!xo_pm_take(&name, r, XO_PM_TOKEN_WORD, "the module's name") ||
@@ -129,7 +135,7 @@ static bool read_start(xo_pm_variable *variable, xo_pm_reader *r, bool has_init_
                       (long)variable->high);
 }
 
-bool xo_pm_read_variable(xo_pm_reader *r, const xo_pm_symbol *module, bool has_init_block) {
+static bool read_variable(xo_pm_reader *r, const xo_pm_symbol *module, bool has_init_block) {
     const xo_pm_token *written = NULL;
     if (!xo_pm_take(&written, r, XO_PM_TOKEN_WORD, "a variable's name")) {
         return false;
@@ -280,7 +286,7 @@ static bool read_variables(xo_pm_reader *r, const xo_pm_symbol *module, bool has
         if (xo_pm_is(r->cursor.at, "invariant") && !xo_pm_is(r->cursor.at + 1, ":")) {
             return xo_pm_refuse(r, r->cursor.at, "a timed automaton", "use a dtmc or an mdp");
         }
-        if (!xo_pm_read_variable(r, module, has_init_block)) {
+        if (!read_variable(r, module, has_init_block)) {
             return false;
         }
     }
@@ -288,7 +294,7 @@ static bool read_variables(xo_pm_reader *r, const xo_pm_symbol *module, bool has
 }
 
 /* A command may look at any variable, so all of them are declared first. */
-bool xo_pm_read_modules(xo_pm_reader *r, bool has_init_block) {
+static bool read_modules(xo_pm_reader *r, bool has_init_block) {
     xo_pm_cursor *commands = XO_ARENA_NEW(&r->model->arena, xo_pm_cursor, r->model->modules.count);
     for (size_t i = 0; i < r->model->modules.count; i++) {
         xo_pm_symbol *module = xo_pm_find(r, XO_PM_MODULE_NAMES, r->model->modules.items[i]);
@@ -308,7 +314,7 @@ bool xo_pm_read_modules(xo_pm_reader *r, bool has_init_block) {
     return true;
 }
 
-bool xo_pm_read_rewards(xo_pm_reader *r) {
+static bool read_rewards(xo_pm_reader *r) {
     xo_pm_rewards *rewards = XO_PUSH(r->model->rewards);
     if (r->cursor.at->kind == XO_PM_TOKEN_QUOTED) {
         xo_pm_symbol *symbol = NULL;
@@ -329,4 +335,229 @@ bool xo_pm_read_rewards(xo_pm_reader *r) {
         }
     }
     return true;
+}
+
+/* The whole input */
+
+enum { FOLDED_BITS = 1 << 20 }; /* of the longest constant that is kept exact */
+
+typedef XO_ARRAY(const xo_pm_token *) token_list;
+
+/* Where the parts start that have no symbol. */
+typedef struct {
+    token_list globals;
+    token_list rewards;
+    const xo_pm_token *initial;
+    bool has_type;
+} outline;
+
+static bool fail_declaration(xo_pm_reader *r) {
+    static const char *const words[] = {"dtmc",   "mdp",    "const",   "formula", "label",
+                                        "global", "module", "rewards", "init"};
+    const xo_pm_token *at = r->cursor.at;
+    if (xo_pm_is_among(at, "ctmc stochastic ctmdp pta pomdp popta lts smg csg tsg tptg idtmc imdp "
+                           "ipomdp ma")) {
+        return xo_pm_refuse(r, at, "this model type", "use a dtmc or an mdp");
+    }
+    if (xo_pm_is(at, "system")) {
+        return xo_pm_refuse(r, at, "system ... endsystem",
+                            "without it, modules synchronise on the actions that they share");
+    }
+    if (xo_pm_is_among(at, "observables observable player")) {
+        return xo_pm_refuse(r, at, "this part of a pomdp or game", "use a dtmc or an mdp");
+    }
+    xo_suggestion suggestion = {.typed = at->text};
+    for (size_t i = 0; i < XO_COUNT(words); i++) {
+        xo_suggestion_offer(&suggestion, words[i]);
+    }
+    return xo_pm_expected(r, "dtmc, mdp, const, formula, label, global, module, rewards or init") ||
+           (suggestion.best != NULL && xo_cure(r->ctx, "did you mean %s?", suggestion.best));
+}
+
+static bool note_declaration(outline *parts, xo_pm_reader *r) {
+    const xo_pm_token *first = r->cursor.at;
+    if (xo_pm_is_among(first, "dtmc probabilistic mdp nondeterministic")) {
+        if (parts->has_type) {
+            return xo_fail_at(r->ctx, first->span, "the model's type is given twice");
+        }
+        parts->has_type = true;
+        r->model->has_choices = xo_pm_is_among(r->cursor.at++, "mdp nondeterministic");
+        return true;
+    }
+    if (xo_pm_accept(r, "global")) {
+        *XO_PUSH(parts->globals) = r->cursor.at;
+        return xo_pm_skip_past(r, ";");
+    }
+    if (xo_pm_accept(r, "rewards")) {
+        *XO_PUSH(parts->rewards) = r->cursor.at;
+        return xo_pm_skip_past(r, "endrewards");
+    }
+    if (xo_pm_accept(r, "init")) {
+        if (parts->initial != NULL) {
+            return xo_fail_at(r->ctx, first->span, "the model has init ... endinit twice");
+        }
+        parts->initial = r->cursor.at;
+        return xo_pm_skip_past(r, "endinit");
+    }
+    if (xo_pm_accept(r, "module")) {
+        return note_module(r);
+    }
+    return xo_pm_is_among(first, "const prob rate formula label") ? xo_pm_note_definition(r)
+                                                                  : fail_declaration(r);
+}
+
+static bool note_model(outline *parts, xo_pm_reader *r) {
+    while (r->cursor.at->kind != XO_PM_TOKEN_END) {
+        if (!note_declaration(parts, r)) {
+            return false;
+        }
+    }
+    return r->model->modules.count > 0 ||
+           xo_fail_at(r->ctx, r->cursor.at->span, "the model has no module") ||
+           xo_cure(r->ctx, "put its variables and commands in module NAME ... endmodule");
+}
+
+static bool check_some_are_read(const xo_pm_reader *r) {
+    const xo_pm_model *model = r->model;
+    bool some = model->properties.count == 0;
+    for (size_t i = 0; i < model->properties.count; i++) {
+        some = some || model->properties.items[i].root != NULL;
+    }
+    if (!some) {
+        r->ctx->failure = *model->properties.items[0].refusal;
+    }
+    return some;
+}
+
+/* Reads the definitions that nothing has used, for the errors in them. One among the properties
+ * is refused as a property is, since no answer rests on it. */
+static bool check_definitions(xo_pm_reader *r) {
+    for (size_t i = 0; i < r->symbols.count; i++) {
+        xo_pm_symbol *symbol = r->symbols.items[i];
+        const xo_pm_term *term = NULL;
+        if (symbol->body == NULL || symbol->is_used ||
+            (symbol->names != XO_PM_VALUE_NAMES && symbol->names != XO_PM_LABEL_NAMES) ||
+            xo_pm_meaning(&term, r, symbol, symbol->name->span)) {
+            continue;
+        }
+        if (!symbol->in_properties) {
+            return false;
+        }
+        xo_pm_property *property = XO_PUSH(r->model->properties);
+        property->text = symbol->name->text;
+        if (!xo_pm_refuse_property(property, r)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool read_model(xo_pm_reader *r, const outline *parts) {
+    r->cursor.in_properties = false;
+    for (size_t i = 0; i < parts->globals.count; i++) {
+        r->cursor.at = parts->globals.items[i];
+        if (!read_variable(r, NULL, parts->initial != NULL)) {
+            return false;
+        }
+    }
+    if (!read_modules(r, parts->initial != NULL)) {
+        return false;
+    }
+    for (size_t i = 0; i < parts->rewards.count; i++) {
+        r->cursor.at = parts->rewards.items[i];
+        if (!read_rewards(r)) {
+            return false;
+        }
+    }
+    r->cursor.at = parts->initial;
+    return parts->initial == NULL ||
+           (xo_pm_typed(&r->model->initial, r, XO_PM_BOOL) && xo_pm_expect(r, "endinit"));
+}
+
+static bool lex_all(xo_pm_reader *r, const xo_source *sources, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (!xo_pm_lex(r, &sources[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Reads the `count` sources that follow the end at which the cursor stands. */
+static bool read_next_sources(xo_pm_reader *r, size_t count, bool (*read_one)(xo_pm_reader *)) {
+    r->cursor.in_properties = true;
+    for (size_t i = 0; i < count; i++) {
+        r->cursor.at++;
+        if (!read_one(r)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool read_input(xo_pm_reader *r, outline *parts, const xo_pm_input *input) {
+    if (!xo_pm_lex(r, input->model) ||
+        !xo_pm_check_tokens(r, r->tokens.items, r->tokens.items + r->tokens.count) ||
+        !lex_all(r, input->properties, input->property_count) ||
+        !lex_all(r, input->constants, input->constant_count)) {
+        return false;
+    }
+    r->cursor.at = r->tokens.items;
+    if (!note_model(parts, r)) {
+        return false;
+    }
+    const xo_pm_cursor model_end = r->cursor;
+    if (!read_next_sources(r, input->property_count, xo_pm_note_properties) ||
+        !read_next_sources(r, input->constant_count, xo_pm_note_given_constants) ||
+        !read_model(r, parts)) {
+        return false;
+    }
+    r->cursor = model_end;
+    return read_next_sources(r, input->property_count, xo_pm_read_properties) &&
+           check_definitions(r) && check_some_are_read(r);
+}
+
+bool xo_pm_read(xo_pm_model *model, const xo_pm_input *input, xo_context *ctx) {
+    xo_context folding;
+    xo_context_init(&folding);
+    folding.effort.exact_bits = FOLDED_BITS;
+    xo_pm_reader reader = {.model = model, .ctx = ctx, .folding = &folding};
+    outline parts = {0};
+    model->has_choices = true;
+    const bool ok = read_input(&reader, &parts, input);
+    for (size_t i = 0; i < reader.symbols.count; i++) {
+        xo_free(reader.symbols.items[i]->renaming.swaps.items);
+        xo_index_clear(&reader.symbols.items[i]->renaming.index);
+    }
+    xo_free(parts.globals.items);
+    xo_free(parts.rewards.items);
+    xo_free(reader.symbols.items);
+    xo_free(reader.tokens.items);
+    xo_index_clear(&reader.index);
+    return ok;
+}
+
+void xo_pm_model_clear(xo_pm_model *model) {
+    for (size_t i = 0; i < model->commands.count; i++) {
+        const xo_pm_command *command = &model->commands.items[i];
+        for (size_t j = 0; j < command->updates.count; j++) {
+            xo_free(command->updates.items[j].assignments.items);
+        }
+        xo_free(command->updates.items);
+    }
+    for (size_t i = 0; i < model->rewards.count; i++) {
+        xo_free(model->rewards.items[i].items.items);
+    }
+    for (size_t i = 0; i < model->numbers.count; i++) {
+        xo_number_clear(model->numbers.items[i]);
+    }
+    xo_free(model->modules.items);
+    xo_free(model->actions.items);
+    xo_free(model->variables.items);
+    xo_free(model->commands.items);
+    xo_free(model->rewards.items);
+    xo_free(model->properties.items);
+    xo_free(model->numbers.items);
+    xo_arena_clear(&model->arena);
+    *model = (xo_pm_model){0};
 }

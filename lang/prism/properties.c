@@ -1,5 +1,6 @@
-/* The operators of PRISM properties: P, R, T, S and filters. */
-#include "lang/prism/read/reader.h"
+/* Reads PRISM properties: the operators P, R, T and S, filters, and files of properties. */
+#include "lang/prism/reader.h"
+
 #include "lang/text/suggest.h"
 
 static const struct {
@@ -376,4 +377,129 @@ bool xo_pm_operator(const xo_pm_term **out, xo_pm_reader *r) {
                             "use just one of F, G, X, U, W and R inside P [ ]");
     }
     return xo_pm_is(at, "filter") ? read_filter(out, r) : read_query(out, r);
+}
+
+/* Files of properties */
+
+static bool at_property_name(const xo_pm_token *at) {
+    return at->kind == XO_PM_TOKEN_QUOTED && xo_pm_is(at + 1, ":");
+}
+
+bool xo_pm_note_properties(xo_pm_reader *r) {
+    size_t open_conditionals = 0; /* whose colon may follow a label */
+    while (r->cursor.at->kind != XO_PM_TOKEN_END) {
+        const xo_pm_token *at = r->cursor.at;
+        if (xo_pm_is_among(at, "const formula label")) {
+            if (!xo_pm_note_definition(r)) {
+                return false;
+            }
+            continue;
+        }
+        if (open_conditionals == 0 && at_property_name(at) &&
+            xo_pm_find(r, XO_PM_PROPERTY_NAMES, at->text) == NULL) {
+            xo_pm_symbol *symbol = NULL;
+            if (!xo_pm_declare(&symbol, r, XO_PM_PROPERTY_NAMES, at)) {
+                return false;
+            }
+            symbol->body = at + 2;
+        } else if (xo_pm_is(at, "?") && !xo_pm_is(at - 1, "=")) {
+            open_conditionals++;
+        } else if (xo_pm_is(at, ":") && open_conditionals > 0) {
+            open_conditionals--;
+        } else if (xo_pm_is(at, ";")) {
+            open_conditionals = 0;
+        }
+        r->cursor.at++;
+    }
+    return true;
+}
+
+static const char *on_one_line(xo_pm_reader *r, const xo_pm_token *first) {
+    xo_text text = {0};
+    for (const xo_pm_token *token = first; token < r->cursor.at; token++) {
+        xo_text_format(&text, "%s%s", token > first && xo_pm_gap_before(token) > 0 ? " " : "",
+                       token->text);
+    }
+    const char *line = xo_pm_keep(r, xo_text_string(&text), text.length);
+    xo_text_clear(&text);
+    return line;
+}
+
+/* Whether a line goes on with the property before it, in which `depth` brackets are open. A line
+ * that looks like a new property is one, so that a bracket left open does not swallow the rest. */
+static bool continues_property(const xo_pm_token *at, slong depth) {
+    static const char OPERATORS[] = "& | => <=> + - * / ^ < <= > >= = != ? :";
+    if (xo_pm_is(at, "[") || xo_pm_is_among(at, OPERATORS)) {
+        return true;
+    }
+    if (at_property_name(at)) {
+        return false;
+    }
+    return xo_pm_is_among(at - 1, OPERATORS) ||
+           (depth > 0 && (xo_pm_is_among(at - 1, "( [ { , ! F G X U W R") ||
+                          !xo_pm_is_among(at, "P Pmin Pmax R Rmin Rmax T Tmin Tmax S filter")));
+}
+
+static void skip_property(xo_pm_reader *r) {
+    const xo_pm_token *at = r->cursor.at;
+    slong depth = 0;
+    do {
+        depth += xo_pm_is_among(at, "( [ {") - xo_pm_is_among(at, ") ] }");
+        at++;
+    } while (at->kind != XO_PM_TOKEN_END && !xo_pm_is_among(at, "; const formula label") &&
+             (!xo_pm_starts_line(at) || continues_property(at, depth)));
+    r->cursor.at = at;
+}
+
+bool xo_pm_refuse_property(xo_pm_property *property, xo_pm_reader *r) {
+    xo_failure *refusal = XO_ARENA_NEW(&r->model->arena, xo_failure, 1);
+    *refusal = r->ctx->failure;
+    property->refusal = refusal;
+    return refusal->status != XO_STOPPED;
+}
+
+/* The first pass declared only the first property of each name. */
+static bool check_property_name(xo_pm_reader *r, const xo_pm_token *name) {
+    xo_pm_symbol *first = xo_pm_find(r, XO_PM_PROPERTY_NAMES, name->text);
+    return first == NULL || first->name == name ||
+           xo_pm_declare(&first, r, XO_PM_PROPERTY_NAMES, name);
+}
+
+static bool read_property(xo_pm_reader *r) {
+    const xo_pm_token *first = r->cursor.at;
+    if (r->model->properties.count == XO_MOST_PRISM_PROPERTIES) {
+        return xo_fail(r->ctx, XO_LIMIT, "this is past the limit of %d properties",
+                       XO_MOST_PRISM_PROPERTIES) ||
+               xo_at(r->ctx, first->span);
+    }
+    const bool is_named = at_property_name(first);
+    const xo_pm_term *term = NULL;
+    xo_pm_property *property = XO_PUSH(r->model->properties);
+    r->cursor.at += is_named ? 2 : 0;
+    if ((!is_named || check_property_name(r, first)) && xo_pm_expression(&term, r) &&
+        xo_pm_check_property_end(r)) {
+        property->root = &term->expr;
+    } else {
+        r->cursor.at = first;
+        skip_property(r);
+        if (r->ctx->failure.status == XO_INVALID) {
+            xo_pm_check_tokens(r, first, r->cursor.at); /* a stray token is the likelier cause */
+        }
+        if (!xo_pm_refuse_property(property, r)) {
+            return false;
+        }
+    }
+    property->text = is_named ? xo_pm_unquoted(r, first) : on_one_line(r, first);
+    return true;
+}
+
+bool xo_pm_read_properties(xo_pm_reader *r) {
+    while (r->cursor.at->kind != XO_PM_TOKEN_END) {
+        const bool is_definition = xo_pm_is_among(r->cursor.at, "const formula label");
+        r->cursor.at += is_definition;
+        if (!(is_definition ? xo_pm_skip_past(r, ";") : xo_pm_accept(r, ";") || read_property(r))) {
+            return false;
+        }
+    }
+    return true;
 }

@@ -1,5 +1,5 @@
 /* Cutting PRISM text into tokens, and stepping through them. */
-#include "lang/prism/read/reader.h"
+#include "lang/prism/reader.h"
 
 #include <string.h>
 

@@ -3,8 +3,8 @@
  * There is no syntax tree. A first pass notes the token at which each definition starts, and the
  * second reads a definition when it is first used, so that their order is free. A renamed module
  * is its original's tokens read again, and so are the formulas that it uses. */
-#ifndef XO_LANG_PRISM_READ_READER_H
-#define XO_LANG_PRISM_READ_READER_H
+#ifndef XO_LANG_PRISM_READER_H
+#define XO_LANG_PRISM_READER_H
 
 #include "exact/containers.h"
 #include "lang/prism/model.h"
@@ -135,7 +135,7 @@ bool xo_pm_meaning(const xo_pm_term **out, xo_pm_reader *r, xo_pm_symbol *symbol
 bool xo_pm_note_definition(xo_pm_reader *r);
 bool xo_pm_note_given_constants(xo_pm_reader *r);
 
-/* terms.c */
+/* expressions.c */
 xo_number *xo_pm_new_number(xo_pm_reader *r);
 /* The value is exact, and fits the type. */
 const xo_pm_term *xo_pm_literal(xo_pm_reader *r, xo_pm_type type, const xo_number *value,
@@ -145,21 +145,17 @@ bool xo_pm_build(const xo_pm_term **out, xo_pm_reader *r, xo_pm_expr shape);
 /* An int passes for a real. */
 bool xo_pm_check_type(xo_pm_reader *r, const xo_pm_expr *expr, xo_pm_type type);
 bool xo_pm_check_constant(xo_pm_reader *r, const xo_pm_term *term);
-
-/* expressions.c */
 bool xo_pm_expression(const xo_pm_term **out, xo_pm_reader *r);
 bool xo_pm_typed(const xo_pm_expr **out, xo_pm_reader *r, xo_pm_type type);
 bool xo_pm_constant(const xo_pm_expr **out, xo_pm_reader *r, xo_pm_type type);
 bool xo_pm_accept_relation(xo_relation *out, xo_pm_reader *r);
 
-/* queries.c */
+/* properties.c */
 bool xo_pm_at_operator(const xo_pm_reader *r);
 bool xo_pm_operator(const xo_pm_term **out, xo_pm_reader *r);
-
-/* modules.c */
-bool xo_pm_note_module(xo_pm_reader *r);
-bool xo_pm_read_variable(xo_pm_reader *r, const xo_pm_symbol *module, bool has_init_block);
-bool xo_pm_read_modules(xo_pm_reader *r, bool has_init_block);
-bool xo_pm_read_rewards(xo_pm_reader *r);
+bool xo_pm_note_properties(xo_pm_reader *r);
+bool xo_pm_read_properties(xo_pm_reader *r);
+/* Makes the context's failure the property's own. False when it ends the whole run. */
+bool xo_pm_refuse_property(xo_pm_property *property, xo_pm_reader *r);
 
 #endif

@@ -1,6 +1,6 @@
 /* The states of a PRISM model, packed into words and numbered as they are found. */
-#ifndef XO_LANG_PRISM_STORE_H
-#define XO_LANG_PRISM_STORE_H
+#ifndef XO_LANG_PRISM_STATES_H
+#define XO_LANG_PRISM_STATES_H
 
 #include "lang/prism/machine.h"
 
