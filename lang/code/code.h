@@ -42,6 +42,9 @@ typedef enum {
     XO_NODE_EARN,   /* amount; name, index: the reward */
     XO_NODE_ARROW,  /* chance or NULL for else, target, earnings */
     XO_NODE_CHOICE, /* block, arguments; name, index: its place among the sheet's choices */
+    /* Only in a PRISM property, whose checker evaluates them for many states at once: */
+    XO_NODE_QUERY,  /* conditions; index: the query of the model */
+    XO_NODE_FILTER, /* property and perhaps a condition; index: its xo_pm_filter */
     XO_NODE_KINDS
 } xo_node_kind;
 
