@@ -319,7 +319,8 @@ static bool search_levels(xo_climb *climb, const xo_ladder *ladder, xo_context *
 bool xo_climb_choose(xo_climb *climb, const xo_ladder *ladder, slong from, slong to,
                      xo_context *ctx) {
     xo_climb_clear(climb);
-    *climb = (xo_climb){.lowest = from, .from = from, .to = to};
+    *climb = (xo_climb){
+        .base = from == to ? from : ladder->lowest, .lowest = from, .from = from, .to = to};
     if (from > to) {
         return xo_fail(ctx, XO_INVALID, "the start, level %ld, is above the goal, level %ld", from,
                        to) ||
@@ -455,4 +456,83 @@ void xo_climb_chain(xo_chain *chain, const xo_climb *climb, const xo_context *ct
     }
     xo_chain_add_state(chain);
     xo_number_clear(&miss);
+}
+
+/* ---- The ladder as a game, which is the witness that a climb is the best ---- */
+
+static uint32_t state_of(const xo_climb *climb, slong level) {
+    return (uint32_t)(level - climb->base);
+}
+
+uint32_t xo_climb_reward(xo_climb_total total) {
+    if (total.kind == XO_TOTAL_USES) {
+        return XO_CLIMB_COST + 1 + (uint32_t)total.method;
+    }
+    return total.kind == XO_TOTAL_COST ? XO_CLIMB_COST : XO_STEPS;
+}
+
+static void name_game_level(xo_text *text, const void *data, uint32_t state) {
+    xo_text_format(text, "level %ld", ((const xo_climb *)data)->base + state);
+}
+
+static void add_outcome(xo_chain *game, uint32_t target, const xo_number *chance,
+                        const xo_number *cost, size_t method) {
+    if (!xo_number_is_zero(chance)) {
+        xo_chain_add_arrow(game, target, xo_chain_share(game, chance));
+        xo_chain_set_amount(game, XO_CLIMB_COST, xo_chain_share(game, cost));
+        xo_chain_set_amount(game, xo_climb_reward((xo_climb_total){XO_TOTAL_USES, method}),
+                            XO_ONE_ID);
+    }
+}
+
+/* The state after the goal is a trap, for a method that does not apply and a fall off the ladder.
+ */
+void xo_ladder_game(xo_chain *game, const xo_climb *climb, const xo_ladder *ladder,
+                    const xo_context *ctx) {
+    const uint32_t trap = state_of(climb, climb->to) + 1;
+    xo_chain_init(game, name_game_level, climb);
+    xo_number miss;
+    xo_number_init(&miss);
+    for (slong level = climb->base; level < climb->to; level++) {
+        xo_chain_add_state(game);
+        for (size_t i = 0; i < ladder->methods.count; i++) {
+            const xo_refine_rule *rule = xo_refine_rule_at(&ladder->methods.items[i], level);
+            xo_chain_add_choice(game);
+            if (!rule) {
+                xo_chain_add_arrow(game, trap, XO_ONE_ID);
+                continue;
+            }
+            const slong fall = xo_refine_fall(ladder, rule, level);
+            xo_number_complement(&miss, &rule->chance, ctx);
+            add_outcome(game, state_of(climb, level + 1), &rule->chance, &rule->cost, i);
+            add_outcome(game, fall < climb->base ? trap : state_of(climb, fall), &miss, &rule->cost,
+                        i);
+        }
+    }
+    xo_chain_add_state(game);
+    xo_chain_add_state(game);
+    xo_chain_add_choice(game);
+    xo_chain_add_arrow(game, trap, XO_ONE_ID);
+    xo_number_clear(&miss);
+}
+
+/* The climb's own methods are selected, since it breaks ties in its own way. */
+bool xo_climb_policy(xo_optimum *optimum, xo_policy_question *question, xo_chain *induced,
+                     const xo_chain *game, const xo_climb *climb, xo_context *ctx) {
+    *question = (xo_policy_question){.game = game,
+                                     .start = state_of(climb, climb->from),
+                                     .sense = XO_MINIMIZE,
+                                     .reward = XO_CLIMB_COST};
+    const xo_objective objective = {.sense = question->sense, .reward = question->reward};
+    if (!xo_optimize(optimum, game, question->start, &objective, ctx)) {
+        return false;
+    }
+    bool *reached = XO_NEW(bool, optimum->count);
+    for (slong level = climb->lowest; level < climb->to; level++) {
+        reached[state_of(climb, level)] = true;
+        optimum->selection[state_of(climb, level)] = (uint32_t)xo_climb_at(climb, level)->method;
+    }
+    xo_chain_induce(induced, game, optimum->selection, reached);
+    xo_free(reached);
+    return true;
 }

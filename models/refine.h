@@ -3,7 +3,7 @@
 #ifndef XO_MODELS_REFINE_H
 #define XO_MODELS_REFINE_H
 
-#include "models/chain/chain.h"
+#include "models/chain/optimum.h"
 #include "numeric/number.h"
 
 typedef enum { XO_FALL_STAY, XO_FALL_RESET, XO_FALL_DOWN, XO_FALL_TO_LEVEL } xo_fall_kind;
@@ -61,6 +61,7 @@ typedef struct {
 
 /* A zeroed one is safe to clear. */
 typedef struct {
+    slong base;   /* the lowest level that any method could lead to */
     slong lowest; /* that failures can lead to; at most `from` */
     slong from;
     slong to;
@@ -96,5 +97,16 @@ bool xo_climb_step_means(xo_number *out, const xo_climb *climb, xo_climb_total t
  * reward XO_CLIMB_COST. The climb outlives it. */
 enum { XO_CLIMB_COST };
 void xo_climb_chain(xo_chain *chain, const xo_climb *climb, const xo_context *ctx);
+
+/* Initialises the game in which state s is level base + s and choice i is method i. The climb
+ * outlives it. xo_climb_reward gives the reward that counts a total there. */
+void xo_ladder_game(xo_chain *game, const xo_climb *climb, const xo_ladder *ladder,
+                    const xo_context *ctx);
+uint32_t xo_climb_reward(xo_climb_total total);
+
+/* The climb as the best policy of that game, the question that it answers, and the chain that it
+ * leaves, which is initialised only on success. */
+bool xo_climb_policy(xo_optimum *optimum, xo_policy_question *question, xo_chain *induced,
+                     const xo_chain *game, const xo_climb *climb, xo_context *ctx);
 
 #endif

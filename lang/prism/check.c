@@ -100,7 +100,7 @@ static bool answer_binary(xo_pm_answer *x, xo_pm_kind kind, const xo_pm_answer *
 typedef struct {
     const xo_pm_model *model;
     xo_pm_space *space;
-    xo_step chain_step; /* as for xo_witness_chain */
+    xo_step chain_step; /* see proofs/witness/chain.h */
 } model_checker;
 
 /* out[i] is the value in states->items[i]. */

@@ -289,10 +289,7 @@ static bool ask_optimizer(xo_pm_answer *out, stopped_chain *stopped, xo_chain_as
     stopped_join(stopped, starts);
     const xo_targets goal = {stopped->goal, false};
     const bool reach = ask == XO_ASK_REACH;
-    const xo_policy_question question = {stopped->chain,
-                                         stopped->step,
-                                         stopped->root,
-                                         sense,
+    const xo_policy_question question = {stopped->chain, stopped->root, sense,
                                          reach ? XO_NO_REWARD : stopped->reward,
                                          reach ? &goal : NULL};
     xo_optimum optimum = {0};
@@ -302,7 +299,8 @@ static bool ask_optimizer(xo_pm_answer *out, stopped_chain *stopped, xo_chain_as
                     : xo_optimize(&optimum, stopped->chain, stopped->root,
                                   &(xo_objective){.sense = sense, .reward = stopped->reward}, ctx);
     ctx->unrecorded--;
-    ok = ok && (!xo_tracing(ctx) || xo_witness_policy(&policy, &question, &optimum, ctx));
+    ok = ok &&
+         (!xo_tracing(ctx) || xo_witness_policy(&policy, &question, &optimum, stopped->step, ctx));
     for (size_t i = 0; ok && i < starts->count; i++) {
         const uint32_t state = starts->items[i];
         xo_number_set(&out[i].number, &optimum.values[state]);

@@ -31,7 +31,7 @@ bool xo_pm_answer_relate(xo_pm_answer *x, xo_relation relation, const xo_pm_answ
 /* The operator, with its operands worked out in every state. */
 typedef struct {
     const xo_chain *chain;
-    xo_step *chain_step; /* as for xo_witness_chain */
+    xo_step *chain_step; /* see proofs/witness/chain.h */
     bool has_choices;
     xo_sense sense;
     const xo_pm_query *query;

@@ -57,12 +57,12 @@ static bool prove(xo_policy *policy, xo_space *space, xo_context *ctx) {
     bool *marked = NULL;
     const xo_targets targets = targets_of(aim, space, &marked);
     const xo_policy_question question = {.game = &space->chain,
-                                         .game_step = &space->play.step,
                                          .start = policy->state,
                                          .sense = aim->greatest ? XO_MAXIMIZE : XO_MINIMIZE,
                                          .reward = aim->goal ? XO_NO_REWARD : aim->reward->index,
                                          .goal = aim->goal ? &targets : NULL};
-    const bool ok = xo_witness_policy(&policy->step, &question, &policy->optimum, ctx);
+    const bool ok =
+        xo_witness_policy(&policy->step, &question, &policy->optimum, &space->play.step, ctx);
     xo_free(marked);
     return ok;
 }

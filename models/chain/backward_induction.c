@@ -4,6 +4,7 @@
 
 #include "models/chain/graph.h"
 
+#include <assert.h>
 #include <flint/fmpz_vec.h>
 #include <math.h>
 
@@ -14,21 +15,23 @@ static const xo_method BACKWARD = {"backward induction over the steps",
 /* The cost of all the steps is judged only after a trial, since a fixed point may come early. */
 enum { TRIAL_SHARE = 8, TRIAL_ARROWS = 30000000, STEP_WORK = 16, PRODUCT_WORK = 20 };
 
-static xo_id_range open_choices(const xo_finite_horizon *o, uint32_t state) {
-    return o->held && o->held[state] ? (xo_id_range){0, 0} : xo_chain_choices(o->chain, state);
+static xo_id_range open_choices(const xo_finite_horizon *problem, uint32_t state) {
+    return problem->held && problem->held[state] ? (xo_id_range){0, 0}
+                                                 : xo_chain_choices(problem->chain, state);
 }
 
-static const xo_number *end_value(const xo_finite_horizon *o, uint32_t state) {
-    const bool target = o->targets && o->targets[state];
-    return o->ends ? &o->ends[state] : xo_chain_number(o->chain, target ? XO_ONE_ID : XO_ZERO_ID);
+static const xo_number *end_value(const xo_finite_horizon *problem, uint32_t state) {
+    const bool target = problem->targets && problem->targets[state];
+    return problem->ends ? &problem->ends[state]
+                         : xo_chain_number(problem->chain, target ? XO_ONE_ID : XO_ZERO_ID);
 }
 
-static xo_number_id amount_of(const xo_finite_horizon *o, uint32_t arrow) {
-    return xo_chain_amount(o->chain, o->reward, arrow);
+static xo_number_id amount_of(const xo_finite_horizon *problem, uint32_t arrow) {
+    return xo_chain_amount(problem->chain, problem->reward, arrow);
 }
 
-static double step_size(const xo_finite_horizon *o) {
-    return (double)o->chain->arrows.count + xo_chain_state_count(o->chain) + STEP_WORK;
+static double step_size(const xo_finite_horizon *problem) {
+    return (double)problem->chain->arrows.count + xo_chain_state_count(problem->chain) + STEP_WORK;
 }
 
 typedef struct {
@@ -51,11 +54,11 @@ static bool take_in(fmpz_t common, const xo_number *x, const xo_context *ctx) {
 }
 
 /* False if the numbers have no short common denominator. */
-static bool start_fractions(fractions *f, const xo_finite_horizon *o, const xo_context *ctx) {
-    const xo_chain *chain = o->chain;
+static bool start_fractions(fractions *f, const xo_finite_horizon *problem, const xo_context *ctx) {
+    const xo_chain *chain = problem->chain;
     for (uint32_t arrow = 0; arrow < chain->arrows.count; arrow++) {
         fmpz_one(&f->weights[chain->arrows.items[arrow].chance]);
-        fmpz_one(&f->amounts[amount_of(o, arrow)]);
+        fmpz_one(&f->amounts[amount_of(problem, arrow)]);
     }
     bool ok = true;
     for (xo_number_id id = 0; ok && id < chain->numbers.count; id++) {
@@ -64,7 +67,7 @@ static bool start_fractions(fractions *f, const xo_finite_horizon *o, const xo_c
              (fmpz_is_zero(&f->amounts[id]) || take_in(f->denominator, x, ctx));
     }
     for (uint32_t state = 0; ok && state < xo_chain_state_count(chain); state++) {
-        ok = take_in(f->denominator, end_value(o, state), ctx);
+        ok = take_in(f->denominator, end_value(problem, state), ctx);
     }
     for (xo_number_id id = 0; ok && id < chain->numbers.count; id++) {
         if (!fmpz_is_zero(&f->weights[id])) {
@@ -75,36 +78,36 @@ static bool start_fractions(fractions *f, const xo_finite_horizon *o, const xo_c
         }
     }
     for (uint32_t state = 0; ok && state < xo_chain_state_count(chain); state++) {
-        put_over(&f->now[state], end_value(o, state), f->denominator);
+        put_over(&f->now[state], end_value(problem, state), f->denominator);
     }
     return ok;
 }
 
-static void sum_fractions(fractions *f, const xo_finite_horizon *o, xo_id_range arrows) {
+static void sum_fractions(fractions *f, const xo_finite_horizon *problem, xo_id_range arrows) {
     for (uint32_t i = arrows.first; i < arrows.end; i++) {
-        const xo_arrow arrow = o->chain->arrows.items[i];
+        const xo_arrow arrow = problem->chain->arrows.items[i];
         if (arrow.target != XO_STOP) {
             (i == arrows.first ? fmpz_mul : fmpz_addmul)(f->sum, &f->now[arrow.target],
                                                          &f->weights[arrow.chance]);
         } else if (i == arrows.first) {
             fmpz_zero(f->sum);
         }
-        if (amount_of(o, i) != XO_ZERO_ID) {
-            fmpz_mul(f->term, &f->amounts[amount_of(o, i)], &f->weights[arrow.chance]);
+        if (amount_of(problem, i) != XO_ZERO_ID) {
+            fmpz_mul(f->term, &f->amounts[amount_of(problem, i)], &f->weights[arrow.chance]);
             fmpz_addmul(f->sum, f->term, f->growth);
         }
     }
 }
 
 /* Says whether a value moved. */
-static bool step_fractions(fractions *f, const xo_finite_horizon *o) {
+static bool step_fractions(fractions *f, const xo_finite_horizon *problem) {
     bool moved = false;
-    for (uint32_t state = 0; state < xo_chain_state_count(o->chain); state++) {
-        const xo_id_range choices = open_choices(o, state);
+    for (uint32_t state = 0; state < xo_chain_state_count(problem->chain); state++) {
+        const xo_id_range choices = open_choices(problem, state);
         fmpz *best = &f->next[state];
         for (uint32_t choice = choices.first; choice < choices.end; choice++) {
-            sum_fractions(f, o, xo_choice_arrows(o->chain, choice));
-            if (choice == choices.first || fmpz_cmp(f->sum, best) * o->sense > 0) {
+            sum_fractions(f, problem, xo_choice_arrows(problem->chain, choice));
+            if (choice == choices.first || fmpz_cmp(f->sum, best) * problem->sense > 0) {
                 fmpz_swap(best, f->sum);
             }
         }
@@ -127,34 +130,35 @@ static bool too_long(xo_context *ctx) {
     return xo_imprecise(ctx, XO_ROUNDED, "the fractions of this many steps are too long");
 }
 
-static bool follow_fractions(fractions *f, const xo_finite_horizon *o, xo_context *ctx) {
+static bool follow_fractions(fractions *f, const xo_finite_horizon *problem, xo_context *ctx) {
     const double growth = fmpz_dlog(f->scale) / log(2);
     double spent = 0;
     bool moved = true;
-    for (uint64_t step = 0; moved && step < o->steps; step++) {
+    for (uint64_t step = 0; moved && step < problem->steps; step++) {
         const bool trial =
             spent < fmin(ctx->effort.exact_work / TRIAL_SHARE, (double)TRIAL_ARROWS * PRODUCT_WORK);
-        const double judged = trial ? 1 : (double)(o->steps - step);
+        const double judged = trial ? 1 : (double)(problem->steps - step);
         const double bits = (double)fmpz_bits(f->denominator) + judged * growth;
-        const double work = step_size(o) * (PRODUCT_WORK + (bits / 64 + 1) * (growth / 64 + 1));
+        const double work =
+            step_size(problem) * (PRODUCT_WORK + (bits / 64 + 1) * (growth / 64 + 1));
         if (!xo_exact_is_cheap(ctx, bits, spent + judged * work) ||
-            judged * step_size(o) > (double)XO_MOST_STEP_WORK) {
+            judged * step_size(problem) > (double)XO_MOST_STEP_WORK) {
             return too_long(ctx);
         }
-        ctx->progress = (xo_progress){"taking steps", step, .total = o->steps};
+        ctx->progress = (xo_progress){"taking steps", step, .total = problem->steps};
         if (!xo_work(ctx, 1 + (uint64_t)work / (uint64_t)ctx->effort.precision)) {
             return false;
         }
         spent += work;
-        moved = step_fractions(f, o);
+        moved = step_fractions(f, problem);
     }
     return true;
 }
 
-static bool in_fractions(xo_number *out, const xo_finite_horizon *o, xo_id_range wanted,
+static bool in_fractions(xo_number *out, const xo_finite_horizon *problem, xo_id_range wanted,
                          xo_context *ctx) {
-    const slong states = xo_chain_state_count(o->chain);
-    const slong numbers = (slong)o->chain->numbers.count;
+    const slong states = xo_chain_state_count(problem->chain);
+    const slong numbers = (slong)problem->chain->numbers.count;
     fractions f = {_fmpz_vec_init(states),
                    _fmpz_vec_init(states),
                    _fmpz_vec_init(numbers),
@@ -162,7 +166,8 @@ static bool in_fractions(xo_number *out, const xo_finite_horizon *o, xo_id_range
                    .denominator = {1},
                    .scale = {1},
                    .growth = {1}};
-    bool ok = (start_fractions(&f, o, ctx) || too_long(ctx)) && follow_fractions(&f, o, ctx);
+    bool ok =
+        (start_fractions(&f, problem, ctx) || too_long(ctx)) && follow_fractions(&f, problem, ctx);
     for (uint32_t state = wanted.first; ok && state < wanted.end; state++) {
         xo_number *value = &out[state - wanted.first];
         xo_number_set_si(value, 0);
@@ -188,17 +193,17 @@ typedef struct {
     slong precision;
 } balls;
 
-static void sum_balls(balls *b, const xo_finite_horizon *o, xo_id_range arrows) {
+static void sum_balls(balls *b, const xo_finite_horizon *problem, xo_id_range arrows) {
     arb_zero(b->sum);
     for (uint32_t i = arrows.first; i < arrows.end; i++) {
-        const xo_arrow arrow = o->chain->arrows.items[i];
+        const xo_arrow arrow = problem->chain->arrows.items[i];
         if (arrow.target != XO_STOP && arrow.chance == XO_ONE_ID) {
             arb_set(b->sum, &b->now[arrow.target]);
         } else if (arrow.target != XO_STOP) {
             arb_addmul(b->sum, &b->numbers[arrow.chance], &b->now[arrow.target], b->precision);
         }
-        if (amount_of(o, i) != XO_ZERO_ID) {
-            arb_addmul(b->sum, &b->numbers[arrow.chance], &b->numbers[amount_of(o, i)],
+        if (amount_of(problem, i) != XO_ZERO_ID) {
+            arb_addmul(b->sum, &b->numbers[arrow.chance], &b->numbers[amount_of(problem, i)],
                        b->precision);
         }
     }
@@ -215,19 +220,19 @@ static void keep_better(arb_t best, arb_t other, xo_sense sense) {
     }
 }
 
-static bool step_balls(balls *b, const xo_finite_horizon *o) {
+static bool step_balls(balls *b, const xo_finite_horizon *problem) {
     bool moved = false;
-    for (uint32_t state = 0; state < xo_chain_state_count(o->chain); state++) {
-        const xo_id_range choices = open_choices(o, state);
+    for (uint32_t state = 0; state < xo_chain_state_count(problem->chain); state++) {
+        const xo_id_range choices = open_choices(problem, state);
         if (choices.first == choices.end) {
             arb_set(&b->next[state], &b->now[state]);
         }
         for (uint32_t choice = choices.first; choice < choices.end; choice++) {
-            sum_balls(b, o, xo_choice_arrows(o->chain, choice));
+            sum_balls(b, problem, xo_choice_arrows(problem->chain, choice));
             if (choice == choices.first) {
                 arb_swap(&b->next[state], b->sum);
             } else {
-                keep_better(&b->next[state], b->sum, o->sense);
+                keep_better(&b->next[state], b->sum, problem->sense);
             }
         }
         moved = moved || !arb_equal(&b->next[state], &b->now[state]);
@@ -238,40 +243,40 @@ static bool step_balls(balls *b, const xo_finite_horizon *o) {
     return moved;
 }
 
-static bool follow_balls(balls *b, const xo_finite_horizon *o, xo_context *ctx) {
-    const bool too_many = (double)o->steps * step_size(o) > (double)XO_MOST_STEP_WORK;
+static bool follow_balls(balls *b, const xo_finite_horizon *problem, xo_context *ctx) {
+    const bool too_many = (double)problem->steps * step_size(problem) > (double)XO_MOST_STEP_WORK;
     bool moved = true;
-    for (uint64_t step = 0; moved && step < o->steps; step++) {
-        if (too_many && (double)step * step_size(o) > TRIAL_ARROWS) {
+    for (uint64_t step = 0; moved && step < problem->steps; step++) {
+        if (too_many && (double)step * step_size(problem) > TRIAL_ARROWS) {
             return xo_fail(ctx, XO_LIMIT,
                            "looking ahead so many steps passes the limit of %lld arrows taken",
                            XO_MOST_STEP_WORK) ||
                    xo_cure(ctx, "ask about fewer steps, or about all of play");
         }
-        ctx->progress = (xo_progress){"taking steps", step, .total = o->steps};
-        if (!xo_work(ctx, (uint64_t)step_size(o))) {
+        ctx->progress = (xo_progress){"taking steps", step, .total = problem->steps};
+        if (!xo_work(ctx, (uint64_t)step_size(problem))) {
             return false;
         }
-        moved = step_balls(b, o);
+        moved = step_balls(b, problem);
     }
     return true;
 }
 
-static bool in_balls(xo_number *out, const xo_finite_horizon *o, xo_id_range wanted,
+static bool in_balls(xo_number *out, const xo_finite_horizon *problem, xo_id_range wanted,
                      xo_context *ctx) {
-    const uint32_t states = xo_chain_state_count(o->chain);
-    const slong numbers = (slong)o->chain->numbers.count;
+    const uint32_t states = xo_chain_state_count(problem->chain);
+    const slong numbers = (slong)problem->chain->numbers.count;
     balls b = {_arb_vec_init(states), _arb_vec_init(states), _arb_vec_init(numbers),
                .precision = ctx->effort.precision};
-    xo_doubt doubt = o->chain->doubt;
+    xo_doubt doubt = problem->chain->doubt;
     for (xo_number_id id = 0; id < numbers; id++) {
-        xo_number_ball(&b.numbers[id], xo_chain_number(o->chain, id), b.precision);
+        xo_number_ball(&b.numbers[id], xo_chain_number(problem->chain, id), b.precision);
     }
     for (uint32_t state = 0; state < states; state++) {
-        xo_number_ball(&b.now[state], end_value(o, state), b.precision);
-        doubt |= end_value(o, state)->doubt;
+        xo_number_ball(&b.now[state], end_value(problem, state), b.precision);
+        doubt |= end_value(problem, state)->doubt;
     }
-    bool ok = follow_balls(&b, o, ctx);
+    bool ok = follow_balls(&b, problem, ctx);
     for (uint32_t state = wanted.first; ok && state < wanted.end; state++) {
         xo_number *value = &out[state - wanted.first];
         if (arb_is_zero(&b.now[state]) || arb_is_one(&b.now[state])) {
@@ -287,12 +292,13 @@ static bool in_balls(xo_number *out, const xo_finite_horizon *o, xo_id_range wan
     return ok;
 }
 
-bool xo_backward_induction(xo_number *out, const xo_finite_horizon *outlook, xo_id_range wanted,
+bool xo_backward_induction(xo_number *out, const xo_finite_horizon *problem, xo_id_range wanted,
                            xo_context *ctx) {
+    assert(problem->steps <= XO_MOST_STEPS && wanted.end <= xo_chain_state_count(problem->chain));
     const xo_progress outer = ctx->progress;
     xo_method_note(&ctx->methods, &BACKWARD);
-    const bool ok = in_fractions(out, outlook, wanted, ctx) ||
-                    (ctx->failure.status == XO_IMPRECISE && in_balls(out, outlook, wanted, ctx));
+    const bool ok = in_fractions(out, problem, wanted, ctx) ||
+                    (ctx->failure.status == XO_IMPRECISE && in_balls(out, problem, wanted, ctx));
     ctx->progress = outer;
     return ok;
 }

@@ -3,8 +3,7 @@
 #ifndef XO_MODELS_CHAIN_BACKWARD_INDUCTION_H
 #define XO_MODELS_CHAIN_BACKWARD_INDUCTION_H
 
-#include "models/chain/graph.h"
-#include "models/chain/optimum.h"
+#include "models/chain/policy.h"
 
 /* With no step to go, a state is worth its end value. With one more it is worth the best mean, over
  * its choices, of the amount and the worth of where it leads; XO_STOP is worth 0. A state keeps its
@@ -20,7 +19,7 @@ typedef struct {
 } xo_finite_horizon;
 
 /* `out` has a number for each of the wanted states. They are exact if that is cheap. */
-bool xo_backward_induction(xo_number *out, const xo_finite_horizon *outlook, xo_id_range wanted,
+bool xo_backward_induction(xo_number *out, const xo_finite_horizon *problem, xo_id_range wanted,
                            xo_context *ctx);
 
 #endif

@@ -148,6 +148,16 @@ xo_ids xo_graph_reached(xo_graph *graph, uint32_t start, const bool *barred) {
 
 /* ---- Reachability with choices ---- */
 
+void xo_visit_targets(xo_ids *queue, bool *seen, const xo_chain *chain, xo_id_range arrows) {
+    for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
+        const uint32_t target = chain->arrows.items[arrow].target;
+        if (target != XO_STOP && !seen[target]) {
+            seen[target] = true;
+            *XO_PUSH(*queue) = target;
+        }
+    }
+}
+
 bool xo_choice_is_idle(const xo_chain *chain, uint32_t state, uint32_t choice) {
     const xo_id_range arrows = xo_choice_arrows(chain, choice);
     bool idle = true;

@@ -53,6 +53,10 @@ static inline uint32_t xo_graph_column(const xo_graph *graph, uint32_t component
  * NULL), itself included, in rising order. Release with xo_free(ids.items). */
 xo_ids xo_graph_reached(xo_graph *graph, uint32_t start, const bool *barred);
 
+/* A step of a forward search: marks and queues the targets of these arrows that are not yet seen.
+ */
+void xo_visit_targets(xo_ids *queue, bool *seen, const xo_chain *chain, xo_id_range arrows);
+
 /* Whether every arrow of a choice leads back to its state. */
 bool xo_choice_is_idle(const xo_chain *chain, uint32_t state, uint32_t choice);
 

@@ -2,7 +2,7 @@
 #ifndef XO_MODELS_CHAIN_HORIZON_H
 #define XO_MODELS_CHAIN_HORIZON_H
 
-#include "models/chain/solver.h"
+#include "models/chain/chain.h"
 
 /* Keeps how far play has been followed, so that a run of questions costs about one. */
 typedef struct xo_horizon xo_horizon;

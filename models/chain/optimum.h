@@ -3,37 +3,7 @@
 #ifndef XO_MODELS_CHAIN_OPTIMUM_H
 #define XO_MODELS_CHAIN_OPTIMUM_H
 
-#include "models/chain/solver.h"
-
-/* The sign of a change for the better. */
-typedef enum { XO_MINIMIZE = -1, XO_MAXIMIZE = 1 } xo_sense;
-
-/* A reward that no arrow earns. */
-#define XO_NO_REWARD (XO_STEPS - 1)
-
-/* The mean total of a reward until play ends or comes to a state of fixed value, which is added.
- * Only policies count under which one of the two is certain, and no excluded state is met. */
-typedef struct {
-    xo_sense sense;
-    uint32_t reward;
-    const xo_number *const *fixed; /* NULL, or for each state its value or NULL */
-    const xo_number *at_stop;      /* added on an arrow to XO_STOP; may be NULL */
-    const bool *excluded;          /* NULL, or a mark for each state */
-} xo_objective;
-
-/* The values and the selection are each other's witness: at a solved state whose value was not
- * fixed, the selected choice gives the value, and none that leads only to solved states does
- * better. A zeroed one is safe to clear. */
-typedef struct {
-    uint32_t count;      /* of states */
-    bool *solved;        /* some policy that counts comes here from the start */
-    xo_number *values;   /* proven at each solved state, and exact if that is cheap */
-    uint32_t *selection; /* see xo_chain_arrows; of equal choices, the first that ends play */
-    xo_doubt *doubts;    /* not empty where the bounds did not show which choice is the best */
-} xo_optimum;
-
-void xo_optimum_init(xo_optimum *optimum, uint32_t count);
-void xo_optimum_clear(xo_optimum *optimum);
+#include "models/chain/policy.h"
 
 /* XO_INVALID, naming a state, when no policy counts or the optimum is infinite. */
 bool xo_optimize(xo_optimum *out, const xo_chain *chain, uint32_t start,
@@ -43,14 +13,28 @@ bool xo_optimize(xo_optimum *out, const xo_chain *chain, uint32_t start,
 bool xo_optimize_reach(xo_optimum *out, const xo_chain *chain, uint32_t start, xo_sense sense,
                        xo_targets targets, xo_context *ctx);
 
-/* Marks the states that the selection reaches from the start without going on from one in `ends`,
- * which may be NULL. It is imprecise if a choice on the way is in doubt. Release with xo_free. */
-bool xo_optimum_reached(bool **out, const xo_optimum *optimum, const xo_chain *chain,
-                        uint32_t start, const bool *ends, xo_context *ctx);
+/* What xo_optimize was asked, with no fixed or excluded states, or else xo_optimize_reach. */
+typedef struct {
+    const xo_chain *game;
+    uint32_t start;
+    xo_sense sense;
+    uint32_t reward;
+    const xo_targets *goal; /* NULL when the aim is the reward */
+} xo_policy_question;
 
-/* Makes the chain in which the states marked `kept` take their selected choice and the others have
- * none. Its states have the same numbers and names. */
-void xo_chain_induce(xo_chain *out, const xo_chain *chain, const uint32_t *selection,
-                     const bool *kept);
+/* An optimum in fractions: the true value of each solved state under the selection is within its
+ * radius of its centre. docs/reference/certificates/policies.md says how that is checked. */
+typedef struct {
+    const xo_policy_question *question;
+    const xo_optimum *optimum;
+    xo_number *centres;
+    xo_number *radii;
+    bool bounded; /* false if no radii were found that hold */
+} xo_policy_witness;
+
+/* The question and the optimum outlive it. Clear it after a failure too. */
+bool xo_policy_witness_init(xo_policy_witness *witness, const xo_policy_question *question,
+                            const xo_optimum *optimum, xo_context *ctx);
+void xo_policy_witness_clear(xo_policy_witness *witness);
 
 #endif

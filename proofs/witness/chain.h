@@ -1,5 +1,8 @@
 /* Chains, and the answers about them, as steps of a certificate (docs/reference/certificates/).
- * States, choices, arrows and rewards keep their numbers. */
+ * States, choices, arrows and rewards keep their numbers. The engines find the witnesses, and these
+ * functions only print them.
+ *
+ * A chain is written once: `kept` points to its step, which is 0 at first. */
 #ifndef XO_PROOFS_WITNESS_CHAIN_H
 #define XO_PROOFS_WITNESS_CHAIN_H
 
@@ -10,47 +13,21 @@
 #include "models/chain/totals.h"
 #include "numeric/trace.h"
 
-/* Appends " $n" for the chain's step. `kept` is 0 at first, and spares writing the chain again. */
-void xo_witness_chain(xo_text *line, const xo_chain *chain, xo_step *kept, const xo_context *ctx);
-
-/* Append " steps" or " 2", and " [ 3 7 stop ]". */
-void xo_witness_reward(xo_text *line, uint32_t reward);
-void xo_witness_targets(xo_text *line, const xo_chain *chain, xo_targets targets);
-
-typedef enum { XO_ASK_REACH, XO_ASK_MEAN, XO_ASK_VARIANCE, XO_ASK_RATE } xo_chain_ask;
-
-typedef struct {
-    xo_chain_ask ask;
-    uint32_t start;
-    uint32_t reward; /* not of a reach */
-    xo_targets goal; /* of a reach, or what is given; its states are NULL for none */
-} xo_chain_question;
-
 /* Keeps the solutions that are in the trace, so that many starts share one. */
 typedef struct xo_answers xo_answers;
 
-/* The chain and `chain_step` (see xo_witness_chain) outlive it. */
-xo_answers *xo_answers_new(const xo_chain *chain, xo_step *chain_step);
+/* The chain and `kept` outlive it. */
+xo_answers *xo_answers_new(const xo_chain *chain, xo_step *kept);
 void xo_answers_free(xo_answers *answers);
 
 /* Asks the chain's solver, and records the answer with its witness if steps are being recorded. */
 bool xo_answers_ask(xo_number *out, xo_answers *answers, xo_solver *solver,
                     const xo_chain_question *question, xo_context *ctx);
 
-/* What xo_optimize was asked, with no fixed or excluded states, or else xo_optimize_reach. */
-typedef struct {
-    const xo_chain *game;
-    xo_step *game_step; /* as for xo_witness_chain */
-    uint32_t start;
-    xo_sense sense;
-    uint32_t reward;
-    const xo_targets *goal; /* NULL when the aim is the reward */
-} xo_policy_question;
-
-/* The step also stands for the chain that xo_chain_induce makes of the states that the selection
- * reaches from the start. */
+/* This and the next two need ctx->trace. The step also stands for the chain that xo_chain_induce
+ * makes of the states that the selection reaches from the start. */
 bool xo_witness_policy(xo_step *out, const xo_policy_question *question, const xo_optimum *optimum,
-                       xo_context *ctx);
+                       xo_step *kept, xo_context *ctx);
 
 /* These record the step that gives `out`: a solved state's value, or its selected choice. */
 void xo_witness_optimum(xo_number *out, xo_step policy, uint32_t state, const xo_context *ctx);
@@ -60,14 +37,15 @@ void xo_witness_choice(xo_number *out, xo_step policy, uint32_t state, const xo_
 
 typedef struct {
     const xo_chain *chain;
-    xo_step *kept; /* as for xo_witness_chain */
+    xo_step *kept;
     uint32_t state;
     uint32_t steps; /* from that state which the chain holds in full, or XO_NOT_CUT */
 } xo_witness_start;
 
 typedef enum { XO_ASK_PMF, XO_ASK_CDF, XO_ASK_SF, XO_ASK_QUANTILE } xo_total_question;
 
-/* `out` is not x. */
+/* These two answer as the engines do, and leave a step when a certificate is wanted. `out` is not
+ * x. */
 bool xo_witness_total(xo_number *out, xo_total_question question, xo_totals *totals,
                       xo_witness_start start, uint32_t reward, const xo_number *x, xo_context *ctx);
 
@@ -79,8 +57,8 @@ bool xo_witness_steps(xo_number *out, xo_steps_question question, xo_horizon *ho
                       xo_context *ctx);
 
 /* Answers as xo_backward_induction does, and leaves a step for each value when a certificate is
- * wanted. `kept` is as for xo_witness_chain. */
-bool xo_witness_backward_induction(xo_number *out, const xo_finite_horizon *outlook,
+ * wanted. */
+bool xo_witness_backward_induction(xo_number *out, const xo_finite_horizon *problem,
                                    xo_id_range wanted, xo_step *kept, xo_context *ctx);
 
 #endif

@@ -21,7 +21,7 @@ typedef struct {
 
 void xo_best_climb_clear(xo_best_climb *best);
 
-/* Each is as its namesake in models/refine/climb.h. The step means are of the cost. */
+/* Each is as its namesake in models/refine.h. The step means are of the cost. */
 bool xo_best_climb_choose(xo_best_climb *best, const xo_ladder *ladder, slong from, slong to,
                           xo_context *ctx);
 bool xo_best_climb_mean(xo_number *out, const xo_best_climb *best, xo_climb_total total,

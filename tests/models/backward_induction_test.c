@@ -13,7 +13,7 @@ typedef struct {
     bool targets[STATES];
     bool held[STATES];
     xo_number *ends;
-    xo_finite_horizon outlook;
+    xo_finite_horizon problem;
 } game;
 
 static void add_random_choice(xo_chain *chain) {
@@ -42,12 +42,12 @@ static void start_game(game *g) {
         fmpq_set_si(g->ends[state].fraction, random_between(-5, 5), (ulong)random_between(1, 9));
     }
     const bool *held[] = {NULL, g->targets, g->held};
-    g->outlook = (xo_finite_horizon){.chain = &g->chain, .targets = g->targets};
-    g->outlook.sense = random_between(0, 1) ? XO_MAXIMIZE : XO_MINIMIZE;
-    g->outlook.reward = REWARDS[random_between(0, 2)];
-    g->outlook.steps = (uint64_t)random_between(0, 4);
-    g->outlook.ends = random_between(0, 2) == 0 ? g->ends : NULL;
-    g->outlook.held = held[random_between(0, 2)];
+    g->problem = (xo_finite_horizon){.chain = &g->chain, .targets = g->targets};
+    g->problem.sense = random_between(0, 1) ? XO_MAXIMIZE : XO_MINIMIZE;
+    g->problem.reward = REWARDS[random_between(0, 2)];
+    g->problem.steps = (uint64_t)random_between(0, 4);
+    g->problem.ends = random_between(0, 2) == 0 ? g->ends : NULL;
+    g->problem.held = held[random_between(0, 2)];
 }
 
 static void clear_game(game *g) {
@@ -96,10 +96,10 @@ TEST(fractions_and_balls_hold_the_best_of_all_plays) {
         const bool exact = round % 2 == 0;
         (exact ? allow_fractions : forbid_fractions)();
         const xo_id_range wanted = {(uint32_t)random_between(0, STATES - 1), STATES};
-        assert_ok(xo_backward_induction(values, &g.outlook, wanted, ctx));
+        assert_ok(xo_backward_induction(values, &g.problem, wanted, ctx));
         for (uint32_t state = wanted.first; state < wanted.end; state++) {
             const xo_number *value = &values[state - wanted.first];
-            search(expected, &g.outlook, state, g.outlook.steps);
+            search(expected, &g.problem, state, g.problem.steps);
             ck_assert(number_contains(value, expected));
             ck_assert(exact ? xo_number_is_exact(value)
                             : mag_cmp_2exp_si(arb_radref(value->ball), -ctx->effort.accuracy) < 0);
@@ -111,14 +111,14 @@ TEST(fractions_and_balls_hold_the_best_of_all_plays) {
 }
 
 /* The verifier must accept the values, and no others. */
-static void certify(const xo_finite_horizon *outlook, uint32_t state, bool falsified) {
+static void certify(const xo_finite_horizon *problem, uint32_t state, bool falsified) {
     xo_trace trace = {0};
     xo_text text = {0};
     xo_step kept = 0;
     xo_number value;
     xo_number_init(&value);
     ctx->trace = &trace;
-    assert_ok(xo_witness_backward_induction(&value, outlook, (xo_id_range){state, state + 1}, &kept,
+    assert_ok(xo_witness_backward_induction(&value, problem, (xo_id_range){state, state + 1}, &kept,
                                             ctx));
     fmpq *stated = trace.steps.items[value.step - 1].value.fraction;
     fmpq_add_si(stated, stated, falsified);
@@ -138,9 +138,9 @@ TEST(the_verifier_agrees) {
     for (int round = 0; round < rounds(80); round++) {
         game g;
         start_game(&g);
-        g.outlook.steps *= 5;
+        g.problem.steps *= 5;
         (round % 4 == 0 ? forbid_fractions : allow_fractions)();
-        certify(&g.outlook, 0, round % 4 == 1);
+        certify(&g.problem, 0, round % 4 == 1);
         clear_game(&g);
     }
 }
@@ -154,15 +154,15 @@ TEST(only_a_fixed_point_allows_any_number_of_steps) {
     add_playing_state(&chain);
     add_weighted_arrow(&chain, 1, 1, 1, 0);
     const bool targets[] = {false, true};
-    xo_finite_horizon outlook = {&chain, XO_MAXIMIZE, XO_NO_REWARD, XO_MOST_STEPS,
+    xo_finite_horizon problem = {&chain, XO_MAXIMIZE, XO_NO_REWARD, XO_MOST_STEPS,
                                  .targets = targets};
     xo_number value;
     xo_number_init(&value);
-    assert_ok(xo_backward_induction(&value, &outlook, (xo_id_range){0, 1}, ctx));
+    assert_ok(xo_backward_induction(&value, &problem, (xo_id_range){0, 1}, ctx));
     assert_fraction(&value, "1/3");
-    certify(&outlook, 0, false);
-    outlook.reward = XO_STEPS;
-    assert_fails(xo_backward_induction(&value, &outlook, (xo_id_range){0, 1}, ctx), XO_LIMIT,
+    certify(&problem, 0, false);
+    problem.reward = XO_STEPS;
+    assert_fails(xo_backward_induction(&value, &problem, (xo_id_range){0, 1}, ctx), XO_LIMIT,
                  "limit");
     xo_number_clear(&value);
     xo_chain_clear(&chain);

@@ -1,10 +1,10 @@
 /* Cases in which the truth lies at the very edge of what one bound allows for. */
+#include "models/chain/arithmetic.h"
 #include "models/chain/backward_induction.h"
 #include "models/chain/horizon.h"
-#include "models/chain/horizon/stepper.h"
-#include "models/chain/linear/arithmetic.h"
+#include "models/chain/optimum.h"
+#include "models/chain/stepper.h"
 #include "models/chain/totals.h"
-#include "models/chain/totals/law.h"
 #include "tests/support/chains.h"
 #include "tests/support/test.h"
 
@@ -134,10 +134,10 @@ TEST(a_total_allows_for_each_end_of_an_amount_or_a_budget) {
 }
 
 static void bracket_at(fmpz total, bool tail) {
-    xo_law *law = xo_law_new((xo_total){.chain = &chain}, ctx);
-    assert_ok(xo_bracket_cdf(&found, tail ? &law->tail_bracket : &law->bracket, &law->lattice.walk,
-                             &total, ctx));
-    xo_law_free(law);
+    total_methods *methods = total_methods_new(&chain);
+    assert_ok(xo_bracket_cdf(&found, tail ? &methods->tail_bracket : &methods->bracket,
+                             &methods->lattice.walk, &total, ctx));
+    total_methods_free(methods);
 }
 
 static void bracket_cdf_at(fmpz total) {
@@ -219,14 +219,14 @@ TEST(each_arrow_of_a_row_counts_as_a_rounding) {
     ctx->effort.precision = XO_WIDE_BITS;
     assert_ok(xo_chain_mean(&found, solver, 0, 1, ctx));
     ck_assert(found.doubt && number_contains(&found, exact.fraction));
-    xo_route route;
-    xo_route_init(&route, &chain, 0, (xo_targets){(bool[]){false, true, false}, false},
-                  XO_THERE_AT_THE_END);
-    xo_stepper *stepper = xo_stepper_new(&route, XO_WIDE_BITS);
+    xo_transient problem;
+    xo_transient_init(&problem, &chain, 0, (xo_targets){(bool[]){false, true, false}, false},
+                      XO_THERE_AT_THE_END);
+    xo_stepper *stepper = xo_stepper_new(&problem, XO_WIDE_BITS);
     assert_ok(xo_stepper_value(&found, stepper, 1, ctx));
     ck_assert(found.doubt && number_contains(&found, exact.fraction));
     xo_stepper_free(stepper);
-    xo_route_clear(&route);
+    xo_transient_clear(&problem);
     end();
 }
 
@@ -285,13 +285,13 @@ TEST(a_grid_allows_for_each_end_of_the_chance_asked_for) {
     add_weighted_arrow(&chain, XO_STOP, 1, 8, 1);
     add_weighted_arrow(&chain, 0, 7, 8, 1);
     const xo_number *about_half = xo_chain_number(&chain, share_eighths(4));
-    xo_law *law = xo_law_new((xo_total){.chain = &chain}, ctx);
+    total_methods *methods = total_methods_new(&chain);
     fmpz low = 0;
     fmpz high = 0;
-    assert_ok(xo_bracket_quantile(&low, &high, &law->bracket, &law->lattice.walk, about_half,
-                                  (const fmpz[]){8}, ctx));
+    assert_ok(xo_bracket_quantile(&low, &high, &methods->bracket, &methods->lattice.walk,
+                                  about_half, (const fmpz[]){8}, ctx));
     ck_assert_int_eq(low, 4);
     ck_assert_int_eq(high, 8);
-    xo_law_free(law);
+    total_methods_free(methods);
     end();
 }

@@ -1,5 +1,5 @@
-#include "models/chain/endless.h"
-#include "models/chain/linear/factors.h"
+#include "models/chain/arithmetic.h"
+#include "models/chain/linear.h"
 #include "models/chain/solver.h"
 #include "tests/support/chains.h"
 #include "tests/support/test.h"
@@ -341,8 +341,8 @@ TEST(an_elimination_errs_within_its_own_count_of_roundings) {
     xo_graph_init(&graph, &chain, NULL, NULL);
     xo_arithmetic floats;
     xo_arithmetic_init(&floats, &chain, XO_WIDE_BITS);
-    xo_plan *plan = xo_plan_new(&graph, 0, XO_MOST_CHAIN_ENTRIES, ctx);
-    xo_cell *factors = xo_factors_new(&floats, &graph, 0, plan, ctx);
+    xo_pattern *pattern = xo_pattern_markowitz(&graph, 0, XO_MOST_CHAIN_ENTRIES, ctx);
+    xo_factors *factors = xo_cell_factors(&floats, &graph, 0, pattern, ctx);
     xo_cell *x = xo_cells_new(floats.kind, LEVELS);
     arb_t steps;
     arb_init(steps);
@@ -350,15 +350,15 @@ TEST(an_elimination_errs_within_its_own_count_of_roundings) {
     for (uint32_t row = 0; row < LEVELS; row++) {
         assert_ok(xo_cell_set_float(&floats, &x[row], arb_midref(steps), ctx));
     }
-    assert_ok(xo_factors_solve(&floats, x, XO_ABSENT, factors, plan, ctx));
+    assert_ok(xo_factors_solve(x, factors, XO_ABSENT, ctx));
     xo_cell_get_float(&floats, arb_midref(steps), &x[graph.place[0]]);
     arb_div_ui(steps, steps, (ulong)LEVELS * (LEVELS + 1), 1000);
-    mag_mul_ui(arb_radref(steps), floats.unit, xo_factors_roundings(plan));
+    mag_mul_ui(arb_radref(steps), floats.unit, xo_factors_roundings(pattern));
     ck_assert(arb_contains_si(steps, 1));
     arb_clear(steps);
     xo_cells_free(floats.kind, x, LEVELS);
-    xo_factors_free(floats.kind, factors, plan);
-    xo_plan_free(plan);
+    xo_factors_free(factors);
+    xo_pattern_free(pattern);
     xo_arithmetic_clear(&floats);
     xo_graph_clear(&graph);
     end();
@@ -371,11 +371,12 @@ TEST(an_elimination_is_refused_one_entry_past_its_limit) {
     xo_graph_init(&graph, &chain, NULL, NULL);
     /* Each level has an entry for itself, one up and, but for the lowest, one down. */
     const size_t entries = 3 * (size_t)LEVELS - 1;
-    assert_fails(xo_plan_new(&graph, 0, entries - 1, ctx), XO_LIMIT, "limit of 148 matrix entries");
-    xo_plan *plan = xo_plan_new(&graph, 0, entries, ctx);
-    ck_assert_ptr_nonnull(plan);
-    ck_assert_uint_eq(plan->first[LEVELS], entries);
-    xo_plan_free(plan);
+    assert_fails(xo_pattern_markowitz(&graph, 0, entries - 1, ctx), XO_LIMIT,
+                 "limit of 148 matrix entries");
+    xo_pattern *pattern = xo_pattern_markowitz(&graph, 0, entries, ctx);
+    ck_assert_ptr_nonnull(pattern);
+    ck_assert_uint_eq(pattern->first[LEVELS], entries);
+    xo_pattern_free(pattern);
     xo_graph_clear(&graph);
     end();
 }

@@ -1,6 +1,5 @@
 #define SUITE "models/totals"
 #include "models/chain/totals.h"
-#include "models/chain/totals/law.h"
 #include "tests/support/chains.h"
 #include "tests/support/test.h"
 
@@ -71,7 +70,7 @@ static void dense_cdf(fmpq_mat_t cdf, const xo_chain *chain) {
 /* One total of a random chain, with its exact cdf, sf and pmf. */
 typedef struct {
     xo_totals *totals;
-    xo_law *law;
+    total_methods *methods;
     slong total;
     fmpz on_lattice;
     xo_number cdf;
@@ -85,7 +84,7 @@ static void check_total(sample *s, const fmpq_mat_t cdf, void (*check)(sample *)
     fmpq_t place;
     fmpq_init(place);
     fmpq_set_si(place, s->total, 1);
-    fmpq_div(place, place, s->law->lattice.step);
+    fmpq_div(place, place, s->methods->lattice.step);
     if (fmpz_is_one(fmpq_denref(place))) {
         s->on_lattice = fmpz_get_si(fmpq_numref(place));
         fmpq_set(s->cdf.fraction, fmpq_mat_entry(cdf, s->total + 1, 0));
@@ -104,10 +103,9 @@ static void for_random_totals(int usual, slong most_amount, void (*check)(sample
         fmpq_mat_t cdf;
         random_chain(&chain, most_amount, round % 3 == 0);
         dense_cdf(cdf, &chain);
-        sample s = {.totals = xo_totals_new(&chain, false),
-                    .law = xo_law_new((xo_total){.chain = &chain}, ctx)};
+        sample s = {.totals = xo_totals_new(&chain, false), .methods = total_methods_new(&chain)};
         xo_number *numbers[] = {&s.cdf, &s.sf, &s.pmf, &s.midway, &s.got};
-        ck_assert_ptr_nonnull(s.law);
+        ck_assert_ptr_nonnull(s.methods);
         for (size_t i = 0; i < XO_COUNT(numbers); i++) {
             xo_number_init(numbers[i]);
         }
@@ -118,7 +116,7 @@ static void for_random_totals(int usual, slong most_amount, void (*check)(sample
         for (size_t i = 0; i < XO_COUNT(numbers); i++) {
             xo_number_clear(numbers[i]);
         }
-        xo_law_free(s.law);
+        total_methods_free(s.methods);
         xo_totals_free(s.totals);
         fmpq_mat_clear(cdf);
         xo_chain_clear(&chain);
@@ -167,39 +165,39 @@ TEST(balls_keep_their_relative_accuracy) {
     for_random_totals(60, 9, check_rounded);
 }
 
-static void check_leap(sample *s) {
-    assert_ok(xo_leap_cdf(&s->got, s->law->leap, &s->on_lattice, true, ctx));
+static void check_recurrence(sample *s) {
+    assert_ok(xo_recurrence_cdf(&s->got, s->methods->recurrence, &s->on_lattice, true, ctx));
     assert_near(&s->got, &s->sf, 80);
-    assert_ok(xo_leap_cdf(&s->got, s->law->leap, &s->on_lattice, false, ctx));
+    assert_ok(xo_recurrence_cdf(&s->got, s->methods->recurrence, &s->on_lattice, false, ctx));
     assert_near(&s->got, &s->cdf, 80);
-    assert_ok(xo_leap_pmf(&s->got, s->law->leap, &s->on_lattice, ctx));
+    assert_ok(xo_recurrence_pmf(&s->got, s->methods->recurrence, &s->on_lattice, ctx));
     assert_near(&s->got, &s->pmf, 80);
     if (fmpq_get_d(s->pmf.fraction) > 1e-20) {
         fmpz total = 0;
-        assert_ok(xo_leap_quantile(&total, s->law->leap, &s->midway, 1, ctx));
+        assert_ok(xo_recurrence_quantile(&total, s->methods->recurrence, &s->midway, 1, ctx));
         ck_assert_int_eq(total, s->on_lattice);
     }
 }
 
 TEST(the_recurrence_matches_a_dense_solution) {
-    for_random_totals(60, 4, check_leap);
+    for_random_totals(60, 4, check_recurrence);
 }
 
 /* On the exact lattice only roundings part the bounds, and no double is the fraction itself. */
 static void check_bracket(sample *s) {
-    const xo_walk *walk = &s->law->lattice.walk;
+    const xo_walk *walk = &s->methods->lattice.walk;
     const bool coarse = ctx->effort.accuracy < 10;
-    assert_ok(xo_bracket_cdf(&s->got, &s->law->bracket, walk, &s->on_lattice, ctx));
+    assert_ok(xo_bracket_cdf(&s->got, &s->methods->bracket, walk, &s->on_lattice, ctx));
     assert_near(&s->got, &s->cdf, coarse ? 0 : 38);
     ck_assert(!s->got.doubt || s->got.doubt == (coarse ? XO_ROUNDED : XO_BRACKETED));
-    assert_ok(xo_bracket_cdf(&s->got, &s->law->tail_bracket, walk, &s->on_lattice, ctx));
+    assert_ok(xo_bracket_cdf(&s->got, &s->methods->tail_bracket, walk, &s->on_lattice, ctx));
     assert_near(&s->got, &s->sf, coarse ? 0 : 38);
     ck_assert(coarse || xo_number_is_zero(&s->sf) || !s->got.doubt ||
               arb_rel_accuracy_bits(s->got.ball) > 36);
     if (fmpq_get_d(s->pmf.fraction) > 1e-9) {
         fmpz low = 0;
         fmpz high = 0;
-        assert_ok(xo_bracket_quantile(&low, &high, &s->law->bracket, walk, &s->midway,
+        assert_ok(xo_bracket_quantile(&low, &high, &s->methods->bracket, walk, &s->midway,
                                       (const fmpz[]){1}, ctx));
         ck_assert_int_le(low, s->on_lattice);
         ck_assert_int_ge(high, s->on_lattice);
@@ -226,16 +224,17 @@ TEST(the_rounding_bound_grows_with_the_total) {
     add_playing_state(&chain);
     add_weighted_arrow(&chain, XO_STOP, 1, SIDES, 1);
     add_weighted_arrow(&chain, 0, SIDES - 1, SIDES, 1);
-    xo_law *law = xo_law_new((xo_total){.chain = &chain}, ctx);
+    total_methods *methods = total_methods_new(&chain);
     xo_number got, tail, exact;
     xo_number_init(&tail);
     xo_number_init(&got);
     xo_number_init(&exact);
     for (fmpz total = TOTAL; total > 0; total -= TOTAL / 2) {
-        assert_ok(xo_bracket_cdf(&got, &law->bracket, &law->lattice.walk, &total, ctx));
+        assert_ok(xo_bracket_cdf(&got, &methods->bracket, &methods->lattice.walk, &total, ctx));
         fmpq_set_si(exact.fraction, SIDES - 1, SIDES);
         fmpq_pow_si(exact.fraction, exact.fraction, total);
-        assert_ok(xo_bracket_cdf(&tail, &law->tail_bracket, &law->lattice.walk, &total, ctx));
+        assert_ok(
+            xo_bracket_cdf(&tail, &methods->tail_bracket, &methods->lattice.walk, &total, ctx));
         assert_near(&tail, &exact, 55);
         fmpq_neg(exact.fraction, exact.fraction);
         fmpq_add_si(exact.fraction, exact.fraction, 1);
@@ -244,7 +243,7 @@ TEST(the_rounding_bound_grows_with_the_total) {
     xo_number_clear(&got);
     xo_number_clear(&tail);
     xo_number_clear(&exact);
-    xo_law_free(law);
+    total_methods_free(methods);
     xo_chain_clear(&chain);
 }
 

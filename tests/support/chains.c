@@ -1,5 +1,6 @@
 #include "tests/support/chains.h"
 
+#include "models/chain/solver.h"
 #include "tests/support/test.h"
 
 static void name_state(xo_text *text, const void *data, uint32_t state) {
@@ -66,4 +67,31 @@ void choose_random_effort(void) {
     ctx->effort.precision = random_between(0, 3) ? 108 : random_between(120, 300);
     ctx->effort.exact_work = (double)(random_between(0, 1) * random_between(0, 6000));
     ctx->effort.exact_bits = random_between(0, 200);
+}
+
+total_methods *total_methods_new(const xo_chain *chain) {
+    total_methods *m = XO_NEW(total_methods, 1);
+    m->tail_bracket.tail = true;
+    assert_ok(xo_lattice_init(&m->lattice, (xo_total){.chain = chain}, ctx));
+    xo_number finite = XO_NUMBER_ONE;
+    if (m->lattice.unending != XO_ABSENT) {
+        xo_solver *solver = xo_solver_new(chain);
+        assert_ok(xo_chain_reach(&finite, solver, 0, (xo_targets){m->lattice.settled, true}, ctx));
+        xo_solver_free(solver);
+    }
+    if (m->lattice.walk.count > 0) {
+        assert_ok(xo_walk_order(&m->ordered, &m->lattice.walk, (const fmpz[]){1}, false, ctx));
+        m->recurrence = xo_recurrence_new(&m->ordered, &finite);
+    }
+    xo_number_clear(&finite);
+    return m;
+}
+
+void total_methods_free(total_methods *methods) {
+    xo_bracket_clear(&methods->bracket);
+    xo_bracket_clear(&methods->tail_bracket);
+    xo_recurrence_free(methods->recurrence);
+    xo_walk_clear(&methods->ordered);
+    xo_lattice_clear(&methods->lattice);
+    xo_free(methods);
 }

@@ -2,7 +2,8 @@
 #ifndef TESTS_SUPPORT_CHAINS_H
 #define TESTS_SUPPORT_CHAINS_H
 
-#include "models/chain/chain.h"
+#include "models/chain/bracket.h"
+#include "models/chain/recurrence.h"
 
 void start_chain(xo_chain *chain);
 
@@ -22,5 +23,16 @@ void choose_random_effort(void);
 /* Efforts that pay for every fraction, and for none. */
 void allow_fractions(void);
 void forbid_fractions(void);
+
+/* The methods for the total of reward 0 from state 0, so that each can be asked directly. */
+typedef struct {
+    xo_lattice lattice;
+    xo_walk ordered;
+    xo_recurrence *recurrence;
+    xo_bracket bracket, tail_bracket;
+} total_methods;
+
+total_methods *total_methods_new(const xo_chain *chain);
+void total_methods_free(total_methods *methods);
 
 #endif

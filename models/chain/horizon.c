@@ -1,0 +1,266 @@
+#include "models/chain/horizon.h"
+
+#include "models/chain/stepper.h"
+
+#include <arb_mat.h>
+
+/* ---- Very many steps, by squaring the matrix in balls ---- */
+
+typedef struct matrix_powers matrix_powers;
+
+static const xo_method SQUARING = {"squaring the matrix of one step",
+                                   "its entries are fractions or balls, and none is negative",
+                                   "docs/methods/chains.md"};
+
+enum {
+    MOST_POWERS =
+        64, /* a squaring doubles the relative error, so each needs a bit more precision */
+    PRODUCT_WORK = 4, /* of balls, beside one of a sweep */
+};
+
+struct matrix_powers {
+    const xo_transient *problem;
+    slong size; /* rows and columns are in the order of problem->reached */
+    slong precision;
+    xo_doubt doubt;
+    int count;
+    arb_mat_t matrices[MOST_POWERS]; /* number k takes 2^k steps */
+};
+
+static void fill_row(matrix_powers *p, slong row, const uint32_t *column_of) {
+    const xo_chain *chain = p->problem->chain;
+    const uint32_t slot = p->problem->reached.items[row];
+    if (p->problem->rests[slot]) {
+        arb_one(arb_mat_entry(p->matrices[0], row, row));
+        return;
+    }
+    arb_t ball;
+    arb_init(ball);
+    const xo_id_range arrows = xo_chain_arrows(chain, NULL, slot);
+    for (uint32_t i = arrows.first; i < arrows.end; i++) {
+        const xo_number *chance = xo_chain_number(chain, chain->arrows.items[i].chance);
+        const uint32_t next = xo_transient_slot(p->problem, chain->arrows.items[i].target);
+        if (next != XO_ABSENT) {
+            arb_ptr entry = arb_mat_entry(p->matrices[0], row, column_of[next]);
+            xo_number_ball(ball, chance, p->precision);
+            arb_add(entry, entry, ball, p->precision);
+            p->doubt |= chance->doubt;
+        }
+    }
+    arb_clear(ball);
+}
+
+/* The problem, which reaches some slot, outlives the powers. */
+static matrix_powers *powers_new(const xo_transient *problem, slong precision) {
+    matrix_powers *p = XO_NEW(matrix_powers, 1);
+    *p = (matrix_powers){problem, (slong)problem->reached.count, precision + MOST_POWERS,
+                         .count = 1};
+    arb_mat_init(p->matrices[0], p->size, p->size);
+    uint32_t *column_of = XO_NEW(uint32_t, problem->outside + 1);
+    for (uint32_t column = 0; column < p->size; column++) {
+        column_of[problem->reached.items[column]] = column;
+    }
+    for (slong row = 0; row < p->size; row++) {
+        fill_row(p, row, column_of);
+    }
+    xo_free(column_of);
+    return p;
+}
+
+static void powers_free(matrix_powers *powers) {
+    for (int k = 0; powers && k < powers->count; k++) {
+        arb_mat_clear(powers->matrices[k]);
+    }
+    xo_free(powers);
+}
+
+static bool square_up_to(matrix_powers *p, int count, xo_context *ctx) {
+    for (; p->count < count; p->count++) {
+        ctx->progress =
+            (xo_progress){"doubling steps", (uint64_t)p->count, .total = (uint64_t)count};
+        if (!xo_work(ctx, (uint64_t)(p->size * p->size * p->size))) {
+            return false;
+        }
+        arb_mat_init(p->matrices[p->count], p->size, p->size);
+        arb_mat_sqr(p->matrices[p->count], p->matrices[p->count - 1], p->precision);
+    }
+    return true;
+}
+
+/* Play that leaves nothing to chance gives an exact 0 or 1. */
+static bool read_ball(xo_number *out, const arb_t ball, xo_doubt doubt, xo_context *ctx) {
+    if (arb_is_zero(ball) || arb_is_one(ball)) {
+        xo_number_set_si(out, arb_is_one(ball));
+        return true;
+    }
+    return xo_number_set_ball(out, ball, doubt ? doubt : XO_ROUNDED, ctx);
+}
+
+/* The problem's answer. */
+static bool powers_value(xo_number *out, matrix_powers *powers, uint64_t steps, xo_context *ctx) {
+    xo_method_note(&ctx->methods, &SQUARING);
+    const xo_transient *problem = powers->problem;
+    const int bits = (int)FLINT_BIT_COUNT(steps);
+    if (!square_up_to(powers, bits, ctx) ||
+        !xo_work(ctx, (uint64_t)(bits * powers->size * powers->size))) {
+        return false;
+    }
+    arb_mat_t chances;
+    arb_t sum;
+    arb_mat_init(chances, 1, powers->size);
+    arb_init(sum);
+    arb_one(arb_mat_entry(chances, 0, 0));
+    for (int k = 0; k < bits; k++) {
+        if (steps >> k & 1) {
+            arb_mat_mul(chances, chances, powers->matrices[k], powers->precision);
+        }
+    }
+    for (slong i = 0; i < powers->size; i++) {
+        if (xo_transient_counts(problem, xo_transient_targets(problem),
+                                problem->reached.items[i])) {
+            arb_add(sum, sum, arb_mat_entry(chances, 0, i), powers->precision);
+        }
+    }
+    const bool ok = read_ball(out, sum, powers->doubt, ctx);
+    arb_mat_clear(chances);
+    arb_clear(sum);
+    return ok;
+}
+
+/* The work of powers_value, in products of the stepper. The powers are NULL before any are made. */
+static double powers_work(const matrix_powers *powers, const xo_transient *problem,
+                          uint64_t steps) {
+    const double size = (double)problem->reached.count;
+    const int bits = (int)FLINT_BIT_COUNT(steps);
+    const int squarings = FLINT_MAX(0, bits - (powers ? powers->count : 0));
+    return PRODUCT_WORK * size * size * (bits + size * squarings);
+}
+
+/* ---- Questions ---- */
+
+/* Chooses among a sweep in fractions, a sweep in floats, and squaring. */
+
+enum { KEPT_QUESTIONS = 8 };
+
+typedef struct {
+    xo_transient problem;
+    xo_stepper *exact;   /* each of these is NULL until needed */
+    xo_stepper *rounded; /* at the highest precision so far, as are the powers */
+    matrix_powers *powers;
+    slong precision;
+    xo_effort effort; /* at which fractions were last given up */
+} question;
+
+struct xo_horizon {
+    const xo_chain *chain;
+    question *kept[KEPT_QUESTIONS]; /* the one used last comes first */
+};
+
+xo_horizon *xo_horizon_new(const xo_chain *chain) {
+    xo_horizon *horizon = XO_NEW(xo_horizon, 1);
+    horizon->chain = chain;
+    return horizon;
+}
+
+static void forget_floats(question *q) {
+    xo_stepper_free(q->rounded);
+    powers_free(q->powers);
+    q->rounded = NULL;
+    q->powers = NULL;
+}
+
+static void question_free(question *q) {
+    if (q) {
+        forget_floats(q);
+        xo_stepper_free(q->exact);
+        xo_transient_clear(&q->problem);
+        xo_free(q);
+    }
+}
+
+void xo_horizon_free(xo_horizon *horizon) {
+    for (size_t i = 0; i < KEPT_QUESTIONS; i++) {
+        question_free(horizon->kept[i]);
+    }
+    xo_free(horizon);
+}
+
+static question *bring_forward(xo_horizon *horizon, size_t index) {
+    question *q = horizon->kept[index];
+    for (; index > 0; index--) {
+        horizon->kept[index] = horizon->kept[index - 1];
+    }
+    horizon->kept[0] = q;
+    return q;
+}
+
+static question *question_of(xo_horizon *horizon, uint32_t start, xo_targets targets,
+                             xo_transient_kind kind) {
+    for (size_t i = 0; i < KEPT_QUESTIONS && horizon->kept[i]; i++) {
+        const xo_transient *problem = &horizon->kept[i]->problem;
+        if (problem->start == start && problem->kind == kind &&
+            xo_transient_aims_at(problem, targets)) {
+            return bring_forward(horizon, i);
+        }
+    }
+    question *q = XO_NEW(question, 1);
+    xo_transient_init(&q->problem, horizon->chain, start, targets, kind);
+    question_free(horizon->kept[KEPT_QUESTIONS - 1]);
+    horizon->kept[KEPT_QUESTIONS - 1] = q;
+    return bring_forward(horizon, KEPT_QUESTIONS - 1);
+}
+
+static bool answer_in_floats(xo_number *out, question *q, uint64_t steps, xo_context *ctx) {
+    q->effort = ctx->effort;
+    if (q->precision < ctx->effort.precision) {
+        forget_floats(q);
+        q->precision = ctx->effort.precision;
+    }
+    if (!q->rounded) {
+        q->rounded = xo_stepper_new(&q->problem, q->precision);
+    }
+    const double squaring = powers_work(q->powers, &q->problem, steps);
+    if (squaring > (double)XO_MOST_STEP_WORK ||
+        xo_stepper_most_work(q->rounded, steps) <= squaring) {
+        return xo_stepper_value(out, q->rounded, steps, ctx);
+    }
+    if (!q->powers) {
+        q->powers = powers_new(&q->problem, q->precision);
+    }
+    return powers_value(out, q->powers, steps, ctx);
+}
+
+static bool answer(xo_number *out, question *q, uint64_t steps, xo_context *ctx) {
+    if (!q->exact) {
+        q->exact = xo_stepper_new(&q->problem, 0);
+    }
+    const xo_progress outer = ctx->progress;
+    const bool ok = xo_stepper_value(out, q->exact, steps, ctx) ||
+                    (ctx->failure.status == XO_IMPRECISE && answer_in_floats(out, q, steps, ctx));
+    ctx->progress = outer;
+    return ok;
+}
+
+bool xo_chain_within(xo_number *out, xo_horizon *horizon, uint32_t start, xo_targets targets,
+                     uint64_t steps, xo_context *ctx) {
+    return answer(out, question_of(horizon, start, targets, XO_EVER_THERE), steps, ctx);
+}
+
+bool xo_chain_after(xo_number *out, xo_horizon *horizon, uint32_t start, xo_targets targets,
+                    uint64_t steps, xo_context *ctx) {
+    /* A sweep that stands at this step knows every state, whichever goal it was made for. */
+    for (size_t i = 0; i < KEPT_QUESTIONS && horizon->kept[i]; i++) {
+        const question *q = horizon->kept[i];
+        if (q->problem.start != start || q->problem.kind != XO_THERE_AT_THE_END) {
+            continue;
+        }
+        if (xo_stepper_stands_at(q->exact, steps)) {
+            return xo_stepper_present(out, q->exact, targets, ctx);
+        }
+        if (q->rounded && xo_effort_equal(&q->effort, &ctx->effort) &&
+            xo_stepper_stands_at(q->rounded, steps)) {
+            return xo_stepper_present(out, q->rounded, targets, ctx);
+        }
+    }
+    return answer(out, question_of(horizon, start, targets, XO_THERE_AT_THE_END), steps, ctx);
+}

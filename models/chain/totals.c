@@ -1,0 +1,553 @@
+#include "models/chain/totals.h"
+
+#include "models/chain/bracket.h"
+#include "models/chain/lattice.h"
+#include "models/chain/recurrence.h"
+#include "models/chain/solver.h"
+#include "models/chain/sweep.h"
+#include "numeric/functions.h"
+#include "numeric/rounding.h"
+
+#include <math.h>
+
+/* ---- One total on its lattice, each question by the method that suits it ---- */
+
+/* It serves one effort. What it keeps saves work, and changes no answer. */
+typedef struct {
+    xo_total total;
+    xo_effort effort;
+    xo_solver *solver; /* its own, since the values of a shared one vary with its past */
+    xo_lattice lattice;
+    xo_number finite; /* the chance of a finite total */
+    xo_walk ordered;
+    xo_sweep sweep;
+    xo_recurrence *recurrence;
+    xo_bracket bracket;
+    xo_bracket tail_bracket;
+    fmpz_t grid; /* as xo_totals_grid gives it, in steps of the lattice */
+} distribution;
+
+static const xo_method ON_A_GRID = {
+    "rounding each reward down and up to a grid",
+    "the two rounded games bracket the true one, and the sweep's roundings are counted",
+    "docs/methods/totals.md"};
+
+static const xo_method BY_RECURRENCE = {"the recurrence of the total's generating function",
+                                        "it holds exactly, and is run in ball arithmetic",
+                                        "docs/methods/totals.md"};
+
+static const xo_method SWEPT = {"adding up the chance of each total in turn",
+                                "none in fractions; in balls nothing is subtracted",
+                                "docs/methods/totals.md"};
+
+/* Work that the sweep does before any other method is considered. */
+static const double FIRST_SWEEP_WORK = 3e7;
+/* Work that it does before a forecast can give it up for the finest bracket. */
+static const double TRIAL_SWEEP_WORK = 1e9;
+/* It goes on only if it should end within this. */
+static const double MOST_SWEEP_WORK = 3e10;
+/* The limits for figures that no one asked for by name. */
+static const double HASTY_SWEEP_WORK = 3e8;
+static const double HASTY_RECURRENCE_WORK = XO_MOST_RECURRENCE_WORK / 10;
+
+enum { LONGEST_DOUBLE_BITS = 1000, PREVIEW_WORK = 100000000, MOST_PREVIEW_ACCURACY = 64 };
+
+/* A preview is a bracket that may settle the question before a slow, sharp method is needed. */
+typedef enum { SWEEP, RECURRENCE, BRACKET, PREVIEW } method;
+
+static void distribution_free(distribution *d) {
+    if (d) {
+        fmpz_clear(d->grid);
+        xo_bracket_clear(&d->bracket);
+        xo_bracket_clear(&d->tail_bracket);
+        xo_solver_free(d->solver);
+        xo_recurrence_free(d->recurrence);
+        xo_sweep_clear(&d->sweep);
+        xo_walk_clear(&d->ordered);
+        xo_lattice_clear(&d->lattice);
+        xo_number_clear(&d->finite);
+        xo_free(d);
+    }
+}
+
+/* NULL after a failure. */
+static distribution *distribution_new(xo_total total, xo_context *ctx) {
+    distribution *d = XO_NEW(distribution, 1);
+    *d = (distribution){total, ctx->effort, xo_solver_new(total.chain), .finite = XO_NUMBER_ONE,
+                        .tail_bracket = {.tail = true}};
+    const xo_lattice *lattice = &d->lattice;
+    bool ok = xo_lattice_init(&d->lattice, total, ctx) &&
+              (lattice->unending == XO_ABSENT ||
+               xo_chain_reach(&d->finite, d->solver, total.start,
+                              (xo_targets){lattice->settled, true}, ctx));
+    if (ok && lattice->walk.count > 0) {
+        ok = xo_walk_order(&d->ordered, &lattice->walk, (const fmpz[]){1}, false, ctx);
+        xo_sweep_init(&d->sweep, &d->ordered);
+        d->recurrence = xo_recurrence_new(&d->ordered, &d->finite);
+    }
+    if (!ok) {
+        distribution_free(d);
+        return NULL;
+    }
+    return d;
+}
+
+/* Asked again at each stage of the sweep, whose forecast improves as it goes. A grid is of no use
+ * for the chance of a `single` total. */
+static method choose(const distribution *d, size_t stage, const fmpz_t total, bool single,
+                     const xo_context *ctx) {
+    const xo_stage *now = &d->sweep.stages.items[stage];
+    if (now->work <= FIRST_SWEEP_WORK) {
+        return SWEEP;
+    }
+    const bool hasty = d->total.hasty;
+    const slong bits = (slong)fmpz_bits(total);
+    const double left = xo_sweep_work_left(&d->sweep, stage, total, d->lattice.period, ctx);
+    const double recurrence = xo_recurrence_work(d->recurrence, bits, ctx);
+    if (!now->rounded && now->work + left <= ctx->effort.exact_work) {
+        return SWEEP;
+    }
+    const bool sweeps = left <= fmin(recurrence, hasty ? HASTY_SWEEP_WORK : MOST_SWEEP_WORK) &&
+                        now->work <= MOST_SWEEP_WORK;
+    const bool previews = !single && ctx->effort.accuracy <= MOST_PREVIEW_ACCURACY &&
+                          ctx->effort.exact_work <= FIRST_SWEEP_WORK;
+    if (!sweeps && recurrence > (hasty ? HASTY_RECURRENCE_WORK : XO_MOST_RECURRENCE_WORK)) {
+        if (hasty || now->full || now->work > TRIAL_SWEEP_WORK) {
+            return BRACKET;
+        }
+        return previews ? PREVIEW : SWEEP;
+    }
+    const double size = bits < LONGEST_DOUBLE_BITS ? fmpz_get_d(total) : (double)INFINITY;
+    if (previews && xo_bracket_work(&d->lattice.walk, size, !sweeps, ctx) + PREVIEW_WORK <
+                        (sweeps ? left : recurrence) / 2) {
+        return PREVIEW;
+    }
+    return sweeps ? SWEEP : RECURRENCE;
+}
+
+static void note(method chosen, xo_context *ctx) {
+    xo_method_note(&ctx->methods, chosen == SWEEP        ? &SWEPT
+                                  : chosen == RECURRENCE ? &BY_RECURRENCE
+                                                         : &ON_A_GRID);
+}
+
+static void note_grid(distribution *d, method chosen, const xo_bracket *bracket,
+                      const fmpz_t total) {
+    enum { FEW_TOTALS = 4096, WIDEST_GAP = 256 };
+    const xo_atom *atom = chosen == SWEEP ? xo_sweep_find(&d->sweep, total) : NULL;
+    const size_t count = atom ? (size_t)(atom - d->sweep.atoms.items) + 1 : 0;
+    if (chosen == BRACKET || chosen == PREVIEW) {
+        fmpz_set(d->grid, bracket->unit);
+    } else if (chosen == RECURRENCE ||
+               (count > FEW_TOTALS && fmpz_cmp_ui(total, WIDEST_GAP * count) < 0)) {
+        fmpz_one(d->grid);
+    }
+}
+
+static xo_doubt doubt_of(const xo_bracket *bracket, method chosen) {
+    return chosen == PREVIEW ? XO_ROUNDED : xo_bracket_doubt(bracket);
+}
+
+/* Sweeps past the total, unless another method turns out to be better. Every question starts at
+ * the first stage, so it gets the method that it would get alone. */
+static bool approach(method *chosen, distribution *d, const fmpz_t total, bool single,
+                     xo_context *ctx) {
+    *chosen = SWEEP;
+    for (size_t stage = 0; *chosen == SWEEP; stage++) {
+        if (!xo_sweep_reach(&d->sweep, stage, ctx)) {
+            return false;
+        }
+        const xo_stage *now = &d->sweep.stages.items[stage];
+        if (now->ended || fmpz_cmp(&now->next, total) > 0) {
+            break;
+        }
+        *chosen = choose(d, stage, total, single, ctx);
+    }
+    note(*chosen, ctx);
+    return true;
+}
+
+/* This and the next take a total of the lattice's walk. */
+static bool lattice_pmf(xo_number *out, distribution *d, const fmpz_t total, xo_context *ctx) {
+    const xo_lattice *lattice = &d->lattice;
+    fmpz_t excess;
+    fmpz_init(excess);
+    fmpz_sub(excess, total, lattice->least);
+    const bool possible =
+        lattice->walk.count > 0 && fmpz_sgn(excess) >= 0 &&
+        fmpz_divisible(excess, lattice->period) &&
+        (lattice->repeating != XO_ABSENT || fmpz_cmp(total, lattice->greatest) <= 0);
+    fmpz_clear(excess);
+    xo_number_set_si(out, 0);
+    method chosen = SWEEP;
+    if (!possible || !approach(&chosen, d, total, true, ctx)) {
+        return !possible;
+    }
+    if (chosen == RECURRENCE) {
+        return xo_recurrence_pmf(out, d->recurrence, total, ctx);
+    }
+    if (chosen == BRACKET) {
+        return xo_fail(ctx, XO_LIMIT,
+                       "the chance of this one total is past the limit of work: too many pairs of "
+                       "a state and a total lie below it") ||
+               xo_cure(ctx, "ask for a range, as cdf(start, reward, b) - cdf(start, reward, a)");
+    }
+    const xo_atom *atom = xo_sweep_find(&d->sweep, total);
+    if (atom && fmpz_equal(&atom->total, total)) {
+        xo_number_set(out, &atom->pmf);
+    }
+    return true;
+}
+
+/* With `tail` this is 1 - cdf. */
+static bool lattice_cdf(xo_number *out, distribution *d, const fmpz_t total, bool tail,
+                        xo_context *ctx) {
+    const xo_lattice *lattice = &d->lattice;
+    fmpz_zero(d->grid);
+    const bool below = lattice->walk.count == 0 || fmpz_cmp(total, lattice->least) < 0;
+    if (below || (lattice->repeating == XO_ABSENT && fmpz_cmp(total, lattice->greatest) >= 0)) {
+        xo_number_set(out, below ? &XO_NUMBER_ZERO : &d->finite);
+        if (tail) {
+            xo_number_complement(out, out, ctx);
+        }
+        return true;
+    }
+    method chosen = SWEEP;
+    if (!approach(&chosen, d, total, false, ctx)) {
+        return false;
+    }
+    xo_bracket *bracket = tail ? &d->tail_bracket : &d->bracket;
+    bool ok = true;
+    if (chosen == SWEEP && tail) {
+        xo_sweep_tail(out, &d->sweep, xo_sweep_find(&d->sweep, total), ctx);
+    } else if (chosen == SWEEP) {
+        xo_number_set(out, &xo_sweep_find(&d->sweep, total)->cdf);
+    } else if (chosen == RECURRENCE) {
+        ok = xo_recurrence_cdf(out, d->recurrence, total, tail, ctx);
+    } else {
+        ok = xo_bracket_cdf(out, bracket, &lattice->walk, total, ctx);
+        out->doubt = out->doubt ? doubt_of(bracket, chosen) : 0;
+    }
+    note_grid(d, chosen, bracket, total);
+    return ok;
+}
+
+/* The mean on the lattice, where there is one: a guess that only chooses the method. */
+static bool guess_quantile(fmpz_t out, const distribution *d, xo_context *ctx) {
+    if (d->lattice.unending != XO_ABSENT) {
+        return true;
+    }
+    xo_number mean, step;
+    xo_number_init(&mean);
+    xo_number_init(&step);
+    arb_t ball;
+    arb_init(ball);
+    xo_number_set_fmpq(&step, d->lattice.step);
+    const bool ok = xo_chain_mean(&mean, d->solver, d->total.start, d->total.reward, ctx) &&
+                    xo_number_div(&mean, &mean, &step, ctx);
+    xo_number_ball(ball, &mean, ctx->effort.precision);
+    if (ok && arf_cmpabs_2exp_si(arb_midref(ball), XO_MOST_EXACT_BITS) < 0) {
+        arf_get_fmpz(out, arb_midref(ball), ARF_RND_CEIL);
+        fmpz_sub(out, out, d->lattice.origin);
+    }
+    arb_clear(ball);
+    xo_number_clear(&mean);
+    xo_number_clear(&step);
+    return ok;
+}
+
+/* Finds the stage at which the cdf reaches q, or leaves a guess at the quantile for another
+ * method. */
+static bool approach_chance(method *chosen, size_t *stage, fmpz_t guess, distribution *d,
+                            const xo_number *q, xo_context *ctx) {
+    xo_sweep *sweep = &d->sweep;
+    bool guessed = false;
+    *chosen = SWEEP;
+    for (*stage = 0; *chosen == SWEEP; ++*stage) {
+        if (!xo_sweep_reach(sweep, *stage, ctx)) {
+            return false;
+        }
+        const xo_stage *now = &sweep->stages.items[*stage];
+        bool enough = now->ended;
+        if (!enough && now->atoms > 0 &&
+            !xo_number_relate(&enough, &sweep->atoms.items[now->atoms - 1].cdf, XO_AT_LEAST, q,
+                              ctx)) {
+            return false;
+        }
+        if (enough) {
+            break;
+        }
+        if (!guessed && now->work > FIRST_SWEEP_WORK) {
+            guessed = true;
+            if (!guess_quantile(guess, d, ctx)) {
+                return false;
+            }
+        }
+        if (fmpz_cmp(guess, &now->next) <= 0) {
+            fmpz_mul_ui(guess, &now->next, 2);
+            fmpz_add_ui(guess, guess, 1);
+        }
+        *chosen = choose(d, *stage, guess, false, ctx);
+    }
+    return true;
+}
+
+static bool refuse_infinite(const distribution *d, bool unbounded, xo_context *ctx) {
+    const xo_lattice *lattice = &d->lattice;
+    if (unbounded) {
+        return xo_fail(ctx, XO_INVALID,
+                       "the quantile is infinite: play can return to %s any number of times, so "
+                       "no total is the greatest",
+                       xo_chain_name(d->total.chain, lattice->repeating).text) ||
+               xo_cure(ctx, "ask for a chance below %s", xo_brief(&d->finite).text);
+    }
+    return xo_fail(ctx, XO_INVALID,
+                   "the quantile is infinite: play never ends from %s, and the chance of a finite "
+                   "total is %s",
+                   xo_chain_name(d->total.chain, lattice->unending).text,
+                   xo_brief(&d->finite).text) ||
+           xo_cure(ctx, "ask for a smaller chance, or give play a way to stop from there");
+}
+
+/* Bounds on that total, and the doubt that there is if they differ. */
+static bool lattice_quantile(fmpz_t low, fmpz_t high, xo_doubt *doubt, distribution *d,
+                             const xo_number *q, xo_context *ctx) {
+    const xo_lattice *lattice = &d->lattice;
+    fmpz_zero(d->grid);
+    int order = 1;
+    if (lattice->walk.count > 0 && !xo_number_compare(&order, q, &d->finite, ctx)) {
+        return false;
+    }
+    if (order > 0 || (order == 0 && lattice->repeating != XO_ABSENT)) {
+        return refuse_infinite(d, order == 0, ctx);
+    }
+    if (order == 0 || xo_number_is_zero(q)) {
+        fmpz_set(low, order == 0 ? lattice->greatest : lattice->least);
+        fmpz_set(high, low);
+        return true;
+    }
+    fmpz_t guess;
+    fmpz_init(guess);
+    method chosen = SWEEP;
+    size_t stage = 0;
+    bool ok = approach_chance(&chosen, &stage, guess, d, q, ctx);
+    note(chosen, ctx);
+    if (ok && (chosen == BRACKET || chosen == PREVIEW)) {
+        ok = xo_bracket_quantile(low, high, &d->bracket, &lattice->walk, q, guess, ctx);
+        *doubt = doubt_of(&d->bracket, chosen);
+        if (!ok && chosen == PREVIEW && ctx->failure.status == XO_LIMIT) {
+            ctx->failure.status = XO_IMPRECISE;
+            ctx->failure.doubt = XO_ROUNDED;
+        }
+    } else if (ok) {
+        ok = chosen == SWEEP
+                 ? xo_sweep_quantile(low, &d->sweep, stage, q, ctx)
+                 : xo_recurrence_quantile(low, d->recurrence, q, (slong)fmpz_bits(guess), ctx);
+        fmpz_set(high, low);
+    }
+    if (!ok && ctx->failure.status == XO_IMPRECISE) {
+        ok = xo_imprecise(ctx, ctx->failure.doubt,
+                          "the cdf at some total is too close to the chance to tell them apart");
+    }
+    note_grid(d, chosen, &d->bracket, high);
+    fmpz_clear(guess);
+    return ok;
+}
+
+/* ---- Questions in the units of the reward, with inexact numbers at their bounds ---- */
+
+enum { KEPT_DISTRIBUTIONS = 4 };
+
+struct xo_totals {
+    const xo_chain *chain;
+    bool hasty;
+    distribution *kept[KEPT_DISTRIBUTIONS]; /* the one used last comes first */
+};
+
+xo_totals *xo_totals_new(const xo_chain *chain, bool hasty) {
+    xo_totals *totals = XO_NEW(xo_totals, 1);
+    *totals = (xo_totals){.chain = chain, .hasty = hasty};
+    return totals;
+}
+
+void xo_totals_free(xo_totals *totals) {
+    if (totals) {
+        for (size_t i = 0; i < KEPT_DISTRIBUTIONS; i++) {
+            distribution_free(totals->kept[i]);
+        }
+        xo_free(totals);
+    }
+}
+
+static bool serves(const distribution *d, xo_total total, const xo_context *ctx) {
+    return d && d->total.start == total.start && d->total.reward == total.reward &&
+           d->total.upper == total.upper && xo_effort_equal(&d->effort, &ctx->effort);
+}
+
+static distribution *distribution_of(xo_totals *totals, uint32_t start, uint32_t reward, bool upper,
+                                     xo_context *ctx) {
+    const xo_total total = {totals->chain, start, reward, upper, totals->hasty};
+    size_t found = 0;
+    while (found < KEPT_DISTRIBUTIONS && !serves(totals->kept[found], total, ctx)) {
+        found++;
+    }
+    if (found == KEPT_DISTRIBUTIONS) {
+        distribution_free(totals->kept[--found]);
+        totals->kept[found] = distribution_new(total, ctx);
+    }
+    distribution *d = totals->kept[found];
+    for (; found > 0; found--) {
+        totals->kept[found] = totals->kept[found - 1];
+    }
+    totals->kept[0] = d;
+    return d;
+}
+
+/* The walk's total at or below a bound of x; `hit` says whether it is that bound itself. */
+static bool locate(fmpz_t out, bool *hit, const xo_lattice *lattice, const xo_number *x, bool upper,
+                   xo_context *ctx) {
+    fmpq_t place;
+    fmpq_init(place);
+    const bool ok = xo_total_bound(place, x, upper, ctx);
+    if (ok && lattice->walk.count > 0) {
+        fmpq_div(place, place, lattice->step);
+    }
+    *hit = fmpz_is_one(fmpq_denref(place));
+    fmpz_fdiv_q(out, fmpq_numref(place), fmpq_denref(place));
+    fmpz_sub(out, out, lattice->origin);
+    fmpq_clear(place);
+    return ok;
+}
+
+/* Widens `out` to hold all that lies between it and the other number. */
+static bool join(xo_number *out, const xo_number *other, xo_doubt doubt, xo_context *ctx) {
+    if (xo_number_identical(out, other)) {
+        return true;
+    }
+    if (ctx->effort.continuous) {
+        return xo_imprecise(ctx, doubt, "this value may jump between its bounds");
+    }
+    arb_t a, b;
+    arb_init(a);
+    arb_init(b);
+    xo_number_ball(a, out, ctx->effort.precision);
+    xo_number_ball(b, other, ctx->effort.precision);
+    arb_union(a, a, b, ctx->effort.precision);
+    const bool ok = xo_number_set_ball(out, a, doubt | out->doubt | other->doubt, ctx);
+    arb_clear(a);
+    arb_clear(b);
+    return ok;
+}
+
+bool xo_chain_pmf(xo_number *out, xo_totals *totals, uint32_t start, uint32_t reward,
+                  const xo_number *x, xo_context *ctx) {
+    distribution *d = distribution_of(totals, start, reward, false, ctx);
+    if (!d) {
+        return false;
+    }
+    if (d->lattice.doubt) {
+        return xo_imprecise(ctx, d->lattice.doubt,
+                            "a reward is not a fraction, so no total can be shown to equal %s",
+                            xo_brief(x).text) ||
+               xo_cure(ctx, "ask for a range, as cdf(start, reward, b) - cdf(start, reward, a)");
+    }
+    fmpz_t low, high;
+    fmpz_init(low);
+    fmpz_init(high);
+    bool hit = false;
+    bool ok = locate(high, &hit, &d->lattice, x, true, ctx) &&
+              locate(low, &hit, &d->lattice, x, false, ctx);
+    if (ok && !hit && fmpz_equal(low, high)) {
+        xo_number_set_si(out, 0);
+    } else if (ok) {
+        ok = x->doubt ? xo_imprecise(ctx, x->doubt, "the total asked for is not known exactly")
+                      : lattice_pmf(out, d, low, ctx);
+    }
+    fmpz_clear(low);
+    fmpz_clear(high);
+    return ok;
+}
+
+static bool cdf_at_bound(xo_number *out, distribution *d, const xo_number *x, bool upper, bool tail,
+                         xo_context *ctx) {
+    fmpz_t total;
+    fmpz_init(total);
+    bool hit = false;
+    const bool ok = d && locate(total, &hit, &d->lattice, x, upper, ctx) &&
+                    lattice_cdf(out, d, total, tail, ctx);
+    fmpz_clear(total);
+    return ok;
+}
+
+/* The cdf rises with x and falls with each amount, so two corners bound it and its tail. */
+static bool cdf_or_tail(xo_number *out, xo_totals *totals, uint32_t start, uint32_t reward,
+                        const xo_number *x, bool tail, xo_context *ctx) {
+    xo_number most, least;
+    xo_number_init(&most);
+    xo_number_init(&least);
+    distribution *d = distribution_of(totals, start, reward, false, ctx);
+    bool ok = d && cdf_at_bound(&most, d, x, true, tail, ctx);
+    if (ok && (x->doubt || d->lattice.doubt)) {
+        const xo_doubt doubt = x->doubt | d->lattice.doubt;
+        d = distribution_of(totals, start, reward, d->lattice.doubt != 0, ctx);
+        ok = cdf_at_bound(&least, d, x, false, tail, ctx) && join(&most, &least, doubt, ctx);
+    }
+    xo_number_swap(out, &most);
+    xo_number_clear(&most);
+    xo_number_clear(&least);
+    return ok;
+}
+
+bool xo_chain_cdf(xo_number *out, xo_totals *totals, uint32_t start, uint32_t reward,
+                  const xo_number *x, xo_context *ctx) {
+    return cdf_or_tail(out, totals, start, reward, x, false, ctx);
+}
+
+bool xo_chain_sf(xo_number *out, xo_totals *totals, uint32_t start, uint32_t reward,
+                 const xo_number *x, xo_context *ctx) {
+    return cdf_or_tail(out, totals, start, reward, x, true, ctx);
+}
+
+static bool quantile_of(xo_number *out, distribution *d, const xo_number *q, xo_context *ctx) {
+    xo_number ends[2];
+    xo_number_init(&ends[0]);
+    xo_number_init(&ends[1]);
+    xo_doubt doubt = 0;
+    bool ok = d && lattice_quantile(fmpq_numref(ends[0].fraction), fmpq_numref(ends[1].fraction),
+                                    &doubt, d, q, ctx);
+    for (size_t i = 0; ok && i < XO_COUNT(ends); i++) {
+        fmpq_add_fmpz(ends[i].fraction, ends[i].fraction, d->lattice.origin);
+        fmpq_mul(ends[i].fraction, ends[i].fraction, d->lattice.step);
+    }
+    ok = ok && join(&ends[0], &ends[1], doubt, ctx);
+    xo_number_swap(out, &ends[0]);
+    xo_number_clear(&ends[0]);
+    xo_number_clear(&ends[1]);
+    return ok;
+}
+
+bool xo_chain_quantile(xo_number *out, xo_totals *totals, uint32_t start, uint32_t reward,
+                       const xo_number *q, xo_context *ctx) {
+    if (!xo_require_probability(q, "the chance", ctx)) {
+        return false;
+    }
+    xo_number least, most;
+    xo_number_init(&least);
+    xo_number_init(&most);
+    distribution *d = distribution_of(totals, start, reward, false, ctx);
+    bool ok = d && quantile_of(&least, d, q, ctx);
+    if (ok && d->lattice.doubt) {
+        const xo_doubt doubt = d->lattice.doubt;
+        ok = quantile_of(&most, distribution_of(totals, start, reward, true, ctx), q, ctx) &&
+             join(&least, &most, doubt, ctx);
+    }
+    xo_number_swap(out, &least);
+    xo_number_clear(&least);
+    xo_number_clear(&most);
+    return ok;
+}
+
+void xo_totals_grid(fmpq_t out, const xo_totals *totals) {
+    const distribution *d = totals->kept[0];
+    fmpq_mul_fmpz(out, d->lattice.step, d->grid);
+}
