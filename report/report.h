@@ -4,7 +4,7 @@
 
 #include "numeric/rounding.h"
 #include "numeric/settle.h"
-#include "proofs/induction/prove.h"
+#include "proofs/induction/proof.h"
 
 #include <pthread.h>
 

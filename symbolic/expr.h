@@ -51,7 +51,7 @@ typedef struct xo_expr {
     xo_relation relation;
     const struct xo_gamma_product *formula;
 
-    const uint32_t *variables; /* the symbols of all that occur in it, each once */
+    const uint32_t *variables; /* the symbols of all that occur in it, in rising order */
     size_t variable_count;
 
     /* Opaque and generated parts with the same operation and symbol are the same function of their
@@ -116,6 +116,7 @@ struct xo_oracle {
     bool (*value)(xo_oracle *, xo_number *out, bool *numeric, const xo_expr *expr);
     /* Gives a failure the place of the expression, unless it has one. */
     void (*locate)(xo_oracle *, const xo_expr *expr);
+    void (*locate_loop)(xo_oracle *, const xo_expr *fold); /* the part inside its brackets */
 
     /* Gives the parameters the values of the call's arguments, and `called` the definition with its
      * body. Unless it fails, `leave` must follow. */

@@ -1,7 +1,7 @@
 #include "lang/builtins/catalogue.h"
 
 #include "lang/machine/machine.h"
-#include "lang/series/total.h"
+#include "lang/symbolic/loops.h"
 #include "numeric/accumulator.h"
 #include "numeric/functions.h"
 

@@ -1,6 +1,8 @@
 #include "lang/statements/prove.h"
 
-#include "lang/prove/translate.h"
+#include "lang/symbolic/read.h"
+#include "proofs/induction/prove.h"
+#include "proofs/witness/induction.h"
 
 typedef struct {
     const xo_formula *formula;
@@ -12,7 +14,7 @@ static bool attempt_translation(void *data, xo_context *ctx) {
     proof_job *job = data;
     xo_problem_clear(&job->problem);
     ctx->unrecorded++; /* the constants become part of the explicit problem */
-    const bool ok = xo_problem_translate(&job->problem, job->formula, job->evaluator);
+    const bool ok = xo_read_problem(&job->problem, job->formula, job->evaluator);
     ctx->unrecorded--;
     return ok;
 }
@@ -29,6 +31,9 @@ bool xo_run_prove(xo_report *report, const xo_statement *statement, xo_evaluator
          xo_fail(ctx, XO_UNDECIDED, "no proof was found, and no counterexample") ||
          xo_cure(ctx,
                  "the report says where the proof stopped; check the ranges and the assumptions"));
+    if (decided) {
+        theorem.proof.step = xo_witness_proof(&theorem.proof, &job.problem, ctx);
+    }
     xo_problem_clear(&job.problem);
     if (!decided) {
         xo_failure_locate(ctx, statement->formula.root->span);

@@ -1,10 +1,11 @@
-/* Values and partial sums of one term in the normal form of similar.h, leaving out its scale.
+/* Values and partial sums of one term in the normal form of xo_sequence_combine, leaving out its
+ * scale.
  *
  * The core of a term is h(n) = base^n times its gamma factors, so that h(0) = 1. */
 #ifndef XO_MODELS_SERIES_PARTIAL_H
 #define XO_MODELS_SERIES_PARTIAL_H
 
-#include "models/series/polynomial.h"
+#include "symbolic/sequence.h"
 
 #include <arb_poly.h>
 

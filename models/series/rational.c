@@ -1,73 +1,30 @@
 #include "models/series/rational.h"
 
-#include "models/series/polynomial.h"
+#include "numeric/functions.h"
+#include "symbolic/polynomial.h"
 
+#include <acb.h>
+#include <acb_poly.h>
 #include <arb_fmpz_poly.h>
+#include <flint/fmpz_vec.h>
+
+/* The roots of some factors of f, precise enough for values at them and at `count`. */
+typedef struct {
+    acb_ptr values;
+    slong *powers; /* of the factor that each is a root of */
+    slong count;
+    slong precision;
+} root_list;
+
+typedef enum { FOLD_SUM, FOLD_PRODUCT } fold_kind;
+
+/* Rational functions of n with exact coefficients, and their sums and products. */
 
 enum {
     GUARD_BITS = 32,
     MOST_LOST_BITS = 1024,
     FOLD_GCDS = 4, /* all levels of a fold cost about this many of its last gcd */
 };
-
-bool xo_term_is_powerlike(const xo_series_term *term) {
-    return term->gammas.count == 0 && xo_number_is_exact(&term->base) &&
-           fmpq_is_pm1(term->base.fraction);
-}
-
-bool xo_term_is_rational(const xo_series_term *term) {
-    return xo_term_is_powerlike(term) && term->powers.count == 0 &&
-           xo_polynomial_is_exact(&term->top) && xo_polynomial_is_exact(&term->bottom);
-}
-
-bool xo_term_alternates(const xo_series_term *term) {
-    return fmpq_sgn(term->base.fraction) < 0;
-}
-
-void xo_rational_set(fmpz_poly_q_t out, const fmpq_poly_t top, const fmpq_poly_t bottom) {
-    fmpq_poly_get_numerator(out->num, top);
-    fmpq_poly_get_numerator(out->den, bottom);
-    fmpz_poly_scalar_mul_fmpz(out->num, out->num, fmpq_poly_denref(bottom));
-    fmpz_poly_scalar_mul_fmpz(out->den, out->den, fmpq_poly_denref(top));
-    fmpz_poly_q_canonicalise(out);
-}
-
-void xo_rational_set_term(fmpz_poly_q_t out, const xo_series_term *term) {
-    fmpq_poly_t top, bottom;
-    fmpq_poly_init(top);
-    fmpq_poly_init(bottom);
-    xo_polynomial_get_fmpq_poly(top, &term->top);
-    xo_polynomial_get_fmpq_poly(bottom, &term->bottom);
-    xo_rational_set(out, top, bottom);
-    fmpq_poly_clear(top);
-    fmpq_poly_clear(bottom);
-}
-
-void xo_rational_add_term(fmpz_poly_q_t sum, const xo_series_term *term) {
-    fmpz_poly_q_t f;
-    fmpz_poly_q_init(f);
-    xo_rational_set_term(f, term);
-    fmpz_poly_scalar_mul_fmpz(f->num, f->num, fmpq_numref(term->scale.fraction));
-    fmpz_poly_scalar_mul_fmpz(f->den, f->den, fmpq_denref(term->scale.fraction));
-    fmpz_poly_q_canonicalise(f);
-    fmpz_poly_q_add(sum, sum, f);
-    fmpz_poly_q_clear(f);
-}
-
-void xo_rational_every_other(fmpz_poly_q_t out, const fmpz_poly_q_t f, slong parity) {
-    fmpz_poly_t index;
-    fmpz_poly_init(index);
-    fmpz_poly_set_coeff_si(index, 1, 2);
-    fmpz_poly_set_coeff_si(index, 0, parity);
-    fmpz_poly_compose(out->num, f->num, index);
-    fmpz_poly_compose(out->den, f->den, index);
-    fmpz_poly_q_canonicalise(out);
-    fmpz_poly_clear(index);
-}
-
-slong xo_rational_degree(const fmpz_poly_q_t f) {
-    return fmpz_poly_degree(f->num) - fmpz_poly_degree(f->den);
-}
 
 bool xo_roots_are_few(const fmpz_poly_t p) {
     fmpz_poly_t repeated;
@@ -89,9 +46,9 @@ slong xo_series_precision(slong lost, const fmpz *count, const xo_context *ctx) 
            FLINT_MIN(lost, MOST_LOST_BITS + 2 * ctx->effort.accuracy);
 }
 
-void xo_roots_init(xo_roots *roots, const fmpz_poly_q_t f, const fmpz_poly_factor_t factors,
-                   const fmpz *count, const xo_context *ctx) {
-    *roots = (xo_roots){.precision = xo_series_precision(coefficient_bits(f), count, ctx)};
+static void roots_init(root_list *roots, const fmpz_poly_q_t f, const fmpz_poly_factor_t factors,
+                       const fmpz *count, const xo_context *ctx) {
+    *roots = (root_list){.precision = xo_series_precision(coefficient_bits(f), count, ctx)};
     for (slong i = 0; i < factors->num; i++) {
         roots->count += fmpz_poly_degree(factors->p + i);
     }
@@ -105,12 +62,13 @@ void xo_roots_init(xo_roots *roots, const fmpz_poly_q_t f, const fmpz_poly_facto
     }
 }
 
-void xo_roots_clear(xo_roots *roots) {
+static void roots_clear(root_list *roots) {
     _acb_vec_clear(roots->values, roots->count);
     xo_free(roots->powers);
 }
 
-bool xo_root_is_past_middle(const acb_t root, const fmpz_t count) {
+/* Whether a root lies past the middle of a range of `count` values. */
+static bool root_is_past_middle(const acb_t root, const fmpz_t count) {
     arf_t middle;
     arf_init(middle);
     arf_set_fmpz(middle, count);
@@ -120,16 +78,10 @@ bool xo_root_is_past_middle(const acb_t root, const fmpz_t count) {
     return past;
 }
 
-void xo_rational_value(fmpq_t out, const fmpz_poly_q_t f, const fmpz_t n) {
-    fmpz_poly_evaluate_fmpz(fmpq_numref(out), f->num, n);
-    fmpz_poly_evaluate_fmpz(fmpq_denref(out), f->den, n);
-    fmpq_canonicalise(out);
-}
-
 /* Takes the `length` values before *n, and leaves *n at the first of them. */
-static void fold_halves(fmpq_t out, const fmpz_poly_q_t f, xo_fold fold, fmpz_t n, slong length) {
+static void fold_halves(fmpq_t out, const fmpz_poly_q_t f, fold_kind fold, fmpz_t n, slong length) {
     if (length == 0) {
-        fmpq_set_si(out, fold == XO_FOLD_PRODUCT, 1);
+        fmpq_set_si(out, fold == FOLD_PRODUCT, 1);
     } else if (length == 1) {
         fmpz_sub_ui(n, n, 1);
         xo_rational_value(out, f, n);
@@ -138,13 +90,15 @@ static void fold_halves(fmpq_t out, const fmpz_poly_q_t f, xo_fold fold, fmpz_t 
         fmpq_init(rest);
         fold_halves(out, f, fold, n, length / 2);
         fold_halves(rest, f, fold, n, length - length / 2);
-        (fold == XO_FOLD_SUM ? fmpq_add : fmpq_mul)(out, out, rest);
+        (fold == FOLD_SUM ? fmpq_add : fmpq_mul)(out, out, rest);
         fmpq_clear(rest);
     }
 }
 
-bool xo_rational_fold(fmpq_t out, const fmpz_poly_q_t f, xo_fold fold, const fmpz_t end,
-                      const fmpz_t length, const xo_context *ctx) {
+/* The sum or product of the `length` values of f just before n = end. It is false, and no failure,
+ * when the effort does not pay for the fraction. */
+static bool rational_fold(fmpq_t out, const fmpz_poly_q_t f, fold_kind fold, const fmpz_t end,
+                          const fmpz_t length, const xo_context *ctx) {
     if (fmpz_cmp_si(length, XO_MOST_EXACT_BITS) > 0) {
         return false;
     }
@@ -161,44 +115,409 @@ bool xo_rational_fold(fmpq_t out, const fmpz_poly_q_t f, xo_fold fold, const fmp
     return true;
 }
 
-/* Whether b(n) = a(n + distance). The second coefficients leave only one distance to try. */
-static bool find_shift(fmpz_t distance, const fmpz_poly_t a, const fmpz_poly_t b) {
-    const slong degree = fmpz_poly_degree(a);
-    if (degree != fmpz_poly_degree(b)) {
-        return false;
+/* Sums of rational functions: exact when short or telescoping, and else by polygamma functions. */
+
+static const xo_method differences = {"Newton's forward differences of a polynomial",
+                                      "no term is left out", "docs/methods/zeta-sums.md"};
+static const xo_method telescoping = {"partial fractions that telescope", "the sum is exact",
+                                      "docs/methods/zeta-sums.md"};
+static const xo_method polygamma = {"partial fractions and polygamma functions",
+                                    "the roots and the functions are enclosed in balls",
+                                    "docs/methods/zeta-sums.md"};
+
+/* The sum over n < count of p is that over k of its k-th difference at 0 times C(count, k + 1). */
+static bool sum_polynomial(xo_number *out, const fmpq_poly_t p, const fmpz_t count,
+                           xo_context *ctx) {
+    const slong length = fmpq_poly_length(p);
+    fmpz *values = _fmpz_vec_init(length);
+    for (fmpz n = 0; n < length; n++) {
+        _fmpz_poly_evaluate_fmpz(values + n, fmpq_poly_numref(p), length, &n);
     }
-    fmpz_poly_t shifted;
-    fmpz_poly_init(shifted);
-    fmpz_sub(distance, b->coeffs + degree - 1, a->coeffs + degree - 1);
-    fmpz_tdiv_q(distance, distance, a->coeffs + degree);
-    fmpz_tdiv_q_si(distance, distance, degree);
-    fmpz_poly_taylor_shift(shifted, a, distance);
-    const bool found = fmpz_poly_equal(shifted, b);
-    fmpz_poly_clear(shifted);
-    return found;
+    xo_number choices, factor;
+    xo_number_init(&choices);
+    xo_number_init(&factor);
+    fmpq_set_fmpz_frac(choices.fraction, (const fmpz_t){1}, fmpq_poly_denref(p));
+    xo_number_set_si(out, 0);
+    bool ok = true;
+    for (slong k = 0; ok && k < length; k++) {
+        xo_number_set_fmpz(&factor, count);
+        fmpq_sub_si(factor.fraction, factor.fraction, k);
+        fmpq_div_fmpz(factor.fraction, factor.fraction, (const fmpz_t){k + 1});
+        xo_number_mul(&choices, &choices, &factor, ctx);
+        xo_number_set_fmpz(&factor, values);
+        xo_number_addmul(out, &choices, &factor, ctx);
+        for (slong n = 0; n + k + 1 < length; n++) {
+            fmpz_sub(values + n, values + n + 1, values + n);
+        }
+        ok = xo_work(ctx, (uint64_t)length);
+    }
+    xo_method_note(&ctx->methods, &differences);
+    _fmpz_vec_clear(values, length);
+    xo_number_clear(&choices);
+    xo_number_clear(&factor);
+    return ok;
 }
 
-xo_shift *xo_shifts_new(const fmpz_poly_factor_t factors) {
-    xo_shift *shifts = XO_NEW(xo_shift, (size_t)factors->num);
-    fmpz_t distance;
-    fmpz_init(distance);
-    for (slong i = 0; i < factors->num; i++) {
-        shifts[i].leader = i;
-        for (slong j = 0; j < factors->num; j++) {
-            if (find_shift(distance, factors->p + j, factors->p + i) &&
-                fmpz_cmp(distance, shifts[i].distance) > 0) {
-                shifts[i].leader = j;
-                fmpz_set(shifts[i].distance, distance);
-            }
+/* The partial fraction of f whose bottom is factor^power. */
+static void partial_fraction(fmpz_poly_q_t out, const fmpz_poly_q_t f, const fmpz_poly_t factor,
+                             slong power) {
+    fmpq_poly_t bottom, rest, one, inverse, top;
+    fmpq_poly_init(bottom);
+    fmpq_poly_init(rest);
+    fmpq_poly_init(one);
+    fmpq_poly_init(inverse);
+    fmpq_poly_init(top);
+    fmpq_poly_set_fmpz_poly(bottom, factor);
+    fmpq_poly_pow(bottom, bottom, (ulong)power);
+    fmpq_poly_set_fmpz_poly(rest, f->den);
+    fmpq_poly_div(rest, rest, bottom);
+    fmpq_poly_xgcd(one, inverse, top, rest, bottom);
+    fmpq_poly_set_fmpz_poly(top, f->num);
+    fmpq_poly_mul(top, top, inverse);
+    fmpq_poly_rem(top, top, bottom);
+    xo_rational_set(out, top, bottom);
+    fmpq_poly_clear(bottom);
+    fmpq_poly_clear(rest);
+    fmpq_poly_clear(one);
+    fmpq_poly_clear(inverse);
+    fmpq_poly_clear(top);
+}
+
+/* Moving a piece back by `distance` changes its sum by the values at the two ends. */
+static bool add_ends(fmpq_t sum, const fmpz_poly_q_t piece, const fmpz_t distance,
+                     const fmpz *count, const xo_context *ctx) {
+    const fmpz zero = 0;
+    fmpq_t start, end;
+    fmpq_init(start);
+    fmpq_init(end);
+    const bool done = (!count || (fmpz_cmp(distance, count) <= 0 &&
+                                  rational_fold(end, piece, FOLD_SUM, count, distance, ctx))) &&
+                      rational_fold(start, piece, FOLD_SUM, &zero, distance, ctx);
+    fmpq_add(sum, sum, end);
+    fmpq_sub(sum, sum, start);
+    fmpq_clear(start);
+    fmpq_clear(end);
+    return done;
+}
+
+/* A factor that is no shift of another can cancel with nothing. */
+static bool each_has_partner(const xo_shift *shifts, slong count) {
+    for (slong i = 0; i < count; i++) {
+        slong alike = 0;
+        for (slong j = 0; j < count; j++) {
+            alike += shifts[j].leader == shifts[i].leader;
+        }
+        if (alike == 1) {
+            return false;
         }
     }
-    fmpz_clear(distance);
-    return shifts;
+    return true;
 }
 
-void xo_shifts_free(xo_shift *shifts, slong count) {
-    for (slong i = 0; i < count; i++) {
-        fmpz_clear(shifts[i].distance);
+typedef enum { NO_TELESCOPE, COSTLY_TELESCOPE, TELESCOPED } telescope_result;
+
+/* A proper f telescopes when its partial fractions, each moved back onto its leader, add to 0. */
+static telescope_result telescope(fmpq_t sum, const fmpz_poly_q_t f,
+                                  const fmpz_poly_factor_t factors, const fmpz *count,
+                                  const xo_context *ctx) {
+    xo_shift *shifts = xo_shifts_new(factors);
+    fmpz_poly_q_t piece, moved;
+    fmpz_poly_q_init(piece);
+    fmpz_poly_q_init(moved);
+    fmpz_t back;
+    fmpz_init(back);
+    fmpq_zero(sum);
+    const bool possible = each_has_partner(shifts, factors->num);
+    bool cheap = true;
+    for (slong i = 0; possible && i < factors->num; i++) {
+        partial_fraction(piece, f, factors->p + i, factors->exp[i]);
+        cheap = cheap && add_ends(sum, piece, shifts[i].distance, count, ctx);
+        fmpz_neg(back, shifts[i].distance);
+        fmpz_poly_taylor_shift(piece->num, piece->num, back);
+        fmpz_poly_taylor_shift(piece->den, piece->den, back);
+        fmpz_poly_q_add(moved, moved, piece);
     }
-    xo_free(shifts);
+    const bool cancels = possible && fmpz_poly_q_is_zero(moved);
+    fmpz_clear(back);
+    fmpz_poly_q_clear(piece);
+    fmpz_poly_q_clear(moved);
+    xo_shifts_free(shifts, factors->num);
+    if (!cancels) {
+        return NO_TELESCOPE;
+    }
+    return cheap ? TELESCOPED : COSTLY_TELESCOPE;
+}
+
+/* The series in t of digamma(whole + sign (root + t)). */
+static void digamma_near(acb_poly_t out, const fmpz_t whole, slong sign, const acb_t root,
+                         slong length, slong precision) {
+    acb_poly_t argument;
+    acb_poly_init(argument);
+    acb_poly_set_coeff_si(argument, 1, sign);
+    acb_mul_si(argument->coeffs, root, sign, precision);
+    acb_add_fmpz(argument->coeffs, argument->coeffs, whole, precision);
+    acb_poly_digamma_series(out, argument, length, precision);
+    acb_poly_clear(argument);
+}
+
+/* The series in t of the sum of 1 / (n - root - t), less log(count) when there is no end. A root
+ * past the middle is seen from the far end, since a whole one is a pole of the other form. */
+static void sum_reciprocals(acb_poly_t out, const acb_t root, const fmpz *count, slong length,
+                            slong precision) {
+    const bool mirrored = count && root_is_past_middle(root, count);
+    const slong sign = mirrored ? 1 : -1;
+    fmpz_t whole;
+    fmpz_init_set_ui(whole, mirrored);
+    acb_poly_t start;
+    acb_poly_init(start);
+    digamma_near(start, whole, sign, root, length, precision);
+    acb_poly_zero(out);
+    if (count) {
+        (mirrored ? fmpz_sub : fmpz_add)(whole, whole, count);
+        digamma_near(out, whole, sign, root, length, precision);
+    }
+    acb_poly_sub(out, out, start, precision);
+    acb_poly_clear(start);
+    fmpz_clear(whole);
+}
+
+/* With f(root + t) = A(t) / t^order, the pole gives the coefficient of t^(order - 1) in A times
+ * the sum of reciprocals. Imaginary parts cancel between conjugate roots. */
+static void add_pole(arb_t sum, const fmpz_poly_q_t f, const acb_t root, slong order,
+                     const fmpz *count, slong precision) {
+    acb_poly_t top, bottom;
+    acb_poly_init(top);
+    acb_poly_init(bottom);
+    acb_poly_set_fmpz_poly(top, f->num, precision);
+    acb_poly_set_fmpz_poly(bottom, f->den, precision);
+    acb_poly_taylor_shift(top, top, root, precision);
+    acb_poly_taylor_shift(bottom, bottom, root, precision);
+    acb_poly_shift_right(bottom, bottom, order);
+    acb_poly_div_series(top, top, bottom, order, precision);
+    sum_reciprocals(bottom, root, count, order, precision);
+    acb_poly_mullow(top, top, bottom, order, precision);
+    if (acb_poly_length(top) == order) {
+        arb_add(sum, sum, acb_realref(top->coeffs + order - 1), precision);
+    }
+    acb_poly_clear(top);
+    acb_poly_clear(bottom);
+}
+
+static bool sum_poles(xo_number *out, const fmpz_poly_q_t f, const fmpz_poly_factor_t factors,
+                      const fmpz *count, xo_doubt doubt, xo_context *ctx) {
+    root_list roots;
+    roots_init(&roots, f, factors, count, ctx);
+    arb_t sum;
+    arb_init(sum);
+    bool ok = true;
+    for (slong i = 0; ok && i < roots.count; i++) {
+        add_pole(sum, f, roots.values + i, roots.powers[i], count, roots.precision);
+        ok = xo_work(ctx, (uint64_t)roots.precision);
+    }
+    roots_clear(&roots);
+    xo_method_note(&ctx->methods, &polygamma);
+    ok = ok && xo_number_set_ball(out, sum, doubt, ctx);
+    arb_clear(sum);
+    return ok;
+}
+
+static bool sum_proper(xo_number *out, const fmpz_poly_q_t f, const fmpz *count, xo_context *ctx) {
+    xo_number_set_si(out, 0);
+    if (fmpz_poly_q_is_zero(f) ||
+        (count && rational_fold(out->fraction, f, FOLD_SUM, count, count, ctx))) {
+        return true;
+    }
+    fmpz_poly_factor_t factors;
+    fmpz_poly_factor_init(factors);
+    fmpz_poly_factor(factors, f->den);
+    const telescope_result result = telescope(out->fraction, f, factors, count, ctx);
+    bool ok = true;
+    if (result == TELESCOPED) {
+        xo_method_note(&ctx->methods, &telescoping);
+    } else {
+        const bool is_fraction = count || result == COSTLY_TELESCOPE;
+        ok = sum_poles(out, f, factors, count, is_fraction ? XO_ROUNDED : XO_IRRATIONAL, ctx);
+    }
+    fmpz_poly_factor_clear(factors);
+    return ok;
+}
+
+bool xo_rational_sum(xo_number *out, const fmpz_poly_q_t f, const fmpz *count, xo_context *ctx) {
+    fmpq_poly_t top, bottom, quotient;
+    fmpq_poly_init(top);
+    fmpq_poly_init(bottom);
+    fmpq_poly_init(quotient);
+    fmpz_poly_q_t proper;
+    fmpz_poly_q_init(proper);
+    xo_number whole;
+    xo_number_init(&whole);
+    fmpq_poly_set_fmpz_poly(top, f->num);
+    fmpq_poly_set_fmpz_poly(bottom, f->den);
+    fmpq_poly_divrem(quotient, top, top, bottom);
+    xo_rational_set(proper, top, bottom);
+    const bool ok =
+        sum_proper(out, proper, count, ctx) &&
+        (!count || fmpq_poly_is_zero(quotient) || sum_polynomial(&whole, quotient, count, ctx));
+    xo_number_add(out, out, &whole, ctx);
+    xo_number_clear(&whole);
+    fmpz_poly_q_clear(proper);
+    fmpq_poly_clear(top);
+    fmpq_poly_clear(bottom);
+    fmpq_poly_clear(quotient);
+    return ok;
+}
+
+/* Products of rational functions: exact when short or telescoping, and else by gamma functions. */
+
+static const xo_method telescoping_product = {
+    "factors that telescope", "only the ends of the product are left", "docs/methods/zeta-sums.md"};
+static const xo_method gamma_method = {"gamma functions at the zeros and poles of the factor",
+                                       "the roots and the functions are enclosed in balls",
+                                       "docs/methods/zeta-sums.md"};
+
+/* The irreducible factors of f, with negative powers for those of its bottom. */
+static void factor_rational(fmpz_poly_factor_t factors, xo_number *constant,
+                            const fmpz_poly_q_t f) {
+    fmpz_poly_factor_t below;
+    fmpz_poly_factor_init(below);
+    fmpz_poly_factor(factors, f->num);
+    fmpz_poly_factor(below, f->den);
+    for (slong i = 0; i < below->num; i++) {
+        fmpz_poly_factor_insert(factors, below->p + i, -below->exp[i]);
+    }
+    fmpq_set_fmpz_frac(constant->fraction, &factors->c, &below->c);
+    fmpz_poly_factor_clear(below);
+}
+
+static bool powers_cancel(const fmpz_poly_factor_t factors, const xo_shift *shifts) {
+    for (slong i = 0; i < factors->num; i++) {
+        slong total = 0;
+        for (slong j = 0; j < factors->num; j++) {
+            total += shifts[j].leader == i ? factors->exp[j] : 0;
+        }
+        if (total != 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Moves each factor back onto its leader, which leaves the values at the two ends. It is false
+ * when the effort does not pay for them. Without an end, the far values tend to their leading
+ * coefficients times powers of n, and those powers cancel as the product converges. */
+static bool multiply_ends(fmpq_t product, const fmpz_poly_factor_t factors, const xo_shift *shifts,
+                          const fmpz *count, const xo_context *ctx) {
+    const fmpz zero = 0;
+    fmpz_poly_q_t piece;
+    fmpz_poly_q_init(piece);
+    fmpq_t start, end;
+    fmpq_init(start);
+    fmpq_init(end);
+    fmpq_one(product);
+    bool done = true;
+    for (slong i = 0; done && i < factors->num; i++) {
+        const fmpz *distance = shifts[i].distance;
+        fmpz_poly_pow(piece->num, factors->p + i, (ulong)FLINT_ABS(factors->exp[i]));
+        done = rational_fold(start, piece, FOLD_PRODUCT, &zero, distance, ctx);
+        if (!count) {
+            fmpz_poly_shift_right(piece->num, piece->num, fmpz_poly_degree(piece->num));
+        }
+        done = done && (!count || fmpz_cmp(distance, count) <= 0) &&
+               rational_fold(end, piece, FOLD_PRODUCT, count ? count : &zero, distance, ctx);
+        if (done) {
+            fmpq_div(end, end, start);
+            (factors->exp[i] > 0 ? fmpq_mul : fmpq_div)(product, product, end);
+        }
+    }
+    fmpq_clear(start);
+    fmpq_clear(end);
+    fmpz_poly_q_clear(piece);
+    return done;
+}
+
+/* The product of n - root, or 1 / Gamma(-root) when there is no end. A root past the middle is
+ * seen from the far end, since a whole one is a pole of the other form. */
+static void multiply_root(acb_t out, const acb_t root, const fmpz *count, slong precision) {
+    const bool mirrored = count && root_is_past_middle(root, count);
+    acb_t first;
+    acb_init(first);
+    if (mirrored) {
+        acb_sub_fmpz(first, root, count, precision);
+        acb_add_ui(first, first, 1, precision);
+    } else {
+        acb_neg(first, root);
+    }
+    acb_rgamma(out, first, precision);
+    if (count) {
+        acb_add_fmpz(first, first, count, precision);
+        acb_gamma(first, first, precision);
+        acb_mul(out, out, first, precision);
+    }
+    if (mirrored && fmpz_is_odd(count)) {
+        acb_neg(out, out);
+    }
+    acb_clear(first);
+}
+
+/* Without an end the leading coefficients multiply to 1, and are left out. */
+static bool multiply_roots(xo_number *out, const fmpz_poly_q_t f, const fmpz_poly_factor_t factors,
+                           const fmpz *count, xo_doubt doubt, xo_context *ctx) {
+    root_list roots;
+    roots_init(&roots, f, factors, count, ctx);
+    const slong precision = roots.precision;
+    acb_t product, part;
+    acb_init(product);
+    acb_init(part);
+    acb_one(product);
+    if (count) {
+        acb_set_fmpz(product, fmpz_poly_lead(f->num));
+        acb_div_fmpz(product, product, fmpz_poly_lead(f->den), precision);
+        acb_pow_fmpz(product, product, count, precision);
+    }
+    bool ok = true;
+    for (slong i = 0; ok && i < roots.count; i++) {
+        multiply_root(part, roots.values + i, count, precision);
+        acb_pow_si(part, part, roots.powers[i], precision);
+        acb_mul(product, product, part, precision);
+        ok = xo_work(ctx, (uint64_t)precision);
+    }
+    roots_clear(&roots);
+    xo_method_note(&ctx->methods, &gamma_method);
+    ok = ok && xo_number_set_ball(out, acb_realref(product), doubt, ctx);
+    acb_clear(product);
+    acb_clear(part);
+    return ok;
+}
+
+bool xo_rational_product(xo_number *out, const fmpz_poly_q_t f, const fmpz *count,
+                         xo_context *ctx) {
+    xo_number_set_si(out, 1);
+    if (count && rational_fold(out->fraction, f, FOLD_PRODUCT, count, count, ctx)) {
+        return true;
+    }
+    fmpz_poly_factor_t factors;
+    fmpz_poly_factor_init(factors);
+    xo_number constant, exponent;
+    xo_number_init(&constant);
+    xo_number_init(&exponent);
+    factor_rational(factors, &constant, f);
+    xo_shift *shifts = xo_shifts_new(factors);
+    const bool cancels = powers_cancel(factors, shifts);
+    bool ok = true;
+    if (cancels && multiply_ends(out->fraction, factors, shifts, count, ctx)) {
+        if (count) {
+            xo_number_set_fmpz(&exponent, count);
+            ok = xo_number_pow(&constant, &constant, &exponent, ctx);
+            xo_number_mul(out, out, &constant, ctx);
+        }
+        xo_method_note(&ctx->methods, &telescoping_product);
+    } else {
+        ok = multiply_roots(out, f, factors, count, count || cancels ? XO_ROUNDED : XO_IRRATIONAL,
+                            ctx);
+    }
+    xo_shifts_free(shifts, factors->num);
+    xo_number_clear(&constant);
+    xo_number_clear(&exponent);
+    fmpz_poly_factor_clear(factors);
+    return ok;
 }

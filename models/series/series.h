@@ -1,62 +1,57 @@
-/* Sums, products and limits of sequences given in closed form. docs/guide/series.md derives the
- * bounds.
- *
- * The index n runs over the whole numbers from 0; the caller shifts and scales its own. */
+/* The sum, product or limit of a sequence in closed form, with the witness that a verifier needs
+ * (docs/reference/certificates/series.md). */
 #ifndef XO_MODELS_SERIES_SERIES_H
 #define XO_MODELS_SERIES_SERIES_H
 
-#include "numeric/number.h"
+#include "symbolic/sequence.h"
 
-/* The coefficient of n^0 first, and the last not known to be zero. A zeroed one is 0. */
-typedef XO_ARRAY(xo_number) xo_polynomial;
+typedef enum { XO_SERIES_SUM, XO_SERIES_PRODUCT, XO_SERIES_LIMIT } xo_series_kind;
 
-/* Gamma(slope n + offset)^power. The slope is above zero, and the offset is not a whole number at
- * or below zero. */
+/* How a verifier can check the sum of a term t, or a product. */
+typedef enum {
+    XO_CHECK_UNNEEDED,
+    XO_CHECK_UNKNOWN,
+    XO_CHECK_DIRECT,         /* value by value */
+    XO_CHECK_EXPANSION,      /* by an expansion in powers of 1/n */
+    XO_CHECK_ANTIDIFFERENCE, /* by Gosper's antidifference, which top / bottom gives */
+    XO_CHECK_RATIO,          /* |t(n + 1)| <= ratio |t(n)| from the cut-off on */
+    XO_CHECK_TELESCOPING,    /* the factor is a constant times S(n + 1) / S(n), S = top / bottom */
+    XO_CHECK_SETTLING,       /* each term of the factor is constant or has a ratio */
+    XO_CHECK_VANISHING,      /* the product is 0 */
+} xo_series_check_kind;
+
 typedef struct {
-    slong slope;
-    xo_number offset;
-    slong power; /* not zero */
-} xo_gamma_factor;
+    xo_series_check_kind kind;
+    fmpz_poly_t top, bottom;
+    slong cut_off;
+    fmpq_t ratio;
+} xo_series_check;
 
-/* (n + offset)^exponent, with an offset above zero and an exponent not known to be whole. */
+/* Some terms and their result. */
 typedef struct {
-    xo_number offset;
-    xo_number exponent;
-} xo_power_factor;
+    bool used;
+    xo_sequence terms;
+    xo_series_check *checks; /* for each term */
+    xo_series_check whole;   /* of a product */
+    xo_number value;
+} xo_series_part;
 
-enum { XO_MOST_NAMED_CONSTANTS = 8 };
-
-/* A base that is not exact, as a fraction times whole powers of constants that the caller has
- * numbered. So pi^n / pi^n is 1, which bounds cannot show. With no powers, nothing is known. */
+/* The result is the sum of the values of the parts that are used. A zeroed one is ready to fill. */
 typedef struct {
-    xo_number fraction;
-    int32_t exponents[XO_MOST_NAMED_CONSTANTS];
-} xo_monomial;
+    xo_series_kind kind;
+    const fmpz *count;
+    xo_series_part enclosed; /* terms of which only the sizes count; for a product, it less 1 */
+    xo_series_part known;
+} xo_series_witness;
 
-/* t(n) = scale base^n top(n) / bottom(n) * the gamma factors over their values at n = 0 * the power
- * factors. So a term of fractions is a fraction at each n unless it has a power factor. The base
- * is not zero, and bottom has no zero at any n in range, nor, in a range without end, a leading
- * coefficient that may be zero. */
-typedef struct {
-    xo_number scale;
-    xo_number base;
-    xo_monomial base_formula;
-    xo_polynomial top;
-    xo_polynomial bottom;
-    XO_ARRAY(xo_gamma_factor) gammas;
-    XO_ARRAY(xo_power_factor) powers;
-    bool is_envelope; /* it stands for values that are only known to be no larger in size */
-} xo_series_term;
+void xo_series_witness_clear(xo_series_witness *witness);
 
-/* The sum of its terms, which need not converge one by one. A zeroed one is 0. */
-typedef XO_ARRAY(xo_series_term) xo_sequence;
-
-/* Each of these is XO_INVALID with the word "diverges" and the reason when it does, and
- * XO_UNDECIDED for a sequence outside the classes that can be proved. `count` is how many values
- * of n there are, at least 1, or NULL for all. No term is an envelope. */
-bool xo_series_sum(xo_number *out, const xo_sequence *sequence, const fmpz *count, xo_context *ctx);
-bool xo_series_product(xo_number *out, const xo_sequence *sequence, const fmpz *count,
-                       xo_context *ctx);
-bool xo_series_limit(xo_number *out, const xo_sequence *sequence, xo_context *ctx);
+/* `count` is how many values of n there are from 0 on, at least 1, or NULL for all. The sequence
+ * may hold envelopes, and `witness` may be NULL. It leaves no step in the trace.
+ *
+ * It is XO_INVALID with the word "diverges" and the reason when it does, and XO_UNDECIDED for a
+ * sequence outside the classes that can be proved. */
+bool xo_series_evaluate(xo_number *out, xo_series_witness *witness, xo_series_kind kind,
+                        const xo_sequence *sequence, const fmpz *count, xo_context *ctx);
 
 #endif

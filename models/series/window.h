@@ -1,9 +1,20 @@
-/* Sums of one term over the values of n that matter, with a proven bound on all the others. The
- * term is in the normal form of similar.h, and its scale is left out. */
+/* Sums of one term over the values of n that matter, with proven bounds on the values to either
+ * side (docs/methods/series-bounds.md). A term given alone is in the normal form of
+ * xo_sequence_combine, and its scale is left out. */
 #ifndef XO_MODELS_SERIES_WINDOW_H
 #define XO_MODELS_SERIES_WINDOW_H
 
 #include "models/series/partial.h"
+
+/* The values of n past some edge, by steps of `way`, which is 1 or -1, up to and with `end`. */
+typedef struct {
+    const xo_ball_term *t;
+    int way;
+    const fmpz *end; /* NULL for infinity */
+} xo_tail_range;
+
+/* Bounds the sum of |t(n)| beyond `edge`, which is short of the end. It may be infinite. */
+void xo_tail_range_bound(mag_t total, const xo_tail_range *s, const fmpz_t edge);
 
 /* The witness. A zeroed one is ready to fill. */
 typedef struct {
@@ -16,5 +27,11 @@ void xo_window_clear(xo_window *window);
 /* `last` is the last n, or NULL when there is none and the sum converges. */
 bool xo_window_sum(arb_t out, xo_window *window, const xo_series_term *term, const fmpz *last,
                    xo_context *ctx);
+
+/* Over all n. It is infinite unless the terms fall geometrically or faster. */
+bool xo_sizes_bound(mag_t out, const xo_sequence *sequence, xo_context *ctx);
+
+/* An n, above 0, from which the sizes of each term add up to at most 2^-bits. */
+bool xo_sizes_fade(fmpz_t from, const xo_sequence *sequence, slong bits, xo_context *ctx);
 
 #endif

@@ -25,6 +25,10 @@ void xo_proof_clear(xo_proof *proof) {
         xo_free(proof->counterexample.items[i].name);
         fmpq_clear(proof->counterexample.items[i].value);
     }
+    for (size_t i = 0; i < proof->witness.values.count; i++) {
+        fmpq_clear(proof->witness.values.items[i].value);
+    }
+    xo_free(proof->witness.values.items);
     xo_free(proof->lines.items);
     xo_free(proof->counterexample.items);
     *proof = (xo_proof){0};

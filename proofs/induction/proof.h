@@ -19,13 +19,31 @@ typedef struct {
     fmpq_t value;
 } xo_assignment;
 
+enum { XO_MOST_POINT_ARGUMENTS = 4 };
+
+/* The value of a quantified variable, of an unknown number, or of an unknown function. */
+typedef struct {
+    uint32_t symbol;
+    bool at_point; /* of a function: at these arguments; otherwise wherever no other is given */
+    slong arguments[XO_MOST_POINT_ARGUMENTS];
+    fmpq_t value;
+} xo_symbol_value;
+
+/* What a verifier needs beside the problem. */
+typedef struct {
+    size_t quantifier;                /* of a proof: that of its outermost induction */
+    slong base_cases;                 /* of that induction, or 0 if the proof needs none */
+    XO_ARRAY(xo_symbol_value) values; /* of a counterexample */
+} xo_proof_witness;
+
 /* A zeroed one is safe to clear. */
 typedef struct {
     xo_proof_verdict verdict;
     XO_ARRAY(xo_proof_line) lines; /* the proof, or why none was found */
     XO_ARRAY(xo_assignment)
     counterexample; /* the variables and unknowns, then "left" and "right" */
-    xo_step step;   /* that states the verdict in the trace; 0 when unproved or not tracing */
+    xo_proof_witness witness;
+    xo_step step; /* that states the verdict in the trace; 0 when unproved or not tracing */
 } xo_proof;
 
 void xo_proof_clear(xo_proof *proof);

@@ -1,8 +1,330 @@
 #include "proofs/induction/prove.h"
 
-#include "proofs/induction/cases.h"
+#include "proofs/induction/normal.h"
 #include "proofs/induction/refute.h"
-#include "proofs/witness/induction.h"
+#include "symbolic/algebra.h"
+
+/* The statement, with some variables held at a base case. */
+typedef struct {
+    bool held[XO_FIRST_OPEN];
+    slong steps[XO_FIRST_OPEN]; /* from the start of the range */
+    int depth;                  /* of its lines */
+} proof_goal;
+
+typedef struct {
+    const xo_problem *problem;
+    xo_proof *proof;
+    xo_nf_style style;
+    slong work;                    /* that is left */
+    char reason[XO_MESSAGE_BYTES]; /* why the last case failed */
+} proof_search;
+
+/* Showing that a form is 0, given others that are. */
+
+enum { MOST_EQUATIONS = 32 };
+
+/* The remainder of x, times a power of the leading coefficient, on division by `zero`. */
+static xo_nf *remainder_of(xo_algebra *a, xo_nf *x, xo_nf *zero, int atom) {
+    const slong degree = xo_nf_degree(a, zero, atom);
+    xo_nf *lead = xo_nf_coefficient(a, zero, atom, degree);
+    for (slong d = xo_nf_degree(a, x, atom); d >= degree && !a->trouble;
+         d = xo_nf_degree(a, x, atom)) {
+        xo_nf *multiple = xo_nf_mul(a, xo_nf_coefficient(a, x, atom, d),
+                                    xo_nf_pow(a, a->atoms[atom].form, d - degree));
+        x = xo_nf_sub(a, xo_nf_mul(a, x, lead), xo_nf_mul(a, multiple, zero));
+    }
+    return x;
+}
+
+/* Each equation in turn removes an atom whose coefficient is not 0, or is passed over. */
+static bool eliminate(xo_algebra *a, xo_nf *x, xo_nf *const *zeros, size_t count) {
+    if (xo_nf_is_zero(x) || count == 0 || a->trouble) {
+        return xo_nf_is_zero(x) && !a->trouble;
+    }
+    xo_nf *zero = zeros[0];
+    if (zero->value == NULL && xo_nf_is_polynomial(a, xo_nf_div(a, x, zero))) {
+        return !a->trouble;
+    }
+    for (int atom = xo_nf_last_atom(a, zero); atom >= XO_VARIABLES;
+         atom = xo_nf_atom_before(a, zero, atom)) {
+        const slong degree = xo_nf_degree(a, zero, atom);
+        if (xo_nf_degree(a, x, atom) < degree ||
+            !xo_nf_is(a, xo_nf_coefficient(a, zero, atom, degree), XO_NOT_ZERO)) {
+            continue;
+        }
+        xo_nf *rest[MOST_EQUATIONS];
+        for (size_t i = 1; i < count; i++) {
+            rest[i - 1] = remainder_of(a, zeros[i], zero, atom);
+        }
+        if (eliminate(a, remainder_of(a, x, zero, atom), rest, count - 1)) {
+            return true;
+        }
+    }
+    return eliminate(a, x, zeros + 1, count - 1);
+}
+
+/* It also uses the assumptions that are equations, and that the square of (-1)^n is 1. */
+static bool nf_vanishes(xo_algebra *a, xo_nf *x, xo_nf *const *zeros, size_t count) {
+    xo_nf *all[MOST_EQUATIONS];
+    size_t total = 0;
+    for (; total < count && total < MOST_EQUATIONS; total++) {
+        all[total] = xo_nf_top(a, zeros[total]);
+    }
+    for (int i = a->atom_count - 1; i >= XO_VARIABLES && total < MOST_EQUATIONS; i--) {
+        const xo_nf_atom *atom = &a->atoms[i];
+        if (atom->kind == XO_EXPR_POWER && xo_nf_is_zero(xo_nf_add_si(a, atom->parts[0], 1))) {
+            all[total++] = xo_nf_add_si(a, xo_nf_pow(a, atom->form, 2), -1);
+        }
+        /* One at an index that is out of use has no place here. */
+        if (atom->kind != XO_EXPR_UNKNOWN || atom->form->variables >> XO_FIRST_OPEN != 0) {
+            continue;
+        }
+        for (const xo_fact *fact = xo_atom_facts(a, i);
+             fact != a->reasoning->known.facts && total < MOST_EQUATIONS; fact = fact->next) {
+            if (fact->signs == XO_ZERO) {
+                all[total++] = xo_nf_top(a, fact->form);
+            }
+        }
+    }
+    return eliminate(a, xo_nf_top(a, x), all, total);
+}
+
+/* The three kinds of work in a proof, each done in an algebra of its own. */
+
+enum { MOST_HYPOTHESES = 6, CASE_WORK = 50 };
+
+/* Values of the variables, and the forms that are not negative when those are in range. */
+typedef struct {
+    const xo_nf_scope *scope;
+    xo_nf *values[XO_FIRST_OPEN];
+    xo_nf *above[XO_FIRST_OPEN];
+    xo_nf *below[XO_FIRST_OPEN]; /* 0 for no end */
+} position;
+
+typedef struct {
+    xo_nf *left;
+    xo_nf *right;
+    xo_nf *gap;
+} sides;
+
+static xo_algebra *begin(const proof_search *prover) {
+    const xo_problem *problem = prover->problem;
+    xo_algebra *a = xo_reasoning_begin(problem, prover->work - CASE_WORK);
+    a->reasoning->style = prover->style;
+    for (size_t i = 0; i < problem->quantifiers.count; i++) {
+        a->names[i] = problem->pool.symbols.items[problem->quantifiers.items[i].variable].name;
+    }
+    return a;
+}
+
+static bool end(proof_search *prover, xo_algebra *a, bool shown) {
+    shown = shown && !a->trouble;
+    if (a->trouble) {
+        memcpy(prover->reason, a->reason, sizeof prover->reason);
+    }
+    prover->work = a->work;
+    xo_reasoning_end(a);
+    return shown;
+}
+
+/* With one variable moved by `shift`. */
+static position locate(xo_algebra *a, const proof_goal *goal, size_t moved, slong shift) {
+    const char *what = "the end of a range";
+    position at = {0};
+    for (size_t i = 0; i < a->reasoning->problem->quantifiers.count; i++) {
+        const xo_quantifier *range = &a->reasoning->problem->quantifiers.items[i];
+        xo_nf *first = xo_need_whole(a, xo_normal(a, range->first, at.scope), what);
+        xo_nf *value = goal->held[i]
+                           ? xo_nf_add_si(a, first, goal->steps[i])
+                           : xo_nf_add_si(a, xo_nf_variable(a, (int)i), i == moved ? shift : 0);
+        xo_nf *last = range->last != NULL ? xo_normal(a, range->last, at.scope) : value;
+        at.values[i] = value;
+        at.above[i] = xo_nf_sub(a, value, first);
+        at.below[i] = xo_nf_sub(a, xo_need_whole(a, last, what), value);
+        at.scope = xo_bind(a, range->variable, value, at.scope);
+    }
+    return at;
+}
+
+/* False if it cannot be. */
+static bool suppose_in_range(xo_algebra *a, const position *at) {
+    for (size_t i = 0; i < a->reasoning->problem->quantifiers.count; i++) {
+        if (!xo_suppose(a, at->above[i], XO_NOT_NEGATIVE) ||
+            !xo_suppose(a, at->below[i], XO_NOT_NEGATIVE)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool is_in_range(xo_algebra *a, const position *at) {
+    for (size_t i = 0; i < a->reasoning->problem->quantifiers.count; i++) {
+        if (!xo_nf_is(a, at->above[i], XO_NOT_NEGATIVE) ||
+            !xo_nf_is(a, at->below[i], XO_NOT_NEGATIVE)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static sides sides_at(xo_algebra *a, const position *at) {
+    xo_nf *left = xo_normal(a, a->reasoning->problem->left, at->scope);
+    xo_nf *right = xo_normal(a, a->reasoning->problem->right, at->scope);
+    return (sides){left, right, xo_nf_sub(a, left, right)};
+}
+
+/* Both sides have a value throughout the ranges. The others rely on this. */
+static bool case_defined(proof_search *prover, bool wants_signs) {
+    xo_algebra *a = begin(prover);
+    a->reasoning->wants_signs = wants_signs;
+    const position at = locate(a, &(proof_goal){0}, 0, 0);
+    if (suppose_in_range(a, &at)) {
+        xo_need_defined(a, prover->problem->left, at.scope);
+        xo_need_defined(a, prover->problem->right, at.scope);
+    }
+    return end(prover, a, true);
+}
+
+/* The number of values in the range if it is a fixed one, and else -1. */
+static slong case_count(proof_search *prover, const proof_goal *goal, size_t quantifier) {
+    xo_algebra *a = begin(prover);
+    const position at = locate(a, goal, 0, 0);
+    slong span = 0;
+    const bool fixed =
+        xo_nf_get_si(&span, xo_nf_add(a, at.above[quantifier], at.below[quantifier]));
+    return end(prover, a, fixed) ? span + 1 : -1;
+}
+
+/* Such as "m = 0, n = 1: ". */
+static char *held_values(xo_algebra *a, const proof_goal *goal, const position *at) {
+    xo_text text = {0};
+    for (size_t i = 0; i < a->reasoning->problem->quantifiers.count; i++) {
+        if (goal->held[i]) {
+            xo_text_format(&text, "%s%s = %s", text.length > 0 ? ", " : "", a->names[i],
+                           xo_show(a, at->values[i]));
+        }
+    }
+    xo_text_add(&text, text.length > 0 ? ": " : "");
+    return xo_text_take(&text);
+}
+
+/* Adds a line that names the held variables' values. */
+static void case_heading(proof_search *prover, const proof_goal *goal) {
+    xo_algebra *a = begin(prover);
+    const position at = locate(a, goal, 0, 0);
+    char *values = held_values(a, goal, &at);
+    xo_proof_say(prover->proof, goal->depth, "base", "%sby another induction", values);
+    xo_free(values);
+    end(prover, a, true);
+}
+
+/* The sides are equal as they stand. */
+static bool case_direct(proof_search *prover, const proof_goal *goal, const char *label) {
+    xo_algebra *a = begin(prover);
+    const position at = locate(a, goal, 0, 0);
+    char *values = held_values(a, goal, &at);
+    if (suppose_in_range(a, &at)) {
+        const sides both = sides_at(a, &at);
+        if (!nf_vanishes(a, both.gap, NULL, 0)) {
+            xo_give_up(a, XO_TROUBLE_UNSHOWN,
+                       "%sthe sides differ by %s, which is not shown to be 0", values,
+                       xo_show(a, both.gap));
+        } else if (xo_nf_is_zero(both.gap)) {
+            xo_proof_say(prover->proof, goal->depth, label, "%sboth sides are %s", values,
+                         xo_show(a, both.left));
+        } else {
+            xo_proof_say(prover->proof, goal->depth, label,
+                         "%sthe sides differ by %s, which is 0 by what is known", values,
+                         xo_show(a, both.gap));
+        }
+    } else {
+        xo_proof_say(prover->proof, goal->depth, label, "%sthe ranges are empty", values);
+    }
+    xo_free(values);
+    return end(prover, a, true);
+}
+
+/* Says that both sides obey one recurrence, side(n + 1) = scale side(n) + rest, if they do. */
+static bool say_recurrence(proof_search *prover, xo_algebra *a, int depth, const char *n,
+                           sides next, sides now) {
+    if (xo_nf_is_zero(now.gap) || xo_nf_is_zero(next.gap)) {
+        return false;
+    }
+    xo_nf *scale = xo_nf_div(a, next.gap, now.gap);
+    if (!xo_nf_is_polynomial(a, xo_nf_div(a, xo_nf_top(a, next.gap), xo_nf_top(a, now.gap))) &&
+        !xo_nf_is(a, xo_nf_bottom(a, scale), XO_NOT_ZERO)) {
+        return false;
+    }
+    xo_nf *rest = xo_nf_sub(a, next.left, xo_nf_mul(a, scale, now.left));
+    const bool scaled = !xo_nf_is_zero(xo_nf_add_si(a, scale, -1));
+    const char *added = xo_nf_is_zero(rest) ? "" : xo_show(a, rest);
+    const char *sign = added[0] == '\0' ? "" : added[0] == '-' ? " - " : " + ";
+    static const char *const names[] = {"left", "right"};
+    for (size_t i = 0; i < XO_COUNT(names); i++) {
+        xo_proof_say(prover->proof, depth, "", "%s(%s + 1) = %s%s%s(%s)%s%s", names[i], n,
+                     scaled ? xo_show_factor(a, scale) : "", scaled ? " * " : "", names[i], n, sign,
+                     added + (added[0] == '-'));
+    }
+    return true;
+}
+
+static void say_sides(proof_search *prover, xo_algebra *a, int depth, xo_nf *at, sides both) {
+    const char *where = xo_show(a, at);
+    xo_proof_say(prover->proof, depth, "", "left(%s) = %s", where, xo_show(a, both.left));
+    xo_proof_say(prover->proof, depth, "", "right(%s) = %s", where, xo_show(a, both.right));
+}
+
+static void step(proof_search *prover, xo_algebra *a, const proof_goal *goal, size_t quantifier,
+                 slong bases, const position *ahead) {
+    const char *n = a->names[quantifier];
+    xo_nf *variable = xo_nf_variable(a, (int)quantifier);
+    const sides next = sides_at(a, ahead);
+    sides earlier[MOST_HYPOTHESES];
+    xo_nf *gaps[MOST_HYPOTHESES];
+    size_t count = 0;
+    bool shown = nf_vanishes(a, next.gap, NULL, 0);
+    for (; !shown && count < MOST_HYPOTHESES && (slong)count < bases; count++) {
+        const position at = locate(a, goal, quantifier, -(slong)count);
+        if (!is_in_range(a, &at)) {
+            break;
+        }
+        earlier[count] = sides_at(a, &at);
+        gaps[count] = earlier[count].gap;
+        shown = nf_vanishes(a, next.gap, gaps, count + 1);
+    }
+    if (!shown) {
+        xo_give_up(a, XO_TROUBLE_UNSHOWN,
+                   "the sides at %s + 1 are not shown to be equal from those at %s", n, n);
+        return;
+    }
+    xo_nf *least = xo_nf_add_si(a, xo_nf_sub(a, variable, ahead->above[quantifier]), bases);
+    xo_proof_say(prover->proof, goal->depth, "step", "let %s >= %s, with the sides equal %s %s", n,
+                 xo_show(a, least), count > 1 ? "up to" : "at", n);
+    if (count != 1 || !say_recurrence(prover, a, goal->depth, n, next, earlier[0])) {
+        for (size_t i = count; i-- > 0;) {
+            say_sides(prover, a, goal->depth, xo_nf_add_si(a, variable, -(slong)i), earlier[i]);
+        }
+        say_sides(prover, a, goal->depth, ahead->values[quantifier], next);
+    }
+    xo_proof_say(prover->proof, goal->depth, "", "so they are equal at %s + 1", n);
+}
+
+/* The goal passes from n to n + 1, once n is at or past the last of that many base cases. */
+static bool case_step(proof_search *prover, const proof_goal *goal, size_t quantifier,
+                      slong bases) {
+    xo_algebra *a = begin(prover);
+    const position ahead = locate(a, goal, quantifier, 1);
+    if (xo_suppose(a, xo_nf_add_si(a, ahead.above[quantifier], -bases), XO_NOT_NEGATIVE) &&
+        suppose_in_range(a, &ahead)) {
+        step(prover, a, goal, quantifier, bases, &ahead);
+    } else {
+        xo_proof_say(prover->proof, goal->depth, "step", "%s has no other values",
+                     a->names[quantifier]);
+    }
+    return end(prover, a, true);
+}
+
+/* Proving or refuting an identity. docs/methods/induction.md gives the rules. */
 
 enum { STYLE_WORK = 200000, MOST_BASES = 12, MOST_LISTED = 200 };
 
@@ -12,30 +334,30 @@ typedef struct {
     slong bases;
 } plan;
 
-static bool induct(plan *found, xo_prover *prover, const xo_proof_goal *goal);
+static bool induct(plan *found, proof_search *prover, const proof_goal *goal);
 
-static bool prove_base(xo_prover *prover, xo_proof_goal goal) {
-    if (xo_case_direct(prover, &goal, "base")) {
+static bool prove_base(proof_search *prover, proof_goal goal) {
+    if (case_direct(prover, &goal, "base")) {
         return true;
     }
-    xo_case_heading(prover, &goal);
+    case_heading(prover, &goal);
     goal.depth++;
     plan inner;
     return induct(&inner, prover, &goal);
 }
 
 /* The step is what usually fails, so it is tried first, and again for its lines. */
-static bool follow_plan(xo_prover *prover, const xo_proof_goal *goal, plan it) {
+static bool follow_plan(proof_search *prover, const proof_goal *goal, plan it) {
     const size_t lines = prover->proof->lines.count;
-    bool shown = xo_case_step(prover, goal, it.quantifier, it.bases);
+    bool shown = case_step(prover, goal, it.quantifier, it.bases);
     xo_proof_unsay(prover->proof, lines);
-    xo_proof_goal base = *goal;
+    proof_goal base = *goal;
     base.held[it.quantifier] = true;
     for (slong i = 0; i < it.bases && shown; i++) {
         base.steps[it.quantifier] = i;
         shown = prove_base(prover, base);
     }
-    shown = shown && xo_case_step(prover, goal, it.quantifier, it.bases);
+    shown = shown && case_step(prover, goal, it.quantifier, it.bases);
     if (!shown) {
         xo_proof_unsay(prover->proof, lines);
     }
@@ -43,7 +365,7 @@ static bool follow_plan(xo_prover *prover, const xo_proof_goal *goal, plan it) {
 }
 
 /* The fewest base cases first. A short range may also be proved value by value. */
-static bool induct(plan *found, xo_prover *prover, const xo_proof_goal *goal) {
+static bool induct(plan *found, proof_search *prover, const proof_goal *goal) {
     for (slong bases = 1; bases <= MOST_BASES; bases++) {
         for (size_t i = prover->problem->quantifiers.count; i-- > 0 && prover->work > 0;) {
             if (goal->held[i]) {
@@ -53,7 +375,7 @@ static bool induct(plan *found, xo_prover *prover, const xo_proof_goal *goal) {
             if (follow_plan(prover, goal, *found)) {
                 return true;
             }
-            found->bases = bases == 1 ? xo_case_count(prover, goal, i) : 0;
+            found->bases = bases == 1 ? case_count(prover, goal, i) : 0;
             if (found->bases > 1 && found->bases <= MOST_LISTED &&
                 follow_plan(prover, goal, *found)) {
                 return true;
@@ -64,10 +386,10 @@ static bool induct(plan *found, xo_prover *prover, const xo_proof_goal *goal) {
 }
 
 /* On failure the reason is that of the plainest attempt. */
-static bool find_proof(plan *found, xo_prover *prover) {
-    const xo_proof_goal goal = {0};
+static bool find_proof(plan *found, proof_search *prover) {
+    const proof_goal goal = {0};
     prover->work = STYLE_WORK;
-    if (!xo_case_defined(prover, false) && (prover->work <= 0 || !xo_case_defined(prover, true))) {
+    if (!case_defined(prover, false) && (prover->work <= 0 || !case_defined(prover, true))) {
         return false;
     }
     for (prover->style = XO_STYLE_PLAIN; prover->style < XO_STYLES; prover->style++) {
@@ -77,7 +399,7 @@ static bool find_proof(plan *found, xo_prover *prover) {
             xo_proof_say(prover->proof, 0, "using",
                          "the closed forms of power sums, geometric sums and binomial sums");
         }
-        if (xo_case_direct(prover, &goal, "algebra") || induct(found, prover, &goal)) {
+        if (case_direct(prover, &goal, "algebra") || induct(found, prover, &goal)) {
             return true;
         }
         xo_proof_unsay(prover->proof, 0);
@@ -86,7 +408,7 @@ static bool find_proof(plan *found, xo_prover *prover) {
     prover->work = STYLE_WORK;
     const size_t count = prover->problem->quantifiers.count;
     if (count == 0) {
-        xo_case_direct(prover, &goal, "algebra");
+        case_direct(prover, &goal, "algebra");
     } else {
         follow_plan(prover, &goal, (plan){count - 1, 1});
     }
@@ -107,13 +429,12 @@ bool xo_prove(xo_proof *proof, const xo_problem *problem, xo_context *ctx) {
         return true;
     }
     /* A line by now says where the statement is undefined. */
-    xo_prover prover = {.problem = problem, .proof = proof};
+    proof_search prover = {.problem = problem, .proof = proof};
     plan found = {0};
     if (proof->lines.count == 0 && find_proof(&found, &prover)) {
-        const xo_quantifier *induction =
-            found.bases > 0 ? &problem->quantifiers.items[found.quantifier] : NULL;
         proof->verdict = XO_PROVED;
-        proof->step = xo_witness_identity(problem, induction, (size_t)found.bases, ctx);
+        proof->witness =
+            (xo_proof_witness){.quantifier = found.quantifier, .base_cases = found.bases};
     } else if (!xo_refute(proof, problem, XO_SEARCH_FAR, ctx)) {
         return false;
     } else if (proof->verdict == XO_UNPROVED && proof->lines.count == 0) {

@@ -1,4 +1,4 @@
-/* Proving or refuting an identity. docs/methods/induction.md gives the rules. */
+/* Proving or refuting an identity. docs/guide/proofs.md gives the rules. */
 #ifndef XO_PROOFS_INDUCTION_PROVE_H
 #define XO_PROOFS_INDUCTION_PROVE_H
 

@@ -1,8 +1,185 @@
 #include "proofs/induction/refute.h"
 
 #include "proofs/induction/normal.h"
-#include "proofs/induction/trial.h"
-#include "proofs/witness/induction.h"
+
+/* Choosing values for the unknowns that meet the assumptions. */
+
+enum { MOST_CHOICES = 64, SIMPLE_CHOICES = 12, ALGEBRA_WORK = 10, MOST_SINGLE_WORK = 60000 };
+
+static void add_choice(xo_trial *trial, const fmpq_t value) {
+    for (size_t i = 0; i < trial->choices.count; i++) {
+        if (fmpq_equal(&trial->choices.items[i], value)) {
+            return;
+        }
+    }
+    if (trial->choices.count < MOST_CHOICES) {
+        fmpq *kept = XO_PUSH(trial->choices);
+        fmpq_init(kept);
+        fmpq_set(kept, value);
+    }
+}
+
+/* Simple fractions, then values at, beside and between the numbers in the problem. */
+static void trial_init(xo_trial *trial, const xo_problem *problem) {
+    static const fmpq simple[SIMPLE_CHOICES] = {{1, 2}, {1, 3}, {2, 1},  {1, 1}, {2, 3},  {3, 1},
+                                                {0, 1}, {1, 4}, {-1, 1}, {3, 4}, {-1, 2}, {-2, 1}};
+    *trial = (xo_trial){.problem = problem};
+    trial->usual = XO_NEW(const fmpq *, problem->pool.symbols.count);
+    trial->used = XO_NEW(bool, problem->pool.symbols.count);
+    for (size_t i = 0; i < SIMPLE_CHOICES; i++) {
+        add_choice(trial, &simple[i]);
+    }
+    fmpq_t value;
+    fmpq_init(value);
+    for (size_t i = 0; i < problem->pool.numbers.count && trial->choices.count < MOST_CHOICES;
+         i++) {
+        for (slong step = -1; step <= 1; step++) {
+            fmpq_add_si(value, problem->pool.numbers.items[i], step);
+            add_choice(trial, value);
+        }
+        for (size_t j = i - FLINT_MIN(i, 2); j < i; j++) {
+            fmpq_add(value, problem->pool.numbers.items[i], problem->pool.numbers.items[j]);
+            fmpq_div_2exp(value, value, 1);
+            add_choice(trial, value);
+        }
+    }
+    fmpq_clear(value);
+}
+
+static void trial_clear(xo_trial *trial) {
+    for (size_t i = 0; i < trial->choices.count; i++) {
+        fmpq_clear(&trial->choices.items[i]);
+    }
+    xo_free(trial->choices.items);
+    xo_free((void *)trial->usual);
+    xo_free(trial->used);
+}
+
+/* An algebra that takes its unknowns and its work from the trial. */
+static xo_algebra *trial_begin(xo_trial *trial) {
+    const slong share = FLINT_MIN(trial->work, MOST_SINGLE_WORK);
+    trial->work -= share + ALGEBRA_WORK;
+    xo_algebra *a = xo_reasoning_begin(trial->problem, share);
+    a->reasoning->trial = trial;
+    return a;
+}
+
+static void trial_end(xo_algebra *a) {
+    a->reasoning->trial->work += a->work;
+    xo_reasoning_end(a);
+}
+
+/* The first variable of the formula that has no value. `plain` is cleared unless each such is by
+ * itself the argument of an unknown. */
+static const xo_expr *free_variable(const xo_expr *expr, const xo_nf_scope *scope, bool *plain) {
+    if (expr->kind == XO_EXPR_VARIABLE) {
+        while (scope != NULL && scope->variable != expr->symbol) {
+            scope = scope->next;
+        }
+        return scope == NULL ? expr : NULL;
+    }
+    const xo_expr *found = NULL;
+    for (size_t i = 0; i < expr->count; i++) {
+        const xo_expr *inner = free_variable(expr->operands[i], scope, plain);
+        if (inner == expr->operands[i] && expr->kind != XO_EXPR_UNKNOWN) {
+            *plain = false;
+        }
+        found = found != NULL ? found : inner;
+    }
+    return found;
+}
+
+/* With no table, the assumption is proved for all values of its variables. With one, a variable
+ * that is only an argument needs just the values in the table, and one beyond them. */
+static bool holds(xo_algebra *a, const xo_expr *assumption, const xo_nf_scope *scope) {
+    const xo_trial *trial = a->reasoning->trial;
+    bool plain = true;
+    const xo_expr *variable = free_variable(assumption, scope, &plain);
+    if (variable == NULL) {
+        return xo_nf_is(a, xo_normal_gap(a, assumption, scope),
+                        xo_relation_signs(assumption->relation));
+    }
+    const uint32_t symbol = variable->symbol;
+    if (!trial->varied) {
+        const int index = xo_open_index(a, a->pool->symbols.items[symbol].name, NULL, NULL);
+        return holds(a, assumption, xo_bind(a, symbol, xo_nf_variable(a, index), scope));
+    }
+    slong beyond = 0;
+    for (size_t i = 0; i < trial->point_count && plain; i++) {
+        const xo_point *point = &trial->points[i];
+        for (size_t j = 0; j < a->pool->symbols.items[point->symbol].arity && plain; j++) {
+            beyond = FLINT_MAX(beyond, point->arguments[j] + 1);
+            plain =
+                holds(a, assumption, xo_bind(a, symbol, xo_nf_si(a, point->arguments[j]), scope));
+        }
+    }
+    return plain && holds(a, assumption, xo_bind(a, symbol, xo_nf_si(a, beyond), scope));
+}
+
+/* Those that name an unknown with no value yet are left for later. */
+static bool meets_assumptions(xo_trial *trial) {
+    bool met = true;
+    for (size_t i = 0; i < trial->problem->assumptions.count && met; i++) {
+        xo_algebra *a = trial_begin(trial);
+        trial->unchosen = false;
+        met = holds(a, trial->problem->assumptions.items[i], NULL) || trial->unchosen;
+        trial_end(a);
+    }
+    return met;
+}
+
+/* The first rounds take each choice in turn for every unknown; later ones mix them. */
+static const fmpq *choice(const xo_trial *trial, size_t round, size_t place, size_t attempt) {
+    const size_t count = trial->choices.count;
+    const size_t start = round + place * (round / count + round % 2);
+    return &trial->choices.items[(start + attempt) % count];
+}
+
+static bool choose_from(xo_trial *trial, size_t round, size_t symbol, size_t place) {
+    const xo_problem *problem = trial->problem;
+    while (symbol < problem->pool.symbols.count &&
+           problem->pool.symbols.items[symbol].kind != XO_SYMBOL_UNKNOWN) {
+        symbol++;
+    }
+    if (symbol == problem->pool.symbols.count) {
+        return true;
+    }
+    for (size_t i = 0; i < trial->choices.count && trial->work > 0; i++) {
+        trial->usual[symbol] = choice(trial, round, place, i);
+        if (meets_assumptions(trial) && choose_from(trial, round, symbol + 1, place + 1)) {
+            return true;
+        }
+    }
+    trial->usual[symbol] = NULL;
+    return false;
+}
+
+/* Chooses the usual values; round 0 takes the simplest. False if none were found. */
+static bool trial_choose(xo_trial *trial, size_t round) {
+    xo_trial_empty_table(trial);
+    memset((void *)trial->usual, 0, trial->problem->pool.symbols.count * sizeof(const fmpq *));
+    return meets_assumptions(trial) && choose_from(trial, round, 0, 0);
+}
+
+/* Gives the points in the table values of their own. False if none could be changed. */
+static bool trial_vary(xo_trial *trial, size_t round) {
+    bool changed = false;
+    trial->varied = true;
+    for (size_t i = 0; i < trial->point_count; i++) {
+        xo_point *point = &trial->points[i];
+        const fmpq *usual = point->value;
+        bool met = false;
+        for (size_t j = 0; j < SIMPLE_CHOICES && !met; j++) {
+            point->value = choice(trial, round + i * (round + 1), 0, j);
+            met = meets_assumptions(trial);
+        }
+        point->value = met ? point->value : usual;
+        changed |= point->value != usual;
+    }
+    return changed;
+}
+
+/* The search for a counterexample, by exact evaluation. */
 
 enum { NEAR_WORK = 60000, FAR_WORK = 150000, NEAR_STEPS = 4, FAR_STEPS = 2000 };
 enum { FEW_ROUNDS = 2, MANY_ROUNDS = 48, AROUND = 2 };
@@ -57,30 +234,30 @@ static void assign_all(xo_proof *proof, const xo_trial *trial, const xo_nf_scope
     }
 }
 
-static xo_step witness(const search *s, const xo_nf_scope *scope, const xo_nf *left,
-                       const xo_nf *right) {
-    const xo_trial *trial = &s->trial;
-    XO_ARRAY(xo_witness_value) values = {0};
-    fmpq arguments[XO_MOST_POINTS][XO_MOST_POINT_ARGUMENTS];
+static xo_symbol_value *add_value(xo_proof_witness *witness, uint32_t symbol, const fmpq_t value) {
+    xo_symbol_value *added = XO_PUSH(witness->values);
+    added->symbol = symbol;
+    fmpq_init(added->value);
+    fmpq_set(added->value, value);
+    return added;
+}
+
+static void keep_values(xo_proof_witness *witness, const xo_trial *trial,
+                        const xo_nf_scope *scope) {
     for (; scope != NULL; scope = scope->next) {
-        *XO_PUSH(values) = (xo_witness_value){scope->variable, NULL, scope->value->value};
+        add_value(witness, scope->variable, scope->value->value);
     }
     for (size_t i = 0; i < trial->point_count; i++) {
         const xo_point *point = &trial->points[i];
-        for (size_t j = 0; j < XO_MOST_POINT_ARGUMENTS; j++) {
-            arguments[i][j] = (fmpq){point->arguments[j], 1};
-        }
-        *XO_PUSH(values) = (xo_witness_value){point->symbol, arguments[i], point->value};
+        xo_symbol_value *added = add_value(witness, point->symbol, point->value);
+        added->at_point = true;
+        memcpy(added->arguments, point->arguments, sizeof added->arguments);
     }
     for (uint32_t i = 0; i < trial->problem->pool.symbols.count; i++) {
         if (trial->usual[i] != NULL) {
-            *XO_PUSH(values) = (xo_witness_value){i, NULL, trial->usual[i]};
+            add_value(witness, i, trial->usual[i]);
         }
     }
-    const xo_step step = xo_witness_counterexample(trial->problem, values.items, values.count,
-                                                   left->value, right->value, s->ctx);
-    xo_free(values.items);
-    return step;
 }
 
 static void note_undefined(search *s, const xo_nf_scope *scope, const char *reason) {
@@ -99,8 +276,8 @@ static void note_undefined(search *s, const xo_nf_scope *scope, const char *reas
 
 /* False if the steps lead outside the ranges. */
 static bool locate(const xo_nf_scope **scope, xo_algebra *a, const slong *steps) {
-    for (size_t i = 0; i < a->problem->quantifiers.count; i++) {
-        const xo_quantifier *range = &a->problem->quantifiers.items[i];
+    for (size_t i = 0; i < a->reasoning->problem->quantifiers.count; i++) {
+        const xo_quantifier *range = &a->reasoning->problem->quantifiers.items[i];
         xo_nf *value = xo_nf_add_si(a, xo_normal(a, range->first, *scope), steps[i]);
         if (value->value == NULL || !xo_nf_is_whole(a, value) ||
             (range->last != NULL && !xo_nf_at_most(a, value, xo_normal(a, range->last, *scope)))) {
@@ -113,7 +290,7 @@ static bool locate(const xo_nf_scope **scope, xo_algebra *a, const slong *steps)
 
 static bool differs(search *s) {
     const xo_problem *problem = s->trial.problem;
-    xo_algebra *a = xo_trial_begin(&s->trial);
+    xo_algebra *a = trial_begin(&s->trial);
     const xo_nf_scope *scope = NULL;
     s->trial.noting = true;
     if (locate(&scope, a, s->steps)) {
@@ -129,11 +306,11 @@ static bool differs(search *s) {
             assign_all(s->proof, &s->trial, scope);
             assign(s->proof, "left", left->value);
             assign(s->proof, "right", right->value);
-            s->proof->step = witness(s, scope, left, right);
+            keep_values(&s->proof->witness, &s->trial, scope);
         }
     }
     s->trial.noting = false;
-    xo_trial_end(a);
+    trial_end(a);
     return s->proof->verdict == XO_REFUTED;
 }
 
@@ -142,7 +319,7 @@ static bool differs_after(search *s, size_t i, slong steps) {
     const size_t count = s->trial.problem->quantifiers.count;
     if (i == count) {
         xo_trial_empty_table(&s->trial);
-        return steps == 0 && (differs(s) || (xo_trial_vary(&s->trial, s->round) && differs(s)));
+        return steps == 0 && (differs(s) || (trial_vary(&s->trial, s->round) && differs(s)));
     }
     for (slong own = i + 1 == count ? steps : 0; own <= steps && s->trial.work > 0; own++) {
         s->steps[i] = own;
@@ -163,7 +340,7 @@ static bool scan(search *s, size_t rounds, slong first, slong last) {
     for (slong steps = first; steps <= last && s->trial.work > 0 && !s->stopped; steps++) {
         for (s->round = 0; s->round < (has_unknowns ? rounds : 1) && !s->stopped; s->round++) {
             const slong before = s->trial.work;
-            if (xo_trial_choose(&s->trial, s->round) && differs_after(s, 0, steps)) {
+            if (trial_choose(&s->trial, s->round) && differs_after(s, 0, steps)) {
                 return true;
             }
             s->stopped = !xo_work(s->ctx, (uint64_t)(before - s->trial.work));
@@ -189,7 +366,7 @@ static void scan_landmarks(search *s) {
 
 bool xo_refute(xo_proof *proof, const xo_problem *problem, xo_search_reach reach, xo_context *ctx) {
     search s = {.proof = proof, .ctx = ctx};
-    xo_trial_init(&s.trial, problem);
+    trial_init(&s.trial, problem);
     s.trial.work = reach == XO_SEARCH_NEAR ? NEAR_WORK : FAR_WORK;
     const bool found = reach == XO_SEARCH_NEAR ? scan(&s, FEW_ROUNDS, 0, NEAR_STEPS)
                                                : scan(&s, MANY_ROUNDS, 0, NEAR_STEPS);
@@ -200,6 +377,6 @@ bool xo_refute(xo_proof *proof, const xo_problem *problem, xo_search_reach reach
             scan_landmarks(&s);
         }
     }
-    xo_trial_clear(&s.trial);
+    trial_clear(&s.trial);
     return !s.stopped;
 }

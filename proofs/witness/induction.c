@@ -104,39 +104,34 @@ static xo_text statement(const char *kind, const xo_problem *problem) {
     return line;
 }
 
-xo_step xo_witness_identity(const xo_problem *problem, const xo_quantifier *induction,
-                            size_t base_cases, const xo_context *ctx) {
-    if (!xo_tracing(ctx)) {
-        return 0;
+static void add_counterexample(xo_text *line, const xo_proof *proof, const xo_problem *problem) {
+    for (size_t i = 0; i < proof->witness.values.count; i++) {
+        const xo_symbol_value *given = &proof->witness.values.items[i];
+        const size_t arity = problem->pool.symbols.items[given->symbol].arity;
+        xo_text_add(line, arity > 0 && !given->at_point ? "\n elsewhere" : "\n at");
+        add_symbol(line, given->symbol);
+        for (size_t j = 0; given->at_point && j < arity; j++) {
+            xo_text_format(line, " %ld", given->arguments[j]);
+        }
+        add_fraction(line, given->value);
     }
-    xo_text line = statement("identity", problem);
-    if (induction) {
-        xo_text_add(&line, "\n induction");
-        add_symbol(&line, induction->variable);
-        xo_text_format(&line, " %zu", base_cases);
-    }
-    return xo_trace_data(&line, ctx);
+    const xo_assignment *sides = proof->counterexample.items + proof->counterexample.count - 2;
+    xo_text_add(line, "\n sides");
+    add_fraction(line, sides[0].value);
+    add_fraction(line, sides[1].value);
 }
 
-xo_step xo_witness_counterexample(const xo_problem *problem, const xo_witness_value *values,
-                                  size_t count, const fmpq_t left, const fmpq_t right,
-                                  const xo_context *ctx) {
-    if (!xo_tracing(ctx)) {
+xo_step xo_witness_proof(const xo_proof *proof, const xo_problem *problem, const xo_context *ctx) {
+    if (!xo_tracing(ctx) || proof->verdict == XO_UNPROVED) {
         return 0;
     }
-    xo_text line = statement("counterexample", problem);
-    for (size_t i = 0; i < count; i++) {
-        const size_t arity = problem->pool.symbols.items[values[i].symbol].arity;
-        const bool elsewhere = arity > 0 && !values[i].arguments;
-        xo_text_add(&line, elsewhere ? "\n elsewhere" : "\n at");
-        add_symbol(&line, values[i].symbol);
-        for (size_t j = 0; !elsewhere && j < arity; j++) {
-            add_fraction(&line, values[i].arguments + j);
-        }
-        add_fraction(&line, values[i].value);
+    xo_text line = statement(proof->verdict == XO_PROVED ? "identity" : "counterexample", problem);
+    if (proof->verdict == XO_REFUTED) {
+        add_counterexample(&line, proof, problem);
+    } else if (proof->witness.base_cases > 0) {
+        xo_text_add(&line, "\n induction");
+        add_symbol(&line, problem->quantifiers.items[proof->witness.quantifier].variable);
+        xo_text_format(&line, " %ld", proof->witness.base_cases);
     }
-    xo_text_add(&line, "\n sides");
-    add_fraction(&line, left);
-    add_fraction(&line, right);
     return xo_trace_data(&line, ctx);
 }

@@ -1,10 +1,6 @@
 #include "proofs/witness/series.h"
 
-#include "models/series/partial.h"
-#include "models/series/rational.h"
-#include "proofs/witness/terms.h"
-
-enum { SHORT_COUNT = 200000 };
+#include "numeric/trace.h"
 
 static void write_term(xo_text *line, const xo_series_term *term, const xo_context *ctx) {
     xo_text_add(line, "\n term");
@@ -27,111 +23,73 @@ static void write_term(xo_text *line, const xo_series_term *term, const xo_conte
     }
 }
 
-/* Whether the ratio of successive terms may tend to 1 or -1. */
-static bool is_like_power(const xo_series_term *term) {
-    slong degree = 0;
-    for (size_t i = 0; i < term->gammas.count; i++) {
-        degree += term->gammas.items[i].slope * term->gammas.items[i].power;
+static void write_polynomial(xo_text *line, const fmpz_poly_t p) {
+    xo_text_add(line, " [");
+    for (slong i = 0; i < fmpz_poly_length(p); i++) {
+        xo_text_add(line, " ");
+        xo_text_add_fmpz(line, p->coeffs + i);
     }
-    return term->gammas.count > 0 ? degree == 0 : xo_term_is_powerlike(term);
+    xo_text_add(line, " ]");
 }
 
-static void write_sum_witness(xo_text *line, const xo_series_term *term, const fmpz *count,
-                              bool exact, xo_context *ctx) {
-    const bool bounded = !exact && (!count || fmpz_cmp_si(count, SHORT_COUNT) > 0);
-    if (!((!count || bounded || term->gammas.count == 0) &&
-          xo_witness_antidifference(line, term, ctx)) &&
-        !(bounded && xo_witness_ratio(line, term, ctx))) {
-        xo_text_add(line, bounded && is_like_power(term) ? " expansion" : count ? " direct" : " _");
+static void write_check(xo_text *line, const char *gap, const xo_series_check *check,
+                        const xo_context *ctx) {
+    static const char *const WORDS[] = {
+        [XO_CHECK_UNKNOWN] = "_",           [XO_CHECK_DIRECT] = "direct",
+        [XO_CHECK_EXPANSION] = "expansion", [XO_CHECK_ANTIDIFFERENCE] = "antidifference",
+        [XO_CHECK_RATIO] = "ratio",         [XO_CHECK_TELESCOPING] = "telescoping",
+        [XO_CHECK_SETTLING] = "settling",   [XO_CHECK_VANISHING] = "vanishing",
+    };
+    if (check->kind != XO_CHECK_UNNEEDED) {
+        xo_text_format(line, "%s%s", gap, WORDS[check->kind]);
+    }
+    if (check->kind == XO_CHECK_ANTIDIFFERENCE || check->kind == XO_CHECK_TELESCOPING) {
+        write_polynomial(line, check->top);
+        write_polynomial(line, check->bottom);
+    } else if (check->kind == XO_CHECK_RATIO) {
+        xo_text_format(line, " %ld", check->cut_off);
+        xo_trace_operand(line, &(xo_number){.fraction = {*check->ratio}}, ctx);
     }
 }
 
-static void write_sum(xo_text *line, const xo_sequence *sequence, const fmpz *count,
-                      const xo_number *sum, xo_context *ctx) {
-    for (size_t i = 0; i < sequence->count; i++) {
-        write_term(line, &sequence->items[i], ctx);
-        write_sum_witness(line, &sequence->items[i], count, xo_number_is_exact(sum), ctx);
+/* Ends the line with the part's terms, and gives `out` the value and step of the part. */
+static void write_part(xo_number *out, xo_text *line, const xo_series_part *part,
+                       const xo_context *ctx) {
+    for (size_t i = 0; i < part->terms.count; i++) {
+        write_term(line, &part->terms.items[i], ctx);
+        write_check(line, " ", &part->checks[i], ctx);
     }
+    write_check(line, "\n ", &part->whole, ctx);
+    xo_number_set(out, &part->value);
+    xo_trace_number(out, line, ctx);
 }
 
-static bool is_rational(const xo_series_term *term) {
-    return xo_number_is_one(&term->base) && term->gammas.count == 0 && term->powers.count == 0;
-}
-
-static void write_product(xo_text *line, const xo_sequence *sequence, const fmpz *count,
-                          const xo_number *product, xo_context *ctx) {
-    const bool brief = count && fmpz_cmp_si(count, SHORT_COUNT) <= 0;
-    const bool exact = xo_number_is_exact(product);
-    bool settles = !brief;
-    for (size_t i = 0; i < sequence->count; i++) {
-        const xo_series_term *term = &sequence->items[i];
-        write_term(line, term, ctx);
-        settles = settles && (is_rational(term) ? term->top.count == 1 && term->bottom.count == 1
-                                                : xo_witness_ratio(line, term, ctx));
+void xo_witness_series(xo_number *out, const xo_series_witness *witness, const xo_context *ctx) {
+    static const char *const ENCLOSED[] = {[XO_SERIES_SUM] = "rest_of_sum",
+                                           [XO_SERIES_PRODUCT] = "rest_of_product",
+                                           [XO_SERIES_LIMIT] = "rest_of_limit"};
+    static const char *const KNOWN[] = {[XO_SERIES_SUM] = "series ",
+                                        [XO_SERIES_PRODUCT] = "series_product ",
+                                        [XO_SERIES_LIMIT] = "limit"};
+    xo_number rest;
+    xo_number_init(&rest);
+    if (witness->enclosed.used) {
+        xo_text line = {0};
+        xo_text_add(&line, ENCLOSED[witness->kind]);
+        write_part(witness->known.used ? &rest : out, &line, &witness->enclosed, ctx);
     }
-    const bool rational = sequence->count == 1 && is_rational(sequence->items);
-    if (rational && exact && !xo_number_is_zero(product) && !xo_term_doubt(sequence->items) &&
-        xo_witness_telescoping(line, sequence->items)) {
-        return;
-    }
-    xo_text_add(line, settles                                            ? "\n settling"
-                      : rational && !brief && xo_number_is_zero(product) ? "\n vanishing"
-                      : rational && !brief && !exact                     ? "\n expansion"
-                      : count                                            ? "\n direct"
-                                                                         : "\n _");
-}
-
-typedef void (*writer)(xo_text *, const xo_sequence *, const fmpz *, const xo_number *,
-                       xo_context *);
-
-/* A search for a witness that fails leaves no mark on the run. */
-static bool end_with_witness(xo_recording *step, bool ok, writer write, xo_number *out,
-                             const xo_sequence *sequence, const fmpz *count, xo_context *ctx) {
-    if (ok && step->active) {
-        const xo_failure failure = ctx->failure;
-        const xo_method_set methods = ctx->methods.used;
-        xo_text_add(&step->line, count ? " " : " inf");
-        if (count) {
-            xo_text_add_fmpz(&step->line, count);
+    if (witness->known.used) {
+        xo_text line = {0};
+        xo_text_add(&line, KNOWN[witness->kind]);
+        if (witness->count) {
+            xo_text_add_fmpz(&line, witness->count);
+        } else if (witness->kind != XO_SERIES_LIMIT) {
+            xo_text_add(&line, "inf");
         }
-        write(&step->line, sequence, count, out, ctx);
-        ctx->failure = failure;
-        ctx->methods.used = methods;
+        write_part(out, &line, &witness->known, ctx);
     }
-    return xo_record_end(step, ok, out, ctx);
-}
-
-bool xo_recorded_series_sum(xo_number *out, const xo_sequence *sequence, const fmpz *count,
-                            xo_context *ctx) {
-    xo_recording step = xo_record_begin(ctx, "series", NULL);
-    const bool ok = xo_series_sum(out, sequence, count, ctx);
-    return end_with_witness(&step, ok, write_sum, out, sequence, count, ctx);
-}
-
-bool xo_recorded_series_product(xo_number *out, const xo_sequence *sequence, const fmpz *count,
-                                xo_context *ctx) {
-    xo_recording step = xo_record_begin(ctx, "series_product", NULL);
-    const bool ok = xo_series_product(out, sequence, count, ctx);
-    return end_with_witness(&step, ok, write_product, out, sequence, count, ctx);
-}
-
-bool xo_recorded_series_limit(xo_number *out, const xo_sequence *sequence, xo_context *ctx) {
-    xo_recording step = xo_record_begin(ctx, "limit", NULL);
-    const bool ok = xo_series_limit(out, sequence, ctx);
-    for (size_t i = 0; step.active && i < sequence->count; i++) {
-        write_term(&step.line, &sequence->items[i], ctx);
+    if (witness->enclosed.used && witness->known.used) {
+        xo_number_add(out, out, &rest, ctx);
     }
-    return xo_record_end(&step, ok, out, ctx);
-}
-
-void xo_witness_envelopes(xo_recording *step, const xo_sequence *envelopes, bool summed,
-                          xo_context *ctx) {
-    const xo_failure failure = ctx->failure;
-    for (size_t i = 0; step->active && i < envelopes->count; i++) {
-        write_term(&step->line, &envelopes->items[i], ctx);
-        if (summed) {
-            xo_witness_ratio(&step->line, &envelopes->items[i], ctx);
-        }
-    }
-    ctx->failure = failure;
+    xo_number_clear(&rest);
 }

@@ -1,7 +1,6 @@
-#include "models/series/boundary.h"
-#include "models/series/side.h"
-#include "models/series/similar.h"
+#include "models/series/sum.h"
 #include "models/series/window.h"
+#include "symbolic/sequence.h"
 #include "tests/support/test.h"
 
 #include <arb_hypgeom.h>
@@ -178,11 +177,11 @@ static void assert_sides_bounded(const xo_series_term *term, slong edge, slong l
     mag_init(bound);
     assert_ok(xo_sequence_combine(&normal, &(xo_sequence){(xo_series_term *)term, 1, 1}, ctx));
     xo_ball_term_init(&t, normal.items, ctx->effort.precision);
-    xo_side_bound(bound, &(xo_side){&t, -1, (const fmpz_t){0}}, &edge);
+    xo_tail_range_bound(bound, &(xo_tail_range){&t, -1, (const fmpz_t){0}}, &edge);
     assert_side_bounded(bound, term, 0, edge);
-    xo_side_bound(bound, &(xo_side){&t, 1, &last}, &edge);
+    xo_tail_range_bound(bound, &(xo_tail_range){&t, 1, &last}, &edge);
     assert_side_bounded(bound, term, edge + 1, last + 1);
-    xo_side_bound(bound, &(xo_side){&t, 1, NULL}, &edge);
+    xo_tail_range_bound(bound, &(xo_tail_range){&t, 1, NULL}, &edge);
     assert_side_bounded(bound, term, edge + 1, last + 1);
     xo_ball_term_clear(&t);
     xo_sequence_clear(&normal);

@@ -2,11 +2,12 @@
 #define SUITE "models/series/zeta"
 #include "tests/support/test.h"
 
-#include "models/series/expansion.h"
-#include "models/series/maclaurin.h"
-#include "models/series/term.h"
 #include "models/series/zeta.h"
+#include "symbolic/sequence.h"
 
+#include "models/series/growth.h"
+#include "models/series/product.h"
+#include "models/series/sum.h"
 #include <acb.h>
 
 enum { BITS = 100, FINE = 600 };

@@ -1,0 +1,729 @@
+#include "symbolic/algebra.h"
+
+#include <flint/fmpz_mpoly_factor.h>
+#include <stdarg.h>
+
+/* Normal forms: quotients of polynomials whose unknowns, the atoms, stand for whatever is not
+ * arithmetic. Forms never change, and live as long as their algebra.
+ *
+ * Trouble is sticky: after it, every operation gives some form that means nothing, and no sign is
+ * known. So a caller asks only once, before it draws a conclusion. */
+
+enum { MOST_TERMS = 1500, MOST_DEGREE = 400, MOST_BITS = 1 << 16 };
+
+/* A unit of work is about what arithmetic on two short constants takes. */
+enum { TERM_WORK = 2, GCD_WORK = 30, BITS_PER_WORK = 256, PRODUCTS_PER_WORK = 4 };
+
+xo_algebra *xo_algebra_new(const xo_expr_pool *pool, slong work) {
+    xo_algebra *a = XO_NEW(xo_algebra, 1);
+    a->pool = pool;
+    a->work = work;
+    a->atom_count = XO_VARIABLES;
+    fmpq_mpoly_ctx_init(a->ring, XO_MOST_ATOMS, ORD_LEX);
+    for (int i = 0; i < XO_VARIABLES; i++) {
+        a->atoms[i].kind = XO_EXPR_VARIABLE;
+    }
+    return a;
+}
+
+void xo_algebra_free(xo_algebra *a) {
+    for (size_t i = 0; i < a->forms.count; i++) {
+        xo_nf *x = a->forms.items[i];
+        fmpq_mpoly_clear(x->top, a->ring);
+        fmpq_mpoly_clear(x->bottom, a->ring);
+    }
+    fmpq_mpoly_ctx_clear(a->ring);
+    xo_free((void *)a->forms.items);
+    xo_arena_clear(&a->arena);
+    xo_free(a);
+}
+
+static xo_nf *blank(xo_algebra *a) {
+    xo_nf *x = XO_ARENA_NEW(&a->arena, xo_nf, 1);
+    fmpq_mpoly_init(x->top, a->ring);
+    fmpq_mpoly_init(x->bottom, a->ring);
+    fmpq_mpoly_one(x->bottom, a->ring);
+    *XO_PUSH(a->forms) = x;
+    return x;
+}
+
+xo_nf *xo_give_up(xo_algebra *a, xo_trouble trouble, const char *format, ...) {
+    if (!a->trouble) {
+        a->trouble = trouble;
+        va_list arguments;
+        va_start(arguments, format);
+        vsnprintf(a->reason, sizeof a->reason, format, arguments);
+        va_end(arguments);
+    }
+    return xo_nf_si(a, 1);
+}
+
+bool xo_recover(xo_algebra *a) {
+    const bool troubled = a->trouble != XO_TROUBLE_NONE;
+    if (a->trouble != XO_TROUBLE_LIMIT) {
+        a->trouble = XO_TROUBLE_NONE;
+    }
+    return troubled;
+}
+
+bool xo_spend(xo_algebra *a, slong work) {
+    a->work -= work;
+    if (a->work < 0 && !a->trouble) {
+        xo_give_up(a, XO_TROUBLE_LIMIT, "the search for a proof reached its limit of work");
+    }
+    return !a->trouble;
+}
+
+xo_nf *xo_past_limit(xo_algebra *a, const char *what, int most) {
+    return xo_give_up(a, XO_TROUBLE_LIMIT, "%s is past the limit of %d", what, most);
+}
+
+static xo_nf *too_long(xo_algebra *a) {
+    return xo_past_limit(a, "the length in bits of a number in a formula", MOST_BITS);
+}
+
+static xo_nf *too_high(xo_algebra *a) {
+    return xo_past_limit(a, "the degree of a formula", MOST_DEGREE);
+}
+
+static slong coefficient_bits(const fmpq_mpoly_t p) {
+    return (slong)fmpq_height_bits(p->content) + FLINT_ABS(fmpz_mpoly_max_bits(p->zpoly));
+}
+
+static slong length(const xo_algebra *a, const xo_nf *x) {
+    return fmpq_mpoly_length(x->top, a->ring) + fmpq_mpoly_length(x->bottom, a->ring);
+}
+
+/* False if the degree in some atom is past the limit. */
+static bool note_atoms(const xo_algebra *a, xo_nf *x, const fmpq_mpoly_t polynomial) {
+    slong degrees[XO_MOST_ATOMS];
+    fmpq_mpoly_degrees_si(degrees, polynomial, a->ring);
+    bool small = true;
+    for (int i = 0; i < a->atom_count; i++) {
+        if (degrees[i] > 0) {
+            x->variables |= a->atoms[i].form->variables;
+            x->height = FLINT_MAX(x->height, a->atoms[i].form->height);
+            small = small && degrees[i] <= MOST_DEGREE;
+        }
+    }
+    return small;
+}
+
+/* Brings a new form to lowest terms. */
+static xo_nf *finish(xo_algebra *a, xo_nf *x) {
+    const slong bits = FLINT_MAX(coefficient_bits(x->top), coefficient_bits(x->bottom));
+    if (bits > MOST_BITS) {
+        return too_long(a);
+    }
+    if (length(a, x) > MOST_TERMS) {
+        return xo_past_limit(a, "the number of terms in a formula", MOST_TERMS);
+    }
+    xo_spend(a, length(a, x) * (bits / BITS_PER_WORK));
+    if (!fmpq_mpoly_is_fmpq(x->bottom, a->ring)) {
+        xo_nf *common = blank(a);
+        if (!fmpq_mpoly_gcd(common->top, x->top, x->bottom, a->ring)) {
+            return too_high(a);
+        }
+        xo_spend(a, GCD_WORK + TERM_WORK * length(a, x));
+        fmpq_mpoly_divides(x->top, x->top, common->top, a->ring);
+        fmpq_mpoly_divides(x->bottom, x->bottom, common->top, a->ring);
+    }
+    fmpq_t lead;
+    fmpq_init(lead);
+    fmpq_mpoly_get_term_coeff_fmpq(lead, x->bottom, 0, a->ring);
+    fmpq_mpoly_scalar_div_fmpq(x->top, x->top, lead, a->ring);
+    fmpq_mpoly_make_monic(x->bottom, x->bottom, a->ring);
+    fmpq_clear(lead);
+    if (xo_nf_is_polynomial(a, x) && fmpq_mpoly_is_fmpq(x->top, a->ring)) {
+        x->value = fmpq_mpoly_content_ref(x->top, a->ring);
+        return x;
+    }
+    xo_spend(a, TERM_WORK * length(a, x));
+    return note_atoms(a, x, x->top) && note_atoms(a, x, x->bottom) ? x : too_high(a);
+}
+
+xo_nf *xo_nf_fraction(xo_algebra *a, const fmpq_t value) {
+    if (fmpq_height_bits(value) > MOST_BITS) {
+        return too_long(a);
+    }
+    xo_nf *x = blank(a);
+    fmpq_mpoly_set_fmpq(x->top, value, a->ring);
+    x->value = fmpq_mpoly_content_ref(x->top, a->ring);
+    return x;
+}
+
+xo_nf *xo_nf_fmpz(xo_algebra *a, const fmpz_t value) {
+    const fmpq fraction = {*value, 1};
+    return xo_nf_fraction(a, &fraction);
+}
+
+xo_nf *xo_nf_si(xo_algebra *a, slong value) {
+    const fmpz small = value;
+    return xo_nf_fmpz(a, &small);
+}
+
+static xo_nf *nf_polynomial(xo_algebra *a, const fmpq_mpoly_t polynomial) {
+    xo_nf *x = blank(a);
+    fmpq_mpoly_set(x->top, polynomial, a->ring);
+    return finish(a, x);
+}
+
+static xo_nf *generator(xo_algebra *a, int atom) {
+    xo_nf *x = blank(a);
+    fmpq_mpoly_gen(x->top, atom, a->ring);
+    a->atoms[atom].form = x;
+    return x;
+}
+
+xo_nf *xo_nf_variable(xo_algebra *a, int variable) {
+    if (a->atoms[variable].form == NULL) {
+        generator(a, variable)->variables = 1U << variable;
+    }
+    return a->atoms[variable].form;
+}
+
+xo_nf *xo_nf_intern(xo_algebra *a, xo_nf_atom atom) {
+    const bool binds = atom.kind == XO_EXPR_SUM || atom.kind == XO_EXPR_PRODUCT;
+    for (int i = XO_VARIABLES; i < a->atom_count; i++) {
+        const xo_nf_atom *old = &a->atoms[i];
+        if (old->kind == atom.kind && old->index == atom.index &&
+            (binds || old->symbol == atom.symbol) &&
+            xo_nf_all_equal(a, old->parts, atom.parts, atom.count)) {
+            return old->form;
+        }
+    }
+    if (a->trouble || a->atom_count == XO_MOST_ATOMS) {
+        return xo_past_limit(a, "the number of unknowns, sums and powers",
+                             XO_MOST_ATOMS - XO_VARIABLES);
+    }
+    xo_nf_atom *kept = &a->atoms[a->atom_count];
+    *kept = atom;
+    kept->parts = XO_ARENA_NEW(&a->arena, xo_nf *, atom.count);
+    xo_nf *x = generator(a, a->atom_count++);
+    for (size_t i = 0; i < atom.count; i++) {
+        kept->parts[i] = atom.parts[i];
+        x->variables |= atom.parts[i]->variables;
+        x->height = FLINT_MAX(x->height, atom.parts[i]->height);
+    }
+    if (binds) {
+        x->variables &= ~(1U << atom.index);
+        x->height++;
+    }
+    return x;
+}
+
+typedef void (*fraction_operation)(fmpq_t, const fmpq_t, const fmpq_t);
+
+static xo_nf *on_constants(xo_algebra *a, fraction_operation operation, const xo_nf *x,
+                           const xo_nf *y) {
+    fmpq_t value;
+    fmpq_init(value);
+    operation(value, x->value, y->value);
+    const slong bits = (slong)fmpq_height_bits(value);
+    xo_spend(a, 1 + bits / BITS_PER_WORK);
+    xo_nf *result = xo_nf_fraction(a, value);
+    fmpq_clear(value);
+    return result;
+}
+
+static bool affordable(xo_algebra *a, const xo_nf *x, const xo_nf *y) {
+    return xo_spend(a, length(a, x) * length(a, y) / PRODUCTS_PER_WORK);
+}
+
+xo_nf *xo_nf_add(xo_algebra *a, xo_nf *x, xo_nf *y) {
+    if (x->value != NULL && y->value != NULL) {
+        return on_constants(a, fmpq_add, x, y);
+    }
+    if (!affordable(a, x, y)) {
+        return x;
+    }
+    xo_nf *sum = blank(a);
+    if (fmpq_mpoly_equal(x->bottom, y->bottom, a->ring)) {
+        fmpq_mpoly_add(sum->top, x->top, y->top, a->ring);
+        fmpq_mpoly_set(sum->bottom, x->bottom, a->ring);
+    } else {
+        fmpq_mpoly_mul(sum->top, x->top, y->bottom, a->ring);
+        fmpq_mpoly_mul(sum->bottom, y->top, x->bottom, a->ring);
+        fmpq_mpoly_add(sum->top, sum->top, sum->bottom, a->ring);
+        fmpq_mpoly_mul(sum->bottom, x->bottom, y->bottom, a->ring);
+    }
+    return finish(a, sum);
+}
+
+static xo_nf *times_quotient(xo_algebra *a, xo_nf *x, const fmpq_mpoly_t top,
+                             const fmpq_mpoly_t bottom) {
+    xo_nf *product = blank(a);
+    fmpq_mpoly_mul(product->top, x->top, top, a->ring);
+    fmpq_mpoly_mul(product->bottom, x->bottom, bottom, a->ring);
+    return finish(a, product);
+}
+
+xo_nf *xo_nf_mul(xo_algebra *a, xo_nf *x, xo_nf *y) {
+    if (x->value != NULL && y->value != NULL) {
+        return on_constants(a, fmpq_mul, x, y);
+    }
+    return affordable(a, x, y) ? times_quotient(a, x, y->top, y->bottom) : x;
+}
+
+xo_nf *xo_nf_div(xo_algebra *a, xo_nf *x, xo_nf *y) {
+    if (xo_nf_is_zero(y)) {
+        return xo_give_up(a, XO_TROUBLE_UNDEFINED, "it divides by zero");
+    }
+    if (x->value != NULL && y->value != NULL) {
+        return on_constants(a, fmpq_div, x, y);
+    }
+    return affordable(a, x, y) ? times_quotient(a, x, y->bottom, y->top) : x;
+}
+
+xo_nf *xo_nf_neg(xo_algebra *a, xo_nf *x) {
+    return xo_nf_mul(a, x, xo_nf_si(a, -1));
+}
+
+xo_nf *xo_nf_sub(xo_algebra *a, xo_nf *x, xo_nf *y) {
+    if (x->value != NULL && y->value != NULL) {
+        return on_constants(a, fmpq_sub, x, y);
+    }
+    return xo_nf_add(a, x, xo_nf_neg(a, y));
+}
+
+xo_nf *xo_nf_add_si(xo_algebra *a, xo_nf *x, slong y) {
+    return xo_nf_add(a, x, xo_nf_si(a, y));
+}
+
+xo_nf *xo_nf_pow(xo_algebra *a, xo_nf *x, slong exponent) {
+    if (exponent == 1) {
+        return x;
+    }
+    if (exponent == 0 || a->trouble) {
+        return xo_nf_si(a, 1);
+    }
+    if (exponent < 0) {
+        return xo_nf_div(a, xo_nf_si(a, 1), xo_nf_pow(a, x, -exponent));
+    }
+    xo_nf *half = xo_nf_pow(a, x, exponent / 2);
+    xo_nf *square = xo_nf_mul(a, half, half);
+    return exponent % 2 == 0 ? square : xo_nf_mul(a, square, x);
+}
+
+bool xo_nf_equal(const xo_algebra *a, const xo_nf *x, const xo_nf *y) {
+    if (x->value != NULL && y->value != NULL) {
+        return fmpq_equal(x->value, y->value);
+    }
+    return fmpq_mpoly_equal(x->top, y->top, a->ring) &&
+           fmpq_mpoly_equal(x->bottom, y->bottom, a->ring);
+}
+
+bool xo_nf_all_equal(const xo_algebra *a, xo_nf *const *x, xo_nf *const *y, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (!xo_nf_equal(a, x[i], y[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool xo_nf_is_polynomial(const xo_algebra *a, const xo_nf *x) {
+    return fmpq_mpoly_is_one(x->bottom, a->ring);
+}
+
+bool xo_nf_get_si(slong *out, const xo_nf *x) {
+    if (x->value == NULL || !fmpz_is_one(fmpq_denref(x->value)) ||
+        fmpz_bits(fmpq_numref(x->value)) > XO_SMALL_BITS) {
+        return false;
+    }
+    *out = fmpz_get_si(fmpq_numref(x->value));
+    return true;
+}
+
+/* Taking forms apart, and putting one form for an atom of another. */
+
+enum { FACTORED_TERMS = 200, FACTORED_DEGREE = 60, FACTORING_WORK = 40 };
+static const double FACTORED_DENSE_TERMS = 1 << 16;
+
+xo_nf *xo_nf_top(xo_algebra *a, xo_nf *x) {
+    return xo_nf_is_polynomial(a, x) ? x : nf_polynomial(a, x->top);
+}
+
+xo_nf *xo_nf_bottom(xo_algebra *a, xo_nf *x) {
+    return nf_polynomial(a, x->bottom);
+}
+
+slong xo_nf_length(const xo_algebra *a, const xo_nf *x) {
+    return fmpq_mpoly_length(x->top, a->ring);
+}
+
+static xo_nf *take(xo_algebra *a, fmpq_mpoly_t polynomial) {
+    xo_nf *x = nf_polynomial(a, polynomial);
+    fmpq_mpoly_clear(polynomial, a->ring);
+    return x;
+}
+
+xo_nf *xo_nf_term(xo_algebra *a, const xo_nf *x, slong i) {
+    fmpq_mpoly_t term;
+    fmpq_mpoly_init(term, a->ring);
+    fmpq_mpoly_get_term(term, x->top, i, a->ring);
+    return take(a, term);
+}
+
+static xo_nf *nf_term_coefficient(xo_algebra *a, const xo_nf *x, slong i) {
+    fmpq_t value;
+    fmpq_init(value);
+    fmpq_mpoly_get_term_coeff_fmpq(value, x->top, i, a->ring);
+    xo_nf *coefficient = xo_nf_fraction(a, value);
+    fmpq_clear(value);
+    return coefficient;
+}
+
+slong xo_nf_degree(const xo_algebra *a, const xo_nf *x, int atom) {
+    return fmpq_mpoly_degree_si(x->top, atom, a->ring);
+}
+
+xo_nf *xo_nf_coefficient(xo_algebra *a, const xo_nf *x, int atom, slong degree) {
+    const slong variable = atom;
+    const ulong exponent = (ulong)degree;
+    fmpq_mpoly_t coefficient;
+    fmpq_mpoly_init(coefficient, a->ring);
+    fmpq_mpoly_get_coeff_vars_ui(coefficient, x->top, &variable, &exponent, 1, a->ring);
+    return take(a, coefficient);
+}
+
+int xo_nf_atom_before(const xo_algebra *a, const xo_nf *x, int end) {
+    int used[XO_MOST_ATOMS];
+    fmpq_mpoly_used_vars(used, x->top, a->ring);
+    int atom = end - 1;
+    while (atom >= 0 && !used[atom]) {
+        atom--;
+    }
+    return atom;
+}
+
+int xo_nf_last_atom(const xo_algebra *a, const xo_nf *x) {
+    return xo_nf_atom_before(a, x, a->atom_count);
+}
+
+slong xo_nf_offset(xo_algebra *a, const xo_nf *x) {
+    const xo_nf *last = xo_nf_is_zero(x) ? x : xo_nf_term(a, x, xo_nf_length(a, x) - 1);
+    if (last->value == NULL) {
+        return 0;
+    }
+    fmpz_t whole;
+    fmpz_init(whole);
+    fmpz_fdiv_q(whole, fmpq_numref(last->value), fmpq_denref(last->value));
+    slong offset = (slong)fmpz_sgn(whole) * (WORD(1) << XO_SMALL_BITS);
+    xo_nf_get_si(&offset, xo_nf_fmpz(a, whole));
+    fmpz_clear(whole);
+    return offset;
+}
+
+/* With whole coefficients, and the sign that people write: n - 1, but 1 - p. */
+static xo_nf *tidy(xo_algebra *a, xo_nf *x) {
+    x = xo_nf_div(a, x, xo_nf_fraction(a, fmpq_mpoly_content_ref(x->top, a->ring)));
+    const slong last = xo_nf_length(a, x) - 1;
+    const bool flips = xo_nf_last_atom(a, x) >= XO_VARIABLES &&
+                       xo_nf_term(a, x, last)->value != NULL && xo_nf_offset(a, x) < 0;
+    return flips ? xo_nf_neg(a, x) : x;
+}
+
+static void add_factor(xo_algebra *a, xo_nf_factors *factors, xo_nf *base, slong exponent) {
+    base = tidy(a, base);
+    factors->items[factors->count++] = (xo_nf_factor){base, exponent};
+    factors->constant =
+        xo_nf_div(a, factors->constant, xo_nf_pow(a, nf_term_coefficient(a, base, 0), exponent));
+}
+
+/* Before FLINT 3.2, fmpz_mpoly_factor can abort where it guesses leading coefficients. Zassenhaus's
+ * method guesses none, but it lifts dense polynomials in the atoms of degree 3 and more; where
+ * those are too long, only contents and repeated factors are split off. */
+static bool find_factors(fmpz_mpoly_factor_t out, const xo_algebra *a, const xo_nf *x) {
+    slong degrees[XO_MOST_ATOMS];
+    fmpq_mpoly_degrees_si(degrees, x->top, a->ring);
+    double dense_terms = 1;
+    for (int i = 0; i < XO_MOST_ATOMS; i++) {
+        dense_terms *= degrees[i] > 2 ? (double)degrees[i] + 1 : 1;
+    }
+    return dense_terms <= FACTORED_DENSE_TERMS
+               ? fmpz_mpoly_factor_zassenhaus(out, x->top->zpoly, a->ring->zctx)
+               : fmpz_mpoly_factor_squarefree(out, x->top->zpoly, a->ring->zctx);
+}
+
+static xo_nf *whole_polynomial(xo_algebra *a, const fmpz_mpoly_t whole) {
+    fmpq_mpoly_t polynomial;
+    fmpq_mpoly_init(polynomial, a->ring);
+    fmpq_one(fmpq_mpoly_content_ref(polynomial, a->ring));
+    fmpz_mpoly_set(fmpq_mpoly_zpoly_ref(polynomial, a->ring), whole, a->ring->zctx);
+    fmpq_mpoly_reduce(polynomial, a->ring);
+    return take(a, polynomial);
+}
+
+static void add_factors(xo_algebra *a, xo_nf_factors *factors, xo_nf *x, slong direction) {
+    if (x->value != NULL) {
+        return;
+    }
+    if (xo_nf_length(a, x) == 1) {
+        for (int i = xo_nf_last_atom(a, x); i >= 0; i = xo_nf_atom_before(a, x, i)) {
+            factors->items[factors->count++] =
+                (xo_nf_factor){a->atoms[i].form, direction * xo_nf_degree(a, x, i)};
+        }
+        return;
+    }
+    const slong degree = fmpq_mpoly_total_degree_si(x->top, a->ring);
+    fmpz_mpoly_factor_t found;
+    fmpz_mpoly_factor_init(found, a->ring->zctx);
+    if (degree > 1 && degree <= FACTORED_DEGREE && xo_nf_length(a, x) <= FACTORED_TERMS &&
+        xo_spend(a, FACTORING_WORK * (xo_nf_length(a, x) + degree)) && find_factors(found, a, x)) {
+        for (slong i = 0; i < found->num; i++) {
+            add_factor(a, factors, whole_polynomial(a, found->poly + i),
+                       direction * fmpz_get_si(found->exp + i));
+        }
+    } else {
+        add_factor(a, factors, x, direction);
+    }
+    fmpz_mpoly_factor_clear(found, a->ring->zctx);
+}
+
+xo_nf_factors xo_nf_factorize(xo_algebra *a, xo_nf *x) {
+    if (x->value != NULL || a->trouble) {
+        return (xo_nf_factors){.constant = x->value != NULL ? x : xo_nf_si(a, 1)};
+    }
+    if (x->factors.constant == NULL) {
+        const slong most = fmpq_mpoly_total_degree_si(x->top, a->ring) +
+                           fmpq_mpoly_total_degree_si(x->bottom, a->ring);
+        x->factors.constant = nf_term_coefficient(a, x, 0);
+        x->factors.items = XO_ARENA_NEW(&a->arena, xo_nf_factor, (size_t)most);
+        add_factors(a, &x->factors, xo_nf_top(a, x), 1);
+        add_factors(a, &x->factors, xo_nf_bottom(a, x), -1);
+    }
+    return x->factors;
+}
+
+static xo_nf *horner(xo_algebra *a, xo_nf *x, int atom, xo_nf *value) {
+    slong degree = xo_nf_degree(a, x, atom);
+    if (degree <= 0) {
+        return x;
+    }
+    xo_nf *sum = xo_nf_coefficient(a, x, atom, degree);
+    while (degree-- > 0) {
+        sum = xo_nf_add(a, xo_nf_mul(a, sum, value), xo_nf_coefficient(a, x, atom, degree));
+    }
+    return sum;
+}
+
+xo_nf *xo_nf_substitute(xo_algebra *a, xo_nf *x, int atom, xo_nf *value) {
+    return xo_nf_div(a, horner(a, xo_nf_top(a, x), atom, value),
+                     horner(a, xo_nf_bottom(a, x), atom, value));
+}
+
+static xo_nf *renamed_atom(xo_algebra *a, int atom, int from, int to) {
+    if (atom == from) {
+        return xo_nf_variable(a, to);
+    }
+    xo_nf_atom copy = a->atoms[atom];
+    copy.parts = XO_ARENA_NEW(&a->arena, xo_nf *, copy.count);
+    for (size_t i = 0; i < copy.count; i++) {
+        copy.parts[i] = xo_nf_rename(a, a->atoms[atom].parts[i], from, to);
+    }
+    return xo_nf_intern(a, copy);
+}
+
+xo_nf *xo_nf_rename(xo_algebra *a, xo_nf *x, int from, int to) {
+    for (int i = a->atom_count - 1; i >= 0 && xo_nf_has(x, from) && !a->trouble; i--) {
+        const xo_nf *atom = a->atoms[i].form;
+        if (atom != NULL && xo_nf_has(atom, from) &&
+            (xo_nf_degree(a, x, i) > 0 || fmpq_mpoly_degree_si(x->bottom, i, a->ring) > 0)) {
+            x = xo_nf_substitute(a, x, i, renamed_atom(a, i, from, to));
+        }
+    }
+    return x;
+}
+
+xo_nf *xo_nf_choose(xo_algebra *a, xo_nf *x, slong count) {
+    xo_nf *product = xo_nf_si(a, count >= 0);
+    for (slong i = 0; i < count && !a->trouble; i++) {
+        product = xo_nf_mul(a, product, xo_nf_add_si(a, x, -i));
+        product = xo_nf_div(a, product, xo_nf_si(a, i + 1));
+    }
+    return product;
+}
+
+xo_nf *xo_nf_whole_leader(xo_algebra *a, const xo_nf *x, xo_nf **multiple) {
+    xo_nf *leader = xo_nf_si(a, 1);
+    for (int i = 0; i < XO_VARIABLES; i++) {
+        const slong degree = fmpq_mpoly_get_term_var_exp_si(x->top, 0, i, a->ring);
+        if (degree > 0) {
+            leader = xo_nf_mul(a, leader, xo_nf_choose(a, xo_nf_variable(a, i), degree));
+        }
+    }
+    *multiple = xo_nf_div(a, nf_term_coefficient(a, x, 0), nf_term_coefficient(a, leader, 0));
+    return leader;
+}
+
+bool xo_nf_is_whole(xo_algebra *a, xo_nf *x) {
+    if (x->value == NULL && (!xo_nf_is_polynomial(a, x) || xo_nf_last_atom(a, x) >= XO_VARIABLES)) {
+        return false;
+    }
+    /* The polynomial is this content times one with whole coefficients. */
+    while (!a->trouble && !fmpz_is_one(fmpq_denref(fmpq_mpoly_content_ref(x->top, a->ring)))) {
+        xo_nf *multiple = NULL;
+        xo_nf *leader = xo_nf_whole_leader(a, x, &multiple);
+        if (!fmpz_is_one(fmpq_denref(multiple->value))) {
+            return false;
+        }
+        x = xo_nf_sub(a, x, xo_nf_mul(a, multiple, leader));
+    }
+    return !a->trouble;
+}
+
+/* Forms in the notation of sheets. */
+
+/* Where a form stands, which decides its brackets. */
+typedef enum { ALONE, IN_PRODUCT, IN_POWER } position;
+
+static void write_form(xo_text *text, xo_algebra *a, xo_nf *x, position where);
+
+static void write_range(xo_text *text, xo_algebra *a, const xo_nf_atom *atom) {
+    const char *name = a->pool->symbols.items[atom->symbol].name;
+    a->names[atom->index] = name;
+    xo_text_add(text, atom->kind == XO_EXPR_SUM ? "sum(" : "product(");
+    write_form(text, a, atom->parts[0], ALONE);
+    xo_text_format(text, " for %s in ", name);
+    write_form(text, a, atom->parts[1], ALONE);
+    xo_text_add(text, "..");
+    write_form(text, a, atom->parts[2], ALONE);
+    xo_text_add(text, ")");
+}
+
+static void write_atom(xo_text *text, xo_algebra *a, int i, slong exponent) {
+    const xo_nf_atom *atom = &a->atoms[i];
+    if (atom->kind == XO_EXPR_POWER) {
+        write_form(text, a, atom->parts[0], IN_POWER);
+        xo_text_add(text, "^");
+        write_form(text, a, xo_nf_mul(a, atom->parts[1], xo_nf_si(a, exponent)), IN_POWER);
+        return;
+    }
+    if (atom->kind == XO_EXPR_VARIABLE) {
+        xo_text_add(text, a->names[i]);
+    } else if (atom->kind == XO_EXPR_IF) {
+        xo_text_add(text, "(if ...)");
+    } else if (atom->kind == XO_EXPR_SUM || atom->kind == XO_EXPR_PRODUCT) {
+        write_range(text, a, atom);
+    } else {
+        xo_text_add(text, atom->kind == XO_EXPR_FACTORIAL ? "factorial"
+                          : atom->kind == XO_EXPR_BINOMIAL
+                              ? "binomial"
+                              : a->pool->symbols.items[atom->symbol].name);
+        for (size_t j = 0; j < atom->count; j++) {
+            xo_text_add(text, j == 0 ? "(" : ", ");
+            write_form(text, a, atom->parts[j], ALONE);
+        }
+        xo_text_add(text, atom->count > 0 ? ")" : "");
+    }
+    if (exponent > 1) {
+        xo_text_format(text, "^%ld", exponent);
+    }
+}
+
+static void write_term(xo_text *text, xo_algebra *a, xo_nf *x, slong term, bool first) {
+    fmpq_t size;
+    fmpq_init(size);
+    fmpq_mpoly_get_term_coeff_fmpq(size, x->top, term, a->ring);
+    xo_text_add(text, fmpq_sgn(size) < 0 ? (first ? "-" : " - ") : (first ? "" : " + "));
+    fmpq_abs(size, size);
+    const size_t start = text->length;
+    if (!fmpq_is_one(size)) {
+        xo_text_add_fmpq(text, size);
+    }
+    fmpq_clear(size);
+    for (int i = 0; i < a->atom_count; i++) {
+        const slong exponent = fmpq_mpoly_get_term_var_exp_si(x->top, term, i, a->ring);
+        if (exponent > 0) {
+            xo_text_add(text, text->length > start ? " * " : "");
+            write_atom(text, a, i, exponent);
+        }
+    }
+    xo_text_add(text, text->length > start ? "" : "1");
+}
+
+/* Backwards where that begins with a plus: 1 - p. */
+static void write_polynomial(xo_text *text, xo_algebra *a, xo_nf *x) {
+    const slong count = xo_nf_length(a, x);
+    const bool backwards = fmpq_sgn(nf_term_coefficient(a, x, 0)->value) < 0;
+    for (slong i = 0; i < count; i++) {
+        write_term(text, a, x, backwards ? count - 1 - i : i, i == 0);
+    }
+}
+
+/* The factors above the line or those below it, and how many were written. */
+static int write_factors(xo_text *text, xo_algebra *a, xo_nf_factors factors, slong side) {
+    const fmpq *constant = factors.constant->value;
+    const fmpz *whole = side > 0 ? fmpq_numref(constant) : fmpq_denref(constant);
+    int written = !fmpz_is_pm1(whole);
+    if (written) {
+        xo_text_add_fmpz(text, whole);
+    } else if (fmpz_sgn(whole) < 0) {
+        xo_text_add(text, "-");
+    }
+    for (size_t i = 0; i < factors.count; i++) {
+        xo_nf *base = factors.items[i].base;
+        const slong exponent = side * factors.items[i].exponent;
+        if (exponent < 0) {
+            continue;
+        }
+        xo_text_add(text, written++ > 0 ? " * " : "");
+        const int last = xo_nf_last_atom(a, base);
+        if (last >= 0 && xo_nf_equal(a, base, a->atoms[last].form)) {
+            write_atom(text, a, last, exponent);
+            continue;
+        }
+        xo_text_add(text, "(");
+        write_polynomial(text, a, base);
+        xo_text_format(text, exponent > 1 ? ")^%ld" : ")", exponent);
+    }
+    xo_text_add(text, written > 0 ? "" : "1");
+    return written;
+}
+
+static void write_quotient(xo_text *text, xo_algebra *a, xo_nf_factors factors) {
+    xo_text below = {0};
+    write_factors(text, a, factors, 1);
+    const int count = write_factors(&below, a, factors, -1);
+    if (count > 0) {
+        xo_text_format(text, count > 1 ? " / (%s)" : " / %s", xo_text_string(&below));
+    }
+    xo_text_clear(&below);
+}
+
+static void write_form(xo_text *text, xo_algebra *a, xo_nf *x, position where) {
+    const xo_nf_factors factors = xo_nf_factorize(a, x);
+    const bool sum = xo_nf_is_polynomial(a, x) && xo_nf_length(a, x) > 1 && factors.count == 1 &&
+                     factors.items[0].exponent == 1;
+    xo_text inner = {0};
+    if (x->value != NULL) {
+        xo_text_add_fmpq(&inner, x->value);
+    } else if (sum) {
+        write_polynomial(&inner, a, x);
+    } else {
+        write_quotient(&inner, a, factors);
+    }
+    const char *string = xo_text_string(&inner);
+    const bool bracketed =
+        where == IN_POWER ? strpbrk(string, " -/^") != NULL : where == IN_PRODUCT && sum;
+    xo_text_format(text, bracketed ? "(%s)" : "%s", string);
+    xo_text_clear(&inner);
+}
+
+static const char *show_at(xo_algebra *a, xo_nf *x, position where) {
+    xo_text text = {0};
+    write_form(&text, a, x, where);
+    char *kept = XO_ARENA_NEW(&a->arena, char, text.length + 1);
+    memcpy(kept, xo_text_string(&text), text.length + 1);
+    xo_text_clear(&text);
+    return kept;
+}
+
+const char *xo_show(xo_algebra *a, xo_nf *x) {
+    return show_at(a, x, ALONE);
+}
+
+const char *xo_show_factor(xo_algebra *a, xo_nf *x) {
+    return show_at(a, x, IN_PRODUCT);
+}
