@@ -67,21 +67,27 @@ if(EXACTODDS_THREADS)
 endif()
 
 file(GLOB api_sources CONFIGURE_DEPENDS api/*.c)
-add_library(exactodds_shared SHARED ${api_sources})
-add_library(exactodds::exactodds ALIAS exactodds_shared)
-set_target_properties(exactodds_shared PROPERTIES OUTPUT_NAME exactodds EXPORT_NAME exactodds
-  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} C_VISIBILITY_PRESET hidden)
-target_include_directories(exactodds_shared
-  PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
-target_compile_options(exactodds_shared PRIVATE ${source_options})
-target_link_libraries(exactodds_shared PRIVATE exactodds_library)
-
-file(GLOB_RECURSE command_sources CONFIGURE_DEPENDS cli/*.c)
 include(Examples)
 embed_examples("${PROJECT_BINARY_DIR}/examples.c")
-add_executable(exactodds ${command_sources} "${PROJECT_BINARY_DIR}/examples.c")
+add_library(exactodds_api OBJECT ${api_sources} "${PROJECT_BINARY_DIR}/examples.c")
+set_target_properties(exactodds_api PROPERTIES
+  POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+target_include_directories(exactodds_api PUBLIC "${PROJECT_SOURCE_DIR}/include")
+target_compile_options(exactodds_api PRIVATE ${source_options})
+target_link_libraries(exactodds_api PUBLIC exactodds_library)
+
+add_library(exactodds_shared SHARED)
+add_library(exactodds::exactodds ALIAS exactodds_shared)
+set_target_properties(exactodds_shared PROPERTIES OUTPUT_NAME exactodds EXPORT_NAME exactodds
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+target_include_directories(exactodds_shared
+  PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
+target_link_libraries(exactodds_shared PRIVATE exactodds_api)
+
+file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
+add_executable(exactodds ${command_sources})
 target_compile_options(exactodds PRIVATE ${source_options})
-target_link_libraries(exactodds PRIVATE exactodds_library)
+target_link_libraries(exactodds PRIVATE exactodds_api)
 
 file(GLOB_RECURSE verifier_sources CONFIGURE_DEPENDS proofs/verify/*.c)
 add_executable(exactodds-verify ${verifier_sources})

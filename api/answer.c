@@ -1,22 +1,21 @@
 #include "api/answer.h"
 
-void xo_answer_clear(xo_answer *answer) {
+static void answer_clear(xo_answer *answer) {
     for (size_t i = 0; i < XO_COUNT(answer->fields); i++) {
         xo_free(answer->fields[i]);
     }
     for (size_t i = 0; i < answer->items.count; i++) {
-        xo_answer_clear(&answer->items.items[i]);
+        answer_clear(&answer->items.items[i]);
     }
     xo_free(answer->items.items);
     *answer = (xo_answer){0};
 }
 
 void xo_findings_clear(xo_findings *findings) {
-    xo_answer_clear(&findings->results);
-    xo_answer_clear(&findings->claims);
-    xo_answer_clear(&findings->proofs);
-    xo_answer_clear(&findings->tables);
-    findings->first_problem.status = XO_OK;
+    answer_clear(&findings->results);
+    answer_clear(&findings->claims);
+    answer_clear(&findings->proofs);
+    answer_clear(&findings->tables);
 }
 
 static void set_string(xo_answer *answer, xo_answer_field field, const char *string) {
@@ -39,29 +38,38 @@ static void set_fraction(xo_answer *answer, const fmpq_t x) {
     answer->fields[XO_ANSWER_FRACTION] = xo_text_take(&text);
 }
 
-void xo_answer_set_problem(xo_answer *answer, const xo_failure *problem) {
-    const xo_place *place = &problem->place;
-    xo_text message = {0};
-    xo_text_format(&message, "%s%s%s", problem->message, *place->within ? ", " : "", place->within);
-    answer->fields[XO_ANSWER_PROBLEM] = xo_text_take(&message);
-    set_string(answer, XO_ANSWER_CURE, *problem->cure ? problem->cure : NULL);
+void xo_diagnostic_set(xo_diagnostic *diagnostic, const xo_failure *problem) {
+    xo_answer *answer = &diagnostic->answer;
+    xo_place *place = &diagnostic->failure.place;
+    diagnostic->failure = *problem;
+    snprintf(diagnostic->message, sizeof diagnostic->message, "%s%s%s", problem->message,
+             *problem->place.within ? ", " : "", problem->place.within);
+    *answer = (xo_answer){0};
+    answer->fields[XO_ANSWER_PROBLEM] = diagnostic->message;
+    answer->fields[XO_ANSWER_CURE] = *problem->cure ? diagnostic->failure.cure : NULL;
     if (place->line > 0) {
-        set_string(answer, XO_ANSWER_FILE, place->file);
+        answer->fields[XO_ANSWER_FILE] = place->file;
         answer->line = place->line;
         answer->column = place->column;
     }
 }
 
-static void note_problem(xo_answer *answer, const xo_failure *problem, xo_findings *findings) {
-    if (problem) {
-        xo_answer_set_problem(answer, problem);
-        if (findings->first_problem.status == XO_OK) {
-            findings->first_problem = *problem;
-        }
+static void note_problem(xo_answer *answer, const xo_failure *problem) {
+    if (!problem) {
+        return;
+    }
+    xo_diagnostic told;
+    xo_diagnostic_set(&told, problem);
+    for (xo_answer_field field = XO_ANSWER_PROBLEM; field <= XO_ANSWER_FILE; field++) {
+        set_string(answer, field, told.answer.fields[field]);
+    }
+    if (told.answer.line > 0) {
+        answer->line = told.answer.line;
+        answer->column = told.answer.column;
     }
 }
 
-static xo_answer *add_result(xo_answer *list, const xo_result *result, xo_findings *findings) {
+static xo_answer *add_result(xo_answer *list, const xo_result *result) {
     xo_answer *answer = XO_PUSH(list->items);
     set_string(answer, XO_ANSWER_NAME, result->name);
     if (result->kind == XO_RESULT_NUMBER) {
@@ -81,14 +89,14 @@ static xo_answer *add_result(xo_answer *list, const xo_result *result, xo_findin
         set_string(answer, XO_ANSWER_TEXT, result->text);
     }
     for (size_t i = 0; i < result->items.count; i++) {
-        add_result(answer, &result->items.items[i], findings);
+        add_result(answer, &result->items.items[i]);
     }
-    note_problem(answer, result->problem, findings);
+    note_problem(answer, result->problem);
     return answer;
 }
 
 static void add_claim(xo_findings *findings, const xo_claim *claim) {
-    xo_answer *answer = add_result(&findings->claims, &claim->value, findings);
+    xo_answer *answer = add_result(&findings->claims, &claim->value);
     answer->line = claim->line;
     set_string(answer, XO_ANSWER_NAME, claim->expression);
     set_string(answer, XO_ANSWER_VERDICT, xo_verdict_name(claim->verdict));
@@ -108,7 +116,7 @@ static void add_proof(xo_findings *findings, const xo_theorem *theorem) {
         set_string(variable, XO_ANSWER_NAME, proof->counterexample.items[i].name);
         set_fraction(variable, proof->counterexample.items[i].value);
     }
-    note_problem(answer, theorem->problem, findings);
+    note_problem(answer, theorem->problem);
 }
 
 static void add_table(xo_findings *findings, const xo_table *table) {
@@ -120,7 +128,7 @@ static void add_table(xo_findings *findings, const xo_table *table) {
             const xo_column *column = &table->columns.items[i];
             xo_text name = {0};
             xo_text_format(&name, "%s%s", column->name, column->percent ? " (%)" : "");
-            set_string(add_result(row, &table->cells.items[start + i], findings), XO_ANSWER_NAME,
+            set_string(add_result(row, &table->cells.items[start + i]), XO_ANSWER_NAME,
                        xo_text_string(&name));
             xo_text_clear(&name);
         }
@@ -129,7 +137,7 @@ static void add_table(xo_findings *findings, const xo_table *table) {
 
 void xo_findings_fill(xo_findings *findings, const xo_report *report) {
     for (size_t i = 0; i < report->results.count; i++) {
-        add_result(&findings->results, &report->results.items[i], findings);
+        add_result(&findings->results, &report->results.items[i]);
     }
     for (size_t i = 0; i < report->claims.count; i++) {
         add_claim(findings, &report->claims.items[i]);
@@ -139,9 +147,6 @@ void xo_findings_fill(xo_findings *findings, const xo_report *report) {
     }
     for (size_t i = 0; i < report->tables.count; i++) {
         add_table(findings, &report->tables.items[i]);
-    }
-    if (report->problems.count > 0 && findings->first_problem.status == XO_OK) {
-        findings->first_problem = report->problems.items[0];
     }
 }
 

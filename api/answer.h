@@ -20,11 +20,16 @@ typedef struct {
     xo_answer claims;
     xo_answer proofs;
     xo_answer tables;
-    xo_failure first_problem; /* XO_OK when all is decided */
 } xo_findings;
 
-void xo_answer_clear(xo_answer *answer);
-void xo_answer_set_problem(xo_answer *answer, const xo_failure *problem);
+/* A failure as an answer that points into it, so that telling one needs no memory. */
+typedef struct {
+    xo_answer answer;
+    xo_failure failure;
+    char message[XO_MESSAGE_BYTES + sizeof ", " + XO_EXCERPT_BYTES];
+} xo_diagnostic;
+
+void xo_diagnostic_set(xo_diagnostic *diagnostic, const xo_failure *problem);
 
 void xo_findings_clear(xo_findings *findings);
 

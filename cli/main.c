@@ -1,142 +1,75 @@
-#include "cli/arguments.h"
-#include "cli/commands/usage.h"
-#include "cli/outcome.h"
-#include "cli/streams/file.h"
-#include "cli/streams/progress.h"
-#include "cli/watch.h"
-#include "exact/guard.h"
-#include "numeric/trace.h"
-#include "report/certify.h"
+/* The program is a host of the library: it lends it files, the terminal and signals. */
+#include "cli/files.h"
+#include "cli/terminal.h"
 
 #include <signal.h>
+#include <stdatomic.h>
 #include <unistd.h>
 
-static xo_exit_status describe_program(const xo_request *request) {
-    xo_page page = xo_page_open(STDOUT_FILENO);
-    if (request->help) {
-        xo_help_write(&page, request->command);
-    } else {
-        xo_page_add(&page, XO_PLAIN, "exactodds " XO_VERSION);
-        xo_page_end_line(&page);
+enum { MOST_THREADS = 1024 };
+
+static atomic_bool interrupted;
+
+static void die(int signal_number) {
+    drop_drafts();
+    signal(signal_number, SIG_DFL);
+    raise(signal_number);
+}
+
+/* A signal that is ignored, as under nohup, stays so. */
+static void die_on(int signal_number) {
+    struct sigaction old;
+    if (sigaction(signal_number, NULL, &old) == 0 && old.sa_handler != SIG_IGN) {
+        sigaction(signal_number, &(struct sigaction){.sa_handler = die}, NULL);
     }
-    return xo_output_send(&page);
 }
 
-static void add_setting(xo_text *line, const char *value, bool may_be_path) {
-    (may_be_path && access(value, F_OK) == 0 ? xo_trace_quote_path : xo_trace_quote)(line, value);
-}
-
-/* The command line, but for the options that say only where to write and how many cores to use. */
-static void state_settings(xo_text *line, const xo_request *request) {
-    xo_text_add(line, "settings");
-    xo_trace_quote(line, request->command->name);
-    if (request->operand) {
-        add_setting(line, request->operand, !request->command->takes_expression);
+/* The first Ctrl-C during the work stops it, and any other kills. */
+static void note_interrupt(int signal_number) {
+    if (atomic_exchange(&interrupted, true)) {
+        die(signal_number);
     }
-    for (size_t i = 0; i < request->given.count; i++) {
-        const xo_option *option = request->given.items[i].option;
-        if (strcmp(option->name, "certificate") == 0 || strcmp(option->name, "output") == 0 ||
-            strcmp(option->name, "threads") == 0) {
-            continue;
-        }
-        xo_text_format(line, " \"--%s\"", option->name);
-        if (option->argument) {
-            add_setting(line, request->given.items[i].value,
-                        strstr(option->argument, "FILE") != NULL);
-        }
-    }
-    xo_text_add(line, "\n");
-}
-
-static bool save_certificate(const xo_report *report, const char *path, xo_context *ctx) {
-    xo_text text = {0};
-    xo_file file;
-    const bool ok = xo_report_certify(&text, report, ctx) && xo_file_open(&file, path, ctx) &&
-                    xo_file_close(&file, xo_file_write(&file, &text, ctx), ctx);
-    xo_text_clear(&text);
-    return ok;
-}
-
-typedef struct {
-    const xo_request *request;
-    xo_report report;
-    xo_output *output;
-    xo_exit_status status;
-} command_run;
-
-static bool compute(void *data, xo_context *ctx) {
-    command_run *run = data;
-    const xo_request *request = run->request;
-    xo_trace trace = {0};
-    xo_text origin = {0};
-    state_settings(&origin, request);
-    ctx->trace = request->certificate ? &trace : NULL;
-    ctx->origin = request->certificate ? &origin : NULL;
-    const bool ok = request->command->run(&run->report, request, ctx) &&
-                    (!ctx->trace || save_certificate(&run->report, request->certificate, ctx));
-    xo_trace_clear(&trace);
-    xo_text_clear(&origin);
-    ctx->trace = NULL;
-    ctx->origin = NULL;
-    return ok;
-}
-
-static bool compute_and_report(void *data, xo_context *ctx) {
-    command_run *run = data;
-    const bool ok = xo_catch(compute, run, ctx);
-    xo_watch_stop();
-    xo_progress_erase();
-    run->status =
-        xo_outcome_write(run->output, &run->report, run->request, ok ? NULL : &ctx->failure);
-    xo_output_free(run->output);
-    xo_report_clear(&run->report);
-    return true;
-}
-
-static xo_exit_status run_command(const xo_request *request, xo_context *ctx) {
-    command_run run = {.request = request};
-    run.output = xo_output_open(&run.report, request, ctx);
-    if (!run.output) {
-        return xo_failure_tell(&ctx->failure);
-    }
-    /* A certificate is made from the tables, so they are then kept. */
-    run.report.sink = request->certificate ? NULL : xo_output_sink(run.output);
-    ctx->threads = request->threads;
-    ctx->memory_limit = request->memory_limit;
-    ctx->written[0] = request->output;
-    ctx->written[1] = request->certificate;
-    xo_watch_start(request->time_limit, ctx);
-    if (!xo_on_large_stack(compute_and_report, &run, ctx)) {
-        xo_file_drop_drafts();
-        return xo_failure_tell(&ctx->failure);
-    }
-    return run.status;
 }
 
 static void handle_signals(void) {
     /* A closed pipe or a file at its size limit then fails the write, which is reported. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
-    static const int FATAL[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXCPU};
-    for (size_t i = 0; i < XO_COUNT(FATAL); i++) {
-        xo_file_die_on(FATAL[i]);
+    die_on(SIGHUP);
+    die_on(SIGQUIT);
+    die_on(SIGTERM);
+    die_on(SIGXCPU);
+    const struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESTART};
+    sigaction(SIGINT, &action, NULL);
+}
+
+static const char *cancel(void *data) {
+    (void)data;
+    return interrupted ? "interrupted before the work was done" : NULL;
+}
+
+static void progress(void *data, const xo_calc_work *work) {
+    (void)data;
+    if (work) {
+        show_progress(work);
+    } else {
+        erase_progress();
+        die_on(SIGINT);
     }
 }
 
 int main(int argc, char **argv) {
     handle_signals();
-    xo_context ctx;
-    xo_context_init(&ctx);
-    xo_request request;
-    xo_exit_status status;
-    if (!xo_request_read(&request, argc, argv, &ctx)) {
-        status = xo_failure_tell(&ctx.failure);
-    } else if (request.help || request.version) {
-        status = describe_program(&request);
-    } else {
-        status = run_command(&request, &ctx);
-    }
-    xo_request_clear(&request);
-    flint_cleanup_master();
+    xo_calc *calc = xo_calc_new();
+    const long processors = sysconf(_SC_NPROCESSORS_ONLN);
+    xo_calc_set_threads(calc, processors < MOST_THREADS ? (int)processors : MOST_THREADS);
+    xo_calc_set_host(calc, &(xo_calc_host){.open = open_stream,
+                                           .write = write_stream,
+                                           .close = close_stream,
+                                           .progress = progress,
+                                           .cancel = cancel});
+    xo_calc_command(calc, (const char *const *)argv + (argc > 0), NULL);
+    const xo_calc_exit status = xo_calc_exit_status(calc);
+    xo_calc_free(calc);
     return (int)status;
 }

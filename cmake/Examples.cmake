@@ -10,5 +10,5 @@ function(embed_examples output)
     string(APPEND rows "    {\"${name}\", (const char[]){${bytes}0}},\n")
   endforeach()
   file(CONFIGURE OUTPUT "${output}" @ONLY CONTENT
-       "#include \"cli/commands/examples.h\"\n\nconst xo_example xo_examples[] = {\n@rows@    {0, 0},\n};\n")
+       "#include \"api/help.h\"\n\nconst xo_example xo_examples[] = {\n@rows@    {0, 0},\n};\n")
 endfunction()

@@ -4,8 +4,6 @@ file(GLOB fuzz_sources CONFIGURE_DEPENDS tests/fuzz/*.c)
 add_library(fuzz_support OBJECT EXCLUDE_FROM_ALL tests/fuzz/support/fuzz.c)
 target_compile_options(fuzz_support PRIVATE ${source_options})
 target_link_libraries(fuzz_support PUBLIC exactodds_library)
-# The input may name any file, so the support's stand-in serves them all from the input.
-target_link_options(fuzz_support INTERFACE LINKER:--wrap=xo_source_from_file)
 
 foreach(source IN LISTS fuzz_sources)
   get_filename_component(name "${source}" NAME_WE)

@@ -103,6 +103,7 @@ typedef struct {
     uint64_t done;
     uint64_t total; /* 0 when unknown */
     bool warns;     /* the task names a reason why it may never end */
+    bool waits;     /* for input, which someone may be typing */
 } xo_progress;
 
 /* Called many times a second during long work. Returns NULL to go on, or the reason to stop. */
@@ -122,10 +123,10 @@ typedef struct {
     bool abandoned;        /* the guard jumped out of the work: see exact/guard.h */
     size_t stack_bytes;    /* address space for deep recursion; only the part in use takes memory */
     uintptr_t stack_floor; /* recursion stops at this address; 0 when it is not known */
-    struct xo_trace *trace; /* NULL unless a certificate is wanted */
-    xo_text *origin;        /* NULL, or its lines on the settings and the files read */
-    int unrecorded;         /* above 0 inside a step of the trace */
-    const char *written[2]; /* NULL, or files that the caller will replace: they are not read */
+    struct xo_trace *trace;       /* NULL unless a certificate is wanted */
+    xo_text *origin;              /* NULL, or its lines on the settings and the files read */
+    int unrecorded;               /* above 0 inside a step of the trace */
+    const struct xo_files *files; /* all that may be read; NULL for none */
     xo_method_log methods;
     xo_failure failure;
 } xo_context;

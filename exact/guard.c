@@ -4,6 +4,7 @@
 
 #include <assert.h>
 #include <fenv.h>
+#include <math.h>
 #include <setjmp.h>
 #include <stdatomic.h>
 #include <sys/resource.h>
@@ -171,14 +172,45 @@ static bool conclude(bool ok, computation *shared, const xo_context *before, xo_
     return abandoned ? fail_for(shared->cause, shared, ctx) : ok;
 }
 
+/* The lower of `ulimit -v` and `ulimit -d`, in bytes. */
+static size_t system_limit(void) {
+    const int resources[] = {RLIMIT_AS, RLIMIT_DATA};
+    size_t least = SIZE_MAX;
+    for (size_t i = 0; i < XO_COUNT(resources); i++) {
+        struct rlimit limit;
+        if (getrlimit(resources[i], &limit) == 0) {
+            least = FLINT_MIN(least, limit.rlim_cur);
+        }
+    }
+    return least;
+}
+
+static double memory_limit_of(const xo_context *ctx) {
+    return FLINT_MIN(ctx->memory_limit, XO_MEMORY_SHARE * (double)system_limit());
+}
+
 bool xo_catch(xo_task work, void *data, xo_context *ctx) {
     assert(innermost && !innermost->shared->caught);
     computation *shared = innermost->shared;
     const xo_context before = *ctx;
+    shared->memory_limit = memory_limit_of(ctx);
+    xo_region_set_limit(shared->region, shared->memory_limit);
     const bool ok = run_with_landing(work, data, shared, ctx);
     shared->caught = true;
-    xo_region_lift_limit(shared->region);
+    xo_region_set_limit(shared->region, HUGE_VAL);
     return conclude(ok, shared, &before, ctx);
+}
+
+void xo_call_outside(void (*function)(void *data), void *data) {
+    landing *const outer = innermost;
+    xo_region *region = xo_region_enter(NULL);
+    fenv_t mode;
+    fegetenv(&mode);
+    innermost = NULL;
+    function(data);
+    innermost = outer;
+    fesetenv(&mode);
+    xo_region_enter(region);
 }
 
 /* A task with a thread to itself */
@@ -215,19 +247,6 @@ static void run_here(thread_task *job) {
         job->ok = run_and_clear_caches(job, ctx);
     }
     ctx->stack_floor = outer_floor;
-}
-
-/* The lower of `ulimit -v` and `ulimit -d`, in bytes. */
-static size_t system_limit(void) {
-    const int resources[] = {RLIMIT_AS, RLIMIT_DATA};
-    size_t least = SIZE_MAX;
-    for (size_t i = 0; i < XO_COUNT(resources); i++) {
-        struct rlimit limit;
-        if (getrlimit(resources[i], &limit) == 0) {
-            least = FLINT_MIN(least, limit.rlim_cur);
-        }
-    }
-    return least;
 }
 
 static size_t stack_size(size_t wanted) {
@@ -368,15 +387,7 @@ void xo_unlock(xo_mutex *mutex) {
 }
 
 void xo_call_host(void (*function)(void *data), void *data) {
-    landing *const outer = innermost;
-    xo_region *region = xo_region_enter(NULL);
-    fenv_t mode;
-    fegetenv(&mode);
-    innermost = NULL;
-    function(data);
-    innermost = outer;
-    fesetenv(&mode);
-    xo_region_enter(region);
+    xo_call_outside(function, data);
 }
 
 /* The work borrows the caller's thread, with the stack that `ulimit -s` allows. */
@@ -408,11 +419,10 @@ static bool run_computation(thread_task *job) {
 
 static bool run_guarded(thread_task *job, xo_context *ctx) {
     const xo_context before = *ctx;
-    computation shared = {
-        .memory_limit = FLINT_MIN(ctx->memory_limit, XO_MEMORY_SHARE * (double)system_limit()),
-        .watcher = ctx->watcher,
-        .watcher_data = ctx->watcher_data,
-        .watched_at = seconds_now()};
+    computation shared = {.memory_limit = memory_limit_of(ctx),
+                          .watcher = ctx->watcher,
+                          .watcher_data = ctx->watcher_data,
+                          .watched_at = seconds_now()};
     ctx->abandoned = false;
     shared.region = xo_region_new(shared.memory_limit, handle_event);
     if (!shared.region) {

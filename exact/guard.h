@@ -24,18 +24,21 @@ typedef bool (*xo_task)(void *data, xo_context *ctx);
  * be forgotten and not cleared. Inside another guard, it only sees to the stack. */
 bool xo_on_large_stack(xo_task task, void *data, xo_context *ctx);
 
-/* Lets a guard's task report on work that may be abandoned; it may call this once. If `work` is
- * abandoned, this fails and sets ctx->abandoned. All that was allocated in the guard so far may
- * then still be read, needs no clearing, and goes when the guard ends; what `work` was in the
- * middle of changing may be neither read nor cleared.
+/* Lets a guard's task report on work that may be abandoned; it may call this once, and may set
+ * ctx->memory_limit first. If `work` is abandoned, this fails and sets ctx->abandoned. All that was
+ * allocated in the guard so far may then still be read, needs no clearing, and goes when the guard
+ * ends; what `work` was in the middle of changing may be neither read nor cleared.
  *
  * Either way, the rest of the task is free of the limit and the watcher, and what it allocates
  * may outlive the guard. The guard then ends with ctx->abandoned set only if the system refused
  * that memory too. */
 bool xo_catch(xo_task work, void *data, xo_context *ctx);
 
-/* Calls a function of the host on the thread that called the guard, and waits for it. It is outside
- * the computation: its memory is its own, and it is never jumped out of. */
+/* Calls a function of the host on this thread, but outside the computation: its memory and its
+ * floating-point mode are its own, and it is never jumped out of. */
+void xo_call_outside(void (*function)(void *data), void *data);
+
+/* The same on the thread that called the guard, one call at a time. It waits for the call. */
 void xo_call_host(void (*function)(void *data), void *data);
 
 /* Each recursion whose depth the input decides asks this first. */

@@ -3,7 +3,6 @@
 #include "exact/flint_compat.h"
 
 #include <assert.h>
-#include <math.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -397,6 +396,6 @@ void xo_region_condemn(xo_region *region) {
     region->live++;
 }
 
-void xo_region_lift_limit(xo_region *region) {
-    region->limit = INFINITY;
+void xo_region_set_limit(xo_region *region, double limit) {
+    region->limit = limit;
 }

@@ -41,7 +41,7 @@ void xo_region_drop_caches(void);
 /* These two need all other threads to have left. A condemned block stays readable, even if it is
  * freed, until the region is. Blocks that are taken later are not condemned with it. */
 void xo_region_condemn(xo_region *region);
-void xo_region_lift_limit(xo_region *region);
+void xo_region_set_limit(xo_region *region, double limit);
 
 /* calloc, realloc and free in this thread's region, if it has one; only without one can they give
  * NULL. A block from before the region stays outside it, however it grows. */

@@ -77,7 +77,7 @@ static bool check_settings_take_effect(const xo_sheet *sheet, const xo_source *s
         }
     }
     if (idle.length > 0) {
-        xo_report_set_text(job->report, &job->report->idle_settings, xo_text_take(&idle));
+        job->report->idle_settings = xo_text_take(&idle);
     }
     return ok;
 }
@@ -145,7 +145,7 @@ static bool draw_graph(xo_report *report, xo_evaluator *evaluator) {
     xo_text dot = {0};
     const bool ok = xo_graph_write(
         &dot, &sheet->statements.items[sheet->statements.count - 1].formula, evaluator);
-    xo_report_set_text(report, &report->document, ok ? xo_text_take(&dot) : NULL);
+    report->document = ok ? xo_text_take(&dot) : NULL;
     xo_text_clear(&dot);
     return ok;
 }
@@ -179,7 +179,7 @@ static bool run(void *data, xo_context *ctx) {
 
 bool xo_run_sheet(xo_report *report, const xo_source *source, const xo_run_options *options,
                   xo_context *ctx) {
-    xo_report_set_text(report, &report->sheet, xo_string_copy(source->text));
+    report->sheet = xo_string_copy(source->text);
     return xo_on_large_stack(run, &(run_job){report, source, options, xo_parse_sheet}, ctx);
 }
 

@@ -17,25 +17,6 @@ static const xo_method FRACTIONS = {"arithmetic on fractions",
                                     "none; the decimal is the exact value, correctly rounded",
                                     "docs/reference/language.md"};
 
-void xo_report_lock(const xo_report *report) {
-    if (report->lock) {
-        pthread_mutex_lock(report->lock);
-    }
-}
-
-void xo_report_unlock(const xo_report *report) {
-    if (report->lock) {
-        pthread_mutex_unlock(report->lock);
-    }
-}
-
-void xo_report_set_text(xo_report *report, char **field, char *text) {
-    xo_report_lock(report);
-    xo_free(*field);
-    *field = text;
-    xo_report_unlock(report);
-}
-
 static void drop_fraction(xo_result *result) {
     if (result->fraction) {
         fmpq_clear(result->fraction);
@@ -275,7 +256,7 @@ bool xo_report_add(xo_report *report, const char *name, xo_result *result, bool 
     }
     result->name = xo_string_copy(name);
     xo_result_set_methods(result, ctx);
-    XO_REPORT_PUSH(report, results, *result);
+    *XO_PUSH(report->results) = *result;
     *result = (xo_result){0};
     return goes_on;
 }
@@ -356,6 +337,26 @@ bool xo_table_set_number(xo_table *table, size_t row, size_t column, const xo_nu
 }
 
 void xo_report_add_table(xo_report *report, xo_table *table) {
-    XO_REPORT_PUSH(report, tables, *table);
+    *XO_PUSH(report->tables) = *table;
     *table = (xo_table){0};
+}
+
+const xo_failure *xo_report_first_problem(const xo_report *report) {
+    const xo_failure *problem = NULL;
+    for (size_t i = 0; !problem && i < report->results.count; i++) {
+        problem = report->results.items[i].problem;
+    }
+    for (size_t i = 0; !problem && i < report->claims.count; i++) {
+        problem = report->claims.items[i].value.problem;
+    }
+    for (size_t i = 0; !problem && i < report->theorems.count; i++) {
+        problem = report->theorems.items[i].problem;
+    }
+    for (size_t i = 0; i < report->tables.count; i++) {
+        const xo_table *table = &report->tables.items[i];
+        for (size_t j = 0; !problem && j < table->cells.count; j++) {
+            problem = table->cells.items[j].problem;
+        }
+    }
+    return problem || report->problems.count == 0 ? problem : &report->problems.items[0];
 }

@@ -6,8 +6,6 @@
 #include "numeric/settle.h"
 #include "proofs/induction/proof.h"
 
-#include <pthread.h>
-
 typedef enum {
     XO_RESULT_UNKNOWN, /* nothing could be computed */
     XO_RESULT_NUMBER,
@@ -108,8 +106,7 @@ typedef struct {
 
 /* A zeroed one is empty. An entry is added only once it is complete. */
 struct xo_report {
-    pthread_mutex_t *lock; /* NULL, or held for each change, so that another thread may read */
-    const xo_sink *sink;   /* NULL when tables are to be kept in `tables` */
+    const xo_sink *sink; /* NULL when tables are to be kept in `tables` */
     XO_ARRAY(xo_result) results;
     XO_ARRAY(xo_claim) claims;
     XO_ARRAY(xo_theorem) theorems;
@@ -121,21 +118,14 @@ struct xo_report {
     char *idle_settings; /* the names that were set and that nothing uses, or NULL */
 };
 
-void xo_report_lock(const xo_report *report);
-void xo_report_unlock(const xo_report *report);
-
-/* Moves a complete entry to the end of one of the report's lists. */
-#define XO_REPORT_PUSH(report, list, entry)                                                        \
-    (xo_report_lock(report), *XO_PUSH((report)->list) = (entry), xo_report_unlock(report))
-
-/* Makes the text, which the report then owns, one of its strings. */
-void xo_report_set_text(xo_report *report, char **field, char *text);
-
 void xo_result_clear(xo_result *result);
 void xo_claim_clear(xo_claim *claim);
 void xo_table_clear(xo_table *table);
 void xo_plot_clear(xo_plot *plot);
 void xo_report_clear(xo_report *report);
+
+/* Why the first of the results, claims, proofs and cells falls short; NULL when all is decided. */
+const xo_failure *xo_report_first_problem(const xo_report *report);
 
 /* Fills in as much as the bounds settle, and fails unless that is all that the goal asks for. */
 bool xo_result_set_number(xo_result *result, const xo_number *x, const xo_goal *goal,

@@ -9,7 +9,7 @@ target_compile_options(exactodds-tests PRIVATE -O1 -Wall -Wextra)
 target_compile_definitions(exactodds-tests PRIVATE
   XO_PROGRAM="$<TARGET_FILE:exactodds>" XO_VERIFIER="$<TARGET_FILE:exactodds-verify>"
   XO_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(exactodds-tests PRIVATE exactodds_library exactodds_shared PkgConfig::CHECK)
+target_link_libraries(exactodds-tests PRIVATE exactodds_api PkgConfig::CHECK)
 
 # Declared here too, so that the linter knows how to compile it.
 add_executable(exactodds-consumer EXCLUDE_FROM_ALL install/consumer.c)

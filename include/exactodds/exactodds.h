@@ -53,12 +53,64 @@ xo_calc_status xo_calc_set_threads(xo_calc *calc, int threads);
 /* For each computation; 0 is no limit. */
 xo_calc_status xo_calc_set_time_limit(xo_calc *calc, double seconds);
 
+/* For each computation. 0 is the default: three quarters of the machine's memory. No limit is more
+ * than three quarters of what `ulimit -v` allows. Work that needs more gives XO_CALC_LIMIT. */
+xo_calc_status xo_calc_set_memory_limit(xo_calc *calc, size_t bytes);
+
 /* Called often during long work, on the library's threads but never on two at once. Returns false
  * to cancel. `task` may be empty, and `total` is 0 when it is not known. */
 typedef bool (*xo_calc_progress)(void *data, const char *task, uint64_t done, uint64_t total);
 
 /* Both may be NULL. */
 void xo_calc_set_progress(xo_calc *calc, xo_calc_progress progress, void *data);
+
+/* The host: what a calculator knows of the world. */
+
+typedef enum {
+    XO_CALC_REPORT,      /* a command's standard output, or the file of --output */
+    XO_CALC_CERTIFICATE, /* the file of --certificate */
+    XO_CALC_MESSAGES     /* its standard error */
+} xo_calc_stream;
+
+/* Where a stream is shown. A zeroed one is a file. */
+typedef struct {
+    int width; /* in columns */
+    bool colour;
+} xo_calc_screen;
+
+typedef struct {
+    const char *task; /* NULL when it has no name */
+    uint64_t done;
+    uint64_t total; /* 0 when it is not known */
+    double seconds; /* since the computation began */
+    bool warns;     /* the task names a reason why it may never end */
+} xo_calc_work;
+
+/* Any member may be NULL. All are called on the thread that called the library, and may not use the
+ * calculator. An int is 0 for success, or else an errno value such as ENOENT. */
+typedef struct {
+    void *data;
+
+    /* Gives a whole file, whose bytes must last until the next read or the end of the computation.
+     * The path has no needless "." or "..", and "-" is standard input. With NULL, the disk is read.
+     */
+    int (*read)(void *data, const char *path, const char **bytes, size_t *length);
+
+    /* Only xo_calc_command writes. The path is NULL for standard output or error. Each stream that
+     * opens is closed, and a file that is not `complete` should not take the place of an old one.
+     * With no `write`, the text is kept for xo_calc_written, and nothing goes to the disk. */
+    int (*open)(void *data, xo_calc_stream stream, const char *path, xo_calc_screen *screen);
+    int (*write)(void *data, xo_calc_stream stream, const char *bytes, size_t length);
+    int (*close)(void *data, xo_calc_stream stream, bool complete);
+
+    /* Both are called several times a second during long work. `progress` gets NULL once the work
+     * has ended. `cancel` gives NULL to go on, or a reason that lasts to the end of the call. */
+    void (*progress)(void *data, const xo_calc_work *work);
+    const char *(*cancel)(void *data);
+} xo_calc_host;
+
+/* Copies the host. NULL is the default one, whose members are all NULL. */
+void xo_calc_set_host(xo_calc *calc, const xo_calc_host *host);
 
 /* Computations. Each replaces the answers; after a failure they hold what was settled before it. */
 
@@ -67,6 +119,25 @@ void xo_calc_set_progress(xo_calc *calc, xo_calc_progress progress, void *data);
 xo_calc_status xo_calc_eval(xo_calc *calc, const char *expression, const char *const *settings);
 xo_calc_status xo_calc_run(xo_calc *calc, const char *sheet, const char *const *settings);
 xo_calc_status xo_calc_run_file(xo_calc *calc, const char *path, const char *const *settings);
+
+/* Any command of the program: `words` are those after its name, and end with NULL. The calculator's
+ * options are their defaults. `input` is NULL, or the text of the file "-". A host with `write`
+ * gets the report as it is made, in place of the answers. */
+xo_calc_status xo_calc_command(xo_calc *calc, const char *const *words, const char *input);
+
+/* What the latest computation wrote, for a host with no `write`; never NULL. It lasts as the
+ * answers do. */
+const char *xo_calc_written(const xo_calc *calc, xo_calc_stream stream);
+
+typedef enum {
+    XO_CALC_EXIT_DONE,
+    XO_CALC_EXIT_WRONG, /* a claim is wrong, or a statement is refuted */
+    XO_CALC_EXIT_INVALID,
+    XO_CALC_EXIT_UNDECIDED /* or past a limit, or stopped */
+} xo_calc_exit;
+
+/* What the program would exit with after the latest call that gives a status. */
+xo_calc_exit xo_calc_exit_status(const xo_calc *calc);
 
 /* The calls below take numbers such as "5000", "2.5%", "1e-30", "1/319.7" or "(1 - 1/7.4)^5", and
  * give one result. */

@@ -5,9 +5,6 @@
 #include "lang/machine/dataset.h"
 #include "lang/machine/machine.h"
 
-#include <sys/stat.h>
-#include <unistd.h>
-
 static bool require_text(const xo_call *call, size_t position) {
     return call->arguments[position].kind == XO_VALUE_TEXT ||
            xo_fail_at(call->ctx, call->node->children[position]->span,
@@ -52,16 +49,15 @@ const xo_builtin_group xo_file_builtins = {"Files", BUILTINS, XO_COUNT(BUILTINS)
 typedef struct {
     const xo_sheet *sheet;
     XO_ARRAY(const xo_source *) readers; /* the sources with a `read` whose path is computed */
-    XO_ARRAY(struct stat) files;
+    XO_ARRAY(xo_file_status) files;
     XO_ARRAY(xo_dataset *) tables;
 } path_search;
 
-static bool is_new_file(path_search *search, const char *path) {
-    struct stat file;
-    bool fresh = stat(path, &file) == 0 && S_ISREG(file.st_mode);
+static bool is_new_file(path_search *search, const char *path, const xo_context *ctx) {
+    const xo_file_status file = xo_file_status_of(path, ctx);
+    bool fresh = file.exists && file.regular;
     for (size_t i = 0; fresh && i < search->files.count; i++) {
-        fresh = search->files.items[i].st_dev != file.st_dev ||
-                search->files.items[i].st_ino != file.st_ino;
+        fresh = !xo_same_identity(search->files.items[i], file);
     }
     if (fresh) {
         *XO_PUSH(search->files) = file;
@@ -74,9 +70,10 @@ static bool check_path(path_search *search, const xo_source *reader, const char 
                        xo_context *ctx) {
     char *path = xo_path_beside(reader, text);
     bool ok = xo_check_input_path(path, ctx) && xo_work(ctx, 1);
-    if (ok && search->readers.count > 0 && is_new_file(search, path)) {
+    if (ok && search->readers.count > 0 && is_new_file(search, path, ctx)) {
         xo_context aside;
         xo_context_init(&aside);
+        aside.files = ctx->files;
         xo_dataset *table = xo_dataset_read(path, search->sheet->encoding, false, &aside);
         if (table) {
             *XO_PUSH(search->tables) = table;
@@ -126,8 +123,9 @@ static void add_reader(path_search *search, const xo_source *source) {
 
 bool xo_check_named_files(const xo_sheet *sheet, xo_context *ctx) {
     bool replaces = false;
-    for (size_t i = 0; i < XO_COUNT(ctx->written); i++) {
-        replaces = replaces || (ctx->written[i] && access(ctx->written[i], F_OK) == 0);
+    for (size_t i = 0; ctx->files && i < XO_COUNT(ctx->files->replaced); i++) {
+        const char *path = ctx->files->replaced[i];
+        replaces = replaces || (path && xo_file_exists(path, ctx));
     }
     path_search search = {.sheet = sheet};
     for (size_t i = 0; replaces && i < sheet->words.count; i++) {

@@ -6,7 +6,6 @@
 
 #include <flint/fmpq_vec.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 xo_entry *xo_entries_add(xo_entries *entries, const char *label) {
     xo_entry *entry = XO_PUSH(entries->all);
@@ -247,11 +246,11 @@ bool xo_looks_like_path(const char *text) {
 }
 
 /* A plain list stays one even beside a file of that name. */
-static bool names_file(const char *text) {
+static bool names_file(const char *text, const xo_context *ctx) {
     if (!text[strspn(text, "0123456789,. ")]) {
         return false;
     }
-    if (strcmp(text, "-") == 0 || access(text, F_OK) == 0 || xo_looks_like_path(text)) {
+    if (strcmp(text, "-") == 0 || xo_file_exists(text, ctx) || xo_looks_like_path(text)) {
         return true;
     }
     return !strpbrk(text, ",;=$ ") && (xo_is_letter(*text) || !*xo_find_digit(text));
@@ -265,7 +264,7 @@ bool xo_entries_blame(const char *origin, xo_context *ctx) {
 
 bool xo_entries_load(xo_entries *entries, const xo_poker_input *input, xo_context *ctx) {
     const char *path = input->text;
-    if (strcmp(path, "-") != 0 && access(path, F_OK) != 0) {
+    if (strcmp(path, "-") != 0 && !xo_file_exists(path, ctx)) {
         return xo_fail(ctx, XO_INVALID, "the file '%.200s' for --%s is missing", path,
                        input->option) ||
                xo_cure(ctx, "check its name and folder, or give a list with commas");
@@ -274,7 +273,7 @@ bool xo_entries_load(xo_entries *entries, const xo_poker_input *input, xo_contex
 }
 
 bool xo_entries_open(xo_entries *entries, const xo_poker_input *input, xo_context *ctx) {
-    if (names_file(input->text)) {
+    if (names_file(input->text, ctx)) {
         return xo_entries_load(entries, input, ctx);
     }
     xo_text origin = {0};

@@ -7,7 +7,6 @@
 #include <assert.h>
 #include <flint/fmpq_vec.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 void xo_poker_field_init(xo_poker_field *field) {
     *field = (xo_poker_field){0};
@@ -276,7 +275,7 @@ static bool split_names(xo_entries *entries, bool file, size_t players, xo_conte
 
 bool xo_poker_read_names(xo_poker_field *field, const xo_poker_input *input, xo_context *ctx) {
     const char *text = input->text;
-    const bool file = strcmp(text, "-") == 0 || access(text, F_OK) == 0 ||
+    const bool file = strcmp(text, "-") == 0 || xo_file_exists(text, ctx) ||
                       (xo_looks_like_path(text) && !strpbrk(text, ",;"));
     xo_entries entries = {0};
     const bool ok =

@@ -2,15 +2,6 @@
 
 #include "lang/sheet/expression.h"
 
-#include <sys/stat.h>
-
-static bool same_file(const char *a, const char *b) {
-    struct stat first;
-    struct stat second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
-
 /* NULL for the outermost sheet. */
 static const xo_source *includer_of(const xo_sheet *sheet, const xo_source *source) {
     for (size_t i = 0; i < sheet->included.count; i++) {
@@ -25,7 +16,7 @@ static bool check_chain(const xo_sheet *sheet, const xo_source *by, const char *
                         xo_context *ctx) {
     int depth = 0;
     for (const xo_source *outer = by; outer; outer = includer_of(sheet, outer), depth++) {
-        if (same_file(outer->name, path)) {
+        if (xo_same_file(outer->name, path, ctx)) {
             return xo_fail(ctx, XO_INVALID, "the includes go in a circle: %s leads back to itself",
                            outer->name) ||
                    xo_cure(ctx, "move what the sheets share into one that includes neither");
@@ -39,7 +30,7 @@ static bool check_chain(const xo_sheet *sheet, const xo_source *by, const char *
 static bool include_once(xo_sheet *sheet, const xo_source *by, const char *path,
                          xo_sheet_parser parse, xo_context *ctx) {
     for (size_t i = 0; i < sheet->included.count; i++) {
-        if (same_file(sheet->included.items[i]->source.name, path)) {
+        if (xo_same_file(sheet->included.items[i]->source.name, path, ctx)) {
             return true;
         }
     }

@@ -246,7 +246,7 @@ bool xo_run_claim(xo_report *report, const xo_statement *statement, xo_printed *
         xo_claim_clear(&claim);
         return false;
     }
-    XO_REPORT_PUSH(report, claims, claim);
+    *XO_PUSH(report->claims) = claim;
     const xo_node *root = statement->formula.root;
     if (statement->figure && root->kind == XO_NODE_DEFINED && root->count == 0) {
         printed->figures[root->index] = statement->figure;

@@ -97,12 +97,12 @@ bool xo_run_plot(xo_report *report, const xo_statement *statement, xo_evaluator 
     if (ok) {
         job.plot.bars = xo_plot_is_of_masses(job.loop, evaluator->sheet);
         xo_plot_lay_out(&job.plot);
-        XO_REPORT_PUSH(report, plots, job.plot);
+        *XO_PUSH(report->plots) = job.plot;
     } else {
         xo_plot_clear(&job.plot);
     }
     if (ok && job.doubt.status != XO_OK) {
-        XO_REPORT_PUSH(report, problems, job.doubt);
+        *XO_PUSH(report->problems) = job.doubt;
     }
     return ok || xo_report_add(report, statement->text, &(xo_result){0}, false, ctx);
 }

@@ -46,6 +46,6 @@ bool xo_run_prove(xo_report *report, const xo_statement *statement, xo_evaluator
         *theorem.problem = ctx->failure;
     }
     theorem.statement = xo_string_copy(statement->text);
-    XO_REPORT_PUSH(report, theorems, theorem);
+    *XO_PUSH(report->theorems) = theorem;
     return true;
 }

@@ -606,7 +606,7 @@ static void report_unsettled(const table_job *job) {
                        job->unsettled, problem.message);
         memcpy(problem.message, scratch.failure.message, strlen(scratch.failure.message) + 1);
     }
-    XO_REPORT_PUSH(job->report, problems, problem);
+    *XO_PUSH(job->report->problems) = problem;
 }
 
 static bool give_rows(table_job *job, row_walk *walk) {

@@ -398,7 +398,7 @@ xo_space *xo_space_build(const xo_state *start, xo_extent extent, xo_evaluator *
             watch_growth(&walk, state);
         }
         ctx->progress = (xo_progress){walk.task.length ? walk.task.bytes : BUILDING, state, 0,
-                                      walk.task.length > 0};
+                                      .warns = walk.task.length > 0};
         ok = expand(&walk, state) && within_limits(&walk) &&
              xo_work(ctx, 1 + walk.moves.arrows.count);
     }

@@ -3,11 +3,9 @@
 #include "exact/unicode.h"
 #include "numeric/trace.h"
 
-#include <errno.h>
 #include <iconv.h>
-#include <sys/stat.h>
 
-enum { BEFORE_PLACE_BYTES = 100, EXCERPT_BYTES = 200, READ_BYTES = 1 << 16 };
+enum { BEFORE_PLACE_BYTES = 100, EXCERPT_BYTES = 200 };
 enum { MOST_UTF8_BYTES = 4, MILESTONE_BYTES = 1024 };
 
 static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf";
@@ -98,47 +96,46 @@ static bool decode(xo_source *source, const char *name, const xo_text *bytes, co
     return ok;
 }
 
-static bool check_spared(const struct stat *input, xo_context *ctx) {
-    struct stat written;
-    for (size_t i = 0; S_ISREG(input->st_mode) && i < XO_COUNT(ctx->written); i++) {
-        if (ctx->written[i] && stat(ctx->written[i], &written) == 0 &&
-            input->st_dev == written.st_dev && input->st_ino == written.st_ino) {
+xo_file_status xo_file_status_of(const char *path, const xo_context *ctx) {
+    return ctx->files ? ctx->files->status(ctx->files->data, path) : (xo_file_status){0};
+}
+
+bool xo_file_exists(const char *path, const xo_context *ctx) {
+    return xo_file_status_of(path, ctx).exists;
+}
+
+bool xo_same_file(const char *a, const char *b, const xo_context *ctx) {
+    const xo_file_status first = xo_file_status_of(a, ctx);
+    const xo_file_status second = xo_file_status_of(b, ctx);
+    return first.exists && second.exists && xo_same_identity(first, second);
+}
+
+bool xo_check_input_path(const char *path, xo_context *ctx) {
+    for (size_t i = 0; ctx->files && i < XO_COUNT(ctx->files->replaced); i++) {
+        const char *replaced = ctx->files->replaced[i];
+        if (replaced && xo_same_file(path, replaced, ctx) && xo_file_status_of(path, ctx).regular) {
             return xo_fail(ctx, XO_INVALID, "this command would replace %s, which is its input",
-                           ctx->written[i]) ||
+                           replaced) ||
                    xo_cure(ctx, "give the report or the certificate another name");
         }
     }
     return true;
 }
 
-bool xo_check_input_path(const char *path, xo_context *ctx) {
-    struct stat input;
-    return stat(path, &input) != 0 || check_spared(&input, ctx);
-}
-
 bool xo_source_from_file(xo_source *source, const char *path, const char *encoding,
                          xo_context *ctx) {
     *source = (xo_source){0};
-    const bool standard_input = strcmp(path, "-") == 0;
-    FILE *file = standard_input ? stdin : fopen(path, "rb");
-    xo_text text = {0};
-    char block[READ_BYTES];
-    while (file && !feof(file) && !ferror(file) && text.length <= XO_MOST_FILE_BYTES) {
-        xo_text_append(&text, block, fread(block, 1, sizeof block, file));
+    if (!ctx->files) {
+        return xo_fail(ctx, XO_INVALID, "cannot read %s: there are no files here", path);
     }
-    struct stat input;
-    const bool ok =
-        file && !ferror(file) && fstat(fileno(file), &input) == 0
-            ? check_spared(&input, ctx) &&
-                  decode(source, standard_input ? "standard input" : path, &text, encoding, ctx)
-            : xo_fail(ctx, XO_INVALID, "cannot read %s: %s", path, strerror(errno));
+    const char *name = strcmp(path, "-") == 0 ? "standard input" : path;
+    xo_text bytes = {0};
+    const bool ok = ctx->files->read(ctx->files->data, &bytes, path, ctx) &&
+                    xo_check_input_path(path, ctx) && decode(source, name, &bytes, encoding, ctx);
     if (ok) {
-        xo_trace_input(path, &text, ctx);
+        xo_trace_input(path, &bytes, ctx);
     }
-    if (file && !standard_input) {
-        fclose(file);
-    }
-    xo_text_clear(&text);
+    xo_text_clear(&bytes);
     return ok;
 }
 

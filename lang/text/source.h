@@ -25,6 +25,32 @@ typedef struct {
     uint32_t length;
 } xo_span;
 
+/* A zeroed one stands for no file. */
+typedef struct {
+    bool exists;
+    bool regular;         /* not a folder, a pipe or a device */
+    uint64_t identity[2]; /* the same for each name of one file */
+} xo_file_status;
+
+/* The only way to a file. In a path, "-" is standard input. */
+typedef struct xo_files {
+    void *data;
+    /* Adds the file's bytes. It may stop once they are past XO_MOST_FILE_BYTES. */
+    bool (*read)(void *data, xo_text *bytes, const char *path, xo_context *ctx);
+    xo_file_status (*status)(void *data, const char *path);
+    const char *replaced[2]; /* NULL, or files that the command will write: they are not read */
+} xo_files;
+
+xo_file_status xo_file_status_of(const char *path, const xo_context *ctx);
+bool xo_file_exists(const char *path, const xo_context *ctx);
+
+static inline bool xo_same_identity(xo_file_status a, xo_file_status b) {
+    return a.identity[0] == b.identity[0] && a.identity[1] == b.identity[1];
+}
+
+/* Whether both paths lead to one file that exists. */
+bool xo_same_file(const char *a, const char *b, const xo_context *ctx);
+
 bool xo_source_from_text(xo_source *source, const char *name, const char *text, size_t length,
                          xo_context *ctx);
 

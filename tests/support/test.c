@@ -1,5 +1,7 @@
 #include "tests/support/test.h"
 
+#include "api/host.h"
+
 #include <stdlib.h>
 
 enum { MOST_TESTS = 4096, TIMEOUT_SECONDS = 600 };
@@ -63,6 +65,7 @@ void check_fraction(const xo_number *x, const char *text, const char *file, int 
 static void set_up(void) {
     xo_context_init(ctx);
     ctx->stack_bytes = STACK_BYTES;
+    ctx->files = &xo_disk_files;
     flint_rand_init(rng);
 }
 

@@ -72,16 +72,21 @@ void fuzz_input_clear(fuzz_input *input) {
     }
 }
 
-/* The linker puts this in the place of xo_source_from_file. */
-bool serve_file(xo_source *source, const char *path, const char *encoding,
-                xo_context *ctx) __asm__("__wrap_xo_source_from_file");
+/* The input may name any file, so each one is served from the input. */
+static bool serve_file(void *data, xo_text *bytes, const char *path, xo_context *ctx) {
+    (void)data;
+    (void)path;
+    if (!served || openings++ >= MOST_OPENINGS) {
+        return xo_fail(ctx, XO_INVALID, "there is no such file");
+    }
+    xo_text_append(bytes, served->text, served->length);
+    return true;
+}
 
-bool serve_file(xo_source *source, const char *path, const char *encoding, xo_context *ctx) {
-    (void)encoding;
-    *source = (xo_source){0};
-    return served && openings++ < MOST_OPENINGS
-               ? xo_source_from_text(source, path, served->text, served->length, ctx)
-               : xo_fail(ctx, XO_INVALID, "there is no such file");
+static xo_file_status unknown_status(void *data, const char *path) {
+    (void)data;
+    (void)path;
+    return (xo_file_status){0};
 }
 
 static const char *count_watches(void *data, const xo_progress *progress) {
@@ -91,7 +96,9 @@ static const char *count_watches(void *data, const xo_progress *progress) {
 }
 
 xo_context *fuzz_begin(const xo_source *file) {
+    static const xo_files files = {.read = serve_file, .status = unknown_status};
     xo_context_init(&context);
+    context.files = &files;
     context.watcher = count_watches;
     context.stack_bytes = STACK_BYTES;
     watches = 0;
