@@ -3,7 +3,6 @@
 
 #include "exact/guard.h"
 #include "lang/machine/memo.h"
-#include "lang/prism/arithmetic.h"
 #include "lang/prism/explore.h"
 #include "lang/prism/query.h"
 #include "models/chain/graph.h"
@@ -21,19 +20,17 @@ static bool fail_undefined(xo_context *ctx) {
     return xo_fail(ctx, XO_INVALID, "this has no value, since a mean in it is infinite");
 }
 
-static bool answer_unary(xo_pm_answer *x, xo_pm_kind kind, xo_context *ctx) {
-    xo_number *value = &x->number;
-    if (kind == XO_PM_NOT) {
+static bool answer_unary(xo_pm_answer *x, const xo_node *op, xo_context *ctx) {
+    if (op->kind == XO_NODE_NOT) {
         const bool truth = !xo_pm_holds(x);
         xo_pm_answer_set_truth(x, truth, xo_trace_logic(truth, "not", 0, x->truth_step, ctx));
         return true;
     }
-    if (kind == XO_PM_NEGATE) {
-        xo_number_neg(value, value);
-        x->infinity = -x->infinity;
-        return true;
+    if (x->infinity) {
+        return op->kind == XO_NODE_NEGATE ? set_infinity(x, -x->infinity) : fail_undefined(ctx);
     }
-    return x->infinity ? fail_undefined(ctx) : xo_pm_round(value, kind, value, ctx);
+    /* An int that comes from a query or a filter is a result, which may have any length. */
+    return op->builtin == &XO_PM_INT64 || xo_pm_apply(&x->number, op, &x->number, NULL, ctx);
 }
 
 static bool sign_of(int *sign, const xo_pm_answer *x, xo_context *ctx) {
@@ -48,23 +45,23 @@ static bool multiply_infinite(xo_pm_answer *x, const xo_pm_answer *y, xo_context
            (left * right != 0 ? set_infinity(x, left * right) : fail_undefined(ctx));
 }
 
-static bool combine_infinite(xo_pm_answer *x, xo_pm_kind kind, const xo_pm_answer *y,
+static bool combine_infinite(xo_pm_answer *x, const xo_node *op, const xo_pm_answer *y,
                              xo_context *ctx) {
-    const int added = kind == XO_PM_SUBTRACT ? -y->infinity : y->infinity;
-    switch (kind) {
-    case XO_PM_MIN:
-    case XO_PM_MAX:
-        if ((y->infinity > x->infinity) == (kind == XO_PM_MAX)) {
+    if (op->builtin == &XO_PM_MIN || op->builtin == &XO_PM_MAX) {
+        if ((y->infinity > x->infinity) == (op->builtin == &XO_PM_MAX)) {
             xo_pm_answer_set(x, y);
         }
         return true;
-    case XO_PM_ADD:
-    case XO_PM_SUBTRACT:
+    }
+    const int added = op->kind == XO_NODE_SUBTRACT ? -y->infinity : y->infinity;
+    switch (op->builtin == &XO_PM_DIVIDE ? XO_NODE_DIVIDE : op->kind) {
+    case XO_NODE_ADD:
+    case XO_NODE_SUBTRACT:
         return x->infinity == -added ? fail_undefined(ctx)
                                      : set_infinity(x, added ? added : x->infinity);
-    case XO_PM_MULTIPLY:
+    case XO_NODE_MULTIPLY:
         return multiply_infinite(x, y, ctx);
-    case XO_PM_DIVIDE:
+    case XO_NODE_DIVIDE:
         if (!x->infinity) {
             xo_number_set_si(&x->number, 0);
             return true;
@@ -75,27 +72,27 @@ static bool combine_infinite(xo_pm_answer *x, xo_pm_kind kind, const xo_pm_answe
     }
 }
 
-static bool answer_binary(xo_pm_answer *x, xo_pm_kind kind, const xo_pm_answer *y,
+static bool answer_binary(xo_pm_answer *x, const xo_node *op, const xo_pm_answer *y,
                           xo_context *ctx) {
-    if (kind == XO_PM_IFF) {
-        xo_pm_answer_set_truth(x, xo_pm_holds(x) == xo_pm_holds(y), 0);
-        return true;
+    if (op->kind == XO_NODE_COMPARE) {
+        return xo_pm_answer_relate(x, op->children[1]->relation, y, ctx);
     }
-    if (kind == XO_PM_AND || kind == XO_PM_OR) {
-        if (xo_pm_holds(x) == (kind == XO_PM_AND)) {
+    if (op->kind == XO_NODE_AND || op->kind == XO_NODE_OR) {
+        const bool is_and = op->kind == XO_NODE_AND;
+        if (xo_pm_holds(x) == is_and) {
             const bool truth = xo_pm_holds(y);
-            xo_pm_answer_set_truth(x, truth,
-                                   xo_trace_logic(truth, kind == XO_PM_AND ? "and" : "or",
-                                                  x->truth_step, y->truth_step, ctx));
+            xo_pm_answer_set_truth(
+                x, truth,
+                xo_trace_logic(truth, is_and ? "and" : "or", x->truth_step, y->truth_step, ctx));
         }
         return true;
     }
-    return x->infinity || y->infinity
-               ? combine_infinite(x, kind, y, ctx)
-               : xo_pm_calculate(&x->number, kind, &x->number, &y->number, ctx);
+    return x->infinity || y->infinity ? combine_infinite(x, op, y, ctx)
+                                      : xo_pm_apply(&x->number, op, &x->number, &y->number, ctx);
 }
 
-/* Properties */
+/* Properties. The machine runs the parts with no query or filter in them, state by state; what
+ * stands above a query or a filter is evaluated here, for a set of states at once. */
 
 typedef struct {
     const xo_pm_model *model;
@@ -104,14 +101,16 @@ typedef struct {
 } model_checker;
 
 /* out[i] is the value in states->items[i]. */
-static bool evaluate(xo_pm_answer *out, model_checker *checker, const xo_pm_expr *expr,
+static bool evaluate(xo_pm_answer *out, model_checker *checker, const xo_node *node,
                      const xo_ids *states, xo_context *ctx);
 
-/* Whether it has no query and no filter in it. NULL has none. */
-static bool is_plain(const xo_pm_expr *expr) {
-    return !expr || (expr->kind != XO_PM_QUERY && expr->kind != XO_PM_FILTER &&
-                     is_plain(expr->operands[1]) && is_plain(expr->operands[2]) &&
-                     is_plain(expr->operands[0]));
+/* Whether it has no query and no filter in it. */
+static bool is_plain(const xo_node *node) {
+    bool plain = node->kind != XO_NODE_QUERY && node->kind != XO_NODE_FILTER;
+    for (size_t i = node->count; plain && i-- > 0;) {
+        plain = is_plain(node->children[i]);
+    }
+    return plain;
 }
 
 static uint32_t state_count(const model_checker *checker) {
@@ -119,8 +118,7 @@ static uint32_t state_count(const model_checker *checker) {
 }
 
 /* A condition of NULL holds everywhere. */
-static bool mark(bool *marks, model_checker *checker, const xo_pm_expr *condition,
-                 xo_context *ctx) {
+static bool mark(bool *marks, model_checker *checker, const xo_node *condition, xo_context *ctx) {
     const uint32_t count = state_count(checker);
     if (!condition) {
         memset(marks, true, count);
@@ -179,61 +177,50 @@ static bool evaluate_query(xo_pm_answer *out, model_checker *checker, const xo_p
 }
 
 /* Leaves the one that comes first by the values of the variables, in the order declared. */
-static bool keep_first(xo_ids *states, const model_checker *checker, xo_context *ctx) {
-    xo_number *values = xo_numbers_new(2);
-    bool ok = true;
-    for (size_t v = 0; ok && v < checker->model->variables.count; v++) {
-        const xo_pm_expr variable = {.kind = XO_PM_VARIABLE,
-                                     .type = checker->model->variables.items[v].type,
-                                     .whole = (slong)v};
-        size_t kept = 0;
-        for (size_t i = 0; ok && i < states->count; i++) {
-            ok = xo_pm_value_at(&values[1], checker->space, &variable, states->items[i], ctx);
-            const int order = i == 0 ? -1 : fmpq_cmp(values[1].fraction, values[0].fraction);
-            if (order < 0) {
-                xo_number_swap(&values[0], &values[1]);
-                kept = 0;
-            }
-            if (order <= 0) {
-                states->items[kept++] = states->items[i];
-            }
+static void keep_first(xo_ids *states, const xo_pm_space *space) {
+    for (; states->count > 1; states->count--) {
+        const uint32_t last = states->items[states->count - 1];
+        if (xo_pm_precedes(space, last, states->items[0])) {
+            states->items[0] = last;
         }
-        states->count = kept;
     }
-    xo_numbers_free(values, 2);
-    return ok;
 }
 
-static bool fold(xo_pm_answer *out, xo_pm_kind kind, const xo_pm_answer *values, size_t count,
+static bool fold(xo_pm_answer *out, const xo_node *op, const xo_pm_answer *values, size_t count,
                  xo_context *ctx) {
-    xo_pm_answer_set_truth(out, kind == XO_PM_AND, 0);
+    xo_pm_answer_set_truth(out, op->kind == XO_NODE_AND, 0);
     if (count > 0) {
         xo_pm_answer_set(out, &values[0]);
     }
     bool ok = true;
     for (size_t i = 1; ok && i < count; i++) {
-        ok = answer_binary(out, kind, &values[i], ctx) && xo_work(ctx, 1);
+        ok = answer_binary(out, op, &values[i], ctx) && xo_work(ctx, 1);
     }
     return ok;
 }
 
 /* A range fills two answers. */
 static bool reduce(xo_pm_answer *out, model_checker *checker, xo_pm_filter filter,
-                   const xo_pm_expr *property, const xo_ids *states, xo_context *ctx) {
-    static const xo_pm_kind FOLDS[] = {
-        [XO_PM_FILTER_MIN] = XO_PM_MIN,   [XO_PM_FILTER_MAX] = XO_PM_MAX,
-        [XO_PM_FILTER_COUNT] = XO_PM_ADD, [XO_PM_FILTER_SUM] = XO_PM_ADD,
-        [XO_PM_FILTER_AVG] = XO_PM_ADD,   [XO_PM_FILTER_FIRST] = XO_PM_ADD,
-        [XO_PM_FILTER_RANGE] = XO_PM_MIN, [XO_PM_FILTER_FORALL] = XO_PM_AND,
-        [XO_PM_FILTER_EXISTS] = XO_PM_OR, [XO_PM_FILTER_STATE] = XO_PM_ADD};
+                   const xo_node *property, const xo_ids *states, xo_context *ctx) {
+    static const xo_node MINIMUM = {XO_NODE_BUILTIN, .builtin = &XO_PM_MIN};
+    static const xo_node MAXIMUM = {XO_NODE_BUILTIN, .builtin = &XO_PM_MAX};
+    static const xo_node SUM = {.kind = XO_NODE_ADD};
+    static const xo_node QUOTIENT = {.kind = XO_NODE_DIVIDE};
+    static const xo_node ALL = {.kind = XO_NODE_AND};
+    static const xo_node ANY = {.kind = XO_NODE_OR};
+    static const xo_node *const FOLDS[] = {
+        [XO_PM_FILTER_MIN] = &MINIMUM,   [XO_PM_FILTER_MAX] = &MAXIMUM,
+        [XO_PM_FILTER_COUNT] = &SUM,     [XO_PM_FILTER_SUM] = &SUM,
+        [XO_PM_FILTER_AVG] = &SUM,       [XO_PM_FILTER_FIRST] = &SUM,
+        [XO_PM_FILTER_RANGE] = &MINIMUM, [XO_PM_FILTER_FORALL] = &ALL,
+        [XO_PM_FILTER_EXISTS] = &ANY,    [XO_PM_FILTER_STATE] = &SUM};
     const size_t count = states->count;
     const xo_pm_answer divisor = {.number.fraction = {{(slong)count, 1}}};
     xo_pm_answer *values = xo_pm_answers_new(count);
-    const bool ok =
-        evaluate(values, checker, property, states, ctx) &&
-        fold(out, FOLDS[filter], values, count, ctx) &&
-        (filter != XO_PM_FILTER_RANGE || fold(&out[1], XO_PM_MAX, values, count, ctx)) &&
-        (filter != XO_PM_FILTER_AVG || answer_binary(out, XO_PM_DIVIDE, &divisor, ctx));
+    const bool ok = evaluate(values, checker, property, states, ctx) &&
+                    fold(out, FOLDS[filter], values, count, ctx) &&
+                    (filter != XO_PM_FILTER_RANGE || fold(&out[1], &MAXIMUM, values, count, ctx)) &&
+                    (filter != XO_PM_FILTER_AVG || answer_binary(out, &QUOTIENT, &divisor, ctx));
     xo_pm_answers_free(values, count);
     return ok;
 }
@@ -248,27 +235,30 @@ static bool check_matches(xo_pm_filter filter, size_t count, xo_context *ctx) {
            xo_fail(ctx, XO_INVALID, "no reachable state matches this filter");
 }
 
-static bool apply_filter(xo_pm_answer *out, model_checker *checker, const xo_pm_expr *expr,
+static bool apply_filter(xo_pm_answer *out, model_checker *checker, const xo_node *node,
                          xo_context *ctx) {
     bool *marks = XO_NEW(bool, state_count(checker));
-    bool ok = mark(marks, checker, expr->operands[1], ctx);
+    const xo_pm_filter filter = (xo_pm_filter)node->index;
+    bool ok = mark(marks, checker, node->count > 1 ? node->children[1] : NULL, ctx);
     xo_ids states = xo_pm_list_states(marks, state_count(checker));
     xo_free(marks);
-    ok = ok && check_matches(expr->filter, states.count, ctx) &&
-         (expr->filter != XO_PM_FILTER_FIRST || keep_first(&states, checker, ctx)) &&
-         reduce(out, checker, expr->filter, expr->operands[0], &states, ctx);
+    if (filter == XO_PM_FILTER_FIRST) {
+        keep_first(&states, checker->space);
+    }
+    ok = ok && check_matches(filter, states.count, ctx) &&
+         reduce(out, checker, filter, node->children[0], &states, ctx);
     xo_free(states.items);
-    return ok || xo_at(ctx, expr->span);
+    return ok || xo_at(ctx, node->span);
 }
 
-static bool evaluate_filter(xo_pm_answer *out, model_checker *checker, const xo_pm_expr *expr,
+static bool evaluate_filter(xo_pm_answer *out, model_checker *checker, const xo_node *node,
                             size_t count, xo_context *ctx) {
-    if (expr->filter == XO_PM_FILTER_RANGE) {
+    if (node->index == XO_PM_FILTER_RANGE) {
         return xo_fail(ctx, XO_INVALID,
                        "a range is two numbers, so it must be the whole property") ||
                xo_cure(ctx, "use filter(min, ...) or filter(max, ...) here");
     }
-    const bool ok = apply_filter(out, checker, expr, ctx);
+    const bool ok = apply_filter(out, checker, node, ctx);
     for (size_t i = 1; i < count; i++) {
         xo_pm_answer_set(&out[i], out);
     }
@@ -277,7 +267,7 @@ static bool evaluate_filter(xo_pm_answer *out, model_checker *checker, const xo_
 
 /* Evaluates only where the truth in `tests` is the one wanted, and leaves the rest of `out`. */
 static bool evaluate_where(xo_pm_answer *out, const xo_pm_answer *tests, bool wanted,
-                           model_checker *checker, const xo_pm_expr *expr, const xo_ids *states,
+                           model_checker *checker, const xo_node *node, const xo_ids *states,
                            xo_context *ctx) {
     xo_ids some = {0};
     for (size_t i = 0; i < states->count; i++) {
@@ -286,7 +276,7 @@ static bool evaluate_where(xo_pm_answer *out, const xo_pm_answer *tests, bool wa
         }
     }
     xo_pm_answer *values = xo_pm_answers_new(some.count);
-    const bool ok = evaluate(values, checker, expr, &some, ctx);
+    const bool ok = evaluate(values, checker, node, &some, ctx);
     for (size_t i = 0, next = 0; i < states->count; i++) {
         if (xo_pm_holds(&tests[i]) == wanted) {
             xo_pm_answer_set(&out[i], &values[next++]);
@@ -297,80 +287,66 @@ static bool evaluate_where(xo_pm_answer *out, const xo_pm_answer *tests, bool wa
     return ok;
 }
 
-static bool evaluate_if(xo_pm_answer *out, model_checker *checker, const xo_pm_expr *expr,
+static bool evaluate_if(xo_pm_answer *out, model_checker *checker, const xo_node *node,
                         const xo_ids *states, xo_context *ctx) {
     xo_pm_answer *tests = xo_pm_answers_new(states->count);
-    const bool ok = evaluate(tests, checker, expr->operands[0], states, ctx) &&
-                    evaluate_where(out, tests, true, checker, expr->operands[1], states, ctx) &&
-                    evaluate_where(out, tests, false, checker, expr->operands[2], states, ctx);
+    const bool ok = evaluate(tests, checker, node->children[0], states, ctx) &&
+                    evaluate_where(out, tests, true, checker, node->children[1], states, ctx) &&
+                    evaluate_where(out, tests, false, checker, node->children[2], states, ctx);
     xo_pm_answers_free(tests, states->count);
     return ok;
 }
 
-static bool apply_unary(xo_pm_answer *values, size_t count, xo_pm_kind kind, xo_context *ctx) {
-    bool ok = true;
-    for (size_t i = 0; ok && i < count; i++) {
-        ok = answer_unary(&values[i], kind, ctx);
+static bool evaluate_unary(xo_pm_answer *out, model_checker *checker, const xo_node *node,
+                           const xo_ids *states, xo_context *ctx) {
+    bool ok = evaluate(out, checker, node->children[0], states, ctx);
+    for (size_t i = 0; ok && i < states->count; i++) {
+        ok = answer_unary(&out[i], node, ctx);
     }
     return ok;
 }
 
-static bool check_ints(const xo_pm_expr *expr, const xo_pm_answer *right, xo_context *ctx) {
-    if (expr->type != XO_PM_INT || (expr->kind != XO_PM_POW && expr->kind != XO_PM_MOD)) {
-        return true;
-    }
-    int sign = 0;
-    if (!xo_number_sign(&sign, &right->number, ctx)) {
-        return false;
-    }
-    const char *fault = xo_pm_int_fault(expr->kind, sign);
-    return !fault || xo_fail(ctx, XO_INVALID, "%s", fault);
-}
-
-static bool evaluate_binary(xo_pm_answer *out, model_checker *checker, const xo_pm_expr *expr,
+static bool evaluate_binary(xo_pm_answer *out, model_checker *checker, const xo_node *node,
                             const xo_ids *states, xo_context *ctx) {
-    const xo_pm_kind kind = expr->kind == XO_PM_IMPLIES ? XO_PM_OR : expr->kind;
+    const xo_node_kind kind = node->kind;
     xo_pm_answer *right = xo_pm_answers_new(states->count);
-    bool ok = evaluate(out, checker, expr->operands[0], states, ctx) &&
-              (expr->kind != XO_PM_IMPLIES || apply_unary(out, states->count, XO_PM_NOT, ctx)) &&
-              (kind == XO_PM_AND || kind == XO_PM_OR
-                   ? evaluate_where(right, out, kind == XO_PM_AND, checker, expr->operands[1],
+    bool ok = evaluate(out, checker, node->children[0], states, ctx) &&
+              (kind == XO_NODE_AND || kind == XO_NODE_OR
+                   ? evaluate_where(right, out, kind == XO_NODE_AND, checker, node->children[1],
                                     states, ctx)
-                   : evaluate(right, checker, expr->operands[1], states, ctx));
+                   : evaluate(right, checker, node->children[1], states, ctx));
     for (size_t i = 0; ok && i < states->count; i++) {
-        ok = xo_work(ctx, 1) && check_ints(expr, &right[i], ctx) &&
-             (kind == XO_PM_COMPARE ? xo_pm_answer_relate(&out[i], expr->relation, &right[i], ctx)
-                                    : answer_binary(&out[i], kind, &right[i], ctx));
+        ok = xo_work(ctx, 1) && answer_binary(&out[i], node, &right[i], ctx);
     }
     xo_pm_answers_free(right, states->count);
     return ok;
 }
 
-static bool evaluate_compound(xo_pm_answer *out, model_checker *checker, const xo_pm_expr *expr,
+static bool evaluate_compound(xo_pm_answer *out, model_checker *checker, const xo_node *node,
                               const xo_ids *states, xo_context *ctx) {
-    switch (expr->kind) {
-    case XO_PM_QUERY:
-        return evaluate_query(out, checker, expr->query, states, ctx);
-    case XO_PM_FILTER:
-        return evaluate_filter(out, checker, expr, states->count, ctx);
-    case XO_PM_IF:
-        return evaluate_if(out, checker, expr, states, ctx);
+    switch (node->kind) {
+    case XO_NODE_QUERY:
+        return evaluate_query(out, checker, &checker->model->queries.items[node->index], states,
+                              ctx);
+    case XO_NODE_FILTER:
+        return evaluate_filter(out, checker, node, states->count, ctx);
+    case XO_NODE_IF:
+        return evaluate_if(out, checker, node, states, ctx);
     default:
-        return expr->operands[1] ? evaluate_binary(out, checker, expr, states, ctx)
-                                 : evaluate(out, checker, expr->operands[0], states, ctx) &&
-                                       apply_unary(out, states->count, expr->kind, ctx);
+        return (node->count == 2 ? evaluate_binary : evaluate_unary)(out, checker, node, states,
+                                                                     ctx);
     }
 }
 
-static bool evaluate(xo_pm_answer *out, model_checker *checker, const xo_pm_expr *expr,
+static bool evaluate(xo_pm_answer *out, model_checker *checker, const xo_node *node,
                      const xo_ids *states, xo_context *ctx) {
-    if (states->count > 0 && !is_plain(expr)) {
-        return (xo_stack_has_room(ctx) && evaluate_compound(out, checker, expr, states, ctx)) ||
-               xo_at(ctx, expr->span);
+    if (states->count > 0 && !is_plain(node)) {
+        return (xo_stack_has_room(ctx) && evaluate_compound(out, checker, node, states, ctx)) ||
+               xo_at(ctx, node->span);
     }
     bool ok = true;
     for (size_t i = 0; ok && i < states->count; i++) {
-        ok = xo_pm_value_at(&out[i].number, checker->space, expr, states->items[i], ctx) &&
+        ok = xo_pm_value_at(&out[i].number, checker->space, node, states->items[i], ctx) &&
              xo_work(ctx, 1);
     }
     return ok;
@@ -378,14 +354,16 @@ static bool evaluate(xo_pm_answer *out, model_checker *checker, const xo_pm_expr
 
 /* Fills in the property's answer, or two when `is_range` is set: the least and the greatest. */
 static bool property_value(xo_pm_answer out[2], bool *is_range, model_checker *checker,
-                           const xo_pm_expr *root, xo_context *ctx) {
-    if (root->kind == XO_PM_FILTER) {
-        *is_range = root->filter == XO_PM_FILTER_RANGE;
+                           const xo_pm_property *property, xo_context *ctx) {
+    const xo_node *root = property->root;
+    if (root->kind == XO_NODE_FILTER) {
+        *is_range = root->index == XO_PM_FILTER_RANGE;
         return apply_filter(out, checker, root, ctx);
     }
     const xo_ids initial = xo_pm_list_states(NULL, xo_pm_initial_count(checker->space));
-    *is_range = initial.count > 1 && root->type != XO_PM_BOOL;
-    const xo_pm_filter single = root->type == XO_PM_BOOL ? XO_PM_FILTER_FORALL : XO_PM_FILTER_STATE;
+    *is_range = initial.count > 1 && property->type != XO_PM_BOOL;
+    const xo_pm_filter single =
+        property->type == XO_PM_BOOL ? XO_PM_FILTER_FORALL : XO_PM_FILTER_STATE;
     const bool ok =
         reduce(out, checker, *is_range ? XO_PM_FILTER_RANGE : single, root, &initial, ctx);
     xo_free(initial.items);
@@ -400,57 +378,60 @@ typedef struct {
     const xo_goal *goal;
     xo_pm_model model;
     xo_pm_extent extent;
-    xo_pm_expr broken; /* the parts of the extent's halt that no property holds */
-    xo_pm_expr failed;
-    xo_pm_expr decided;
     model_checker checker;
     xo_effort effort; /* at which the space was explored */
-    const xo_pm_expr *root;
+    const xo_pm_property *property;
     xo_result result;
 } check_job;
 
-static void mark_rewards(bool *wanted, const xo_pm_expr *expr) {
-    if (!expr) {
-        return;
-    }
-    if (expr->kind == XO_PM_QUERY) {
-        const xo_pm_query *query = expr->query;
+static void mark_rewards(bool *wanted, const xo_pm_model *model, const xo_node *node) {
+    if (node->kind == XO_NODE_QUERY) {
+        const xo_pm_query *query = &model->queries.items[node->index];
         const bool earns = query->path == XO_PM_EARNED || query->path == XO_PM_CUMULATIVE ||
                            query->path == XO_PM_RATE;
         if (earns && query->rewards != XO_PM_STEPS) {
             wanted[query->rewards] = true;
         }
-        mark_rewards(wanted, query->left);
-        mark_rewards(wanted, query->right);
     }
-    for (size_t i = 0; i < XO_COUNT(expr->operands); i++) {
-        mark_rewards(wanted, expr->operands[i]);
+    for (size_t i = 0; i < node->count; i++) {
+        mark_rewards(wanted, model, node->children[i]);
     }
 }
 
+/* `a | b`, or `!a` when b is NULL. */
+static xo_node *logic_node(xo_pm_model *model, xo_node *a, xo_node *b) {
+    xo_node *node = XO_ARENA_NEW(&model->arena, xo_node, 1);
+    *node = (xo_node){b ? XO_NODE_OR : XO_NODE_NOT, a->span,
+                      XO_ARENA_NEW(&model->arena, xo_node *, 2), .count = b ? 2 : 1};
+    node->children[0] = a;
+    node->children[1] = b;
+    return node;
+}
+
 /* Where one plain query about the initial states is decided, so that play need not go on. */
-static const xo_pm_expr *find_halt(check_job *job) {
-    if (job->model.properties.count != 1) {
+static const xo_node *find_halt(xo_pm_model *model) {
+    if (model->properties.count != 1) {
         return NULL;
     }
-    const xo_pm_expr *root = job->model.properties.items[0].root;
-    if (root->kind == XO_PM_FILTER && root->operands[1] &&
-        root->operands[1]->kind == XO_PM_INITIAL) {
-        root = root->operands[0];
+    const xo_node *root = model->properties.items[0].root;
+    if (root->kind == XO_NODE_FILTER && root->count > 1 &&
+        root->children[1]->kind == XO_NODE_LOCAL &&
+        root->children[1]->index == model->variables.count + XO_PM_INITIAL) {
+        root = root->children[0];
     }
-    const xo_pm_query *query = root->query;
-    if (root->kind != XO_PM_QUERY || query->least_steps > 0 || !is_plain(query->left) ||
-        !is_plain(query->right)) {
+    if (root->kind != XO_NODE_QUERY) {
         return NULL;
     }
-    if (query->path != XO_PM_UNTIL && query->path != XO_PM_ALWAYS && query->path != XO_PM_EARNED) {
+    const xo_pm_query *query = &model->queries.items[root->index];
+    if ((query->path != XO_PM_UNTIL && query->path != XO_PM_ALWAYS &&
+         query->path != XO_PM_EARNED) ||
+        query->least_steps > 0 || !is_plain(query->right) ||
+        (query->left && !is_plain(query->left))) {
         return NULL;
     }
-    job->broken = (xo_pm_expr){XO_PM_NOT, XO_PM_BOOL, root->span, .operands = {query->right}};
-    job->failed = (xo_pm_expr){XO_PM_NOT, XO_PM_BOOL, root->span, .operands = {query->left}};
-    const xo_pm_expr *goal = query->path == XO_PM_ALWAYS ? &job->broken : query->right;
-    job->decided = (xo_pm_expr){XO_PM_OR, XO_PM_BOOL, root->span, .operands = {goal, &job->failed}};
-    return query->left ? &job->decided : goal;
+    xo_node *goal =
+        query->path == XO_PM_ALWAYS ? logic_node(model, query->right, NULL) : query->right;
+    return query->left ? logic_node(model, goal, logic_node(model, query->left, NULL)) : goal;
 }
 
 static void drop_space(model_checker *checker) {
@@ -479,7 +460,7 @@ static bool set_result(xo_result *result, const xo_pm_answer *answer, const chec
         result->text = xo_string_copy(answer->infinity > 0 ? "infinity" : "-infinity");
         return true;
     }
-    if (job->root->type != XO_PM_BOOL) {
+    if (job->property->type != XO_PM_BOOL) {
         return xo_result_set_number(result, &answer->number, job->goal, ctx);
     }
     xo_result_set_truth(result, xo_pm_holds(answer), answer->truth_step);
@@ -492,7 +473,7 @@ static bool attempt_property(void *data, xo_context *ctx) {
     xo_pm_answer *answers = xo_pm_answers_new(2);
     bool is_range = false;
     bool ok = attempt_space(job, ctx) &&
-              property_value(answers, &is_range, &job->checker, job->root, ctx);
+              property_value(answers, &is_range, &job->checker, job->property, ctx);
     if (ok) {
         xo_result_clear(result);
         *result = (xo_result){.kind = is_range ? XO_RESULT_LIST : XO_RESULT_UNKNOWN};
@@ -501,15 +482,16 @@ static bool attempt_property(void *data, xo_context *ctx) {
         ok = set_result(is_range ? XO_PUSH(result->items) : result, &answers[i], job, ctx);
     }
     xo_pm_answers_free(answers, 2);
-    return ok || xo_at(ctx, job->root->span);
+    return ok || xo_at(ctx, job->property->root->span);
 }
 
 /* An error in one property of several is its own problem, and the others are still answered. */
 static bool add_property(check_job *job, const xo_pm_property *property, xo_context *ctx) {
-    job->root = property->root;
-    bool done = job->root && xo_settle(attempt_property, job, job->goal, ctx);
-    const xo_failure *failure = job->root ? &ctx->failure : property->refusal;
-    if (!job->root || (!done && failure->status == XO_INVALID && job->model.properties.count > 1)) {
+    job->property = property;
+    bool done = property->root && xo_settle(attempt_property, job, job->goal, ctx);
+    const xo_failure *failure = property->root ? &ctx->failure : property->refusal;
+    if (!property->root ||
+        (!done && failure->status == XO_INVALID && job->model.properties.count > 1)) {
         xo_result_clear(&job->result);
         job->result = (xo_result){.problem = XO_NEW(xo_failure, 1)};
         *job->result.problem = *failure;
@@ -546,9 +528,11 @@ static bool check_model(void *data, xo_context *ctx) {
     const xo_pm_property *properties = job->model.properties.items;
     bool *rewards = XO_NEW(bool, job->model.rewards.count);
     for (size_t i = 0; i < job->model.properties.count; i++) {
-        mark_rewards(rewards, properties[i].root);
+        if (properties[i].root) {
+            mark_rewards(rewards, &job->model, properties[i].root);
+        }
     }
-    job->extent = (xo_pm_extent){rewards, find_halt(job)};
+    job->extent = (xo_pm_extent){rewards, find_halt(&job->model)};
     job->checker.model = &job->model;
     bool ok = xo_settle(attempt_space, job, job->goal, ctx);
     for (size_t i = 0; ok && i < job->model.properties.count; i++) {

@@ -2,7 +2,6 @@
 #include "lang/prism/explore.h"
 
 #include "lang/prism/chances.h"
-#include "lang/prism/machine.h"
 #include "lang/prism/states.h"
 
 #include <stdlib.h>
@@ -11,11 +10,10 @@
  * small range become a table, with a bit for each guard and value; only the guards that pass every
  * table have their other conjuncts run. */
 
-typedef XO_ARRAY(const xo_pm_expr *) conditions;
+typedef XO_ARRAY(const xo_node *) conditions;
 
 typedef struct {
-    size_t variable;
-    slong low;
+    const xo_pm_field *field;
     uint64_t *barred; /* a row of words for each value */
 } guard_table;
 
@@ -31,37 +29,36 @@ typedef struct {
 
 enum { WORD_BITS = 64, MOST_ROWS = 1024 };
 
-static uint64_t *table_of(guard_index *index, size_t variable, slong low, size_t rows) {
+static uint64_t *table_of(guard_index *index, const xo_pm_field *field, size_t rows) {
     for (size_t i = 0; i < index->tables.count; i++) {
-        if (index->tables.items[i].variable == variable) {
+        if (index->tables.items[i].field == field) {
             return index->tables.items[i].barred;
         }
     }
     uint64_t *barred = XO_NEW(uint64_t, rows * index->words);
-    *XO_PUSH(index->tables) = (guard_table){variable, low, barred};
+    *XO_PUSH(index->tables) = (guard_table){field, barred};
     return barred;
 }
 
-/* Whether the table now stands for the part. A value at which the part fails may never be reached,
+/* Whether a table now stands for the conjunct. A value at which it fails may never be reached,
  * so that failure is left for the state that has it. */
-static bool tabulate(guard_index *index, size_t guard, const xo_pm_expr *part,
-                     const xo_pm_model *model, xo_pm_machine *machine) {
-    const xo_pm_reads reads = xo_pm_variables_read(part);
+static bool tabulate(guard_index *index, size_t guard, const xo_node *conjunct,
+                     const xo_pm_store *store, xo_frame *frame) {
+    const xo_pm_reads reads = xo_pm_variables_read(conjunct);
     if (reads.first != reads.last) {
         return false;
     }
-    const xo_pm_variable *variable = &model->variables.items[reads.first];
-    const ulong last_row = (ulong)variable->high - (ulong)variable->low;
-    if (last_row >= MOST_ROWS) {
+    const xo_pm_variable *variable = &store->model->variables.items[reads.first];
+    const size_t rows = (size_t)(variable->high - variable->low) + 1;
+    if (rows > MOST_ROWS) {
         return false;
     }
-    uint64_t *barred = table_of(index, (size_t)reads.first, variable->low, last_row + 1);
-    for (size_t row = 0; row <= last_row; row++) {
-        machine->values[reads.first] = variable->low + (slong)row;
-        const bool holds = xo_pm_whole(machine, part);
-        if (machine->failed) {
-            machine->failed = false;
-            machine->ctx->failure = (xo_failure){0};
+    uint64_t *barred = table_of(index, &store->fields[reads.first], rows);
+    for (size_t row = 0; row < rows; row++) {
+        xo_pm_set(&frame->slots[reads.first], variable->low + (slong)row);
+        bool holds = false;
+        if (!xo_evaluate_truth(&holds, conjunct, frame)) {
+            frame->ctx->failure = (xo_failure){0};
             return false;
         }
         barred[row * index->words + guard / WORD_BITS] |= (uint64_t)!holds << guard % WORD_BITS;
@@ -69,26 +66,26 @@ static bool tabulate(guard_index *index, size_t guard, const xo_pm_expr *part,
     return true;
 }
 
-static void add_parts(guard_index *index, size_t guard, const xo_pm_expr *expr,
-                      const xo_pm_model *model, xo_pm_machine *machine) {
-    if (expr->kind == XO_PM_AND) {
-        add_parts(index, guard, expr->operands[0], model, machine);
-        add_parts(index, guard, expr->operands[1], model, machine);
-    } else if (!tabulate(index, guard, expr, model, machine)) {
-        *XO_PUSH(index->untabled[guard]) = expr;
+static void add_conjuncts(guard_index *index, size_t guard, const xo_node *node,
+                          const xo_pm_store *store, xo_frame *frame) {
+    if (node->kind == XO_NODE_AND) {
+        add_conjuncts(index, guard, node->children[0], store, frame);
+        add_conjuncts(index, guard, node->children[1], store, frame);
+    } else if (!tabulate(index, guard, node, store, frame)) {
+        *XO_PUSH(index->untabled[guard]) = node;
     }
 }
 
-/* Overwrites the machine's variables. */
-static bool guard_index_init(guard_index *index, const conditions *guards, const xo_pm_model *model,
-                             xo_pm_machine *machine) {
+/* Overwrites the frame. */
+static bool guard_index_init(guard_index *index, const conditions *guards, const xo_pm_store *store,
+                             xo_frame *frame) {
     *index = (guard_index){.count = guards->count,
                            .words = (guards->count + WORD_BITS - 1) / WORD_BITS,
                            .untabled = XO_NEW(conditions, guards->count + 1),
                            .passed = XO_NEW(uint32_t, guards->count + 1)};
     for (size_t i = 0; i < guards->count; i++) {
-        add_parts(index, i, guards->items[i], model, machine);
-        if (!xo_work(machine->ctx, WORD_BITS)) {
+        add_conjuncts(index, i, guards->items[i], store, frame);
+        if (!xo_work(frame->ctx, WORD_BITS)) {
             return false;
         }
     }
@@ -107,32 +104,31 @@ static void guard_index_clear(guard_index *index) {
     xo_free(index->passed);
 }
 
-static bool all_hold(const conditions *parts, xo_pm_machine *machine) {
-    for (size_t i = 0; i < parts->count; i++) {
-        if (!xo_pm_whole(machine, parts->items[i])) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static void find_enabled(guard_index *index, xo_pm_machine *machine) {
+/* The frame holds the same state as `packed`. */
+static bool find_enabled(guard_index *index, const uint64_t *packed, xo_frame *frame) {
     index->passed_count = 0;
     for (size_t word = 0; word < index->words; word++) {
         const size_t left = index->count - word * WORD_BITS;
         uint64_t open = left < WORD_BITS ? (UINT64_C(1) << left) - 1 : UINT64_MAX;
         for (size_t i = 0; i < index->tables.count; i++) {
             const guard_table *table = &index->tables.items[i];
-            const size_t row = (size_t)(machine->values[table->variable] - table->low);
-            open &= ~table->barred[row * index->words + word];
+            open &= ~table->barred[xo_pm_offset(table->field, packed) * index->words + word];
         }
         for (; open; open &= open - 1) {
             const size_t guard = word * WORD_BITS + (size_t)__builtin_ctzll(open);
-            if (all_hold(&index->untabled[guard], machine)) {
+            const conditions *rest = &index->untabled[guard];
+            bool holds = true;
+            for (size_t i = 0; holds && i < rest->count; i++) {
+                if (!xo_evaluate_truth(&holds, rest->items[i], frame)) {
+                    return false;
+                }
+            }
+            if (holds) {
                 index->passed[index->passed_count++] = (uint32_t)guard;
             }
         }
     }
+    return true;
 }
 
 /* The moves from a state. A move is one enabled command with no action, or one from each module
@@ -159,16 +155,17 @@ typedef struct {
 
 typedef struct {
     xo_pm_store *store;
-    xo_pm_machine *machine;
+    xo_frame *frame;
+    xo_pm_pool *pool;
     command_rule *rules; /* by action, and then by module */
     guard_index guards;
     XO_ARRAY(module_part) parts; /* of the actions that can be taken */
     XO_ARRAY(xo_number_id) branches;
     XO_ARRAY(uint64_t) changes; /* that each branch makes to the packed state */
-    uint64_t *packed;
-    double followed; /* outcomes in all states so far */
+    uint64_t *packed;           /* the present state, or an outcome while one is made */
+    double followed;            /* outcomes in all states so far */
     XO_ARRAY(action_move) moves;
-    XO_ARRAY(xo_arrow) outcomes; /* whose chances are the machine's */
+    XO_ARRAY(xo_arrow) outcomes; /* whose chances are the pool's */
 } move_generator;
 
 static int by_action(const void *a, const void *b) {
@@ -214,11 +211,12 @@ static void count_partners(command_rule *rules, size_t count) {
 }
 
 /* It is to be cleared even after a failure. */
-static bool generator_init(move_generator *generator, xo_pm_store *store, xo_pm_machine *machine) {
+static bool generator_init(move_generator *generator, xo_pm_store *store, xo_pm_pool *pool) {
     const xo_pm_model *model = store->model;
     const size_t count = model->commands.count;
     *generator = (move_generator){.store = store,
-                                  .machine = machine,
+                                  .frame = pool->frame,
+                                  .pool = pool,
                                   .rules = XO_NEW(command_rule, count + 1),
                                   .packed = XO_NEW(uint64_t, store->width)};
     for (size_t i = 0; i < count; i++) {
@@ -238,9 +236,9 @@ static bool generator_init(move_generator *generator, xo_pm_store *store, xo_pm_
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
         *XO_PUSH(guards) = generator->rules[i].command->guard;
-        ok = claim_variables(setters, generator->rules[i].command, model, machine->ctx);
+        ok = claim_variables(setters, generator->rules[i].command, model, pool->frame->ctx);
     }
-    ok = ok && guard_index_init(&generator->guards, &guards, model, machine);
+    ok = ok && guard_index_init(&generator->guards, &guards, store, pool->frame);
     xo_free((void *)guards.items);
     xo_free((void *)setters);
     return ok;
@@ -264,9 +262,13 @@ static command_rule *enabled(const move_generator *generator, size_t at) {
     return &generator->rules[generator->guards.passed[at]];
 }
 
-/* Finds the enabled commands in the machine's state, and says whether they make any move. */
-static bool can_move(move_generator *generator) {
-    find_enabled(&generator->guards, generator->machine);
+/* Finds the parts of the actions that can be taken in a state, which the frame holds. */
+static bool find_parts(move_generator *generator, uint32_t state) {
+    memcpy(generator->packed, xo_pm_packed(generator->store, state),
+           generator->store->width * sizeof(uint64_t));
+    if (!find_enabled(&generator->guards, generator->packed, generator->frame)) {
+        return false;
+    }
     generator->parts.count = 0;
     const size_t count = generator->guards.passed_count;
     for (size_t at = 0; at < count;) {
@@ -285,37 +287,51 @@ static bool can_move(move_generator *generator) {
             generator->parts.count = before;
         }
     }
-    return generator->parts.count > 0;
+    return true;
 }
 
+/* Takes the word and the box that running an assignment gave, and clears the box. */
+static bool refuse_value(xo_word word, xo_value *box, const xo_pm_variable *variable,
+                         xo_context *ctx) {
+    if (word != XO_FAILED) {
+        const slong value =
+            word == XO_BOXED ? fmpz_get_si(fmpq_numref(box->number.fraction)) : word;
+        xo_failure_set(ctx, XO_INVALID, 0, "this command sets %s to %ld, out of its range %ld..%ld",
+                       variable->name, value, variable->low, variable->high);
+    }
+    xo_value_clear(box);
+    return false;
+}
+
+/* A change is the bits of the packed state that an update flips. Commands that move together set
+ * different variables, so their changes combine by exclusive or. */
 static bool add_change(move_generator *generator, const xo_pm_update *update) {
-    xo_pm_machine *machine = generator->machine;
+    const xo_pm_store *store = generator->store;
     const size_t start = generator->changes.count;
-    for (size_t i = 0; i < generator->store->width; i++) {
+    for (size_t i = 0; i < store->width; i++) {
         *XO_PUSH(generator->changes) = 0;
     }
+    xo_value box;
+    box.kind = XO_VALUE_EMPTY;
     for (size_t i = 0; i < update->assignments.count; i++) {
         const xo_pm_assignment *assignment = &update->assignments.items[i];
-        const xo_pm_variable *variable =
-            &generator->store->model->variables.items[assignment->variable];
-        const slong value = xo_pm_whole(machine, assignment->value);
-        if (machine->failed) {
-            return false;
+        const xo_pm_variable *variable = &store->model->variables.items[assignment->variable];
+        const xo_word word = xo_run(assignment->value, &box, generator->frame);
+        const slong value = word == XO_FALSE || word == XO_TRUE ? word == XO_TRUE : word;
+        if (value < variable->low || value > variable->high) { /* as every other mark is */
+            return refuse_value(word, &box, variable, generator->frame->ctx);
         }
-        if (value < variable->low || value > variable->high) {
-            return xo_fail(machine->ctx, XO_INVALID,
-                           "this command sets %s to %ld, out of its range %ld..%ld", variable->name,
-                           value, variable->low, variable->high);
-        }
-        xo_pm_repack(&generator->changes.items[start], generator->store, assignment->variable,
-                     machine->values[assignment->variable], value);
+        const xo_pm_field *field = &store->fields[assignment->variable];
+        const uint64_t flipped =
+            xo_pm_offset(field, generator->packed) ^ (uint64_t)(value - field->low);
+        generator->changes.items[start + field->word] ^= flipped << field->shift;
     }
     return true;
 }
 
 static bool add_branches(move_generator *generator, command_rule *rule) {
     rule->checked = (rule->checked && !rule->varies) ||
-                    xo_pm_find_chances(rule->chances, rule->command, generator->machine);
+                    xo_pm_find_chances(rule->chances, rule->command, generator->pool);
     bool ok = rule->checked;
     rule->first_branch = generator->branches.count;
     for (size_t i = 0; ok && i < rule->command->updates.count; i++) {
@@ -325,7 +341,7 @@ static bool add_branches(move_generator *generator, command_rule *rule) {
         }
     }
     rule->end_branch = generator->branches.count;
-    return ok || xo_at(generator->machine->ctx, rule->command->span);
+    return ok || xo_at(generator->frame->ctx, rule->command->span);
 }
 
 static void toggle(const move_generator *generator, size_t branch) {
@@ -339,7 +355,7 @@ static void toggle(const move_generator *generator, size_t branch) {
 static bool add_outcomes(move_generator *generator, const module_part *parts, size_t count,
                          xo_number_id chance) {
     if (count == 0) {
-        xo_context *ctx = generator->machine->ctx;
+        xo_context *ctx = generator->frame->ctx;
         xo_arrow *outcome = XO_PUSH(generator->outcomes);
         outcome->chance = chance;
         return xo_pm_store_find(&outcome->target, generator->store, generator->packed, ctx) &&
@@ -349,9 +365,9 @@ static bool add_outcomes(move_generator *generator, const module_part *parts, si
     bool ok = true;
     for (size_t branch = rule->first_branch; ok && branch < rule->end_branch; branch++) {
         toggle(generator, branch);
-        ok = add_outcomes(generator, parts + 1, count - 1,
-                          xo_pm_combine(generator->machine, XO_PM_MULTIPLY, chance,
-                                        generator->branches.items[branch]));
+        ok = add_outcomes(
+            generator, parts + 1, count - 1,
+            xo_pm_multiply(generator->pool, chance, generator->branches.items[branch]));
         toggle(generator, branch);
     }
     return ok;
@@ -368,7 +384,7 @@ static bool choose_next(module_part *parts, size_t count) {
 }
 
 static bool count_outcomes(move_generator *generator, double more) {
-    xo_context *ctx = generator->machine->ctx;
+    xo_context *ctx = generator->frame->ctx;
     generator->followed += more;
     return generator->followed <= XO_MOST_ARROWS ||
            xo_fail(ctx, XO_LIMIT, "the model has more than the limit of %d transitions",
@@ -401,10 +417,7 @@ static bool add_action(move_generator *generator, module_part *parts, const comm
 }
 
 /* After that, lists the moves and their outcomes, and stores the states that are new. */
-static bool list_moves(move_generator *generator, uint32_t state) {
-    const size_t width = generator->store->width;
-    memcpy(generator->packed, &generator->store->words.items[state * width],
-           width * sizeof(uint64_t));
+static bool list_moves(move_generator *generator) {
     generator->branches.count = generator->changes.count = generator->moves.count =
         generator->outcomes.count = 0;
     for (size_t at = 0; at < generator->parts.count;) {
@@ -422,7 +435,7 @@ static bool list_moves(move_generator *generator, uint32_t state) {
 struct xo_pm_space {
     xo_chain chain;
     xo_pm_store store;
-    xo_pm_machine machine;
+    xo_frame frame;
     uint32_t initial_count;
     uint32_t deadlock_count;
     XO_ARRAY(bool) deadlocks;
@@ -437,10 +450,11 @@ typedef struct {
 
 typedef struct {
     xo_pm_space *space;
-    const xo_pm_expr *halt;
+    const xo_node *halt;
+    xo_pm_pool pool;
     move_generator generator;
     XO_ARRAY(wanted_reward) rewards;
-    XO_ARRAY(xo_number_id) chain_ids; /* for the machine's numbers; 0 until one is needed */
+    XO_ARRAY(xo_number_id) chain_ids; /* for the pool's numbers; 0 until one is needed */
 } explorer;
 
 /* The chain gets only the numbers on its arrows, and none of the steps towards them. */
@@ -450,14 +464,15 @@ static xo_number_id in_chain(explorer *walk, xo_number_id id) {
     }
     if (id != XO_ZERO_ID && walk->chain_ids.items[id] == XO_ZERO_ID) {
         walk->chain_ids.items[id] =
-            xo_chain_share(&walk->space->chain, xo_pm_number(&walk->space->machine, id));
+            xo_chain_share(&walk->space->chain, xo_pm_number(&walk->pool, id));
     }
     return walk->chain_ids.items[id];
 }
 
 /* The state's own amount, and the mean of those of the moves. */
-static xo_number_id earned(xo_pm_machine *machine, const wanted_reward *reward,
-                           const action_move *moves, size_t count, xo_number_id weight) {
+static bool find_amount(explorer *walk, wanted_reward *reward, const action_move *moves,
+                        size_t count, xo_number_id weight) {
+    xo_pm_pool *pool = &walk->pool;
     xo_number_id sum = XO_ZERO_ID;
     for (size_t i = 0; i < reward->guards.passed_count; i++) {
         const xo_pm_reward *item = &reward->items[reward->guards.passed[i]];
@@ -468,15 +483,18 @@ static xo_number_id earned(xo_pm_machine *machine, const wanted_reward *reward,
         if (item->on_action && takers == 0) {
             continue;
         }
-        xo_number_id amount = xo_pm_real(machine, item->amount);
-        if (item->on_action) {
-            const xo_number_id share =
-                xo_pm_combine(machine, XO_PM_MULTIPLY, weight, xo_pm_share_whole(machine, takers));
-            amount = xo_pm_combine(machine, XO_PM_MULTIPLY, amount, share);
+        xo_number_id amount = XO_ZERO_ID;
+        if (!xo_pm_intern(&amount, pool, item->amount)) {
+            return false;
         }
-        sum = xo_pm_combine(machine, XO_PM_ADD, sum, amount);
+        if (item->on_action) {
+            amount = xo_pm_multiply(pool, amount,
+                                    xo_pm_multiply(pool, weight, xo_pm_fraction(pool, takers, 1)));
+        }
+        sum = xo_pm_add(pool, sum, amount);
     }
-    return sum;
+    reward->amount = in_chain(walk, sum);
+    return true;
 }
 
 static int by_target(const void *a, const void *b) {
@@ -486,17 +504,16 @@ static int by_target(const void *a, const void *b) {
 }
 
 /* One choice that weighs the moves equally. */
-static void add_choice(explorer *walk, const action_move *moves, size_t move_count,
+static bool add_choice(explorer *walk, const action_move *moves, size_t move_count,
                        xo_arrow *outcomes, size_t count) {
-    xo_pm_machine *machine = &walk->space->machine;
+    xo_pm_pool *pool = &walk->pool;
     xo_chain *chain = &walk->space->chain;
-    const xo_number_id weight = move_count > 1
-                                    ? xo_pm_combine(machine, XO_PM_DIVIDE, XO_ONE_ID,
-                                                    xo_pm_share_whole(machine, (slong)move_count))
-                                    : XO_ONE_ID;
+    const xo_number_id weight =
+        move_count > 1 ? xo_pm_fraction(pool, 1, (slong)move_count) : XO_ONE_ID;
     for (size_t i = 0; i < walk->rewards.count; i++) {
-        wanted_reward *reward = &walk->rewards.items[i];
-        reward->amount = in_chain(walk, earned(machine, reward, moves, move_count, weight));
+        if (!find_amount(walk, &walk->rewards.items[i], moves, move_count, weight)) {
+            return false;
+        }
     }
     if (count > 1) {
         qsort(outcomes, count, sizeof *outcomes, by_target);
@@ -506,10 +523,9 @@ static void add_choice(explorer *walk, const action_move *moves, size_t move_cou
         const uint32_t target = outcomes[at].target;
         xo_number_id chance = outcomes[at++].chance;
         for (; at < count && outcomes[at].target == target; at++) {
-            chance = xo_pm_combine(machine, XO_PM_ADD, chance, outcomes[at].chance);
+            chance = xo_pm_add(pool, chance, outcomes[at].chance);
         }
-        xo_chain_add_arrow(chain, target,
-                           in_chain(walk, xo_pm_combine(machine, XO_PM_MULTIPLY, chance, weight)));
+        xo_chain_add_arrow(chain, target, in_chain(walk, xo_pm_multiply(pool, chance, weight)));
         for (size_t i = 0; i < walk->rewards.count; i++) {
             const wanted_reward *reward = &walk->rewards.items[i];
             if (reward->amount != XO_ZERO_ID) {
@@ -517,11 +533,16 @@ static void add_choice(explorer *walk, const action_move *moves, size_t move_cou
             }
         }
     }
+    return true;
+}
+
+static void set_label(xo_pm_space *space, size_t label, bool truth) {
+    space->frame.slots[space->store.model->variables.count + label].truth = truth;
 }
 
 static void enter(xo_pm_space *space, uint32_t state) {
-    xo_pm_unpack(space->machine.values, &space->store, state);
-    space->machine.initial = state < space->initial_count;
+    xo_pm_unpack(&space->frame, &space->store, state);
+    set_label(space, XO_PM_INITIAL, state < space->initial_count);
 }
 
 /* Adds the state to the failure, and is false. */
@@ -537,35 +558,44 @@ static bool blame(const xo_pm_space *space, uint32_t state, xo_context *ctx) {
     return false;
 }
 
-static bool expand(explorer *walk, uint32_t state) {
-    xo_pm_space *space = walk->space;
-    xo_pm_machine *machine = &space->machine;
+static bool add_choices(explorer *walk, uint32_t state) {
     move_generator *generator = &walk->generator;
-    enter(space, state);
-    machine->deadlock = !can_move(generator);
-    *XO_PUSH(space->deadlocks) = machine->deadlock;
-    xo_chain_add_state(&space->chain);
-    if (walk->halt && xo_pm_whole(machine, walk->halt)) {
-        return !machine->failed;
-    }
     for (size_t i = 0; i < walk->rewards.count; i++) {
-        find_enabled(&walk->rewards.items[i].guards, machine);
+        if (!find_enabled(&walk->rewards.items[i].guards, generator->packed, generator->frame)) {
+            return false;
+        }
     }
-    if (machine->failed || !list_moves(generator, state)) {
+    if (!list_moves(generator)) {
         return false;
     }
-    if (machine->deadlock) {
-        space->deadlock_count++;
-        add_choice(walk, NULL, 0, &(xo_arrow){state, XO_ONE_ID}, 1);
+    if (generator->moves.count == 0) {
+        walk->space->deadlock_count++;
+        return add_choice(walk, NULL, 0, &(xo_arrow){state, XO_ONE_ID}, 1);
     }
-    const size_t together = space->store.model->has_choices ? 1 : generator->moves.count;
-    for (size_t at = 0, start = 0; at < generator->moves.count; at += together) {
+    const size_t together = generator->store->model->has_choices ? 1 : generator->moves.count;
+    bool ok = true;
+    for (size_t at = 0, start = 0; ok && at < generator->moves.count; at += together) {
         const size_t end = generator->moves.items[at + together - 1].end;
-        add_choice(walk, &generator->moves.items[at], together, &generator->outcomes.items[start],
-                   end - start);
+        ok = add_choice(walk, &generator->moves.items[at], together,
+                        &generator->outcomes.items[start], end - start);
         start = end;
     }
-    return !machine->failed;
+    return ok;
+}
+
+static bool expand(explorer *walk, uint32_t state) {
+    xo_pm_space *space = walk->space;
+    enter(space, state);
+    if (!find_parts(&walk->generator, state)) {
+        return false;
+    }
+    const bool deadlock = walk->generator.parts.count == 0;
+    set_label(space, XO_PM_DEADLOCK, deadlock);
+    *XO_PUSH(space->deadlocks) = deadlock;
+    xo_chain_add_state(&space->chain);
+    bool halts = false;
+    return (!walk->halt || xo_evaluate_truth(&halts, walk->halt, &space->frame)) &&
+           (halts || add_choices(walk, state));
 }
 
 static bool want_reward(explorer *walk, uint32_t index) {
@@ -577,15 +607,17 @@ static bool want_reward(explorer *walk, uint32_t index) {
     }
     wanted_reward *reward = XO_PUSH(walk->rewards);
     *reward = (wanted_reward){.index = index, .items = structure->items.items};
-    const bool ok = guard_index_init(&reward->guards, &guards, model, &walk->space->machine);
+    const bool ok =
+        guard_index_init(&reward->guards, &guards, &walk->space->store, &walk->space->frame);
     xo_free((void *)guards.items);
     return ok;
 }
 
 static bool build(xo_pm_space *space, xo_pm_extent extent, xo_context *ctx) {
     explorer walk = {.space = space, .halt = extent.halt};
-    bool ok = generator_init(&walk.generator, &space->store, &space->machine) &&
-              xo_pm_store_initial(&space->store, &space->machine);
+    xo_pm_pool_init(&walk.pool, &space->frame);
+    bool ok = generator_init(&walk.generator, &space->store, &walk.pool) &&
+              xo_pm_store_initial(&space->store, &space->frame);
     space->initial_count = space->store.count;
     for (uint32_t i = 0; ok && extent.rewards && i < space->store.model->rewards.count; i++) {
         ok = !extent.rewards[i] || want_reward(&walk, i);
@@ -600,6 +632,7 @@ static bool build(xo_pm_space *space, xo_pm_extent extent, xo_context *ctx) {
     xo_free(walk.rewards.items);
     xo_free(walk.chain_ids.items);
     generator_clear(&walk.generator);
+    xo_pm_pool_clear(&walk.pool);
     xo_index_clear(&space->store.index);
     return ok;
 }
@@ -607,7 +640,7 @@ static bool build(xo_pm_space *space, xo_pm_extent extent, xo_context *ctx) {
 xo_pm_space *xo_pm_explore(const xo_pm_model *model, xo_pm_extent extent, xo_context *ctx) {
     xo_pm_space *space = XO_NEW(xo_pm_space, 1);
     xo_pm_store_init(&space->store, model);
-    xo_pm_machine_init(&space->machine, model, ctx);
+    space->frame = (xo_frame){.ctx = ctx, .slots = xo_pm_slots_new(model)};
     xo_chain_init(&space->chain, xo_pm_name_state, &space->store);
     const xo_progress outer = ctx->progress;
     ctx->progress = (xo_progress){.task = "building states"};
@@ -626,7 +659,7 @@ void xo_pm_space_free(xo_pm_space *space) {
     if (space) {
         xo_chain_clear(&space->chain);
         xo_pm_store_clear(&space->store);
-        xo_pm_machine_clear(&space->machine);
+        xo_free(space->frame.slots);
         xo_free(space->deadlocks.items);
         xo_free(space);
     }
@@ -644,35 +677,42 @@ uint32_t xo_pm_deadlock_count(const xo_pm_space *space) {
     return space->deadlock_count;
 }
 
-static bool evaluate(xo_number_id *out, xo_pm_space *space, const xo_pm_expr *expr, uint32_t state,
-                     xo_context *ctx) {
-    xo_pm_machine *machine = &space->machine;
-    enter(space, state);
-    machine->deadlock = space->deadlocks.items[state];
-    xo_pm_machine_resume(machine, ctx);
-    ctx->unrecorded++;
-    *out = xo_pm_real(machine, expr);
-    ctx->unrecorded--;
-    return machine->failed ? blame(space, state, ctx) : xo_work(ctx, 1);
-}
-
-bool xo_pm_mark(bool *marks, xo_pm_space *space, const xo_pm_expr *condition, xo_context *ctx) {
-    for (uint32_t state = 0; state < space->store.count; state++) {
-        xo_number_id truth = XO_ZERO_ID;
-        if (!evaluate(&truth, space, condition, state, ctx)) {
-            return false;
+bool xo_pm_precedes(const xo_pm_space *space, uint32_t a, uint32_t b) {
+    const xo_pm_store *store = &space->store;
+    for (size_t i = 0; i < store->model->variables.count; i++) {
+        const uint64_t x = xo_pm_offset(&store->fields[i], xo_pm_packed(store, a));
+        const uint64_t y = xo_pm_offset(&store->fields[i], xo_pm_packed(store, b));
+        if (x != y) {
+            return x < y;
         }
-        marks[state] = truth == XO_ONE_ID;
     }
-    return true;
+    return false;
 }
 
-bool xo_pm_value_at(xo_number *out, xo_pm_space *space, const xo_pm_expr *expr, uint32_t state,
-                    xo_context *ctx) {
-    xo_number_id id = XO_ZERO_ID;
-    if (!evaluate(&id, space, expr, state, ctx)) {
-        return false;
+/* The frame of a state that has been explored, for an attempt that may have another context. */
+static xo_frame *frame_of(xo_pm_space *space, uint32_t state, xo_context *ctx) {
+    enter(space, state);
+    set_label(space, XO_PM_DEADLOCK, space->deadlocks.items[state]);
+    space->frame.ctx = ctx;
+    return &space->frame;
+}
+
+bool xo_pm_mark(bool *marks, xo_pm_space *space, const xo_node *condition, xo_context *ctx) {
+    bool ok = true;
+    ctx->unrecorded++;
+    for (uint32_t state = 0; ok && state < space->store.count; state++) {
+        ok = xo_evaluate_truth(&marks[state], condition, frame_of(space, state, ctx))
+                 ? xo_work(ctx, 1)
+                 : blame(space, state, ctx);
     }
-    xo_number_set(out, xo_pm_number(&space->machine, id));
-    return true;
+    ctx->unrecorded--;
+    return ok;
+}
+
+bool xo_pm_value_at(xo_number *out, xo_pm_space *space, const xo_node *node, uint32_t state,
+                    xo_context *ctx) {
+    ctx->unrecorded++;
+    const bool ok = xo_pm_evaluate_recorded(out, node, frame_of(space, state, ctx));
+    ctx->unrecorded--;
+    return ok ? xo_work(ctx, 1) : blame(space, state, ctx);
 }

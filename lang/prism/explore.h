@@ -9,8 +9,7 @@ typedef struct xo_pm_space xo_pm_space;
 
 typedef struct {
     const bool *rewards; /* for each structure, whether it is wanted */
-    const xo_pm_expr
-        *halt; /* NULL, or where play is not followed further: a state with no choice */
+    const xo_node *halt; /* NULL, or where play is not followed further: a state with no choice */
 } xo_pm_extent;
 
 /* In the chain, reward i is structure i, with a state's amount on each arrow from it. A deadlock
@@ -24,9 +23,12 @@ uint32_t xo_pm_initial_count(const xo_pm_space *space);
 /* Of those that were given a loop. */
 uint32_t xo_pm_deadlock_count(const xo_pm_space *space);
 
+/* Whether state a comes before b by the values of the variables, in the order declared. */
+bool xo_pm_precedes(const xo_pm_space *space, uint32_t a, uint32_t b);
+
 /* These take an expression with no query and no filter in it. */
-bool xo_pm_mark(bool *marks, xo_pm_space *space, const xo_pm_expr *condition, xo_context *ctx);
-bool xo_pm_value_at(xo_number *out, xo_pm_space *space, const xo_pm_expr *expr, uint32_t state,
+bool xo_pm_mark(bool *marks, xo_pm_space *space, const xo_node *condition, xo_context *ctx);
+bool xo_pm_value_at(xo_number *out, xo_pm_space *space, const xo_node *node, uint32_t state,
                     xo_context *ctx);
 
 #endif

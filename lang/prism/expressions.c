@@ -2,259 +2,258 @@
 #include "lang/prism/reader.h"
 
 #include "exact/guard.h"
-#include "lang/prism/arithmetic.h"
 #include "lang/text/scan.h"
 #include "lang/text/suggest.h"
-#include "numeric/functions.h"
 
+#include <math.h>
 #include <string.h>
 
 /* Terms. A constant part with no value, such as 1/0, stays as it is written: it is an error only if
  * it is needed, which in N > 0 ? 1/N : 0 it is not. */
 
-enum { BITS_PER_OPERATION = 8 };
+enum { BITS_PER_OPERATION = 8, MOST_CHILDREN = 3 };
 
-static const xo_pm_term *term_of(const xo_pm_expr *expr) {
-    return (const xo_pm_term *)expr;
+/* The types that an operator takes and gives. */
+typedef enum {
+    BOOLS_TO_BOOL,
+    ALIKE_TO_BOOL, /* two bools or two numbers */
+    NUMBERS_TO_BOOL,
+    INTS_TO_INT,
+    NUMBERS_TO_INT,
+    NUMBERS_TO_REAL,
+    NUMBERS_TO_WIDER, /* an int only if all are */
+    ALIKE_TO_WIDER,   /* after a bool that chooses between them */
+} signature;
+
+/* What an operator or a function compiles to. */
+typedef struct {
+    xo_node_kind kind;
+    signature signature;
+    xo_relation relation;
+    const xo_builtin *builtin;
+} operation;
+
+static const operation NOT = {XO_NODE_NOT, .signature = BOOLS_TO_BOOL};
+static const operation AND = {XO_NODE_AND, .signature = BOOLS_TO_BOOL};
+static const operation NEGATE = {XO_NODE_NEGATE, .signature = NUMBERS_TO_WIDER};
+static const operation IF = {XO_NODE_IF, .signature = ALIKE_TO_WIDER};
+static const operation EXPONENT = {XO_NODE_BUILTIN, INTS_TO_INT, .builtin = &XO_PM_EXPONENT};
+static const operation INT64 = {XO_NODE_BUILTIN, INTS_TO_INT, .builtin = &XO_PM_INT64};
+
+static xo_pm_term *term_of(xo_node *node) {
+    return (xo_pm_term *)node;
 }
 
-xo_number *xo_pm_new_number(xo_pm_reader *r) {
+static xo_number *new_number(xo_pm_reader *r) {
     xo_number *number = XO_ARENA_NEW(&r->model->arena, xo_number, 1);
     xo_number_init(number);
     *XO_PUSH(r->model->numbers) = number;
     return number;
 }
 
-const xo_pm_term *xo_pm_literal(xo_pm_reader *r, xo_pm_type type, const xo_number *value,
-                                xo_span span) {
+xo_pm_term *xo_pm_literal(xo_pm_reader *r, xo_pm_type type, const xo_number *value, xo_span span) {
     xo_pm_term *term = XO_ARENA_NEW(&r->model->arena, xo_pm_term, 1);
-    *term = (xo_pm_term){{XO_PM_NUMBER, type, .span = span}, value, .size = 1, .height = 1};
-    if (type == XO_PM_REAL) {
-        term->expr.number = value;
-    } else {
-        term->expr.kind = XO_PM_WHOLE;
-        term->expr.whole = fmpz_get_si(fmpq_numref(value->fraction));
+    *term = (xo_pm_term){{XO_NODE_NUMBER, span, .number = value}, type, value, .size = 1};
+    if (type == XO_PM_BOOL) {
+        term->node = (xo_node){XO_NODE_TRUTH, span, .index = xo_number_is_one(value)};
+    } else if (type == XO_PM_INT) {
+        term->magnitude = fabs(fmpz_get_d(fmpq_numref(value->fraction)));
     }
     return term;
 }
 
-bool xo_pm_check_type(xo_pm_reader *r, const xo_pm_expr *expr, xo_pm_type type) {
+bool xo_pm_check_type(xo_pm_reader *r, const xo_pm_term *term, xo_pm_type type) {
     static const char *const found[] = {"a bool", "an int", "a double"};
     static const char *const needed[] = {"a bool", "an int", "a number"};
-    if (expr->type == type || (expr->type == XO_PM_INT && type == XO_PM_REAL)) {
+    if (term->type == type || (term->type == XO_PM_INT && type == XO_PM_REAL)) {
         return true;
     }
-    return xo_fail_at(r->ctx, expr->span, "this is %s, but %s is needed here", found[expr->type],
-                      needed[type]) ||
+    return xo_fail_at(r->ctx, term->node.span, "this is %s, but %s is needed here",
+                      found[term->type], needed[type]) ||
            xo_cure(r->ctx, "%s",
                    type == XO_PM_BOOL         ? "compare it with something, as in x > 0"
-                   : expr->type == XO_PM_BOOL ? "write (condition ? 1 : 0) to count it"
+                   : term->type == XO_PM_BOOL ? "write (condition ? 1 : 0) to count it"
                                               : "floor, ceil and round give an int; / never does");
 }
 
 bool xo_pm_check_constant(xo_pm_reader *r, const xo_pm_term *term) {
     if (term->value != NULL) {
         return xo_number_is_exact(term->value) ||
-               xo_fail_at(r->ctx, term->expr.span, "this constant is %s",
+               xo_fail_at(r->ctx, term->node.span, "this constant is %s",
                           term->value->doubt & XO_IRRATIONAL
                               ? "irrational, or not known to be a fraction"
                               : "a fraction past the limit on length") ||
                xo_cure(r->ctx, "write a fraction or a decimal in its place");
     }
     const xo_pm_term *obstacle = term->obstacle;
-    return xo_fail_at(r->ctx, obstacle->expr.span, "%s",
+    return xo_fail_at(r->ctx, obstacle->node.span, "%s",
                       obstacle->fault != NULL
                           ? obstacle->fault
                           : "this depends on the state, but a constant is needed here");
 }
 
-static bool check_pair(xo_pm_reader *r, const xo_pm_expr *const *pair, xo_pm_type type) {
-    return xo_pm_check_type(r, pair[0], type) &&
-           (pair[1] == NULL || xo_pm_check_type(r, pair[1], type));
-}
-
-static xo_pm_type wider_type(const xo_pm_expr *const *pair) {
-    return pair[1] != NULL && pair[1]->type == XO_PM_REAL ? XO_PM_REAL : pair[0]->type;
-}
-
-static bool check_alike(xo_pm_reader *r, const xo_pm_expr *const *pair) {
-    return check_pair(r, pair, pair[0]->type == XO_PM_BOOL ? XO_PM_BOOL : XO_PM_REAL);
-}
-
-static bool infer_type(xo_pm_reader *r, xo_pm_expr *expr) {
-    const xo_pm_expr *const *operands = expr->operands;
-    switch (expr->kind) {
-    case XO_PM_NOT:
-    case XO_PM_AND:
-    case XO_PM_OR:
-    case XO_PM_IMPLIES:
-    case XO_PM_IFF:
-        expr->type = XO_PM_BOOL;
-        return check_pair(r, operands, XO_PM_BOOL);
-    case XO_PM_FLOOR:
-    case XO_PM_CEIL:
-    case XO_PM_ROUND:
-    case XO_PM_MOD:
-        expr->type = XO_PM_INT;
-        return check_pair(r, operands, expr->kind == XO_PM_MOD ? XO_PM_INT : XO_PM_REAL);
-    case XO_PM_DIVIDE:
-    case XO_PM_LOG:
-        expr->type = XO_PM_REAL;
-        return check_pair(r, operands, XO_PM_REAL);
-    case XO_PM_COMPARE:
-        expr->type = XO_PM_BOOL;
-        return expr->relation == XO_EQUAL || expr->relation == XO_UNEQUAL
-                   ? check_alike(r, operands)
-                   : check_pair(r, operands, XO_PM_REAL);
-    case XO_PM_IF:
-        expr->type = wider_type(operands + 1);
-        return xo_pm_check_type(r, operands[0], XO_PM_BOOL) && check_alike(r, operands + 1);
-    default:
-        expr->type = wider_type(operands);
-        return check_pair(r, operands, XO_PM_REAL);
+/* Checks the types of the term's children, and gives it its own. */
+static bool infer_type(xo_pm_reader *r, xo_pm_term *term, signature types) {
+    xo_node *const *children = term->node.children;
+    const size_t first = types == ALIKE_TO_WIDER ? 1 : 0;
+    if (first == 1 && !xo_pm_check_type(r, term_of(children[0]), XO_PM_BOOL)) {
+        return false;
     }
-}
-
-static bool modulo(xo_number *out, const xo_number *a, const xo_number *b, xo_context *ctx) {
-    if (fmpq_sgn(b->fraction) <= 0) {
-        return xo_fail(ctx, XO_INVALID, "mod needs a divisor above 0");
+    xo_pm_type wider = term_of(children[first])->type;
+    const bool alike = types == ALIKE_TO_BOOL || types == ALIKE_TO_WIDER;
+    const xo_pm_type needed = types == BOOLS_TO_BOOL || (alike && wider == XO_PM_BOOL) ? XO_PM_BOOL
+                              : types == INTS_TO_INT                                   ? XO_PM_INT
+                                                                                       : XO_PM_REAL;
+    for (size_t i = first; i < term->node.count; i++) {
+        if (!xo_pm_check_type(r, term_of(children[i]), needed)) {
+            return false;
+        }
+        wider = term_of(children[i])->type == XO_PM_REAL ? XO_PM_REAL : wider;
     }
-    fmpz_mod(fmpq_numref(out->fraction), fmpq_numref(a->fraction), fmpq_numref(b->fraction));
+    term->type = types <= NUMBERS_TO_BOOL   ? XO_PM_BOOL
+                 : types <= NUMBERS_TO_INT  ? XO_PM_INT
+                 : types == NUMBERS_TO_REAL ? XO_PM_REAL
+                                            : wider;
     return true;
-}
-
-static bool compute_unary(xo_number *out, xo_pm_kind kind, const xo_number *x, xo_context *ctx) {
-    if (kind == XO_PM_NOT) {
-        xo_number_complement(out, x, ctx);
-    } else if (kind == XO_PM_NEGATE) {
-        xo_number_neg(out, x);
-    } else {
-        return xo_pm_round(out, kind, x, ctx);
-    }
-    return true;
-}
-
-static bool compute_binary(xo_number *out, const xo_pm_expr *expr, const xo_number *a,
-                           const xo_number *b, xo_context *ctx) {
-    if (expr->kind == XO_PM_POW && expr->type == XO_PM_INT && fmpq_sgn(b->fraction) < 0) {
-        return xo_fail(ctx, XO_INVALID, "an int has no negative power: write 2.0 for 2");
-    }
-    if (expr->kind == XO_PM_MOD) {
-        return modulo(out, a, b, ctx);
-    }
-    if (expr->kind >= XO_PM_ADD && expr->kind <= XO_PM_MAX) {
-        return xo_pm_calculate(out, expr->kind, a, b, ctx);
-    }
-    bool truth = false;
-    const bool ok =
-        xo_number_relate(&truth, a, expr->kind == XO_PM_IFF ? XO_EQUAL : expr->relation, b, ctx);
-    xo_number_set_si(out, truth);
-    return ok;
-}
-
-static bool fits(const xo_number *value, xo_pm_type type, xo_context *ctx) {
-    return type == XO_PM_REAL ||
-           (xo_number_is_whole(value) && fmpz_fits_si(fmpq_numref(value->fraction))) ||
-           xo_fail(ctx, XO_LIMIT, "this int is past the limit of 64 bits");
 }
 
 static void fold_operator(xo_pm_reader *r, xo_pm_term *term) {
-    const xo_pm_expr *expr = &term->expr;
-    const xo_pm_term *a = term_of(expr->operands[0]);
-    const xo_pm_term *b = term_of(expr->operands[1]);
-    if (a->value == NULL || (b != NULL && b->value == NULL)) {
-        term->obstacle = a->value == NULL ? a->obstacle : b->obstacle;
-        return;
+    const xo_number *operands[2] = {0};
+    for (size_t i = 0; i < term->node.count; i++) {
+        const xo_pm_term *child = term_of(term->node.children[i]);
+        if (child->value == NULL) {
+            term->obstacle = child->obstacle;
+            return;
+        }
+        operands[i] = child->value;
     }
-    xo_number *value = xo_pm_new_number(r);
-    if ((b == NULL ? compute_unary(value, expr->kind, a->value, r->folding)
-                   : compute_binary(value, expr, a->value, b->value, r->folding)) &&
-        fits(value, expr->type, r->folding)) {
+    xo_number *value = new_number(r);
+    if (xo_pm_apply(value, &term->node, operands[0], operands[1], r->folding)) {
         term->value = value;
     } else {
-        const char *message = r->folding->failure.message;
+        const char *message = term->node.builtin == &XO_PM_EXPONENT
+                                  ? "an int has no negative power: write 2.0 for 2"
+                                  : r->folding->failure.message;
         term->fault = xo_pm_keep(r, message, strlen(message));
     }
 }
 
-/* Folds &, |, => and ?:, whose first operand says which of the others counts. */
-static void fold_choice(xo_pm_reader *r, xo_pm_term *term) {
-    const xo_pm_expr expr = term->expr;
-    const xo_pm_term *first = term_of(expr.operands[0]);
+/* Folds &, | and ?:, whose first operand says which operand is the result. */
+static void fold_choice(xo_pm_term *term) {
+    const xo_node node = term->node;
+    const xo_pm_type type = term->type;
+    const xo_pm_term *first = term_of(node.children[0]);
     if (first->value == NULL) {
         term->obstacle = first->obstacle;
         return;
     }
     const bool truth = xo_number_is_one(first->value);
-    if (expr.kind != XO_PM_IF && truth == (expr.kind == XO_PM_OR)) {
-        xo_number *value = xo_pm_new_number(r);
-        xo_number_set_si(value, expr.kind != XO_PM_AND);
-        term->value = value;
-        return;
-    }
-    const xo_pm_term *chosen = term_of(expr.operands[expr.kind == XO_PM_IF && !truth ? 2 : 1]);
-    if (chosen->expr.type == expr.type) {
-        *term = *chosen;
-        term->expr.span = expr.span;
-    } else {
-        term->value = chosen->value;
-        term->obstacle = chosen->obstacle;
-    }
+    const size_t chosen = node.kind == XO_NODE_IF ? 2 - truth : truth == (node.kind == XO_NODE_AND);
+    *term = *term_of(node.children[chosen]);
+    term->node.span = node.span;
+    term->type = type;
 }
 
-static void count_part(xo_pm_term *term, const xo_pm_expr *part) {
-    if (part != NULL) {
-        term->size += term_of(part)->size;
-        term->height = FLINT_MAX(term->height, term_of(part)->height + 1);
-    }
-}
-
-static bool measure(xo_pm_term *term, xo_context *ctx) {
-    for (size_t i = 0; i < XO_COUNT(term->expr.operands); i++) {
-        count_part(term, term->expr.operands[i]);
-    }
-    if (term->expr.query != NULL) {
-        count_part(term, term->expr.query->left);
-        count_part(term, term->expr.query->right);
-    }
-    if (term->size > XO_MOST_PRISM_PARTS) {
-        return xo_fail(ctx, XO_LIMIT,
-                       "with its formulas written out, this is past the limit of %d parts",
-                       XO_MOST_PRISM_PARTS);
-    }
-    return term->height <= XO_MOST_PRISM_HEIGHT ||
-           xo_fail(ctx, XO_LIMIT, "this is past the limit of %d operators in a row",
-                   XO_MOST_PRISM_HEIGHT);
-}
-
-bool xo_pm_build(const xo_pm_term **out, xo_pm_reader *r, xo_pm_expr shape) {
+/* Gives the shape its children, which end at the first NULL, within the limits on size. */
+static bool new_term(xo_pm_term **out, xo_pm_reader *r, xo_node shape,
+                     xo_node *const children[MOST_CHILDREN]) {
     xo_pm_term *term = XO_ARENA_NEW(&r->model->arena, xo_pm_term, 1);
-    *term = (xo_pm_term){shape, .obstacle = term, .size = 1, .height = 1};
+    *term = (xo_pm_term){shape, .obstacle = term, .size = 1};
+    xo_node *node = &term->node;
+    node->children = XO_ARENA_NEW(&r->model->arena, xo_node *, MOST_CHILDREN);
+    for (; node->count < MOST_CHILDREN && children[node->count] != NULL; node->count++) {
+        xo_node *child = node->children[node->count] = children[node->count];
+        term->size += term_of(child)->size;
+        node->height = FLINT_MAX(node->height, child->height + 1);
+    }
     *out = term;
-    if (!xo_work(r->ctx, 1) || !measure(term, r->ctx)) {
-        return xo_at(r->ctx, shape.span);
+    return (xo_work(r->ctx, 1) &&
+            (term->size <= XO_MOST_PRISM_PARTS ||
+             xo_fail(r->ctx, XO_LIMIT,
+                     "with its formulas written out, this is past the limit of %d parts",
+                     XO_MOST_PRISM_PARTS)) &&
+            (node->height < XO_MOST_PRISM_HEIGHT ||
+             xo_fail(r->ctx, XO_LIMIT, "this is past the limit of %d operators in a row",
+                     XO_MOST_PRISM_HEIGHT))) ||
+           xo_at(r->ctx, shape.span);
+}
+
+bool xo_pm_unfolded(xo_pm_term **out, xo_pm_reader *r, xo_node shape, xo_pm_type type,
+                    xo_node *first, xo_node *second) {
+    const bool ok = new_term(out, r, shape, (xo_node *[MOST_CHILDREN]){first, second});
+    (*out)->type = type;
+    (*out)->magnitude = shape.kind == XO_NODE_LOCAL ? 0x1p31 : 0x1p63;
+    return ok;
+}
+
+/* Of an operation that gives an int. Each operand is within 64 bits, |x| <= 2^63. */
+static double find_magnitude(const xo_node *node, signature types) {
+    const double a = term_of(node->children[node->kind == XO_NODE_IF ? 1 : 0])->magnitude;
+    const double b = term_of(node->children[node->count - 1])->magnitude;
+    switch (node->kind) {
+    case XO_NODE_ADD:
+    case XO_NODE_SUBTRACT:
+        return a + b;
+    case XO_NODE_MULTIPLY:
+        return a * b;
+    default:
+        return node->kind == XO_NODE_POWER || types == NUMBERS_TO_INT ? 0x1p63 : fmax(a, b);
     }
-    if (shape.operands[0] == NULL || shape.kind == XO_PM_FILTER) {
-        return true;
+}
+
+/* Puts the operation on *a, b and c in place of *a, typed and folded. b and c may be NULL. */
+static bool add_operation(xo_pm_term **a, xo_pm_reader *r, const operation *op, xo_span span,
+                          xo_pm_term *b, xo_pm_term *c) {
+    if (op->kind == XO_NODE_COMPARE) {
+        b->node.relation = op->relation;
     }
-    if (!infer_type(r, &term->expr)) {
+    xo_node *const children[] = {&(*a)->node, b ? &b->node : NULL, c ? &c->node : NULL};
+    if (!new_term(a, r, (xo_node){op->kind, span, .builtin = op->builtin}, children) ||
+        !infer_type(r, *a, op->signature)) {
         return false;
     }
-    if (shape.kind == XO_PM_AND || shape.kind == XO_PM_OR || shape.kind == XO_PM_IMPLIES ||
-        shape.kind == XO_PM_IF) {
-        fold_choice(r, term);
+    xo_pm_term *term = *a;
+    term->magnitude =
+        term->type == XO_PM_INT ? fmin(find_magnitude(&term->node, op->signature), 0x1p63) : 0;
+    if (op->kind == XO_NODE_AND || op->kind == XO_NODE_OR || op->kind == XO_NODE_IF) {
+        fold_choice(term);
     } else {
         fold_operator(r, term);
     }
-    /* Folding has no watcher, so its work is counted here. */
-    if (term->value != NULL &&
-        !xo_work(r->ctx, (uint64_t)xo_number_bits(term->value) / BITS_PER_OPERATION)) {
-        return xo_at(r->ctx, shape.span);
-    }
     if (term->value != NULL && xo_number_is_exact(term->value)) {
-        *out = xo_pm_literal(r, term->expr.type, term->value, shape.span);
+        *a = xo_pm_literal(r, term->type, term->value, span);
     }
-    return true;
+    /* Folding has no watcher, so its work is counted here. */
+    return term->value == NULL ||
+           xo_work(r->ctx, (uint64_t)xo_number_bits(term->value) / BITS_PER_OPERATION) ||
+           xo_at(r->ctx, span);
+}
+
+/* A check is not written in the model, so it does not count towards the limits on size. */
+static bool add_check(xo_pm_term **a, xo_pm_reader *r, const operation *check, xo_span span) {
+    const xo_pm_term *checked = *a;
+    const bool ok = add_operation(a, r, check, span, NULL, NULL);
+    (*a)->size = FLINT_MIN((*a)->size, checked->size);
+    (*a)->node.height = FLINT_MIN((*a)->node.height, checked->node.height);
+    return ok;
+}
+
+/* The same as add_operation, with the checks that ints need. A magnitude below 2^62 leaves a factor
+ * of 2 for its rounding, so such an int cannot pass 64 bits. */
+static bool build(xo_pm_term **a, xo_pm_reader *r, const operation *op, xo_span span, xo_pm_term *b,
+                  xo_pm_term *c) {
+    const bool is_int_power =
+        op->kind == XO_NODE_POWER && (*a)->type == XO_PM_INT && b->type == XO_PM_INT;
+    return (!is_int_power || add_check(&b, r, &EXPONENT, span)) &&
+           add_operation(a, r, op, span, b, c) &&
+           ((*a)->type != XO_PM_INT || (*a)->magnitude < 0x1p62 || add_check(a, r, &INT64, span));
+}
+
+bool xo_pm_apply_logic(xo_node **a, xo_pm_reader *r, xo_node *b) {
+    xo_pm_term *term = term_of(*a);
+    const bool ok = build(&term, r, b != NULL ? &AND : &NOT, (*a)->span, term_of(b), NULL);
+    *a = &term->node;
+    return ok;
 }
 
 /* Grammar */
@@ -278,43 +277,47 @@ typedef enum {
 typedef struct {
     const char *sign;
     level level;
-    xo_pm_kind kind;
-    xo_relation relation;
+    operation op;
 } infix;
 
 static const infix INFIXES[] = {
-    {"=>", IMPLICATION, .kind = XO_PM_IMPLIES},
-    {"<=>", EQUIVALENCE, .kind = XO_PM_IFF},
-    {"|", DISJUNCTION, .kind = XO_PM_OR},
-    {"&", CONJUNCTION, .kind = XO_PM_AND},
-    {"=", EQUALITY, XO_PM_COMPARE, XO_EQUAL},
-    {"!=", EQUALITY, XO_PM_COMPARE, XO_UNEQUAL},
-    {"<", ORDER, XO_PM_COMPARE, XO_LESS},
-    {"<=", ORDER, XO_PM_COMPARE, XO_AT_MOST},
-    {">", ORDER, XO_PM_COMPARE, XO_GREATER},
-    {">=", ORDER, XO_PM_COMPARE, XO_AT_LEAST},
-    {"+", SUM, .kind = XO_PM_ADD},
-    {"-", SUM, .kind = XO_PM_SUBTRACT},
-    {"*", PRODUCT, .kind = XO_PM_MULTIPLY},
-    {"/", PRODUCT, .kind = XO_PM_DIVIDE},
-    {"^", POWER, .kind = XO_PM_POW},
+    {"=>", IMPLICATION, {XO_NODE_OR, .signature = BOOLS_TO_BOOL}}, /* with its left negated */
+    {"<=>", EQUIVALENCE, {XO_NODE_COMPARE, BOOLS_TO_BOOL, .relation = XO_EQUAL}},
+    {"|", DISJUNCTION, {XO_NODE_OR, .signature = BOOLS_TO_BOOL}},
+    {"&", CONJUNCTION, {XO_NODE_AND, .signature = BOOLS_TO_BOOL}},
+    {"=", EQUALITY, {XO_NODE_COMPARE, ALIKE_TO_BOOL, .relation = XO_EQUAL}},
+    {"!=", EQUALITY, {XO_NODE_COMPARE, ALIKE_TO_BOOL, .relation = XO_UNEQUAL}},
+    {"<", ORDER, {XO_NODE_COMPARE, NUMBERS_TO_BOOL, .relation = XO_LESS}},
+    {"<=", ORDER, {XO_NODE_COMPARE, NUMBERS_TO_BOOL, .relation = XO_AT_MOST}},
+    {">", ORDER, {XO_NODE_COMPARE, NUMBERS_TO_BOOL, .relation = XO_GREATER}},
+    {">=", ORDER, {XO_NODE_COMPARE, NUMBERS_TO_BOOL, .relation = XO_AT_LEAST}},
+    {"+", SUM, {XO_NODE_ADD, .signature = NUMBERS_TO_WIDER}},
+    {"-", SUM, {XO_NODE_SUBTRACT, .signature = NUMBERS_TO_WIDER}},
+    {"*", PRODUCT, {XO_NODE_MULTIPLY, .signature = NUMBERS_TO_WIDER}},
+    {"/", PRODUCT, {XO_NODE_BUILTIN, NUMBERS_TO_REAL, .builtin = &XO_PM_DIVIDE}},
+    {"^", POWER, {XO_NODE_POWER, .signature = NUMBERS_TO_WIDER}},
 };
+
+enum { ONE_OR_MORE = 0 };
 
 typedef struct {
     const char *name;
-    xo_pm_kind kind;
     int arguments;
-    bool takes_more;
+    operation op;
 } function;
 
 static const function FUNCTIONS[] = {
-    {"min", XO_PM_MIN, 1, true},      {"max", XO_PM_MAX, 1, true},
-    {"floor", XO_PM_FLOOR, 1, false}, {"ceil", XO_PM_CEIL, 1, false},
-    {"round", XO_PM_ROUND, 1, false}, {"pow", XO_PM_POW, 2, false},
-    {"mod", XO_PM_MOD, 2, false},     {"log", XO_PM_LOG, 2, false},
+    {"min", ONE_OR_MORE, {XO_NODE_BUILTIN, NUMBERS_TO_WIDER, .builtin = &XO_PM_MIN}},
+    {"max", ONE_OR_MORE, {XO_NODE_BUILTIN, NUMBERS_TO_WIDER, .builtin = &XO_PM_MAX}},
+    {"floor", 1, {XO_NODE_BUILTIN, NUMBERS_TO_INT, .builtin = &XO_PM_FLOOR}},
+    {"ceil", 1, {XO_NODE_BUILTIN, NUMBERS_TO_INT, .builtin = &XO_PM_CEIL}},
+    {"round", 1, {XO_NODE_BUILTIN, NUMBERS_TO_INT, .builtin = &XO_PM_ROUND}},
+    {"pow", 2, {XO_NODE_POWER, .signature = NUMBERS_TO_WIDER}},
+    {"mod", 2, {XO_NODE_BUILTIN, INTS_TO_INT, .builtin = &XO_PM_MOD}},
+    {"log", 2, {XO_NODE_BUILTIN, NUMBERS_TO_REAL, .builtin = &XO_PM_LOG}},
 };
 
-static bool read_level(const xo_pm_term **out, xo_pm_reader *r, level least);
+static bool read_level(xo_pm_term **out, xo_pm_reader *r, level least);
 
 static const infix *find_infix(const xo_pm_token *token) {
     for (size_t i = 0; i < XO_COUNT(INFIXES); i++) {
@@ -330,7 +333,7 @@ bool xo_pm_accept_relation(xo_relation *out, xo_pm_reader *r) {
     if (found == NULL || found->level != ORDER) {
         return false;
     }
-    *out = found->relation;
+    *out = found->op.relation;
     r->cursor.at++;
     return true;
 }
@@ -356,7 +359,7 @@ static bool fail_unknown_function(xo_pm_reader *r, const xo_pm_token *name) {
 }
 
 /* The cursor is at a word and a bracket. */
-static bool read_call(const xo_pm_term **out, xo_pm_reader *r) {
+static bool read_call(xo_pm_term **out, xo_pm_reader *r) {
     const xo_pm_token *first = r->cursor.at;
     const xo_pm_token *name = first;
     r->cursor.at += 2;
@@ -372,60 +375,54 @@ static bool read_call(const xo_pm_term **out, xo_pm_reader *r) {
     if (!xo_pm_expression(out, r)) {
         return false;
     }
-    xo_pm_expr shape = {called->kind, .operands = {&(*out)->expr}};
+    const bool takes_more = called->arguments == ONE_OR_MORE;
+    xo_pm_term *last = NULL;
     int count = 1;
     for (; xo_pm_accept(r, ","); count++) {
-        if (count > 1 && called->takes_more) {
-            shape.span = xo_pm_since(r, first);
-            if (!xo_pm_build(out, r, shape)) {
-                return false;
-            }
-            shape.operands[0] = &(*out)->expr;
-        }
-        if (!xo_pm_expression(out, r)) {
+        if ((count > 1 && takes_more &&
+             !build(out, r, &called->op, xo_pm_since(r, first), last, NULL)) ||
+            !xo_pm_expression(&last, r)) {
             return false;
         }
-        shape.operands[1] = &(*out)->expr;
     }
     if (!xo_pm_expect(r, ")")) {
         return false;
     }
-    shape.span = xo_pm_since(r, first);
-    if (count != called->arguments && !called->takes_more) {
-        return xo_fail_at(r->ctx, shape.span, "%s takes %s, not %d", called->name,
+    const xo_span span = xo_pm_since(r, first);
+    if (count != called->arguments && !takes_more) {
+        return xo_fail_at(r->ctx, span, "%s takes %s, not %d", called->name,
                           called->arguments == 1 ? "1 argument" : "2 arguments", count);
     }
-    if (count == 1 && called->takes_more) {
-        return xo_pm_check_type(r, shape.operands[0], XO_PM_REAL);
-    }
-    return xo_pm_build(out, r, shape);
+    return count == 1 && takes_more ? xo_pm_check_type(r, *out, XO_PM_REAL)
+                                    : build(out, r, &called->op, span, last, NULL);
 }
 
-static bool read_numeral(const xo_pm_term **out, xo_pm_reader *r) {
+static bool read_numeral(xo_pm_term **out, xo_pm_reader *r) {
     const xo_pm_token *token = r->cursor.at++;
     const xo_pm_type type = strpbrk(token->text, ".eE") != NULL ? XO_PM_REAL : XO_PM_INT;
-    xo_number *value = xo_pm_new_number(r);
+    xo_number *value = new_number(r);
     xo_numeral numeral;
     if (!xo_numeral_read(&numeral, value->fraction, token->text, r->ctx)) {
         return xo_at(r->ctx, token->span);
     }
-    if (type == XO_PM_INT && !fmpz_fits_si(fmpq_numref(value->fraction))) {
-        return xo_fail(r->ctx, XO_LIMIT, "this int is past the limit of 64 bits") ||
-               xo_cure(r->ctx, "end it with .0 to make it a double") || xo_at(r->ctx, token->span);
+    if (type == XO_PM_INT && !XO_PM_INT64.of_one(value, value, r->ctx)) {
+        return xo_cure(r->ctx, "end it with .0 to make it a double") || xo_at(r->ctx, token->span);
     }
     *out = xo_pm_literal(r, type, value, token->span);
     return true;
 }
 
-static bool read_label(const xo_pm_term **out, xo_pm_reader *r) {
+static bool read_label(xo_pm_term **out, xo_pm_reader *r) {
     const xo_pm_token *name = r->cursor.at++;
     if (!r->cursor.in_properties) {
         return xo_fail_at(r->ctx, name->span, "a label can be used only in a property") ||
                xo_cure(r->ctx, "use a formula in the model");
     }
     if (xo_pm_is_among(name, "\"init\" \"deadlock\"")) {
-        const xo_pm_kind kind = xo_pm_is(name, "\"init\"") ? XO_PM_INITIAL : XO_PM_DEADLOCK;
-        return xo_pm_build(out, r, (xo_pm_expr){kind, XO_PM_BOOL, .span = name->span});
+        const size_t slot = r->model->variables.count +
+                            (xo_pm_is(name, "\"init\"") ? XO_PM_INITIAL : XO_PM_DEADLOCK);
+        const xo_node shape = {XO_NODE_LOCAL, name->span, .index = (uint32_t)slot};
+        return xo_pm_unfolded(out, r, shape, XO_PM_BOOL, NULL, NULL);
     }
     xo_pm_symbol *symbol = xo_pm_find(r, XO_PM_LABEL_NAMES, name->text);
     if (symbol == NULL) {
@@ -435,7 +432,7 @@ static bool read_label(const xo_pm_term **out, xo_pm_reader *r) {
                           : xo_pm_unknown(r, XO_PM_LABEL_NAMES, name);
 }
 
-static bool read_name(const xo_pm_term **out, xo_pm_reader *r) {
+static bool read_name(xo_pm_term **out, xo_pm_reader *r) {
     const xo_pm_token *written = r->cursor.at;
     const xo_pm_renaming *renaming = r->cursor.renaming;
     const xo_pm_token *name = written;
@@ -456,22 +453,18 @@ static bool read_name(const xo_pm_term **out, xo_pm_reader *r) {
     return ok;
 }
 
-static bool read_operand(const xo_pm_term **out, xo_pm_reader *r) {
+static bool read_operand(xo_pm_term **out, xo_pm_reader *r) {
     const xo_pm_token *first = r->cursor.at;
     if (xo_pm_accept(r, "-") || xo_pm_accept(r, "!")) {
         const bool is_not = xo_pm_is(first, "!");
         return read_level(out, r, is_not ? NEGATION : SIGNED) &&
-               xo_pm_build(out, r,
-                           (xo_pm_expr){is_not ? XO_PM_NOT : XO_PM_NEGATE,
-                                        .span = xo_pm_since(r, first),
-                                        .operands = {&(*out)->expr}});
+               build(out, r, is_not ? &NOT : &NEGATE, xo_pm_since(r, first), NULL, NULL);
     }
     if (xo_pm_accept(r, "(")) {
         return xo_pm_expression(out, r) && xo_pm_expect(r, ")");
     }
     if (xo_pm_accept(r, "true") || xo_pm_accept(r, "false")) {
-        xo_number *value = xo_pm_new_number(r);
-        xo_number_set_si(value, xo_pm_is(first, "true"));
+        const xo_number *value = xo_pm_is(first, "true") ? &XO_NUMBER_ONE : &XO_NUMBER_ZERO;
         *out = xo_pm_literal(r, XO_PM_BOOL, value, first->span);
         return true;
     }
@@ -492,38 +485,34 @@ static bool read_operand(const xo_pm_term **out, xo_pm_reader *r) {
     }
 }
 
-static bool read_branches(const xo_pm_term **out, xo_pm_reader *r, const xo_pm_token *first) {
-    const xo_pm_term *then = NULL;
-    const xo_pm_term *otherwise = NULL;
+static bool read_branches(xo_pm_term **out, xo_pm_reader *r, const xo_pm_token *first) {
+    xo_pm_term *then = NULL;
+    xo_pm_term *otherwise = NULL;
     return xo_pm_expression(&then, r) && xo_pm_expect(r, ":") && xo_pm_expression(&otherwise, r) &&
-           xo_pm_build(out, r,
-                       (xo_pm_expr){XO_PM_IF, .span = xo_pm_since(r, first),
-                                    .operands = {&(*out)->expr, &then->expr, &otherwise->expr}});
+           build(out, r, &IF, xo_pm_since(r, first), then, otherwise);
 }
 
-static bool read_operators(const xo_pm_term **out, xo_pm_reader *r, level least) {
+static bool read_operators(xo_pm_term **out, xo_pm_reader *r, level least) {
     const xo_pm_token *first = r->cursor.at;
     if (!read_operand(out, r)) {
         return false;
     }
     for (const infix *op = find_infix(r->cursor.at); op != NULL && op->level >= least;
          op = find_infix(r->cursor.at)) {
-        const xo_pm_term *right = NULL;
+        xo_pm_term *right = NULL;
         r->cursor.at++;
         /* PRISM's parser groups ^ to the right, though its manual lists it as grouping left. */
         const bool groups_right = op->level == IMPLICATION || op->level == POWER;
         if (!read_level(&right, r, groups_right ? op->level : (level)(op->level + 1)) ||
-            !xo_pm_build(out, r,
-                         (xo_pm_expr){op->kind, .span = xo_pm_since(r, first),
-                                      .operands = {&(*out)->expr, &right->expr},
-                                      .relation = op->relation})) {
+            (op->level == IMPLICATION && !build(out, r, &NOT, (*out)->node.span, NULL, NULL)) ||
+            !build(out, r, &op->op, xo_pm_since(r, first), right, NULL)) {
             return false;
         }
     }
     return least != CONDITIONAL || !xo_pm_accept(r, "?") || read_branches(out, r, first);
 }
 
-static bool read_level(const xo_pm_term **out, xo_pm_reader *r, level least) {
+static bool read_level(xo_pm_term **out, xo_pm_reader *r, level least) {
     if (r->depth >= XO_MOST_NESTING) {
         return xo_fail(r->ctx, XO_LIMIT, "this is nested past the limit of %d", XO_MOST_NESTING) ||
                xo_at(r->ctx, r->cursor.at->span);
@@ -534,25 +523,29 @@ static bool read_level(const xo_pm_term **out, xo_pm_reader *r, level least) {
     return ok;
 }
 
-bool xo_pm_expression(const xo_pm_term **out, xo_pm_reader *r) {
+bool xo_pm_expression(xo_pm_term **out, xo_pm_reader *r) {
     return read_level(out, r, CONDITIONAL);
 }
 
-bool xo_pm_typed(const xo_pm_expr **out, xo_pm_reader *r, xo_pm_type type) {
-    const xo_pm_term *term = NULL;
+bool xo_pm_typed(xo_node **out, xo_pm_reader *r, xo_pm_type type) {
+    xo_pm_term *term = NULL;
     if (!xo_pm_expression(&term, r)) {
         return false;
     }
-    *out = &term->expr;
-    return xo_pm_check_type(r, *out, type);
+    *out = &term->node;
+    return xo_pm_check_type(r, term, type);
 }
 
-bool xo_pm_constant(const xo_pm_expr **out, xo_pm_reader *r, xo_pm_type type) {
-    const xo_pm_term *term = NULL;
-    if (!xo_pm_expression(&term, r) || !xo_pm_check_type(r, &term->expr, type) ||
-        !xo_pm_check_constant(r, term)) {
+bool xo_pm_constant(xo_pm_term **out, xo_pm_reader *r, xo_pm_type type) {
+    return xo_pm_expression(out, r) && xo_pm_check_type(r, *out, type) &&
+           xo_pm_check_constant(r, *out);
+}
+
+bool xo_pm_whole_constant(xo_pm_whole *out, xo_pm_reader *r, xo_pm_type type) {
+    xo_pm_term *term = NULL;
+    if (!xo_pm_constant(&term, r, type)) {
         return false;
     }
-    *out = &xo_pm_literal(r, type, term->value, term->expr.span)->expr;
+    *out = (xo_pm_whole){fmpz_get_si(fmpq_numref(term->value->fraction)), term->node.span};
     return true;
 }

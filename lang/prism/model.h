@@ -1,44 +1,14 @@
-/* A PRISM model and its properties, with every name resolved and every type checked. Constants
- * are folded, and formulas, labels and renamed modules are expanded. */
+/* A PRISM model and its properties, compiled. Every type is checked, constants are folded, and
+ * formulas, labels and renamed modules are expanded. Variable i is slot i of one frame. */
 #ifndef XO_LANG_PRISM_MODEL_H
 #define XO_LANG_PRISM_MODEL_H
 
-#include "lang/text/source.h"
-#include "numeric/number.h"
+#include "lang/machine/machine.h"
 
 typedef enum { XO_PM_BOOL, XO_PM_INT, XO_PM_REAL } xo_pm_type;
 
-/* Each comment lists the operands, and the other fields that the kind uses. */
-typedef enum {
-    XO_PM_WHOLE,    /* whole: an int, or 0 or 1 for a bool */
-    XO_PM_NUMBER,   /* number: a real, which is exact */
-    XO_PM_VARIABLE, /* whole: its index */
-    XO_PM_NOT,      /* operand; so too the next four */
-    XO_PM_NEGATE,
-    XO_PM_FLOOR,
-    XO_PM_CEIL,
-    XO_PM_ROUND,
-    XO_PM_AND, /* left, right; so too all down to XO_PM_COMPARE */
-    XO_PM_OR,
-    XO_PM_IMPLIES,
-    XO_PM_IFF,
-    XO_PM_ADD,
-    XO_PM_SUBTRACT,
-    XO_PM_MULTIPLY,
-    XO_PM_DIVIDE,
-    XO_PM_POW,
-    XO_PM_MOD,
-    XO_PM_LOG,
-    XO_PM_MIN,
-    XO_PM_MAX,
-    XO_PM_COMPARE, /* relation */
-    XO_PM_IF,      /* condition, then, else */
-    /* Only in properties: */
-    XO_PM_INITIAL,  /* the label "init" */
-    XO_PM_DEADLOCK, /* the label "deadlock" */
-    XO_PM_QUERY,    /* query: a bool when it has a threshold, and else a real */
-    XO_PM_FILTER,   /* property, states or NULL; filter */
-} xo_pm_kind;
+/* The labels "init" and "deadlock" have the slots that follow those of the variables. */
+enum { XO_PM_INITIAL, XO_PM_DEADLOCK, XO_PM_LABEL_SLOTS };
 
 typedef enum {
     XO_PM_FILTER_MIN,
@@ -53,18 +23,6 @@ typedef enum {
     XO_PM_FILTER_STATE,
 } xo_pm_filter;
 
-typedef struct xo_pm_expr {
-    xo_pm_kind kind;
-    xo_pm_type type;
-    xo_span span;
-    const struct xo_pm_expr *operands[3];
-    slong whole;
-    const xo_number *number;
-    xo_relation relation;
-    xo_pm_filter filter;
-    const struct xo_pm_query *query;
-} xo_pm_expr;
-
 typedef enum {
     XO_PM_UNTIL,      /* P [ left U right ]; F has no left */
     XO_PM_ALWAYS,     /* P [ !(left U !right) ]; G has no left */
@@ -77,11 +35,11 @@ typedef enum {
 
 enum { XO_PM_UNBOUNDED = -1, XO_PM_STEPS = -1 };
 
-typedef struct xo_pm_query {
+typedef struct {
     xo_pm_path path;
     int sense; /* -1 for min, 1 for max, and 0 when it is not written */
-    const xo_pm_expr *left;
-    const xo_pm_expr *right;
+    xo_node *left;
+    xo_node *right;
     slong least_steps;          /* 0 unless a lower bound is written */
     slong most_steps;           /* or XO_PM_UNBOUNDED */
     slong rewards;              /* the index of the structure, or XO_PM_STEPS for T */
@@ -97,11 +55,11 @@ typedef struct {
 
 typedef struct {
     size_t variable;
-    const xo_pm_expr *value;
+    xo_node *value;
 } xo_pm_assignment;
 
 typedef struct {
-    const xo_pm_expr *chance;
+    xo_node *chance;
     XO_ARRAY(xo_pm_assignment) assignments;
 } xo_pm_update;
 
@@ -111,15 +69,15 @@ typedef struct {
     xo_span span;
     size_t module;
     slong action; /* its index, or XO_PM_SILENT */
-    const xo_pm_expr *guard;
+    xo_node *guard;
     XO_ARRAY(xo_pm_update) updates;
 } xo_pm_command;
 
 typedef struct {
     bool on_action; /* else it is earned in a state */
     slong action;
-    const xo_pm_expr *guard;
-    const xo_pm_expr *amount;
+    xo_node *guard;
+    xo_node *amount;
 } xo_pm_reward;
 
 typedef struct {
@@ -129,8 +87,9 @@ typedef struct {
 
 typedef struct {
     const char *text;          /* its name if it has one, and else itself on one line */
-    const xo_pm_expr *root;    /* NULL when it could not be read, */
+    xo_node *root;             /* NULL when it could not be read, */
     const xo_failure *refusal; /* for this reason */
+    xo_pm_type type;
 } xo_pm_property;
 
 /* A zeroed one is empty. The sources that it was read from outlive it. */
@@ -141,8 +100,9 @@ typedef struct {
     XO_ARRAY(xo_pm_variable) variables;
     XO_ARRAY(xo_pm_command) commands; /* module by module */
     XO_ARRAY(xo_pm_rewards) rewards;
-    const xo_pm_expr *initial; /* of init ... endinit; NULL when each variable has its own */
+    xo_node *initial; /* of init ... endinit; NULL when each variable has its own */
     XO_ARRAY(xo_pm_property) properties;
+    XO_ARRAY(xo_pm_query) queries;
     XO_ARRAY(xo_number *) numbers;
     xo_arena arena;
 } xo_pm_model;
@@ -160,5 +120,27 @@ typedef struct {
  * A property that cannot be read is a failure only when no other can. */
 bool xo_pm_read(xo_pm_model *model, const xo_pm_input *input, xo_context *ctx);
 void xo_pm_model_clear(xo_pm_model *model);
+
+/* PRISM's functions. Division is one, so that its failure is placed at the whole quotient. */
+extern const xo_builtin XO_PM_MIN, XO_PM_MAX, XO_PM_FLOOR, XO_PM_CEIL, XO_PM_ROUND, XO_PM_MOD,
+    XO_PM_LOG, XO_PM_DIVIDE;
+
+/* These give their argument, or refuse it: the negative exponent of an int, and an int past 64
+ * bits. The machine's own integers have no such limits. */
+extern const xo_builtin XO_PM_EXPONENT, XO_PM_INT64;
+
+/* Runs a node that has no query or filter in it, and gives a truth as 0 or 1. */
+bool xo_pm_evaluate(xo_number *out, const xo_node *node, xo_frame *frame);
+
+/* Runs the node's own operation, with `a` and `b` in place of its children and a truth as 0 or 1.
+ * It is no `and`, `or` or `if`, and `b` is NULL for one child. The output may alias an input. */
+bool xo_pm_apply(xo_number *out, const xo_node *node, const xo_number *a, const xo_number *b,
+                 xo_context *ctx);
+
+/* The least and greatest index of a variable in the expression; first > last when it has none. */
+typedef struct {
+    slong first, last;
+} xo_pm_reads;
+xo_pm_reads xo_pm_variables_read(const xo_node *node);
 
 #endif

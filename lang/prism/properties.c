@@ -33,16 +33,16 @@ bool xo_pm_at_operator(const xo_pm_reader *r) {
 }
 
 static bool read_steps(slong *out, xo_pm_reader *r) {
-    const xo_pm_expr *steps = NULL;
-    if (!xo_pm_constant(&steps, r, XO_PM_INT)) {
+    xo_pm_whole steps;
+    if (!xo_pm_whole_constant(&steps, r, XO_PM_INT)) {
         return false;
     }
-    *out = steps->whole;
+    *out = steps.value;
     if (*out > XO_MOST_STEPS) {
         return xo_fail(r->ctx, XO_LIMIT, "this is past the limit of %lld steps", XO_MOST_STEPS) ||
-               xo_at(r->ctx, steps->span);
+               xo_at(r->ctx, steps.span);
     }
-    return *out >= 0 || xo_fail_at(r->ctx, steps->span, "a number of steps cannot be negative");
+    return *out >= 0 || xo_fail_at(r->ctx, steps.span, "a number of steps cannot be negative");
 }
 
 static bool read_step_bounds(xo_pm_query *query, xo_pm_reader *r) {
@@ -75,22 +75,12 @@ static bool read_step_bounds(xo_pm_query *query, xo_pm_reader *r) {
            xo_fail_at(r->ctx, xo_pm_since(r, first), "no number of steps is within this bound");
 }
 
-/* Puts `a & b`, or `!a` when there is no b, in place of a. */
-static bool apply_logic(const xo_pm_expr **a, xo_pm_reader *r, const xo_pm_expr *b) {
-    const xo_pm_term *term = NULL;
-    const bool ok = xo_pm_build(
-        &term, r,
-        (xo_pm_expr){b != NULL ? XO_PM_AND : XO_PM_NOT, .span = (*a)->span, .operands = {*a, b}});
-    *a = &term->expr;
-    return ok;
-}
-
 /* !X b is X !b, since every state has a next one. */
 static bool negate_path(xo_pm_query *query, xo_pm_reader *r) {
     if (query->path != XO_PM_NEXT) {
         query->path = query->path == XO_PM_UNTIL ? XO_PM_ALWAYS : XO_PM_UNTIL;
     }
-    return apply_logic(&query->right, r, NULL);
+    return xo_pm_apply_logic(&query->right, r, NULL);
 }
 
 /* a R b is !(!a U !b), and a W b is !(a & !b U !a & !b). */
@@ -102,14 +92,14 @@ static bool read_binary_path(xo_pm_query *query, xo_pm_reader *r) {
     if (xo_pm_is(letter, "U")) {
         return true;
     }
-    const xo_pm_expr *not_a = query->left;
-    if (!apply_logic(&not_a, r, NULL) || !apply_logic(&query->right, r, NULL)) {
+    xo_node *not_a = query->left;
+    if (!xo_pm_apply_logic(&not_a, r, NULL) || !xo_pm_apply_logic(&query->right, r, NULL)) {
         return false;
     }
     if (xo_pm_is(letter, "R")) {
         query->left = not_a;
-    } else if (!apply_logic(&query->left, r, query->right) ||
-               !apply_logic(&query->right, r, not_a)) {
+    } else if (!xo_pm_apply_logic(&query->left, r, query->right) ||
+               !xo_pm_apply_logic(&query->right, r, not_a)) {
         return false;
     }
     return negate_path(query, r);
@@ -217,15 +207,15 @@ static bool read_structure(xo_pm_query *query, xo_pm_reader *r, const xo_pm_toke
         query->rewards = (slong)symbol->index;
         return xo_pm_expect(r, "}");
     }
-    const xo_pm_expr *number = NULL;
-    if (!xo_pm_constant(&number, r, XO_PM_INT)) {
+    xo_pm_whole number;
+    if (!xo_pm_whole_constant(&number, r, XO_PM_INT)) {
         return false;
     }
-    if (number->whole < 1 || number->whole > count) {
-        return xo_fail_at(r->ctx, number->span, "the reward structures are numbered from 1 to %ld",
+    if (number.value < 1 || number.value > count) {
+        return xo_fail_at(r->ctx, number.span, "the reward structures are numbered from 1 to %ld",
                           (long)count);
     }
-    query->rewards = number->whole - 1;
+    query->rewards = number.value - 1;
     return xo_pm_expect(r, "}");
 }
 
@@ -234,25 +224,32 @@ static bool read_question(xo_pm_query *query, xo_pm_reader *r, bool is_chance) {
         r->cursor.at += 2;
         return true;
     }
-    const xo_pm_expr *threshold = NULL;
+    xo_pm_term *threshold = NULL;
     if (!xo_pm_accept_relation(&query->relation, r)) {
         return xo_pm_expected(r, "=? or a threshold such as >=0.5");
     }
     if (!xo_pm_constant(&threshold, r, XO_PM_REAL)) {
         return false;
     }
-    query->threshold = threshold->number;
-    const fmpq *value = threshold->number->fraction;
+    query->threshold = threshold->value;
+    const fmpq *value = threshold->value->fraction;
     return !is_chance || (fmpq_sgn(value) >= 0 && fmpq_cmp_ui(value, 1) <= 0) ||
-           xo_fail_at(r->ctx, threshold->span, "a threshold on a chance lies from 0 to 1");
+           xo_fail_at(r->ctx, threshold->node.span, "a threshold on a chance lies from 0 to 1");
 }
 
-static bool build_filter(const xo_pm_term **out, xo_pm_reader *r, xo_pm_expr shape) {
+typedef struct {
+    xo_pm_filter kind;
+    xo_node *states; /* NULL for all */
+} filter_clause;
+
+/* Puts the filter of a property in its place. */
+static bool build_filter(xo_pm_term **property, xo_pm_reader *r, filter_clause filter,
+                         xo_span span) {
     xo_pm_type needed = XO_PM_REAL;
-    shape.type = shape.operands[0]->type;
-    switch (shape.filter) {
+    xo_pm_type type = (*property)->type;
+    switch (filter.kind) {
     case XO_PM_FILTER_COUNT:
-        shape.type = XO_PM_INT;
+        type = XO_PM_INT;
         needed = XO_PM_BOOL;
         break;
     case XO_PM_FILTER_FORALL:
@@ -261,20 +258,22 @@ static bool build_filter(const xo_pm_term **out, xo_pm_reader *r, xo_pm_expr sha
         break;
     case XO_PM_FILTER_FIRST:
     case XO_PM_FILTER_STATE:
-        needed = shape.type;
+        needed = type;
         break;
     case XO_PM_FILTER_AVG:
-        shape.type = XO_PM_REAL;
+        type = XO_PM_REAL;
         break;
     default:
         break;
     }
-    return xo_pm_check_type(r, shape.operands[0], needed) && xo_pm_build(out, r, shape);
+    return xo_pm_check_type(r, *property, needed) &&
+           xo_pm_unfolded(property, r, (xo_node){XO_NODE_FILTER, span, .index = filter.kind}, type,
+                          &(*property)->node, filter.states);
 }
 
 /* The older form, {states}{min}, after its first brace. */
-static bool read_braced_filter(xo_pm_expr *filter, xo_pm_reader *r, bool has_threshold) {
-    if (!xo_pm_typed(&filter->operands[1], r, XO_PM_BOOL) || !xo_pm_expect(r, "}")) {
+static bool read_braced_filter(filter_clause *filter, xo_pm_reader *r, bool has_threshold) {
+    if (!xo_pm_typed(&filter->states, r, XO_PM_BOOL) || !xo_pm_expect(r, "}")) {
         return false;
     }
     bool least = false;
@@ -291,11 +290,11 @@ static bool read_braced_filter(xo_pm_expr *filter, xo_pm_reader *r, bool has_thr
             return false;
         }
     }
-    filter->filter = least && most   ? XO_PM_FILTER_RANGE
-                     : least         ? XO_PM_FILTER_MIN
-                     : most          ? XO_PM_FILTER_MAX
-                     : has_threshold ? XO_PM_FILTER_FORALL
-                                     : XO_PM_FILTER_STATE;
+    filter->kind = least && most   ? XO_PM_FILTER_RANGE
+                   : least         ? XO_PM_FILTER_MIN
+                   : most          ? XO_PM_FILTER_MAX
+                   : has_threshold ? XO_PM_FILTER_FORALL
+                                   : XO_PM_FILTER_STATE;
     return true;
 }
 
@@ -306,31 +305,29 @@ static int read_sense(xo_pm_reader *r, const xo_pm_token *letter) {
     return xo_pm_accept(r, "min") ? -1 : xo_pm_accept(r, "max");
 }
 
-static bool read_query(const xo_pm_term **out, xo_pm_reader *r) {
+static bool read_query(xo_pm_term **out, xo_pm_reader *r) {
     const xo_pm_token *first = r->cursor.at++;
     const char letter = first->text[0];
-    xo_pm_query *query = XO_ARENA_NEW(&r->model->arena, xo_pm_query, 1);
-    *query = (xo_pm_query){XO_PM_STEADY, .most_steps = XO_PM_UNBOUNDED,
-                           .rewards = letter == 'T' ? XO_PM_STEPS : 0};
-    if (letter == 'R' && !read_structure(query, r, first)) {
+    xo_pm_query query = {XO_PM_STEADY, .most_steps = XO_PM_UNBOUNDED,
+                         .rewards = letter == 'T' ? XO_PM_STEPS : 0};
+    if (letter == 'R' && !read_structure(&query, r, first)) {
         return false;
     }
-    query->sense = read_sense(r, first);
-    xo_pm_expr filter = {.kind = XO_PM_FILTER};
-    if (!read_question(query, r, letter == 'P' || letter == 'S') || !xo_pm_expect(r, "[") ||
-        !(letter == 'S' ? xo_pm_typed(&query->right, r, XO_PM_BOOL)
-                        : read_path(query, r, letter == 'P')) ||
-        (xo_pm_accept(r, "{") && !read_braced_filter(&filter, r, query->threshold != NULL)) ||
+    query.sense = read_sense(r, first);
+    filter_clause filter = {0};
+    if (!read_question(&query, r, letter == 'P' || letter == 'S') || !xo_pm_expect(r, "[") ||
+        !(letter == 'S' ? xo_pm_typed(&query.right, r, XO_PM_BOOL)
+                        : read_path(&query, r, letter == 'P')) ||
+        (xo_pm_accept(r, "{") && !read_braced_filter(&filter, r, query.threshold != NULL)) ||
         !xo_pm_expect(r, "]")) {
         return false;
     }
-    filter.span = xo_pm_since(r, first);
-    const xo_pm_type type = query->threshold != NULL ? XO_PM_BOOL : XO_PM_REAL;
-    if (!xo_pm_build(out, r, (xo_pm_expr){XO_PM_QUERY, type, filter.span, .query = query})) {
-        return false;
-    }
-    filter.operands[0] = &(*out)->expr;
-    return filter.operands[1] == NULL || build_filter(out, r, filter);
+    const xo_node shape = {XO_NODE_QUERY, xo_pm_since(r, first),
+                           .index = (uint32_t)r->model->queries.count};
+    *XO_PUSH(r->model->queries) = query;
+    return xo_pm_unfolded(out, r, shape, query.threshold != NULL ? XO_PM_BOOL : XO_PM_REAL,
+                          query.right, query.left) &&
+           (filter.states == NULL || build_filter(out, r, filter, shape.span));
 }
 
 static bool read_filter_name(xo_pm_filter *out, xo_pm_reader *r) {
@@ -350,21 +347,16 @@ static bool read_filter_name(xo_pm_filter *out, xo_pm_reader *r) {
            (suggestion.best != NULL && xo_cure(r->ctx, "did you mean %s?", suggestion.best));
 }
 
-static bool read_filter(const xo_pm_term **out, xo_pm_reader *r) {
+static bool read_filter(xo_pm_term **out, xo_pm_reader *r) {
     const xo_pm_token *first = r->cursor.at++;
-    xo_pm_expr shape = {.kind = XO_PM_FILTER};
-    if (!xo_pm_expect(r, "(") || !read_filter_name(&shape.filter, r) || !xo_pm_expect(r, ",") ||
-        !xo_pm_expression(out, r) ||
-        (xo_pm_accept(r, ",") && !xo_pm_typed(&shape.operands[1], r, XO_PM_BOOL)) ||
-        !xo_pm_expect(r, ")")) {
-        return false;
-    }
-    shape.operands[0] = &(*out)->expr;
-    shape.span = xo_pm_since(r, first);
-    return build_filter(out, r, shape);
+    filter_clause filter = {0};
+    return xo_pm_expect(r, "(") && read_filter_name(&filter.kind, r) && xo_pm_expect(r, ",") &&
+           xo_pm_expression(out, r) &&
+           (!xo_pm_accept(r, ",") || xo_pm_typed(&filter.states, r, XO_PM_BOOL)) &&
+           xo_pm_expect(r, ")") && build_filter(out, r, filter, xo_pm_since(r, first));
 }
 
-bool xo_pm_operator(const xo_pm_term **out, xo_pm_reader *r) {
+bool xo_pm_operator(xo_pm_term **out, xo_pm_reader *r) {
     const xo_pm_token *at = r->cursor.at;
     if (xo_pm_is(at, "multi")) {
         return xo_pm_refuse(r, at, "a multi-objective query", "ask for one objective at a time");
@@ -473,12 +465,13 @@ static bool read_property(xo_pm_reader *r) {
                xo_at(r->ctx, first->span);
     }
     const bool is_named = at_property_name(first);
-    const xo_pm_term *term = NULL;
+    xo_pm_term *term = NULL;
     xo_pm_property *property = XO_PUSH(r->model->properties);
     r->cursor.at += is_named ? 2 : 0;
     if ((!is_named || check_property_name(r, first)) && xo_pm_expression(&term, r) &&
         xo_pm_check_property_end(r)) {
-        property->root = &term->expr;
+        property->root = &term->node;
+        property->type = term->type;
     } else {
         r->cursor.at = first;
         skip_property(r);

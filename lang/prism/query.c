@@ -194,7 +194,7 @@ typedef struct {
 
 /* Marks where the best chance of the goal within the query's steps is 1 if `surely`, and else where
  * it is above 0. The search goes back from the goal, so it meets states in order of their steps. */
-static bool *mark_within(const stopped_chain *stopped, const xo_predecessors *routes,
+static bool *mark_within(const stopped_chain *stopped, const xo_predecessors *predecessors,
                          xo_sense sense, bool surely) {
     const xo_chain *chain = stopped->chain;
     const uint32_t count = xo_chain_state_count(chain);
@@ -207,9 +207,10 @@ static bool *mark_within(const stopped_chain *stopped, const xo_predecessors *ro
          step++) {
         for (const size_t end = queue.count; next < end; next++) {
             const uint32_t target = queue.items[next];
-            for (uint32_t i = routes->first[target]; i < routes->first[target + 1]; i++) {
-                const uint32_t choice = routes->choices[i];
-                const uint32_t state = routes->owner[choice];
+            for (uint32_t i = predecessors->first[target]; i < predecessors->first[target + 1];
+                 i++) {
+                const uint32_t choice = predecessors->choices[i];
+                const uint32_t state = predecessors->owner[choice];
                 const xo_id_range arrows = xo_choice_arrows(chain, choice);
                 const xo_id_range choices = xo_chain_choices(chain, state);
                 if (++good_arrows[choice] == (surely ? arrows.end - arrows.first : 1) &&
@@ -231,27 +232,27 @@ static bool find_qualitative(qualitative *out, const stopped_chain *stopped, xo_
                              xo_context *ctx) {
     const uint32_t count = xo_chain_state_count(stopped->chain);
     const xo_targets goal = {stopped->goal, false};
-    xo_predecessors routes;
-    xo_predecessors_init(&routes, stopped->chain);
-    bool *usable = xo_all_choices(&routes);
+    xo_predecessors predecessors;
+    xo_predecessors_init(&predecessors, stopped->chain);
+    bool *usable = xo_all_choices(&predecessors);
     uint32_t *selection = XO_NEW(uint32_t, count);
     bool ok = true;
     if (stopped->question->query->most_steps != XO_PM_UNBOUNDED) {
-        out->possible = mark_within(stopped, &routes, sense, false);
-        out->sure = mark_within(stopped, &routes, sense, true);
+        out->possible = mark_within(stopped, &predecessors, sense, false);
+        out->sure = mark_within(stopped, &predecessors, sense, true);
     } else if (sense == XO_MAXIMIZE && stopped->question->has_choices) {
-        out->possible = xo_can_reach(&routes, goal, usable, selection);
-        ok = xo_keep_almost_sure(&routes, goal, usable, ctx);
-        xo_select_first_usable(&routes, usable, selection);
-        out->sure = xo_can_reach(&routes, goal, usable, selection);
+        out->possible = xo_can_reach(&predecessors, goal, usable, selection);
+        ok = xo_keep_almost_sure(&predecessors, goal, usable, ctx);
+        xo_select_first_usable(&predecessors, usable, selection);
+        out->sure = xo_can_reach(&predecessors, goal, usable, selection);
     } else {
-        out->possible = xo_cannot_avoid(&routes, goal, NULL, usable);
+        out->possible = xo_cannot_avoid(&predecessors, goal, NULL, usable);
         bool *safe = XO_NEW(bool, count);
         for (uint32_t state = 0; state < count; state++) {
             safe[state] = !out->possible[state];
         }
         memset(usable, true, xo_chain_choice_count(stopped->chain));
-        out->sure = xo_can_reach(&routes, (xo_targets){safe, false}, usable, selection);
+        out->sure = xo_can_reach(&predecessors, (xo_targets){safe, false}, usable, selection);
         for (uint32_t state = 0; state < count; state++) {
             out->sure[state] = !out->sure[state];
         }
@@ -259,7 +260,7 @@ static bool find_qualitative(qualitative *out, const stopped_chain *stopped, xo_
     }
     xo_free(selection);
     xo_free(usable);
-    xo_predecessors_clear(&routes);
+    xo_predecessors_clear(&predecessors);
     return ok;
 }
 
@@ -334,11 +335,11 @@ static bool ask_graph(xo_pm_answer *out, const stopped_chain *stopped, xo_sense 
     return ok;
 }
 
-static bool ask_outlook(xo_pm_answer *out, const xo_finite_horizon *outlook, const xo_ids *starts,
+static bool ask_horizon(xo_pm_answer *out, const xo_finite_horizon *horizon, const xo_ids *starts,
                         xo_step *chain_step, xo_context *ctx) {
     const xo_id_range wanted = {starts->items[0], starts->items[starts->count - 1] + 1};
     xo_number *values = xo_numbers_new(wanted.end - wanted.first);
-    const bool ok = xo_witness_backward_induction(values, outlook, wanted, chain_step, ctx);
+    const bool ok = xo_witness_backward_induction(values, horizon, wanted, chain_step, ctx);
     for (size_t i = 0; i < starts->count; i++) {
         xo_number_swap(&out[i].number, &values[starts->items[i] - wanted.first]);
     }
@@ -348,10 +349,10 @@ static bool ask_outlook(xo_pm_answer *out, const xo_finite_horizon *outlook, con
 
 static bool ask_bounded(xo_pm_answer *out, const stopped_chain *stopped, xo_sense sense,
                         slong steps, xo_context *ctx) {
-    const xo_finite_horizon outlook = {stopped->chain,           sense,
+    const xo_finite_horizon horizon = {stopped->chain,           sense,
                                        stopped->reward,          (uint64_t)steps,
                                        .targets = stopped->goal, .held = stopped->goal};
-    return ask_outlook(out, &outlook, stopped->question->starts, stopped->step, ctx);
+    return ask_horizon(out, &horizon, stopped->question->starts, stopped->step, ctx);
 }
 
 /* A certificate needs the chance itself, whose witness holds the same analysis of the graph. */
@@ -456,17 +457,17 @@ static bool go_back(xo_pm_answer *out, const xo_pm_question *question, const xo_
         xo_number_set(&ends[state], &values[state].number);
         broken[state] = !question->left[state];
     }
-    xo_finite_horizon outlook = {question->chain, question->sense, XO_NO_REWARD, 1, .ends = ends};
-    bool ok = xo_witness_backward_induction(earlier, &outlook, (xo_id_range){0, count},
+    xo_finite_horizon horizon = {question->chain, question->sense, XO_NO_REWARD, 1, .ends = ends};
+    bool ok = xo_witness_backward_induction(earlier, &horizon, (xo_id_range){0, count},
                                             question->chain_step, ctx);
     const xo_number *decided =
         question->query->path == XO_PM_ALWAYS ? &XO_NUMBER_ONE : &XO_NUMBER_ZERO;
     for (uint32_t state = 0; state < count; state++) {
         xo_number_set(&ends[state], broken[state] ? decided : &earlier[state]);
     }
-    outlook.steps = (uint64_t)steps - 1;
-    outlook.held = broken;
-    ok = ok && ask_outlook(out, &outlook, question->starts, question->chain_step, ctx);
+    horizon.steps = (uint64_t)steps - 1;
+    horizon.held = broken;
+    ok = ok && ask_horizon(out, &horizon, question->starts, question->chain_step, ctx);
     xo_numbers_free(ends, count);
     xo_numbers_free(earlier, count);
     xo_free(broken);

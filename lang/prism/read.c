@@ -77,14 +77,14 @@ static bool enter_module(xo_pm_reader *r, xo_pm_symbol *module) {
 }
 
 static bool read_range_end(slong *out, xo_pm_reader *r) {
-    const xo_pm_expr *end = NULL;
-    if (!xo_pm_constant(&end, r, XO_PM_INT)) {
+    xo_pm_whole end;
+    if (!xo_pm_whole_constant(&end, r, XO_PM_INT)) {
         return false;
     }
-    *out = end->whole;
+    *out = end.value;
     return (*out >= INT32_MIN && *out <= INT32_MAX) ||
            xo_fail(r->ctx, XO_LIMIT, "this is past the limit of 32 bits for a variable") ||
-           xo_at(r->ctx, end->span);
+           xo_at(r->ctx, end.span);
 }
 
 static bool read_range(xo_pm_variable *variable, xo_pm_reader *r) {
@@ -114,7 +114,7 @@ static bool read_range(xo_pm_variable *variable, xo_pm_reader *r) {
 }
 
 static bool read_start(xo_pm_variable *variable, xo_pm_reader *r, bool has_init_block) {
-    const xo_pm_expr *start = NULL;
+    xo_pm_whole start;
     variable->initial = xo_pm_is(r->cursor.at - 1, "int") ? 0 : variable->low;
     if (!xo_pm_accept(r, "init")) {
         return true;
@@ -125,14 +125,13 @@ static bool read_start(xo_pm_variable *variable, xo_pm_reader *r, bool has_init_
                           variable->name) ||
                xo_cure(r->ctx, "move the value into init ... endinit");
     }
-    if (!xo_pm_constant(&start, r, variable->type)) {
+    if (!xo_pm_whole_constant(&start, r, variable->type)) {
         return false;
     }
-    variable->initial = start->whole;
-    return (start->whole >= variable->low && start->whole <= variable->high) ||
-           xo_fail_at(r->ctx, start->span, "%s starts at %ld, outside its range [%ld..%ld]",
-                      variable->name, (long)start->whole, (long)variable->low,
-                      (long)variable->high);
+    variable->initial = start.value;
+    return (start.value >= variable->low && start.value <= variable->high) ||
+           xo_fail_at(r->ctx, start.span, "%s starts at %ld, outside its range [%ld..%ld]",
+                      variable->name, (long)start.value, (long)variable->low, (long)variable->high);
 }
 
 static bool read_variable(xo_pm_reader *r, const xo_pm_symbol *module, bool has_init_block) {
@@ -243,10 +242,8 @@ static bool at_chance(const xo_pm_token *at) {
 
 static bool read_updates(xo_pm_command *command, xo_pm_reader *r) {
     if (!at_chance(r->cursor.at)) {
-        xo_number *one = xo_pm_new_number(r);
-        xo_number_set_si(one, 1);
         xo_pm_update *update = XO_PUSH(command->updates);
-        update->chance = &xo_pm_literal(r, XO_PM_INT, one, r->cursor.at->span)->expr;
+        update->chance = &xo_pm_literal(r, XO_PM_INT, &XO_NUMBER_ONE, r->cursor.at->span)->node;
         return read_assignments(update, r, command);
     }
     do {
@@ -434,7 +431,7 @@ static bool check_some_are_read(const xo_pm_reader *r) {
 static bool check_definitions(xo_pm_reader *r) {
     for (size_t i = 0; i < r->symbols.count; i++) {
         xo_pm_symbol *symbol = r->symbols.items[i];
-        const xo_pm_term *term = NULL;
+        xo_pm_term *term = NULL;
         if (symbol->body == NULL || symbol->is_used ||
             (symbol->names != XO_PM_VALUE_NAMES && symbol->names != XO_PM_LABEL_NAMES) ||
             xo_pm_meaning(&term, r, symbol, symbol->name->span)) {
@@ -535,29 +532,4 @@ bool xo_pm_read(xo_pm_model *model, const xo_pm_input *input, xo_context *ctx) {
     xo_free(reader.tokens.items);
     xo_index_clear(&reader.index);
     return ok;
-}
-
-void xo_pm_model_clear(xo_pm_model *model) {
-    for (size_t i = 0; i < model->commands.count; i++) {
-        const xo_pm_command *command = &model->commands.items[i];
-        for (size_t j = 0; j < command->updates.count; j++) {
-            xo_free(command->updates.items[j].assignments.items);
-        }
-        xo_free(command->updates.items);
-    }
-    for (size_t i = 0; i < model->rewards.count; i++) {
-        xo_free(model->rewards.items[i].items.items);
-    }
-    for (size_t i = 0; i < model->numbers.count; i++) {
-        xo_number_clear(model->numbers.items[i]);
-    }
-    xo_free(model->modules.items);
-    xo_free(model->actions.items);
-    xo_free(model->variables.items);
-    xo_free(model->commands.items);
-    xo_free(model->rewards.items);
-    xo_free(model->properties.items);
-    xo_free(model->numbers.items);
-    xo_arena_clear(&model->arena);
-    *model = (xo_pm_model){0};
 }

@@ -24,15 +24,22 @@ typedef struct {
     xo_span span;
 } xo_pm_token;
 
-/* An expression, with what folding knows of it. */
+/* A node, with its type and what folding knows of it. Every node that the reader makes is one. */
 typedef struct xo_pm_term {
-    xo_pm_expr expr;
+    xo_node node;
+    xo_pm_type type;
     const xo_number *value;            /* NULL unless it is constant; may be inexact */
     const struct xo_pm_term *obstacle; /* with no value: the innermost part that has none */
     const char *fault;                 /* why constant operands gave no value */
-    size_t size;                       /* with shared parts counted each time */
-    size_t height;
+    double magnitude; /* of an int: an upper bound, but for the rounding of doubles */
+    size_t size;      /* with shared parts counted each time */
 } xo_pm_term;
+
+/* A constant int, or a bool as 0 or 1. */
+typedef struct {
+    slong value;
+    xo_span span;
+} xo_pm_whole;
 
 /* Each is a set of names of its own. */
 typedef enum {
@@ -130,29 +137,33 @@ xo_pm_symbol *xo_pm_find(const xo_pm_reader *r, xo_pm_names names, const char *n
 bool xo_pm_declare(xo_pm_symbol **out, xo_pm_reader *r, xo_pm_names names, const xo_pm_token *name);
 const xo_pm_token *xo_pm_renamed(const xo_pm_renaming *renaming, const xo_pm_token *name);
 /* The meaning of a constant, formula, variable, label or named property that is used at `use`. */
-bool xo_pm_meaning(const xo_pm_term **out, xo_pm_reader *r, xo_pm_symbol *symbol, xo_span use);
+bool xo_pm_meaning(xo_pm_term **out, xo_pm_reader *r, xo_pm_symbol *symbol, xo_span use);
 /* Notes a constant, formula or label, and passes over its body. */
 bool xo_pm_note_definition(xo_pm_reader *r);
 bool xo_pm_note_given_constants(xo_pm_reader *r);
 
 /* expressions.c */
-xo_number *xo_pm_new_number(xo_pm_reader *r);
 /* The value is exact, and fits the type. */
-const xo_pm_term *xo_pm_literal(xo_pm_reader *r, xo_pm_type type, const xo_number *value,
-                                xo_span span);
-/* Checks the operands' types, and folds. The shape has a type only if it is no operator. */
-bool xo_pm_build(const xo_pm_term **out, xo_pm_reader *r, xo_pm_expr shape);
+xo_pm_term *xo_pm_literal(xo_pm_reader *r, xo_pm_type type, const xo_number *value, xo_span span);
+/* A term that is never folded: a variable, a query or a filter. Its children are `first` and
+ * `second`, up to the first NULL. */
+bool xo_pm_unfolded(xo_pm_term **out, xo_pm_reader *r, xo_node shape, xo_pm_type type,
+                    xo_node *first, xo_node *second);
+/* Puts `a & b`, or `!a` when b is NULL, in place of a. */
+bool xo_pm_apply_logic(xo_node **a, xo_pm_reader *r, xo_node *b);
 /* An int passes for a real. */
-bool xo_pm_check_type(xo_pm_reader *r, const xo_pm_expr *expr, xo_pm_type type);
+bool xo_pm_check_type(xo_pm_reader *r, const xo_pm_term *term, xo_pm_type type);
 bool xo_pm_check_constant(xo_pm_reader *r, const xo_pm_term *term);
-bool xo_pm_expression(const xo_pm_term **out, xo_pm_reader *r);
-bool xo_pm_typed(const xo_pm_expr **out, xo_pm_reader *r, xo_pm_type type);
-bool xo_pm_constant(const xo_pm_expr **out, xo_pm_reader *r, xo_pm_type type);
+/* These read an expression. The term is new: no other holds it as a child. */
+bool xo_pm_expression(xo_pm_term **out, xo_pm_reader *r);
+bool xo_pm_typed(xo_node **out, xo_pm_reader *r, xo_pm_type type);
+bool xo_pm_constant(xo_pm_term **out, xo_pm_reader *r, xo_pm_type type);
+bool xo_pm_whole_constant(xo_pm_whole *out, xo_pm_reader *r, xo_pm_type type);
 bool xo_pm_accept_relation(xo_relation *out, xo_pm_reader *r);
 
 /* properties.c */
 bool xo_pm_at_operator(const xo_pm_reader *r);
-bool xo_pm_operator(const xo_pm_term **out, xo_pm_reader *r);
+bool xo_pm_operator(xo_pm_term **out, xo_pm_reader *r);
 bool xo_pm_note_properties(xo_pm_reader *r);
 bool xo_pm_read_properties(xo_pm_reader *r);
 /* Makes the context's failure the property's own. False when it ends the whole run. */

@@ -16,7 +16,8 @@ void xo_pm_store_init(xo_pm_store *store, const xo_pm_model *model) {
             store->width++;
             used = 0;
         }
-        store->fields[i] = (xo_pm_field){store->width - 1, used, UINT64_MAX >> spare};
+        store->fields[i] =
+            (xo_pm_field){store->width - 1, used, UINT64_MAX >> spare, variable->low};
         used += WORD_BITS - spare;
     }
 }
@@ -41,9 +42,13 @@ typedef struct {
 
 static bool is_state(const void *key, uint32_t state) {
     const state_key *wanted = key;
-    const size_t width = wanted->store->width;
-    return memcmp(&wanted->store->words.items[state * width], wanted->packed,
-                  width * sizeof(uint64_t)) == 0;
+    const uint64_t *stored = xo_pm_packed(wanted->store, state);
+    for (size_t i = 0; i < wanted->store->width; i++) {
+        if (stored[i] != wanted->packed[i]) {
+            return false;
+        }
+    }
+    return true;
 }
 
 bool xo_pm_store_find(uint32_t *state, xo_pm_store *store, const uint64_t *packed,
@@ -67,16 +72,29 @@ bool xo_pm_store_find(uint32_t *state, xo_pm_store *store, const uint64_t *packe
     return true;
 }
 
-static slong value_of(const xo_pm_store *store, uint32_t state, size_t variable) {
-    const xo_pm_field *field = &store->fields[variable];
-    const uint64_t word = store->words.items[state * store->width + field->word];
-    return (slong)((word >> field->shift & field->mask) +
-                   (uint64_t)store->model->variables.items[variable].low);
+static slong value_of(const xo_pm_field *field, const uint64_t *packed) {
+    return field->low + (slong)xo_pm_offset(field, packed);
 }
 
-void xo_pm_unpack(slong *values, const xo_pm_store *store, uint32_t state) {
-    for (size_t i = 0; i < store->model->variables.count; i++) {
-        values[i] = value_of(store, state, i);
+xo_value *xo_pm_slots_new(const xo_pm_model *model) {
+    const size_t count = model->variables.count;
+    xo_value *slots = XO_NEW(xo_value, count + XO_PM_LABEL_SLOTS);
+    for (size_t i = 0; i < count + XO_PM_LABEL_SLOTS; i++) {
+        if (i < count && model->variables.items[i].type == XO_PM_INT) {
+            xo_value_make_integer(&slots[i], 0);
+        } else {
+            xo_value_make_truth(&slots[i], false);
+        }
+    }
+    return slots;
+}
+
+void xo_pm_unpack(xo_frame *frame, const xo_pm_store *store, uint32_t state) {
+    const uint64_t *packed = xo_pm_packed(store, state);
+    const xo_pm_field *end = store->fields + store->model->variables.count;
+    xo_value *slot = frame->slots;
+    for (const xo_pm_field *field = store->fields; field < end; field++) {
+        xo_pm_set(slot++, value_of(field, packed));
     }
 }
 
@@ -85,7 +103,7 @@ void xo_pm_name_state(xo_text *text, const void *data, uint32_t state) {
     xo_text_add(text, "(");
     for (size_t i = 0; i < store->model->variables.count; i++) {
         const xo_pm_variable *variable = &store->model->variables.items[i];
-        const slong value = value_of(store, state, i);
+        const slong value = value_of(&store->fields[i], xo_pm_packed(store, state));
         xo_text_format(text, "%s%s=", i ? "," : "", variable->name);
         if (variable->type == XO_PM_BOOL) {
             xo_text_add(text, value ? "true" : "false");
@@ -99,14 +117,17 @@ void xo_pm_name_state(xo_text *text, const void *data, uint32_t state) {
 /* The initial states are found by halving a box of values, and dropping each part in which
  * interval arithmetic shows that the condition is false. */
 
+/* Bounds on a number, or on a truth as 0 or 1. WORD_MIN and WORD_MAX stand for the infinities. */
 typedef struct {
     slong low, high;
 } range;
 
+static const range ANY_NUMBER = {WORD_MIN, WORD_MAX};
+
 typedef struct {
     xo_pm_store *store;
-    xo_pm_machine *machine; /* its values are the box's lowest */
-    slong *highest;
+    xo_frame *frame; /* it holds the lowest values of the box */
+    range *ranges;   /* of the variables */
     uint64_t *packed;
     size_t dropped; /* boxes */
 } search;
@@ -140,89 +161,100 @@ static range compared(range a, xo_relation relation, range b) {
     }
 }
 
-static range unknown(const xo_pm_expr *expr) {
-    return expr->type == XO_PM_BOOL ? (range){0, 1} : (range){WORD_MIN, WORD_MAX};
+/* The ends that are added lie within 2^62 of 0, so no sum overflows or is taken for an infinity. */
+static range added(range a, int sign, range b) {
+    if (FLINT_MIN(a.low, b.low) < COEFF_MIN || FLINT_MAX(a.high, b.high) > COEFF_MAX) {
+        return ANY_NUMBER;
+    }
+    return sign > 0 ? (range){a.low + b.low, a.high + b.high}
+                    : (range){a.low - b.high, a.high - b.low};
 }
 
-static range joined(const xo_pm_expr *expr, range a, range b) {
-    range sum;
-    switch (expr->kind) {
-    case XO_PM_AND:
-        return negated(either(negated(a), negated(b)));
-    case XO_PM_OR:
-        return either(a, b);
-    case XO_PM_IMPLIES:
-        return either(negated(a), b);
-    case XO_PM_IFF:
-        return compared(a, XO_EQUAL, b);
-    case XO_PM_COMPARE:
-        return compared(a, expr->relation, b);
-    case XO_PM_ADD:
-        return __builtin_add_overflow(a.low, b.low, &sum.low) ||
-                       __builtin_add_overflow(a.high, b.high, &sum.high)
-                   ? unknown(expr)
-                   : sum;
-    case XO_PM_SUBTRACT:
-        return __builtin_sub_overflow(a.low, b.high, &sum.low) ||
-                       __builtin_sub_overflow(a.high, b.low, &sum.high)
-                   ? unknown(expr)
-                   : sum;
+static range bounds(const search *box, const xo_node *node);
+
+static range bounds_of_if(const search *box, xo_node *const *children) {
+    const range test = bounds(box, children[0]);
+    if (test.low == test.high) {
+        return bounds(box, children[test.low ? 1 : 2]);
+    }
+    const range a = bounds(box, children[1]);
+    const range b = bounds(box, children[2]);
+    return (range){FLINT_MIN(a.low, b.low), FLINT_MAX(a.high, b.high)};
+}
+
+static range bounds_of_number(const xo_number *x) {
+    const fmpz value = *fmpq_numref(x->fraction);
+    return xo_number_is_whole(x) && !COEFF_IS_MPZ(value) ? (range){value, value} : ANY_NUMBER;
+}
+
+/* Every kind of node that gives a truth has a case. */
+static range bounds(const search *box, const xo_node *node) {
+    xo_node *const *children = node->children;
+    switch (node->kind) {
+    case XO_NODE_NUMBER:
+        return bounds_of_number(node->number);
+    case XO_NODE_TRUTH:
+        return (range){node->index, node->index};
+    case XO_NODE_LOCAL:
+        return box->ranges[node->index];
+    case XO_NODE_NOT:
+        return negated(bounds(box, children[0]));
+    case XO_NODE_AND:
+        return negated(
+            either(negated(bounds(box, children[0])), negated(bounds(box, children[1]))));
+    case XO_NODE_OR:
+        return either(bounds(box, children[0]), bounds(box, children[1]));
+    case XO_NODE_COMPARE:
+        return compared(bounds(box, children[0]), children[1]->relation, bounds(box, children[1]));
+    case XO_NODE_ADD:
+    case XO_NODE_SUBTRACT:
+        return added(bounds(box, children[0]), node->kind == XO_NODE_ADD ? 1 : -1,
+                     bounds(box, children[1]));
+    case XO_NODE_IF:
+        return bounds_of_if(box, children);
     default:
-        return unknown(expr);
+        return ANY_NUMBER;
     }
 }
 
-static range bounds(const search *box, const xo_pm_expr *expr) {
-    if (expr->kind == XO_PM_WHOLE) {
-        return (range){expr->whole, expr->whole};
+/* Narrows the bounds on a condition, from (1, 1), by running its leading conjuncts as far as they
+ * read only variables before `open`. This prunes where intervals say nothing, as on mod(x, 2) = 0.
+ */
+static bool run_leading(range *truth, const search *box, const xo_node *node, size_t open) {
+    if (!truth->low) {
+        return true;
     }
-    if (expr->kind == XO_PM_VARIABLE) {
-        return (range){box->machine->values[expr->whole], box->highest[expr->whole]};
+    if (node->kind == XO_NODE_AND) {
+        return run_leading(truth, box, node->children[0], open) &&
+               run_leading(truth, box, node->children[1], open);
     }
-    if (expr->kind == XO_PM_NOT) {
-        return negated(bounds(box, expr->operands[0]));
+    if (xo_pm_variables_read(node).last >= (slong)open) {
+        truth->low = false;
+        return true;
     }
-    const xo_pm_expr *left = expr->operands[0];
-    const xo_pm_expr *right = expr->operands[1];
-    if (!right || left->type == XO_PM_REAL || right->type == XO_PM_REAL) {
-        return unknown(expr);
-    }
-    const range first = bounds(box, left);
-    const range second = bounds(box, right);
-    if (expr->kind == XO_PM_IF) {
-        if (first.low != first.high) {
-            const range third = bounds(box, expr->operands[2]);
-            return (range){FLINT_MIN(second.low, third.low), FLINT_MAX(second.high, third.high)};
-        }
-        return first.low ? second : bounds(box, expr->operands[2]);
-    }
-    return joined(expr, first, second);
+    bool holds = false;
+    const bool ok = xo_evaluate_truth(&holds, node, box->frame);
+    *truth = (range){holds, holds};
+    return ok;
 }
 
-/* Whether the leading parts of a conjunction, as far as they read only variables before `open`,
- * hold. This prunes where bounds say nothing, as on mod(x, 2) = 0. */
-static bool may_hold(const search *box, const xo_pm_expr *expr, size_t open, bool *blocked) {
-    if (expr->kind == XO_PM_AND) {
-        return may_hold(box, expr->operands[0], open, blocked) &&
-               may_hold(box, expr->operands[1], open, blocked);
-    }
-    *blocked = *blocked || xo_pm_variables_read(expr).last >= (slong)open;
-    return *blocked || xo_pm_whole(box->machine, expr);
+static void set_range(const search *box, size_t variable, slong low, slong high) {
+    box->ranges[variable] = (range){low, high};
+    xo_pm_set(&box->frame->slots[variable], low);
 }
 
 static bool add_lowest(const search *box) {
-    const xo_pm_model *model = box->store->model;
     memset(box->packed, 0, box->store->width * sizeof *box->packed);
-    for (size_t i = 0; i < model->variables.count; i++) {
-        xo_pm_repack(box->packed, box->store, i, model->variables.items[i].low,
-                     box->machine->values[i]);
+    for (size_t i = 0; i < box->store->model->variables.count; i++) {
+        const xo_pm_field *field = &box->store->fields[i];
+        box->packed[field->word] |= (uint64_t)(box->ranges[i].low - field->low) << field->shift;
     }
     uint32_t state = 0;
-    return xo_pm_store_find(&state, box->store, box->packed, box->machine->ctx);
+    return xo_pm_store_find(&state, box->store, box->packed, box->frame->ctx);
 }
 
 static bool drop_box(search *box) {
-    xo_context *ctx = box->machine->ctx;
+    xo_context *ctx = box->frame->ctx;
     return ++box->dropped <= XO_MOST_STATES ||
            xo_fail(ctx, XO_LIMIT, "more than the limit of %d states were tried in vain for init",
                    XO_MOST_STATES) ||
@@ -233,9 +265,9 @@ static bool drop_box(search *box) {
 /* The variables before `open` have one value each. */
 static bool add_box(search *box, size_t open, bool certain) {
     const xo_pm_model *model = box->store->model;
-    xo_context *ctx = box->machine->ctx;
-    slong *lowest = box->machine->values;
-    while (open < model->variables.count && lowest[open] == box->highest[open]) {
+    xo_context *ctx = box->frame->ctx;
+    const range *ranges = box->ranges;
+    while (open < model->variables.count && ranges[open].low == ranges[open].high) {
         open++;
     }
     if (!xo_work(ctx, 1) || !xo_stack_has_room(ctx)) {
@@ -243,15 +275,17 @@ static bool add_box(search *box, size_t open, bool certain) {
     }
     if (!certain) {
         const range truth = bounds(box, model->initial);
-        bool blocked = false;
-        const bool possible = truth.high && may_hold(box, model->initial, open, &blocked);
-        if (!possible || box->machine->failed) {
-            return !box->machine->failed && drop_box(box);
+        range leading = {truth.high, truth.high};
+        if (!run_leading(&leading, box, model->initial, open)) {
+            return false;
         }
-        certain = truth.low || !blocked;
+        if (!leading.high) {
+            return drop_box(box);
+        }
+        certain = truth.low || leading.low;
         double size = 1;
         for (size_t i = open; certain && i < model->variables.count; i++) {
-            size *= (double)((ulong)box->highest[i] - (ulong)lowest[i]) + 1;
+            size *= (double)(ranges[i].high - ranges[i].low) + 1;
         }
         if (certain && !xo_pm_store_has_room(box->store, size, ctx)) {
             return xo_at(ctx, model->initial->span);
@@ -260,32 +294,30 @@ static bool add_box(search *box, size_t open, bool certain) {
     if (open == model->variables.count) {
         return add_lowest(box);
     }
-    const range whole = {lowest[open], box->highest[open]};
-    const slong middle = whole.low + (slong)(((ulong)whole.high - (ulong)whole.low) / 2);
-    box->highest[open] = middle;
+    const range whole = ranges[open];
+    const slong middle = whole.low + (whole.high - whole.low) / 2;
+    set_range(box, open, whole.low, middle);
     bool ok = add_box(box, open, certain);
-    lowest[open] = middle + 1;
-    box->highest[open] = whole.high;
+    set_range(box, open, middle + 1, whole.high);
     ok = ok && add_box(box, open, certain);
-    lowest[open] = whole.low;
+    set_range(box, open, whole.low, whole.high);
     return ok;
 }
 
-bool xo_pm_store_initial(xo_pm_store *store, xo_pm_machine *machine) {
+bool xo_pm_store_initial(xo_pm_store *store, xo_frame *frame) {
     const xo_pm_model *model = store->model;
-    search box = {store, machine, XO_NEW(slong, model->variables.count + 1),
+    search box = {store, frame, XO_NEW(range, model->variables.count + 1),
                   .packed = XO_NEW(uint64_t, store->width)};
     for (size_t i = 0; i < model->variables.count; i++) {
         const xo_pm_variable *variable = &model->variables.items[i];
-        machine->values[i] = model->initial ? variable->low : variable->initial;
-        box.highest[i] = variable->high;
+        set_range(&box, i, model->initial ? variable->low : variable->initial, variable->high);
     }
     const bool ok = model->initial
                         ? add_box(&box, 0, false) &&
-                              (store->count > 0 || xo_fail_at(machine->ctx, model->initial->span,
+                              (store->count > 0 || xo_fail_at(frame->ctx, model->initial->span,
                                                               "no state meets the init condition"))
                         : add_lowest(&box);
-    xo_free(box.highest);
+    xo_free(box.ranges);
     xo_free(box.packed);
     return ok;
 }

@@ -2,13 +2,14 @@
 #ifndef XO_LANG_PRISM_STATES_H
 #define XO_LANG_PRISM_STATES_H
 
-#include "lang/prism/machine.h"
+#include "lang/prism/model.h"
 
 /* Where a variable's distance from its lowest value is kept. */
 typedef struct {
     size_t word;
     unsigned shift;
     uint64_t mask;
+    slong low;
 } xo_pm_field;
 
 typedef struct {
@@ -29,20 +30,34 @@ bool xo_pm_store_find(uint32_t *state, xo_pm_store *store, const uint64_t *packe
 /* Fails unless the limit allows that many more states. */
 bool xo_pm_store_has_room(const xo_pm_store *store, double more, xo_context *ctx);
 
-/* Adds the model's initial states, in the order of their values. */
-bool xo_pm_store_initial(xo_pm_store *store, xo_pm_machine *machine);
+/* Adds the model's initial states, in the order of their values. Overwrites the frame. */
+bool xo_pm_store_initial(xo_pm_store *store, xo_frame *frame);
 
-void xo_pm_unpack(slong *values, const xo_pm_store *store, uint32_t state);
+/* Puts the values of the state's variables in the frame. */
+void xo_pm_unpack(xo_frame *frame, const xo_pm_store *store, uint32_t state);
 
 /* An xo_state_namer for a store: (x=1,b=true). */
 void xo_pm_name_state(xo_text *text, const void *data, uint32_t state);
 
-/* Changes a variable between two values in its range. Such changes combine by exclusive or. */
-static inline void xo_pm_repack(uint64_t *packed, const xo_pm_store *store, size_t variable,
-                                slong from, slong to) {
-    const xo_pm_field *field = &store->fields[variable];
-    const uint64_t low = (uint64_t)store->model->variables.items[variable].low;
-    packed[field->word] ^= (((uint64_t)from - low) ^ ((uint64_t)to - low)) << field->shift;
+static inline const uint64_t *xo_pm_packed(const xo_pm_store *store, uint32_t state) {
+    return &store->words.items[state * store->width];
+}
+
+/* The distance of a variable from its lowest value. */
+static inline uint64_t xo_pm_offset(const xo_pm_field *field, const uint64_t *packed) {
+    return packed[field->word] >> field->shift & field->mask;
+}
+
+/* A slot for each variable and built-in label of the model. Release with xo_free. */
+xo_value *xo_pm_slots_new(const xo_pm_model *model);
+
+/* Sets such a slot to a value in its range, which for a bool is 0 or 1. */
+static inline void xo_pm_set(xo_value *slot, slong value) {
+    if (slot->kind == XO_VALUE_TRUTH) {
+        slot->truth = value;
+    } else {
+        *fmpq_numref(slot->number.fraction) = value;
+    }
 }
 
 #endif

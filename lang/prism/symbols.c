@@ -108,24 +108,24 @@ static bool fail_open_constant(xo_pm_reader *r, const xo_pm_symbol *constant) {
 }
 
 static bool read_body(xo_pm_reader *r, xo_pm_symbol *symbol) {
-    const xo_pm_term *term = NULL;
+    xo_pm_term *term = NULL;
     if (!xo_pm_expression(&term, r)) {
         return false;
     }
     if (symbol->role == XO_PM_IS_CONSTANT) {
         /* An irrational constant stays an expression, to be worked out at each precision. */
         const bool is_irrational = term->value != NULL && term->value->doubt & XO_IRRATIONAL;
-        if (!xo_pm_check_type(r, &term->expr, symbol->type) ||
+        if (!xo_pm_check_type(r, term, symbol->type) ||
             !(is_irrational || xo_pm_check_constant(r, term))) {
             return false;
         }
-        term = is_irrational ? term : xo_pm_literal(r, symbol->type, term->value, term->expr.span);
+        term->type = symbol->type;
     }
     symbol->term = term;
     if (symbol->is_given) {
         return r->cursor.at->kind == XO_PM_TOKEN_END || xo_pm_expect(r, ",");
     }
-    return (symbol->names != XO_PM_LABEL_NAMES || xo_pm_check_type(r, &term->expr, XO_PM_BOOL)) &&
+    return (symbol->names != XO_PM_LABEL_NAMES || xo_pm_check_type(r, term, XO_PM_BOOL)) &&
            (symbol->names == XO_PM_PROPERTY_NAMES ? xo_pm_check_property_end(r)
                                                   : xo_pm_expect(r, ";"));
 }
@@ -152,15 +152,15 @@ static bool read_definition(xo_pm_reader *r, xo_pm_symbol *symbol, xo_span use) 
     return ok;
 }
 
-bool xo_pm_meaning(const xo_pm_term **out, xo_pm_reader *r, xo_pm_symbol *symbol, xo_span use) {
+bool xo_pm_meaning(xo_pm_term **out, xo_pm_reader *r, xo_pm_symbol *symbol, xo_span use) {
     if (symbol->in_properties && !r->cursor.in_properties) {
         return xo_fail_at(r->ctx, use, "%s is declared only among the properties",
                           symbol->name->text) ||
                xo_cure(r->ctx, "declare it in the model");
     }
     if (symbol->role == XO_PM_IS_VARIABLE) {
-        const xo_pm_expr shape = {XO_PM_VARIABLE, symbol->type, use, .whole = (slong)symbol->index};
-        return xo_pm_build(out, r, shape);
+        const xo_node shape = {XO_NODE_LOCAL, use, .index = (uint32_t)symbol->index};
+        return xo_pm_unfolded(out, r, shape, symbol->type, NULL, NULL);
     }
     if (!read_definition(r, symbol, use)) {
         return false;
@@ -168,7 +168,7 @@ bool xo_pm_meaning(const xo_pm_term **out, xo_pm_reader *r, xo_pm_symbol *symbol
     /* A copy, so that a wrong type is shown where the name is used. */
     xo_pm_term *term = XO_ARENA_NEW(&r->model->arena, xo_pm_term, 1);
     *term = *symbol->term;
-    term->expr.span = use;
+    term->node.span = use;
     *out = term;
     return true;
 }

@@ -75,9 +75,11 @@ TEST(a_blocked_action_leaves_a_deadlock_that_earns_only_state_rewards) {
     assert_ok(explore("dtmc" PAIR));
     assert_choices(2, "[1(x=1,y=false)7;]");
     bool marks[5];
-    assert_ok(xo_pm_mark(marks, space, &(xo_pm_expr){.kind = XO_PM_DEADLOCK}, ctx));
+    xo_node label = {XO_NODE_LOCAL, .index = (uint32_t)model.variables.count + XO_PM_DEADLOCK};
+    assert_ok(xo_pm_mark(marks, space, &label, ctx));
     ck_assert(!marks[0] && marks[1] && marks[2] && marks[3] && marks[4]);
-    assert_ok(xo_pm_mark(marks, space, &(xo_pm_expr){.kind = XO_PM_INITIAL}, ctx));
+    label.index = (uint32_t)model.variables.count + XO_PM_INITIAL;
+    assert_ok(xo_pm_mark(marks, space, &label, ctx));
     ck_assert(marks[0] && !marks[1]);
     release();
 }
@@ -207,6 +209,11 @@ TEST(a_faulty_command_is_named_with_its_state) {
         {"x=1 -> (x'=mod(1,x-1))", "mod"},
         {"x=1 -> (x'=pow(2,-x))", "exponent"},
         {"x=1 -> (x'=pow(x+1,64))", "limit"},
+        {"x=1 -> (x'=pow(x+1,62))", "sets x to 4611686018427387904"},
+        {"x=1 & x+9223372036854775807>0 -> true", "64 bits"},
+        {"x=1 & (x+1)*4294967296*4294967296*0=0 -> true", "64 bits"},
+        {"x=1 & -(-9223372036854775807-x)>0 -> true", "64 bits"},
+        {"x=1 & floor(x*1e19)>0 -> true", "64 bits"},
         {"x=1 -> pow(x/2,0.5):true + 1-pow(x/3,0.5):true", "not shown to be 1"},
         {"x=1 -> pow(x/2,0.5):true + 1-pow(x/2,0.5)+1e-300:true", "not shown to be 1"},
         {"x=1 -> pow(2*x,0.5):true + 1-pow(2*x,0.5):true", "negative"},

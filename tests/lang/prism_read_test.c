@@ -27,10 +27,20 @@ static bool load(const char *text, const char *properties, const char *constants
     return xo_pm_read(&model, &input, ctx);
 }
 
-static const xo_pm_expr *property(const char *text) {
+static const xo_pm_property *property(const char *text) {
     assert_ok(load(PAID, text, ""));
     ck_assert_uint_eq(model.properties.count, 1);
-    return model.properties.items[0].root;
+    return &model.properties.items[0];
+}
+
+static const xo_pm_query *query_of(const xo_node *node) {
+    ck_assert_int_eq(node->kind, XO_NODE_QUERY);
+    return &model.queries.items[node->index];
+}
+
+static bool is_literal(const xo_node *node, slong value) {
+    return node->kind == XO_NODE_NUMBER ? fmpq_cmp_si(node->number->fraction, value) == 0
+                                        : node->kind == XO_NODE_TRUTH && node->index == value;
 }
 
 TEST(operators_bind_and_fold_as_the_manual_says) {
@@ -69,15 +79,15 @@ TEST(operators_bind_and_fold_as_the_manual_says) {
         {"false & 1/0>1", 0},
     };
     for (size_t i = 0; i < XO_COUNT(cases); i++) {
-        const xo_pm_expr *root = property(cases[i].text);
-        ck_assert_msg(root->kind == XO_PM_WHOLE && root->whole == cases[i].value, "%s",
+        const xo_pm_property *read = property(cases[i].text);
+        ck_assert_msg(read->type != XO_PM_REAL && is_literal(read->root, cases[i].value), "%s",
                       cases[i].text);
     }
-    assert_fraction(property("22/7")->number, "22/7");
-    assert_fraction(property("4/2")->number, "2");
-    assert_fraction(property("2.5e-3 + .5")->number, "201/400");
-    assert_fraction(property("pow(9.0, 0.5)")->number, "3");
-    assert_fraction(property("true ? 1 : 0.5")->number, "1");
+    assert_fraction(property("22/7")->root->number, "22/7");
+    assert_fraction(property("4/2")->root->number, "2");
+    assert_fraction(property("2.5e-3 + .5")->root->number, "201/400");
+    assert_fraction(property("pow(9.0, 0.5)")->root->number, "3");
+    assert_fraction(property("true ? 1 : 0.5")->root->number, "1");
     ck_assert_int_eq(property("true ? x : 0.5")->type, XO_PM_REAL);
     forget();
 }
@@ -109,11 +119,11 @@ TEST(renaming_swaps_at_once_and_reaches_into_formulas) {
         const xo_pm_assignment *assignment = command->updates.items[0].assignments.items;
         ck_assert_str_eq(model.variables.items[i].name, i == 0 ? "y" : "x");
         ck_assert_str_eq(model.actions.items[command->action], i == 0 ? "b" : "a");
-        ck_assert_int_eq(command->guard->operands[0]->whole, (slong)i);
-        ck_assert_int_eq(command->guard->operands[1]->whole, 1 - (slong)i);
-        ck_assert(assignment->variable == i && assignment->value->whole == 2 - (slong)i);
+        ck_assert_int_eq(command->guard->children[0]->index, (slong)i);
+        ck_assert_int_eq(command->guard->children[1]->index, 1 - (slong)i);
+        ck_assert(assignment->variable == i && is_literal(assignment->value, 2 - (slong)i));
     }
-    ck_assert_int_eq(model.properties.items[0].root->operands[0]->whole, 1);
+    ck_assert_int_eq(model.properties.items[0].root->children[0]->index, 1);
     forget();
 }
 
@@ -139,17 +149,19 @@ TEST(queries_keep_their_paths_and_bounds) {
         {"S=?[b]", XO_PM_STEADY, 0, 0, -1, 0},
     };
     for (size_t i = 0; i < XO_COUNT(cases); i++) {
-        const xo_pm_query *query = property(cases[i].text)->query;
+        const xo_pm_query *query = query_of(property(cases[i].text)->root);
         ck_assert_msg(query->path == cases[i].path && query->sense == cases[i].sense &&
                           query->least_steps == cases[i].least &&
                           query->most_steps == cases[i].most && query->rewards == cases[i].rewards,
                       "%s", cases[i].text);
     }
-    assert_fraction(property("P>1/3[F b]")->query->threshold, "1/3");
+    assert_fraction(query_of(property("P>1/3[F b]")->root)->threshold, "1/3");
     ck_assert_int_eq(property("filter(count, b)")->type, XO_PM_INT);
-    ck_assert_int_eq(property("filter(max, x, \"init\")")->operands[1]->kind, XO_PM_INITIAL);
-    ck_assert_int_eq(property("P=?[F b {x=1}{min}]")->filter, XO_PM_FILTER_MIN);
-    ck_assert_int_eq(property("P=?[F b {x=1}{min}{max}]")->filter, XO_PM_FILTER_RANGE);
+    const xo_node *label = property("filter(max, x, \"init\")")->root->children[1];
+    ck_assert(label->kind == XO_NODE_LOCAL &&
+              label->index == model.variables.count + XO_PM_INITIAL);
+    ck_assert_int_eq(property("P=?[F b {x=1}{min}]")->root->index, XO_PM_FILTER_MIN);
+    ck_assert_int_eq(property("P=?[F b {x=1}{min}{max}]")->root->index, XO_PM_FILTER_RANGE);
     forget();
 }
 
@@ -162,9 +174,9 @@ TEST(a_properties_file_has_names_and_definitions) {
     const xo_pm_property *items = model.properties.items;
     ck_assert_uint_eq(model.properties.count, 4);
     ck_assert_str_eq(items[0].text, "rest");
-    ck_assert_int_eq(items[0].root->operands[1]->query->right->operands[1]->whole, 3);
+    ck_assert(is_literal(query_of(items[0].root->children[1])->right->children[1], 3));
     ck_assert_str_eq(items[2].text, "b ? \"end\" : false");
-    ck_assert_int_eq(items[3].root->query->right->kind, XO_PM_COMPARE);
+    ck_assert_int_eq(query_of(items[3].root)->right->kind, XO_NODE_COMPARE);
     forget();
 }
 
