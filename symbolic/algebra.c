@@ -1,32 +1,24 @@
 #include "symbolic/algebra.h"
 
+#include <assert.h>
+
 #include <flint/fmpz_mpoly_factor.h>
 #include <stdarg.h>
-
-/* Normal forms: quotients of polynomials whose unknowns, the atoms, stand for whatever is not
- * arithmetic. Forms never change, and live as long as their algebra.
- *
- * Trouble is sticky: after it, every operation gives some form that means nothing, and no sign is
- * known. So a caller asks only once, before it draws a conclusion. */
 
 enum { MOST_TERMS = 1500, MOST_DEGREE = 400, MOST_BITS = 1 << 16 };
 
 /* A unit of work is about what arithmetic on two short constants takes. */
 enum { TERM_WORK = 2, GCD_WORK = 30, BITS_PER_WORK = 256, PRODUCTS_PER_WORK = 4 };
 
-xo_algebra *xo_algebra_new(const xo_expr_pool *pool, slong work) {
-    xo_algebra *a = XO_NEW(xo_algebra, 1);
-    a->pool = pool;
-    a->work = work;
-    a->atom_count = XO_VARIABLES;
+void xo_algebra_init(xo_algebra *a, const xo_expr_pool *pool, slong work) {
+    *a = (xo_algebra){.pool = pool, .work = work, .atom_count = XO_VARIABLES};
     fmpq_mpoly_ctx_init(a->ring, XO_MOST_ATOMS, ORD_LEX);
     for (int i = 0; i < XO_VARIABLES; i++) {
         a->atoms[i].kind = XO_EXPR_VARIABLE;
     }
-    return a;
 }
 
-void xo_algebra_free(xo_algebra *a) {
+void xo_algebra_clear(xo_algebra *a) {
     for (size_t i = 0; i < a->forms.count; i++) {
         xo_nf *x = a->forms.items[i];
         fmpq_mpoly_clear(x->top, a->ring);
@@ -35,7 +27,6 @@ void xo_algebra_free(xo_algebra *a) {
     fmpq_mpoly_ctx_clear(a->ring);
     xo_free((void *)a->forms.items);
     xo_arena_clear(&a->arena);
-    xo_free(a);
 }
 
 static xo_nf *blank(xo_algebra *a) {
@@ -176,6 +167,7 @@ static xo_nf *generator(xo_algebra *a, int atom) {
 }
 
 xo_nf *xo_nf_variable(xo_algebra *a, int variable) {
+    assert(variable >= 0 && variable < XO_VARIABLES);
     if (a->atoms[variable].form == NULL) {
         generator(a, variable)->variables = 1U << variable;
     }
@@ -290,7 +282,7 @@ xo_nf *xo_nf_add_si(xo_algebra *a, xo_nf *x, slong y) {
     return xo_nf_add(a, x, xo_nf_si(a, y));
 }
 
-xo_nf *xo_nf_pow(xo_algebra *a, xo_nf *x, slong exponent) {
+xo_nf *xo_nf_pow_si(xo_algebra *a, xo_nf *x, slong exponent) {
     if (exponent == 1) {
         return x;
     }
@@ -298,9 +290,9 @@ xo_nf *xo_nf_pow(xo_algebra *a, xo_nf *x, slong exponent) {
         return xo_nf_si(a, 1);
     }
     if (exponent < 0) {
-        return xo_nf_div(a, xo_nf_si(a, 1), xo_nf_pow(a, x, -exponent));
+        return xo_nf_div(a, xo_nf_si(a, 1), xo_nf_pow_si(a, x, -exponent));
     }
-    xo_nf *half = xo_nf_pow(a, x, exponent / 2);
+    xo_nf *half = xo_nf_pow_si(a, x, exponent / 2);
     xo_nf *square = xo_nf_mul(a, half, half);
     return exponent % 2 == 0 ? square : xo_nf_mul(a, square, x);
 }
@@ -365,7 +357,7 @@ xo_nf *xo_nf_term(xo_algebra *a, const xo_nf *x, slong i) {
     return take(a, term);
 }
 
-static xo_nf *nf_term_coefficient(xo_algebra *a, const xo_nf *x, slong i) {
+xo_nf *xo_nf_term_coefficient(xo_algebra *a, const xo_nf *x, slong i) {
     fmpq_t value;
     fmpq_init(value);
     fmpq_mpoly_get_term_coeff_fmpq(value, x->top, i, a->ring);
@@ -401,6 +393,11 @@ int xo_nf_last_atom(const xo_algebra *a, const xo_nf *x) {
     return xo_nf_atom_before(a, x, a->atom_count);
 }
 
+const xo_nf_atom *xo_nf_as_atom(const xo_algebra *a, const xo_nf *x) {
+    const int last = xo_nf_last_atom(a, x);
+    return last >= 0 && xo_nf_equal(a, x, a->atoms[last].form) ? &a->atoms[last] : NULL;
+}
+
 slong xo_nf_offset(xo_algebra *a, const xo_nf *x) {
     const xo_nf *last = xo_nf_is_zero(x) ? x : xo_nf_term(a, x, xo_nf_length(a, x) - 1);
     if (last->value == NULL) {
@@ -427,8 +424,8 @@ static xo_nf *tidy(xo_algebra *a, xo_nf *x) {
 static void add_factor(xo_algebra *a, xo_nf_factors *factors, xo_nf *base, slong exponent) {
     base = tidy(a, base);
     factors->items[factors->count++] = (xo_nf_factor){base, exponent};
-    factors->constant =
-        xo_nf_div(a, factors->constant, xo_nf_pow(a, nf_term_coefficient(a, base, 0), exponent));
+    factors->constant = xo_nf_div(a, factors->constant,
+                                  xo_nf_pow_si(a, xo_nf_term_coefficient(a, base, 0), exponent));
 }
 
 /* Before FLINT 3.2, fmpz_mpoly_factor can abort where it guesses leading coefficients. Zassenhaus's
@@ -488,7 +485,7 @@ xo_nf_factors xo_nf_factorize(xo_algebra *a, xo_nf *x) {
     if (x->factors.constant == NULL) {
         const slong most = fmpq_mpoly_total_degree_si(x->top, a->ring) +
                            fmpq_mpoly_total_degree_si(x->bottom, a->ring);
-        x->factors.constant = nf_term_coefficient(a, x, 0);
+        x->factors.constant = xo_nf_term_coefficient(a, x, 0);
         x->factors.items = XO_ARENA_NEW(&a->arena, xo_nf_factor, (size_t)most);
         add_factors(a, &x->factors, xo_nf_top(a, x), 1);
         add_factors(a, &x->factors, xo_nf_bottom(a, x), -1);
@@ -509,6 +506,7 @@ static xo_nf *horner(xo_algebra *a, xo_nf *x, int atom, xo_nf *value) {
 }
 
 xo_nf *xo_nf_substitute(xo_algebra *a, xo_nf *x, int atom, xo_nf *value) {
+    assert(atom >= 0 && atom < a->atom_count);
     return xo_nf_div(a, horner(a, xo_nf_top(a, x), atom, value),
                      horner(a, xo_nf_bottom(a, x), atom, value));
 }
@@ -553,7 +551,7 @@ xo_nf *xo_nf_whole_leader(xo_algebra *a, const xo_nf *x, xo_nf **multiple) {
             leader = xo_nf_mul(a, leader, xo_nf_choose(a, xo_nf_variable(a, i), degree));
         }
     }
-    *multiple = xo_nf_div(a, nf_term_coefficient(a, x, 0), nf_term_coefficient(a, leader, 0));
+    *multiple = xo_nf_div(a, xo_nf_term_coefficient(a, x, 0), xo_nf_term_coefficient(a, leader, 0));
     return leader;
 }
 
@@ -571,159 +569,4 @@ bool xo_nf_is_whole(xo_algebra *a, xo_nf *x) {
         x = xo_nf_sub(a, x, xo_nf_mul(a, multiple, leader));
     }
     return !a->trouble;
-}
-
-/* Forms in the notation of sheets. */
-
-/* Where a form stands, which decides its brackets. */
-typedef enum { ALONE, IN_PRODUCT, IN_POWER } position;
-
-static void write_form(xo_text *text, xo_algebra *a, xo_nf *x, position where);
-
-static void write_range(xo_text *text, xo_algebra *a, const xo_nf_atom *atom) {
-    const char *name = a->pool->symbols.items[atom->symbol].name;
-    a->names[atom->index] = name;
-    xo_text_add(text, atom->kind == XO_EXPR_SUM ? "sum(" : "product(");
-    write_form(text, a, atom->parts[0], ALONE);
-    xo_text_format(text, " for %s in ", name);
-    write_form(text, a, atom->parts[1], ALONE);
-    xo_text_add(text, "..");
-    write_form(text, a, atom->parts[2], ALONE);
-    xo_text_add(text, ")");
-}
-
-static void write_atom(xo_text *text, xo_algebra *a, int i, slong exponent) {
-    const xo_nf_atom *atom = &a->atoms[i];
-    if (atom->kind == XO_EXPR_POWER) {
-        write_form(text, a, atom->parts[0], IN_POWER);
-        xo_text_add(text, "^");
-        write_form(text, a, xo_nf_mul(a, atom->parts[1], xo_nf_si(a, exponent)), IN_POWER);
-        return;
-    }
-    if (atom->kind == XO_EXPR_VARIABLE) {
-        xo_text_add(text, a->names[i]);
-    } else if (atom->kind == XO_EXPR_IF) {
-        xo_text_add(text, "(if ...)");
-    } else if (atom->kind == XO_EXPR_SUM || atom->kind == XO_EXPR_PRODUCT) {
-        write_range(text, a, atom);
-    } else {
-        xo_text_add(text, atom->kind == XO_EXPR_FACTORIAL ? "factorial"
-                          : atom->kind == XO_EXPR_BINOMIAL
-                              ? "binomial"
-                              : a->pool->symbols.items[atom->symbol].name);
-        for (size_t j = 0; j < atom->count; j++) {
-            xo_text_add(text, j == 0 ? "(" : ", ");
-            write_form(text, a, atom->parts[j], ALONE);
-        }
-        xo_text_add(text, atom->count > 0 ? ")" : "");
-    }
-    if (exponent > 1) {
-        xo_text_format(text, "^%ld", exponent);
-    }
-}
-
-static void write_term(xo_text *text, xo_algebra *a, xo_nf *x, slong term, bool first) {
-    fmpq_t size;
-    fmpq_init(size);
-    fmpq_mpoly_get_term_coeff_fmpq(size, x->top, term, a->ring);
-    xo_text_add(text, fmpq_sgn(size) < 0 ? (first ? "-" : " - ") : (first ? "" : " + "));
-    fmpq_abs(size, size);
-    const size_t start = text->length;
-    if (!fmpq_is_one(size)) {
-        xo_text_add_fmpq(text, size);
-    }
-    fmpq_clear(size);
-    for (int i = 0; i < a->atom_count; i++) {
-        const slong exponent = fmpq_mpoly_get_term_var_exp_si(x->top, term, i, a->ring);
-        if (exponent > 0) {
-            xo_text_add(text, text->length > start ? " * " : "");
-            write_atom(text, a, i, exponent);
-        }
-    }
-    xo_text_add(text, text->length > start ? "" : "1");
-}
-
-/* Backwards where that begins with a plus: 1 - p. */
-static void write_polynomial(xo_text *text, xo_algebra *a, xo_nf *x) {
-    const slong count = xo_nf_length(a, x);
-    const bool backwards = fmpq_sgn(nf_term_coefficient(a, x, 0)->value) < 0;
-    for (slong i = 0; i < count; i++) {
-        write_term(text, a, x, backwards ? count - 1 - i : i, i == 0);
-    }
-}
-
-/* The factors above the line or those below it, and how many were written. */
-static int write_factors(xo_text *text, xo_algebra *a, xo_nf_factors factors, slong side) {
-    const fmpq *constant = factors.constant->value;
-    const fmpz *whole = side > 0 ? fmpq_numref(constant) : fmpq_denref(constant);
-    int written = !fmpz_is_pm1(whole);
-    if (written) {
-        xo_text_add_fmpz(text, whole);
-    } else if (fmpz_sgn(whole) < 0) {
-        xo_text_add(text, "-");
-    }
-    for (size_t i = 0; i < factors.count; i++) {
-        xo_nf *base = factors.items[i].base;
-        const slong exponent = side * factors.items[i].exponent;
-        if (exponent < 0) {
-            continue;
-        }
-        xo_text_add(text, written++ > 0 ? " * " : "");
-        const int last = xo_nf_last_atom(a, base);
-        if (last >= 0 && xo_nf_equal(a, base, a->atoms[last].form)) {
-            write_atom(text, a, last, exponent);
-            continue;
-        }
-        xo_text_add(text, "(");
-        write_polynomial(text, a, base);
-        xo_text_format(text, exponent > 1 ? ")^%ld" : ")", exponent);
-    }
-    xo_text_add(text, written > 0 ? "" : "1");
-    return written;
-}
-
-static void write_quotient(xo_text *text, xo_algebra *a, xo_nf_factors factors) {
-    xo_text below = {0};
-    write_factors(text, a, factors, 1);
-    const int count = write_factors(&below, a, factors, -1);
-    if (count > 0) {
-        xo_text_format(text, count > 1 ? " / (%s)" : " / %s", xo_text_string(&below));
-    }
-    xo_text_clear(&below);
-}
-
-static void write_form(xo_text *text, xo_algebra *a, xo_nf *x, position where) {
-    const xo_nf_factors factors = xo_nf_factorize(a, x);
-    const bool sum = xo_nf_is_polynomial(a, x) && xo_nf_length(a, x) > 1 && factors.count == 1 &&
-                     factors.items[0].exponent == 1;
-    xo_text inner = {0};
-    if (x->value != NULL) {
-        xo_text_add_fmpq(&inner, x->value);
-    } else if (sum) {
-        write_polynomial(&inner, a, x);
-    } else {
-        write_quotient(&inner, a, factors);
-    }
-    const char *string = xo_text_string(&inner);
-    const bool bracketed =
-        where == IN_POWER ? strpbrk(string, " -/^") != NULL : where == IN_PRODUCT && sum;
-    xo_text_format(text, bracketed ? "(%s)" : "%s", string);
-    xo_text_clear(&inner);
-}
-
-static const char *show_at(xo_algebra *a, xo_nf *x, position where) {
-    xo_text text = {0};
-    write_form(&text, a, x, where);
-    char *kept = XO_ARENA_NEW(&a->arena, char, text.length + 1);
-    memcpy(kept, xo_text_string(&text), text.length + 1);
-    xo_text_clear(&text);
-    return kept;
-}
-
-const char *xo_show(xo_algebra *a, xo_nf *x) {
-    return show_at(a, x, ALONE);
-}
-
-const char *xo_show_factor(xo_algebra *a, xo_nf *x) {
-    return show_at(a, x, IN_PRODUCT);
 }

@@ -63,22 +63,31 @@ typedef enum {
     XO_TROUBLE_LIMIT,
 } xo_trouble;
 
+/* What is known of the atoms (symbolic/signs.h). Saved and put back around each range or branch. */
+typedef struct {
+    const struct xo_fact *facts;
+    int open; /* indices in use */
+} xo_knowledge;
+
 typedef struct xo_algebra {
     const xo_expr_pool *pool; /* of the symbols that atoms name */
     fmpq_mpoly_ctx_t ring;
     xo_nf_atom atoms[XO_MOST_ATOMS];
     int atom_count;
     const char *names[XO_VARIABLES];
-    struct xo_reasoning *reasoning; /* what a prover knows of the atoms, or NULL */
-    slong work;                     /* that is left */
+    xo_knowledge known;
+    /* Puts what is assumed of an unknown before the facts. NULL if nothing is. */
+    const struct xo_fact *(*assumed)(struct xo_algebra *, const xo_nf_atom *unknown,
+                                     const struct xo_fact *facts);
+    slong work; /* that is left */
     xo_trouble trouble;
     char reason[XO_MESSAGE_BYTES];
     XO_ARRAY(xo_nf *) forms;
     xo_arena arena;
 } xo_algebra;
 
-xo_algebra *xo_algebra_new(const xo_expr_pool *pool, slong work);
-void xo_algebra_free(xo_algebra *a);
+void xo_algebra_init(xo_algebra *a, const xo_expr_pool *pool, slong work);
+void xo_algebra_clear(xo_algebra *a);
 
 /* Keeps the first trouble, and gives a form to go on with. */
 XO_PRINTF(3) xo_nf *xo_give_up(xo_algebra *a, xo_trouble trouble, const char *format, ...);
@@ -106,7 +115,7 @@ xo_nf *xo_nf_mul(xo_algebra *a, xo_nf *x, xo_nf *y);
 xo_nf *xo_nf_div(xo_algebra *a, xo_nf *x, xo_nf *y);
 xo_nf *xo_nf_add_si(xo_algebra *a, xo_nf *x, slong y);
 xo_nf *xo_nf_neg(xo_algebra *a, xo_nf *x);
-xo_nf *xo_nf_pow(xo_algebra *a, xo_nf *x, slong exponent);
+xo_nf *xo_nf_pow_si(xo_algebra *a, xo_nf *x, slong exponent);
 
 bool xo_nf_equal(const xo_algebra *a, const xo_nf *x, const xo_nf *y);
 bool xo_nf_all_equal(const xo_algebra *a, xo_nf *const *x, xo_nf *const *y, size_t count);
@@ -129,12 +138,16 @@ xo_nf *xo_nf_bottom(xo_algebra *a, xo_nf *x);
 /* These look at the top alone. */
 slong xo_nf_length(const xo_algebra *a, const xo_nf *x);
 xo_nf *xo_nf_term(xo_algebra *a, const xo_nf *x, slong i);
+xo_nf *xo_nf_term_coefficient(xo_algebra *a, const xo_nf *x, slong i);
 slong xo_nf_degree(const xo_algebra *a, const xo_nf *x, int atom);
 xo_nf *xo_nf_coefficient(xo_algebra *a, const xo_nf *x, int atom, slong degree);
 
 /* The last atom of the top that comes before `end`, or -1. */
 int xo_nf_atom_before(const xo_algebra *a, const xo_nf *x, int end);
 int xo_nf_last_atom(const xo_algebra *a, const xo_nf *x);
+
+/* The atom that x is, or NULL. */
+const xo_nf_atom *xo_nf_as_atom(const xo_algebra *a, const xo_nf *x);
 
 /* The constant term of the top, rounded down, and within XO_SMALL_BITS. */
 slong xo_nf_offset(xo_algebra *a, const xo_nf *x);
@@ -156,11 +169,5 @@ xo_nf *xo_nf_choose(xo_algebra *a, xo_nf *x, slong count);
 xo_nf *xo_nf_whole_leader(xo_algebra *a, const xo_nf *x, xo_nf **multiple);
 
 bool xo_nf_is_whole(xo_algebra *a, xo_nf *x);
-
-/* The algebra owns the text. */
-const char *xo_show(xo_algebra *a, xo_nf *x);
-
-/* In brackets if it is a sum. */
-const char *xo_show_factor(xo_algebra *a, xo_nf *x);
 
 #endif

@@ -1,8 +1,8 @@
 #include "proofs/induction/prove.h"
 
-#include "proofs/induction/normal.h"
+#include "proofs/induction/defined.h"
 #include "proofs/induction/refute.h"
-#include "symbolic/algebra.h"
+#include "symbolic/notation.h"
 
 /* The statement, with some variables held at a base case. */
 typedef struct {
@@ -30,7 +30,7 @@ static xo_nf *remainder_of(xo_algebra *a, xo_nf *x, xo_nf *zero, int atom) {
     for (slong d = xo_nf_degree(a, x, atom); d >= degree && !a->trouble;
          d = xo_nf_degree(a, x, atom)) {
         xo_nf *multiple = xo_nf_mul(a, xo_nf_coefficient(a, x, atom, d),
-                                    xo_nf_pow(a, a->atoms[atom].form, d - degree));
+                                    xo_nf_pow_si(a, a->atoms[atom].form, d - degree));
         x = xo_nf_sub(a, xo_nf_mul(a, x, lead), xo_nf_mul(a, multiple, zero));
     }
     return x;
@@ -73,14 +73,14 @@ static bool nf_vanishes(xo_algebra *a, xo_nf *x, xo_nf *const *zeros, size_t cou
     for (int i = a->atom_count - 1; i >= XO_VARIABLES && total < MOST_EQUATIONS; i--) {
         const xo_nf_atom *atom = &a->atoms[i];
         if (atom->kind == XO_EXPR_POWER && xo_nf_is_zero(xo_nf_add_si(a, atom->parts[0], 1))) {
-            all[total++] = xo_nf_add_si(a, xo_nf_pow(a, atom->form, 2), -1);
+            all[total++] = xo_nf_add_si(a, xo_nf_pow_si(a, atom->form, 2), -1);
         }
         /* One at an index that is out of use has no place here. */
         if (atom->kind != XO_EXPR_UNKNOWN || atom->form->variables >> XO_FIRST_OPEN != 0) {
             continue;
         }
         for (const xo_fact *fact = xo_atom_facts(a, i);
-             fact != a->reasoning->known.facts && total < MOST_EQUATIONS; fact = fact->next) {
+             fact != a->known.facts && total < MOST_EQUATIONS; fact = fact->next) {
             if (fact->signs == XO_ZERO) {
                 all[total++] = xo_nf_top(a, fact->form);
             }
@@ -110,7 +110,7 @@ typedef struct {
 static xo_algebra *begin(const proof_search *prover) {
     const xo_problem *problem = prover->problem;
     xo_algebra *a = xo_reasoning_begin(problem, prover->work - CASE_WORK);
-    a->reasoning->style = prover->style;
+    xo_reasoning_of(a)->style = prover->style;
     for (size_t i = 0; i < problem->quantifiers.count; i++) {
         a->names[i] = problem->pool.symbols.items[problem->quantifiers.items[i].variable].name;
     }
@@ -131,8 +131,8 @@ static bool end(proof_search *prover, xo_algebra *a, bool shown) {
 static position locate(xo_algebra *a, const proof_goal *goal, size_t moved, slong shift) {
     const char *what = "the end of a range";
     position at = {0};
-    for (size_t i = 0; i < a->reasoning->problem->quantifiers.count; i++) {
-        const xo_quantifier *range = &a->reasoning->problem->quantifiers.items[i];
+    for (size_t i = 0; i < xo_reasoning_of(a)->problem->quantifiers.count; i++) {
+        const xo_quantifier *range = &xo_reasoning_of(a)->problem->quantifiers.items[i];
         xo_nf *first = xo_need_whole(a, xo_normal(a, range->first, at.scope), what);
         xo_nf *value = goal->held[i]
                            ? xo_nf_add_si(a, first, goal->steps[i])
@@ -148,7 +148,7 @@ static position locate(xo_algebra *a, const proof_goal *goal, size_t moved, slon
 
 /* False if it cannot be. */
 static bool suppose_in_range(xo_algebra *a, const position *at) {
-    for (size_t i = 0; i < a->reasoning->problem->quantifiers.count; i++) {
+    for (size_t i = 0; i < xo_reasoning_of(a)->problem->quantifiers.count; i++) {
         if (!xo_suppose(a, at->above[i], XO_NOT_NEGATIVE) ||
             !xo_suppose(a, at->below[i], XO_NOT_NEGATIVE)) {
             return false;
@@ -158,7 +158,7 @@ static bool suppose_in_range(xo_algebra *a, const position *at) {
 }
 
 static bool is_in_range(xo_algebra *a, const position *at) {
-    for (size_t i = 0; i < a->reasoning->problem->quantifiers.count; i++) {
+    for (size_t i = 0; i < xo_reasoning_of(a)->problem->quantifiers.count; i++) {
         if (!xo_nf_is(a, at->above[i], XO_NOT_NEGATIVE) ||
             !xo_nf_is(a, at->below[i], XO_NOT_NEGATIVE)) {
             return false;
@@ -168,19 +168,18 @@ static bool is_in_range(xo_algebra *a, const position *at) {
 }
 
 static sides sides_at(xo_algebra *a, const position *at) {
-    xo_nf *left = xo_normal(a, a->reasoning->problem->left, at->scope);
-    xo_nf *right = xo_normal(a, a->reasoning->problem->right, at->scope);
+    xo_nf *left = xo_normal(a, xo_reasoning_of(a)->problem->left, at->scope);
+    xo_nf *right = xo_normal(a, xo_reasoning_of(a)->problem->right, at->scope);
     return (sides){left, right, xo_nf_sub(a, left, right)};
 }
 
 /* Both sides have a value throughout the ranges. The others rely on this. */
 static bool case_defined(proof_search *prover, bool wants_signs) {
     xo_algebra *a = begin(prover);
-    a->reasoning->wants_signs = wants_signs;
     const position at = locate(a, &(proof_goal){0}, 0, 0);
     if (suppose_in_range(a, &at)) {
-        xo_need_defined(a, prover->problem->left, at.scope);
-        xo_need_defined(a, prover->problem->right, at.scope);
+        xo_need_defined(a, prover->problem->left, at.scope, wants_signs);
+        xo_need_defined(a, prover->problem->right, at.scope, wants_signs);
     }
     return end(prover, a, true);
 }
@@ -198,7 +197,7 @@ static slong case_count(proof_search *prover, const proof_goal *goal, size_t qua
 /* Such as "m = 0, n = 1: ". */
 static char *held_values(xo_algebra *a, const proof_goal *goal, const position *at) {
     xo_text text = {0};
-    for (size_t i = 0; i < a->reasoning->problem->quantifiers.count; i++) {
+    for (size_t i = 0; i < xo_reasoning_of(a)->problem->quantifiers.count; i++) {
         if (goal->held[i]) {
             xo_text_format(&text, "%s%s = %s", text.length > 0 ? ", " : "", a->names[i],
                            xo_show(a, at->values[i]));

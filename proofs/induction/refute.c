@@ -1,12 +1,78 @@
 #include "proofs/induction/refute.h"
 
-#include "proofs/induction/normal.h"
+#include "proofs/induction/defined.h"
+
+enum { MOST_POINTS = 16 };
+
+typedef struct {
+    uint32_t symbol;
+    slong arguments[XO_MOST_POINT_ARGUMENTS];
+    const fmpq *value;
+} table_entry;
+
+/* Values on trial for the unknowns. A function has one value at all arguments but those in a short
+ * table. */
+typedef struct {
+    xo_valuation valuation; /* first, so that the two have one address */
+    const xo_problem *problem;
+    XO_ARRAY(fmpq) choices; /* the simplest first */
+    const fmpq **usual;     /* by symbol; NULL until it is chosen */
+    bool *used;             /* by symbol: the statement asked for it */
+    table_entry points[MOST_POINTS];
+    size_t point_count;
+    bool noting;   /* what is asked for is added to the table */
+    bool overflow; /* the table had no room for some of it */
+    bool varied;   /* the table holds other values than the usual ones */
+    bool unchosen; /* an unknown with no value yet was asked for */
+    slong work;    /* that is left */
+} trial_values;
+
+static trial_values *trial_of(xo_algebra *a) {
+    return (trial_values *)xo_reasoning_of(a)->valuation;
+}
+
+static void empty_table(trial_values *trial) {
+    trial->point_count = 0;
+    trial->overflow = false;
+    trial->varied = false;
+    memset(trial->used, 0, trial->problem->pool.symbols.count * sizeof(bool));
+}
+
+static xo_nf *trial_value(xo_algebra *a, uint32_t symbol, xo_nf *const *arguments) {
+    trial_values *trial = trial_of(a);
+    const size_t arity = a->pool->symbols.items[symbol].arity;
+    table_entry point = {.symbol = symbol, .value = trial->usual[symbol]};
+    bool listed = arity <= XO_MOST_POINT_ARGUMENTS;
+    for (size_t i = 0; i < arity && listed; i++) {
+        listed = xo_nf_get_si(&point.arguments[i], arguments[i]);
+    }
+    trial->unchosen |= point.value == NULL;
+    if (point.value == NULL || (!listed && trial->varied)) {
+        return xo_give_up(a, XO_TROUBLE_UNSHOWN, "an unknown has no value");
+    }
+    trial->used[symbol] |= trial->noting;
+    for (size_t i = 0; i < trial->point_count && listed; i++) {
+        const table_entry *old = &trial->points[i];
+        if (old->symbol == symbol &&
+            memcmp(old->arguments, point.arguments, sizeof point.arguments) == 0) {
+            return xo_nf_fraction(a, old->value);
+        }
+    }
+    if (trial->noting && arity > 0) {
+        if (listed && trial->point_count < MOST_POINTS) {
+            trial->points[trial->point_count++] = point;
+        } else {
+            trial->overflow = true;
+        }
+    }
+    return xo_nf_fraction(a, point.value);
+}
 
 /* Choosing values for the unknowns that meet the assumptions. */
 
 enum { MOST_CHOICES = 64, SIMPLE_CHOICES = 12, ALGEBRA_WORK = 10, MOST_SINGLE_WORK = 60000 };
 
-static void add_choice(xo_trial *trial, const fmpq_t value) {
+static void add_choice(trial_values *trial, const fmpq_t value) {
     for (size_t i = 0; i < trial->choices.count; i++) {
         if (fmpq_equal(&trial->choices.items[i], value)) {
             return;
@@ -20,10 +86,10 @@ static void add_choice(xo_trial *trial, const fmpq_t value) {
 }
 
 /* Simple fractions, then values at, beside and between the numbers in the problem. */
-static void trial_init(xo_trial *trial, const xo_problem *problem) {
+static void trial_init(trial_values *trial, const xo_problem *problem) {
     static const fmpq simple[SIMPLE_CHOICES] = {{1, 2}, {1, 3}, {2, 1},  {1, 1}, {2, 3},  {3, 1},
                                                 {0, 1}, {1, 4}, {-1, 1}, {3, 4}, {-1, 2}, {-2, 1}};
-    *trial = (xo_trial){.problem = problem};
+    *trial = (trial_values){.valuation = {trial_value, xo_need_defined_terms}, .problem = problem};
     trial->usual = XO_NEW(const fmpq *, problem->pool.symbols.count);
     trial->used = XO_NEW(bool, problem->pool.symbols.count);
     for (size_t i = 0; i < SIMPLE_CHOICES; i++) {
@@ -46,7 +112,7 @@ static void trial_init(xo_trial *trial, const xo_problem *problem) {
     fmpq_clear(value);
 }
 
-static void trial_clear(xo_trial *trial) {
+static void trial_clear(trial_values *trial) {
     for (size_t i = 0; i < trial->choices.count; i++) {
         fmpq_clear(&trial->choices.items[i]);
     }
@@ -56,16 +122,16 @@ static void trial_clear(xo_trial *trial) {
 }
 
 /* An algebra that takes its unknowns and its work from the trial. */
-static xo_algebra *trial_begin(xo_trial *trial) {
+static xo_algebra *trial_begin(trial_values *trial) {
     const slong share = FLINT_MIN(trial->work, MOST_SINGLE_WORK);
     trial->work -= share + ALGEBRA_WORK;
     xo_algebra *a = xo_reasoning_begin(trial->problem, share);
-    a->reasoning->trial = trial;
+    xo_reasoning_of(a)->valuation = &trial->valuation;
     return a;
 }
 
 static void trial_end(xo_algebra *a) {
-    a->reasoning->trial->work += a->work;
+    trial_of(a)->work += a->work;
     xo_reasoning_end(a);
 }
 
@@ -92,7 +158,7 @@ static const xo_expr *free_variable(const xo_expr *expr, const xo_nf_scope *scop
 /* With no table, the assumption is proved for all values of its variables. With one, a variable
  * that is only an argument needs just the values in the table, and one beyond them. */
 static bool holds(xo_algebra *a, const xo_expr *assumption, const xo_nf_scope *scope) {
-    const xo_trial *trial = a->reasoning->trial;
+    const trial_values *trial = trial_of(a);
     bool plain = true;
     const xo_expr *variable = free_variable(assumption, scope, &plain);
     if (variable == NULL) {
@@ -106,7 +172,7 @@ static bool holds(xo_algebra *a, const xo_expr *assumption, const xo_nf_scope *s
     }
     slong beyond = 0;
     for (size_t i = 0; i < trial->point_count && plain; i++) {
-        const xo_point *point = &trial->points[i];
+        const table_entry *point = &trial->points[i];
         for (size_t j = 0; j < a->pool->symbols.items[point->symbol].arity && plain; j++) {
             beyond = FLINT_MAX(beyond, point->arguments[j] + 1);
             plain =
@@ -117,7 +183,7 @@ static bool holds(xo_algebra *a, const xo_expr *assumption, const xo_nf_scope *s
 }
 
 /* Those that name an unknown with no value yet are left for later. */
-static bool meets_assumptions(xo_trial *trial) {
+static bool meets_assumptions(trial_values *trial) {
     bool met = true;
     for (size_t i = 0; i < trial->problem->assumptions.count && met; i++) {
         xo_algebra *a = trial_begin(trial);
@@ -129,13 +195,13 @@ static bool meets_assumptions(xo_trial *trial) {
 }
 
 /* The first rounds take each choice in turn for every unknown; later ones mix them. */
-static const fmpq *choice(const xo_trial *trial, size_t round, size_t place, size_t attempt) {
+static const fmpq *choice(const trial_values *trial, size_t round, size_t place, size_t attempt) {
     const size_t count = trial->choices.count;
     const size_t start = round + place * (round / count + round % 2);
     return &trial->choices.items[(start + attempt) % count];
 }
 
-static bool choose_from(xo_trial *trial, size_t round, size_t symbol, size_t place) {
+static bool choose_from(trial_values *trial, size_t round, size_t symbol, size_t place) {
     const xo_problem *problem = trial->problem;
     while (symbol < problem->pool.symbols.count &&
            problem->pool.symbols.items[symbol].kind != XO_SYMBOL_UNKNOWN) {
@@ -155,18 +221,18 @@ static bool choose_from(xo_trial *trial, size_t round, size_t symbol, size_t pla
 }
 
 /* Chooses the usual values; round 0 takes the simplest. False if none were found. */
-static bool trial_choose(xo_trial *trial, size_t round) {
-    xo_trial_empty_table(trial);
+static bool trial_choose(trial_values *trial, size_t round) {
+    empty_table(trial);
     memset((void *)trial->usual, 0, trial->problem->pool.symbols.count * sizeof(const fmpq *));
     return meets_assumptions(trial) && choose_from(trial, round, 0, 0);
 }
 
 /* Gives the points in the table values of their own. False if none could be changed. */
-static bool trial_vary(xo_trial *trial, size_t round) {
+static bool trial_vary(trial_values *trial, size_t round) {
     bool changed = false;
     trial->varied = true;
     for (size_t i = 0; i < trial->point_count; i++) {
-        xo_point *point = &trial->points[i];
+        table_entry *point = &trial->points[i];
         const fmpq *usual = point->value;
         bool met = false;
         for (size_t j = 0; j < SIMPLE_CHOICES && !met; j++) {
@@ -187,7 +253,7 @@ enum { FEW_ROUNDS = 2, MANY_ROUNDS = 48, AROUND = 2 };
 typedef struct {
     xo_proof *proof;
     xo_context *ctx;
-    xo_trial trial;
+    trial_values trial;
     slong steps[XO_FIRST_OPEN]; /* of each variable from the start of its range */
     size_t round;
     bool stopped;
@@ -200,7 +266,7 @@ static void assign(xo_proof *proof, const char *name, const fmpq_t value) {
     fmpq_set(assignment->value, value);
 }
 
-static void assign_call(xo_proof *proof, const xo_symbol *symbol, const xo_point *point,
+static void assign_call(xo_proof *proof, const xo_symbol *symbol, const table_entry *point,
                         const fmpq_t value) {
     xo_text name = {0};
     xo_text_add(&name, symbol->name);
@@ -219,7 +285,7 @@ static void assign_variables(xo_proof *proof, const xo_problem *problem, const x
     }
 }
 
-static void assign_all(xo_proof *proof, const xo_trial *trial, const xo_nf_scope *scope) {
+static void assign_all(xo_proof *proof, const trial_values *trial, const xo_nf_scope *scope) {
     assign_variables(proof, trial->problem, scope);
     for (size_t s = 0; s < trial->problem->pool.symbols.count; s++) {
         const xo_symbol *symbol = &trial->problem->pool.symbols.items[s];
@@ -242,13 +308,13 @@ static xo_symbol_value *add_value(xo_proof_witness *witness, uint32_t symbol, co
     return added;
 }
 
-static void keep_values(xo_proof_witness *witness, const xo_trial *trial,
+static void keep_values(xo_proof_witness *witness, const trial_values *trial,
                         const xo_nf_scope *scope) {
     for (; scope != NULL; scope = scope->next) {
         add_value(witness, scope->variable, scope->value->value);
     }
     for (size_t i = 0; i < trial->point_count; i++) {
-        const xo_point *point = &trial->points[i];
+        const table_entry *point = &trial->points[i];
         xo_symbol_value *added = add_value(witness, point->symbol, point->value);
         added->at_point = true;
         memcpy(added->arguments, point->arguments, sizeof added->arguments);
@@ -276,8 +342,8 @@ static void note_undefined(search *s, const xo_nf_scope *scope, const char *reas
 
 /* False if the steps lead outside the ranges. */
 static bool locate(const xo_nf_scope **scope, xo_algebra *a, const slong *steps) {
-    for (size_t i = 0; i < a->reasoning->problem->quantifiers.count; i++) {
-        const xo_quantifier *range = &a->reasoning->problem->quantifiers.items[i];
+    for (size_t i = 0; i < xo_reasoning_of(a)->problem->quantifiers.count; i++) {
+        const xo_quantifier *range = &xo_reasoning_of(a)->problem->quantifiers.items[i];
         xo_nf *value = xo_nf_add_si(a, xo_normal(a, range->first, *scope), steps[i]);
         if (value->value == NULL || !xo_nf_is_whole(a, value) ||
             (range->last != NULL && !xo_nf_at_most(a, value, xo_normal(a, range->last, *scope)))) {
@@ -318,7 +384,7 @@ static bool differs(search *s) {
 static bool differs_after(search *s, size_t i, slong steps) {
     const size_t count = s->trial.problem->quantifiers.count;
     if (i == count) {
-        xo_trial_empty_table(&s->trial);
+        empty_table(&s->trial);
         return steps == 0 && (differs(s) || (trial_vary(&s->trial, s->round) && differs(s)));
     }
     for (slong own = i + 1 == count ? steps : 0; own <= steps && s->trial.work > 0; own++) {

@@ -13,11 +13,6 @@ static const char *const OPERATORS[] = {
     [XO_EXPR_NOT] = "not",
 };
 
-static const char *const RELATIONS[] = {
-    [XO_LESS] = "<",     [XO_AT_MOST] = "<=",  [XO_EQUAL] = "==",
-    [XO_UNEQUAL] = "!=", [XO_AT_LEAST] = ">=", [XO_GREATER] = ">",
-};
-
 static const char *const SYMBOL_KINDS[] = {
     [XO_SYMBOL_VARIABLE] = "variable",
     [XO_SYMBOL_UNKNOWN] = "unknown",
@@ -50,7 +45,7 @@ static void add_formula(xo_text *line, const xo_expr *expr) {
         add_symbol(line, expr->symbol);
         break;
     case XO_EXPR_COMPARE:
-        xo_text_format(line, " %s", RELATIONS[expr->relation]);
+        xo_text_format(line, " %s", xo_relation_sign(expr->relation));
         break;
     default:
         xo_text_format(line, " %s", OPERATORS[expr->kind]);
