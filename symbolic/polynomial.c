@@ -63,6 +63,7 @@ bool xo_polynomial_equal(const xo_polynomial *a, const xo_polynomial *b) {
 }
 
 void xo_polynomial_get_fmpq_poly(fmpq_poly_t out, const xo_polynomial *p) {
+    assert(xo_polynomial_is_exact(p));
     fmpq_poly_zero(out);
     for (size_t i = p->count; i-- > 0;) {
         fmpq_poly_set_coeff_fmpq(out, (slong)i, p->items[i].fraction);
@@ -107,17 +108,14 @@ void xo_polynomial_mul(xo_polynomial *out, const xo_polynomial *a, const xo_poly
     finish(out, result);
 }
 
-void xo_polynomial_pow(xo_polynomial *out, const xo_polynomial *p, ulong exponent,
-                       const xo_context *ctx) {
-    xo_polynomial result = {0};
-    xo_polynomial_set_si(&result, 1);
-    for (ulong bit = FLINT_BIT_COUNT(exponent); bit-- > 0;) {
-        xo_polynomial_mul(&result, &result, &result, ctx);
-        if (exponent >> bit & 1) {
-            xo_polynomial_mul(&result, &result, p, ctx);
-        }
+void xo_polynomial_mul_linear(xo_polynomial *p, const xo_number *slope, const xo_number *offset,
+                              ulong power, const xo_context *ctx) {
+    xo_polynomial factor = {0};
+    xo_polynomial_set_linear(&factor, slope, offset);
+    for (ulong i = 0; i < power; i++) {
+        xo_polynomial_mul(p, p, &factor, ctx);
     }
-    finish(out, result);
+    xo_polynomial_clear(&factor);
 }
 
 void xo_polynomial_shift(xo_polynomial *out, const xo_polynomial *p, const xo_number *by,
@@ -163,12 +161,14 @@ void xo_rational_every_other(fmpz_poly_q_t out, const fmpz_poly_q_t f, slong par
 }
 
 slong xo_rational_degree(const fmpz_poly_q_t f) {
+    assert(!fmpz_poly_q_is_zero(f));
     return fmpz_poly_degree(f->num) - fmpz_poly_degree(f->den);
 }
 
 void xo_rational_value(fmpq_t out, const fmpz_poly_q_t f, const fmpz_t n) {
     fmpz_poly_evaluate_fmpz(fmpq_numref(out), f->num, n);
     fmpz_poly_evaluate_fmpz(fmpq_denref(out), f->den, n);
+    assert(!fmpz_is_zero(fmpq_denref(out)));
     fmpq_canonicalise(out);
 }
 
@@ -176,6 +176,7 @@ void xo_rational_value(fmpq_t out, const fmpz_poly_q_t f, const fmpz_t n) {
  * leaves one distance to try. */
 bool xo_find_shift(fmpz_t distance, const fmpz_poly_t a, const fmpz_poly_t b) {
     const slong degree = fmpz_poly_degree(a);
+    assert(degree > 0);
     if (degree != fmpz_poly_degree(b)) {
         return false;
     }

@@ -36,8 +36,10 @@ void xo_polynomial_scale(xo_polynomial *out, const xo_polynomial *p, const xo_nu
                          const xo_context *ctx);
 void xo_polynomial_mul(xo_polynomial *out, const xo_polynomial *a, const xo_polynomial *b,
                        const xo_context *ctx);
-void xo_polynomial_pow(xo_polynomial *out, const xo_polynomial *p, ulong exponent,
-                       const xo_context *ctx);
+
+/* p *= (slope n + offset)^power. */
+void xo_polynomial_mul_linear(xo_polynomial *p, const xo_number *slope, const xo_number *offset,
+                              ulong power, const xo_context *ctx);
 
 /* out(n) = p(n + by). */
 void xo_polynomial_shift(xo_polynomial *out, const xo_polynomial *p, const xo_number *by,

@@ -2,10 +2,10 @@
 
 #include "numeric/functions.h"
 
+#include <assert.h>
+
 #include <math.h>
 #include <stdlib.h>
-
-/* The algebra of terms and of sequences, which are their sums. Outputs may alias inputs. */
 
 /* Balls that look the same may hold different values, so only exact numbers are ever the same. */
 static bool same(const xo_number *a, const xo_number *b) {
@@ -135,12 +135,8 @@ static void join_power(xo_series_term *term, const xo_power_factor *power, const
     xo_number_add(&joined->exponent, &joined->exponent, &power->exponent, ctx);
     if (xo_number_is_whole(&joined->exponent)) {
         const slong exponent = fmpz_get_si(fmpq_numref(joined->exponent.fraction));
-        xo_polynomial *side = exponent > 0 ? &term->top : &term->bottom;
-        xo_polynomial factor = {0};
-        xo_polynomial_set_linear(&factor, &XO_NUMBER_ONE, &joined->offset);
-        xo_polynomial_pow(&factor, &factor, (ulong)FLINT_ABS(exponent), ctx);
-        xo_polynomial_mul(side, side, &factor, ctx);
-        xo_polynomial_clear(&factor);
+        xo_polynomial_mul_linear(exponent > 0 ? &term->top : &term->bottom, &XO_NUMBER_ONE,
+                                 &joined->offset, (ulong)FLINT_ABS(exponent), ctx);
         xo_number_clear(&joined->offset);
         xo_number_clear(&joined->exponent);
         *joined = term->powers.items[--term->powers.count];
@@ -207,6 +203,7 @@ static void series_term_mul(xo_series_term *out, const xo_series_term *a, const 
 }
 
 bool xo_series_term_invert(xo_series_term *out, const xo_series_term *term, xo_context *ctx) {
+    assert(!term->is_envelope && term->top.count > 0);
     xo_series_term_set(out, term);
     const xo_polynomial top = out->top;
     out->top = out->bottom;
@@ -245,6 +242,7 @@ static bool gamma_value(xo_number *out, const xo_gamma_factor *gamma, const xo_n
 
 bool xo_series_term_value(xo_number *out, const xo_series_term *term, const fmpz_t n,
                           xo_context *ctx) {
+    assert(fmpz_sgn(n) >= 0);
     xo_number value = copy(&term->scale);
     xo_number at, factor;
     xo_number_init(&at);
@@ -387,6 +385,18 @@ bool xo_sequence_value(xo_number *out, const xo_sequence *sequence, const fmpz_t
     return ok;
 }
 
+slong xo_term_factorial_order(const xo_series_term *term) {
+    slong order = 0;
+    for (size_t i = 0; i < term->gammas.count; i++) {
+        order += term->gammas.items[i].slope * term->gammas.items[i].power;
+    }
+    return order;
+}
+
+bool xo_term_is_quotient(const xo_series_term *term) {
+    return xo_number_is_one(&term->base) && term->gammas.count == 0 && term->powers.count == 0;
+}
+
 bool xo_term_is_powerlike(const xo_series_term *term) {
     return term->gammas.count == 0 && xo_number_is_exact(&term->base) &&
            fmpq_is_pm1(term->base.fraction);
@@ -398,6 +408,7 @@ bool xo_term_is_rational(const xo_series_term *term) {
 }
 
 bool xo_term_alternates(const xo_series_term *term) {
+    assert(xo_term_is_powerlike(term));
     return fmpq_sgn(term->base.fraction) < 0;
 }
 
@@ -413,6 +424,7 @@ void xo_rational_set_term(fmpz_poly_q_t out, const xo_series_term *term) {
 }
 
 void xo_rational_add_term(fmpz_poly_q_t sum, const xo_series_term *term) {
+    assert(xo_number_is_exact(&term->scale));
     fmpz_poly_q_t f;
     fmpz_poly_q_init(f);
     xo_rational_set_term(f, term);
@@ -505,7 +517,6 @@ static slong longest_shift(const xo_gamma_factor *gamma, const xo_sequence *sequ
 static void lower_offsets(xo_series_term *out, const xo_series_term *term,
                           const xo_sequence *sequence, const xo_context *ctx) {
     xo_series_term parts;
-    xo_polynomial factor = {0};
     xo_number slope;
     xo_series_term_init(&parts);
     xo_number_init(&slope);
@@ -517,16 +528,14 @@ static void lower_offsets(xo_series_term *out, const xo_series_term *term,
         for (slong j = longest_shift(gamma, sequence); j > 0; j--) {
             fmpq_sub_si(offset->fraction, offset->fraction, 1);
             fmpq_inv(slope.fraction, offset->fraction);
-            xo_polynomial_set_linear(&factor, &slope, &XO_NUMBER_ONE);
-            xo_polynomial_pow(&factor, &factor, (ulong)FLINT_ABS(gamma->power), ctx);
-            xo_polynomial_mul(side, side, &factor, ctx);
+            xo_polynomial_mul_linear(side, &slope, &XO_NUMBER_ONE, (ulong)FLINT_ABS(gamma->power),
+                                     ctx);
         }
     }
     xo_series_term_set(out, term);
     drop_gammas(out);
     series_term_mul(out, out, &parts, ctx);
     xo_series_term_clear(&parts);
-    xo_polynomial_clear(&factor);
     xo_number_clear(&slope);
 }
 
@@ -540,6 +549,7 @@ static int by_offset(const void *a, const void *b) {
 }
 
 bool xo_sequence_combine(xo_sequence *out, const xo_sequence *sequence, xo_context *ctx) {
+    assert(out->count == 0);
     xo_sequence split = {0};
     xo_series_term term;
     xo_series_term_init(&term);

@@ -76,6 +76,12 @@ void xo_sequence_mul(xo_sequence *out, const xo_sequence *a, const xo_sequence *
 bool xo_sequence_value(xo_number *out, const xo_sequence *sequence, const fmpz_t n,
                        xo_context *ctx);
 
+/* The term grows like n! to this power, times a geometric factor and a power of n. */
+slong xo_term_factorial_order(const xo_series_term *term);
+
+/* Whether it is only scale top / bottom, exact or not. */
+bool xo_term_is_quotient(const xo_series_term *term);
+
 /* Whether the base is exactly 1 or -1 and there is no gamma factor. */
 bool xo_term_is_powerlike(const xo_series_term *term);
 

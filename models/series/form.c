@@ -5,12 +5,7 @@
 #include "numeric/functions.h"
 #include "numeric/trace.h"
 
-/* Reading an expression as a sequence in closed form, in a count m = 0, 1, 2, ... of loop turns.
- *
- * A closed form holds for a stretch of turns, which each step of the reading may cut shorter. A
- * function that gives a sequence gives NULL on failure; XO_UNDECIDED then means that the stretch
- * has no closed form. Each takes NULL for a sequence and passes the failure on. The reader owns
- * all that they give. */
+#include <assert.h>
 
 enum { MOST_EFFORT = 3000000, STEP_EFFORT = 50, MOST_SLOPE = 10000 };
 
@@ -65,6 +60,7 @@ bool xo_stretch_spend(xo_stretch *stretch, size_t effort) {
 }
 
 void xo_stretch_cut(xo_stretch *stretch, const fmpz_t turns) {
+    assert(fmpz_sgn(turns) > 0);
     if (fmpz_is_zero(stretch->reach) || fmpz_cmp(turns, stretch->reach) < 0) {
         fmpz_set(stretch->reach, turns);
     }
@@ -203,9 +199,8 @@ bool xo_form_is_single(const xo_sequence *form) {
 
 static bool is_polynomial(const xo_sequence *form, size_t degree) {
     const xo_series_term *term = form->items;
-    return form->count == 0 ||
-           (xo_form_is_single(form) && xo_number_is_one(&term->base) && term->gammas.count == 0 &&
-            term->powers.count == 0 && term->bottom.count == 1 && term->top.count <= degree + 1);
+    return form->count == 0 || (xo_form_is_single(form) && xo_term_is_quotient(term) &&
+                                term->bottom.count == 1 && term->top.count <= degree + 1);
 }
 
 bool xo_form_is_constant(const xo_sequence *form) {
@@ -367,9 +362,9 @@ const xo_sequence *xo_form_abs(xo_stretch *stretch, const xo_sequence *form) {
         xo_sequence *steady = xo_stretch_copy(stretch, form);
         xo_number *base = &steady->items->base;
         xo_number *fraction = &steady->items->base_formula.fraction;
-        int side = 0;
-        form = xo_number_sign(&side, base, stretch->ctx) ? steady : NULL;
-        if (side < 0) {
+        int base_sign = 0;
+        form = xo_number_sign(&base_sign, base, stretch->ctx) ? steady : NULL;
+        if (base_sign < 0) {
             xo_number_neg(base, base);
             xo_number_neg(fraction, fraction);
         }

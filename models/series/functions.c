@@ -1,6 +1,5 @@
 #include "models/series/functions.h"
 
-#include "models/series/form.h"
 #include "numeric/functions.h"
 
 #include <assert.h>
@@ -22,8 +21,8 @@ static const xo_sequence *refuse_compound(xo_stretch *stretch) {
 /* Whether it is a quotient of polynomials whose top has at most the degree of its bottom. */
 static bool is_bounded_ratio(const xo_sequence *form) {
     const xo_series_term *term = form->items;
-    return xo_form_is_single(form) && xo_number_is_one(&term->base) && term->gammas.count == 0 &&
-           term->powers.count == 0 && term->top.count <= term->bottom.count;
+    return xo_form_is_single(form) && xo_term_is_quotient(term) &&
+           term->top.count <= term->bottom.count;
 }
 
 /* Gives such a quotient less its limit. The leading coefficients cancel even when inexact. */
@@ -582,6 +581,7 @@ static const xo_sequence *running_sum(xo_stretch *stretch, const xo_series_term 
 }
 
 const xo_sequence *xo_form_running_sum(xo_stretch *stretch, const xo_sequence *form, slong rate) {
+    assert(rate > 0);
     const xo_sequence *sum = xo_form_whole(stretch, 0);
     for (size_t i = 0; sum && i < form->count; i++) {
         sum = xo_form_add(stretch, sum, 1, running_sum(stretch, &form->items[i], rate));
@@ -592,9 +592,9 @@ const xo_sequence *xo_form_running_sum(xo_stretch *stretch, const xo_sequence *f
 /* The first M values of i + c multiply to Gamma(M + c) / Gamma(c). */
 const xo_sequence *xo_form_running_product(xo_stretch *stretch, const xo_sequence *form,
                                            slong rate) {
+    assert(rate > 0);
     const xo_series_term *given = form->items;
-    if (!xo_form_is_single(form) || given->gammas.count > 0 || given->powers.count > 0 ||
-        !xo_number_is_one(&given->base)) {
+    if (!xo_form_is_single(form) || !xo_term_is_quotient(given)) {
         return xo_stretch_refuse(stretch, "a product that grows with the index must be of linear "
                                           "factors");
     }

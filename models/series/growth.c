@@ -1,9 +1,7 @@
 #include "models/series/growth.h"
 
-#include "models/series/rational.h"
 #include "numeric/functions.h"
 #include "numeric/rounding.h"
-#include "symbolic/sequence.h"
 
 /* The leading power of n in a sum of terms whose leading parts may cancel. */
 
@@ -27,20 +25,20 @@ static void gamma_exponent(xo_number *out, const xo_gamma_factor *gamma, const x
     xo_number_mul(out, out, &power, ctx);
 }
 
-/* The term is about (n/e)^(order n) rate^n times a power of n. */
-static bool term_rate(slong *order, xo_number *rate, const xo_series_term *term, xo_context *ctx) {
+/* The term is about (n/e)^(D n) rate^n times a power of n, where D is its factorial order. */
+static bool term_rate(xo_number *rate, const xo_series_term *term, xo_context *ctx) {
     xo_number factor;
     xo_number_init(&factor);
     xo_number_set(rate, &term->base);
-    *order = 0;
     bool ok = true;
     for (size_t i = 0; ok && i < term->gammas.count; i++) {
         const xo_gamma_factor *gamma = &term->gammas.items[i];
         const xo_number slope = {.fraction = {{gamma->slope, 1}}};
         const xo_number power = {.fraction = {{gamma->slope * gamma->power, 1}}};
-        *order += gamma->slope * gamma->power;
-        ok = xo_number_pow(&factor, &slope, &power, ctx);
-        xo_number_mul(rate, rate, &factor, ctx);
+        if (gamma->slope > 1) {
+            ok = xo_number_pow(&factor, &slope, &power, ctx);
+            xo_number_mul(rate, rate, &factor, ctx);
+        }
     }
     xo_number_clear(&factor);
     return ok;
@@ -53,15 +51,17 @@ bool xo_term_compare_growth(int *order, const xo_series_term *a, const xo_series
         return true;
     }
     const xo_series_term *terms[] = {a, b ? b : &(xo_series_term){.base = XO_NUMBER_ONE}};
-    slong orders[2] = {0};
+    const slong gap = xo_term_factorial_order(terms[0]) - xo_term_factorial_order(terms[1]);
+    if (gap != 0) {
+        *order = gap > 0 ? 1 : -1;
+        return true;
+    }
     xo_number *rates = xo_numbers_new(2);
     bool ok = true;
     for (int i = 0; ok && i < 2; i++) {
-        ok = term_rate(&orders[i], &rates[i], terms[i], ctx) &&
-             xo_number_abs(&rates[i], &rates[i], ctx);
+        ok = term_rate(&rates[i], terms[i], ctx) && xo_number_abs(&rates[i], &rates[i], ctx);
     }
-    *order = orders[0] > orders[1] ? 1 : -1;
-    ok = ok && (orders[0] != orders[1] || xo_number_compare(order, &rates[0], &rates[1], ctx));
+    ok = ok && xo_number_compare(order, &rates[0], &rates[1], ctx);
     xo_numbers_free(rates, 2);
     return ok;
 }
@@ -373,76 +373,42 @@ bool xo_series_limit(xo_number *out, const xo_sequence *sequence, xo_context *ct
 
 /* Whether the sum over all n converges, for terms in the normal form of xo_sequence_combine. */
 
-/* |t(n)| is asymptotic to a constant times n!^order size^n n^exponent. */
 typedef struct {
-    slong order;
-    xo_number size;
+    const xo_series_term *term;
+    int order; /* of its growth against that of 1 */
+    int sign;  /* of the base */
     xo_number exponent;
-    int sign;    /* of the base */
-    int against; /* the order of the size and 1 */
     bool diverges;
 } growth;
 
-/* The term grows like n! to this power, times a geometric factor and a power of n. */
-static slong factorial_order(const xo_series_term *term) {
-    slong order = 0;
-    for (size_t i = 0; i < term->gammas.count; i++) {
-        order += term->gammas.items[i].power;
-    }
-    return order;
-}
-
-static bool compare_with(int *order, const xo_number *x, slong whole, xo_context *ctx) {
-    const xo_number other = {.fraction = {{whole, 1}}};
-    return xo_number_compare(order, x, &other, ctx);
-}
-
-/* (o)_n is asymptotic to a constant times n! n^(o - 1). */
-static void find_exponent(xo_number *out, const xo_series_term *term, const xo_context *ctx) {
-    xo_number_set_si(out,
-                     (slong)term->top.count - (slong)term->bottom.count - factorial_order(term));
-    for (size_t i = 0; i < term->gammas.count; i++) {
-        const xo_number power = {.fraction = {{term->gammas.items[i].power, 1}}};
-        xo_number_addmul(out, &power, &term->gammas.items[i].offset, ctx);
-    }
-    for (size_t i = 0; i < term->powers.count; i++) {
-        xo_number_add(out, out, &term->powers.items[i].exponent, ctx);
-    }
-}
-
-/* An inexact part that might be zero would change the growth. */
-static bool require_true_form(const xo_series_term *term, xo_context *ctx) {
-    int sign;
-    return xo_number_sign(&sign, &term->scale, ctx) &&
-           xo_number_sign(&sign, &term->top.items[term->top.count - 1], ctx);
-}
-
+/* Gauss's test: terms like n^s have a sum when s < -1, and terms like (-1)^n n^s when s < 0. */
 static bool find_growth(growth *out, const xo_series_term *term, xo_context *ctx) {
-    out->order = factorial_order(term);
+    out->term = term;
+    if (!xo_term_compare_growth(&out->order, term, NULL, ctx)) {
+        return false;
+    }
     if (out->order < 0) {
         return true;
     }
-    find_exponent(&out->exponent, term, ctx);
-    xo_number_set(&out->size, &term->base);
+    xo_term_exponent(&out->exponent, term, ctx);
     if (!xo_number_sign(&out->sign, &term->base, ctx)) {
         return false;
     }
-    if (out->sign < 0) {
-        xo_number_neg(&out->size, &out->size);
+    const xo_number least = {.fraction = {{out->sign > 0 ? -1 : 0, 1}}};
+    int excess = 0;
+    if (out->order == 0 && !xo_number_compare(&excess, &out->exponent, &least, ctx)) {
+        return false;
     }
-    out->against = 1;
-    int gauss = 0;
-    const bool ok =
-        (out->order > 0 || compare_with(&out->against, &out->size, 1, ctx)) &&
-        (out->against != 0 || compare_with(&gauss, &out->exponent, out->sign > 0 ? -1 : 0, ctx));
-    out->diverges = out->against >= 0 && gauss >= 0;
-    return ok && (!out->diverges || require_true_form(term, ctx));
+    out->diverges = excess >= 0;
+    /* An inexact part that might be zero would change the growth. */
+    int sign = 0;
+    return !out->diverges || (xo_number_sign(&sign, &term->scale, ctx) &&
+                              xo_number_sign(&sign, &term->top.items[term->top.count - 1], ctx));
 }
 
 /* Equal growth with bases of opposite signs cannot cancel at both even and odd n. */
 static bool compare_growth(int *order, const growth *a, const growth *b, xo_context *ctx) {
-    *order = (a->order > b->order) - (a->order < b->order);
-    const bool ok = (*order != 0 || xo_number_compare(order, &a->size, &b->size, ctx)) &&
+    const bool ok = xo_term_compare_growth(order, a->term, b->term, ctx) &&
                     (*order != 0 || xo_number_compare(order, &a->exponent, &b->exponent, ctx));
     *order = *order != 0 ? *order : a->sign - b->sign;
     return ok;
@@ -450,7 +416,7 @@ static bool compare_growth(int *order, const growth *a, const growth *b, xo_cont
 
 static bool report_divergence(const growth *g, xo_context *ctx) {
     int sign = 1;
-    if (g->against == 0 && !xo_number_sign(&sign, &g->exponent, ctx)) {
+    if (g->order == 0 && !xo_number_sign(&sign, &g->exponent, ctx)) {
         return false;
     }
     if (sign >= 0) {
@@ -490,7 +456,6 @@ bool xo_require_convergence(const xo_sequence *sequence, xo_context *ctx) {
     bool ok = true;
     bool diverges = false;
     for (size_t i = 0; i < sequence->count; i++) {
-        xo_number_init(&growths[i].size);
         xo_number_init(&growths[i].exponent);
         if (!xo_term_is_powerlike(&sequence->items[i])) {
             ok = ok && find_growth(&growths[i], &sequence->items[i], ctx);
@@ -504,7 +469,6 @@ bool xo_require_convergence(const xo_sequence *sequence, xo_context *ctx) {
     }
     ok = ok && (!diverges || refuse(growths, sequence->count, ctx));
     for (size_t i = 0; i < sequence->count; i++) {
-        xo_number_clear(&growths[i].size);
         xo_number_clear(&growths[i].exponent);
     }
     xo_free(growths);

@@ -2,7 +2,9 @@
 
 #include "exact/splitting.h"
 
+#include <assert.h>
 #include <math.h>
+#include <stdlib.h>
 
 /* Up to here a rising factorial is multiplied out, at any precision. */
 enum { SHORT_PRODUCT = 64 };
@@ -19,12 +21,29 @@ static void set_balls(arb_poly_t out, const xo_polynomial *p, slong precision) {
     _arb_poly_set_length(out, (slong)p->count);
 }
 
-static arb_ptr list_offsets(slong *count, const xo_series_term *term, slong sign, slong precision) {
+static int by_midpoint(const void *a, const void *b) {
+    return arf_cmp(arb_midref((arb_srcptr)a), arb_midref((arb_srcptr)b));
+}
+
+/* By the multiplication formula, (o)_(s n) is s^(s n) times the product of ((o + j) / s)_n for
+ * j < s. This lists those offsets for the gamma factors whose power has that sign, and takes the
+ * powers of s into the base. */
+static arb_ptr list_offsets(slong *count, xo_ball_term *t, slong sign) {
     XO_ARRAY(arb_struct) list = {0};
-    for (size_t i = 0; i < term->gammas.count; i++) {
-        for (slong j = 0; j < sign * term->gammas.items[i].power; j++) {
-            xo_number_ball(XO_PUSH(list), &term->gammas.items[i].offset, precision);
+    for (size_t i = 0; i < t->term->gammas.count; i++) {
+        const xo_gamma_factor *gamma = &t->term->gammas.items[i];
+        for (slong j = 0; j < sign * gamma->power * gamma->slope; j++) {
+            arb_ptr offset = XO_PUSH(list);
+            xo_number_ball(offset, &gamma->offset, t->precision);
+            if (gamma->slope > 1) {
+                arb_add_si(offset, offset, j % gamma->slope, t->precision);
+                arb_div_si(offset, offset, gamma->slope, t->precision);
+                (sign > 0 ? arb_mul_si : arb_div_si)(t->base, t->base, gamma->slope, t->precision);
+            }
         }
+    }
+    if (list.count > 1) {
+        qsort(list.items, list.count, sizeof(arb_struct), by_midpoint);
     }
     *count = (slong)list.count;
     return list.items;
@@ -33,9 +52,10 @@ static arb_ptr list_offsets(slong *count, const xo_series_term *term, slong sign
 void xo_ball_term_init(xo_ball_term *out, const xo_series_term *term, slong precision) {
     *out = (xo_ball_term){
         .term = term, .precision = precision, .power_count = (slong)term->powers.count};
+    xo_number_ball(out->scale, &term->scale, precision);
     xo_number_ball(out->base, &term->base, precision);
-    out->ups = list_offsets(&out->up_count, term, 1, precision);
-    out->downs = list_offsets(&out->down_count, term, -1, precision);
+    out->ups = list_offsets(&out->up_count, out, 1);
+    out->downs = list_offsets(&out->down_count, out, -1);
     set_balls(out->top, &term->top, precision);
     set_balls(out->bottom, &term->bottom, precision);
     out->offsets = XO_NEW(arb_struct, term->powers.count);
@@ -47,6 +67,7 @@ void xo_ball_term_init(xo_ball_term *out, const xo_series_term *term, slong prec
 }
 
 void xo_ball_term_clear(xo_ball_term *t) {
+    arb_clear(t->scale);
     arb_clear(t->base);
     _arb_vec_clear(t->ups, t->up_count);
     _arb_vec_clear(t->downs, t->down_count);
@@ -56,8 +77,7 @@ void xo_ball_term_clear(xo_ball_term *t) {
     _arb_vec_clear(t->exponents, t->power_count);
 }
 
-/* (a)_n, which is (-1)^n (1 - a - n)_n: that form keeps negative factors away from gamma's poles.
- */
+/* (a)_n = (-1)^n (1 - a - n)_n, and the second form keeps negative factors off gamma's poles. */
 static void rising(arb_t out, const arb_t a, const fmpz_t n, slong precision) {
     if (fmpz_cmp_si(n, FLINT_MAX(SHORT_PRODUCT, precision)) <= 0) {
         arb_rising_ui(out, a, fmpz_get_ui(n), precision);
@@ -126,6 +146,27 @@ void xo_core_weight(arb_t out, const xo_ball_term *t, const fmpz_t n) {
     arb_clear(factor);
 }
 
+void xo_ball_term_value(arb_t out, const xo_ball_term *t, const fmpz_t n) {
+    arb_t weight;
+    arb_init(weight);
+    xo_core_value(out, t, n);
+    xo_core_weight(weight, t, n);
+    arb_mul(out, out, weight, t->precision);
+    arb_mul(out, out, t->scale, t->precision);
+    arb_clear(weight);
+}
+
+void xo_mul_binomial_series(arb_poly_t out, const arb_t offset, const arb_t exponent, slong length,
+                            slong precision) {
+    arb_poly_t factor;
+    arb_poly_init(factor);
+    arb_poly_one(factor);
+    arb_poly_set_coeff_arb(factor, 1, offset);
+    arb_poly_pow_arb_series(factor, factor, exponent, length, precision);
+    arb_poly_mullow(out, out, factor, length, precision);
+    arb_poly_clear(factor);
+}
+
 static xo_doubt polynomial_doubt(const xo_polynomial *p) {
     xo_doubt doubt = 0;
     for (size_t i = 0; i < p->count; i++) {
@@ -160,6 +201,7 @@ bool xo_exact_ratio(fmpq_poly_t up, fmpq_poly_t down, const xo_series_term *term
     bool exact = true;
     for (size_t i = 0; exact && i < term->gammas.count; i++) {
         const xo_gamma_factor *gamma = &term->gammas.items[i];
+        assert(gamma->slope == 1);
         fmpq_poly_struct *side = gamma->power > 0 ? up : down;
         exact = xo_number_is_exact(&gamma->offset);
         fmpq_poly_set_coeff_fmpq(factor, 0, gamma->offset.fraction);
@@ -192,8 +234,8 @@ static void shifted_numerator(fmpz_poly_t out, const fmpq_poly_t p, const fmpz_t
     fmpz_poly_taylor_shift(out, out, first);
 }
 
-/* The term has no doubt. */
 static void whole_form_set(whole_form *form, const xo_series_term *term, const fmpz_t first) {
+    assert(!xo_term_doubt(term));
     fmpq_poly_t up, down;
     fmpq_t constant;
     fmpq_poly_init(up);
@@ -277,6 +319,7 @@ static bool add_by_recurrence(arb_t out, const xo_ball_term *t, const fmpz_t fir
 
 bool xo_partial_sum(arb_t out, const xo_ball_term *t, const fmpz_t first, ulong length,
                     xo_context *ctx) {
+    assert(length > 0);
     const xo_progress outer = ctx->progress;
     ctx->progress = (xo_progress){.task = "adding terms"};
     const bool ok = xo_term_doubt(t->term) ? add_by_recurrence(out, t, first, length, ctx)

@@ -1,5 +1,4 @@
-/* Values and partial sums of one term in the normal form of xo_sequence_combine, leaving out its
- * scale.
+/* Values and partial sums of one term, leaving out its scale unless it is named.
  *
  * The core of a term is h(n) = base^n times its gamma factors, so that h(0) = 1. */
 #ifndef XO_MODELS_SERIES_PARTIAL_H
@@ -14,7 +13,7 @@
 typedef struct {
     const xo_series_term *term;
     slong precision;
-    arb_t base;
+    arb_t scale, base;
     arb_ptr ups, downs;
     slong up_count, down_count;
     arb_poly_t top, bottom;
@@ -30,8 +29,17 @@ void xo_core_value(arb_t out, const xo_ball_term *t, const fmpz_t n);
 void xo_core_ratio(arb_t out, const xo_ball_term *t, const fmpz_t n);
 void xo_core_weight(arb_t out, const xo_ball_term *t, const fmpz_t n);
 
+/* t(n), with its scale. */
+void xo_ball_term_value(arb_t out, const xo_ball_term *t, const fmpz_t n);
+
+/* out *= (1 + offset x)^exponent, as a power series in x of that length. */
+void xo_mul_binomial_series(arb_poly_t out, const arb_t offset, const arb_t exponent, slong length,
+                            slong precision);
+
 /* The doubts of all its numbers but the scale, and XO_IRRATIONAL for a power factor. */
 xo_doubt xo_term_doubt(const xo_series_term *term);
+
+/* From here on, the term is in the normal form of xo_sequence_combine. */
 
 /* The ratio of h(n) / (base^n bottom(n)), as monic polynomials with no common factor. False when
  * an offset or the bottom is not exact. */

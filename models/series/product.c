@@ -2,9 +2,9 @@
 
 #include "models/series/growth.h"
 #include "models/series/rational.h"
+#include "models/series/window.h"
 #include "models/series/zeta.h"
 #include "numeric/functions.h"
-#include "symbolic/sequence.h"
 
 #include <math.h>
 
@@ -25,7 +25,7 @@ static const xo_method logarithm_method = {
     "docs/methods/zeta-sums.md"};
 
 /* The product of the first `head` factors, which is exactly 0 if one of them is. */
-static bool multiply_head(arb_t product, const xo_sequence *whole, const xo_expansion *d,
+static bool multiply_head(arb_t product, const xo_sequence *whole, const xo_ball_term *d,
                           size_t terms, slong head, xo_context *ctx) {
     arb_t factor, part;
     arb_init(factor);
@@ -34,15 +34,14 @@ static bool multiply_head(arb_t product, const xo_sequence *whole, const xo_expa
     xo_number_init(&value);
     arb_one(product);
     bool ok = true;
-    for (slong n = 0; ok && n < head && !arb_is_zero(product); n++) {
+    for (fmpz n = 0; ok && n < head && !arb_is_zero(product); n++) {
         arb_one(factor);
         for (size_t i = 0; i < terms; i++) {
-            xo_expansion_value(part, d + i, n);
+            xo_ball_term_value(part, d + i, &n);
             arb_add(factor, factor, part, d->precision);
         }
         if (arb_contains_zero(factor)) {
-            const fmpz index = n;
-            ok = xo_sequence_value(&value, whole, &index, ctx);
+            ok = xo_sequence_value(&value, whole, &n, ctx);
             xo_number_ball(factor, &value, d->precision);
         }
         arb_mul(product, product, factor, d->precision);
@@ -54,91 +53,20 @@ static bool multiply_head(arb_t product, const xo_sequence *whole, const xo_expa
     return ok;
 }
 
-/* p(1/u) u^degree */
-static void evaluate_reversed(arb_t out, const arb_poly_t p, const arb_t u) {
-    arb_zero(out);
-    for (slong k = 0; k < arb_poly_length(p); k++) {
-        arb_mul(out, out, u, BOUND_BITS);
-        arb_add(out, out, p->coeffs + k, BOUND_BITS);
-    }
-}
-
-/* Multiplies by a bound of |x|^exponent. */
-static void multiply_by_size(mag_t bound, const arb_t x, slong exponent) {
-    mag_t size;
-    mag_init(size);
-    if (exponent >= 0) {
-        arb_get_mag(size, x);
-    } else {
-        arb_get_mag_lower(size, x);
-        mag_inv(size, size);
-    }
-    mag_pow_ui(size, size, (ulong)FLINT_ABS(exponent));
-    mag_mul(bound, bound, size);
-    mag_clear(size);
-}
-
-/* Bounds the ratio of successive values of m^degree times the term's other factors, for all 1/m
- * in u. A gamma factor steps by `slope` numbers m (slope + (offset + i) / m), 0 <= i < slope. */
-static void bound_ratio(mag_t ratio, const xo_expansion *e, const arb_t u) {
-    const xo_series_term *term = e->term;
-    arb_t x, y;
-    arb_init(x);
-    arb_init(y);
-    xo_number_ball(x, &term->base, BOUND_BITS);
-    arb_get_mag(ratio, x);
-    arb_add_ui(x, u, 1, BOUND_BITS);
-    multiply_by_size(ratio, x, arb_poly_degree(e->top) - arb_poly_degree(e->bottom));
-    for (size_t i = 0; i < term->powers.count; i++) {
-        xo_number_ball(y, &term->powers.items[i].exponent, BOUND_BITS);
-        arb_pow(y, x, y, BOUND_BITS);
-        multiply_by_size(ratio, y, 1);
-    }
-    slong order = 0;
-    for (size_t i = 0; i < term->gammas.count; i++) {
-        const xo_gamma_factor *gamma = &term->gammas.items[i];
-        xo_number_ball(x, &gamma->offset, BOUND_BITS);
-        arb_add_si(y, x, gamma->slope - 1, BOUND_BITS);
-        arb_union(x, x, y, BOUND_BITS);
-        arb_mul(x, x, u, BOUND_BITS);
-        arb_add_si(x, x, gamma->slope, BOUND_BITS);
-        multiply_by_size(ratio, x, gamma->slope * gamma->power);
-        order += gamma->slope * gamma->power;
-    }
-    multiply_by_size(ratio, u, -order);
-    arb_clear(x);
-    arb_clear(y);
-}
-
-/* Adds a bound of the sum of the sizes of a term from n on. Its centre is 0, and n is above 0. */
-static void add_tail_bound(mag_t total, const xo_expansion *e, slong n) {
-    arb_t u, x;
-    arb_init(u);
-    arb_init(x);
-    mag_t first, ratio;
-    mag_init(first);
-    mag_init(ratio);
-    arb_unit_interval(u);
-    arb_div_si(u, u, n, BOUND_BITS);
-    xo_expansion_factors(x, e, n);
-    arb_get_mag(first, x);
-    arb_set_si(x, n);
-    multiply_by_size(first, x, arb_poly_degree(e->top) - arb_poly_degree(e->bottom));
-    evaluate_reversed(x, e->top, u);
-    multiply_by_size(first, x, 1);
-    evaluate_reversed(x, e->bottom, u);
-    multiply_by_size(first, x, -1);
-    bound_ratio(ratio, e, u);
-    mag_geom_series(ratio, ratio, 0);
-    mag_addmul(total, first, ratio);
-    mag_clear(first);
-    mag_clear(ratio);
-    arb_clear(u);
-    arb_clear(x);
+/* Adds a bound on the sum of the sizes of a term from n on. */
+static void add_tail_bound(mag_t total, const xo_ball_term *t, slong n) {
+    mag_t tail, scale;
+    mag_init(tail);
+    mag_init(scale);
+    xo_tail_range_bound(tail, &(xo_tail_range){.t = t, .way = 1}, (const fmpz_t){n - 1});
+    arb_get_mag(scale, t->scale);
+    mag_addmul(total, tail, scale);
+    mag_clear(tail);
+    mag_clear(scale);
 }
 
 /* Finds a head after which the sizes of d add up to at most `rest`, which is small enough. */
-static bool find_head(slong *head, mag_t rest, const xo_expansion *d, size_t terms,
+static bool find_head(slong *head, mag_t rest, const xo_ball_term *d, size_t terms,
                       const fmpz *count, xo_context *ctx) {
     for (*head = 1; *head <= XO_MOST_SERIES_HEAD; *head += *head / 4 + 1) {
         mag_zero(rest);
@@ -156,15 +84,15 @@ static bool find_head(slong *head, mag_t rest, const xo_expansion *d, size_t ter
     return xo_refuse_long_head(ctx);
 }
 
-/* Every term of d falls geometrically or faster. */
+/* Every term of d falls geometrically or faster. If the sizes of d add up to at most E after the
+ * head, those factors multiply to within exp(E) - 1 of 1. */
 static bool product_near_one_fast(xo_number *out, const xo_sequence *whole, const xo_sequence *d,
                                   const fmpz *count, xo_context *ctx) {
-    const fmpz centre = 0;
-    xo_expansion *terms = XO_NEW(xo_expansion, d->count);
+    xo_ball_term *terms = XO_NEW(xo_ball_term, d->count);
     xo_doubt doubt = count ? XO_ROUNDED : XO_IRRATIONAL;
     for (size_t i = 0; i < d->count; i++) {
-        xo_expansion_init(terms + i, &d->items[i], &centre, NULL, ctx);
-        doubt |= terms[i].doubt;
+        xo_ball_term_init(terms + i, &d->items[i], xo_series_precision(0, NULL, ctx));
+        doubt |= d->items[i].scale.doubt | xo_term_doubt(&d->items[i]);
     }
     arb_t product, rest;
     arb_init(product);
@@ -180,7 +108,7 @@ static bool product_near_one_fast(xo_number *out, const xo_sequence *whole, cons
     arb_clear(product);
     arb_clear(rest);
     for (size_t i = 0; i < d->count; i++) {
-        xo_expansion_clear(terms + i);
+        xo_ball_term_clear(terms + i);
     }
     xo_free(terms);
     return ok;
@@ -238,7 +166,7 @@ static bool sum_logarithms(arb_t sum, const xo_expansion *d, slong head, const f
         }
         orders = FLINT_MIN(orders, xo_expansion_orders(&power, x) + arb_poly_length(d->top));
         arb_poly_mullow(raised, raised, series, orders, power.precision);
-        const bool alternating = xo_term_alternates(d->term) && j % 2 == 1;
+        const bool alternating = xo_term_alternates(d->balls.term) && j % 2 == 1;
         ok = xo_expansion_rest(part, &power, raised, orders, alternating, head, count, ctx);
         arb_div_si(part, part, j % 2 == 1 ? j : -j, d->precision);
         arb_add(sum, sum, part, d->precision);
@@ -268,7 +196,7 @@ static bool product_near_one_slow(xo_number *out, const xo_sequence *whole, cons
     arb_init(rest);
     slong head = 0;
     bool ok = xo_expansion_head(&head, &e, start, count, ctx) &&
-              multiply_head(product, whole, &e, 1, head, ctx) &&
+              multiply_head(product, whole, &e.balls, 1, head, ctx) &&
               ((count && fmpz_equal_si(count, head)) || sum_logarithms(rest, &e, head, count, ctx));
     arb_exp(rest, rest, e.precision);
     arb_mul(product, product, rest, e.precision);

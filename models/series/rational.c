@@ -1,7 +1,8 @@
 #include "models/series/rational.h"
 
 #include "numeric/functions.h"
-#include "symbolic/polynomial.h"
+
+#include <assert.h>
 
 #include <acb.h>
 #include <acb_poly.h>
@@ -16,14 +17,12 @@ typedef struct {
     slong precision;
 } root_list;
 
-typedef enum { FOLD_SUM, FOLD_PRODUCT } fold_kind;
-
-/* Rational functions of n with exact coefficients, and their sums and products. */
+typedef enum { ADD, MULTIPLY } operation;
 
 enum {
     GUARD_BITS = 32,
     MOST_LOST_BITS = 1024,
-    FOLD_GCDS = 4, /* all levels of a fold cost about this many of its last gcd */
+    SPLITTING_GCDS = 4, /* all levels of binary splitting cost about this many of its last gcd */
 };
 
 bool xo_roots_are_few(const fmpz_poly_t p) {
@@ -79,38 +78,39 @@ static bool root_is_past_middle(const acb_t root, const fmpz_t count) {
 }
 
 /* Takes the `length` values before *n, and leaves *n at the first of them. */
-static void fold_halves(fmpq_t out, const fmpz_poly_q_t f, fold_kind fold, fmpz_t n, slong length) {
+static void join_halves(fmpq_t out, const fmpz_poly_q_t f, operation join, fmpz_t n, slong length) {
     if (length == 0) {
-        fmpq_set_si(out, fold == FOLD_PRODUCT, 1);
+        fmpq_set_si(out, join == MULTIPLY, 1);
     } else if (length == 1) {
         fmpz_sub_ui(n, n, 1);
         xo_rational_value(out, f, n);
     } else {
         fmpq_t rest;
         fmpq_init(rest);
-        fold_halves(out, f, fold, n, length / 2);
-        fold_halves(rest, f, fold, n, length - length / 2);
-        (fold == FOLD_SUM ? fmpq_add : fmpq_mul)(out, out, rest);
+        join_halves(out, f, join, n, length / 2);
+        join_halves(rest, f, join, n, length - length / 2);
+        (join == ADD ? fmpq_add : fmpq_mul)(out, out, rest);
         fmpq_clear(rest);
     }
 }
 
 /* The sum or product of the `length` values of f just before n = end. It is false, and no failure,
  * when the effort does not pay for the fraction. */
-static bool rational_fold(fmpq_t out, const fmpz_poly_q_t f, fold_kind fold, const fmpz_t end,
-                          const fmpz_t length, const xo_context *ctx) {
+static bool join_exactly(fmpq_t out, const fmpz_poly_q_t f, operation join, const fmpz_t end,
+                         const fmpz_t length, const xo_context *ctx) {
     if (fmpz_cmp_si(length, XO_MOST_EXACT_BITS) > 0) {
         return false;
     }
     const slong degrees = fmpz_poly_degree(f->num) + fmpz_poly_degree(f->den);
     const slong index_bits = (slong)FLINT_MAX(fmpz_bits(end), fmpz_bits(length));
     const double bits = fmpz_get_d(length) * (double)(degrees * index_bits + coefficient_bits(f));
-    if (!fmpz_is_zero(length) && !xo_exact_is_cheap(ctx, bits, FOLD_GCDS * xo_gcd_work(bits))) {
+    if (!fmpz_is_zero(length) &&
+        !xo_exact_is_cheap(ctx, bits, SPLITTING_GCDS * xo_gcd_work(bits))) {
         return false;
     }
     fmpz_t n;
     fmpz_init_set(n, end);
-    fold_halves(out, f, fold, n, fmpz_get_si(length));
+    join_halves(out, f, join, n, fmpz_get_si(length));
     fmpz_clear(n);
     return true;
 }
@@ -191,8 +191,8 @@ static bool add_ends(fmpq_t sum, const fmpz_poly_q_t piece, const fmpz_t distanc
     fmpq_init(start);
     fmpq_init(end);
     const bool done = (!count || (fmpz_cmp(distance, count) <= 0 &&
-                                  rational_fold(end, piece, FOLD_SUM, count, distance, ctx))) &&
-                      rational_fold(start, piece, FOLD_SUM, &zero, distance, ctx);
+                                  join_exactly(end, piece, ADD, count, distance, ctx))) &&
+                      join_exactly(start, piece, ADD, &zero, distance, ctx);
     fmpq_add(sum, sum, end);
     fmpq_sub(sum, sum, start);
     fmpq_clear(start);
@@ -324,7 +324,7 @@ static bool sum_poles(xo_number *out, const fmpz_poly_q_t f, const fmpz_poly_fac
 static bool sum_proper(xo_number *out, const fmpz_poly_q_t f, const fmpz *count, xo_context *ctx) {
     xo_number_set_si(out, 0);
     if (fmpz_poly_q_is_zero(f) ||
-        (count && rational_fold(out->fraction, f, FOLD_SUM, count, count, ctx))) {
+        (count && join_exactly(out->fraction, f, ADD, count, count, ctx))) {
         return true;
     }
     fmpz_poly_factor_t factors;
@@ -343,6 +343,7 @@ static bool sum_proper(xo_number *out, const fmpz_poly_q_t f, const fmpz *count,
 }
 
 bool xo_rational_sum(xo_number *out, const fmpz_poly_q_t f, const fmpz *count, xo_context *ctx) {
+    assert(count || fmpz_poly_q_is_zero(f) || xo_rational_degree(f) < -1);
     fmpq_poly_t top, bottom, quotient;
     fmpq_poly_init(top);
     fmpq_poly_init(bottom);
@@ -418,12 +419,12 @@ static bool multiply_ends(fmpq_t product, const fmpz_poly_factor_t factors, cons
     for (slong i = 0; done && i < factors->num; i++) {
         const fmpz *distance = shifts[i].distance;
         fmpz_poly_pow(piece->num, factors->p + i, (ulong)FLINT_ABS(factors->exp[i]));
-        done = rational_fold(start, piece, FOLD_PRODUCT, &zero, distance, ctx);
+        done = join_exactly(start, piece, MULTIPLY, &zero, distance, ctx);
         if (!count) {
             fmpz_poly_shift_right(piece->num, piece->num, fmpz_poly_degree(piece->num));
         }
         done = done && (!count || fmpz_cmp(distance, count) <= 0) &&
-               rational_fold(end, piece, FOLD_PRODUCT, count ? count : &zero, distance, ctx);
+               join_exactly(end, piece, MULTIPLY, count ? count : &zero, distance, ctx);
         if (done) {
             fmpq_div(end, end, start);
             (factors->exp[i] > 0 ? fmpq_mul : fmpq_div)(product, product, end);
@@ -492,7 +493,7 @@ static bool multiply_roots(xo_number *out, const fmpz_poly_q_t f, const fmpz_pol
 bool xo_rational_product(xo_number *out, const fmpz_poly_q_t f, const fmpz *count,
                          xo_context *ctx) {
     xo_number_set_si(out, 1);
-    if (count && rational_fold(out->fraction, f, FOLD_PRODUCT, count, count, ctx)) {
+    if (count && join_exactly(out->fraction, f, MULTIPLY, count, count, ctx)) {
         return true;
     }
     fmpz_poly_factor_t factors;

@@ -331,11 +331,8 @@ static const xo_sequence *form_of_branch(const xo_expr *expr, const scope *in) {
 static const xo_sequence *compare(xo_stretch *stretch, const xo_sequence *gap,
                                   xo_relation relation) {
     int sign = 0;
-    bool truth = false;
-    return xo_form_sign(&sign, stretch, gap) &&
-                   xo_number_relate(&truth, xo_stretch_number(stretch, sign), relation,
-                                    &XO_NUMBER_ZERO, stretch->ctx)
-               ? xo_form_whole(stretch, truth)
+    return xo_form_sign(&sign, stretch, gap)
+               ? xo_form_whole(stretch, xo_relation_allows(relation, sign))
                : NULL;
 }
 

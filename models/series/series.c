@@ -81,7 +81,6 @@ static bool find_antidifference(xo_series_check *check, const xo_series_term *te
 /* t(n + 1) / t(n) = above / below, leaving out the power factors. */
 static bool term_ratio(xo_polynomial *above, xo_polynomial *below, const xo_series_term *term,
                        const xo_context *ctx) {
-    xo_polynomial factor = {0};
     xo_number slope, offset;
     xo_number_init(&slope);
     xo_number_init(&offset);
@@ -98,13 +97,10 @@ static bool term_ratio(xo_polynomial *above, xo_polynomial *below, const xo_seri
         xo_number_set(&offset, &gamma->offset);
         factors += gamma->slope * FLINT_ABS(gamma->power);
         for (slong j = 0; factors <= MOST_FACTORS && j < gamma->slope; j++) {
-            xo_polynomial_set_linear(&factor, &slope, &offset);
-            xo_polynomial_pow(&factor, &factor, (ulong)FLINT_ABS(gamma->power), ctx);
-            xo_polynomial_mul(side, side, &factor, ctx);
+            xo_polynomial_mul_linear(side, &slope, &offset, (ulong)FLINT_ABS(gamma->power), ctx);
             xo_number_add(&offset, &offset, &XO_NUMBER_ONE, ctx);
         }
     }
-    xo_polynomial_clear(&factor);
     xo_number_clear(&slope);
     xo_number_clear(&offset);
     return factors <= MOST_FACTORS;
@@ -230,11 +226,7 @@ static bool find_telescoping(xo_series_check *check, const xo_series_term *term)
 
 /* Whether the ratio of successive terms may tend to 1 or -1. */
 static bool is_like_power(const xo_series_term *term) {
-    slong degree = 0;
-    for (size_t i = 0; i < term->gammas.count; i++) {
-        degree += term->gammas.items[i].slope * term->gammas.items[i].power;
-    }
-    return term->gammas.count > 0 ? degree == 0 : xo_term_is_powerlike(term);
+    return term->gammas.count > 0 ? xo_term_factorial_order(term) == 0 : xo_term_is_powerlike(term);
 }
 
 static void check_sum(xo_series_check *check, const xo_series_term *term, const fmpz *count,
@@ -249,10 +241,6 @@ static void check_sum(xo_series_check *check, const xo_series_term *term, const 
     }
 }
 
-static bool is_rational(const xo_series_term *term) {
-    return xo_number_is_one(&term->base) && term->gammas.count == 0 && term->powers.count == 0;
-}
-
 static void check_product(xo_series_part *part, const fmpz *count, xo_context *ctx) {
     const xo_sequence *terms = &part->terms;
     const bool brief = count && fmpz_cmp_si(count, SHORT_COUNT) <= 0;
@@ -261,10 +249,10 @@ static void check_product(xo_series_part *part, const fmpz *count, xo_context *c
     bool settles = !brief;
     for (size_t i = 0; settles && i < terms->count; i++) {
         const xo_series_term *term = &terms->items[i];
-        settles = is_rational(term) ? term->top.count == 1 && term->bottom.count == 1
-                                    : find_ratio(&part->checks[i], term, ctx);
+        settles = xo_term_is_quotient(term) ? term->top.count == 1 && term->bottom.count == 1
+                                            : find_ratio(&part->checks[i], term, ctx);
     }
-    const bool rational = terms->count == 1 && is_rational(terms->items);
+    const bool rational = terms->count == 1 && xo_term_is_quotient(terms->items);
     if (rational && exact && !zero && !xo_term_doubt(terms->items) &&
         find_telescoping(&part->whole, terms->items)) {
         return;
@@ -327,8 +315,7 @@ void xo_series_witness_clear(xo_series_witness *witness) {
 
 /* The results. */
 
-/* The terms that are envelopes, or the others. The caller frees the array of these borrowed ones.
- */
+/* The terms that are envelopes, or the others. The caller frees only the array. */
 static xo_sequence borrow(const xo_sequence *form, bool envelopes) {
     xo_sequence terms = {0};
     for (size_t i = 0; i < form->count; i++) {

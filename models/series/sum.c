@@ -1,17 +1,14 @@
 #include "models/series/sum.h"
 
 #include "models/series/growth.h"
-#include "models/series/partial.h"
 #include "models/series/rational.h"
 #include "models/series/window.h"
 #include "models/series/zeta.h"
 #include "numeric/functions.h"
-#include "symbolic/sequence.h"
 
 #include <math.h>
 
-/* Closed forms for the sum of one term in the normal form of xo_sequence_combine, leaving out its
- * scale. */
+/* Closed forms for the sum of one term, by Gosper's algorithm. */
 
 /* Past these, closed forms are not sought. */
 enum { MOST_RATIO_DEGREE = 100, MOST_SHIFT_DEGREE = 300, MOST_MISSING_TERMS = 64 };
@@ -196,8 +193,7 @@ bool xo_gosper_sum(xo_number *out, bool *done, xo_antidifference *witness,
     return ok;
 }
 
-/* Sums of one term whose ratio tends to 1, or to -1 or nearly, by an approximate antidifference.
- * The term is in the normal form of xo_sequence_combine, and its scale is left out. */
+/* Sums of one term whose ratio tends to 1, or to -1 or nearly, by an approximate antidifference. */
 
 enum {
     MOST_ORDER = 8000,
@@ -286,19 +282,7 @@ static bool choose_plan(plan *p, const xo_ball_term *t, slong accuracy) {
     return false;
 }
 
-/* Series in x = 1 / n. out *= (1 + offset x)^exponent. */
-static void times_power(arb_poly_t out, const arb_t offset, const arb_t exponent, slong length,
-                        slong precision) {
-    arb_poly_t factor;
-    arb_poly_init(factor);
-    arb_poly_one(factor);
-    arb_poly_set_coeff_arb(factor, 1, offset);
-    arb_poly_pow_arb_series(factor, factor, exponent, length, precision);
-    arb_poly_mullow(out, out, factor, length, precision);
-    arb_poly_clear(factor);
-}
-
-/* out *= x^degree p(n + shift). */
+/* out *= x^degree p(n + shift), where x = 1 / n. */
 static void times_reversed(arb_poly_t out, const arb_poly_t p, slong shift, slong precision) {
     arb_t by;
     arb_poly_t moved;
@@ -329,15 +313,15 @@ static void expand_ratio(arb_poly_t out, const xo_ball_term *t, slong lead, slon
     times_reversed(below, t->top, 0, precision);
     times_reversed(below, t->bottom, 1, precision);
     arb_set_si(x, lead);
-    times_power(out, one, x, length, precision);
+    xo_mul_binomial_series(out, one, x, length, precision);
     for (slong i = 0; i < t->up_count; i++) {
-        times_power(out, t->ups + i, one, length, precision);
-        times_power(below, t->downs + i, one, length, precision);
+        xo_mul_binomial_series(out, t->ups + i, one, length, precision);
+        xo_mul_binomial_series(below, t->downs + i, one, length, precision);
     }
     for (slong i = 0; i < t->power_count; i++) {
         arb_add(x, t->offsets + i, one, precision);
-        times_power(out, x, t->exponents + i, length, precision);
-        times_power(below, t->offsets + i, t->exponents + i, length, precision);
+        xo_mul_binomial_series(out, x, t->exponents + i, length, precision);
+        xo_mul_binomial_series(below, t->offsets + i, t->exponents + i, length, precision);
     }
     arb_poly_div_series(out, out, below, length, precision);
     arb_clear(one);

@@ -5,7 +5,7 @@
 
 #include "models/series/partial.h"
 
-/* The witness. Let H(n) = h(n) / (bottom(n) shift(n)), whose ratio is base up(n) / down(n), and
+/* Let H(n) = h(n) / (bottom(n) shift(n)), whose ratio is base up(n) / down(n), and
  * T(n) = down(n - 1) multiplier(n) H(n). Then t(n) = T(n + 1) - T(n) + rest(n) H(n). */
 typedef struct {
     fmpq_poly_t up, down, shift;
@@ -20,7 +20,7 @@ void xo_antidifference_clear(xo_antidifference *witness);
 bool xo_gosper_sum(xo_number *out, bool *done, xo_antidifference *witness,
                    const xo_series_term *term, const fmpz *last, xo_context *ctx);
 
-/* The witness. With T(n) = n^lead multiplier(1 / n) t(n), the sum of |T(n) - T(n + 1) - t(n)| from
+/* With T(n) = n^lead multiplier(1 / n) t(n), the sum of |T(n) - T(n + 1) - t(n)| from
  * the cut-off on is at most the remainder. A zeroed one is ready to fill. */
 typedef struct {
     ulong cut_off;

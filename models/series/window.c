@@ -1,21 +1,11 @@
 #include "models/series/window.h"
 
-#include "symbolic/sequence.h"
+#include <assert.h>
 
 #include <math.h>
 
-enum { MOST_CANCELLED_BITS = 1 << 22 };
-
-/* A zeroed one is ready to fill. */
-typedef struct {
-    fmpz_t at;
-    mag_t size;
-    slong cancelled; /* bits that terms of both signs around it may lose, or one past the most */
-} peak_guess;
-
-/* Bounds on the sizes of a term's values to one side of a point. docs/methods/series-bounds.md
- * derives them. The term is in the normal form of xo_sequence_combine, and its scale is left out.
- */
+/* Bounds on the tails. Write |t(n)| <= |h(n)| w(n) / m, where h is the core, w bounds the top times
+ * the power factors, and m is the least |bottom(n)|. */
 
 enum {
     MOST_PIECES = 256, /* of one bound, each up to twice as long as the one before */
@@ -114,8 +104,8 @@ static void weight_bound(mag_t out, const xo_ball_term *t, const fmpz_t a, const
     mag_clear(other);
 }
 
-/* out *= exp(g / n), which bounds each step of weight_bound from n on: g is the degree of the
- * top plus the exponents that may be positive. */
+/* out *= exp(g / n). For k >= n, w(k + 1) / w(k) <= (1 + 1/k)^g <= exp(g / n), where g is the
+ * degree of the top plus the exponents that may be positive. */
 static void allow_for_weight(mag_t out, const xo_ball_term *t, const fmpz_t n) {
     mag_t growth, x;
     mag_init(growth);
@@ -165,8 +155,9 @@ static void least_bottom(mag_t out, const xo_ball_term *t, const fmpz_t from) {
     fmpq_poly_clear(exact);
 }
 
-/* Adds a geometric series for all terms from n to the end, if the ratio allows it. */
-static bool close_side(mag_t total, const xo_tail_range *s, const mag_t core, const fmpz_t n) {
+/* If each step from n to the end multiplies |h| w by at most q < 1, those terms add up to at most
+ * |h(n)| w(n) / (m (1 - q)). Adds that if so; `core` bounds |h(n)| / m. */
+static bool close_tail(mag_t total, const xo_tail_range *s, const mag_t core, const fmpz_t n) {
     mag_t ratio, weight;
     mag_init(ratio);
     mag_init(weight);
@@ -186,7 +177,8 @@ static bool close_side(mag_t total, const xo_tail_range *s, const mag_t core, co
     return falls;
 }
 
-/* Adds a bound for the terms from n up to but not including `next`, and moves the core there. */
+/* If each of the L steps from n to `next` multiplies |h| by at most r, the terms before `next` add
+ * up to at most L max(1, r^L) max(w) |h(n)| / m. Adds that, and multiplies `core` by r^L. */
 static void cross_piece(mag_t total, mag_t core, const xo_tail_range *s, const fmpz_t n,
                         const fmpz_t next) {
     fmpz_t x;
@@ -218,6 +210,7 @@ static bool reaches_end(const xo_tail_range *s, const fmpz_t n) {
 }
 
 void xo_tail_range_bound(mag_t total, const xo_tail_range *s, const fmpz_t edge) {
+    assert(s->way == 1 || (s->way == -1 && s->end));
     fmpz_t n, next, step;
     arb_t value;
     mag_t core, least;
@@ -233,7 +226,7 @@ void xo_tail_range_bound(mag_t total, const xo_tail_range *s, const fmpz_t edge)
     arb_get_mag(core, value);
     mag_div(core, core, least);
     mag_zero(total);
-    for (int pieces = 0; !reaches_end(s, n) && !close_side(total, s, core, n); pieces++) {
+    for (int pieces = 0; !reaches_end(s, n) && !close_tail(total, s, core, n); pieces++) {
         if (pieces == MOST_PIECES || mag_is_inf(total)) {
             mag_inf(total);
             break;
@@ -279,10 +272,10 @@ static void try_edge(fmpz_t edge, mag_t rest, const xo_tail_range *s, const fmpz
     }
 }
 
-/* Doubles the distance until the rest is negligible, and then bisects.
- * Finds an edge, out from the peak, beyond which that bound is a negligible `rest`. */
-static bool tail_range_find_edge(fmpz_t edge, mag_t rest, const xo_tail_range *s, const fmpz_t peak,
-                                 const mag_t negligible, xo_context *ctx) {
+/* Finds an edge, out from the peak, beyond which the tail is at most a negligible `rest`. It
+ * doubles the distance until it is, and then bisects. */
+static bool find_edge(fmpz_t edge, mag_t rest, const xo_tail_range *s, const fmpz_t peak,
+                      const mag_t negligible, xo_context *ctx) {
     slong short_of = 0;
     slong enough = 0;
     while (enough == 0 || enough - short_of > 4 + enough / EDGE_SLACK) {
@@ -300,10 +293,17 @@ static bool tail_range_find_edge(fmpz_t edge, mag_t rest, const xo_tail_range *s
     return true;
 }
 
-/* A guess at the largest value of a term in the normal form of xo_sequence_combine. It decides only
- * how much is added and how precisely, and never a bound. */
+/* A guess at the largest value of a term. It decides only how much is added and how precisely, and
+ * never a bound. */
 
-enum { GUESS_BITS = 64, MOST_PEAK_BITS = 4096 };
+enum { GUESS_BITS = 64, MOST_PEAK_BITS = 4096, MOST_CANCELLED_BITS = 1 << 22 };
+
+/* A zeroed one is ready to fill. */
+typedef struct {
+    fmpz_t at;
+    mag_t size;
+    slong cancelled; /* bits that terms of both signs around it may lose, or one past the most */
+} peak_guess;
 
 static int ratio_sign_if_rising(const xo_ball_term *t, const fmpz_t n) {
     arb_t ratio;
@@ -410,8 +410,7 @@ static slong peak_find(peak_guess *best, const xo_series_term *term, const fmpz 
     return FLINT_MAX((slong)fmpz_bits(best->at), settled);
 }
 
-/* Sums of one term over the values of n that matter, with a proven bound on all the others. The
- * term is in the normal form of xo_sequence_combine, and its scale is left out. */
+/* The sum over a window around the peak. */
 
 enum {
     BOUND_BITS = 128,
@@ -440,8 +439,8 @@ static bool find_window(xo_window *window, const xo_ball_term *t, peak_guess *to
     const xo_tail_range below = {.t = t, .way = -1, .end = zero};
     const xo_tail_range above = {.t = t, .way = 1, .end = last};
     mag_mul_2exp_si(top->size, top->size, -(ctx->effort.accuracy + SPARE_BITS + top->cancelled));
-    return tail_range_find_edge(window->last, window->above, &above, top->at, top->size, ctx) &&
-           tail_range_find_edge(window->first, window->below, &below, top->at, top->size, ctx);
+    return find_edge(window->last, window->above, &above, top->at, top->size, ctx) &&
+           find_edge(window->first, window->below, &below, top->at, top->size, ctx);
 }
 
 bool xo_window_sum(arb_t out, xo_window *window, const xo_series_term *term, const fmpz *last,
@@ -480,11 +479,7 @@ enum { SIZE_BITS = 256 };
 static void read_term(xo_ball_term *t, mag_t scale, const xo_series_term *term,
                       const xo_context *ctx) {
     xo_ball_term_init(t, term, SIZE_BITS + ctx->effort.accuracy - ctx->effort.first_accuracy);
-    arb_t ball;
-    arb_init(ball);
-    xo_number_ball(ball, &term->scale, SIZE_BITS);
-    arb_get_mag(scale, ball);
-    arb_clear(ball);
+    arb_get_mag(scale, t->scale);
 }
 
 bool xo_sizes_bound(mag_t out, const xo_sequence *sequence, xo_context *ctx) {
@@ -521,8 +516,8 @@ bool xo_sizes_fade(fmpz_t from, const xo_sequence *sequence, slong bits, xo_cont
         read_term(&t, negligible, &normal.items[i], ctx);
         mag_inv_lower(negligible, negligible);
         mag_mul_2exp_si(negligible, negligible, -bits);
-        ok = tail_range_find_edge(edge, rest, &(xo_tail_range){.t = &t, .way = 1},
-                                  (const fmpz_t){0}, negligible, ctx);
+        ok = find_edge(edge, rest, &(xo_tail_range){.t = &t, .way = 1}, (const fmpz_t){0},
+                       negligible, ctx);
         if (fmpz_cmp(edge, from) >= 0) {
             fmpz_add_ui(from, edge, 1);
         }

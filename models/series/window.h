@@ -1,6 +1,5 @@
 /* Sums of one term over the values of n that matter, with proven bounds on the values to either
- * side (docs/methods/series-bounds.md). A term given alone is in the normal form of
- * xo_sequence_combine, and its scale is left out. */
+ * side (docs/methods/series-bounds.md). The scale of a term given alone is left out. */
 #ifndef XO_MODELS_SERIES_WINDOW_H
 #define XO_MODELS_SERIES_WINDOW_H
 
@@ -16,7 +15,7 @@ typedef struct {
 /* Bounds the sum of |t(n)| beyond `edge`, which is short of the end. It may be infinite. */
 void xo_tail_range_bound(mag_t total, const xo_tail_range *s, const fmpz_t edge);
 
-/* The witness. A zeroed one is ready to fill. */
+/* A zeroed one is ready to fill. */
 typedef struct {
     fmpz_t first, last; /* of the terms that were added */
     mag_t below, above; /* bounds on the sums of |t(n)| on either side of them */
@@ -24,7 +23,8 @@ typedef struct {
 
 void xo_window_clear(xo_window *window);
 
-/* `last` is the last n, or NULL when there is none and the sum converges. */
+/* The term is in the normal form of xo_sequence_combine. `last` is the last n, or NULL when there
+ * is none and the sum converges. */
 bool xo_window_sum(arb_t out, xo_window *window, const xo_series_term *term, const fmpz *last,
                    xo_context *ctx);
 

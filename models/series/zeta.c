@@ -1,9 +1,9 @@
 #include "models/series/zeta.h"
 
-#include "exact/containers.h"
 #include "models/series/growth.h"
 #include "models/series/rational.h"
-#include "symbolic/sequence.h"
+
+#include <assert.h>
 
 #include <math.h>
 
@@ -85,6 +85,7 @@ static void add_integral(arb_t sum, const arb_t size, const arb_t s, const fmpz_
 
 bool xo_maclaurin_tail(arb_t out, const arb_poly_t series, const arb_t exponent, bool alternating,
                        const fmpz_t x, slong precision, xo_context *ctx) {
+    assert(fmpz_sgn(x) > 0);
     weights known = {0};
     arb_t power, size, s;
     arb_init(power);
@@ -130,7 +131,7 @@ bool xo_maclaurin_tail(arb_t out, const arb_poly_t series, const arb_t exponent,
     return ok;
 }
 
-/* A term in ball arithmetic, and its expansion in powers of 1/x, where x = n + centre. */
+/* The expansion of a term in powers of 1/x, where x = n + centre. */
 
 enum { GUARD_BITS = 32, LEAST_START = 16 };
 
@@ -163,29 +164,14 @@ void xo_expansion_centre(fmpz_t centre, const xo_series_term *term) {
     arb_clear(lead);
 }
 
-static void set_centred(arb_poly_t out, xo_expansion *e, const xo_polynomial *p) {
-    arb_t x;
-    arb_init(x);
-    for (size_t i = p->count; i-- > 0;) {
-        xo_number_ball(x, &p->items[i], e->precision);
-        arb_poly_set_coeff_arb(out, (slong)i, x);
-        e->doubt |= p->items[i].doubt;
-    }
-    arb_set_fmpz(x, e->centre);
-    arb_neg(x, x);
-    arb_poly_taylor_shift(out, out, x, e->precision);
-    arb_clear(x);
-}
-
 /* A power factor is x^exponent (1 + gap / x)^exponent. */
-static void read_power(arb_t gap, arb_t exponent, const xo_expansion *e, size_t i) {
-    xo_number_ball(gap, &e->term->powers.items[i].offset, e->precision);
-    arb_sub_fmpz(gap, gap, e->centre, e->precision);
-    xo_number_ball(exponent, &e->term->powers.items[i].exponent, e->precision);
+static void find_gap(arb_t gap, const xo_expansion *e, slong i) {
+    arb_sub_fmpz(gap, e->balls.offsets + i, e->centre, e->precision);
 }
 
-/* Within this radius the bottom keeps half of its leading coefficient, as 1/3 + 1/9 + ... = 1/2,
- * and each power factor stays below e, as |log(1 + z)| <= 2 |z| for |z| <= 1/2. */
+/* With b_k the coefficients of the bottom from its highest, R >= 3 |b_k / b_0|^(1/k) keeps the
+ * bottom of f above |b_0| (1 - 1/3 - 1/9 - ...) = |b_0| / 2. And R >= 2 |gap| (1 + |exponent|)
+ * keeps a power factor below e, as |log(1 + z)| <= 2 |z| for |z| <= 1/2. */
 static void set_radius(xo_expansion *e, const mag_t lead) {
     const slong degree = arb_poly_degree(e->bottom);
     mag_t size, factor;
@@ -199,24 +185,23 @@ static void set_radius(xo_expansion *e, const mag_t lead) {
         mag_mul_ui(size, size, 3);
         mag_max(e->radius, e->radius, size);
     }
-    arb_t gap, exponent;
+    arb_t gap;
     arb_init(gap);
-    arb_init(exponent);
-    for (size_t i = 0; i < e->term->powers.count; i++) {
-        read_power(gap, exponent, e, i);
+    for (slong i = 0; i < e->balls.power_count; i++) {
+        find_gap(gap, e, i);
         arb_get_mag(size, gap);
-        arb_get_mag(factor, exponent);
+        arb_get_mag(factor, e->balls.exponents + i);
         mag_add_ui(factor, factor, 1);
         mag_mul(size, size, factor);
         mag_mul_2exp_si(size, size, 1);
         mag_max(e->radius, e->radius, size);
     }
     arb_clear(gap);
-    arb_clear(exponent);
     mag_clear(size);
     mag_clear(factor);
 }
 
+/* So |f| <= 3^powers (sum of |a_k| R^-k) / (|b_0| / 2), for the coefficients a_k of the top. */
 static void set_bound(xo_expansion *e, const mag_t lead) {
     mag_t size;
     mag_init(size);
@@ -227,7 +212,7 @@ static void set_bound(xo_expansion *e, const mag_t lead) {
     }
     mag_div(e->bound, e->bound, lead);
     mag_mul_2exp_si(e->bound, e->bound, 1);
-    for (size_t i = 0; i < e->term->powers.count; i++) {
+    for (slong i = 0; i < e->balls.power_count; i++) {
         mag_mul_ui(e->bound, e->bound, 3);
     }
     mag_clear(size);
@@ -237,7 +222,7 @@ void xo_expansion_exponent(arb_t out, const xo_expansion *e, slong power, const 
     const xo_number times = {.fraction = {{power, 1}}};
     xo_number exponent;
     xo_number_init(&exponent);
-    xo_term_exponent(&exponent, e->term, ctx);
+    xo_term_exponent(&exponent, e->balls.term, ctx);
     xo_number_mul(&exponent, &exponent, &times, ctx);
     xo_number_ball(out, &exponent, e->precision);
     xo_number_clear(&exponent);
@@ -245,83 +230,36 @@ void xo_expansion_exponent(arb_t out, const xo_expansion *e, slong power, const 
 
 void xo_expansion_init(xo_expansion *e, const xo_series_term *term, const fmpz_t centre,
                        const fmpz *count, const xo_context *ctx) {
+    assert(xo_term_is_powerlike(term));
     const size_t lost = (term->top.count + term->bottom.count) * fmpz_bits(centre);
-    *e = (xo_expansion){.term = term,
-                        .precision = xo_series_precision((slong)lost, count, ctx),
-                        .doubt = term->scale.doubt | term->base.doubt};
+    *e = (xo_expansion){.precision = xo_series_precision((slong)lost, count, ctx),
+                        .doubt = term->scale.doubt | xo_term_doubt(term)};
+    xo_ball_term_init(&e->balls, term, e->precision);
     fmpz_set(e->centre, centre);
-    set_centred(e->top, e, &term->top);
-    set_centred(e->bottom, e, &term->bottom);
-    arb_t part;
-    arb_init(part);
-    xo_number_ball(part, &term->scale, e->precision);
-    arb_poly_scalar_mul(e->top, e->top, part, e->precision);
+    arb_t back;
+    arb_init(back);
+    arb_sub_fmpz(back, back, centre, ARF_PREC_EXACT);
+    arb_poly_taylor_shift(e->top, e->balls.top, back, e->precision);
+    arb_poly_taylor_shift(e->bottom, e->balls.bottom, back, e->precision);
+    arb_poly_scalar_mul(e->top, e->top, e->balls.scale, e->precision);
     xo_expansion_exponent(e->exponent, e, 1, ctx);
-    for (size_t i = 0; i < term->powers.count; i++) {
-        const xo_power_factor *power = &term->powers.items[i];
-        e->doubt |= power->offset.doubt | power->exponent.doubt | XO_IRRATIONAL;
-    }
-    for (size_t i = 0; i < term->gammas.count; i++) {
-        e->doubt |= term->gammas.items[i].offset.doubt;
-    }
     mag_t lead;
     mag_init(lead);
     arb_get_mag_lower(lead, e->bottom->coeffs + arb_poly_degree(e->bottom));
     set_radius(e, lead);
     set_bound(e, lead);
     mag_clear(lead);
-    arb_clear(part);
+    arb_clear(back);
 }
 
 void xo_expansion_clear(xo_expansion *e) {
+    xo_ball_term_clear(&e->balls);
     fmpz_clear(e->centre);
     arb_poly_clear(e->top);
     arb_poly_clear(e->bottom);
     arb_clear(e->exponent);
     mag_clear(e->radius);
     mag_clear(e->bound);
-}
-
-void xo_expansion_factors(arb_t out, const xo_expansion *e, slong n) {
-    const xo_series_term *term = e->term;
-    const slong precision = e->precision;
-    arb_t x, factor;
-    arb_init(x);
-    arb_init(factor);
-    xo_number_ball(factor, &term->base, precision);
-    arb_pow_ui(out, factor, (ulong)n, precision);
-    for (size_t i = 0; i < term->powers.count; i++) {
-        xo_number_ball(x, &term->powers.items[i].offset, precision);
-        arb_add_si(x, x, n, precision);
-        xo_number_ball(factor, &term->powers.items[i].exponent, precision);
-        arb_pow(factor, x, factor, precision);
-        arb_mul(out, out, factor, precision);
-    }
-    for (size_t i = 0; i < term->gammas.count; i++) {
-        const xo_gamma_factor *gamma = &term->gammas.items[i];
-        xo_number_ball(x, &gamma->offset, precision);
-        arb_rising_ui(factor, x, (ulong)gamma->slope * (ulong)n, precision);
-        arb_set_si(x, gamma->power);
-        arb_pow(factor, factor, x, precision);
-        arb_mul(out, out, factor, precision);
-    }
-    arb_clear(x);
-    arb_clear(factor);
-}
-
-void xo_expansion_value(arb_t out, const xo_expansion *e, slong n) {
-    arb_t x, factor;
-    arb_init(x);
-    arb_init(factor);
-    xo_expansion_factors(out, e, n);
-    arb_set_fmpz(x, e->centre);
-    arb_add_si(x, x, n, e->precision);
-    arb_poly_evaluate(factor, e->top, x, e->precision);
-    arb_mul(out, out, factor, e->precision);
-    arb_poly_evaluate(factor, e->bottom, x, e->precision);
-    arb_div(out, out, factor, e->precision);
-    arb_clear(x);
-    arb_clear(factor);
 }
 
 /* At least the exponent, and at least 0. */
@@ -394,22 +332,17 @@ static void reverse(arb_poly_t out, const arb_poly_t p) {
 void xo_expansion_series(arb_poly_t out, const xo_expansion *e, slong orders) {
     arb_poly_t factor;
     arb_poly_init(factor);
-    arb_t gap, exponent;
+    arb_t gap;
     arb_init(gap);
-    arb_init(exponent);
     arb_poly_zero(out);
     reverse(out, e->top);
     reverse(factor, e->bottom);
     arb_poly_div_series(out, out, factor, orders, e->precision);
-    for (size_t i = 0; i < e->term->powers.count; i++) {
-        read_power(gap, exponent, e, i);
-        arb_poly_one(factor);
-        arb_poly_set_coeff_arb(factor, 1, gap);
-        arb_poly_pow_arb_series(factor, factor, exponent, orders, e->precision);
-        arb_poly_mullow(out, out, factor, orders, e->precision);
+    for (slong i = 0; i < e->balls.power_count; i++) {
+        find_gap(gap, e, i);
+        xo_mul_binomial_series(out, gap, e->balls.exponents + i, orders, e->precision);
     }
     arb_clear(gap);
-    arb_clear(exponent);
     arb_poly_clear(factor);
 }
 
@@ -470,8 +403,8 @@ static bool add_rest(arb_t sum, const xo_expansion *e, slong head, const fmpz *c
     xo_expansion_series(series, e, orders);
     arb_t rest;
     arb_init(rest);
-    const bool ok =
-        xo_expansion_rest(rest, e, series, orders, xo_term_alternates(e->term), head, count, ctx);
+    const bool ok = xo_expansion_rest(rest, e, series, orders, xo_term_alternates(e->balls.term),
+                                      head, count, ctx);
     arb_add(sum, sum, rest, e->precision);
     arb_clear(rest);
     arb_poly_clear(series);
@@ -490,8 +423,8 @@ static bool expansion_sum(xo_number *out, const xo_series_term *term, const fmpz
     slong head = 0;
     const mag_struct anywhere = {0};
     bool ok = xo_expansion_head(&head, &e, &anywhere, count, ctx);
-    for (slong n = 0; ok && n < head; n++) {
-        xo_expansion_value(value, &e, n);
+    for (fmpz n = 0; ok && n < head; n++) {
+        xo_ball_term_value(value, &e.balls, &n);
         arb_add(sum, sum, value, e.precision);
         ok = xo_work(ctx, term->top.count + term->bottom.count);
     }

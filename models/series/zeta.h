@@ -3,19 +3,17 @@
 #ifndef XO_MODELS_SERIES_ZETA_H
 #define XO_MODELS_SERIES_ZETA_H
 
-#include "symbolic/sequence.h"
-
-#include <arb_poly.h>
+#include "models/series/partial.h"
 
 /* The finite part of the sum of y^exponent series(1/y) over y = x + k, times (-1)^k if
  * `alternating`. The difference of two is always the sum between them. x is above 0. */
 bool xo_maclaurin_tail(arb_t out, const arb_poly_t series, const arb_t exponent, bool alternating,
                        const fmpz_t x, slong precision, xo_context *ctx);
 
-/* The term is base^n x^exponent f(1/x), where |f(u)| <= bound for complex |u| <= 1 / radius. With
- * gamma factors this does not hold, and only the values can be used. */
+/* A powerlike term is base^n x^exponent f(1/x), where |f(u)| <= bound for complex |u| <= 1 /
+ * radius. */
 typedef struct {
-    const xo_series_term *term;
+    xo_ball_term balls;
     slong precision;
     xo_doubt doubt; /* of the term's numbers */
     fmpz_t centre;
@@ -36,10 +34,6 @@ void xo_expansion_clear(xo_expansion *e);
 
 /* The exponent of a power of the term. It is exact when whole, as 1/x needs a logarithm. */
 void xo_expansion_exponent(arb_t out, const xo_expansion *e, slong power, const xo_context *ctx);
-
-/* The term at n without its scale, top and bottom, and the whole of it. */
-void xo_expansion_factors(arb_t out, const xo_expansion *e, slong n);
-void xo_expansion_value(arb_t out, const xo_expansion *e, slong n);
 
 /* Refuses, as past the limit, to take that many terms one by one. It is false. */
 bool xo_refuse_long_head(xo_context *ctx);

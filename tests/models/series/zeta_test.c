@@ -230,7 +230,7 @@ TEST(the_remainder_of_a_short_expansion_holds) {
         xo_expansion_series(series, &e, orders);
         assert_ok(xo_expansion_rest(sum, &e, series, orders, false, head, count, ctx));
         for (slong n = 0; n < head; n++) {
-            xo_expansion_value(value, &e, n);
+            xo_ball_term_value(value, &e.balls, &n);
             arb_add(sum, sum, value, FINE);
         }
         ck_assert(arb_contains(sum, expected));
@@ -265,7 +265,7 @@ TEST(an_expansion_is_bounded_on_its_disc) {
         xo_expansion e;
         xo_expansion_init(&e, sequence.items, &centre, NULL, ctx);
         const slong n = (slong)mag_get_d(e.radius) + 1;
-        xo_expansion_value(value, &e, n);
+        xo_ball_term_value(value, &e.balls, &n);
         arb_set_si(x, n);
         arb_pow(x, x, e.exponent, FINE);
         arb_div(value, value, x, FINE);
