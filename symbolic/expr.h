@@ -23,7 +23,8 @@ typedef enum {
     XO_EXPR_SQRT,
     XO_EXPR_EXP,
     XO_EXPR_DISTRIBUTION, /* its arguments; formula */
-    /* A fold has one of three shapes. Its symbol is the index of the first two.
+    /* The next four are the aggregates. Each has one of three shapes, and in the first two its
+     * symbol is the index.
      *   body, first, last and perhaps step: over a range;
      *   body, list: over the items of a list;
      *   list: of the items themselves. */
@@ -116,20 +117,20 @@ struct xo_oracle {
     bool (*value)(xo_oracle *, xo_number *out, bool *numeric, const xo_expr *expr);
     /* Gives a failure the place of the expression, unless it has one. */
     void (*locate)(xo_oracle *, const xo_expr *expr);
-    void (*locate_loop)(xo_oracle *, const xo_expr *fold); /* the part inside its brackets */
+    void (*locate_loop)(xo_oracle *, const xo_expr *aggregate); /* the part inside its brackets */
 
     /* Gives the parameters the values of the call's arguments, and `called` the definition with its
      * body. Unless it fails, `leave` must follow. */
     bool (*enter)(xo_oracle *, xo_symbol *called, const xo_expr *call);
     void (*leave)(xo_oracle *);
 
-    /* Of a fold over a range: its step and number of values; the value of the index; and the sum or
-     * product of all its terms. */
-    bool (*range)(xo_oracle *, xo_number *step, xo_number *count, const xo_expr *fold);
-    void (*assign)(xo_oracle *, const xo_expr *fold, const xo_number *index);
-    bool (*total)(xo_oracle *, xo_number *out, const xo_expr *fold);
-    /* Of a fold over a list: calls `visit` with the index at each item in turn. */
-    bool (*each)(xo_oracle *, const xo_expr *fold, bool (*visit)(void *), void *data);
+    /* Of an aggregate over a range: its step and number of values; the value of the index; and the
+     * sum or product of all its terms. */
+    bool (*range)(xo_oracle *, xo_number *step, xo_number *count, const xo_expr *aggregate);
+    void (*assign)(xo_oracle *, const xo_expr *aggregate, const xo_number *index);
+    bool (*total)(xo_oracle *, xo_number *out, const xo_expr *aggregate);
+    /* Of an aggregate over a list: calls `visit` with the index at each item in turn. */
+    bool (*each)(xo_oracle *, const xo_expr *aggregate, bool (*visit)(void *), void *data);
 };
 
 #endif

@@ -28,8 +28,8 @@ static xo_frame *frame_of(const xo_oracle *oracle) {
     return it->frames.items[it->frames.count - 1];
 }
 
-static const xo_node *clause_of(const xo_expr *fold) {
-    const xo_origin *origin = fold->origin;
+static const xo_node *clause_of(const xo_expr *aggregate) {
+    const xo_origin *origin = aggregate->origin;
     return origin->loop->children[origin->clause];
 }
 
@@ -54,8 +54,8 @@ static void oracle_locate(xo_oracle *oracle, const xo_expr *expr) {
     }
 }
 
-static void oracle_locate_loop(xo_oracle *oracle, const xo_expr *fold) {
-    const xo_origin *origin = fold->origin;
+static void oracle_locate_loop(xo_oracle *oracle, const xo_expr *aggregate) {
+    const xo_origin *origin = aggregate->origin;
     xo_failure_locate(frame_of(oracle)->ctx, origin->loop->span);
 }
 
@@ -86,24 +86,24 @@ static bool oracle_enter(xo_oracle *oracle, xo_symbol *called, const xo_expr *ca
 }
 
 static bool oracle_range(xo_oracle *oracle, xo_number *step, xo_number *count,
-                         const xo_expr *fold) {
+                         const xo_expr *aggregate) {
     xo_range range;
-    const bool ok = xo_range_read(&range, clause_of(fold)->children[0], frame_of(oracle));
+    const bool ok = xo_range_read(&range, clause_of(aggregate)->children[0], frame_of(oracle));
     xo_number_set(step, &range.step);
     xo_number_set_fmpz(count, range.count);
     xo_range_clear(&range);
     return ok;
 }
 
-static void oracle_assign(xo_oracle *oracle, const xo_expr *fold, const xo_number *index) {
-    xo_value *slot = &frame_of(oracle)->slots[clause_of(fold)->index];
+static void oracle_assign(xo_oracle *oracle, const xo_expr *aggregate, const xo_number *index) {
+    xo_value *slot = &frame_of(oracle)->slots[clause_of(aggregate)->index];
     xo_value_clear(slot);
     xo_number_set(xo_value_make_number(slot), index);
 }
 
-static bool oracle_total(xo_oracle *oracle, xo_number *out, const xo_expr *fold) {
-    const xo_origin *origin = fold->origin;
-    return xo_loop_total(out, origin->loop, origin->clause, fold->kind == XO_EXPR_PRODUCT,
+static bool oracle_total(xo_oracle *oracle, xo_number *out, const xo_expr *aggregate) {
+    const xo_origin *origin = aggregate->origin;
+    return xo_loop_total(out, origin->loop, origin->clause, aggregate->kind == XO_EXPR_PRODUCT,
                          frame_of(oracle));
 }
 
@@ -119,8 +119,9 @@ static bool call_back(xo_value *item, void *data, xo_frame *frame) {
     return it->visit(it->data);
 }
 
-static bool oracle_each(xo_oracle *oracle, const xo_expr *fold, bool (*visit)(void *), void *data) {
-    const xo_node *clause = clause_of(fold);
+static bool oracle_each(xo_oracle *oracle, const xo_expr *aggregate, bool (*visit)(void *),
+                        void *data) {
+    const xo_node *clause = clause_of(aggregate);
     xo_visitor visitor = {call_back, &(callback){visit, data}, .clause = clause};
     return xo_each_item(clause->children[0], &visitor, frame_of(oracle));
 }
@@ -139,9 +140,10 @@ const xo_sequence *xo_loop_form(xo_stretch *stretch, const xo_node *loop, size_t
     xo_expr_pool pool = {0};
     xo_reading_init(&it.reading, &pool, frame->evaluator);
     *XO_PUSH(it.frames) = frame;
-    const xo_expr *fold =
-        xo_read_fold(&it.reading, product ? XO_EXPR_PRODUCT : XO_EXPR_SUM, loop, clause, frame);
-    const xo_sequence *form = fold ? xo_form_of_terms(stretch, fold, index, &it.oracle) : NULL;
+    const xo_expr *aggregate = xo_read_aggregate(
+        &it.reading, product ? XO_EXPR_PRODUCT : XO_EXPR_SUM, loop, clause, frame);
+    const xo_sequence *form =
+        aggregate ? xo_form_of_terms(stretch, aggregate, index, &it.oracle) : NULL;
     xo_free((void *)it.frames.items);
     xo_reading_clear(&it.reading);
     xo_expr_pool_clear(&pool);

@@ -275,8 +275,8 @@ static size_t read_values(const xo_expr *values[3], scope *in, const xo_node *no
     return count;
 }
 
-/* Each clause is a fold of its own around the later ones. */
-static xo_expr *read_fold(scope *in, xo_expr_kind kind, const xo_node *loop, size_t clause) {
+/* Each clause is an aggregate of its own around the later ones. */
+static xo_expr *read_aggregate(scope *in, xo_expr_kind kind, const xo_node *loop, size_t clause) {
     const xo_node *binder = loop->children[clause];
     const xo_expr *operands[4] = {0};
     const size_t values = read_values(operands + 1, in, binder->children[0]);
@@ -288,21 +288,21 @@ static xo_expr *read_fold(scope *in, xo_expr_kind kind, const xo_node *loop, siz
         return refuse(in, binder, "a limit's range must end in inf");
     }
     operands[0] = clause + 1 == loop->count ? read_node(in, loop->children[0])
-                                            : read_fold(in, kind, loop, clause + 1);
+                                            : read_aggregate(in, kind, loop, clause + 1);
     in->variables[binder->index] = 0;
-    xo_expr *fold = combine(in, kind, operands, kind == XO_EXPR_LIMIT ? 2 : 1 + values);
-    if (fold) {
-        fold->symbol = index;
-        *origin_new(in, fold) = (xo_origin){.loop = loop, .clause = clause};
+    xo_expr *aggregate = combine(in, kind, operands, kind == XO_EXPR_LIMIT ? 2 : 1 + values);
+    if (aggregate) {
+        aggregate->symbol = index;
+        *origin_new(in, aggregate) = (xo_origin){.loop = loop, .clause = clause};
     }
-    return fold;
+    return aggregate;
 }
 
 static xo_expr *read_builtin(scope *in, const xo_node *node) {
     const xo_expr_kind kind = node->builtin->symbolic;
     const bool is_explicit = in->reading->is_explicit;
     bool has_rule = kind != XO_EXPR_OPAQUE && !is_explicit;
-    bool folds = false;
+    bool aggregates = false;
     switch (kind) {
     case XO_EXPR_FACTORIAL:
     case XO_EXPR_BINOMIAL:
@@ -310,21 +310,21 @@ static xo_expr *read_builtin(scope *in, const xo_node *node) {
         break;
     case XO_EXPR_SUM:
     case XO_EXPR_PRODUCT:
-        folds = true;
+        aggregates = true;
         break;
     case XO_EXPR_MIN:
     case XO_EXPR_MAX:
-        folds = !is_explicit;
+        aggregates = !is_explicit;
         break;
     case XO_EXPR_LIMIT: /* only proofs have rules for a limit inside a term */
-        folds = is_explicit;
+        aggregates = is_explicit;
         has_rule = false;
         break;
     default:
         break;
     }
-    if (folds && node->children[0]->kind == XO_NODE_LOOP) {
-        return read_fold(in, kind, node->children[0], 1);
+    if (aggregates && node->children[0]->kind == XO_NODE_LOOP) {
+        return read_aggregate(in, kind, node->children[0], 1);
     }
     if (!has_rule) {
         return read_opaque(in, node);
@@ -356,8 +356,8 @@ static xo_expr *read_by_kind(scope *in, const xo_node *node) {
     switch (node->kind) {
     case XO_NODE_NUMBER:
         return xo_expr_number(in->pool, node->number->fraction);
-    case XO_NODE_LOCAL: /* one that no fold here binds is fixed, and gets its symbol at first sight
-                         */
+    case XO_NODE_LOCAL:
+        /* One that no aggregate here binds is fixed, and gets its symbol at first sight. */
         return xo_expr_variable(in->pool, in->variables[node->index]
                                               ? in->variables[node->index] - 1
                                               : bind_name(in, node));
@@ -398,14 +398,14 @@ static const xo_expr *read_node(scope *in, const xo_node *node) {
     return expr;
 }
 
-const xo_expr *xo_read_fold(xo_reading *reading, xo_expr_kind kind, const xo_node *loop,
-                            size_t clause, const xo_frame *frame) {
+const xo_expr *xo_read_aggregate(xo_reading *reading, xo_expr_kind kind, const xo_node *loop,
+                                 size_t clause, const xo_frame *frame) {
     assert(clause > 0 && clause < loop->count);
     scope in = scope_open(reading, frame->slot_count);
     in.printed = frame->printed;
-    const xo_expr *fold = read_fold(&in, kind, loop, clause);
+    const xo_expr *aggregate = read_aggregate(&in, kind, loop, clause);
     xo_free(in.variables);
-    return fold;
+    return aggregate;
 }
 
 static bool assume(xo_problem *problem, scope *in, const xo_node *node) {

@@ -11,7 +11,7 @@
 /* What the `origin` of an expression points to. */
 typedef struct {
     const xo_node *node; /* of an evaluable one */
-    const xo_node *loop; /* of a fold with an index, and the clause that it runs over */
+    const xo_node *loop; /* of an aggregate with an index, and the clause that it runs over */
     size_t clause;
 } xo_origin;
 
@@ -29,9 +29,10 @@ typedef struct {
 void xo_reading_init(xo_reading *reading, xo_expr_pool *pool, xo_evaluator *evaluator);
 void xo_reading_clear(xo_reading *reading);
 
-/* The fold of a loop in the frame's formula, over the clauses from that one on; the first is 1. */
-const xo_expr *xo_read_fold(xo_reading *reading, xo_expr_kind kind, const xo_node *loop,
-                            size_t clause, const xo_frame *frame);
+/* The aggregate of a loop in the frame's formula, over the clauses from that one on; the first
+ * is 1. */
+const xo_expr *xo_read_aggregate(xo_reading *reading, xo_expr_kind kind, const xo_node *loop,
+                                 size_t clause, const xo_frame *frame);
 
 /* Gives the symbol of a definition that was called its parameters and body, if it lacks them. */
 bool xo_read_definition(xo_reading *reading, uint32_t definition);

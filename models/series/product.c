@@ -53,18 +53,6 @@ static bool multiply_head(arb_t product, const xo_sequence *whole, const xo_ball
     return ok;
 }
 
-/* Adds a bound on the sum of the sizes of a term from n on. */
-static void add_tail_bound(mag_t total, const xo_ball_term *t, slong n) {
-    mag_t tail, scale;
-    mag_init(tail);
-    mag_init(scale);
-    xo_tail_range_bound(tail, &(xo_tail_range){.t = t, .way = 1}, (const fmpz_t){n - 1});
-    arb_get_mag(scale, t->scale);
-    mag_addmul(total, tail, scale);
-    mag_clear(tail);
-    mag_clear(scale);
-}
-
 /* Finds a head after which the sizes of d add up to at most `rest`, which is small enough. */
 static bool find_head(slong *head, mag_t rest, const xo_ball_term *d, size_t terms,
                       const fmpz *count, xo_context *ctx) {
@@ -75,7 +63,7 @@ static bool find_head(slong *head, mag_t rest, const xo_ball_term *d, size_t ter
             return true;
         }
         for (size_t i = 0; i < terms; i++) {
-            add_tail_bound(rest, d + i, *head);
+            xo_add_tail_size(rest, d + i, *head);
         }
         if (mag_cmp_2exp_si(rest, -ctx->effort.precision) <= 0) {
             return true;

@@ -136,20 +136,20 @@ static const xo_sequence *form_of_call(const xo_expr *call, const scope *in) {
     return form;
 }
 
-/* A fold under way, with the total of its terms so far: NULL before the first. */
+/* An aggregate under way, with the total of its terms so far: NULL before the first. */
 typedef struct {
-    const xo_expr *fold;
+    const xo_expr *aggregate;
     const scope *in;
     const xo_sequence *total;
-} folding;
+} aggregation;
 
-static bool is_extreme(const xo_expr *fold) {
-    return fold->kind == XO_EXPR_MIN || fold->kind == XO_EXPR_MAX;
+static bool is_extreme(const xo_expr *aggregate) {
+    return aggregate->kind == XO_EXPR_MIN || aggregate->kind == XO_EXPR_MAX;
 }
 
-static bool take(folding *job, const xo_sequence *next) {
+static bool take(aggregation *job, const xo_sequence *next) {
     xo_stretch *stretch = job->in->stretch;
-    const xo_expr_kind kind = job->fold->kind;
+    const xo_expr_kind kind = job->aggregate->kind;
     if (!next || !job->total) {
         job->total = next;
     } else if (kind == XO_EXPR_SUM) {
@@ -165,44 +165,45 @@ static bool take(folding *job, const xo_sequence *next) {
     return job->total != NULL;
 }
 
-static const xo_sequence *finish(const folding *job) {
+static const xo_sequence *finish(const aggregation *job) {
     if (job->total) {
         return job->total;
     }
-    return is_extreme(job->fold)
+    return is_extreme(job->aggregate)
                ? xo_stretch_refuse(job->in->stretch, "it has no values to choose from")
-               : xo_form_whole(job->in->stretch, job->fold->kind == XO_EXPR_PRODUCT);
+               : xo_form_whole(job->in->stretch, job->aggregate->kind == XO_EXPR_PRODUCT);
 }
 
 /* `index` is NULL for one that stays at the value that the oracle holds. */
-static const xo_sequence *form_of_body(const xo_expr *fold, const xo_sequence *index,
+static const xo_sequence *form_of_body(const xo_expr *aggregate, const xo_sequence *index,
                                        const scope *in) {
-    const binding bound = {fold->symbol, index, NULL, in->bindings};
+    const binding bound = {aggregate->symbol, index, NULL, in->bindings};
     scope inner = *in;
     inner.bindings = &bound;
-    return form_of(fold->operands[0], &inner);
+    return form_of(aggregate->operands[0], &inner);
 }
 
-static const xo_sequence *form_along(const xo_expr *fold, xo_line index, const scope *in) {
-    in->oracle->assign(in->oracle, fold, index.offset);
+static const xo_sequence *form_along(const xo_expr *aggregate, xo_line index, const scope *in) {
+    in->oracle->assign(in->oracle, aggregate, index.offset);
     return form_of_body(
-        fold, xo_number_is_zero(index.slope) ? NULL : xo_form_line(in->stretch, index), in);
+        aggregate, xo_number_is_zero(index.slope) ? NULL : xo_form_line(in->stretch, index), in);
 }
 
 static bool take_item(void *data) {
-    folding *job = data;
-    return take(job, form_of_body(job->fold, NULL, job->in));
+    aggregation *job = data;
+    return take(job, form_of_body(job->aggregate, NULL, job->in));
 }
 
 /* The range has `count` values at every turn. */
-static const xo_sequence *unroll(folding job, xo_line first, const xo_number *step,
+static const xo_sequence *unroll(aggregation job, xo_line first, const xo_number *step,
                                  const fmpz_t count) {
     xo_stretch *stretch = job.in->stretch;
     xo_number *value = xo_stretch_number(stretch, 0);
     xo_number_set(value, first.offset);
     for (slong i = 0; fmpz_cmp_si(count, i) > 0; i++) {
         const xo_line index = {first.slope, value};
-        if (!xo_stretch_spend(stretch, 1) || !take(&job, form_along(job.fold, index, job.in))) {
+        if (!xo_stretch_spend(stretch, 1) ||
+            !take(&job, form_along(job.aggregate, index, job.in))) {
             return NULL;
         }
         xo_number_add(value, value, step, stretch->ctx);
@@ -212,12 +213,12 @@ static const xo_sequence *unroll(folding job, xo_line first, const xo_number *st
 
 /* The terms that join a growing range, `rate` at each turn, as a closed form in a count of their
  * own. If that holds for r of them, it serves while rate m <= r. */
-static const xo_sequence *form_of_joining(const xo_expr *fold, xo_line index, slong rate,
+static const xo_sequence *form_of_joining(const xo_expr *aggregate, xo_line index, slong rate,
                                           bool without_zeros, const scope *in) {
     xo_stretch *stretch = in->stretch;
     fmpz *reach = fmpq_numref(xo_stretch_number(stretch, 0)->fraction);
     fmpz_swap(reach, stretch->reach);
-    const xo_sequence *form = form_along(fold, index, in);
+    const xo_sequence *form = form_along(aggregate, index, in);
     if (form && without_zeros &&
         !(form->count ? xo_term_avoid_zeros(stretch, form->items)
                       : xo_stretch_skip_turn(stretch) != NULL)) {
@@ -233,16 +234,16 @@ static const xo_sequence *form_of_joining(const xo_expr *fold, xo_line index, sl
 }
 
 /* The oracle gives the total at m = 0, and each turn adds `rate` more terms to it. */
-static const xo_sequence *extend(const xo_expr *fold, xo_line joining, slong rate,
+static const xo_sequence *extend(const xo_expr *aggregate, xo_line joining, slong rate,
                                  const scope *in) {
     xo_stretch *stretch = in->stretch;
-    const bool product = fold->kind == XO_EXPR_PRODUCT;
+    const bool product = aggregate->kind == XO_EXPR_PRODUCT;
     xo_number *first = xo_stretch_number(stretch, 0);
-    if (!in->oracle->total(in->oracle, first, fold)) {
+    if (!in->oracle->total(in->oracle, first, aggregate)) {
         return NULL;
     }
     const bool vanished = product && xo_number_is_zero(first);
-    const xo_sequence *form = form_of_joining(fold, joining, rate, product && !vanished, in);
+    const xo_sequence *form = form_of_joining(aggregate, joining, rate, product && !vanished, in);
     const xo_sequence *start = xo_form_constant(stretch, first);
     if (!form || vanished) {
         return form ? start : NULL;
@@ -252,20 +253,20 @@ static const xo_sequence *extend(const xo_expr *fold, xo_line joining, slong rat
 }
 
 /* The range has count + rate m values at turn m. */
-static const xo_sequence *fold_range(const xo_expr *fold, const scope *in) {
+static const xo_sequence *form_over_range(const xo_expr *aggregate, const scope *in) {
     xo_stretch *stretch = in->stretch;
     xo_context *ctx = stretch->ctx;
-    if (fold->operands[2]->kind == XO_EXPR_INFINITY ||
-        (fold->count > 3 && moves(fold->operands[3], in))) {
+    if (aggregate->operands[2]->kind == XO_EXPR_INFINITY ||
+        (aggregate->count > 3 && moves(aggregate->operands[3], in))) {
         return xo_stretch_refuse(stretch, "an inner range has no end, or a step that moves");
     }
     xo_line first, last;
     xo_number *step = xo_stretch_number(stretch, 0);
     xo_number *growth = xo_stretch_number(stretch, 0);
     xo_number *count = xo_stretch_number(stretch, 0);
-    if (!in->oracle->range(in->oracle, step, count, fold) ||
-        !xo_form_as_line(&first, stretch, form_of(fold->operands[1], in), NOT_LINEAR) ||
-        !xo_form_as_line(&last, stretch, form_of(fold->operands[2], in), NOT_LINEAR)) {
+    if (!in->oracle->range(in->oracle, step, count, aggregate) ||
+        !xo_form_as_line(&first, stretch, form_of(aggregate->operands[1], in), NOT_LINEAR) ||
+        !xo_form_as_line(&last, stretch, form_of(aggregate->operands[2], in), NOT_LINEAR)) {
         return NULL;
     }
     xo_number_sub(growth, last.slope, first.slope, ctx);
@@ -277,39 +278,40 @@ static const xo_sequence *fold_range(const xo_expr *fold, const scope *in) {
         return NULL;
     }
     if (rate == 0 || sign <= 0) {
-        return unroll((folding){fold, in, NULL}, first, step, fmpq_numref(count->fraction));
+        return unroll((aggregation){aggregate, in, NULL}, first, step,
+                      fmpq_numref(count->fraction));
     }
-    if (rate < 0 || is_extreme(fold) || !xo_number_is_zero(first.slope) ||
-        moves(fold->operands[0], in)) {
+    if (rate < 0 || is_extreme(aggregate) || !xo_number_is_zero(first.slope) ||
+        moves(aggregate->operands[0], in)) {
         return xo_stretch_refuse(stretch, "an inner sum or product whose length changes may use "
                                           "the index only in its rising end");
     }
     xo_number *next = xo_stretch_number(stretch, 0);
     xo_number_set(next, first.offset);
     xo_number_addmul(next, count, step, ctx);
-    return extend(fold, (xo_line){step, next}, rate, in);
+    return extend(aggregate, (xo_line){step, next}, rate, in);
 }
 
-static const xo_sequence *form_of_fold(const xo_expr *fold, const scope *in) {
-    folding job = {fold, in, NULL};
+static const xo_sequence *form_of_aggregate(const xo_expr *aggregate, const scope *in) {
+    aggregation job = {aggregate, in, NULL};
     const xo_sequence *form = NULL;
-    if (!has_index(fold)) {
-        const xo_expr *items = fold->operands[0];
+    if (!has_index(aggregate)) {
+        const xo_expr *items = aggregate->operands[0];
         bool ok = items->kind == XO_EXPR_LIST || xo_stretch_refuse(in->stretch, CHANGING_LIST);
         for (size_t i = 0; ok && i < items->count; i++) {
             ok = take(&job, form_of(items->operands[i], in));
         }
         return ok ? finish(&job) : NULL;
     }
-    if (fold->count > 2) {
-        form = fold_range(fold, in);
-    } else if (moves(fold->operands[1], in)) {
+    if (aggregate->count > 2) {
+        form = form_over_range(aggregate, in);
+    } else if (moves(aggregate->operands[1], in)) {
         form = xo_stretch_refuse(in->stretch, CHANGING_LIST);
-    } else if (in->oracle->each(in->oracle, fold, take_item, &job)) {
+    } else if (in->oracle->each(in->oracle, aggregate, take_item, &job)) {
         form = finish(&job);
     }
     if (!form) {
-        in->oracle->locate_loop(in->oracle, fold);
+        in->oracle->locate_loop(in->oracle, aggregate);
     }
     return form;
 }
@@ -413,7 +415,7 @@ static const xo_sequence *form_by_kind(const xo_expr *expr, const scope *in) {
     case XO_EXPR_PRODUCT:
     case XO_EXPR_MIN:
     case XO_EXPR_MAX:
-        return form_of_fold(expr, in);
+        return form_of_aggregate(expr, in);
     case XO_EXPR_IF:
     case XO_EXPR_AND:
     case XO_EXPR_OR:
@@ -448,12 +450,12 @@ static const xo_sequence *form_of(const xo_expr *expr, const scope *in) {
     return form;
 }
 
-const xo_sequence *xo_form_of_terms(xo_stretch *stretch, const xo_expr *fold, xo_line index,
+const xo_sequence *xo_form_of_terms(xo_stretch *stretch, const xo_expr *aggregate, xo_line index,
                                     xo_oracle *oracle) {
-    assert(has_index(fold));
+    assert(has_index(aggregate));
     xo_numbering numbering = {0};
     const scope top = {.stretch = stretch, .oracle = oracle, .numbering = &numbering};
-    const xo_sequence *form = form_along(fold, index, &top);
+    const xo_sequence *form = form_along(aggregate, index, &top);
     xo_numbering_clear(&numbering);
     return form;
 }

@@ -5,9 +5,10 @@
 #include "models/series/form.h"
 #include "symbolic/expr.h"
 
-/* The body of a fold while its index follows the line; what the fold runs over is not read. A truth
- * counts as 0 or 1, so the caller has the machine check the kinds of values at m = 0. */
-const xo_sequence *xo_form_of_terms(xo_stretch *stretch, const xo_expr *fold, xo_line index,
+/* The body of an aggregate while its index follows the line; what the aggregate runs over is not
+ * read. A truth counts as 0 or 1, so the caller has the machine check the kinds of values at m = 0.
+ */
+const xo_sequence *xo_form_of_terms(xo_stretch *stretch, const xo_expr *aggregate, xo_line index,
                                     xo_oracle *oracle);
 
 #endif

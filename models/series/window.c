@@ -476,28 +476,31 @@ bool xo_window_sum(arb_t out, xo_window *window, const xo_series_term *term, con
 /* Bounds need few bits, but more with each effort, in case a factor is nearly zero. */
 enum { SIZE_BITS = 256 };
 
-static void read_term(xo_ball_term *t, mag_t scale, const xo_series_term *term,
-                      const xo_context *ctx) {
-    xo_ball_term_init(t, term, SIZE_BITS + ctx->effort.accuracy - ctx->effort.first_accuracy);
+static slong size_precision(const xo_context *ctx) {
+    return SIZE_BITS + ctx->effort.accuracy - ctx->effort.first_accuracy;
+}
+
+void xo_add_tail_size(mag_t total, const xo_ball_term *t, slong first) {
+    mag_t tail, scale;
+    mag_init(tail);
+    mag_init(scale);
+    xo_tail_range_bound(tail, &(xo_tail_range){.t = t, .way = 1}, (const fmpz_t){first - 1});
     arb_get_mag(scale, t->scale);
+    mag_addmul(total, tail, scale);
+    mag_clear(tail);
+    mag_clear(scale);
 }
 
 bool xo_sizes_bound(mag_t out, const xo_sequence *sequence, xo_context *ctx) {
     xo_sequence normal = {0};
-    mag_t scale, part;
-    mag_init(scale);
-    mag_init(part);
     mag_zero(out);
     const bool ok = xo_sequence_combine(&normal, sequence, ctx);
     for (size_t i = 0; ok && i < normal.count; i++) {
         xo_ball_term t;
-        read_term(&t, scale, &normal.items[i], ctx);
-        xo_tail_range_bound(part, &(xo_tail_range){.t = &t, .way = 1}, (const fmpz_t){-1});
-        mag_addmul(out, part, scale);
+        xo_ball_term_init(&t, &normal.items[i], size_precision(ctx));
+        xo_add_tail_size(out, &t, 0);
         xo_ball_term_clear(&t);
     }
-    mag_clear(scale);
-    mag_clear(part);
     xo_sequence_clear(&normal);
     return ok;
 }
@@ -513,7 +516,8 @@ bool xo_sizes_fade(fmpz_t from, const xo_sequence *sequence, slong bits, xo_cont
     bool ok = xo_sequence_combine(&normal, sequence, ctx);
     for (size_t i = 0; ok && i < normal.count; i++) {
         xo_ball_term t;
-        read_term(&t, negligible, &normal.items[i], ctx);
+        xo_ball_term_init(&t, &normal.items[i], size_precision(ctx));
+        arb_get_mag(negligible, t.scale);
         mag_inv_lower(negligible, negligible);
         mag_mul_2exp_si(negligible, negligible, -bits);
         ok = find_edge(edge, rest, &(xo_tail_range){.t = &t, .way = 1}, (const fmpz_t){0},

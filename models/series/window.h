@@ -28,6 +28,9 @@ void xo_window_clear(xo_window *window);
 bool xo_window_sum(arb_t out, xo_window *window, const xo_series_term *term, const fmpz *last,
                    xo_context *ctx);
 
+/* Adds a bound on the sum of |t(n)|, with its scale, from n = first on. It may be infinite. */
+void xo_add_tail_size(mag_t total, const xo_ball_term *t, slong first);
+
 /* Over all n. It is infinite unless the terms fall geometrically or faster. */
 bool xo_sizes_bound(mag_t out, const xo_sequence *sequence, xo_context *ctx);
 

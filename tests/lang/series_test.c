@@ -32,6 +32,17 @@ TEST(an_irrational_base_cancels_against_itself) {
                  "claim ratio(sqrt(3)) ~ 1.00000000000");
 }
 
+TEST(the_faster_of_two_terms_with_one_irrational_base_shows_divergence) {
+    assert_refused("show sum(pi^n - pi^n * sqrt(n) for n in 1..inf)", XO_INVALID, "diverges");
+}
+
+/* The ratio of successive terms has more factors than a sum allows. The factors after the loop's
+ * are within 10^-70 of 1. */
+TEST(a_product_takes_factorials_of_any_step) {
+    assert_holds("f(n) = 1 + 10^18 * binom_pmf(1000*n, 2000*n, 0.4)\n"
+                 "claim abs(product(f(n) for n in 1..inf) - product(f(n) for n in 1..5)) < 1e-60");
+}
+
 /* At the first effort these bases have the same bounds. */
 TEST(a_base_that_only_looks_the_same_does_not_cancel) {
     assert_gives("show limit(pi^n / ((pi + 1e-90)^n + 1) for n in 1..inf)", "0");
