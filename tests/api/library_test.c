@@ -1,37 +1,10 @@
-#include "api/calc.h"
-#include "tests/support/test.h"
+#include "tests/api/calculator.h"
 
 #include <fenv.h>
 
-#define WORDS(...) ((const char *const[]){__VA_ARGS__})
-#define assert_done(call)                                                                          \
-    ck_assert_msg((call) == XO_CALC_OK, "%s",                                                      \
-                  xo_answer_get(xo_calc_diagnostic(calc), XO_ANSWER_PROBLEM))
-
-/* With the small stack of the other suites, which Valgrind can afford. */
-static xo_calc *new_calc(void) {
-    xo_calc *calc = xo_calc_new();
-    calc->ctx.stack_bytes = ctx->stack_bytes;
-    return calc;
-}
-
-static void check_field(const xo_answer *answer, xo_answer_field field, const char *expected) {
-    ck_assert_pstr_eq(xo_answer_get(answer, field), expected);
-}
-
-static void check_exact(const xo_calc *calc, const char *fraction) {
-    check_field(xo_calc_result(calc), XO_ANSWER_FRACTION, fraction);
-}
-
-static void check_refusal(const xo_calc *calc, xo_calc_status status, xo_calc_status expected,
-                          const char *word) {
-    ck_assert_int_eq(status, expected);
-    assert_has(xo_answer_get(xo_calc_diagnostic(calc), XO_ANSWER_PROBLEM), word);
-}
-
 TEST(numbers_follow_the_options) {
     xo_calc *calc = new_calc();
-    assert_done(xo_calc_eval(calc, "1/p", WORDS("p=319.7", NULL)));
+    assert_done(xo_calc_eval(calc, "1/p", WORDS("p=319.7")));
     check_exact(calc, "10/3197");
     assert_done(xo_calc_set_digits(calc, 5));
     check_refusal(calc, xo_calc_set_digits(calc, 0), XO_CALC_INVALID, "at least 1");
@@ -202,4 +175,36 @@ TEST(work_rounds_to_nearest_and_the_host_keeps_its_mode) {
         ck_assert_int_eq(log.not_nearest, 0);
         xo_calc_free(calc);
     }
+}
+
+static bool compute_meanwhile(void *data, const char *task, uint64_t done, uint64_t total) {
+    (void)task;
+    (void)done;
+    (void)total;
+    return xo_calc_result(data) || xo_calc_eval(data, "2^70", NULL) == XO_CALC_OK;
+}
+
+TEST(a_callback_may_use_another_calculator) {
+    xo_calc *calc = new_calc();
+    xo_calc *other = new_calc();
+    xo_calc_set_progress(calc, compute_meanwhile, other);
+    assert_done(xo_calc_eval(calc, "sum(mod(k, 2) for k in 1..40000)", NULL));
+    check_exact(calc, "20000");
+    check_exact(other, "1180591620717411303424");
+    xo_calc_free(other);
+    xo_calc_free(calc);
+}
+
+TEST(past_the_memory_limit_what_is_settled_is_kept) {
+    static const char SHEET[] = "show 1/3\nshow len([2^10000 + k for k in 1..20000])\n";
+    xo_calc *calc = new_calc();
+    check_refusal(calc, xo_calc_set_memory_limit(calc, 100), XO_CALC_INVALID, "at least");
+    assert_done(xo_calc_set_memory_limit(calc, 2 << 20));
+    check_refusal(calc, xo_calc_run(calc, SHEET, NULL), XO_CALC_LIMIT, "limit of 2 MiB");
+    ck_assert_uint_eq(xo_answer_count(xo_calc_results(calc)), 1);
+    check_exact(calc, "1/3");
+    assert_done(xo_calc_set_memory_limit(calc, 0));
+    assert_done(xo_calc_run(calc, SHEET, NULL));
+    check_field(xo_answer_item(xo_calc_results(calc), 1), XO_ANSWER_FRACTION, "20000");
+    xo_calc_free(calc);
 }
