@@ -90,7 +90,7 @@ static bool run_with_landing(xo_task task, void *data, computation *shared, xo_c
         ok = task(data, ctx);
     } else if (!landed) {
         landed = true; /* the next call may run out of memory too */
-        xo_region_drop_caches();
+        xo_region_clear_caches(true);
     }
     innermost = outer;
     cleanups = outer_cleanups;
@@ -227,13 +227,12 @@ typedef struct {
 static bool run_and_clear_caches(void *data, xo_context *ctx) {
     const thread_task *job = data;
     const bool ok = job->task(job->data, ctx);
-    flint_cleanup();
+    xo_region_clear_caches(false);
     return ok;
 }
 
 static void run_here(thread_task *job) {
-    /* Error bounds count on rounding to nearest and on subnormals, which a host may have changed.
-     */
+    /* Error bounds need rounding to nearest, and subnormals; a host may have changed both. */
     fesetenv(FE_DFL_ENV);
     xo_context *ctx = job->ctx;
     const uintptr_t outer_floor = ctx->stack_floor;

@@ -60,8 +60,7 @@ void xo_cleanup_push(xo_cleanup *cleanup, void (*release)(void *resource), void 
 /* Releases the resource now. */
 void xo_cleanup_pop(xo_cleanup *cleanup);
 
-/* A mutex that is released if its holder jumps out. Locks nest with each other and with cleanups.
- */
+/* A mutex that is released if its holder jumps out. Locks and cleanups nest. */
 typedef struct {
     xo_cleanup held;
 #if XO_THREADS

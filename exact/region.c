@@ -4,6 +4,7 @@
 
 #include <assert.h>
 #include <stdatomic.h>
+#include <stddef.h>
 #include <stdlib.h>
 
 /* The blocks are recorded in shadow memory: one byte for each grain of address space. The byte of
@@ -11,7 +12,7 @@
  * bytes, which are the block's own too. Every other byte is 0. No two blocks share a byte, so
  * threads need no lock. */
 enum {
-    GRAIN = 16,
+    GRAIN = _Alignof(max_align_t),
     LONG_BLOCK = UINT8_MAX,
     LENGTH_BYTES = 8,
     PAGE_GRAINS = 1 << 16,
@@ -47,7 +48,8 @@ static _Thread_local struct {
     size_t allowance;   /* bytes until the next checkpoint */
     int64_t uncounted;  /* batched, so that threads seldom touch `used` */
     shadow_page *spare; /* at hand before each allocation, so that recording one cannot fail */
-    bool dropping_caches;
+    bool clearing_caches; /* this cannot be done twice, so it is spared the limit */
+    bool dropping_blocks;
 } here;
 
 static struct {
@@ -58,6 +60,8 @@ static struct {
     void *(*allocate_zeroed)(size_t, size_t);
     void *(*reallocate)(void *, size_t);
     void (*release)(void *);
+    void *(*allocate_aligned)(size_t, size_t);
+    void (*release_aligned)(void *);
 } previous;
 
 /* Shadow memory */
@@ -177,7 +181,7 @@ static void checkpoint(size_t wanted) {
     xo_region *region = here.region;
     const int64_t used = region->used += here.uncounted;
     here.uncounted = 0;
-    if (!here.dropping_caches) {
+    if (!here.clearing_caches) {
         if ((double)used + (double)wanted > region->limit) {
             give_up(XO_REGION_FULL);
         }
@@ -200,35 +204,28 @@ static inline void admit(size_t bytes) {
     }
 }
 
-/* Some allocators align a block less than a grain if its size is not whole grains. */
-static void *realign(void *block, size_t grains) {
-    void *aligned = realloc(block, grains * GRAIN);
-    if (!aligned) {
-        free(block);
-    }
-    assert((uintptr_t)aligned % GRAIN == 0);
-    return aligned;
+/* malloc need not align a block to a grain unless it holds a whole one. */
+static inline size_t padded(size_t size) {
+    return FLINT_MAX(size, GRAIN);
 }
 
 static inline void *adopt(void *block, size_t size) {
-    const size_t grains = (size - 1) / GRAIN + 1;
-    block = (uintptr_t)block % GRAIN ? realign(block, grains) : block;
     if (!block) {
         give_up(XO_REGION_NO_MEMORY);
     }
-    record(block, grains);
+    record(block, (size - 1) / GRAIN + 1);
     return block;
 }
 
 static inline void *take(size_t size) {
-    size = FLINT_MAX(size, 1);
+    size = padded(size);
     admit(size);
     return adopt(malloc(size), size);
 }
 
 static void *take_zeroed(size_t count, size_t size) {
     size_t bytes = 0;
-    bytes = __builtin_mul_overflow(count, size, &bytes) ? SIZE_MAX : FLINT_MAX(bytes, 1);
+    bytes = __builtin_mul_overflow(count, size, &bytes) ? SIZE_MAX : padded(bytes);
     admit(bytes);
     return adopt(calloc(1, bytes), bytes);
 }
@@ -242,7 +239,7 @@ static void *resize(void *block, size_t size) {
     if (!block) {
         return take(size);
     }
-    size = FLINT_MAX(size, 1);
+    size = padded(size);
     xo_region *region = here.region;
     shadow_byte *byte = find(region->live, block);
     if (!byte && !is_condemned(block)) {
@@ -262,7 +259,7 @@ static void *resize(void *block, size_t size) {
 
 /* False if the block is not the region's. */
 static inline bool give_back(void *block) {
-    if (here.dropping_caches) {
+    if (here.dropping_blocks) {
         return true;
     }
     shadow_byte *byte = find(here.region->live, block);
@@ -329,6 +326,45 @@ static void release(void *block) {
     }
 }
 
+#if __FLINT_RELEASE >= 30100
+
+static void *allocate_aligned(size_t alignment, size_t size) {
+    if (!here.region) {
+        return previous.allocate_aligned(alignment, size);
+    }
+    alignment = padded(alignment);
+    size = FLINT_MAX((size + alignment - 1) / alignment, 1) * alignment;
+    admit(size);
+    return adopt(aligned_alloc(alignment, size), size);
+}
+
+static void release_aligned(void *block) {
+    if (!here.region || !give_back(block)) {
+        previous.release_aligned(block);
+    }
+}
+
+/* The older call would change how aligned blocks are freed, even those that the host holds. */
+static void hook_flint(void) {
+    __flint_get_all_memory_functions(&previous.allocate, &previous.allocate_zeroed,
+                                     &previous.reallocate, &previous.release,
+                                     &previous.allocate_aligned, &previous.release_aligned);
+    __sync_synchronize();
+    __flint_set_all_memory_functions(allocate, allocate_zeroed, reallocate, release,
+                                     allocate_aligned, release_aligned);
+}
+
+#else
+
+static void hook_flint(void) {
+    __flint_get_memory_functions(&previous.allocate, &previous.allocate_zeroed,
+                                 &previous.reallocate, &previous.release);
+    __sync_synchronize();
+    __flint_set_memory_functions(allocate, allocate_zeroed, reallocate, release);
+}
+
+#endif
+
 __attribute__((noreturn)) static void flint_gave_up(void) {
     if (here.region) {
         give_up(XO_REGION_ABORT);
@@ -340,11 +376,9 @@ void xo_region_install(void) {
     assert(!previous.allocate);
     mp_get_memory_functions(&previous.gmp_allocate, &previous.gmp_reallocate,
                             &previous.gmp_release);
-    __flint_get_memory_functions(&previous.allocate, &previous.allocate_zeroed,
-                                 &previous.reallocate, &previous.release);
-    atomic_thread_fence(memory_order_seq_cst); /* the host's threads may call a hook at once */
+    __sync_synchronize(); /* the host's threads may call a hook at once */
     mp_set_memory_functions(gmp_allocate, gmp_reallocate, gmp_release);
-    __flint_set_memory_functions(allocate, allocate_zeroed, reallocate, release);
+    hook_flint();
     flint_set_abort(flint_gave_up);
 }
 
@@ -384,11 +418,12 @@ xo_region *xo_region_enter(xo_region *region) {
     return left;
 }
 
-void xo_region_drop_caches(void) {
-    here.dropping_caches = true;
+void xo_region_clear_caches(bool damaged) {
+    here.clearing_caches = true;
+    here.dropping_blocks = damaged;
     _fmpz_cleanup(); /* first, so that the integers of other caches need no room in its pool */
     flint_cleanup();
-    here.dropping_caches = false;
+    here.clearing_caches = here.dropping_blocks = false;
 }
 
 void xo_region_condemn(xo_region *region) {

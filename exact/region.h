@@ -2,7 +2,7 @@
  * that it can limit them, and free them when a computation is abandoned.
  *
  * The blocks are plain ones from malloc, with no header. So they may outlive the region, a block
- * from before it may be freed in it, and Valgrind and the sanitizers see each one as it is. */
+ * from before it may be freed in it, and Valgrind and the sanitizers see each one by itself. */
 #ifndef XO_EXACT_REGION_H
 #define XO_EXACT_REGION_H
 
@@ -34,9 +34,9 @@ void xo_region_free(xo_region *region);
 /* Moves this thread into the region, or with NULL out of any, and gives the one that it was in. */
 xo_region *xo_region_enter(xo_region *region);
 
-/* Empties this thread's caches in FLINT and MPFR, which a jump may have left half written. Their
- * blocks are not freed, so the region must be condemned afterwards. */
-void xo_region_drop_caches(void);
+/* Empties this thread's caches in FLINT and MPFR. After a jump they are `damaged`, perhaps half
+ * written: their blocks are then not freed, and the region must be condemned afterwards. */
+void xo_region_clear_caches(bool damaged);
 
 /* These two need all other threads to have left. A condemned block stays readable, even if it is
  * freed, until the region is. Blocks that are taken later are not condemned with it. */

@@ -1,6 +1,7 @@
 /* Reading payouts, from lists, tables and the structure files of HoldemResources Calculator, and
  * mystery envelopes. */
 #include "exact/decimal.h"
+#include "exact/guard.h"
 #include "lang/poker/entries.h"
 #include "lang/table/quantity.h"
 #include "lang/text/scan.h"
@@ -203,15 +204,20 @@ static bool read_tiers(xo_entries *entries, json_object *prizes, xo_context *ctx
     return true;
 }
 
+static void release_tree(void *root) {
+    json_object_put(root);
+}
+
 /* Reads the entries' source: its prizes into the entries, first place first, and the rest into
  * the field. `choice` is the name or number of a structure, or NULL when there is only one. */
 static bool read_structure(xo_poker_field *field, xo_entries *entries, const char *choice,
                            xo_context *ctx) {
     json_object *root = NULL;
     if (!check_lossless(&entries->source, ctx) || !parse(&root, &entries->source, ctx)) {
-        json_object_put(root);
         return false;
     }
+    xo_cleanup tree;
+    xo_cleanup_push(&tree, release_tree, root);
     structure_list list = {0};
     gather(&list, root);
     json_object *structure = NULL;
@@ -222,7 +228,7 @@ static bool read_structure(xo_poker_field *field, xo_entries *entries, const cha
                      read_tiers(entries, member(structure, "prizes"), ctx)) ||
                     xo_entries_blame(entries->source.name, ctx);
     xo_free((void *)list.items);
-    json_object_put(root);
+    xo_cleanup_pop(&tree);
     return ok;
 }
 
