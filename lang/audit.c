@@ -262,7 +262,8 @@ typedef struct {
     xo_arena arena;
 } audit_job;
 
-/* Once for each cell, however many of the checks that it rests on name this one. */
+/* Puts the current row's cells into the check's formula, and into those of the earlier checks that
+ * it names. Each is filled once for a cell. */
 static bool fill_inputs(const audit_job *job, column_check *check, size_t column, xo_context *ctx) {
     if (check->filled_for == job->cell) {
         return true;
@@ -373,7 +374,8 @@ static bool add_claim(audit_job *job, const char *name, const xo_formula *formul
         snprintf(ctx->failure.place.within, sizeof ctx->failure.place.within,
                  "for line %d of %.400s", job->line, job->checks.data->source.name);
     }
-    /* Only a column is printed, never a name of the model that a check happens to equal. */
+    /* When the formula is just a name of the model, the claim has recorded this figure as that
+     * name's. Forget it, so that later rows are not carried from it. */
     if (formula->root->kind == XO_NODE_DEFINED && formula->root->count == 0) {
         job->printed.figures[formula->root->index] = NULL;
     }

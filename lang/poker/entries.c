@@ -245,7 +245,7 @@ bool xo_looks_like_path(const char *text) {
            (slash && !xo_is_digit(slash[1]) && !strpbrk(text, ",;="));
 }
 
-/* A plain list stays one even beside a file of that name. */
+/* Whether the text names a file. Digits and commas are a list even if a file has that name. */
 static bool names_file(const char *text, const xo_context *ctx) {
     if (!text[strspn(text, "0123456789,. ")]) {
         return false;
@@ -283,7 +283,8 @@ bool xo_entries_open(xo_entries *entries, const xo_poker_input *input, xo_contex
     return ok;
 }
 
-/* A single line of amounts, unless it opens with 1 as the row of a first place does. */
+/* Whether a file is one line of amounts. A line that opens with 1 is the row of a first place
+ * instead. */
 static bool holds_list(const char *text) {
     const char *end = text + strcspn(text, "\n");
     return !end[strspn(end, " \n")] && (xo_starts_numeral(text) || xo_is_currency(xo_peek(text))) &&

@@ -56,7 +56,7 @@ static const char *const SEAT_WORDS[] = {"rank", "#",  "no",   "pos",    "positi
 
 enum { BOUNTY_COLUMN = XO_AMOUNT_COLUMN + 1 };
 
-/* Among counts of knockouts, one is below the first of these and all are below the second. */
+/* A column may count knockouts if min < FEW_KNOCKOUTS and max < MANY_KNOCKOUTS. */
 enum { FEW_KNOCKOUTS = 10, MANY_KNOCKOUTS = 100 };
 
 static const xo_data_column STACK_COLUMNS[] = {

@@ -216,7 +216,7 @@ static bool count_work(const fmpq_t sum, xo_context *ctx) {
     return xo_work(ctx, 1 + (uint64_t)fmpq_height_bits(sum) / BITS_PER_OPERATION);
 }
 
-/* A last row that has lost its label shows itself as a total by being the sum. */
+/* Refuses a last row that has no label and equals the sum of the others: it may be a total. */
 static bool check_last_row(const fmpq *values, const column_reader *in) {
     const size_t last = xo_data_rows(in->table) - 1;
     const xo_data_row *rows = in->table->split.rows.items;

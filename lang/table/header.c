@@ -110,7 +110,7 @@ static size_t count_named(const xo_data_row *row, const vocabulary *known, char 
         named += found[i].rank != NO_MATCH && !layout->columns[i].by_name_only;
     }
     xo_free(found);
-    /* A title may use a column's name, and so may a player. */
+    /* One matching word is not enough for a header: it may be in a title, or a player's name. */
     const bool prose = separator == ' ' && (named < 2 || xo_row_is_comment(row));
     const bool data = named == 1 && layout->header_optional && xo_row_count_numbers(row) > 0;
     return prose || data ? 0 : named;
@@ -264,7 +264,8 @@ static bool read_header(xo_data_table *table, size_t *first, const xo_source *so
 
 enum { FIRST_YEAR = 1900, LAST_YEAR = 2100 };
 
-/* A title may have as many cells as the header, or more: "Borders,2024" or "Rates, by level". */
+/* Whether the later row is more likely the header than the earlier one. A title may have as many
+ * cells as the header, or more: "Borders,2024" or "Rates, by level". */
 static bool gives_way(const xo_split *split, size_t earlier, size_t later, bool two_way) {
     const xo_data_row *row = split->rows.items + earlier;
     const xo_data_row *next = split->rows.items + later;
@@ -345,7 +346,8 @@ static bool make_fields(xo_data_table *table, xo_context *ctx) {
     return true;
 }
 
-/* A header has words where the data has numbers, unless its columns are years. */
+/* Whether the row taken for the header looks like data. A header has words where the data has
+ * numbers, unless its columns are years. */
 static bool is_data(const xo_split *split, const xo_data_row *row) {
     const size_t numbers = xo_row_count_numbers(row);
     size_t years = 0;
@@ -479,8 +481,8 @@ static size_t number_after_name(const xo_data_row *row) {
                : 0;
 }
 
-/* Whether those numbers end the names, as in Player 1 5000: they count the rows, or the names
- * would repeat without them, or a colon follows. */
+/* Whether the number after each name is part of it, as in Player 1 5000. It is if those numbers
+ * count the rows, or the names would repeat without them, or a colon follows. */
 static bool names_end_in_numbers(const xo_split *split, size_t first) {
     const xo_data_row *above = NULL;
     bool counting = true;
@@ -535,8 +537,8 @@ static size_t count_spaces(const char *text) {
     return count;
 }
 
-/* A line right above the first name, with an empty cell or no longer than the names, may be a
- * player. */
+/* Refuses a title that may be a player with no amount: one right above the first name, which has an
+ * empty cell or no more words than a name has. */
 static bool check_last_title(const xo_split *split, size_t first, const xo_data_layout *layout,
                              xo_context *ctx) {
     const xo_data_row *title = split->rows.items + first - 1;

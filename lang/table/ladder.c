@@ -9,11 +9,12 @@
 enum { METHOD, LEVEL, SUCCESS, FAILURE, COST };
 
 static const xo_data_column COLUMNS[] = {
-    [METHOD] = {"method", (const char *const[]){"name", "item", "stone", NULL}},
-    [LEVEL] = {"level", (const char *const[]){"levels", NULL}},
-    [SUCCESS] = {"success", (const char *const[]){"chance", "success rate", "rate", NULL}},
-    [FAILURE] = {"failure", (const char *const[]){"on failure", "fail", NULL}},
-    [COST] = {"cost", (const char *const[]){"price", NULL}},
+    [METHOD] = {"method", .aliases = (const char *const[]){"name", "item", "stone", NULL}},
+    [LEVEL] = {"level", .aliases = (const char *const[]){"levels", NULL}},
+    [SUCCESS] = {"success",
+                 .aliases = (const char *const[]){"chance", "success rate", "rate", NULL}},
+    [FAILURE] = {"failure", .aliases = (const char *const[]){"on failure", "fail", NULL}},
+    [COST] = {"cost", .aliases = (const char *const[]){"price", NULL}},
 };
 
 typedef struct {

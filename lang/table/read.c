@@ -24,7 +24,7 @@ static size_t count_words(const xo_data_row *row) {
     return count;
 }
 
-/* Not the start of a name such as Summer or Sum41. */
+/* Steps over one of the words, unless it only starts a name such as Summer or Sum41. */
 static bool take_label(const char **at, const char *const *words) {
     for (; *words; words++) {
         const char *next = *at;
@@ -59,7 +59,8 @@ static bool repeats_header(const xo_data_table *table, const xo_data_row *row) {
     return same;
 }
 
-/* With one required column, an empty cell is more likely a number that was left out. */
+/* Whether the row has text only in columns that are not read. With one required column, such a row
+ * more likely lacks its number, and counts as data. */
 static bool holds_only_remarks(const xo_data_table *table, const xo_data_row *row) {
     size_t required = 0;
     for (size_t i = 0; i < table->field_count; i++) {
@@ -76,7 +77,8 @@ static bool opens_unit(xo_data_cell cell) {
     return code == '%' || code == '(' || code == '[' || xo_is_currency(code);
 }
 
-/* A row with a name of its own, such as Ann,(none), is data. */
+/* Whether the row gives the units of the columns, as in ,(%),(yen). One with a name of its own,
+ * such as Ann,(none), is data. */
 static bool holds_units(const xo_data_table *table, size_t index) {
     const xo_data_row *row = table->split.rows.items + index;
     if (table->header.count == 0 || index + 1 == table->split.rows.count ||
@@ -99,7 +101,8 @@ static bool holds_units(const xo_data_table *table, size_t index) {
             xo_starts_with_any(label.text, UNIT_WORDS) || xo_quantity_marks(row[1].cells->text));
 }
 
-/* Where rows have any names, "# of hits,5,9" is as likely data as a row that is turned off. */
+/* Refuses a note such as "# of hits,5,9" in a table with the user's own columns, where it is as
+ * likely data as a row that is commented out. */
 static bool check_note(const xo_data_table *table, const xo_data_row *row, xo_context *ctx) {
     const bool like_data = table->fields->keys[0] && table->split.separator != ' ' &&
                            row->count >= table->field_count && xo_row_count_numbers(row) > 0 &&
@@ -438,7 +441,8 @@ static bool place_unnamed(xo_data_table *table, xo_context *ctx) {
     return true;
 }
 
-/* Where rows have a name, a number that may count them is told from an amount by what it holds. */
+/* Places the names, ranks and amounts of a table with no header, by what each column holds. False
+ * when a column could be either ranks or amounts, or is not wanted. */
 static bool place_around_names(xo_data_table *table) {
     const xo_data_row *row = table->split.rows.items;
     size_t left = row->filled;

@@ -230,7 +230,7 @@ bool xo_row_has_digit(const xo_data_row *row) {
     return at < end;
 }
 
-/* Not #1, #N/A or a player called #ace. */
+/* A comment starts with "##", or with "# " and a word; #1, #N/A and #ace are data. */
 bool xo_row_is_comment(const xo_data_row *row) {
     const char *at = row->span.source->text + row->span.offset;
     return at[0] == '#' && (row->span.length == 1 || at[1] == '#' ||
