@@ -34,6 +34,9 @@ if(EXACTODDS_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
+# POSIX.1-2008 with its X/Open part. Under it macOS hides the counts of cores and of memory.
+add_compile_definitions(_XOPEN_SOURCE=700 $<$<PLATFORM_ID:Darwin>:_DARWIN_C_SOURCE>)
+
 # An undeclared function is taken to return an int, which silently cuts a word in half.
 add_compile_options(-Werror=implicit-function-declaration -Werror=implicit-int
                     -Werror=incompatible-pointer-types -Werror=int-conversion)
@@ -56,7 +59,7 @@ add_library(exactodds_library STATIC ${library_sources})
 set_target_properties(exactodds_library PROPERTIES
   POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 target_include_directories(exactodds_library PUBLIC "${PROJECT_SOURCE_DIR}")
-target_compile_definitions(exactodds_library PUBLIC _GNU_SOURCE XO_VERSION="${PROJECT_VERSION}"
+target_compile_definitions(exactodds_library PUBLIC XO_VERSION="${PROJECT_VERSION}"
   XO_THREADS=$<BOOL:${EXACTODDS_THREADS}>)
 target_compile_options(exactodds_library PRIVATE ${source_options})
 target_link_libraries(exactodds_library
@@ -83,6 +86,8 @@ set_target_properties(exactodds_shared PROPERTIES OUTPUT_NAME exactodds EXPORT_N
 target_include_directories(exactodds_shared
   PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
 target_link_libraries(exactodds_shared PRIVATE exactodds_api)
+# GMP and FLINT keep calling the library's allocators, so dlclose may not unload it.
+target_link_options(exactodds_shared PRIVATE $<$<NOT:$<PLATFORM_ID:Darwin>>:LINKER:-z,nodelete>)
 
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(exactodds ${command_sources})
@@ -92,7 +97,6 @@ target_link_libraries(exactodds PRIVATE exactodds_api)
 file(GLOB_RECURSE verifier_sources CONFIGURE_DEPENDS proofs/verify/*.c)
 add_executable(exactodds-verify ${verifier_sources})
 target_include_directories(exactodds-verify PRIVATE "${PROJECT_SOURCE_DIR}")
-target_compile_definitions(exactodds-verify PRIVATE _GNU_SOURCE)
 target_compile_options(exactodds-verify PRIVATE ${source_options})
 target_link_libraries(exactodds-verify PRIVATE FLINT::MPFR m)
 add_dependencies(exactodds exactodds-verify)

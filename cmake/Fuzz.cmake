@@ -16,7 +16,6 @@ foreach(source IN LISTS fuzz_sources)
     # The linter would check each of them twice if another build listed them here.
     target_sources(fuzz-${name} PRIVATE $<$<BOOL:${EXACTODDS_FUZZ}>:${checker_sources}>)
     target_include_directories(fuzz-${name} PRIVATE "${PROJECT_SOURCE_DIR}")
-    target_compile_definitions(fuzz-${name} PRIVATE _GNU_SOURCE)
     target_link_libraries(fuzz-${name} PRIVATE FLINT::MPFR m)
   else()
     target_link_libraries(fuzz-${name} PRIVATE fuzz_support)

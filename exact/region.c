@@ -45,9 +45,9 @@ struct xo_region {
 
 static _Thread_local struct {
     xo_region *region;
-    size_t allowance;   /* bytes until the next checkpoint */
-    int64_t uncounted;  /* batched, so that threads seldom touch `used` */
-    shadow_page *spare; /* at hand before each allocation, so that recording one cannot fail */
+    size_t allowance;     /* bytes until the next checkpoint */
+    int64_t uncounted;    /* batched, so that threads seldom touch `used` */
+    shadow_page *spare;   /* at hand before each allocation, so that recording one cannot fail */
     bool clearing_caches; /* this cannot be done twice, so it is spared the limit */
     bool dropping_blocks;
 } here;

@@ -1,5 +1,8 @@
 pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
 
+# The product keeps to POSIX, but its tests need not.
+add_compile_definitions(_GNU_SOURCE)
+
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.c)
 list(FILTER test_sources EXCLUDE REGEX "^(install|fuzz)/")
 list(FILTER test_sources EXCLUDE REGEX "^soundness/(main|trial|grammar)\\.c$")

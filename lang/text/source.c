@@ -173,8 +173,10 @@ static void copy_excerpt(xo_place *place, xo_span span) {
     const char *start = span.source->text + span.offset;
     const char *end = start + span.length;
     const size_t reach = FLINT_MIN(span.offset, BEFORE_PLACE_BYTES + 1);
-    const char *newline = memrchr(start - reach, '\n', reach);
-    const char *line = newline ? newline + 1 : start - reach; /* or a place before the excerpt */
+    const char *line = start; /* its beginning, or a place before the excerpt */
+    while (line > start - reach && line[-1] != '\n') {
+        line--;
+    }
     const char *at = start - line > BEFORE_PLACE_BYTES ? start - BEFORE_PLACE_BYTES : line;
     while (at > line && at < start && continues_character(*at)) {
         at++;
