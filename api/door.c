@@ -7,8 +7,6 @@
 #include "numeric/trace.h"
 #include "report/certify.h"
 
-#include <time.h>
-
 /* Each look at the host wakes another thread, so they are spaced out. */
 #define WATCH_SECONDS 0.05
 
@@ -30,15 +28,9 @@ typedef struct {
 
 /* Watching */
 
-static double seconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
-
 static const char *watch(void *data, const xo_progress *progress) {
     service *job = data;
-    const double seconds = seconds_now() - job->started;
+    const double seconds = xo_seconds_now() - job->started;
     const double limit = job->request.time_limit;
     if (limit > 0 && seconds >= limit) {
         snprintf(job->time_is_up, sizeof job->time_is_up, "the time limit of %g s was reached",
@@ -240,7 +232,7 @@ bool xo_serve(xo_findings *findings, xo_calc_exit *exit_status, const xo_order *
                    .host = host,
                    .files = xo_host_files(host),
                    .request = order->defaults,
-                   .started = seconds_now(),
+                   .started = xo_seconds_now(),
                    .next_watch = WATCH_SECONDS,
                    .findings = findings};
     job.request.commands = xo_commands;

@@ -1,5 +1,6 @@
 #include "exact/decimal.h"
 
+#include <assert.h>
 #include <math.h>
 
 /* A decimal with more zeros than this after the point is written with an exponent. */
@@ -80,6 +81,8 @@ static void cut_at_digits(xo_cut *cut, const fmpz_t numerator, const fmpz_t deno
 }
 
 void xo_decimal_cut(xo_cut *cut, const fmpz_t numerator, const fmpz_t denominator, xo_grid grid) {
+    assert(fmpz_sgn(denominator) > 0);
+    assert(grid.unit == XO_PLACES || grid.count > 0);
     cut->sign = fmpz_sgn(numerator);
     cut->carries = false;
     if (grid.unit == XO_PLACES) {

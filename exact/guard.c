@@ -97,7 +97,7 @@ static bool run_with_landing(xo_task task, void *data, computation *shared, xo_c
     return ok;
 }
 
-static double seconds_now(void) {
+double xo_seconds_now(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
@@ -111,7 +111,7 @@ static const char *watch(void *data, const xo_progress *progress) {
         innermost->watching = true;
         const char *reason = shared->watcher(shared->watcher_data, progress);
         innermost->watching = false;
-        shared->watched_at = seconds_now();
+        shared->watched_at = xo_seconds_now();
         if (reason) {
             shared->stopped_at = shared->watched_at;
             shared->stop_reason = reason;
@@ -126,7 +126,7 @@ static bool has_overrun(const computation *shared) {
     if (!shared->watcher || shared->caught || innermost->watching) {
         return false;
     }
-    const double now = seconds_now();
+    const double now = xo_seconds_now();
     if (!shared->stop_reason && now - shared->watched_at > SILENT_SECONDS && ctx->watcher) {
         ctx->watcher(ctx->watcher_data, &ctx->progress);
     }
@@ -421,7 +421,7 @@ static bool run_guarded(thread_task *job, xo_context *ctx) {
     computation shared = {.memory_limit = memory_limit_of(ctx),
                           .watcher = ctx->watcher,
                           .watcher_data = ctx->watcher_data,
-                          .watched_at = seconds_now()};
+                          .watched_at = xo_seconds_now()};
     ctx->abandoned = false;
     shared.region = xo_region_new(shared.memory_limit, handle_event);
     if (!shared.region) {

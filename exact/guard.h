@@ -41,6 +41,9 @@ void xo_call_outside(void (*function)(void *data), void *data);
 /* The same on the thread that called the guard, one call at a time. It waits for the call. */
 void xo_call_host(void (*function)(void *data), void *data);
 
+/* On a clock that is never set back. */
+double xo_seconds_now(void);
+
 /* Each recursion whose depth the input decides asks this first. */
 static inline bool xo_stack_has_room(xo_context *ctx) {
     return (uintptr_t)__builtin_frame_address(0) > ctx->stack_floor ||

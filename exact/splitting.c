@@ -2,6 +2,7 @@
 
 #include "exact/guard.h"
 
+#include <assert.h>
 #include <math.h>
 
 enum { LEAF_TERMS = 32, THREAD_BITS = 1 << 19 };
@@ -85,6 +86,7 @@ static bool split(run *out, leaf_runner leaf, const void *ratio, ulong from, ulo
 
 bool xo_split_sum(fmpz_t numerator, fmpz_t denominator, const xo_term_ratio *ratio, ulong count,
                   xo_context *ctx) {
+    assert(count > 0);
     run all = {0};
     const bool ok = split(&all, run_linear, ratio, 0, count - 1, ctx);
     fmpz_add(numerator, all.sum, all.bottom);
@@ -94,6 +96,7 @@ bool xo_split_sum(fmpz_t numerator, fmpz_t denominator, const xo_term_ratio *rat
 }
 
 bool xo_split_exactly(fmpq_t out, const xo_weighted_ratio *ratio, ulong count, xo_context *ctx) {
+    assert(count > 0);
     run all = {0};
     const bool ok = split(&all, run_weighted, ratio, 0, count - 1, ctx);
     if (ok) {
@@ -182,8 +185,8 @@ static bool split_rounded(void *data, size_t job, size_t worker, xo_context *ctx
 
 bool xo_split_to_ball(arb_t out, const xo_weighted_ratio *ratio, ulong count, slong precision,
                       xo_context *ctx) {
-    /* Balls also keep powers of two out of the products, so they take over well before they round.
-     */
+    assert(count > 0);
+    /* Exact runs end at 1/64 of the precision: balls are faster, as they drop factors of 2. */
     const double fitting = (double)precision / 64 / xo_split_bits_per_term(ratio, (double)count);
     const rounding plan = {ratio, count - 1, (ulong)fmax(LEAF_TERMS, fitting), precision};
     rounded_run all = {.plan = &plan, .to = plan.end};

@@ -3,6 +3,8 @@
 
 #include "exact/containers.h"
 
+#include <assert.h>
+
 enum { POINT_BITS = 1024 }; /* a ball of radius zero and at most this size becomes a fraction */
 
 xo_number *xo_numbers_new(size_t count) {
@@ -56,6 +58,7 @@ void xo_number_set_fmpq(xo_number *out, const fmpq_t x) {
 }
 
 bool xo_number_set_ball(xo_number *out, const arb_t ball, xo_doubt doubt, xo_context *ctx) {
+    assert(doubt != 0);
     if (!arb_is_finite(ball)) {
         return xo_imprecise(ctx, doubt, "no finite bounds were found for this value");
     }

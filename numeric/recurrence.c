@@ -1,5 +1,7 @@
 #include "numeric/recurrence.h"
 
+#include <assert.h>
+
 enum {
     LEAF_STEPS = 32,
     SPLITTING_BITS = 2048, /* below this precision, products of matrices do not pay */
@@ -31,7 +33,7 @@ static void take_differences(entry *e, slong length, slong precision) {
     e->length = length;
 }
 
-static void stepper_start(stepper *s, const xo_recurrence *recurrence, slong steps) {
+static void stepper_start(stepper *s, const xo_matrix_recurrence *recurrence, slong steps) {
     const slong samples = FLINT_MIN(steps, recurrence->degree + 1);
     arb_mat_t matrix;
     arb_mat_init(matrix, s->size, s->size);
@@ -114,8 +116,10 @@ static bool advance(arb_mat_t state, stepper *s, slong steps, xo_context *ctx) {
     return ok;
 }
 
-bool xo_recurrence_run(arb_mat_t state, const xo_recurrence *recurrence, slong steps,
-                       slong precision, xo_context *ctx) {
+bool xo_matrix_recurrence_run(arb_mat_t state, const xo_matrix_recurrence *recurrence, slong steps,
+                              slong precision, xo_context *ctx) {
+    assert(arb_mat_nrows(state) <= XO_MOST_RECURRENCE_SIZE);
+    assert(recurrence->degree <= XO_MOST_RECURRENCE_DEGREE);
     stepper s = {.size = arb_mat_nrows(state), .precision = precision};
     stepper_start(&s, recurrence, steps);
     const bool ok = advance(state, &s, steps, ctx);

@@ -15,10 +15,10 @@ typedef struct {
     void (*fill)(arb_mat_t matrix, slong j, const void *data, slong precision);
     const void *data;
     slong degree;
-} xo_recurrence;
+} xo_matrix_recurrence;
 
 /* state = M(steps) ... M(2) M(1) state. Inexact entries lose up to degree * log2(steps) bits. */
-bool xo_recurrence_run(arb_mat_t state, const xo_recurrence *recurrence, slong steps,
-                       slong precision, xo_context *ctx);
+bool xo_matrix_recurrence_run(arb_mat_t state, const xo_matrix_recurrence *recurrence, slong steps,
+                              slong precision, xo_context *ctx);
 
 #endif

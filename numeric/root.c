@@ -1,5 +1,7 @@
 #include "numeric/root.h"
 
+#include <assert.h>
+
 enum {
     FIRST_SPLIT_BITS = 2,
     MOST_SPLIT_BITS = 1 << 25,
@@ -56,6 +58,7 @@ void xo_sign_change_clear(xo_sign_change *change) {
 }
 
 bool xo_sample_take(xo_sample *sample, xo_function f, void *data, xo_context *ctx) {
+    assert(xo_number_is_exact(&sample->x));
     return xo_work(ctx, 1) && f(&sample->value, &sample->x, data, ctx) &&
            xo_number_sign(&sample->sign, &sample->value, ctx);
 }
@@ -92,7 +95,7 @@ static slong magnitude(const fmpq_t x) {
     return (slong)fmpz_bits(fmpq_numref(x)) - (slong)fmpz_bits(fmpq_denref(x));
 }
 
-/* x is so near the root that its sign is open: step to either side until it is not. */
+/* The bounds of f(x) hold 0, so step away from x on both sides until they exclude it. */
 static bool step_around(narrowing *job, const fmpq_t x, slong accuracy) {
     fmpq_t step, side;
     fmpq_init(step);
@@ -154,8 +157,8 @@ static void secant_mark(fmpz_t mark, const xo_sign_change *change, slong bits, s
     arb_clear(high);
 }
 
-/* Halving takes a step for each bit between the sizes of the ends, so this halves that number of
- * bits. Towards an end at zero it goes twice as far each time. */
+/* Bisects log2 |x| instead of x, for ends of very different size. Towards an end at zero, each
+ * step goes twice as many bits down as the last. */
 static bool split_by_size(narrowing *job, slong accuracy) {
     const fmpq *low = job->change->low.x.fraction;
     const fmpq *high = job->change->high.x.fraction;
@@ -233,6 +236,7 @@ static bool enclose(xo_number *out, const xo_sign_change *change, xo_context *ct
 
 bool xo_sign_change_narrow(xo_number *out, xo_sign_change *change, xo_function f, void *data,
                            xo_context *ctx) {
+    assert(fmpq_cmp(change->low.x.fraction, change->high.x.fraction) <= 0);
     narrowing job = {.change = change, .f = f, .data = data, .ctx = ctx, .drop = 1};
     sample_init(&job.trial);
     fmpq_init(job.tried);

@@ -1,5 +1,6 @@
 #include "numeric/trace.h"
 
+#include <assert.h>
 #include <sha2.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -136,10 +137,12 @@ void xo_trace_input(const char *path, const xo_text *bytes, const xo_context *ct
 }
 
 xo_step xo_trace_data(xo_text *line, const xo_context *ctx) {
+    assert(ctx->trace);
     return record(XO_STEP_DATA, line, &XO_NUMBER_ZERO, true, ctx);
 }
 
 void xo_trace_number(xo_number *out, xo_text *line, const xo_context *ctx) {
+    assert(ctx->trace);
     out->step = record(XO_STEP_NUMBER, line, out, true, ctx);
 }
 

@@ -6,6 +6,8 @@
 
 #include "numeric/number.h"
 
+#include <assert.h>
+
 enum { XO_WIDE_BITS = 124 };
 
 __extension__ typedef unsigned __int128 xo_uint128;
@@ -25,7 +27,7 @@ static inline xo_uint128 xo_wide_mantissa(xo_wide x) {
     return (xo_uint128)x.high << 64 | x.low;
 }
 
-/* Less than 3 is dropped from a product of at least 2^126. */
+/* The product of the mantissas over 2^128 is >= 2^126 and loses < 3, so error < 2^-124. */
 static inline xo_wide xo_wide_mul(xo_wide a, xo_wide b) {
     const xo_uint128 product = (xo_uint128)a.high * b.high + ((xo_uint128)a.high * b.low >> 64) +
                                ((xo_uint128)a.low * b.high >> 64);
@@ -33,7 +35,7 @@ static inline xo_wide xo_wide_mul(xo_wide a, xo_wide b) {
     return xo_wide_make(product << shift, product ? a.exponent + b.exponent - shift : 0);
 }
 
-/* Less than 2 is dropped from a sum of at least 2^127. */
+/* The sum of the aligned mantissas is >= 2^127 and loses < 2, so error < 2^-126. */
 static inline xo_wide xo_wide_add(xo_wide a, xo_wide b) {
     if (!a.high || !b.high) {
         return a.high ? a : b;
@@ -51,8 +53,8 @@ static inline xo_wide xo_wide_add(xo_wide a, xo_wide b) {
     return xo_wide_make(sum, larger.exponent);
 }
 
-/* x is not zero. */
 static inline xo_wide xo_wide_invert(xo_wide x) {
+    assert(x.high != 0);
     /* (2^255 - 1) / mantissa lies in [2^127, 2^128). */
     const mp_limb_t dividend[] = {UWORD_MAX, UWORD_MAX, UWORD_MAX, UWORD_MAX >> 1};
     const mp_limb_t divisor[] = {x.low, x.high};

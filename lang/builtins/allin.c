@@ -140,13 +140,13 @@ static void clear_spot(spot *s) {
     xo_hand_clear(&s->allin.hand);
 }
 
-static bool read_order(xo_order *order, const xo_value *ranks, const xo_hand *hand,
+static bool read_order(xo_ranking *order, const xo_value *ranks, const xo_hand *hand,
                        xo_context *ctx) {
     bool ok = true;
     for (size_t rank = 0; ok && rank < length_of(ranks); rank++) {
         xo_players tied = {0};
         ok = read_seats(&tied, item_of(ranks, rank), hand, ctx);
-        xo_order_add(order, &tied, rank);
+        xo_ranking_add(order, &tied, rank);
         xo_free(tied.items);
     }
     return ok;

@@ -1,6 +1,5 @@
 #include "lang/figure/figure.h"
 
-#include "lang/figure/parts.h"
 #include "lang/figure/word.h"
 #include "lang/text/scan.h"
 
@@ -56,7 +55,7 @@ static bool take_rate(const char **at, const char *unit) {
     while (xo_is_digit(xo_peek(next)) || (next > amount && xo_peek(next) == ',')) {
         next += xo_character_at(next).length;
     }
-    const xo_word scale = xo_word_at(xo_after_spaces(next), false);
+    const xo_unit_word scale = xo_word_at(xo_after_spaces(next), false);
     next = scale.kind == XO_WORD_SCALE ? scale.text.end : next;
     const char *below = xo_after_spaces(next);
     const char *above = unit;
@@ -85,7 +84,7 @@ static bool refuse_second_number(xo_context *ctx) {
                         "range as 10 <= x <= 20, and odds of 3 to 1 against as 1 in 4");
 }
 
-static bool refuse_word(xo_word word, xo_context *ctx) {
+static bool refuse_word(xo_unit_word word, xo_context *ctx) {
     const int length = (int)FLINT_MIN(word.text.end - word.text.start, SHOWN_BYTES);
     const char *text = word.text.start;
     if (word.kind == XO_WORD_SCALE || word.kind == XO_WORD_RATIO) {
@@ -113,7 +112,7 @@ static bool take_unit_word(const char **at, xo_figure *figure, xo_context *ctx) 
         *at = rough;
         return true;
     }
-    const xo_word word = xo_word_at(*at, figure->money);
+    const xo_unit_word word = xo_word_at(*at, figure->money);
     /* "46.8% (percent)" says it twice, and means it once. */
     if (word.kind != XO_WORD_UNIT &&
         (word.kind != XO_WORD_RATIO || word.power != figure->proportion)) {

@@ -1,6 +1,5 @@
 #include "lang/figure/verdict.h"
 
-#include "lang/figure/parts.h"
 #include "numeric/rounding.h"
 
 #include <assert.h>

@@ -319,8 +319,8 @@ static xo_word_kind take_word(slong *power, const char **at, bool money) {
     return XO_WORD_UNKNOWN;
 }
 
-xo_word xo_word_at(const char *text, bool money) {
-    xo_word word = {.text = {text, text}};
+xo_unit_word xo_word_at(const char *text, bool money) {
+    xo_unit_word word = {.text = {text, text}};
     word.kind = take_word(&word.power, &word.text.end, money);
     return word;
 }

@@ -17,11 +17,11 @@ typedef struct {
     xo_word_kind kind;
     slong power; /* of ten, of a scale or a ratio; else 0 */
     xo_slice text;
-} xo_word;
+} xo_unit_word;
 
 /* The word, phrase or sign that the text starts with; it is empty only at the end of the text.
  * Beside a currency, which `money` says, m, b and t are scales. A digit is unknown. */
-xo_word xo_word_at(const char *text, bool money);
+xo_unit_word xo_word_at(const char *text, bool money);
 
 /* Each steps over spaces and such a word, and gives its power of ten; 0 when there is none. */
 slong xo_take_proportion(const char **at);

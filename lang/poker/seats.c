@@ -110,13 +110,13 @@ bool xo_players_read(xo_players *players, const char *list, const char *separato
     return ok;
 }
 
-static bool read_order(xo_order *order, const char *text, const xo_hand *hand, xo_context *ctx) {
+static bool read_order(xo_ranking *order, const char *text, const xo_hand *hand, xo_context *ctx) {
     bool ok = true;
     for (size_t rank = 0; ok && text; rank++) {
         char *part = next_part(&text, ">");
         xo_players tied = {0};
         ok = xo_players_read(&tied, part, "=", hand, ctx);
-        xo_order_add(order, &tied, rank);
+        xo_ranking_add(order, &tied, rank);
         xo_free(tied.items);
         xo_free(part);
     }

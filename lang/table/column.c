@@ -83,7 +83,7 @@ static column_reader start_reader(const xo_data_table *table, size_t column, xo_
 static bool check_words(const xo_quantity *quantity, const column_reader *in, xo_data_cell cell) {
     bool plain = !quantity->lone_letter || quantity->money || !in->field->keys[0];
     for (const char *at = quantity->unit.start; plain && at && at < quantity->unit.end;) {
-        const xo_word word = xo_word_at(at, false);
+        const xo_unit_word word = xo_word_at(at, false);
         plain = word.kind == XO_WORD_UNIT;
         at = word.text.end;
     }

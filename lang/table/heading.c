@@ -154,7 +154,7 @@ static bool set_power(const reader *in, slong power) {
     return agrees || refuse(in);
 }
 
-static bool set_ratio(const reader *in, xo_word word) {
+static bool set_ratio(const reader *in, xo_unit_word word) {
     const size_t index = (size_t)-word.power;
     const char *sign = index < XO_COUNT(PROPORTIONS) ? PROPORTIONS[index] : NULL;
     /* "per thousand" may be a share, or a rate that is wanted as it is printed. */
@@ -182,7 +182,7 @@ static bool read_words(const reader *in, const char *at, bool bracketed) {
     bool announced = bracketed; /* by a bracket, a comma or "in" */
     bool attached = false;      /* to a number or to "per" */
     while (!is_closing(at) && !is_opening(at = xo_after_spaces(at))) {
-        const xo_word word = xo_word_at(at, false);
+        const xo_unit_word word = xo_word_at(at, false);
         const char *after = xo_after_spaces(word.text.end);
         const scale found = scale_at(at, false);
         const bool last = is_closing(found.rest) || is_opening(found.rest);
@@ -210,7 +210,7 @@ static bool read_words(const reader *in, const char *at, bool bracketed) {
 
 /* Whether all that the brackets hold is such as m, dozen, 1000 yen or x10. */
 static bool may_be_scale(const char *at) {
-    const xo_word word = xo_word_at(at, false);
+    const xo_unit_word word = xo_word_at(at, false);
     const bool short_or_counting = word.text.end - at <= 2 || xo_starts_with_any(at, COUNTING);
     if (word.kind == XO_WORD_AMBIGUOUS && xo_is_letter(xo_peek(at)) && short_or_counting &&
         is_closing(word.text.end)) {

@@ -154,7 +154,7 @@ static bool check_showdowns(const xo_showdowns *showdowns, const xo_hand *hand, 
     bool ok = true;
     for (size_t i = 0; ok && i < showdowns->count; i++) {
         const xo_showdown *showdown = &showdowns->items[i];
-        ok = xo_order_check(&showdown->order, hand, ctx) &&
+        ok = xo_ranking_check(&showdown->order, hand, ctx) &&
              xo_require_probability(&showdown->chance, "the chance of a showdown order", ctx);
         xo_number_add(&total, &total, &showdown->chance, ctx);
     }
@@ -262,7 +262,7 @@ static bool add_start(xo_number *values, const xo_allin *allin, const bool *want
     return ok;
 }
 
-static bool add_showdown(xo_number *values, const xo_allin *allin, const xo_order *order,
+static bool add_showdown(xo_number *values, const xo_allin *allin, const xo_ranking *order,
                          bool caller_folds, const xo_number *chance, const bool *wanted,
                          xo_context *ctx) {
     xo_aftermath after = {0};
@@ -298,7 +298,7 @@ bool xo_allin_values(xo_number *values, const xo_allin *allin, xo_moment moment,
     return ok;
 }
 
-static bool value_end(xo_number *out, const xo_allin *allin, const xo_order *order,
+static bool value_end(xo_number *out, const xo_allin *allin, const xo_ranking *order,
                       bool caller_folds, xo_context *ctx) {
     const size_t players = allin->hand.players;
     const size_t caller = xo_hand_caller(&allin->hand);
@@ -338,7 +338,7 @@ bool xo_allin_stakes(xo_stakes *stakes, const xo_allin *allin, xo_context *ctx) 
     for (heads_up_end end = CALLER_WINS; ok && end < ENDS; end++) {
         ok = value_end(values[end], allin, &add_end(&ends, &allin->hand, end)->order, false, ctx);
     }
-    const xo_order *win = &ends.items[CALLER_WINS].order;
+    const xo_ranking *win = &ends.items[CALLER_WINS].order;
     xo_aftermath after = {0};
     ok = ok && value_end(stakes->fold, allin, win, true, ctx) &&
          xo_hand_play(&after, &allin->hand, win, false, ctx);

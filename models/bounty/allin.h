@@ -46,7 +46,7 @@ typedef struct {
 typedef enum { XO_IN_CHIPS, XO_UNDER_ICM, XO_WITH_BOUNTY, XO_MEASURES } xo_measure;
 
 typedef struct {
-    xo_order order;
+    xo_ranking order;
     xo_number chance;
 } xo_showdown;
 

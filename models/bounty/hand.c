@@ -45,7 +45,7 @@ bool xo_players_hold(const xo_players *seats, size_t player) {
     return times_held(seats, player) > 0;
 }
 
-void xo_order_add(xo_order *order, const xo_players *tied, size_t rank) {
+void xo_ranking_add(xo_ranking *order, const xo_players *tied, size_t rank) {
     for (size_t i = 0; i < tied->count; i++) {
         *XO_PUSH(*order) = (xo_placing){tied->items[i], rank};
     }
@@ -103,7 +103,7 @@ static bool contends(const xo_hand *hand, size_t player) {
     return xo_players_hold(&hand->shovers, player) || xo_players_hold(&hand->callers, player);
 }
 
-bool xo_order_check(const xo_order *order, const xo_hand *hand, xo_context *ctx) {
+bool xo_ranking_check(const xo_ranking *order, const xo_hand *hand, xo_context *ctx) {
     size_t *times = XO_NEW(size_t, hand->players);
     for (size_t i = 0; i < order->count; i++) {
         assert(order->items[i].player < hand->players);
@@ -130,7 +130,7 @@ typedef struct {
     xo_aftermath *after;
     xo_number *bets; /* of each player, not yet in a pot; an ante that all pay counts as a bet */
     xo_number pot;
-    xo_order live; /* who can win the next pot */
+    xo_ranking live; /* who can win the next pot */
 } betting;
 
 /* Moves the amount, or all that there is. */
@@ -238,7 +238,7 @@ static bool gather_pot(betting *b, xo_context *ctx) {
     return ok;
 }
 
-static xo_players best_hands(const xo_order *live) {
+static xo_players best_hands(const xo_ranking *live) {
     size_t best = SIZE_MAX;
     for (size_t i = 0; i < live->count; i++) {
         best = FLINT_MIN(best, live->items[i].rank);
@@ -279,7 +279,7 @@ static bool award_pot(betting *b, xo_context *ctx) {
     return ok;
 }
 
-bool xo_hand_play(xo_aftermath *after, const xo_hand *hand, const xo_order *order,
+bool xo_hand_play(xo_aftermath *after, const xo_hand *hand, const xo_ranking *order,
                   bool caller_folds, xo_context *ctx) {
     assert(hand->shovers.count > 0 && hand->callers.count > 0);
     *after = (xo_aftermath){.stacks = xo_numbers_new(hand->players), .players = hand->players};

@@ -31,7 +31,7 @@ typedef struct {
     size_t rank; /* lower for a better hand; equal hands have the same */
 } xo_placing;
 
-typedef XO_ARRAY(xo_placing) xo_order;
+typedef XO_ARRAY(xo_placing) xo_ranking;
 
 typedef struct {
     size_t loser;
@@ -52,7 +52,7 @@ void xo_aftermath_clear(xo_aftermath *after);
 bool xo_players_hold(const xo_players *seats, size_t player);
 
 /* Appends players whose hands are equal. */
-void xo_order_add(xo_order *order, const xo_players *tied, size_t rank);
+void xo_ranking_add(xo_ranking *order, const xo_players *tied, size_t rank);
 
 static inline size_t xo_hand_caller(const xo_hand *hand) {
     return hand->callers.items[hand->callers.count - 1];
@@ -61,11 +61,11 @@ static inline size_t xo_hand_caller(const xo_hand *hand) {
 /* These refuse what users may get wrong. Every position in the hand or the order must be below
  * hand->players. */
 bool xo_hand_check(const xo_hand *hand, xo_context *ctx);
-bool xo_order_check(const xo_order *order, const xo_hand *hand, xo_context *ctx);
+bool xo_ranking_check(const xo_ranking *order, const xo_hand *hand, xo_context *ctx);
 
 /* Plays a checked hand to a checked order. When the last caller folds, the rest show down in the
  * same order. */
-bool xo_hand_play(xo_aftermath *after, const xo_hand *hand, const xo_order *order,
+bool xo_hand_play(xo_aftermath *after, const xo_hand *hand, const xo_ranking *order,
                   bool caller_folds, xo_context *ctx);
 
 #endif

@@ -253,7 +253,7 @@ static void enclose_fraction(arb_t out, const arb_mat_t state, const arb_t rest,
 
 bool xo_beta_by_fraction(arb_t out, const xo_beta_point *point, slong steps, slong precision,
                          xo_context *ctx) {
-    const xo_recurrence recurrence = {fill_fraction, point, 5};
+    const xo_matrix_recurrence recurrence = {fill_fraction, point, 5};
     arb_mat_t state;
     arb_t rest;
     arb_mat_init(state, 2, 2);
@@ -263,7 +263,7 @@ bool xo_beta_by_fraction(arb_t out, const xo_beta_point *point, slong steps, slo
     arb_one(arb_mat_entry(state, 1, 0));
     arb_set(arb_mat_entry(state, 0, 1), point->w);
     times_shifted(arb_mat_entry(state, 0, 1), point->a, 1, precision);
-    const bool ok = xo_recurrence_run(state, &recurrence, steps, precision, ctx);
+    const bool ok = xo_matrix_recurrence_run(state, &recurrence, steps, precision, ctx);
     if (ok) {
         fraction_rest(rest, point, steps, precision);
         enclose_fraction(out, state, rest, precision);
@@ -309,7 +309,7 @@ static void series_ratio(mag_t out, const xo_beta_point *point, slong steps) {
 
 bool xo_beta_by_series(arb_t out, const xo_beta_point *point, slong steps, slong precision,
                        xo_context *ctx) {
-    const xo_recurrence recurrence = {fill_series, point, 1};
+    const xo_matrix_recurrence recurrence = {fill_series, point, 1};
     mag_t ratio;
     mag_init(ratio);
     series_ratio(ratio, point, steps);

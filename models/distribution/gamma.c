@@ -106,7 +106,7 @@ static void fill_fraction(arb_mat_t matrix, slong m, const void *data, slong pre
 bool xo_gamma_by_fraction(arb_t out, xo_tail tail, const xo_gamma_point *point, slong steps,
                           slong precision, xo_context *ctx) {
     const continued_fraction f = {point, tail};
-    const xo_recurrence recurrence = {fill_fraction, &f, 2};
+    const xo_matrix_recurrence recurrence = {fill_fraction, &f, 2};
     if (tail == XO_UPPER_TAIL && arf_cmp_si(arb_midref(point->a), steps) < 0) {
         steps = arf_get_si(arb_midref(point->a), ARF_RND_NEAR); /* c_a = 0 ends the fraction */
     }
@@ -119,7 +119,8 @@ bool xo_gamma_by_fraction(arb_t out, xo_tail tail, const xo_gamma_point *point, 
     arb_set(arb_mat_entry(state, 0, 1), point->w);
     arb_one(arb_mat_entry(state, 1, 0));
     const bool positive = arb_is_positive(arb_mat_entry(state, 0, 0));
-    const bool ok = !positive || xo_recurrence_run(state, &recurrence, steps, precision, ctx);
+    const bool ok =
+        !positive || xo_matrix_recurrence_run(state, &recurrence, steps, precision, ctx);
     arb_zero_pm_inf(out);
     if (ok && positive) {
         arb_div(out, arb_mat_entry(state, 0, 1), arb_mat_entry(state, 0, 0), precision);

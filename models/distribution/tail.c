@@ -82,7 +82,7 @@ bool xo_tail_set(xo_number *out, xo_tail wanted, const arb_t value, xo_tail foun
 
 enum { BOUND_BITS = 64 };
 
-bool xo_sum_recurrence(arb_t out, const xo_recurrence *recurrence, slong order, slong steps,
+bool xo_sum_recurrence(arb_t out, const xo_matrix_recurrence *recurrence, slong order, slong steps,
                        const mag_t ratio, slong precision, xo_context *ctx) {
     assert(order == 1 || order == 2);
     arb_mat_t state; /* the second column carries the common denominator */
@@ -94,7 +94,7 @@ bool xo_sum_recurrence(arb_t out, const xo_recurrence *recurrence, slong order, 
     arb_one(arb_mat_entry(state, 0, 0));
     arb_one(arb_mat_entry(state, order, 0));
     arb_one(denominator);
-    const bool ok = xo_recurrence_run(state, recurrence, steps, precision, ctx);
+    const bool ok = xo_matrix_recurrence_run(state, recurrence, steps, precision, ctx);
     for (slong row = 0; row < order; row++) {
         arb_div(out, arb_mat_entry(state, row, 0), denominator, precision);
         arb_get_mag(rest, out);
@@ -165,7 +165,7 @@ bool xo_taylor_integrate(arb_t out, const xo_taylor *taylor, slong steps, slong 
                          xo_context *ctx) {
     assert(!arb_is_nonpositive(taylor->scale) && !arb_is_negative(taylor->square) &&
            !arb_is_negative(taylor->bend));
-    const xo_recurrence recurrence = {fill_taylor, taylor, 2};
+    const xo_matrix_recurrence recurrence = {fill_taylor, taylor, 2};
     mag_t ratio;
     mag_init(ratio);
     taylor_ratio(ratio, taylor, steps);
@@ -179,7 +179,7 @@ bool xo_taylor_integrate(arb_t out, const xo_taylor *taylor, slong steps, slong 
 enum {
     DOUBLE_BITS = 53,
     MARGIN_BITS = 16,
-    DIFFERENCE_DEGREE = 6, /* xo_recurrence_run loses fewer bits when the steps double */
+    DIFFERENCE_DEGREE = 6, /* xo_matrix_recurrence_run loses fewer bits when the steps double */
     KERNEL_STEPS = 40,     /* steps of a fraction that cost as much as one more kernel */
 };
 

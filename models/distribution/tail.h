@@ -41,7 +41,7 @@ bool xo_tail_set(xo_number *out, xo_tail wanted, const arb_t value, xo_tail foun
  * recurrence are the latest `order` terms and then their sum; its last diagonal entry is the
  * denominator of the step. No later term may exceed `ratio` times the largest of the `order`
  * before it, in size. The bounds are infinite from a ratio of 1. */
-bool xo_sum_recurrence(arb_t out, const xo_recurrence *recurrence, slong order, slong steps,
+bool xo_sum_recurrence(arb_t out, const xo_matrix_recurrence *recurrence, slong order, slong steps,
                        const mag_t ratio, slong precision, xo_context *ctx);
 
 /* The Taylor series, sum of c_j t^j, of a density at x - h t over the density at x. Its

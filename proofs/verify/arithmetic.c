@@ -1,6 +1,6 @@
 /* Steps of arithmetic, logic, counting and sorting. Each is computed again, in fractions or in
  * intervals. */
-#include "proofs/verify/rules.h"
+#include "proofs/verify/step.h"
 
 #include <limits.h>
 #include <stdlib.h>

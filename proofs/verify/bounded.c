@@ -4,7 +4,7 @@
  *     V_0(s) = 1 at a target and else 0, unless the step lists end values
  *     V_(k+1)(s) = the best over choices of the sum of  chance * (amount + V_k(target)) */
 #include "proofs/verify/chain.h"
-#include "proofs/verify/rules.h"
+#include "proofs/verify/step.h"
 
 #include <limits.h>
 #include <stdlib.h>

@@ -12,7 +12,7 @@
  * bounds those inequalities. */
 #include "proofs/verify/chain.h"
 
-#include "proofs/verify/rules.h"
+#include "proofs/verify/step.h"
 
 #include <limits.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* The steps that state what the report prints: `result`, `truth`, `asserted` and `claim`, and those
  * that only carry labels (docs/reference/certificates.md). */
-#include "proofs/verify/rules.h"
+#include "proofs/verify/step.h"
 
 #include <limits.h>
 #include <stdlib.h>

@@ -3,7 +3,6 @@
  *
  * There is no short witness, so a tail is found again: as its first term times a sum whose term
  * ratio is known, or as an integral where that sum is long. */
-#include "proofs/verify/rules.h"
 #include "proofs/verify/step.h"
 
 #include <stdlib.h>

@@ -4,7 +4,6 @@
  * There is no short witness, so each value is found again. Give each player a clock that rings
  * after an exponential time whose rate is the stack s. The clocks ring in the finishing order.
  * Below, n players have S chips in all, and m places matter. */
-#include "proofs/verify/rules.h"
 #include "proofs/verify/step.h"
 
 #include <stdlib.h>

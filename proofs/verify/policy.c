@@ -8,7 +8,7 @@
  * line along it shows that its value is within d of c, and summing the second along any other play
  * that none does better. docs/reference/certificates/policies.md has each case. */
 #include "proofs/verify/chain.h"
-#include "proofs/verify/rules.h"
+#include "proofs/verify/step.h"
 
 #include <stdlib.h>
 #include <string.h>

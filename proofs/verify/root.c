@@ -2,7 +2,6 @@
  * (docs/reference/certificates/roots.md). The equation is made of ordinary steps, which are checked
  * for the whole interval of the unknown at once. If each is continuous in the operands that move,
  * and the signs at the two ends differ, the interval holds a root. */
-#include "proofs/verify/rules.h"
 #include "proofs/verify/step.h"
 
 #include <stdlib.h>

@@ -1,7 +1,5 @@
 #include "proofs/verify/session.h"
 
-#include "proofs/verify/rules.h"
-
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>

@@ -55,6 +55,20 @@ typedef struct {
     bool (*check)(vf_step *step);
 } vf_rule;
 
+/* Every kind of step that can be checked. Each list ends in a rule with no kind. */
+extern const vf_rule vf_arithmetic_rules[];
+extern const vf_rule vf_bounded_rules[];
+extern const vf_rule vf_chain_rules[];
+extern const vf_rule vf_conclusion_rules[];
+extern const vf_rule vf_policy_rules[];
+extern const vf_rule vf_icm_rules[];
+extern const vf_rule vf_total_rules[];
+extern const vf_rule vf_identity_rules[];
+extern const vf_rule vf_distribution_rules[];
+extern const vf_rule vf_root_rules[];
+extern const vf_rule vf_product_rules[];
+extern const vf_rule vf_sum_rules[];
+
 /* Every check of a witness or a domain goes through one of these, so that a test can see that each
  * is needed. vf_require_order proves a <= b, or a < b when strict, and is imprecise while the
  * bounds leave that open. `what` says what is wrong otherwise. */

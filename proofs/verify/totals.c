@@ -6,7 +6,7 @@
  * either the pairs are followed in rising order, or the amounts are rounded down and up to a
  * grid. */
 #include "proofs/verify/chain.h"
-#include "proofs/verify/rules.h"
+#include "proofs/verify/step.h"
 
 #include <limits.h>
 #include <stdint.h>

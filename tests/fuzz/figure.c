@@ -1,5 +1,4 @@
 /* The input is a printed figure, and then another that stands for the true value. */
-#include "lang/figure/parts.h"
 #include "lang/figure/verdict.h"
 #include "tests/fuzz/support/fuzz.h"
 

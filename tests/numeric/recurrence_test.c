@@ -10,7 +10,7 @@ static void fill_powers(arb_mat_t matrix, slong j, const void *data, slong preci
 }
 
 TEST(a_recurrence_sums_powers_of_factorials_with_and_without_splitting) {
-    const xo_recurrence recurrence = {fill_powers, NULL, 5};
+    const xo_matrix_recurrence recurrence = {fill_powers, NULL, 5};
     fmpz_t term, sum;
     arb_mat_t state;
     fmpz_init(term);
@@ -19,7 +19,7 @@ TEST(a_recurrence_sums_powers_of_factorials_with_and_without_splitting) {
     for (slong steps = 0; steps < rounds(300); steps++) {
         const slong precision = random_between(100, 4000);
         arb_mat_one(state);
-        assert_ok(xo_recurrence_run(state, &recurrence, steps, precision, ctx));
+        assert_ok(xo_matrix_recurrence_run(state, &recurrence, steps, precision, ctx));
         ck_assert(arb_contains_fmpz(arb_mat_entry(state, 1, 0), sum));
         ck_assert_int_ge(arb_rel_accuracy_bits(arb_mat_entry(state, 1, 0)), precision - 16);
         fmpz_fac_ui(term, (ulong)steps + 1);

@@ -2,7 +2,7 @@
  * verifier derives the proof of an identity itself; the hint in the step only chooses what is
  * tried first. */
 #include "proofs/verify/identity/evaluate.h"
-#include "proofs/verify/rules.h"
+#include "proofs/verify/step.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Products of sequences. docs/reference/certificates/products.md has the proofs. */
-#include "proofs/verify/rules.h"
 #include "proofs/verify/series/expansion.h"
 #include "proofs/verify/series/term.h"
+#include "proofs/verify/step.h"
 
 #include <limits.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* Sums and limits of sequences: the steps `series` and `limit`, and the envelopes `rest_of_sum`,
  * `rest_of_product` and `rest_of_limit` (docs/reference/certificates/series.md). */
-#include "proofs/verify/rules.h"
 #include "proofs/verify/series/expansion.h"
 #include "proofs/verify/series/term.h"
+#include "proofs/verify/step.h"
 
 #include <limits.h>
 

@@ -2,7 +2,7 @@
 #include "tests/support/test.h"
 
 static void assert_word(const char *text, bool money, xo_word_kind kind, slong power) {
-    const xo_word word = xo_word_at(text, money);
+    const xo_unit_word word = xo_word_at(text, money);
     ck_assert_msg(word.kind == kind && word.power == power && *word.text.end == '\0',
                   "%s: kind %d, power %ld, rest '%s'", text, word.kind, word.power, word.text.end);
 }
