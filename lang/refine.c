@@ -1,8 +1,8 @@
 #include "lang/refine.h"
 
+#include "lang/states/climb.h"
 #include "numeric/functions.h"
 #include "proofs/witness/chain.h"
-#include "proofs/witness/climb.h"
 
 #include <assert.h>
 
@@ -29,7 +29,6 @@ struct summary {
     xo_goal goal; /* of the figure under way */
     xo_best_climb best;
     xo_totals *totals; /* of the climb's chain */
-    xo_witness_start start;
     figure_finder find;
     xo_number argument; /* the share of a percentile, or the budget */
     xo_result result;
@@ -49,13 +48,24 @@ static bool find_deviation(xo_number *out, summary *s, xo_context *ctx) {
     return xo_best_climb_variance(out, &s->best, ctx) && xo_number_sqrt(out, out, ctx);
 }
 
+static bool ask_of_cost(xo_number *out, summary *s, xo_total_ask ask, xo_context *ctx) {
+    xo_best_climb *best = &s->best;
+    const xo_total_question question = {ask, (uint32_t)(s->from - best->base), XO_CLIMB_COST,
+                                        &s->argument};
+    if (!xo_totals_answer(out, s->totals, &question, ctx)) {
+        return false;
+    }
+    xo_record_total(out, (xo_chain_source){&best->chain, &best->step, XO_NOT_CUT}, s->totals,
+                    &question, ctx);
+    return true;
+}
+
 static bool find_percentile(xo_number *out, summary *s, xo_context *ctx) {
-    return xo_witness_total(out, XO_ASK_QUANTILE, s->totals, s->start, XO_CLIMB_COST, &s->argument,
-                            ctx);
+    return ask_of_cost(out, s, XO_ASK_QUANTILE, ctx);
 }
 
 static bool find_chance_within(xo_number *out, summary *s, xo_context *ctx) {
-    return xo_witness_total(out, XO_ASK_CDF, s->totals, s->start, XO_CLIMB_COST, &s->argument, ctx);
+    return ask_of_cost(out, s, XO_ASK_CDF, ctx);
 }
 
 static bool attempt_figure(void *data, xo_context *ctx) {
@@ -128,8 +138,6 @@ static bool add_distribution(xo_report *report, summary *s, const fmpq *budget, 
     }
     xo_best_climb *best = &s->best;
     xo_best_climb_make_chain(best, ctx);
-    s->start =
-        (xo_witness_start){&best->chain, &best->step, (uint32_t)(s->from - best->base), XO_NOT_CUT};
     s->totals = xo_totals_new(&best->chain, s->goal.grid.count <= MOST_ROUGH_GOAL);
     bool ok = true;
     for (size_t i = 0; ok && i < XO_COUNT(PERCENTILES); i++) {

@@ -332,8 +332,11 @@ bool xo_climb_choose(xo_climb *climb, const xo_ladder *ladder, slong from, slong
     if (from < ladder->lowest) {
         return refuse_level((obstacle){.level = from}, from, ctx);
     }
-    return xo_ladder_fits(to - ladder->lowest, ladder->methods.count, ctx) &&
-           search_levels(climb, ladder, ctx);
+    ctx->unrecorded++;
+    const bool ok = xo_ladder_fits(to - ladder->lowest, ladder->methods.count, ctx) &&
+                    search_levels(climb, ladder, ctx);
+    ctx->unrecorded--;
+    return ok;
 }
 
 /* ---- The figures of a climb ---- */
@@ -523,8 +526,7 @@ bool xo_climb_policy(xo_optimum *optimum, xo_policy_question *question, xo_chain
                                      .start = state_of(climb, climb->from),
                                      .sense = XO_MINIMIZE,
                                      .reward = XO_CLIMB_COST};
-    const xo_objective objective = {.sense = question->sense, .reward = question->reward};
-    if (!xo_optimize(optimum, game, question->start, &objective, ctx)) {
+    if (!xo_optimize(optimum, question, ctx)) {
         return false;
     }
     bool *reached = XO_NEW(bool, optimum->count);

@@ -170,8 +170,9 @@ static bool ask(const xo_call *call, xo_chain_ask what, uint32_t reward, const x
     if (has_goal) {
         question.goal = xo_space_targets(start.space, goal, &marked);
     }
-    const bool ok = xo_answers_ask(xo_value_make_number(call->result), start.play->answers,
-                                   start.play->solver, &question, call->ctx);
+    xo_number *out = xo_value_make_number(call->result);
+    const bool ok = xo_chain_answer(out, start.play->solver, &question, call->ctx) &&
+                    xo_record_solution(out, start.play->writer, &question, call->ctx);
     xo_free(marked);
     return ok;
 }
@@ -203,22 +204,28 @@ static bool read_steps(slong *out, const xo_number *count, xo_context *ctx) {
            xo_require_between(out, count, 0, XO_MOST_STEPS, "the number of steps", ctx);
 }
 
-static bool ask_in_extent(xo_number *out, const xo_call *call, xo_steps_question question,
+static bool ask_in_extent(xo_number *out, const xo_call *call, xo_horizon_ask what,
                           const xo_value *goal, const xo_number *count, xo_extent extent) {
     xo_position start;
+    if (!xo_games_play(&start, &call->arguments[0].state, extent, call->frame->evaluator) ||
+        !xo_space_tells_goal(start.space, goal, call->ctx)) {
+        return false;
+    }
     bool *marked = NULL;
-    const bool ok =
-        xo_games_play(&start, &call->arguments[0].state, extent, call->frame->evaluator) &&
-        xo_space_tells_goal(start.space, goal, call->ctx) &&
-        xo_witness_steps(out, question, start.play->horizon, xo_position_start(&start),
-                         xo_space_targets(start.space, goal, &marked), count, call->ctx);
+    const xo_horizon_question question = {what, start.state,
+                                          xo_space_targets(start.space, goal, &marked),
+                                          fmpz_get_ui(fmpq_numref(count->fraction))};
+    const bool ok = xo_horizon_answer(out, start.play->horizon, &question, call->ctx);
+    if (ok) {
+        xo_record_horizon(out, xo_position_source(&start), &question, count, call->ctx);
+    }
     xo_free(marked);
     return ok;
 }
 
 /* Nothing past `last_goal` matters, unless it is NULL. Very many steps are first tried on the
  * beginning of the game: if they are too much work there, millions of states are spared. */
-static bool ask_of_steps(const xo_call *call, xo_steps_question question, const xo_number *count,
+static bool ask_of_steps(const xo_call *call, xo_horizon_ask what, const xo_number *count,
                          const xo_value *goal, const xo_value *last_goal) {
     enum { VERY_MANY = XO_MOST_STATES / 4 };
     xo_number *out = xo_value_make_number(call->result);
@@ -228,8 +235,8 @@ static bool ask_of_steps(const xo_call *call, xo_steps_question question, const 
     }
     const uint64_t steps = (uint64_t)given;
     return (steps < VERY_MANY ||
-            ask_in_extent(out, call, question, goal, count, (xo_extent){last_goal, 1})) &&
-           ask_in_extent(out, call, question, goal, count,
+            ask_in_extent(out, call, what, goal, count, (xo_extent){last_goal, 1})) &&
+           ask_in_extent(out, call, what, goal, count,
                          (xo_extent){last_goal, xo_steps_to_see(goal, steps)});
 }
 
@@ -324,12 +331,19 @@ static bool extent_up_to(xo_extent *out, const xo_call *call) {
     return told;
 }
 
-static bool ask_of_total(const xo_call *call, xo_total_question question, xo_extent extent) {
+static bool ask_of_total(const xo_call *call, xo_total_ask what, xo_extent extent) {
     xo_position start;
-    return xo_games_play_alone(&start, &call->arguments[0].state, extent, call->frame->evaluator) &&
-           xo_witness_total(xo_value_make_number(call->result), question, start.play->totals,
-                            xo_position_start(&start), reward_of(call), xo_call_number(call, 2),
-                            call->ctx);
+    if (!xo_games_play_alone(&start, &call->arguments[0].state, extent, call->frame->evaluator)) {
+        return false;
+    }
+    const xo_total_question question = {what, start.state, reward_of(call),
+                                        xo_call_number(call, 2)};
+    xo_number *out = xo_value_make_number(call->result);
+    const bool ok = xo_totals_answer(out, start.play->totals, &question, call->ctx);
+    if (ok) {
+        xo_record_total(out, xo_position_source(&start), start.play->totals, &question, call->ctx);
+    }
+    return ok;
 }
 
 static bool apply_pmf(const xo_call *call) {
@@ -362,7 +376,8 @@ static bool holds_quantile(bool *holds, const xo_call *call, uint32_t steps) {
     xo_number cdf;
     xo_number_init(&cdf);
     call->ctx->unrecorded++;
-    const bool ok = xo_chain_cdf(&cdf, start.play->totals, start.state, XO_STEPS, &last, call->ctx);
+    const xo_total_question question = {XO_ASK_CDF, start.state, XO_STEPS, &last};
+    const bool ok = xo_totals_answer(&cdf, start.play->totals, &question, call->ctx);
     /* A comparison that is too close to call only asks for more steps. */
     *holds = ok && xo_number_relate(holds, &cdf, XO_GREATER, xo_call_number(call, 2), call->ctx) &&
              *holds;

@@ -54,7 +54,7 @@ static bool find_interval_end(xo_number *out, bool high, const xo_call *call) {
         call->ctx, high ? "clopper_pearson_high" : "clopper_pearson_low", n, k, alpha, NULL);
     const bool ok = xo_clopper_pearson(out, high, k, n, alpha, call->ctx);
     if (ok && recording.active) {
-        xo_witness_chance_bounds(&recording.line, out, call->ctx);
+        xo_trace_chance_bounds(&recording.line, out, call->ctx);
     }
     return xo_record_end(&recording, ok, out, call->ctx);
 }

@@ -1,9 +1,9 @@
 #include "lang/builtins/catalogue.h"
 
 #include "lang/machine/machine.h"
+#include "lang/states/climb.h"
 #include "lang/table/ladder.h"
 #include "numeric/functions.h"
-#include "proofs/witness/climb.h"
 
 enum { FROM, TO, FIRST_TERM };
 

@@ -272,15 +272,16 @@ static void clear_qualitative(qualitative *p) {
 static bool ask_solver(xo_pm_answer *out, const stopped_chain *stopped, xo_chain_ask ask,
                        const xo_ids *starts, xo_context *ctx) {
     xo_solver *solver = xo_solver_new(stopped->chain);
-    xo_answers *answers = xo_answers_new(stopped->chain, stopped->step);
+    xo_solution_writer *writer = xo_solution_writer_new(stopped->chain, stopped->step);
     xo_chain_question question = {ask, .reward = ask == XO_ASK_REACH ? 0 : stopped->reward,
                                   .goal.states = ask == XO_ASK_REACH ? stopped->goal : NULL};
     bool ok = true;
     for (size_t i = 0; ok && i < starts->count; i++) {
         question.start = starts->items[i];
-        ok = xo_answers_ask(&out[i].number, answers, solver, &question, ctx) && xo_work(ctx, 1);
+        ok = xo_chain_answer(&out[i].number, solver, &question, ctx) &&
+             xo_record_solution(&out[i].number, writer, &question, ctx) && xo_work(ctx, 1);
     }
-    xo_answers_free(answers);
+    xo_solution_writer_free(writer);
     xo_solver_free(solver);
     return ok;
 }
@@ -288,26 +289,20 @@ static bool ask_solver(xo_pm_answer *out, const stopped_chain *stopped, xo_chain
 static bool ask_optimizer(xo_pm_answer *out, stopped_chain *stopped, xo_chain_ask ask,
                           xo_sense sense, const xo_ids *starts, xo_context *ctx) {
     stopped_join(stopped, starts);
-    const xo_targets goal = {stopped->goal, false};
     const bool reach = ask == XO_ASK_REACH;
-    const xo_policy_question question = {stopped->chain, stopped->root, sense,
+    const xo_policy_question question = {stopped->chain,
+                                         stopped->root,
+                                         sense,
                                          reach ? XO_NO_REWARD : stopped->reward,
-                                         reach ? &goal : NULL};
+                                         {reach ? stopped->goal : NULL, false}};
     xo_optimum optimum = {0};
     xo_step policy = 0;
-    ctx->unrecorded++;
-    bool ok = reach ? xo_optimize_reach(&optimum, stopped->chain, stopped->root, sense, goal, ctx)
-                    : xo_optimize(&optimum, stopped->chain, stopped->root,
-                                  &(xo_objective){.sense = sense, .reward = stopped->reward}, ctx);
-    ctx->unrecorded--;
-    ok = ok &&
-         (!xo_tracing(ctx) || xo_witness_policy(&policy, &question, &optimum, stopped->step, ctx));
+    const bool ok = xo_optimize(&optimum, &question, ctx) &&
+                    xo_record_policy(&policy, stopped->step, &question, &optimum, ctx);
     for (size_t i = 0; ok && i < starts->count; i++) {
         const uint32_t state = starts->items[i];
         xo_number_set(&out[i].number, &optimum.values[state]);
-        if (policy) {
-            xo_witness_optimum(&out[i].number, policy, state, ctx);
-        }
+        xo_record_optimum(&out[i].number, policy, state, ctx);
     }
     xo_optimum_clear(&optimum);
     return ok;
@@ -335,11 +330,20 @@ static bool ask_graph(xo_pm_answer *out, const stopped_chain *stopped, xo_sense 
     return ok;
 }
 
+static bool induct(xo_number *out, const xo_finite_horizon *horizon, xo_id_range wanted,
+                   xo_step *chain_step, xo_context *ctx) {
+    const bool ok = xo_backward_induction(out, horizon, wanted, ctx);
+    if (ok) {
+        xo_record_backward_induction(out, chain_step, horizon, wanted, ctx);
+    }
+    return ok;
+}
+
 static bool ask_horizon(xo_pm_answer *out, const xo_finite_horizon *horizon, const xo_ids *starts,
                         xo_step *chain_step, xo_context *ctx) {
     const xo_id_range wanted = {starts->items[0], starts->items[starts->count - 1] + 1};
     xo_number *values = xo_numbers_new(wanted.end - wanted.first);
-    const bool ok = xo_witness_backward_induction(values, horizon, wanted, chain_step, ctx);
+    const bool ok = induct(values, horizon, wanted, chain_step, ctx);
     for (size_t i = 0; i < starts->count; i++) {
         xo_number_swap(&out[i].number, &values[starts->items[i] - wanted.first]);
     }
@@ -458,8 +462,7 @@ static bool go_back(xo_pm_answer *out, const xo_pm_question *question, const xo_
         broken[state] = !question->left[state];
     }
     xo_finite_horizon horizon = {question->chain, question->sense, XO_NO_REWARD, 1, .ends = ends};
-    bool ok = xo_witness_backward_induction(earlier, &horizon, (xo_id_range){0, count},
-                                            question->chain_step, ctx);
+    bool ok = induct(earlier, &horizon, (xo_id_range){0, count}, question->chain_step, ctx);
     const xo_number *decided =
         question->query->path == XO_PM_ALWAYS ? &XO_NUMBER_ONE : &XO_NUMBER_ZERO;
     for (uint32_t state = 0; state < count; state++) {

@@ -32,7 +32,7 @@ bool xo_run_prove(xo_report *report, const xo_statement *statement, xo_evaluator
          xo_cure(ctx,
                  "the report says where the proof stopped; check the ranges and the assumptions"));
     if (decided) {
-        theorem.proof.step = xo_witness_proof(&theorem.proof, &job.problem, ctx);
+        theorem.proof.step = xo_record_proof(&theorem.proof, &job.problem, ctx);
     }
     xo_problem_clear(&job.problem);
     if (!decided) {

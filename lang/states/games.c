@@ -4,11 +4,14 @@
 #include "numeric/trace.h"
 #include "proofs/witness/chain.h"
 
-/* Its states are NULL when the aim is a reward. */
-static xo_targets targets_of(const xo_aim *aim, xo_space *space, bool **states) {
-    *states = NULL;
-    return aim->goal ? xo_space_targets(space, &aim->goal->values.items[0], states)
-                     : (xo_targets){0};
+/* `*marked` holds the states of its goal, and is released with xo_free. */
+static xo_policy_question question_of(const xo_policy *policy, xo_space *space, bool **marked) {
+    const xo_aim *aim = &policy->start.state.aim;
+    *marked = NULL;
+    return (xo_policy_question){
+        &space->chain, policy->state, aim->greatest ? XO_MAXIMIZE : XO_MINIMIZE,
+        aim->goal ? XO_NO_REWARD : aim->reward->index,
+        aim->goal ? xo_space_targets(space, aim->goal->values.items, marked) : (xo_targets){0}};
 }
 
 static bool optimize(xo_policy *policy, xo_space *space, xo_context *ctx) {
@@ -16,16 +19,10 @@ static bool optimize(xo_policy *policy, xo_space *space, xo_context *ctx) {
     if (aim->goal && !xo_space_tells_goal(space, aim->goal->values.items, ctx)) {
         return false;
     }
-    const xo_sense sense = aim->greatest ? XO_MAXIMIZE : XO_MINIMIZE;
     bool *marked = NULL;
-    const xo_targets targets = targets_of(aim, space, &marked);
+    const xo_policy_question question = question_of(policy, space, &marked);
     xo_optimum found;
-    ctx->unrecorded++;
-    const bool ok =
-        aim->goal ? xo_optimize_reach(&found, &space->chain, policy->state, sense, targets, ctx)
-                  : xo_optimize(&found, &space->chain, policy->state,
-                                &(xo_objective){.sense = sense, .reward = aim->reward->index}, ctx);
-    ctx->unrecorded--;
+    const bool ok = xo_optimize(&found, &question, ctx);
     xo_free(marked);
     if (!ok) {
         xo_optimum_clear(&found);
@@ -53,16 +50,10 @@ static bool prove(xo_policy *policy, xo_space *space, xo_context *ctx) {
     if (policy->step) {
         return true;
     }
-    const xo_aim *aim = &policy->start.state.aim;
     bool *marked = NULL;
-    const xo_targets targets = targets_of(aim, space, &marked);
-    const xo_policy_question question = {.game = &space->chain,
-                                         .start = policy->state,
-                                         .sense = aim->greatest ? XO_MAXIMIZE : XO_MINIMIZE,
-                                         .reward = aim->goal ? XO_NO_REWARD : aim->reward->index,
-                                         .goal = aim->goal ? &targets : NULL};
+    const xo_policy_question question = question_of(policy, space, &marked);
     const bool ok =
-        xo_witness_policy(&policy->step, &question, &policy->optimum, &space->play.step, ctx);
+        xo_record_policy(&policy->step, &space->play.step, &question, &policy->optimum, ctx);
     xo_free(marked);
     return ok;
 }
@@ -75,7 +66,7 @@ bool xo_policy_value(xo_number *out, xo_policy *policy, xo_space *space, uint32_
     }
     const bool ok = prove(policy, space, ctx);
     if (ok) {
-        xo_witness_optimum(out, policy->step, state, ctx);
+        xo_record_optimum(out, policy->step, state, ctx);
     }
     return ok;
 }
@@ -120,7 +111,7 @@ bool xo_policy_refresh(xo_policy *policy, xo_space *space, xo_context *ctx) {
 
 bool xo_policy_visited(bool **out, const xo_policy *policy, xo_space *space, xo_context *ctx) {
     bool *goal = NULL;
-    targets_of(&policy->start.state.aim, space, &goal);
+    question_of(policy, space, &goal);
     const bool ok =
         xo_optimum_reached(out, &policy->optimum, &space->chain, policy->state, goal, ctx);
     for (uint32_t state = 0; goal && state < policy->optimum.count; state++) {

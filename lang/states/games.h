@@ -54,10 +54,10 @@ typedef struct {
     uint32_t state;
 } xo_position;
 
-static inline xo_witness_start xo_position_start(const xo_position *at) {
+static inline xo_chain_source xo_position_source(const xo_position *at) {
     const uint32_t steps = at->space->steps;
-    return (xo_witness_start){at->play->chain, &at->play->step, at->state,
-                              steps == XO_ALL_STEPS ? XO_NOT_CUT : steps};
+    return (xo_chain_source){at->play->chain, &at->play->step,
+                             steps == XO_ALL_STEPS ? XO_NOT_CUT : steps};
 }
 
 /* Finds or builds the whole game from a start with an aim, with its policy but no play. */

@@ -15,7 +15,7 @@ typedef struct {
     xo_totals *totals;
     xo_horizon *horizon;
     xo_step step; /* of the chain in a certificate, or 0 */
-    xo_answers *answers;
+    xo_solution_writer *writer;
 } xo_play;
 
 void xo_play_init(xo_play *play, const xo_chain *chain);

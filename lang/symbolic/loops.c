@@ -323,7 +323,7 @@ static bool evaluate_form(xo_number *out, xo_series_kind kind, const piece *part
     const bool ok = xo_series_evaluate(out, xo_tracing(ctx) ? &witness : NULL, kind, &part->form,
                                        fmpz_is_zero(part->count) ? NULL : part->count, ctx);
     if (ok) {
-        xo_witness_series(out, &witness, ctx);
+        xo_record_series(out, &witness, ctx);
     }
     xo_series_witness_clear(&witness);
     return ok;

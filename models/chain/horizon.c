@@ -3,6 +3,7 @@
 #include "models/chain/stepper.h"
 
 #include <arb_mat.h>
+#include <assert.h>
 
 /* ---- Very many steps, by squaring the matrix in balls ---- */
 
@@ -149,11 +150,11 @@ typedef struct {
     matrix_powers *powers;
     slong precision;
     xo_effort effort; /* at which fractions were last given up */
-} question;
+} analysis;
 
 struct xo_horizon {
     const xo_chain *chain;
-    question *kept[KEPT_QUESTIONS]; /* the one used last comes first */
+    analysis *kept[KEPT_QUESTIONS]; /* the one used last comes first */
 };
 
 xo_horizon *xo_horizon_new(const xo_chain *chain) {
@@ -162,39 +163,39 @@ xo_horizon *xo_horizon_new(const xo_chain *chain) {
     return horizon;
 }
 
-static void forget_floats(question *q) {
-    xo_stepper_free(q->rounded);
-    powers_free(q->powers);
-    q->rounded = NULL;
-    q->powers = NULL;
+static void forget_floats(analysis *a) {
+    xo_stepper_free(a->rounded);
+    powers_free(a->powers);
+    a->rounded = NULL;
+    a->powers = NULL;
 }
 
-static void question_free(question *q) {
-    if (q) {
-        forget_floats(q);
-        xo_stepper_free(q->exact);
-        xo_transient_clear(&q->problem);
-        xo_free(q);
+static void analysis_free(analysis *a) {
+    if (a) {
+        forget_floats(a);
+        xo_stepper_free(a->exact);
+        xo_transient_clear(&a->problem);
+        xo_free(a);
     }
 }
 
 void xo_horizon_free(xo_horizon *horizon) {
     for (size_t i = 0; i < KEPT_QUESTIONS; i++) {
-        question_free(horizon->kept[i]);
+        analysis_free(horizon->kept[i]);
     }
     xo_free(horizon);
 }
 
-static question *bring_forward(xo_horizon *horizon, size_t index) {
-    question *q = horizon->kept[index];
+static analysis *bring_forward(xo_horizon *horizon, size_t index) {
+    analysis *a = horizon->kept[index];
     for (; index > 0; index--) {
         horizon->kept[index] = horizon->kept[index - 1];
     }
-    horizon->kept[0] = q;
-    return q;
+    horizon->kept[0] = a;
+    return a;
 }
 
-static question *question_of(xo_horizon *horizon, uint32_t start, xo_targets targets,
+static analysis *analysis_of(xo_horizon *horizon, uint32_t start, xo_targets targets,
                              xo_transient_kind kind) {
     for (size_t i = 0; i < KEPT_QUESTIONS && horizon->kept[i]; i++) {
         const xo_transient *problem = &horizon->kept[i]->problem;
@@ -203,64 +204,74 @@ static question *question_of(xo_horizon *horizon, uint32_t start, xo_targets tar
             return bring_forward(horizon, i);
         }
     }
-    question *q = XO_NEW(question, 1);
-    xo_transient_init(&q->problem, horizon->chain, start, targets, kind);
-    question_free(horizon->kept[KEPT_QUESTIONS - 1]);
-    horizon->kept[KEPT_QUESTIONS - 1] = q;
+    analysis *a = XO_NEW(analysis, 1);
+    xo_transient_init(&a->problem, horizon->chain, start, targets, kind);
+    analysis_free(horizon->kept[KEPT_QUESTIONS - 1]);
+    horizon->kept[KEPT_QUESTIONS - 1] = a;
     return bring_forward(horizon, KEPT_QUESTIONS - 1);
 }
 
-static bool answer_in_floats(xo_number *out, question *q, uint64_t steps, xo_context *ctx) {
-    q->effort = ctx->effort;
-    if (q->precision < ctx->effort.precision) {
-        forget_floats(q);
-        q->precision = ctx->effort.precision;
+static bool answer_in_floats(xo_number *out, analysis *a, uint64_t steps, xo_context *ctx) {
+    a->effort = ctx->effort;
+    if (a->precision < ctx->effort.precision) {
+        forget_floats(a);
+        a->precision = ctx->effort.precision;
     }
-    if (!q->rounded) {
-        q->rounded = xo_stepper_new(&q->problem, q->precision);
+    if (!a->rounded) {
+        a->rounded = xo_stepper_new(&a->problem, a->precision);
     }
-    const double squaring = powers_work(q->powers, &q->problem, steps);
+    const double squaring = powers_work(a->powers, &a->problem, steps);
     if (squaring > (double)XO_MOST_STEP_WORK ||
-        xo_stepper_most_work(q->rounded, steps) <= squaring) {
-        return xo_stepper_value(out, q->rounded, steps, ctx);
+        xo_stepper_most_work(a->rounded, steps) <= squaring) {
+        return xo_stepper_value(out, a->rounded, steps, ctx);
     }
-    if (!q->powers) {
-        q->powers = powers_new(&q->problem, q->precision);
+    if (!a->powers) {
+        a->powers = powers_new(&a->problem, a->precision);
     }
-    return powers_value(out, q->powers, steps, ctx);
+    return powers_value(out, a->powers, steps, ctx);
 }
 
-static bool answer(xo_number *out, question *q, uint64_t steps, xo_context *ctx) {
-    if (!q->exact) {
-        q->exact = xo_stepper_new(&q->problem, 0);
+static bool answer(xo_number *out, analysis *a, uint64_t steps, xo_context *ctx) {
+    if (!a->exact) {
+        a->exact = xo_stepper_new(&a->problem, 0);
     }
     const xo_progress outer = ctx->progress;
-    const bool ok = xo_stepper_value(out, q->exact, steps, ctx) ||
-                    (ctx->failure.status == XO_IMPRECISE && answer_in_floats(out, q, steps, ctx));
+    const bool ok = xo_stepper_value(out, a->exact, steps, ctx) ||
+                    (ctx->failure.status == XO_IMPRECISE && answer_in_floats(out, a, steps, ctx));
     ctx->progress = outer;
     return ok;
 }
 
-bool xo_chain_within(xo_number *out, xo_horizon *horizon, uint32_t start, xo_targets targets,
-                     uint64_t steps, xo_context *ctx) {
-    return answer(out, question_of(horizon, start, targets, XO_EVER_THERE), steps, ctx);
-}
-
-bool xo_chain_after(xo_number *out, xo_horizon *horizon, uint32_t start, xo_targets targets,
-                    uint64_t steps, xo_context *ctx) {
-    /* A sweep that stands at this step knows every state, whichever goal it was made for. */
+/* A stepper that stands at the step knows every state, whichever goal it was made for. NULL if
+ * there is none. */
+static xo_stepper *stepper_at(const xo_horizon *horizon, uint32_t start, uint64_t steps,
+                              const xo_context *ctx) {
     for (size_t i = 0; i < KEPT_QUESTIONS && horizon->kept[i]; i++) {
-        const question *q = horizon->kept[i];
-        if (q->problem.start != start || q->problem.kind != XO_THERE_AT_THE_END) {
+        const analysis *a = horizon->kept[i];
+        if (a->problem.start != start || a->problem.kind != XO_THERE_AT_THE_END) {
             continue;
         }
-        if (xo_stepper_stands_at(q->exact, steps)) {
-            return xo_stepper_present(out, q->exact, targets, ctx);
+        if (xo_stepper_stands_at(a->exact, steps)) {
+            return a->exact;
         }
-        if (q->rounded && xo_effort_equal(&q->effort, &ctx->effort) &&
-            xo_stepper_stands_at(q->rounded, steps)) {
-            return xo_stepper_present(out, q->rounded, targets, ctx);
+        if (a->rounded && xo_effort_equal(&a->effort, &ctx->effort) &&
+            xo_stepper_stands_at(a->rounded, steps)) {
+            return a->rounded;
         }
     }
-    return answer(out, question_of(horizon, start, targets, XO_THERE_AT_THE_END), steps, ctx);
+    return NULL;
+}
+
+bool xo_horizon_answer(xo_number *out, xo_horizon *horizon, const xo_horizon_question *question,
+                       xo_context *ctx) {
+    assert(question->start < xo_chain_state_count(horizon->chain));
+    assert(question->steps <= XO_MOST_STEPS);
+    const bool after = question->ask == XO_ASK_AFTER;
+    xo_stepper *ready = after ? stepper_at(horizon, question->start, question->steps, ctx) : NULL;
+    if (ready) {
+        return xo_stepper_present(out, ready, question->goal, ctx);
+    }
+    const xo_transient_kind kind = after ? XO_THERE_AT_THE_END : XO_EVER_THERE;
+    return answer(out, analysis_of(horizon, question->start, question->goal, kind), question->steps,
+                  ctx);
 }

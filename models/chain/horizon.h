@@ -11,13 +11,20 @@ typedef struct xo_horizon xo_horizon;
 xo_horizon *xo_horizon_new(const xo_chain *chain);
 void xo_horizon_free(xo_horizon *horizon);
 
-/* The chance of being at a target at some time in the first `steps` steps, the start included. */
-bool xo_chain_within(xo_number *out, xo_horizon *horizon, uint32_t start, xo_targets targets,
-                     uint64_t steps, xo_context *ctx);
+typedef enum {
+    XO_ASK_WITHIN, /* the chance of being at the goal at some time in the steps, or at the start */
+    XO_ASK_AFTER,  /* of being there after the last; play that has ended stays where it is */
+} xo_horizon_ask;
 
-/* The chance of being at a target after exactly that many. Play that has ended stays where it is.
- */
-bool xo_chain_after(xo_number *out, xo_horizon *horizon, uint32_t start, xo_targets targets,
-                    uint64_t steps, xo_context *ctx);
+typedef struct {
+    xo_horizon_ask ask;
+    uint32_t start;
+    xo_targets goal;
+    uint64_t steps; /* up to XO_MOST_STEPS */
+} xo_horizon_question;
+
+/* It leaves no step in a trace. The question is its own witness. */
+bool xo_horizon_answer(xo_number *out, xo_horizon *horizon, const xo_horizon_question *question,
+                       xo_context *ctx);
 
 #endif

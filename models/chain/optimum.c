@@ -5,22 +5,27 @@
 #include "models/chain/policy_iteration.h"
 #include "models/chain/solver.h"
 
+#include <assert.h>
+
 /* ---- The best mean ---- */
 
-/* Finds the choices that can count, and then solves a component at a time, the last first. */
-
+/* The mean total of a reward until play ends or comes to a state of fixed value, which is added.
+ * Only policies count under which one of the two is certain. The choices of such policies are
+ * found first, and then the components are solved one at a time, the last first. */
 typedef struct {
     xo_optimum *out;
     const xo_chain *chain;
-    const xo_objective *objective;
-    bool *ends;   /* for each state: its value is known beforehand */
-    bool *usable; /* for each choice */
+    xo_sense sense;
+    uint32_t reward;
+    const xo_number *const *fixed; /* NULL, or for each state its value or NULL */
+    const xo_number *at_stop;      /* added on an arrow to XO_STOP; may be NULL */
+    bool *ends;                    /* for each state: its value is known beforehand */
+    bool *usable;                  /* for each choice */
     xo_graph graph;
     double work; /* spent on long fractions */
 } optimizer;
 
-/* Names a state from which no end can be reached. If there is none, excluded states are the cause.
- */
+/* Names a state from which no end can be reached. Without one, some policy would surely end. */
 static bool fail_endless(const optimizer *o, const xo_predecessors *predecessors, uint32_t start,
                          xo_context *ctx) {
     bool *all = xo_all_choices(predecessors);
@@ -31,28 +36,23 @@ static bool fail_endless(const optimizer *o, const xo_predecessors *predecessors
     }
     xo_free(all);
     xo_free(hopeful);
-    const xo_state_name from = xo_chain_name(o->chain, start);
-    if (trap == o->out->count) {
-        return xo_fail(ctx, XO_INVALID, "no policy is sure to end play from %s", from.text);
-    }
+    assert(trap < o->out->count);
     return xo_fail(ctx, XO_INVALID,
                    "no policy is sure to end play from %s: whatever is chosen, play never ends "
                    "once it is in %s",
-                   from.text, xo_chain_name(o->chain, trap).text) ||
+                   xo_chain_name(o->chain, start).text, xo_chain_name(o->chain, trap).text) ||
            xo_cure(ctx, "give play a way to stop from there");
 }
 
 static bool find_usable(optimizer *o, uint32_t start, xo_context *ctx) {
-    const xo_objective *objective = o->objective;
     xo_predecessors predecessors;
     xo_predecessors_init(&predecessors, o->chain);
     o->usable = XO_NEW(bool, xo_chain_choice_count(o->chain));
     for (uint32_t state = 0; state < o->out->count; state++) {
         const xo_id_range choices = xo_chain_choices(o->chain, state);
-        const xo_number *fixed = objective->fixed ? objective->fixed[state] : NULL;
-        const bool allowed = !objective->excluded || !objective->excluded[state];
-        o->ends[state] = allowed && (fixed || choices.first == choices.end);
-        memset(o->usable + choices.first, allowed && !fixed, choices.end - choices.first);
+        const xo_number *fixed = o->fixed ? o->fixed[state] : NULL;
+        o->ends[state] = fixed || choices.first == choices.end;
+        memset(o->usable + choices.first, !fixed, choices.end - choices.first);
         if (fixed) {
             xo_number_set(&o->out->values[state], fixed);
         }
@@ -101,13 +101,12 @@ static void find_gain(xo_number *out, optimizer *o, uint32_t state, uint32_t cho
     const xo_chain *chain = o->chain;
     o->out->selection[state] = choice - chain->first_choice.items[state];
     xo_number_set_si(out, 0);
-    xo_step_earnings(out, &(xo_earnings){chain, o->out->selection, o->objective->reward}, state,
-                     ctx);
+    xo_step_earnings(out, &(xo_earnings){chain, o->out->selection, o->reward}, state, ctx);
     const xo_id_range arrows = xo_choice_arrows(chain, choice);
     for (uint32_t i = arrows.first; i < arrows.end; i++) {
         const xo_arrow arrow = chain->arrows.items[i];
         const xo_number *after =
-            arrow.target == XO_STOP ? o->objective->at_stop : &o->out->values[arrow.target];
+            arrow.target == XO_STOP ? o->at_stop : &o->out->values[arrow.target];
         if (after && xo_graph_target(&o->graph, i) != o->graph.component[state]) {
             xo_number_addmul(out, xo_chain_number(chain, arrow.chance), after, ctx);
         }
@@ -126,8 +125,7 @@ static bool check_idle_choices(optimizer *o, uint32_t state, xo_context *ctx) {
             find_gain(&gain, o, state, choice, ctx);
             ok = (xo_number_sign(&sign, &gain, ctx) ||
                   xo_fail_too_close(o->chain, state, gain.doubt, ctx)) &&
-                 (sign * o->objective->sense <= 0 ||
-                  xo_fail_unbounded(o->chain, state, o->objective->sense, ctx));
+                 (sign * o->sense <= 0 || xo_fail_unbounded(o->chain, state, o->sense, ctx));
         }
     }
     xo_number_clear(&gain);
@@ -180,7 +178,7 @@ static bool enclose_better(xo_number *value, const xo_number *other, xo_sense se
 
 static bool solve_state(optimizer *o, uint32_t state, xo_context *ctx) {
     const xo_id_range choices = xo_chain_choices(o->chain, state);
-    const xo_sense sense = o->objective->sense;
+    const xo_sense sense = o->sense;
     xo_number *value = &o->out->values[state];
     xo_number worth;
     xo_number_init(&worth);
@@ -188,8 +186,7 @@ static bool solve_state(optimizer *o, uint32_t state, xo_context *ctx) {
     bool ok = true;
     for (uint32_t choice = choices.first; ok && choice < choices.end; choice++) {
         if (!o->usable[choice] ||
-            (best != XO_ABSENT &&
-             xo_choices_are_twins(o->chain, o->objective->reward, best, choice))) {
+            (best != XO_ABSENT && xo_choices_are_twins(o->chain, o->reward, best, choice))) {
             continue;
         }
         int order = sense;
@@ -237,7 +234,7 @@ static void name_in_subgame(xo_text *text, const void *data, uint32_t state) {
 }
 
 static bool solve_cycles(optimizer *o, const uint32_t *states, uint32_t count, xo_context *ctx) {
-    xo_subgame game = {.whole = o->chain, .objective = o->objective, .states = states};
+    xo_subgame game = {.whole = o->chain, .sense = o->sense, .reward = o->reward, .states = states};
     game.chain = (xo_chain){.numbers = o->chain->numbers,
                             .doubt = o->chain->doubt,
                             .namer = name_in_subgame,
@@ -276,7 +273,7 @@ static bool keep_affordable(optimizer *o, uint32_t state, xo_context *ctx) {
     const xo_id_range choices = xo_chain_choices(o->chain, state);
     o->work += (first_arrow[choices.end] - first_arrow[choices.first]) * xo_gcd_work((double)bits);
     return xo_exact_is_cheap(ctx, (double)bits, o->work) ||
-           enclose_better(value, value, o->objective->sense, ctx);
+           enclose_better(value, value, o->sense, ctx);
 }
 
 static bool solve_component(optimizer *o, uint32_t component, xo_context *ctx) {
@@ -293,25 +290,23 @@ static bool solve_component(optimizer *o, uint32_t component, xo_context *ctx) {
     return ok;
 }
 
-bool xo_optimize(xo_optimum *out, const xo_chain *chain, uint32_t start,
-                 const xo_objective *objective, xo_context *ctx) {
-    const uint32_t count = xo_chain_state_count(chain);
-    xo_optimum_init(out, count);
-    optimizer o = {out, chain, objective, .ends = XO_NEW(bool, count)};
+/* The problem is set in `o`, and the rest of it is zero. */
+static bool best_mean(optimizer *o, uint32_t start, xo_context *ctx) {
+    o->ends = XO_NEW(bool, o->out->count);
     const xo_progress outer = ctx->progress;
-    bool ok = find_usable(&o, start, ctx);
+    bool ok = find_usable(o, start, ctx);
     if (ok) {
-        find_graph(&o, start);
+        find_graph(o, start);
     }
-    for (uint32_t component = 0; ok && component < o.graph.count; component++) {
-        ctx->progress = (xo_progress){"finding the best choices", o.graph.first.items[component],
-                                      .total = o.graph.first.items[o.graph.count]};
-        ok = solve_component(&o, component, ctx);
+    for (uint32_t component = 0; ok && component < o->graph.count; component++) {
+        ctx->progress = (xo_progress){"finding the best choices", o->graph.first.items[component],
+                                      .total = o->graph.first.items[o->graph.count]};
+        ok = solve_component(o, component, ctx);
     }
     ctx->progress = outer;
-    xo_graph_clear(&o.graph);
-    xo_free(o.ends);
-    xo_free(o.usable);
+    xo_graph_clear(&o->graph);
+    xo_free(o->ends);
+    xo_free(o->usable);
     return ok;
 }
 
@@ -404,29 +399,25 @@ static void select_the_rest(certainties *c, xo_optimum *optimum) {
     xo_free(ends);
 }
 
-bool xo_optimize_reach(xo_optimum *out, const xo_chain *chain, uint32_t start, xo_sense sense,
-                       xo_targets targets, xo_context *ctx) {
+static bool best_chance(optimizer *o, uint32_t start, xo_targets targets, xo_context *ctx) {
+    const xo_chain *chain = o->chain;
     const uint32_t count = xo_chain_state_count(chain);
     certainties c = {.goal = targets,
                      .fixed = XO_NEW(const xo_number *, count),
                      .selection = XO_NEW(uint32_t, count)};
     xo_predecessors_init(&c.predecessors, chain);
     c.usable = xo_all_choices(&c.predecessors);
-    *out = (xo_optimum){0};
     bool ok = true;
-    if (sense == XO_MAXIMIZE) {
+    if (o->sense == XO_MAXIMIZE) {
         ok = fix_for_greatest(&c, ctx);
     } else {
         fix_for_least(&c);
     }
-    const xo_objective objective = {
-        .sense = sense,
-        .reward = XO_NO_REWARD,
-        .fixed = c.fixed,
-        .at_stop = xo_chain_number(chain, targets.stop ? XO_ONE_ID : XO_ZERO_ID)};
-    ok = ok && xo_optimize(out, chain, start, &objective, ctx);
+    o->fixed = c.fixed;
+    o->at_stop = targets.stop ? &XO_NUMBER_ONE : &XO_NUMBER_ZERO;
+    ok = ok && best_mean(o, start, ctx);
     if (ok) {
-        select_the_rest(&c, out);
+        select_the_rest(&c, o->out);
     }
     xo_predecessors_clear(&c.predecessors);
     xo_free((void *)c.fixed);
@@ -435,199 +426,14 @@ bool xo_optimize_reach(xo_optimum *out, const xo_chain *chain, uint32_t start, x
     return ok;
 }
 
-/* ---- The witness of a policy ---- */
-
-/* Past this many bits beyond those that the digits need, wide radii are left as they are. */
-enum { MOST_RETRY_BITS = 1024 };
-enum { MOST_EXPONENT_BITS = 22 };
-
-/* Of the larger end of x in size when `outer`, and else of its midpoint. */
-static void set_fraction(xo_number *out, const xo_number *x, bool outer, slong precision) {
-    arb_t ball;
-    fmpq_t fraction;
-    arb_init(ball);
-    fmpq_init(fraction);
-    xo_number_ball(ball, x, precision);
-    if (outer) {
-        arb_get_abs_ubound_arf(arb_midref(ball), ball, precision);
-    }
-    arf_get_fmpq(fraction, arb_midref(ball));
-    xo_number_set_fmpq(out, fraction);
-    arb_clear(ball);
-    fmpq_clear(fraction);
-}
-
-/* By how much the centres miss the equation of a state's selected choice. */
-static bool find_miss(xo_number *out, const xo_policy_witness *w, uint32_t state, xo_context *ctx) {
-    const xo_policy_question *question = w->question;
-    const xo_chain *game = question->game;
-    const uint32_t reward = question->goal ? XO_NO_REWARD : question->reward;
-    const xo_number *at_stop =
-        xo_chain_number(game, question->goal && question->goal->stop ? XO_ONE_ID : XO_ZERO_ID);
-    const xo_id_range arrows = xo_chain_arrows(game, w->optimum->selection, state);
-    xo_number change;
-    xo_number_init(&change);
-    for (uint32_t i = arrows.first; i < arrows.end; i++) {
-        const xo_arrow arrow = game->arrows.items[i];
-        xo_number_sub(&change, arrow.target == XO_STOP ? at_stop : &w->centres[arrow.target],
-                      &w->centres[state], ctx);
-        xo_number_add(&change, &change, xo_chain_number(game, xo_chain_amount(game, reward, i)),
-                      ctx);
-        xo_number_addmul(out, xo_chain_number(game, arrow.chance), &change, ctx);
-    }
-    xo_number_clear(&change);
-    set_fraction(out, out, true, ctx->effort.precision);
-    return xo_work(ctx, arrows.end - arrows.first);
-}
-
-/* As a ball, since fractions would be long and no better. */
-static bool give_side(xo_number *out, void *data, uint32_t state, xo_context *ctx) {
-    const xo_number *side = (const xo_number *)data + state;
-    arb_t ball;
-    arb_init(ball);
-    xo_number_ball(ball, side, ctx->effort.precision);
-    const bool ok = xo_number_is_zero(side) || xo_number_set_ball(out, ball, XO_ROUNDED, ctx);
-    arb_clear(ball);
+bool xo_optimize(xo_optimum *out, const xo_policy_question *question, xo_context *ctx) {
+    assert(question->start < xo_chain_state_count(question->game));
+    assert(!question->goal.states || question->reward == XO_NO_REWARD);
+    xo_optimum_init(out, xo_chain_state_count(question->game));
+    optimizer o = {out, question->game, question->sense, .reward = question->reward};
+    ctx->unrecorded++;
+    const bool ok = question->goal.states ? best_chance(&o, question->start, question->goal, ctx)
+                                          : best_mean(&o, question->start, ctx);
+    ctx->unrecorded--;
     return ok;
-}
-
-static bool solve_radii(xo_policy_witness *w, xo_system *system, xo_number *sides, const bool *open,
-                        xo_context *ctx) {
-    xo_solution *solution = xo_solution_new(system, give_side, sides);
-    bool ok = true;
-    for (uint32_t state = 0; ok && state < w->optimum->count; state++) {
-        ok = !open[state] || xo_solution_value(&w->radii[state], solution, state, ctx);
-    }
-    xo_solution_free(solution);
-    return ok;
-}
-
-/* Whether the radii, once rounded, are seen to cover the miss and the next step's radius. */
-static bool radius_holds(const xo_policy_witness *w, const xo_number *miss, uint32_t state,
-                         xo_context *ctx) {
-    const xo_chain *game = w->question->game;
-    const xo_id_range arrows = xo_chain_arrows(game, w->optimum->selection, state);
-    xo_number needed;
-    xo_number_init(&needed);
-    xo_number_set(&needed, miss);
-    for (uint32_t i = arrows.first; i < arrows.end; i++) {
-        const xo_arrow arrow = game->arrows.items[i];
-        if (arrow.target != XO_STOP) {
-            xo_number_addmul(&needed, xo_chain_number(game, arrow.chance), &w->radii[arrow.target],
-                             ctx);
-        }
-    }
-    set_fraction(&needed, &needed, true, 2 * ctx->effort.precision);
-    const bool holds = fmpq_cmp(needed.fraction, w->radii[state].fraction) <= 0;
-    xo_number_clear(&needed);
-    return holds;
-}
-
-/* The states whose error comes from their successors. A chance of exactly 0 or 1 has none. */
-static bool *find_open(const xo_policy_witness *w) {
-    bool *open = XO_NEW(bool, w->optimum->count);
-    for (uint32_t state = 0; state < w->optimum->count; state++) {
-        const xo_id_range choices = xo_chain_choices(w->question->game, state);
-        const xo_number *value = &w->optimum->values[state];
-        open[state] = w->optimum->solved[state] && choices.first < choices.end &&
-                      !(w->question->goal && (xo_number_is_zero(value) || xo_number_is_one(value)));
-    }
-    return open;
-}
-
-/* The radii need r >= miss + P r. The solution r0 of r0 = miss + P r0 has no room for rounding, so
- * r solves r = miss + 2^(-precision / 2) r0 + P r. */
-static bool find_radii(xo_policy_witness *w, xo_context *ctx) {
-    const uint32_t count = w->optimum->count;
-    const slong precision = ctx->effort.precision;
-    bool *open = find_open(w);
-    xo_number *misses = xo_numbers_new(count);
-    xo_number *sides = xo_numbers_new(count);
-    xo_system *system = xo_system_new(w->question->game, w->optimum->selection, open);
-    bool ok = true;
-    for (uint32_t state = 0; ok && state < count; state++) {
-        ok = !open[state] || find_miss(&misses[state], w, state, ctx);
-        xo_number_set(&sides[state], &misses[state]);
-    }
-    ok = ok && solve_radii(w, system, sides, open, ctx);
-    for (uint32_t state = 0; ok && state < count; state++) {
-        fmpq *side = sides[state].fraction;
-        set_fraction(&sides[state], &w->radii[state], true, precision);
-        fmpq_div_2exp(side, side, (ulong)precision / 2);
-        fmpq_add(side, side, misses[state].fraction);
-    }
-    ok = ok && solve_radii(w, system, sides, open, ctx);
-    for (uint32_t state = 0; ok && state < count; state++) {
-        set_fraction(&w->radii[state], &w->radii[state], false, precision);
-    }
-    for (uint32_t state = 0; ok && state < count; state++) {
-        w->bounded = w->bounded && (!open[state] || radius_holds(w, &misses[state], state, ctx));
-    }
-    xo_system_free(system);
-    xo_numbers_free(sides, count);
-    xo_numbers_free(misses, count);
-    xo_free(open);
-    return ok;
-}
-
-/* Long play multiplies the misses, so the radii may be far wider than the solver's own bounds. */
-static bool check_width(const xo_policy_witness *w, xo_context *ctx) {
-    const uint32_t start = w->question->start;
-    fmpq_t most;
-    fmpq_init(most);
-    fmpq_abs(most, w->centres[start].fraction);
-    fmpq_div_2exp(most, most, (ulong)ctx->effort.first_accuracy);
-    const bool narrow = w->bounded && fmpq_cmp(w->radii[start].fraction, most) <= 0;
-    fmpq_clear(most);
-    return narrow || ctx->effort.accuracy > ctx->effort.first_accuracy + MOST_RETRY_BITS ||
-           xo_imprecise(ctx, XO_ROUNDED, "the bounds that prove the best policy are too wide");
-}
-
-/* Whether the ball's middle and radius make fractions of a sane length. */
-static bool is_moderate(const xo_number *x) {
-    const fmpz *exponents[] = {ARF_EXPREF(arb_midref(x->ball)), MAG_EXPREF(arb_radref(x->ball))};
-    return !x->doubt || (fmpz_bits(exponents[0]) <= MOST_EXPONENT_BITS &&
-                         fmpz_bits(exponents[1]) <= MOST_EXPONENT_BITS);
-}
-
-static bool all_moderate(const xo_number *numbers, size_t count) {
-    bool all = true;
-    for (size_t i = 0; all && i < count; i++) {
-        all = is_moderate(&numbers[i]);
-    }
-    return all;
-}
-
-static bool enclose(xo_policy_witness *w, xo_context *ctx) {
-    const xo_optimum *optimum = w->optimum;
-    const xo_chain *game = w->question->game;
-    if (!all_moderate(optimum->values, optimum->count) ||
-        !all_moderate(game->numbers.items, game->numbers.count)) {
-        w->bounded = false;
-        return true;
-    }
-    bool exact = true;
-    for (uint32_t state = 0; state < optimum->count; state++) {
-        const xo_number *value = &optimum->values[state];
-        if (xo_number_is_exact(value)) {
-            xo_number_set_fmpq(&w->centres[state], value->fraction);
-        } else {
-            set_fraction(&w->centres[state], value, false, ctx->effort.precision);
-            exact = false;
-        }
-        w->bounded = w->bounded && !optimum->doubts[state];
-    }
-    return exact || !w->bounded || (find_radii(w, ctx) && check_width(w, ctx));
-}
-
-bool xo_policy_witness_init(xo_policy_witness *witness, const xo_policy_question *question,
-                            const xo_optimum *optimum, xo_context *ctx) {
-    *witness = (xo_policy_witness){question, optimum, xo_numbers_new(optimum->count),
-                                   xo_numbers_new(optimum->count), true};
-    return enclose(witness, ctx);
-}
-
-void xo_policy_witness_clear(xo_policy_witness *witness) {
-    xo_numbers_free(witness->centres, witness->optimum->count);
-    xo_numbers_free(witness->radii, witness->optimum->count);
 }

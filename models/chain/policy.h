@@ -11,19 +11,19 @@ typedef enum { XO_MINIMIZE = -1, XO_MAXIMIZE = 1 } xo_sense;
 /* A reward that no arrow earns. */
 #define XO_NO_REWARD (XO_STEPS - 1)
 
-/* The mean total of a reward until play ends or comes to a state of fixed value, which is added.
- * Only policies count under which one of the two is certain, and no excluded state is met. */
+/* With a goal, the aim is the chance of ever being there, over all policies, endless ones too.
+ * Otherwise it is the mean total of the reward, over the policies under which play surely ends. */
 typedef struct {
+    const xo_chain *game;
+    uint32_t start;
     xo_sense sense;
-    uint32_t reward;
-    const xo_number *const *fixed; /* NULL, or for each state its value or NULL */
-    const xo_number *at_stop;      /* added on an arrow to XO_STOP; may be NULL */
-    const bool *excluded;          /* NULL, or a mark for each state */
-} xo_objective;
+    uint32_t reward; /* XO_NO_REWARD with a goal */
+    xo_targets goal; /* its states are NULL for none */
+} xo_policy_question;
 
-/* The values and the selection are each other's witness: at a solved state whose value was not
- * fixed, the selected choice gives the value, and none that leads only to solved states does
- * better. A zeroed one is safe to clear. */
+/* The values and the selection are each other's witness: at a solved state, the selected choice
+ * gives the value, and none that leads only to solved states does better. A zeroed one is safe to
+ * clear. */
 typedef struct {
     uint32_t count;      /* of states */
     bool *solved;        /* some policy that counts comes here from the start */

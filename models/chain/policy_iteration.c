@@ -88,8 +88,7 @@ static void sweep(uint32_t *selection, const xo_subgame *game, const double *gai
                   const xo_number *start) {
     const uint32_t count = xo_chain_state_count(&game->chain);
     value_iteration s = {&game->chain, rough_chances(&game->chain), gains,
-                         start ? all_roughly(start, count, game->objective->sense)
-                               : XO_NEW(double, count)};
+                         start ? all_roughly(start, count, game->sense) : XO_NEW(double, count)};
     bool moved = true;
     for (int pass = 0; moved && pass < MOST_SWEEPS; pass++) {
         moved = false;
@@ -104,7 +103,7 @@ static void sweep(uint32_t *selection, const xo_subgame *game, const double *gai
 /* Changes the selection where a few sweeps in doubles, starting from these values, suggest a better
  * choice. Nothing is proved, not even that play still stops. */
 static void guess_by_values(uint32_t *selection, const xo_number *values, const xo_subgame *game) {
-    double *gains = all_roughly(game->gains.items, game->gains.count, game->objective->sense);
+    double *gains = all_roughly(game->gains.items, game->gains.count, game->sense);
     sweep(selection, game, gains, values);
     xo_free(gains);
 }
@@ -276,7 +275,7 @@ static bool iteration_improve_state(iteration *it, uint32_t state, xo_context *c
     for (uint32_t choice = choices.first; choice < choices.end; choice++) {
         it->best[choice] =
             choice == held || is_free_move(it, choice, it->peer[state]) ||
-            xo_choices_are_twins(game->whole, game->objective->reward, game->choices.items[choice],
+            xo_choices_are_twins(game->whole, game->reward, game->choices.items[choice],
                                  game->choices.items[held]);
         it->near[choice] = it->best[choice];
         if (it->best[choice] || (it->allowed && !it->allowed[choice])) {
@@ -287,7 +286,7 @@ static bool iteration_improve_state(iteration *it, uint32_t state, xo_context *c
         if (!xo_number_compare(&order, &worth, to_beat, ctx)) {
             it->near[choice] = true;
             it->doubts[state] |= worth.doubt | to_beat->doubt;
-        } else if (order * game->objective->sense > 0) {
+        } else if (order * game->sense > 0) {
             it->selection[state] = choice - choices.first;
             xo_number_swap(&record, &worth);
             to_beat = &record;
@@ -313,8 +312,7 @@ static bool require_stopping(const iteration *it, xo_context *ctx) {
         }
     }
     xo_graph_clear(&graph);
-    return endless == XO_ABSENT ||
-           xo_fail_unbounded(game->whole, endless, game->objective->sense, ctx);
+    return endless == XO_ABSENT || xo_fail_unbounded(game->whole, endless, game->sense, ctx);
 }
 
 /* How much better than its state's value a choice is. */
@@ -325,7 +323,7 @@ static void iteration_advantage(arb_t out, const iteration *it, uint32_t state, 
     find_worth(&worth, it, choice, ctx);
     xo_number_sub(&worth, &worth, &it->values[state], ctx);
     xo_number_ball(out, &worth, ctx->effort.precision);
-    arb_mul_si(out, out, it->game->objective->sense, ctx->effort.precision);
+    arb_mul_si(out, out, it->game->sense, ctx->effort.precision);
     xo_number_clear(&worth);
 }
 
@@ -467,7 +465,8 @@ static bool add_margin(iteration *it, const iteration *steps, xo_doubt doubt, xo
  * play by such choices. Widens the values by that, so that they hold the optimum. */
 static bool widen(iteration *it, xo_doubt doubt, xo_context *ctx) {
     xo_subgame counted = *it->game;
-    counted.objective = &(xo_objective){.sense = XO_MAXIMIZE, .reward = XO_STEPS};
+    counted.sense = XO_MAXIMIZE;
+    counted.reward = XO_STEPS;
     counted.gains.items = xo_numbers_new(counted.gains.count);
     for (size_t choice = 0; choice < counted.gains.count; choice++) {
         xo_number_set_si(&counted.gains.items[choice], 1);

@@ -8,7 +8,8 @@
 /* Some policy is certain to stop in it. */
 typedef struct {
     const xo_chain *whole;
-    const xo_objective *objective;
+    xo_sense sense;
+    uint32_t reward;           /* of the whole */
     const uint32_t *states;    /* of the whole, for each of its own */
     xo_ids choices;            /* likewise */
     xo_chain chain;            /* borrows the whole's numbers; arrows that leave go to XO_STOP */

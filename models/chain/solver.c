@@ -2,6 +2,8 @@
 
 #include "models/chain/linear.h"
 
+#include <assert.h>
+
 /* ---- Which states arrive at a goal surely, never or perhaps, and with what chance ---- */
 
 /* What may become of play from a state: a set of these. */
@@ -526,15 +528,10 @@ static bool mean_power(xo_number *out, const moment_solver *m, uint32_t start, o
                   explain_endless(at, ctx));
 }
 
-static bool moments_mean(xo_number *out, const moment_solver *moments, uint32_t start,
-                         xo_context *ctx) {
-    return mean_power(out, moments, start, FIRST, ctx);
-}
-
 /* The subtraction loses twice the bits of mean / deviation. Summing the squared deviations of
  * single steps would lose those of the number of steps, which on a ladder is astronomical. */
-static bool moments_variance(xo_number *out, const moment_solver *moments, uint32_t start,
-                             xo_context *ctx) {
+static bool variance(xo_number *out, const moment_solver *moments, uint32_t start,
+                     xo_context *ctx) {
     xo_number mean;
     xo_number_init(&mean);
     const bool ok = mean_power(&mean, moments, start, FIRST, ctx) &&
@@ -866,55 +863,29 @@ static const moment_solver *moments_of(xo_solver *solver, uint32_t reward, goal 
     return moments;
 }
 
-bool xo_chain_mean(xo_number *out, xo_solver *solver, uint32_t start, uint32_t reward,
+static bool answer(xo_number *out, xo_solver *solver, const xo_chain_question *question,
                    xo_context *ctx) {
-    return moments_mean(out, moments_of(solver, reward, NULL), start, ctx);
-}
-
-bool xo_chain_variance(xo_number *out, xo_solver *solver, uint32_t start, uint32_t reward,
-                       xo_context *ctx) {
-    return moments_variance(out, moments_of(solver, reward, NULL), start, ctx);
-}
-
-bool xo_chain_mean_given(xo_number *out, xo_solver *solver, uint32_t start, uint32_t reward,
-                         xo_targets given, xo_context *ctx) {
-    return moments_mean(out, moments_of(solver, reward, goal_of(solver, given)), start, ctx);
-}
-
-bool xo_chain_variance_given(xo_number *out, xo_solver *solver, uint32_t start, uint32_t reward,
-                             xo_targets given, xo_context *ctx) {
-    return moments_variance(out, moments_of(solver, reward, goal_of(solver, given)), start, ctx);
-}
-
-bool xo_chain_rate(xo_number *out, xo_solver *solver, uint32_t start, uint32_t reward,
-                   xo_context *ctx) {
-    if (!solver->rates) {
-        solver->rates = rates_new(&solver->graph, transient_of(solver));
+    if (question->ask == XO_ASK_RATE) {
+        if (!solver->rates) {
+            solver->rates = rates_new(&solver->graph, transient_of(solver));
+        }
+        return rates_value(out, solver->rates, question->start, question->reward, ctx);
     }
-    return rates_value(out, solver->rates, start, reward, ctx);
-}
-
-bool xo_chain_reach(xo_number *out, xo_solver *solver, uint32_t start, xo_targets targets,
-                    xo_context *ctx) {
-    return arrival_chance(out, goal_of(solver, targets)->arrival, start, ctx);
+    goal *given = question->goal.states ? goal_of(solver, question->goal) : NULL;
+    if (question->ask == XO_ASK_REACH) {
+        assert(given);
+        return arrival_chance(out, given->arrival, question->start, ctx);
+    }
+    const moment_solver *moments = moments_of(solver, question->reward, given);
+    return question->ask == XO_ASK_MEAN ? mean_power(out, moments, question->start, FIRST, ctx)
+                                        : variance(out, moments, question->start, ctx);
 }
 
 bool xo_chain_answer(xo_number *out, xo_solver *solver, const xo_chain_question *question,
                      xo_context *ctx) {
-    switch (question->ask) {
-    case XO_ASK_REACH:
-        return xo_chain_reach(out, solver, question->start, question->goal, ctx);
-    case XO_ASK_MEAN:
-        return question->goal.states
-                   ? xo_chain_mean_given(out, solver, question->start, question->reward,
-                                         question->goal, ctx)
-                   : xo_chain_mean(out, solver, question->start, question->reward, ctx);
-    case XO_ASK_VARIANCE:
-        return question->goal.states
-                   ? xo_chain_variance_given(out, solver, question->start, question->reward,
-                                             question->goal, ctx)
-                   : xo_chain_variance(out, solver, question->start, question->reward, ctx);
-    default:
-        return xo_chain_rate(out, solver, question->start, question->reward, ctx);
-    }
+    assert(question->start < xo_chain_state_count(solver->chain));
+    ctx->unrecorded++;
+    const bool ok = answer(out, solver, question, ctx);
+    ctx->unrecorded--;
+    return ok;
 }

@@ -11,41 +11,27 @@ typedef struct xo_solver xo_solver;
 xo_solver *xo_solver_new(const xo_chain *chain);
 void xo_solver_free(xo_solver *solver);
 
-/* The mean total of a reward. One that is infinite or undefined is XO_INVALID, and the message
- * says which, with a state from which play never ends. Endless play that earns nothing adds
- * nothing. */
-bool xo_chain_mean(xo_number *out, xo_solver *solver, uint32_t start, uint32_t reward,
-                   xo_context *ctx);
+typedef enum {
+    /* The chance of ever being at the goal, the start included. */
+    XO_ASK_REACH,
+    /* The mean total of the reward until play ends; with a goal, over the plays that reach it.
+     * Endless play that earns nothing adds nothing. XO_INVALID if the goal has chance 0, or if the
+     * mean is infinite or undefined: the message says which, and names a state. */
+    XO_ASK_MEAN,
+    /* The variance of that total. It fails where the mean does. */
+    XO_ASK_VARIANCE,
+    /* The long-run mean of the reward for each step. XO_INVALID, with a state, if play can end. */
+    XO_ASK_RATE,
+} xo_chain_ask;
 
-/* The variance of that total. It fails where the mean does. */
-bool xo_chain_variance(xo_number *out, xo_solver *solver, uint32_t start, uint32_t reward,
-                       xo_context *ctx);
-
-/* The same two, over the plays that are at a target at some time. The total still runs until play
- * ends. Targets of chance 0 are XO_INVALID. */
-bool xo_chain_mean_given(xo_number *out, xo_solver *solver, uint32_t start, uint32_t reward,
-                         xo_targets given, xo_context *ctx);
-bool xo_chain_variance_given(xo_number *out, xo_solver *solver, uint32_t start, uint32_t reward,
-                             xo_targets given, xo_context *ctx);
-
-/* The long-run mean of a reward for each step. XO_INVALID, with a state, if play can end. */
-bool xo_chain_rate(xo_number *out, xo_solver *solver, uint32_t start, uint32_t reward,
-                   xo_context *ctx);
-
-/* The chance of ever being at a target, the start included. */
-bool xo_chain_reach(xo_number *out, xo_solver *solver, uint32_t start, xo_targets targets,
-                    xo_context *ctx);
-
-typedef enum { XO_ASK_REACH, XO_ASK_MEAN, XO_ASK_VARIANCE, XO_ASK_RATE } xo_chain_ask;
-
-/* Any of the questions above. */
 typedef struct {
     xo_chain_ask ask;
     uint32_t start;
     uint32_t reward; /* not of a reach */
-    xo_targets goal; /* of a reach, or what is given; its states are NULL for none */
+    xo_targets goal; /* its states are NULL for none */
 } xo_chain_question;
 
+/* It leaves no step in a trace. models/chain/witness.h gives the witness of an answer. */
 bool xo_chain_answer(xo_number *out, xo_solver *solver, const xo_chain_question *question,
                      xo_context *ctx);
 

@@ -8,6 +8,7 @@
 #include "numeric/functions.h"
 #include "numeric/rounding.h"
 
+#include <assert.h>
 #include <math.h>
 
 /* ---- One total on its lattice, each question by the method that suits it ---- */
@@ -70,16 +71,17 @@ static void distribution_free(distribution *d) {
     }
 }
 
-/* NULL after a failure. */
-static distribution *distribution_new(xo_total total, xo_context *ctx) {
+static bool make_distribution(distribution **out, xo_total total, xo_context *ctx) {
     distribution *d = XO_NEW(distribution, 1);
     *d = (distribution){total, ctx->effort, xo_solver_new(total.chain), .finite = XO_NUMBER_ONE,
                         .tail_bracket = {.tail = true}};
     const xo_lattice *lattice = &d->lattice;
-    bool ok = xo_lattice_init(&d->lattice, total, ctx) &&
-              (lattice->unending == XO_ABSENT ||
-               xo_chain_reach(&d->finite, d->solver, total.start,
-                              (xo_targets){lattice->settled, true}, ctx));
+    bool ok = xo_lattice_init(&d->lattice, total, ctx);
+    if (ok && lattice->unending != XO_ABSENT) {
+        const xo_chain_question settles = {XO_ASK_REACH, total.start,
+                                           .goal = {lattice->settled, true}};
+        ok = xo_chain_answer(&d->finite, d->solver, &settles, ctx);
+    }
     if (ok && lattice->walk.count > 0) {
         ok = xo_walk_order(&d->ordered, &lattice->walk, (const fmpz[]){1}, false, ctx);
         xo_sweep_init(&d->sweep, &d->ordered);
@@ -87,9 +89,10 @@ static distribution *distribution_new(xo_total total, xo_context *ctx) {
     }
     if (!ok) {
         distribution_free(d);
-        return NULL;
+        return false;
     }
-    return d;
+    *out = d;
+    return true;
 }
 
 /* Asked again at each stage of the sweep, whose forecast improves as it goes. A grid is of no use
@@ -243,7 +246,8 @@ static bool guess_quantile(fmpz_t out, const distribution *d, xo_context *ctx) {
     arb_t ball;
     arb_init(ball);
     xo_number_set_fmpq(&step, d->lattice.step);
-    const bool ok = xo_chain_mean(&mean, d->solver, d->total.start, d->total.reward, ctx) &&
+    const xo_chain_question question = {XO_ASK_MEAN, d->total.start, .reward = d->total.reward};
+    const bool ok = xo_chain_answer(&mean, d->solver, &question, ctx) &&
                     xo_number_div(&mean, &mean, &step, ctx);
     xo_number_ball(ball, &mean, ctx->effort.precision);
     if (ok && arf_cmpabs_2exp_si(arb_midref(ball), XO_MOST_EXACT_BITS) < 0) {
@@ -384,23 +388,26 @@ static bool serves(const distribution *d, xo_total total, const xo_context *ctx)
            d->total.upper == total.upper && xo_effort_equal(&d->effort, &ctx->effort);
 }
 
-static distribution *distribution_of(xo_totals *totals, uint32_t start, uint32_t reward, bool upper,
-                                     xo_context *ctx) {
-    const xo_total total = {totals->chain, start, reward, upper, totals->hasty};
+static bool distribution_of(distribution **out, xo_totals *totals,
+                            const xo_total_question *question, bool upper, xo_context *ctx) {
+    const xo_total total = {totals->chain, question->start, question->reward, upper, totals->hasty};
     size_t found = 0;
     while (found < KEPT_DISTRIBUTIONS && !serves(totals->kept[found], total, ctx)) {
         found++;
     }
     if (found == KEPT_DISTRIBUTIONS) {
         distribution_free(totals->kept[--found]);
-        totals->kept[found] = distribution_new(total, ctx);
+        totals->kept[found] = NULL;
+        if (!make_distribution(&totals->kept[found], total, ctx)) {
+            return false;
+        }
     }
-    distribution *d = totals->kept[found];
+    *out = totals->kept[found];
     for (; found > 0; found--) {
         totals->kept[found] = totals->kept[found - 1];
     }
-    totals->kept[0] = d;
-    return d;
+    totals->kept[0] = *out;
+    return true;
 }
 
 /* The walk's total at or below a bound of x; `hit` says whether it is that bound itself. */
@@ -439,12 +446,7 @@ static bool join(xo_number *out, const xo_number *other, xo_doubt doubt, xo_cont
     return ok;
 }
 
-bool xo_chain_pmf(xo_number *out, xo_totals *totals, uint32_t start, uint32_t reward,
-                  const xo_number *x, xo_context *ctx) {
-    distribution *d = distribution_of(totals, start, reward, false, ctx);
-    if (!d) {
-        return false;
-    }
+static bool pmf(xo_number *out, distribution *d, const xo_number *x, xo_context *ctx) {
     if (d->lattice.doubt) {
         return xo_imprecise(ctx, d->lattice.doubt,
                             "a reward is not a fraction, so no total can be shown to equal %s",
@@ -473,48 +475,19 @@ static bool cdf_at_bound(xo_number *out, distribution *d, const xo_number *x, bo
     fmpz_t total;
     fmpz_init(total);
     bool hit = false;
-    const bool ok = d && locate(total, &hit, &d->lattice, x, upper, ctx) &&
-                    lattice_cdf(out, d, total, tail, ctx);
+    const bool ok =
+        locate(total, &hit, &d->lattice, x, upper, ctx) && lattice_cdf(out, d, total, tail, ctx);
     fmpz_clear(total);
     return ok;
 }
 
-/* The cdf rises with x and falls with each amount, so two corners bound it and its tail. */
-static bool cdf_or_tail(xo_number *out, xo_totals *totals, uint32_t start, uint32_t reward,
-                        const xo_number *x, bool tail, xo_context *ctx) {
-    xo_number most, least;
-    xo_number_init(&most);
-    xo_number_init(&least);
-    distribution *d = distribution_of(totals, start, reward, false, ctx);
-    bool ok = d && cdf_at_bound(&most, d, x, true, tail, ctx);
-    if (ok && (x->doubt || d->lattice.doubt)) {
-        const xo_doubt doubt = x->doubt | d->lattice.doubt;
-        d = distribution_of(totals, start, reward, d->lattice.doubt != 0, ctx);
-        ok = cdf_at_bound(&least, d, x, false, tail, ctx) && join(&most, &least, doubt, ctx);
-    }
-    xo_number_swap(out, &most);
-    xo_number_clear(&most);
-    xo_number_clear(&least);
-    return ok;
-}
-
-bool xo_chain_cdf(xo_number *out, xo_totals *totals, uint32_t start, uint32_t reward,
-                  const xo_number *x, xo_context *ctx) {
-    return cdf_or_tail(out, totals, start, reward, x, false, ctx);
-}
-
-bool xo_chain_sf(xo_number *out, xo_totals *totals, uint32_t start, uint32_t reward,
-                 const xo_number *x, xo_context *ctx) {
-    return cdf_or_tail(out, totals, start, reward, x, true, ctx);
-}
-
-static bool quantile_of(xo_number *out, distribution *d, const xo_number *q, xo_context *ctx) {
+static bool quantile(xo_number *out, distribution *d, const xo_number *q, xo_context *ctx) {
     xo_number ends[2];
     xo_number_init(&ends[0]);
     xo_number_init(&ends[1]);
     xo_doubt doubt = 0;
-    bool ok = d && lattice_quantile(fmpq_numref(ends[0].fraction), fmpq_numref(ends[1].fraction),
-                                    &doubt, d, q, ctx);
+    bool ok = lattice_quantile(fmpq_numref(ends[0].fraction), fmpq_numref(ends[1].fraction), &doubt,
+                               d, q, ctx);
     for (size_t i = 0; ok && i < XO_COUNT(ends); i++) {
         fmpq_add_fmpz(ends[i].fraction, ends[i].fraction, d->lattice.origin);
         fmpq_mul(ends[i].fraction, ends[i].fraction, d->lattice.step);
@@ -526,24 +499,45 @@ static bool quantile_of(xo_number *out, distribution *d, const xo_number *q, xo_
     return ok;
 }
 
-bool xo_chain_quantile(xo_number *out, xo_totals *totals, uint32_t start, uint32_t reward,
-                       const xo_number *q, xo_context *ctx) {
-    if (!xo_require_probability(q, "the chance", ctx)) {
+/* The cdf rises with x and falls with each amount, and a quantile rises with each amount. So the
+ * answers at two corners, each with all amounts at one bound, enclose the true one. */
+static bool at_corner(xo_number *out, distribution *d, const xo_total_question *question,
+                      bool upper_x, xo_context *ctx) {
+    if (question->ask == XO_ASK_QUANTILE) {
+        return quantile(out, d, question->x, ctx);
+    }
+    return cdf_at_bound(out, d, question->x, upper_x, question->ask == XO_ASK_SF, ctx);
+}
+
+static bool answer(xo_number *out, xo_totals *totals, const xo_total_question *question,
+                   xo_context *ctx) {
+    const bool of_chance = question->ask == XO_ASK_QUANTILE;
+    distribution *d = NULL;
+    if ((of_chance && !xo_require_probability(question->x, "the chance", ctx)) ||
+        !distribution_of(&d, totals, question, false, ctx)) {
         return false;
     }
-    xo_number least, most;
-    xo_number_init(&least);
-    xo_number_init(&most);
-    distribution *d = distribution_of(totals, start, reward, false, ctx);
-    bool ok = d && quantile_of(&least, d, q, ctx);
-    if (ok && d->lattice.doubt) {
-        const xo_doubt doubt = d->lattice.doubt;
-        ok = quantile_of(&most, distribution_of(totals, start, reward, true, ctx), q, ctx) &&
-             join(&least, &most, doubt, ctx);
+    if (question->ask == XO_ASK_PMF) {
+        return pmf(out, d, question->x, ctx);
     }
-    xo_number_swap(out, &least);
-    xo_number_clear(&least);
-    xo_number_clear(&most);
+    const xo_doubt doubt = d->lattice.doubt | (of_chance ? 0 : question->x->doubt);
+    xo_number other;
+    xo_number_init(&other);
+    const bool ok =
+        at_corner(out, d, question, true, ctx) &&
+        (!doubt || (distribution_of(&d, totals, question, d->lattice.doubt != 0, ctx) &&
+                    at_corner(&other, d, question, false, ctx) && join(out, &other, doubt, ctx)));
+    xo_number_clear(&other);
+    return ok;
+}
+
+bool xo_totals_answer(xo_number *out, xo_totals *totals, const xo_total_question *question,
+                      xo_context *ctx) {
+    assert(question->start < xo_chain_state_count(totals->chain) && out != question->x);
+    xo_number_set_si(out, 0);
+    ctx->unrecorded++;
+    const bool ok = answer(out, totals, question, ctx);
+    ctx->unrecorded--;
     return ok;
 }
 

@@ -17,20 +17,26 @@ typedef struct xo_totals xo_totals;
 xo_totals *xo_totals_new(const xo_chain *chain, bool hasty);
 void xo_totals_free(xo_totals *totals);
 
-/* The chance that the total is x, that it is at most x, and that it is above x. */
-bool xo_chain_pmf(xo_number *out, xo_totals *totals, uint32_t start, uint32_t reward,
-                  const xo_number *x, xo_context *ctx);
-bool xo_chain_cdf(xo_number *out, xo_totals *totals, uint32_t start, uint32_t reward,
-                  const xo_number *x, xo_context *ctx);
-bool xo_chain_sf(xo_number *out, xo_totals *totals, uint32_t start, uint32_t reward,
-                 const xo_number *x, xo_context *ctx);
+typedef enum {
+    XO_ASK_PMF,      /* the chance that the total is x */
+    XO_ASK_CDF,      /* that it is at most x */
+    XO_ASK_SF,       /* that it is above x */
+    XO_ASK_QUANTILE, /* the least possible total whose cdf is at least x; XO_INVALID if infinite */
+} xo_total_ask;
 
-/* The least possible total whose cdf is at least q. An infinite one is XO_INVALID. */
-bool xo_chain_quantile(xo_number *out, xo_totals *totals, uint32_t start, uint32_t reward,
-                       const xo_number *q, xo_context *ctx);
+typedef struct {
+    xo_total_ask ask;
+    uint32_t start;
+    uint32_t reward;
+    const xo_number *x;
+} xo_total_question;
 
-/* The unit of a grid of totals on which the latest cdf, sf or quantile can be found again, or 0
- * when the totals below it are few or far apart. */
+/* It leaves no step in a trace. `out` is not x. */
+bool xo_totals_answer(xo_number *out, xo_totals *totals, const xo_total_question *question,
+                      xo_context *ctx);
+
+/* The witness of the latest answer, if that was a cdf, sf or quantile: the unit of a grid of totals
+ * on which it can be found again, or 0 when the totals below it are few or far apart. */
 void xo_totals_grid(fmpq_t out, const xo_totals *totals);
 
 #endif

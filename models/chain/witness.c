@@ -500,18 +500,17 @@ typedef struct {
     bool *open; /* the states that it may list */
 } draft;
 
-static const xo_chain_witness *witness_for(xo_chain_witnesses *witnesses, request wanted,
-                                           xo_context *ctx);
+static bool witness_for(const xo_chain_witness **out, xo_chain_witnesses *witnesses, request wanted,
+                        xo_context *ctx);
 
-/* A witness that the draft uses, whose scale divides the draft's. NULL after a failure. */
-static const xo_chain_witness *refer(draft *d, xo_quantity q, uint32_t reward, xo_targets goal,
-                                     xo_context *ctx) {
-    const xo_chain_witness *used =
-        witness_for(d->witnesses, (request){q, reward, goal, d->x->exact}, ctx);
-    if (used) {
-        fmpz_lcm(d->x->scale, d->x->scale, used->scale);
+/* Finds a witness that the draft uses, whose scale then divides the draft's. */
+static bool refer(const xo_chain_witness **out, draft *d, xo_quantity q, uint32_t reward,
+                  xo_targets goal, xo_context *ctx) {
+    if (!witness_for(out, d->witnesses, (request){q, reward, goal, d->x->exact}, ctx)) {
+        return false;
     }
-    return used;
+    fmpz_lcm(d->x->scale, d->x->scale, (*out)->scale);
+    return true;
 }
 
 static bool *copy_marks(xo_targets goal, uint32_t count) {
@@ -555,10 +554,12 @@ static void settle_idle(draft *d) {
 
 static bool settle_given(draft *d, xo_context *ctx) {
     xo_chain_witness *x = d->x;
-    x->given = refer(d, XO_QUANTITY_REACH, 0, d->x->goal, ctx);
-    const xo_chain_witness *plain = x->plain =
-        x->given ? refer(d, d->x->quantity, x->reward, (xo_targets){0}, ctx) : NULL;
-    for (uint32_t state = 0; plain && state <= d->witnesses->count; state++) {
+    if (!refer(&x->given, d, XO_QUANTITY_REACH, 0, x->goal, ctx) ||
+        !refer(&x->plain, d, x->quantity, x->reward, (xo_targets){0}, ctx)) {
+        return false;
+    }
+    const xo_chain_witness *plain = x->plain;
+    for (uint32_t state = 0; state <= d->witnesses->count; state++) {
         d->open[state] = x->given->roles[state] != XO_ROLE_SETTLED;
         const bool misses = xo_number_is_zero(&x->given->values[state]);
         if (!d->open[state] && (misses || plain->roles[state] != XO_ROLE_ABSENT)) {
@@ -567,7 +568,7 @@ static bool settle_given(draft *d, xo_context *ctx) {
                           misses ? &x->given->values[state] : &plain->values[state]);
         }
     }
-    return plain != NULL;
+    return true;
 }
 
 static bool settle_moment(draft *d, xo_context *ctx) {
@@ -576,10 +577,8 @@ static bool settle_moment(draft *d, xo_context *ctx) {
     } else if (!settle_given(d, ctx)) {
         return false;
     }
-    if (d->x->quantity == XO_QUANTITY_SQUARE) {
-        d->x->total = refer(d, XO_QUANTITY_TOTAL, d->x->reward, d->x->goal, ctx);
-    }
-    return d->x->quantity == XO_QUANTITY_TOTAL || d->x->total;
+    return d->x->quantity == XO_QUANTITY_TOTAL ||
+           refer(&d->x->total, d, XO_QUANTITY_TOTAL, d->x->reward, d->x->goal, ctx);
 }
 
 static bool goes_on(const xo_graph *graph, uint32_t component) {
@@ -627,15 +626,17 @@ static uint32_t only_home(const xo_graph *graph, const uint32_t *homes, uint32_t
 
 static bool settle_rate(draft *d, const xo_graph *graph, xo_context *ctx) {
     xo_chain_witness *x = d->x;
-    const xo_chain_witness *earned = x->round_total =
-        refer(d, XO_QUANTITY_ROUND, x->reward, (xo_targets){0}, ctx);
-    const xo_chain_witness *length = x->round_length =
-        earned ? refer(d, XO_QUANTITY_ROUND, XO_STEPS, (xo_targets){0}, ctx) : NULL;
+    if (!refer(&x->round_total, d, XO_QUANTITY_ROUND, x->reward, (xo_targets){0}, ctx) ||
+        !refer(&x->round_length, d, XO_QUANTITY_ROUND, XO_STEPS, (xo_targets){0}, ctx)) {
+        return false;
+    }
+    const xo_chain_witness *earned = x->round_total;
+    const xo_chain_witness *length = x->round_length;
     uint32_t *homes = XO_NEW(uint32_t, graph->count);
     xo_number steps;
     xo_number_init(&steps);
     fmpz_one(x->scale);
-    bool ok = length != NULL;
+    bool ok = true;
     for (uint32_t component = 0; ok && component < graph->count; component++) {
         const uint32_t home = homes[component] = only_home(graph, homes, component);
         if (goes_on(graph, component) && has_equation(earned, home) && has_equation(length, home)) {
@@ -698,12 +699,13 @@ static bool list_values(draft *d, xo_context *ctx) {
     return ok;
 }
 
-static const xo_chain_witness *witness_for(xo_chain_witnesses *witnesses, request wanted,
-                                           xo_context *ctx) {
+static bool witness_for(const xo_chain_witness **out, xo_chain_witnesses *witnesses, request wanted,
+                        xo_context *ctx) {
     const uint32_t count = witnesses->count;
     for (size_t i = 0; i < witnesses->solutions.count; i++) {
         if (serves(witnesses->solutions.items[i], wanted, count, &ctx->effort)) {
-            return &witnesses->solutions.items[i]->witness;
+            *out = &witnesses->solutions.items[i]->witness;
+            return true;
         }
     }
     solution *s = XO_NEW(solution, 1);
@@ -722,16 +724,23 @@ static const xo_chain_witness *witness_for(xo_chain_witnesses *witnesses, reques
     xo_free(d.open);
     if (!ok) {
         solution_free(s, count);
-        return NULL;
+        return false;
     }
     s->witness.number = witnesses->solutions.count;
     *XO_PUSH(witnesses->solutions) = s;
-    return &s->witness;
+    *out = &s->witness;
+    return true;
 }
 
-const xo_chain_witness *xo_chain_witness_for(xo_chain_witnesses *witnesses,
-                                             const xo_chain_question *question, bool exact,
-                                             xo_context *ctx) {
+/* Whether it, and the witnesses that it uses, have a value at the state. */
+static bool covers(const xo_chain_witness *witness, uint32_t state) {
+    return witness->roles[state] != XO_ROLE_ABSENT &&
+           (!witness->given || covers(witness->given, state)) &&
+           (!witness->total || covers(witness->total, state));
+}
+
+bool xo_chain_witness_for(const xo_chain_witness **out, xo_chain_witnesses *witnesses,
+                          const xo_chain_question *question, bool exact, xo_context *ctx) {
     static const xo_quantity NEEDED[] = {[XO_ASK_REACH] = XO_QUANTITY_REACH,
                                          [XO_ASK_MEAN] = XO_QUANTITY_TOTAL,
                                          [XO_ASK_VARIANCE] = XO_QUANTITY_SQUARE,
@@ -739,12 +748,10 @@ const xo_chain_witness *xo_chain_witness_for(xo_chain_witnesses *witnesses,
     if (!witnesses->predecessors.chain) {
         xo_predecessors_init(&witnesses->predecessors, witnesses->chain);
     }
-    return witness_for(
-        witnesses, (request){NEEDED[question->ask], question->reward, question->goal, exact}, ctx);
-}
-
-bool xo_chain_witness_covers(const xo_chain_witness *witness, uint32_t state) {
-    return witness->roles[state] != XO_ROLE_ABSENT &&
-           (!witness->given || xo_chain_witness_covers(witness->given, state)) &&
-           (!witness->total || xo_chain_witness_covers(witness->total, state));
+    const request wanted = {NEEDED[question->ask], question->reward, question->goal, exact};
+    ctx->unrecorded++;
+    const bool found = witness_for(out, witnesses, wanted, ctx);
+    ctx->unrecorded--;
+    *out = found && covers(*out, question->start) ? *out : NULL;
+    return found || ctx->failure.status != XO_STOPPED;
 }

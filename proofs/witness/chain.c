@@ -1,6 +1,6 @@
 #include "proofs/witness/chain.h"
 
-#include "models/chain/graph.h"
+#include "models/chain/policy_witness.h"
 #include "models/chain/witness.h"
 
 /* ---- The chain ---- */
@@ -51,11 +51,12 @@ static xo_step write_chain(const xo_chain *chain, const xo_context *ctx) {
 }
 
 /* Appends " $n" for the chain's step. */
-static void add_chain(xo_text *line, const xo_chain *chain, xo_step *kept, const xo_context *ctx) {
-    if (!*kept) {
-        *kept = write_chain(chain, ctx);
+static void add_chain(xo_text *line, const xo_chain *chain, xo_step *chain_step,
+                      const xo_context *ctx) {
+    if (!*chain_step) {
+        *chain_step = write_chain(chain, ctx);
     }
-    xo_text_format(line, " $%d", *kept);
+    xo_text_format(line, " $%d", *chain_step);
 }
 
 static void add_reward(xo_text *line, uint32_t reward) {
@@ -78,25 +79,25 @@ static void add_targets(xo_text *line, const xo_chain *chain, xo_targets targets
 
 /* ---- Means, variances, reaches and rates ---- */
 
-struct xo_answers {
+struct xo_solution_writer {
     const xo_chain *chain;
-    xo_step *kept;
+    xo_step *chain_step;
     xo_chain_witnesses *witnesses;
     XO_ARRAY(xo_step) steps; /* of the witnesses that are written, by their numbers */
 };
 
-xo_answers *xo_answers_new(const xo_chain *chain, xo_step *kept) {
-    xo_answers *answers = XO_NEW(xo_answers, 1);
-    answers->chain = chain;
-    answers->kept = kept;
-    answers->witnesses = xo_chain_witnesses_new(chain);
-    return answers;
+xo_solution_writer *xo_solution_writer_new(const xo_chain *chain, xo_step *chain_step) {
+    xo_solution_writer *writer = XO_NEW(xo_solution_writer, 1);
+    writer->chain = chain;
+    writer->chain_step = chain_step;
+    writer->witnesses = xo_chain_witnesses_new(chain);
+    return writer;
 }
 
-void xo_answers_free(xo_answers *answers) {
-    xo_chain_witnesses_free(answers->witnesses);
-    xo_free(answers->steps.items);
-    xo_free(answers);
+void xo_solution_writer_free(xo_solution_writer *writer) {
+    xo_chain_witnesses_free(writer->witnesses);
+    xo_free(writer->steps.items);
+    xo_free(writer);
 }
 
 static void add_hexadecimal(xo_text *line, const fmpz_t x) {
@@ -136,7 +137,7 @@ static void write_bounds(xo_text *line, const xo_chain_witness *w) {
     }
 }
 
-static xo_step write_solution(const xo_chain_witness *w, const xo_answers *answers,
+static xo_step write_solution(const xo_chain_witness *w, const xo_solution_writer *writer,
                               const xo_context *ctx) {
     static const char *const QUANTITIES[] = {[XO_QUANTITY_REACH] = "reach",
                                              [XO_QUANTITY_TOTAL] = "total",
@@ -145,7 +146,7 @@ static xo_step write_solution(const xo_chain_witness *w, const xo_answers *answe
                                              [XO_QUANTITY_ROUND] = "round"};
     xo_text line = {0};
     xo_text_add(&line, "solution");
-    add_chain(&line, w->chain, answers->kept, ctx);
+    add_chain(&line, w->chain, writer->chain_step, ctx);
     xo_text_format(&line, " %s", QUANTITIES[w->quantity]);
     if (w->quantity == XO_QUANTITY_REACH) {
         add_targets(&line, w->chain, w->goal);
@@ -160,57 +161,60 @@ static xo_step write_solution(const xo_chain_witness *w, const xo_answers *answe
                                       w->round_length};
     for (size_t i = 0; i < XO_COUNT(used); i++) {
         if (used[i]) {
-            xo_text_format(&line, " $%d", answers->steps.items[used[i]->number]);
+            xo_text_format(&line, " $%d", writer->steps.items[used[i]->number]);
         }
     }
     (w->exact ? write_fractions : write_bounds)(&line, w);
     return xo_trace_data(&line, ctx);
 }
 
-/* The lack of a witness takes nothing from the answer: the step then says that it has none. */
-static bool add_witness(xo_text *line, xo_answers *answers, const xo_chain_question *question,
-                        bool exact, xo_context *ctx) {
-    const xo_chain_witness *w = xo_chain_witness_for(answers->witnesses, question, exact, ctx);
-    for (const xo_chain_witness *next =
-             xo_chain_witness_at(answers->witnesses, answers->steps.count);
-         next; next = xo_chain_witness_at(answers->witnesses, answers->steps.count)) {
-        const xo_step step = write_solution(next, answers, ctx);
-        *XO_PUSH(answers->steps) = step;
+/* An answer with no witness still gets a step, which states the question in its place. */
+bool xo_record_solution(xo_number *answer, xo_solution_writer *writer,
+                        const xo_chain_question *question, xo_context *ctx) {
+    static const char *const KINDS[] = {[XO_ASK_REACH] = "reach",
+                                        [XO_ASK_MEAN] = "mean",
+                                        [XO_ASK_VARIANCE] = "variance",
+                                        [XO_ASK_RATE] = "rate"};
+    if (!xo_tracing(ctx)) {
+        return true;
     }
-    if (w && xo_chain_witness_covers(w, question->start)) {
-        xo_text_format(line, " $%d", answers->steps.items[w->number]);
+    const xo_chain_witness *w = NULL;
+    if (!xo_chain_witness_for(&w, writer->witnesses, question, xo_number_is_exact(answer), ctx)) {
+        return false;
+    }
+    while (xo_chain_witness_at(writer->witnesses, writer->steps.count)) {
+        const xo_step step = write_solution(
+            xo_chain_witness_at(writer->witnesses, writer->steps.count), writer, ctx);
+        *XO_PUSH(writer->steps) = step;
+    }
+    xo_text line = {0};
+    xo_text_add(&line, KINDS[question->ask]);
+    if (w) {
+        xo_text_format(&line, " $%d", writer->steps.items[w->number]);
     } else {
-        xo_text_add(line, " _");
-        add_chain(line, answers->chain, answers->kept, ctx);
-        add_reward(line, question->reward);
-        add_targets(line, answers->chain, question->goal);
+        xo_text_add(&line, " _");
+        add_chain(&line, writer->chain, writer->chain_step, ctx);
+        add_reward(&line, question->reward);
+        add_targets(&line, writer->chain, question->goal);
     }
-    xo_text_format(line, " %u", question->start);
-    return w || ctx->failure.status != XO_STOPPED;
-}
-
-bool xo_answers_ask(xo_number *out, xo_answers *answers, xo_solver *solver,
-                    const xo_chain_question *question, xo_context *ctx) {
-    static const char *const KINDS[] = {"reach", "mean", "variance", "rate"};
-    xo_recording recording = xo_record_begin(ctx, KINDS[question->ask], NULL);
-    const bool ok = xo_chain_answer(out, solver, question, ctx) &&
-                    (!recording.active ||
-                     add_witness(&recording.line, answers, question, xo_number_is_exact(out), ctx));
-    return xo_record_end(&recording, ok, out, ctx);
+    xo_text_format(&line, " %u", question->start);
+    xo_trace_number(answer, &line, ctx);
+    return true;
 }
 
 /* ---- Policies ---- */
 
-static xo_step write_policy(const xo_policy_witness *w, xo_step *kept, const xo_context *ctx) {
+static xo_step write_policy(const xo_policy_witness *w, xo_step *chain_step,
+                            const xo_context *ctx) {
     const xo_policy_question *question = w->question;
     xo_text line = {0};
     xo_text_add(&line, "policy");
-    add_chain(&line, question->game, kept, ctx);
+    add_chain(&line, question->game, chain_step, ctx);
     xo_text_format(&line, " %u %s %s", question->start,
                    question->sense == XO_MAXIMIZE ? "greatest" : "least",
-                   question->goal ? "chance" : "mean");
-    if (question->goal) {
-        add_targets(&line, question->game, *question->goal);
+                   question->goal.states ? "chance" : "mean");
+    if (question->goal.states) {
+        add_targets(&line, question->game, question->goal);
     } else {
         add_reward(&line, question->reward);
     }
@@ -228,32 +232,35 @@ static xo_step write_policy(const xo_policy_witness *w, xo_step *kept, const xo_
     return xo_trace_data(&line, ctx);
 }
 
-bool xo_witness_policy(xo_step *out, const xo_policy_question *question, const xo_optimum *optimum,
-                       xo_step *kept, xo_context *ctx) {
+bool xo_record_policy(xo_step *policy, xo_step *chain_step, const xo_policy_question *question,
+                      const xo_optimum *optimum, xo_context *ctx) {
+    if (!xo_tracing(ctx)) {
+        return true;
+    }
     xo_policy_witness witness;
-    ctx->unrecorded++;
     const bool ok = xo_policy_witness_init(&witness, question, optimum, ctx);
-    ctx->unrecorded--;
     if (ok) {
-        *out = write_policy(&witness, kept, ctx);
+        *policy = write_policy(&witness, chain_step, ctx);
     }
     xo_policy_witness_clear(&witness);
     return ok;
 }
 
-static void record_at(xo_number *out, const char *kind, xo_step policy, uint32_t state,
+static void record_at(xo_number *answer, const char *kind, xo_step policy, uint32_t state,
                       const xo_context *ctx) {
-    xo_text line = {0};
-    xo_text_format(&line, "%s $%lu %u", kind, (unsigned long)policy, state);
-    xo_trace_number(out, &line, ctx);
+    if (xo_tracing(ctx)) {
+        xo_text line = {0};
+        xo_text_format(&line, "%s $%d %u", kind, policy, state);
+        xo_trace_number(answer, &line, ctx);
+    }
 }
 
-void xo_witness_optimum(xo_number *out, xo_step policy, uint32_t state, const xo_context *ctx) {
-    record_at(out, "optimum", policy, state, ctx);
+void xo_record_optimum(xo_number *answer, xo_step policy, uint32_t state, const xo_context *ctx) {
+    record_at(answer, "optimum", policy, state, ctx);
 }
 
-void xo_witness_choice(xo_number *out, xo_step policy, uint32_t state, const xo_context *ctx) {
-    record_at(out, "choice", policy, state, ctx);
+void xo_record_choice(xo_number *answer, xo_step policy, uint32_t state, const xo_context *ctx) {
+    record_at(answer, "choice", policy, state, ctx);
 }
 
 /* ---- Totals, and the first so many steps ---- */
@@ -261,20 +268,12 @@ void xo_witness_choice(xo_number *out, xo_step policy, uint32_t state, const xo_
 /* The verifier's grid gives a chance to within about this power of two. */
 enum { GRID_ERROR = -96 };
 
-static const struct {
-    const char *kind;
-    bool (*answer)(xo_number *, xo_totals *, uint32_t, uint32_t, const xo_number *, xo_context *);
-} QUESTIONS[] = {[XO_ASK_PMF] = {"pmf", xo_chain_pmf},
-                 [XO_ASK_CDF] = {"cdf", xo_chain_cdf},
-                 [XO_ASK_SF] = {"sf", xo_chain_sf},
-                 [XO_ASK_QUANTILE] = {"quantile", xo_chain_quantile}};
-
-/* Ends the data step with its horizon, and names it in the line. */
-static void append_source(xo_text *line, xo_text *source, uint32_t steps, const xo_context *ctx) {
-    if (steps == XO_NOT_CUT) {
+/* Ends the data step with the depth of its chain, and names it in the line. */
+static void append_source(xo_text *line, xo_text *source, uint32_t depth, const xo_context *ctx) {
+    if (depth == XO_NOT_CUT) {
         xo_text_format(source, " _");
     } else {
-        xo_text_format(source, " %u", steps);
+        xo_text_format(source, " %u", depth);
     }
     xo_text_format(line, " $%d", xo_trace_data(source, ctx));
 }
@@ -298,57 +297,65 @@ static void append_grid(xo_text *line, const xo_totals *totals, bool useful,
     xo_number_clear(&grid);
 }
 
-bool xo_witness_total(xo_number *out, xo_total_question question, xo_totals *totals,
-                      xo_witness_start start, uint32_t reward, const xo_number *x,
-                      xo_context *ctx) {
-    xo_recording step = xo_record_begin(ctx, QUESTIONS[question].kind, NULL);
-    const bool ok = QUESTIONS[question].answer(out, totals, start.state, reward, x, ctx);
-    if (ok && step.active) {
-        xo_text total = {0};
-        xo_text_format(&total, "total");
-        add_chain(&total, start.chain, start.kept, ctx);
-        xo_text_format(&total, " %u", start.state);
-        add_reward(&total, reward);
-        append_source(&step.line, &total, start.steps, ctx);
-        xo_trace_operand(&step.line, x, ctx);
-        if (question != XO_ASK_PMF) {
-            append_grid(&step.line, totals,
-                        question == XO_ASK_QUANTILE || grid_is_sharp_enough(out, ctx), ctx);
-        }
+void xo_record_total(xo_number *answer, xo_chain_source source, const xo_totals *totals,
+                     const xo_total_question *question, const xo_context *ctx) {
+    static const char *const KINDS[] = {[XO_ASK_PMF] = "pmf",
+                                        [XO_ASK_CDF] = "cdf",
+                                        [XO_ASK_SF] = "sf",
+                                        [XO_ASK_QUANTILE] = "quantile"};
+    if (!xo_tracing(ctx)) {
+        return;
     }
-    return xo_record_end(&step, ok, out, ctx);
+    xo_text data = {0};
+    xo_text_add(&data, "total");
+    add_chain(&data, source.chain, source.step, ctx);
+    xo_text_format(&data, " %u", question->start);
+    add_reward(&data, question->reward);
+    xo_text line = {0};
+    xo_text_add(&line, KINDS[question->ask]);
+    append_source(&line, &data, source.depth, ctx);
+    xo_trace_operand(&line, question->x, ctx);
+    if (question->ask != XO_ASK_PMF) {
+        append_grid(&line, totals,
+                    question->ask == XO_ASK_QUANTILE || grid_is_sharp_enough(answer, ctx), ctx);
+    }
+    xo_trace_number(answer, &line, ctx);
 }
 
-bool xo_witness_steps(xo_number *out, xo_steps_question question, xo_horizon *horizon,
-                      xo_witness_start start, xo_targets targets, const xo_number *count,
-                      xo_context *ctx) {
-    const bool within = question == XO_ASK_WITHIN;
-    xo_recording step = xo_record_begin(ctx, "bounded", NULL);
-    const bool ok = (within ? xo_chain_within : xo_chain_after)(
-        out, horizon, start.state, targets, fmpz_get_ui(fmpq_numref(count->fraction)), ctx);
-    if (ok && step.active) {
-        xo_text source = {0};
-        xo_text_format(&source, "outlook");
-        add_chain(&source, start.chain, start.kept, ctx);
-        xo_text_format(&source, " %s", within ? "within" : "after");
-        add_targets(&source, start.chain, targets);
-        append_source(&step.line, &source, start.steps, ctx);
-        xo_text_format(&step.line, " %u", start.state);
-        xo_trace_operand(&step.line, count, ctx);
+/* Begins the data step of a finite horizon, which the format calls an outlook. */
+static xo_text begin_horizon(const xo_chain *chain, xo_step *chain_step, bool within,
+                             xo_targets goal, const xo_context *ctx) {
+    xo_text data = {0};
+    xo_text_add(&data, "outlook");
+    add_chain(&data, chain, chain_step, ctx);
+    xo_text_add(&data, within ? " within" : " after");
+    add_targets(&data, chain, goal);
+    return data;
+}
+
+void xo_record_horizon(xo_number *answer, xo_chain_source source,
+                       const xo_horizon_question *question, const xo_number *steps,
+                       const xo_context *ctx) {
+    if (!xo_tracing(ctx)) {
+        return;
     }
-    return xo_record_end(&step, ok, out, ctx);
+    xo_text data = begin_horizon(source.chain, source.step, question->ask == XO_ASK_WITHIN,
+                                 question->goal, ctx);
+    xo_text line = {0};
+    xo_text_add(&line, "bounded");
+    append_source(&line, &data, source.depth, ctx);
+    xo_text_format(&line, " %u", question->start);
+    xo_trace_operand(&line, steps, ctx);
+    xo_trace_number(answer, &line, ctx);
 }
 
 /* ---- Backward induction, whose witness is the problem itself ---- */
 
-static xo_step write_finite_horizon(const xo_finite_horizon *problem, xo_step *kept,
+static xo_step write_finite_horizon(const xo_finite_horizon *problem, xo_step *chain_step,
                                     const xo_context *ctx) {
     const bool within = problem->held && problem->held == problem->targets;
-    xo_text line = {0};
-    xo_text_add(&line, "outlook");
-    add_chain(&line, problem->chain, kept, ctx);
-    xo_text_add(&line, within ? " within" : " after");
-    add_targets(&line, problem->chain, (xo_targets){problem->targets, false});
+    xo_text line = begin_horizon(problem->chain, chain_step, within,
+                                 (xo_targets){problem->targets, false}, ctx);
     xo_text_add(&line, problem->sense == XO_MAXIMIZE ? " _ max" : " _ min");
     if (problem->reward != XO_NO_REWARD) {
         xo_text_add(&line, " earning");
@@ -365,15 +372,14 @@ static xo_step write_finite_horizon(const xo_finite_horizon *problem, xo_step *k
     return xo_trace_data(&line, ctx);
 }
 
-bool xo_witness_backward_induction(xo_number *out, const xo_finite_horizon *problem,
-                                   xo_id_range wanted, xo_step *kept, xo_context *ctx) {
-    const xo_step source = xo_tracing(ctx) ? write_finite_horizon(problem, kept, ctx) : 0;
-    const bool ok = xo_backward_induction(out, problem, wanted, ctx);
-    for (uint32_t state = wanted.first; ok && source && state < wanted.end; state++) {
+void xo_record_backward_induction(xo_number *answers, xo_step *chain_step,
+                                  const xo_finite_horizon *problem, xo_id_range wanted,
+                                  const xo_context *ctx) {
+    const xo_step source = xo_tracing(ctx) ? write_finite_horizon(problem, chain_step, ctx) : 0;
+    for (uint32_t state = wanted.first; source && state < wanted.end; state++) {
         xo_text line = {0};
         xo_text_format(&line, "bounded $%d %u %llu", source, state,
                        (unsigned long long)problem->steps);
-        xo_trace_number(&out[state - wanted.first], &line, ctx);
+        xo_trace_number(&answers[state - wanted.first], &line, ctx);
     }
-    return ok;
 }

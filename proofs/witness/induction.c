@@ -116,7 +116,7 @@ static void add_counterexample(xo_text *line, const xo_proof *proof, const xo_pr
     add_fraction(line, sides[1].value);
 }
 
-xo_step xo_witness_proof(const xo_proof *proof, const xo_problem *problem, const xo_context *ctx) {
+xo_step xo_record_proof(const xo_proof *proof, const xo_problem *problem, const xo_context *ctx) {
     if (!xo_tracing(ctx) || proof->verdict == XO_UNPROVED) {
         return 0;
     }

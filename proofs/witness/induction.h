@@ -6,6 +6,6 @@
 #include "proofs/problem.h"
 
 /* 0 when the statement is unproved, or nothing is being traced. */
-xo_step xo_witness_proof(const xo_proof *proof, const xo_problem *problem, const xo_context *ctx);
+xo_step xo_record_proof(const xo_proof *proof, const xo_problem *problem, const xo_context *ctx);
 
 #endif

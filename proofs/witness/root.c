@@ -51,7 +51,7 @@ static void set_end(fmpq_t out, const arb_t ball, int side) {
     arb_clear(wide);
 }
 
-void xo_witness_chance_bounds(xo_text *line, const xo_number *chance, const xo_context *ctx) {
+void xo_trace_chance_bounds(xo_text *line, const xo_number *chance, const xo_context *ctx) {
     for (int side = -1; side <= 1; side += 2) {
         xo_number bound;
         xo_number_init(&bound);

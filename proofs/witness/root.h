@@ -11,6 +11,6 @@ bool xo_record_root(xo_number *root, const xo_sign_change *change, xo_function f
                     xo_context *ctx);
 
 /* Appends a lower and an upper bound of the chance, both from 0 to 1. */
-void xo_witness_chance_bounds(xo_text *line, const xo_number *chance, const xo_context *ctx);
+void xo_trace_chance_bounds(xo_text *line, const xo_number *chance, const xo_context *ctx);
 
 #endif

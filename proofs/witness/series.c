@@ -64,7 +64,7 @@ static void write_part(xo_number *out, xo_text *line, const xo_series_part *part
     xo_trace_number(out, line, ctx);
 }
 
-void xo_witness_series(xo_number *out, const xo_series_witness *witness, const xo_context *ctx) {
+void xo_record_series(xo_number *out, const xo_series_witness *witness, const xo_context *ctx) {
     static const char *const ENCLOSED[] = {[XO_SERIES_SUM] = "rest_of_sum",
                                            [XO_SERIES_PRODUCT] = "rest_of_product",
                                            [XO_SERIES_LIMIT] = "rest_of_limit"};

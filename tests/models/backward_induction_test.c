@@ -118,8 +118,9 @@ static void certify(const xo_finite_horizon *problem, uint32_t state, bool falsi
     xo_number value;
     xo_number_init(&value);
     ctx->trace = &trace;
-    assert_ok(xo_witness_backward_induction(&value, problem, (xo_id_range){state, state + 1}, &kept,
-                                            ctx));
+    const xo_id_range wanted = {state, state + 1};
+    assert_ok(xo_backward_induction(&value, problem, wanted, ctx));
+    xo_record_backward_induction(&value, &kept, problem, wanted, ctx);
     fmpq *stated = trace.steps.items[value.step - 1].value.fraction;
     fmpq_add_si(stated, stated, falsified);
     assert_ok(xo_certificate_write(&text, &value.step, 1, ctx));

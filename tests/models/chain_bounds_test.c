@@ -66,7 +66,7 @@ TEST(the_better_of_two_unranked_choices_is_enclosed) {
                                     (xo_id_range){0, 1}, ctx));
     ck_assert(holds(&found, "17/16") && holds(&found, "9/8"));
     xo_optimum optimum;
-    assert_ok(xo_optimize(&optimum, &chain, 0, &(xo_objective){.sense = XO_MAXIMIZE}, ctx));
+    assert_ok(xo_optimize(&optimum, &(xo_policy_question){&chain, .sense = XO_MAXIMIZE}, ctx));
     ck_assert(holds(optimum.values, "17/16") && holds(optimum.values, "9/8"));
     ck_assert(optimum.doubts[0] == XO_IRRATIONAL);
     xo_optimum_clear(&optimum);
@@ -93,13 +93,13 @@ TEST(a_worse_choice_may_lead_to_an_unseen_advantage) {
     add_weighted_arrow(&chain, 0, 1, 1, -1);
     add_playing_state(&chain);
     add_weighted_arrow(&chain, 1, 1, 1, 0);
-    const xo_objective objective = {.sense = XO_MAXIMIZE};
+    const xo_policy_question question = {&chain, .sense = XO_MAXIMIZE};
     xo_optimum optimum;
     forbid_fractions();
-    assert_fails(xo_optimize(&optimum, &chain, 0, &objective, ctx), XO_IMPRECISE, "too close");
+    assert_fails(xo_optimize(&optimum, &question, ctx), XO_IMPRECISE, "too close");
     xo_optimum_clear(&optimum);
     allow_fractions();
-    assert_ok(xo_optimize(&optimum, &chain, 0, &objective, ctx));
+    assert_ok(xo_optimize(&optimum, &question, ctx));
     set_fine_amount(1, 80, -1, 90);
     ck_assert(xo_number_identical(optimum.values, &exact));
     xo_optimum_clear(&optimum);
@@ -114,21 +114,21 @@ TEST(a_total_allows_for_each_end_of_an_amount_or_a_budget) {
     const xo_number *about_one = xo_chain_number(&chain, share_eighths(8));
     const xo_number *one = xo_chain_number(&chain, XO_ONE_ID);
     xo_totals *totals = xo_totals_new(&chain, false);
-    assert_ok(xo_chain_cdf(&found, totals, 0, 0, one, ctx));
+    assert_ok(ask_total(&found, totals, XO_ASK_CDF, 0, one));
     ck_assert(holds(&found, "0") && holds(&found, "1"));
-    assert_ok(xo_chain_cdf(&found, totals, 0, XO_STEPS, about_one, ctx));
+    assert_ok(ask_total(&found, totals, XO_ASK_CDF, XO_STEPS, about_one));
     ck_assert(holds(&found, "0") && holds(&found, "1"));
-    assert_ok(xo_chain_sf(&found, totals, 0, 0, one, ctx));
+    assert_ok(ask_total(&found, totals, XO_ASK_SF, 0, one));
     ck_assert(holds(&found, "0") && holds(&found, "1"));
-    assert_ok(xo_chain_sf(&found, totals, 0, XO_STEPS, about_one, ctx));
+    assert_ok(ask_total(&found, totals, XO_ASK_SF, XO_STEPS, about_one));
     ck_assert(holds(&found, "0") && holds(&found, "1"));
-    assert_ok(xo_chain_quantile(&found, totals, 0, 0, one, ctx));
+    assert_ok(ask_total(&found, totals, XO_ASK_QUANTILE, 0, one));
     ck_assert(holds(&found, "7/8") && holds(&found, "9/8"));
-    assert_fails(xo_chain_pmf(&found, totals, 0, 0, one, ctx), XO_IMPRECISE, "not a fraction");
-    assert_fails(xo_chain_pmf(&found, totals, 0, XO_STEPS, about_one, ctx), XO_IMPRECISE,
+    assert_fails(ask_total(&found, totals, XO_ASK_PMF, 0, one), XO_IMPRECISE, "not a fraction");
+    assert_fails(ask_total(&found, totals, XO_ASK_PMF, XO_STEPS, about_one), XO_IMPRECISE,
                  "not known exactly");
     ctx->effort.continuous = true;
-    assert_fails(xo_chain_cdf(&found, totals, 0, 0, one, ctx), XO_IMPRECISE, "may jump");
+    assert_fails(ask_total(&found, totals, XO_ASK_CDF, 0, one), XO_IMPRECISE, "may jump");
     xo_totals_free(totals);
     end();
 }
@@ -155,11 +155,13 @@ TEST(a_grid_and_a_sweep_allow_for_each_end_of_a_chance) {
     bracket_at(1, true);
     ck_assert(holds(&found, "9/64") && holds(&found, "25/64"));
     xo_totals *totals = xo_totals_new(&chain, false);
-    assert_ok(xo_chain_sf(&found, totals, 0, 0, &XO_NUMBER_ONE, ctx));
+    assert_ok(ask_total(&found, totals, XO_ASK_SF, 0, &XO_NUMBER_ONE));
     ck_assert(holds(&found, "9/64") && holds(&found, "25/64"));
     xo_totals_free(totals);
     xo_horizon *horizon = xo_horizon_new(&chain);
-    assert_ok(xo_chain_after(&found, horizon, 0, (xo_targets){(bool[]){true}, false}, 2, ctx));
+    assert_ok(xo_horizon_answer(
+        &found, horizon,
+        &(xo_horizon_question){XO_ASK_AFTER, 0, (xo_targets){(bool[]){true}, false}, 2}, ctx));
     ck_assert(holds(&found, "9/64") && holds(&found, "25/64"));
     xo_horizon_free(horizon);
     end();
@@ -217,7 +219,7 @@ TEST(each_arrow_of_a_row_counts_as_a_rounding) {
     begin_trickle(129, 1);
     forbid_fractions();
     ctx->effort.precision = XO_WIDE_BITS;
-    assert_ok(xo_chain_mean(&found, solver, 0, 1, ctx));
+    assert_ok(ask_mean(&found, solver, 0, 1));
     ck_assert(found.doubt && number_contains(&found, exact.fraction));
     xo_transient problem;
     xo_transient_init(&problem, &chain, 0, (xo_targets){(bool[]){false, true, false}, false},
@@ -250,7 +252,7 @@ TEST(the_errors_of_wide_chances_compound) {
     }
     xo_chain_add_state(&chain);
     const bool last[LENGTH + 1] = {[LENGTH] = true};
-    assert_ok(xo_chain_reach(&found, solver, 0, (xo_targets){last, false}, ctx));
+    assert_ok(ask_reach(&found, solver, 0, (xo_targets){last, false}));
     fmpq_set_si(exact.fraction, 5, 8);
     fmpq_pow_si(exact.fraction, exact.fraction, LENGTH);
     ck_assert(number_contains(&found, exact.fraction));

@@ -108,8 +108,8 @@ static void check_question(xo_solver *solver, bool exact) {
     for (uint32_t asked = 0; asked <= size; asked++) {
         const uint32_t start = (uint32_t)random_between(0, size - 1);
         const xo_targets goal = {targets, targets[size]};
-        const bool ok = mean ? xo_chain_mean(&found, solver, start, reward, ctx)
-                             : xo_chain_reach(&found, solver, start, goal, ctx);
+        const bool ok =
+            mean ? ask_mean(&found, solver, start, reward) : ask_reach(&found, solver, start, goal);
         ck_assert_msg(ok == !(mean && earns_for_ever(start, reward)), "%s", ctx->failure.message);
         if (ok) {
             ck_assert(number_contains(&found, fmpq_mat_entry(expected, start, 0)));
@@ -193,8 +193,9 @@ static void check_moments(xo_solver *solver, bool exact) {
     for (uint32_t asked = 0; asked <= size; asked++) {
         const uint32_t start = (uint32_t)random_between(0, size - 1);
         const bool given = random_between(0, 2);
-        const bool ok = given ? xo_chain_variance_given(n, solver, start, reward, goal, ctx)
-                              : xo_chain_variance(n, solver, start, reward, ctx);
+        xo_chain_question question = {XO_ASK_VARIANCE, start, reward,
+                                      given ? goal : (xo_targets){0}};
+        const bool ok = xo_chain_answer(n, solver, &question, ctx);
         ck_assert_msg(ok == has_moments(start, reward, given), "%s", ctx->failure.message);
         if (!ok) {
             ck_assert(ctx->failure.status == XO_INVALID || !exact);
@@ -206,7 +207,8 @@ static void check_moments(xo_solver *solver, bool exact) {
         fmpq_submul(n[2].fraction, n[1].fraction, n[1].fraction);
         check_value(n, n[2].fraction, exact || xo_number_is_zero(&n[2]));
         if (given) {
-            assert_ok(xo_chain_mean_given(n, solver, start, reward, goal, ctx));
+            question.ask = XO_ASK_MEAN;
+            assert_ok(xo_chain_answer(n, solver, &question, ctx));
             check_value(n, n[1].fraction, exact);
         }
     }
@@ -255,9 +257,12 @@ static void check_rates(xo_solver *solver, bool exact) {
             ends |= leads[start][state] && xo_chain_arrows(&chain, NULL, state).end == 0;
         }
         if (ends) {
-            assert_fails(xo_chain_rate(&found, solver, start, 0, ctx), XO_INVALID, "can end at s(");
+            assert_fails(xo_chain_answer(&found, solver,
+                                         &(xo_chain_question){XO_ASK_RATE, .start = start}, ctx),
+                         XO_INVALID, "can end at s(");
         } else {
-            assert_ok(xo_chain_rate(&found, solver, start, 0, ctx));
+            assert_ok(xo_chain_answer(&found, solver,
+                                      &(xo_chain_question){XO_ASK_RATE, .start = start}, ctx));
             check_value(&found, fmpq_mat_entry(expected, start, 0), exact);
         }
     }

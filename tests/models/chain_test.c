@@ -47,7 +47,7 @@ static void check_steep_ladder(uint32_t levels) {
     fmpz_mul_2exp(fmpq_numref(steps), fmpq_numref(steps), levels + 1);
     fmpq_sub_si(steps, steps, (slong)levels + 2);
     fmpq_mul_si(steps, steps, 3);
-    assert_ok(xo_chain_mean(&found, solver, 0, 0, ctx));
+    assert_ok(ask_mean(&found, solver, 0, 0));
     ck_assert(number_contains(&found, steps));
     fmpq_clear(steps);
 }
@@ -57,7 +57,7 @@ TEST(a_fair_ladder_is_exact_at_every_level_and_is_solved_once) {
     begin_ladder(LEVELS, 1, 2);
     for (slong level = 0; level < LEVELS; level++) {
         const uint64_t before = ctx->operations;
-        assert_ok(xo_chain_mean(&found, solver, (uint32_t)level, XO_STEPS, ctx));
+        assert_ok(ask_mean(&found, solver, (uint32_t)level, XO_STEPS));
         ck_assert(xo_number_is_exact(&found));
         ck_assert(holds((LEVELS - level) * (LEVELS + level + 1), 1));
         ck_assert(level < 2 || ctx->operations == before);
@@ -104,7 +104,7 @@ TEST(roundings_add_up_along_a_line_of_components) {
     xo_chain_add_state(&chain);
     forbid_fractions();
     ctx->effort.precision = XO_WIDE_BITS; /* a shorter ball would hide the error */
-    assert_ok(xo_chain_mean(&found, solver, 0, 0, ctx));
+    assert_ok(ask_mean(&found, solver, 0, 0));
     ck_assert(found.doubt == XO_ROUNDED && holds(1, 1));
     end();
 }
@@ -121,7 +121,7 @@ TEST(a_hub_makes_no_fill) {
         add_playing_state(&chain);
         add_weighted_arrow(&chain, 0, 1, 1, 0);
     }
-    assert_ok(xo_chain_mean(&found, solver, 0, XO_STEPS, ctx));
+    assert_ok(ask_mean(&found, solver, 0, XO_STEPS));
     assert_fraction(&found, "10001");
     ck_assert_uint_lt(ctx->operations, 20 * (uint64_t)SPOKES);
     end();
@@ -138,7 +138,7 @@ TEST(lifting_passes_over_a_prime_that_divides_a_pivot) {
                                other == state ? prime - SIZE + 1 : 1, prime, 0);
         }
     }
-    assert_ok(xo_chain_mean(&found, solver, 0, XO_STEPS, ctx));
+    assert_ok(ask_mean(&found, solver, 0, XO_STEPS));
     ck_assert(xo_number_is_exact(&found));
     ck_assert(fmpz_equal_si(fmpq_numref(found.fraction), prime));
     ck_assert(fmpz_equal_si(fmpq_denref(found.fraction), prime - SIZE + 1));
@@ -157,7 +157,7 @@ TEST(a_short_answer_is_cheap_in_a_large_component) {
         add_weighted_arrow(&chain, ring * SIDE + (state + 1) % SIDE, 1, 4, 0);
         add_weighted_arrow(&chain, ring * SIDE + (state + SIDE - 1) % SIDE, 1, 4, 0);
     }
-    assert_ok(xo_chain_mean(&found, solver, 9 * SIDE, XO_STEPS, ctx));
+    assert_ok(ask_mean(&found, solver, 9 * SIDE, XO_STEPS));
     assert_fraction(&found, "600");
     end();
 }
@@ -182,7 +182,7 @@ TEST(the_radii_of_chances_reach_the_answer) {
         xo_chain_add_arrow(&chain, level + 1 < LEVELS ? level + 1 : XO_STOP, share_lopsided(4, 1));
         xo_chain_add_arrow(&chain, level ? level - 1 : 0, share_lopsided(4, -1));
     }
-    assert_ok(xo_chain_mean(&found, solver, 0, XO_STEPS, ctx));
+    assert_ok(ask_mean(&found, solver, 0, XO_STEPS));
     ck_assert(found.doubt == XO_IRRATIONAL && holds((slong)LEVELS * (LEVELS + 1), 1));
     ck_assert_int_gt(arb_rel_accuracy_bits(found.ball), 3);
     end();
@@ -198,9 +198,9 @@ TEST(the_radius_of_an_amount_reaches_only_the_states_that_earn_it) {
         }
         add_playing_state(&chain);
         add_weighted_arrow(&chain, XO_STOP, 1, 1, 5);
-        assert_ok(xo_chain_mean(&found, solver, 0, 0, ctx));
+        assert_ok(ask_mean(&found, solver, 0, 0));
         ck_assert(found.doubt == XO_IRRATIONAL && holds(5 + eighths / 4, 1));
-        assert_ok(xo_chain_mean(&found, solver, 1, 0, ctx));
+        assert_ok(ask_mean(&found, solver, 1, 0));
         assert_fraction(&found, "5");
         end();
     }
@@ -217,12 +217,12 @@ TEST(a_chance_with_a_huge_exponent_waits_for_longer_floats) {
     xo_chain_add_arrow(&chain, XO_STOP, xo_chain_share(&chain, &found));
     xo_number_complement(&found, &found, ctx);
     xo_chain_add_arrow(&chain, 0, xo_chain_share(&chain, &found));
-    assert_fails(xo_chain_mean(&found, solver, 0, XO_STEPS, ctx), XO_IMPRECISE, "longer floats");
+    assert_fails(ask_mean(&found, solver, 0, XO_STEPS), XO_IMPRECISE, "longer floats");
     ctx->effort.precision = 200;
-    assert_ok(xo_chain_mean(&found, solver, 0, XO_STEPS, ctx));
+    assert_ok(ask_mean(&found, solver, 0, XO_STEPS));
     arb_mul(tiny, tiny, found.ball, 200);
     ck_assert(arb_contains_si(tiny, 1) && arb_rel_accuracy_bits(tiny) > 180);
-    assert_ok(xo_chain_reach(&found, solver, 0, (xo_targets){(bool[]){false}, true}, ctx));
+    assert_ok(ask_reach(&found, solver, 0, (xo_targets){(bool[]){false}, true}));
     assert_fraction(&found, "1");
     arb_clear(tiny);
     end();
@@ -258,9 +258,9 @@ TEST(endless_play_is_infinite_or_undefined_by_its_drift) {
         add_weighted_arrow(&chain, 3, 1, 2, 7);
         add_trap(cases[i].amounts[0], cases[i].amounts[1]);
         add_trap(cases[i].amounts[2], cases[i].amounts[3]);
-        assert_fails(xo_chain_mean(&found, solver, 0, 0, ctx), XO_INVALID, cases[i].verdict);
+        assert_fails(ask_mean(&found, solver, 0, 0), XO_INVALID, cases[i].verdict);
         assert_has(ctx->failure.message, cases[i].detail);
-        assert_ok(xo_chain_mean(&found, solver, 0, 1, ctx));
+        assert_ok(ask_mean(&found, solver, 0, 1));
         assert_fraction(&found, "0");
         end();
     }
@@ -327,7 +327,7 @@ TEST(work_that_was_stopped_can_be_taken_up_again) {
         int left = calls;
         ctx->watcher_data = &left;
         begin_ladder(LEVELS, 1, 3);
-        assert_fails(xo_chain_mean(&found, solver, 0, 0, ctx), XO_STOPPED, "time is up");
+        assert_fails(ask_mean(&found, solver, 0, 0), XO_STOPPED, "time is up");
         check_steep_ladder(LEVELS);
         end();
     }

@@ -71,8 +71,11 @@ static void check_chain(method expect, slong most_steps, int questions) {
         const uint32_t start = (uint32_t)random_between(0, FLINT_MIN(1, size - 1));
         const slong steps = random_between(0, most_steps);
         const bool within = random_between(0, 1);
-        assert_ok((within ? xo_chain_within : xo_chain_after)(
-            n, horizon, start, (xo_targets){targets, targets[size]}, (uint64_t)steps, ctx));
+        assert_ok(xo_horizon_answer(
+            n, horizon,
+            &(xo_horizon_question){within ? XO_ASK_WITHIN : XO_ASK_AFTER, start,
+                                   (xo_targets){targets, targets[size]}, (uint64_t)steps},
+            ctx));
         expect(n[1].fraction, start, steps, within);
         ck_assert(number_contains(n, n[1].fraction));
         ck_assert(xo_number_is_exact(n) ||
@@ -117,12 +120,16 @@ TEST(a_long_sweep_errs_within_its_count_and_stops_when_play_has_ended) {
     set_fraction(&n[1], "1/3");
     fmpq_pow_si(n[1].fraction, n[1].fraction, LENGTH);
     forbid_fractions();
-    assert_ok(xo_chain_within(n, horizon, 0, (xo_targets){none, true}, XO_MOST_STEPS, ctx));
+    assert_ok(xo_horizon_answer(
+        n, horizon,
+        &(xo_horizon_question){XO_ASK_WITHIN, 0, (xo_targets){none, true}, XO_MOST_STEPS}, ctx));
     ck_assert(number_contains(n, n[1].fraction));
     ck_assert_int_gt(arb_rel_accuracy_bits(n->ball), 100);
     ck_assert_uint_le(ctx->operations, 4 * (uint64_t)LENGTH);
     const uint64_t before = ctx->operations;
-    assert_ok(xo_chain_within(n, horizon, 0, (xo_targets){none, true}, LENGTH - 1, ctx));
+    assert_ok(xo_horizon_answer(
+        n, horizon, &(xo_horizon_question){XO_ASK_WITHIN, 0, (xo_targets){none, true}, LENGTH - 1},
+        ctx));
     assert_fraction(n, "0");
     ck_assert_uint_eq(ctx->operations, before);
     xo_numbers_free(n, 2);
@@ -144,9 +151,12 @@ TEST(a_sweep_that_was_stopped_can_be_taken_up_again) {
     fmpq_pow_si(n[1].fraction, n[1].fraction, LENGTH);
     const xo_targets goal = {none, true};
     ctx->watcher = stop_in_steps;
-    assert_fails(xo_chain_after(n, horizon, 0, goal, LENGTH, ctx), XO_STOPPED, "taking steps");
+    assert_fails(
+        xo_horizon_answer(n, horizon, &(xo_horizon_question){XO_ASK_AFTER, 0, goal, LENGTH}, ctx),
+        XO_STOPPED, "taking steps");
     ctx->watcher = NULL;
-    assert_ok(xo_chain_after(n, horizon, 0, goal, LENGTH, ctx));
+    assert_ok(
+        xo_horizon_answer(n, horizon, &(xo_horizon_question){XO_ASK_AFTER, 0, goal, LENGTH}, ctx));
     ck_assert(number_contains(n, n[1].fraction));
     xo_numbers_free(n, 2);
     xo_horizon_free(horizon);

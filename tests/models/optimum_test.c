@@ -210,9 +210,9 @@ static bool optimize(xo_optimum *optimum, const game *g, slots goal) {
     for (int s = 0; s < STATES; s++) {
         marked[s] = goal & only(s);
     }
-    return goal ? xo_optimize_reach(optimum, &g->chain, 0, g->sense,
-                                    (xo_targets){marked, goal & only(END)}, ctx)
-                : xo_optimize(optimum, &g->chain, 0, &(xo_objective){.sense = g->sense}, ctx);
+    const xo_policy_question question = {
+        &g->chain, 0, g->sense, goal ? XO_NO_REWARD : 0, {goal ? marked : NULL, goal & only(END)}};
+    return xo_optimize(optimum, &question, ctx);
 }
 
 /* Says whether a choice was proved for all that the best play reaches. */
@@ -295,7 +295,7 @@ TEST(an_unseen_advantage_stays_within_the_bounds) {
     add_weighted_arrow(&chain, 0, 1, 1, 0);
     forbid_fractions();
     xo_optimum optimum;
-    assert_ok(xo_optimize(&optimum, &chain, 0, &(xo_objective){.sense = XO_MAXIMIZE}, ctx));
+    assert_ok(xo_optimize(&optimum, &(xo_policy_question){&chain, .sense = XO_MAXIMIZE}, ctx));
     fmpq_mul_si(amount.fraction, amount.fraction, many);
     ck_assert(number_contains(&optimum.values[0], amount.fraction));
     ck_assert(optimum.doubts[0] != 0);
@@ -303,33 +303,4 @@ TEST(an_unseen_advantage_stays_within_the_bounds) {
     xo_chain_clear(&chain);
     xo_number_clear(&amount);
     fmpq_clear(extra);
-}
-
-TEST(fixed_values_count_and_excluded_states_are_avoided) {
-    xo_chain chain;
-    start_chain(&chain);
-    xo_chain_add_state(&chain);
-    for (uint32_t target = 1; target <= 3; target++) {
-        xo_chain_add_choice(&chain);
-        add_weighted_arrow(&chain, target, 1, 1, target);
-    }
-    for (int i = 0; i < 3; i++) {
-        xo_chain_add_state(&chain);
-    }
-    xo_number fine;
-    xo_number_init(&fine);
-    set_fraction(&fine, "1/2");
-    const xo_number *fixed[] = {NULL, NULL, &fine, NULL};
-    bool excluded[] = {false, true, false, false};
-    const xo_objective objective = {.sense = XO_MINIMIZE, .fixed = fixed, .excluded = excluded};
-    xo_optimum optimum;
-    assert_ok(xo_optimize(&optimum, &chain, 0, &objective, ctx));
-    assert_fraction(&optimum.values[0], "5/2");
-    ck_assert_uint_eq(optimum.selection[0], 1);
-    xo_optimum_clear(&optimum);
-    excluded[2] = excluded[3] = true;
-    assert_fails(xo_optimize(&optimum, &chain, 0, &objective, ctx), XO_INVALID, "s(0)");
-    xo_optimum_clear(&optimum);
-    xo_number_clear(&fine);
-    xo_chain_clear(&chain);
 }

@@ -22,14 +22,13 @@ static xo_ladder random_ladder(slong lowest, slong top, size_t methods) {
     return ladder;
 }
 
-typedef bool (*chain_question)(xo_number *, xo_solver *, uint32_t, uint32_t, xo_context *);
-
-static void ask_engine(xo_number *out, chain_question question, const xo_climb *climb,
-                       uint32_t reward) {
+static void ask_engine(xo_number *out, xo_chain_ask ask, const xo_climb *climb, uint32_t reward) {
     xo_chain chain;
     xo_climb_chain(&chain, climb, ctx);
     xo_solver *solver = xo_solver_new(&chain);
-    assert_ok(question(out, solver, (uint32_t)(climb->from - climb->lowest), reward, ctx));
+    const xo_chain_question question = {ask, (uint32_t)(climb->from - climb->lowest),
+                                        .reward = reward};
+    assert_ok(xo_chain_answer(out, solver, &question, ctx));
     ck_assert(xo_number_is_exact(out));
     xo_solver_free(solver);
     xo_chain_clear(&chain);
@@ -55,16 +54,16 @@ TEST(closed_forms_agree_with_the_general_engine) {
         for (int tries = 0; tries < 2; tries++) {
             const uint32_t reward = tries ? XO_STEPS : XO_CLIMB_COST;
             assert_ok(xo_climb_mean(x, &climb, tries ? TRIES : COST, ctx));
-            ask_engine(x + 1, xo_chain_mean, &climb, reward);
+            ask_engine(x + 1, XO_ASK_MEAN, &climb, reward);
             ck_assert(xo_number_identical(x, x + 1));
             assert_ok(xo_climb_variance(x, &climb, tries ? TRIES : COST, ctx));
-            ask_engine(x + 1, xo_chain_variance, &climb, reward);
+            ask_engine(x + 1, XO_ASK_VARIANCE, &climb, reward);
             ck_assert(xo_number_identical(x, x + 1));
         }
         const size_t last = ladder.methods.count - 1;
         assert_ok(xo_climb_mean(x, &climb, (xo_climb_total){XO_TOTAL_USES, last}, ctx));
         price_only(&ladder, last);
-        ask_engine(x + 1, xo_chain_mean, &climb, XO_CLIMB_COST);
+        ask_engine(x + 1, XO_ASK_MEAN, &climb, XO_CLIMB_COST);
         ck_assert(xo_number_identical(x, x + 1));
         xo_climb_clear(&climb);
         xo_ladder_clear(&ladder);
@@ -79,7 +78,7 @@ static int count_best_plans(xo_climb *plan, const xo_ladder *ladder, slong level
     if (level == plan->to) {
         xo_number cost;
         xo_number_init(&cost);
-        ask_engine(&cost, xo_chain_mean, plan, XO_CLIMB_COST);
+        ask_engine(&cost, XO_ASK_MEAN, plan, XO_CLIMB_COST);
         const int order = fmpq_cmp(cost.fraction, least->fraction);
         ck_assert_int_ge(order, 0);
         xo_number_clear(&cost);

@@ -130,16 +130,16 @@ static void assert_near(const xo_number *got, const xo_number *exact, slong bits
 
 static void check_exact(sample *s) {
     const xo_number x = {.fraction = {{s->total, 1}}};
-    assert_ok(xo_chain_cdf(&s->got, s->totals, 0, 0, &x, ctx));
+    assert_ok(ask_total(&s->got, s->totals, XO_ASK_CDF, 0, &x));
     ck_assert(xo_number_identical(&s->got, &s->cdf));
-    assert_ok(xo_chain_sf(&s->got, s->totals, 0, 0, &x, ctx));
+    assert_ok(ask_total(&s->got, s->totals, XO_ASK_SF, 0, &x));
     ck_assert(xo_number_identical(&s->got, &s->sf));
-    assert_ok(xo_chain_pmf(&s->got, s->totals, 0, 0, &x, ctx));
+    assert_ok(ask_total(&s->got, s->totals, XO_ASK_PMF, 0, &x));
     ck_assert(xo_number_identical(&s->got, &s->pmf));
     if (!xo_number_is_zero(&s->pmf)) {
-        assert_ok(xo_chain_quantile(&s->got, s->totals, 0, 0, &s->cdf, ctx));
+        assert_ok(ask_total(&s->got, s->totals, XO_ASK_QUANTILE, 0, &s->cdf));
         ck_assert(xo_number_identical(&s->got, &x));
-        assert_ok(xo_chain_quantile(&s->got, s->totals, 0, 0, &s->midway, ctx));
+        assert_ok(ask_total(&s->got, s->totals, XO_ASK_QUANTILE, 0, &s->midway));
         ck_assert(xo_number_identical(&s->got, &x));
     }
 }
@@ -150,12 +150,12 @@ TEST(fractions_match_a_dense_solution_and_ties_are_decided) {
 
 static void check_rounded(sample *s) {
     const xo_number x = {.fraction = {{s->total, 1}}};
-    assert_ok(xo_chain_cdf(&s->got, s->totals, 0, 0, &x, ctx));
+    assert_ok(ask_total(&s->got, s->totals, XO_ASK_CDF, 0, &x));
     assert_near(&s->got, &s->cdf, 80);
-    assert_ok(xo_chain_sf(&s->got, s->totals, 0, 0, &x, ctx));
+    assert_ok(ask_total(&s->got, s->totals, XO_ASK_SF, 0, &x));
     assert_near(&s->got, &s->sf, 80);
     ck_assert(xo_number_is_exact(&s->got) || arb_rel_accuracy_bits(s->got.ball) > 80);
-    assert_ok(xo_chain_pmf(&s->got, s->totals, 0, 0, &x, ctx));
+    assert_ok(ask_total(&s->got, s->totals, XO_ASK_PMF, 0, &x));
     assert_near(&s->got, &s->pmf, 80);
     ck_assert(xo_number_is_exact(&s->got) || arb_rel_accuracy_bits(s->got.ball) > 80);
 }
@@ -248,15 +248,15 @@ TEST(the_rounding_bound_grows_with_the_total) {
 }
 
 typedef struct {
-    bool (*ask)(xo_number *, xo_totals *, uint32_t, uint32_t, const xo_number *, xo_context *);
+    xo_total_ask ask;
     xo_number argument;
     xo_number alone;
     fmpq grid;
 } question;
 
 static void ask(xo_number *out, fmpq_t grid, const question *q, xo_totals *totals) {
-    assert_ok(q->ask(out, totals, 0, 0, &q->argument, ctx));
-    if (q->ask != xo_chain_pmf) {
+    assert_ok(ask_total(out, totals, q->ask, 0, &q->argument));
+    if (q->ask != XO_ASK_PMF) {
         xo_totals_grid(grid, totals);
     }
 }
@@ -267,14 +267,14 @@ static void check_orders(const xo_chain *chain, slong least, slong most, bool wi
     question questions[COUNT];
     for (size_t i = 0; i < COUNT; i++) {
         question *q = &questions[i];
-        *q = (question){i % 2 ? xo_chain_sf : xo_chain_cdf, XO_NUMBER_ZERO, XO_NUMBER_ZERO, {0, 1}};
+        *q = (question){i % 2 ? XO_ASK_SF : XO_ASK_CDF, XO_NUMBER_ZERO, XO_NUMBER_ZERO, {0, 1}};
         xo_number_set_si(&q->argument,
                          least + (random_between(0, most - least) >> (COUNT - 1 - i)));
         if (i == 2) {
-            q->ask = xo_chain_quantile;
+            q->ask = XO_ASK_QUANTILE;
             fmpq_set_si(q->argument.fraction, random_between(1, 10), 101);
         } else if (i == 4 && with_pmf) {
-            q->ask = xo_chain_pmf;
+            q->ask = XO_ASK_PMF;
         }
         xo_totals *totals = xo_totals_new(chain, false);
         ask(&q->alone, &q->grid, q, totals);

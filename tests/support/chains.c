@@ -1,6 +1,5 @@
 #include "tests/support/chains.h"
 
-#include "models/chain/solver.h"
 #include "tests/support/test.h"
 
 static void name_state(xo_text *text, const void *data, uint32_t state) {
@@ -69,6 +68,21 @@ void choose_random_effort(void) {
     ctx->effort.exact_bits = random_between(0, 200);
 }
 
+bool ask_mean(xo_number *out, xo_solver *solver, uint32_t start, uint32_t reward) {
+    return xo_chain_answer(out, solver, &(xo_chain_question){XO_ASK_MEAN, start, .reward = reward},
+                           ctx);
+}
+
+bool ask_reach(xo_number *out, xo_solver *solver, uint32_t start, xo_targets goal) {
+    return xo_chain_answer(out, solver, &(xo_chain_question){XO_ASK_REACH, start, .goal = goal},
+                           ctx);
+}
+
+bool ask_total(xo_number *out, xo_totals *totals, xo_total_ask ask, uint32_t reward,
+               const xo_number *x) {
+    return xo_totals_answer(out, totals, &(xo_total_question){ask, 0, reward, x}, ctx);
+}
+
 total_methods *total_methods_new(const xo_chain *chain) {
     total_methods *m = XO_NEW(total_methods, 1);
     m->tail_bracket.tail = true;
@@ -76,7 +90,7 @@ total_methods *total_methods_new(const xo_chain *chain) {
     xo_number finite = XO_NUMBER_ONE;
     if (m->lattice.unending != XO_ABSENT) {
         xo_solver *solver = xo_solver_new(chain);
-        assert_ok(xo_chain_reach(&finite, solver, 0, (xo_targets){m->lattice.settled, true}, ctx));
+        assert_ok(ask_reach(&finite, solver, 0, (xo_targets){m->lattice.settled, true}));
         xo_solver_free(solver);
     }
     if (m->lattice.walk.count > 0) {

@@ -4,6 +4,8 @@
 
 #include "models/chain/bracket.h"
 #include "models/chain/recurrence.h"
+#include "models/chain/solver.h"
+#include "models/chain/totals.h"
 
 void start_chain(xo_chain *chain);
 
@@ -23,6 +25,12 @@ void choose_random_effort(void);
 /* Efforts that pay for every fraction, and for none. */
 void allow_fractions(void);
 void forbid_fractions(void);
+
+/* The usual questions. A total is from state 0. */
+bool ask_mean(xo_number *out, xo_solver *solver, uint32_t start, uint32_t reward);
+bool ask_reach(xo_number *out, xo_solver *solver, uint32_t start, xo_targets goal);
+bool ask_total(xo_number *out, xo_totals *totals, xo_total_ask ask, uint32_t reward,
+               const xo_number *x);
 
 /* The methods for the total of reward 0 from state 0, so that each can be asked directly. */
 typedef struct {

@@ -1,12 +1,10 @@
-#include "proofs/witness/climb.h"
-
-#include "proofs/witness/chain.h"
+#include "lang/states/climb.h"
 
 static const xo_climb_total COST = {.kind = XO_TOTAL_COST};
 
 void xo_best_climb_clear(xo_best_climb *best) {
-    if (best->answers) {
-        xo_answers_free(best->answers);
+    if (best->writer) {
+        xo_solution_writer_free(best->writer);
     }
     if (best->solver) {
         xo_solver_free(best->solver);
@@ -23,24 +21,18 @@ static uint32_t state_of(const xo_best_climb *best, slong level) {
 
 static bool prove(xo_best_climb *best, const xo_chain *game, xo_context *ctx) {
     xo_policy_question question;
-    ctx->unrecorded++;
-    const bool ok =
-        xo_climb_policy(&best->optimum, &question, &best->chain, game, &best->climb, ctx);
-    ctx->unrecorded--;
-    if (!ok) {
+    if (!xo_climb_policy(&best->optimum, &question, &best->chain, game, &best->climb, ctx)) {
         return false;
     }
     best->solver = xo_solver_new(&best->chain);
-    best->answers = xo_answers_new(&best->chain, &best->step);
-    return xo_witness_policy(&best->step, &question, &best->optimum, &(xo_step){0}, ctx);
+    best->writer = xo_solution_writer_new(&best->chain, &best->step);
+    return xo_record_policy(&best->step, &(xo_step){0}, &question, &best->optimum, ctx);
 }
 
 bool xo_best_climb_choose(xo_best_climb *best, const xo_ladder *ladder, slong from, slong to,
                           xo_context *ctx) {
     xo_best_climb_clear(best);
-    ctx->unrecorded++;
     const bool chosen = xo_climb_choose(&best->climb, ladder, from, to, ctx);
-    ctx->unrecorded--;
     if (!chosen || !xo_tracing(ctx)) {
         return chosen;
     }
@@ -72,19 +64,20 @@ void xo_best_climb_make_chain(xo_best_climb *best, const xo_context *ctx) {
 static void find_optimum(xo_number *out, const xo_best_climb *best, slong level,
                          const xo_context *ctx) {
     xo_number_set(out, &best->optimum.values[state_of(best, level)]);
-    xo_witness_optimum(out, best->step, state_of(best, level), ctx);
+    xo_record_optimum(out, best->step, state_of(best, level), ctx);
 }
 
 static bool ask(xo_number *out, const xo_best_climb *best, xo_chain_ask what, xo_climb_total total,
                 xo_context *ctx) {
     const xo_chain_question question = {
         .ask = what, .start = state_of(best, best->climb.from), .reward = xo_climb_reward(total)};
-    return xo_answers_ask(out, best->answers, best->solver, &question, ctx);
+    return xo_chain_answer(out, best->solver, &question, ctx) &&
+           xo_record_solution(out, best->writer, &question, ctx);
 }
 
 bool xo_best_climb_mean(xo_number *out, const xo_best_climb *best, xo_climb_total total,
                         xo_context *ctx) {
-    if (!best->answers) {
+    if (!best->writer) {
         return xo_climb_mean(out, &best->climb, total, ctx);
     }
     if (total.kind == XO_TOTAL_COST) {
@@ -95,14 +88,14 @@ bool xo_best_climb_mean(xo_number *out, const xo_best_climb *best, xo_climb_tota
 }
 
 bool xo_best_climb_variance(xo_number *out, const xo_best_climb *best, xo_context *ctx) {
-    return best->answers ? ask(out, best, XO_ASK_VARIANCE, COST, ctx)
-                         : xo_climb_variance(out, &best->climb, COST, ctx);
+    return best->writer ? ask(out, best, XO_ASK_VARIANCE, COST, ctx)
+                        : xo_climb_variance(out, &best->climb, COST, ctx);
 }
 
 /* Every climb from a level passes through the next. */
 bool xo_best_climb_step_means(xo_number *out, const xo_best_climb *best, xo_context *ctx) {
     const xo_climb *climb = &best->climb;
-    if (!best->answers) {
+    if (!best->writer) {
         return xo_climb_step_means(out, climb, COST, ctx);
     }
     xo_number next;
@@ -120,7 +113,7 @@ bool xo_best_climb_step_means(xo_number *out, const xo_best_climb *best, xo_cont
 void xo_best_climb_method(xo_number *out, const xo_best_climb *best, slong level,
                           const xo_context *ctx) {
     xo_number_set_si(out, (slong)xo_climb_at(&best->climb, level)->method);
-    if (best->answers) {
-        xo_witness_choice(out, best->step, state_of(best, level), ctx);
+    if (best->writer) {
+        xo_record_choice(out, best->step, state_of(best, level), ctx);
     }
 }

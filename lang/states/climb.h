@@ -1,20 +1,19 @@
 /* The best climb of a ladder and its figures. They come from the closed forms, or, while steps are
  * recorded, from the ladder as a game with a proved policy
  * (docs/reference/certificates/policies.md). */
-#ifndef XO_PROOFS_WITNESS_CLIMB_H
-#define XO_PROOFS_WITNESS_CLIMB_H
+#ifndef XO_LANG_STATES_CLIMB_H
+#define XO_LANG_STATES_CLIMB_H
 
-#include "models/chain/optimum.h"
 #include "models/refine.h"
 #include "proofs/witness/chain.h"
 
 /* A zeroed one is safe to clear. It stays where it is once it is chosen. */
 typedef struct {
     xo_climb climb;
-    xo_solver *solver;   /* of the chain; NULL until there is one */
-    xo_chain chain;      /* the cost is its reward XO_CLIMB_COST */
-    slong base;          /* the level of its state 0 */
-    xo_answers *answers; /* NULL, as the rest is empty, unless steps were recorded */
+    xo_solver *solver;          /* of the chain; NULL until there is one */
+    xo_chain chain;             /* the cost is its reward XO_CLIMB_COST */
+    slong base;                 /* the level of its state 0 */
+    xo_solution_writer *writer; /* NULL, as the rest is empty, unless steps were recorded */
     xo_optimum optimum;
     xo_step step; /* of the policy, which stands for the chain */
 } xo_best_climb;
