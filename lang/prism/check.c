@@ -5,7 +5,6 @@
 #include "lang/machine/memo.h"
 #include "lang/prism/explore.h"
 #include "lang/prism/query.h"
-#include "models/chain/graph.h"
 #include "numeric/trace.h"
 
 /* Arithmetic on answers, which may be infinite. Each result takes the place of x. */
@@ -398,16 +397,6 @@ static void mark_rewards(bool *wanted, const xo_pm_model *model, const xo_node *
     }
 }
 
-/* `a | b`, or `!a` when b is NULL. */
-static xo_node *logic_node(xo_pm_model *model, xo_node *a, xo_node *b) {
-    xo_node *node = XO_ARENA_NEW(&model->arena, xo_node, 1);
-    *node = (xo_node){b ? XO_NODE_OR : XO_NODE_NOT, a->span,
-                      XO_ARENA_NEW(&model->arena, xo_node *, 2), .count = b ? 2 : 1};
-    node->children[0] = a;
-    node->children[1] = b;
-    return node;
-}
-
 /* Where one plain query about the initial states is decided, so that play need not go on. */
 static const xo_node *find_halt(xo_pm_model *model) {
     if (model->properties.count != 1) {
@@ -429,9 +418,15 @@ static const xo_node *find_halt(xo_pm_model *model) {
         (query->left && !is_plain(query->left))) {
         return NULL;
     }
-    xo_node *goal =
-        query->path == XO_PM_ALWAYS ? logic_node(model, query->right, NULL) : query->right;
-    return query->left ? logic_node(model, goal, logic_node(model, query->left, NULL)) : goal;
+    xo_node *ends[2] = {query->right};
+    if (query->path == XO_PM_ALWAYS) {
+        ends[0] = xo_node_new(&model->code, XO_NODE_NOT, root->span, &query->right, 1);
+    }
+    if (!query->left) {
+        return ends[0];
+    }
+    ends[1] = xo_node_new(&model->code, XO_NODE_NOT, root->span, &query->left, 1);
+    return xo_node_new(&model->code, XO_NODE_OR, root->span, ends, 2);
 }
 
 static void drop_space(model_checker *checker) {

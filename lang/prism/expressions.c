@@ -44,15 +44,8 @@ static xo_pm_term *term_of(xo_node *node) {
     return (xo_pm_term *)node;
 }
 
-static xo_number *new_number(xo_pm_reader *r) {
-    xo_number *number = XO_ARENA_NEW(&r->model->arena, xo_number, 1);
-    xo_number_init(number);
-    *XO_PUSH(r->model->numbers) = number;
-    return number;
-}
-
 xo_pm_term *xo_pm_literal(xo_pm_reader *r, xo_pm_type type, const xo_number *value, xo_span span) {
-    xo_pm_term *term = XO_ARENA_NEW(&r->model->arena, xo_pm_term, 1);
+    xo_pm_term *term = XO_ARENA_NEW(&r->model->code.arena, xo_pm_term, 1);
     *term = (xo_pm_term){{XO_NODE_NUMBER, span, .number = value}, type, value, .size = 1};
     if (type == XO_PM_BOOL) {
         term->node = (xo_node){XO_NODE_TRUTH, span, .index = xo_number_is_one(value)};
@@ -127,14 +120,14 @@ static void fold_operator(xo_pm_reader *r, xo_pm_term *term) {
         }
         operands[i] = child->value;
     }
-    xo_number *value = new_number(r);
+    xo_number *value = xo_sheet_number(&r->model->code);
     if (xo_pm_apply(value, &term->node, operands[0], operands[1], r->folding)) {
         term->value = value;
     } else {
         const char *message = term->node.builtin == &XO_PM_EXPONENT
                                   ? "an int has no negative power: write 2.0 for 2"
                                   : r->folding->failure.message;
-        term->fault = xo_pm_keep(r, message, strlen(message));
+        term->fault = xo_sheet_keep(&r->model->code, message, strlen(message));
     }
 }
 
@@ -157,10 +150,10 @@ static void fold_choice(xo_pm_term *term) {
 /* Gives the shape its children, which end at the first NULL, within the limits on size. */
 static bool new_term(xo_pm_term **out, xo_pm_reader *r, xo_node shape,
                      xo_node *const children[MOST_CHILDREN]) {
-    xo_pm_term *term = XO_ARENA_NEW(&r->model->arena, xo_pm_term, 1);
+    xo_pm_term *term = XO_ARENA_NEW(&r->model->code.arena, xo_pm_term, 1);
     *term = (xo_pm_term){shape, .obstacle = term, .size = 1};
     xo_node *node = &term->node;
-    node->children = XO_ARENA_NEW(&r->model->arena, xo_node *, MOST_CHILDREN);
+    node->children = XO_ARENA_NEW(&r->model->code.arena, xo_node *, MOST_CHILDREN);
     for (; node->count < MOST_CHILDREN && children[node->count] != NULL; node->count++) {
         xo_node *child = node->children[node->count] = children[node->count];
         term->size += term_of(child)->size;
@@ -400,7 +393,7 @@ static bool read_call(xo_pm_term **out, xo_pm_reader *r) {
 static bool read_numeral(xo_pm_term **out, xo_pm_reader *r) {
     const xo_pm_token *token = r->cursor.at++;
     const xo_pm_type type = strpbrk(token->text, ".eE") != NULL ? XO_PM_REAL : XO_PM_INT;
-    xo_number *value = new_number(r);
+    xo_number *value = xo_sheet_number(&r->model->code);
     xo_numeral numeral;
     if (!xo_numeral_read(&numeral, value->fraction, token->text, r->ctx)) {
         return xo_at(r->ctx, token->span);

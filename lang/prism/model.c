@@ -15,9 +15,6 @@ void xo_pm_model_clear(xo_pm_model *model) {
     for (size_t i = 0; i < model->rewards.count; i++) {
         xo_free(model->rewards.items[i].items.items);
     }
-    for (size_t i = 0; i < model->numbers.count; i++) {
-        xo_number_clear(model->numbers.items[i]);
-    }
     xo_free(model->modules.items);
     xo_free(model->actions.items);
     xo_free(model->variables.items);
@@ -25,8 +22,7 @@ void xo_pm_model_clear(xo_pm_model *model) {
     xo_free(model->rewards.items);
     xo_free(model->properties.items);
     xo_free(model->queries.items);
-    xo_free(model->numbers.items);
-    xo_arena_clear(&model->arena);
+    xo_sheet_clear(&model->code);
     *model = (xo_pm_model){0};
 }
 

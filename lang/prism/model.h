@@ -103,8 +103,7 @@ typedef struct {
     xo_node *initial; /* of init ... endinit; NULL when each variable has its own */
     XO_ARRAY(xo_pm_property) properties;
     XO_ARRAY(xo_pm_query) queries;
-    XO_ARRAY(xo_number *) numbers;
-    xo_arena arena;
+    xo_sheet code; /* keeps the nodes, numbers and names; it has no definitions or statements */
 } xo_pm_model;
 
 typedef struct {

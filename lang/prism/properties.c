@@ -412,7 +412,7 @@ static const char *on_one_line(xo_pm_reader *r, const xo_pm_token *first) {
         xo_text_format(&text, "%s%s", token > first && xo_pm_gap_before(token) > 0 ? " " : "",
                        token->text);
     }
-    const char *line = xo_pm_keep(r, xo_text_string(&text), text.length);
+    const char *line = xo_sheet_keep(&r->model->code, xo_text_string(&text), text.length);
     xo_text_clear(&text);
     return line;
 }
@@ -444,7 +444,7 @@ static void skip_property(xo_pm_reader *r) {
 }
 
 bool xo_pm_refuse_property(xo_pm_property *property, xo_pm_reader *r) {
-    xo_failure *refusal = XO_ARENA_NEW(&r->model->arena, xo_failure, 1);
+    xo_failure *refusal = XO_ARENA_NEW(&r->model->code.arena, xo_failure, 1);
     *refusal = r->ctx->failure;
     property->refusal = refusal;
     return refusal->status != XO_STOPPED;

@@ -292,7 +292,8 @@ static bool read_variables(xo_pm_reader *r, const xo_pm_symbol *module, bool has
 
 /* A command may look at any variable, so all of them are declared first. */
 static bool read_modules(xo_pm_reader *r, bool has_init_block) {
-    xo_pm_cursor *commands = XO_ARENA_NEW(&r->model->arena, xo_pm_cursor, r->model->modules.count);
+    xo_pm_cursor *commands =
+        XO_ARENA_NEW(&r->model->code.arena, xo_pm_cursor, r->model->modules.count);
     for (size_t i = 0; i < r->model->modules.count; i++) {
         xo_pm_symbol *module = xo_pm_find(r, XO_PM_MODULE_NAMES, r->model->modules.items[i]);
         if (!check_swaps(r, &module->renaming) || !enter_module(r, module) ||

@@ -110,7 +110,6 @@ size_t xo_pm_gap_before(const xo_pm_token *token);
 bool xo_pm_starts_line(const xo_pm_token *token);
 /* A property ends at a semicolon, which this does not pass, or with its line. */
 bool xo_pm_check_property_end(xo_pm_reader *r);
-const char *xo_pm_keep(xo_pm_reader *r, const char *bytes, size_t length);
 const char *xo_pm_unquoted(xo_pm_reader *r, const xo_pm_token *token);
 bool xo_pm_is(const xo_pm_token *token, const char *text);
 /* The words are separated by single spaces. */

@@ -44,7 +44,7 @@ bool xo_pm_declare(xo_pm_symbol **out, xo_pm_reader *r, xo_pm_names names,
                           earlier->name->span.source->name) ||
                xo_cure(r->ctx, "give one of them another name");
     }
-    *out = XO_ARENA_NEW(&r->model->arena, xo_pm_symbol, 1);
+    *out = XO_ARENA_NEW(&r->model->code.arena, xo_pm_symbol, 1);
     **out = (xo_pm_symbol){.names = names, .name = name, .in_properties = r->cursor.in_properties};
     xo_index_add(&r->index, xo_hash_string(name->text), (uint32_t)r->symbols.count);
     *XO_PUSH(r->symbols) = *out;
@@ -166,7 +166,7 @@ bool xo_pm_meaning(xo_pm_term **out, xo_pm_reader *r, xo_pm_symbol *symbol, xo_s
         return false;
     }
     /* A copy, so that a wrong type is shown where the name is used. */
-    xo_pm_term *term = XO_ARENA_NEW(&r->model->arena, xo_pm_term, 1);
+    xo_pm_term *term = XO_ARENA_NEW(&r->model->code.arena, xo_pm_term, 1);
     *term = *symbol->term;
     term->node.span = use;
     *out = term;

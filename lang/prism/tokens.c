@@ -6,12 +6,8 @@
 #define DIGITS "0123456789"
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
 
-const char *xo_pm_keep(xo_pm_reader *r, const char *bytes, size_t length) {
-    return memcpy(XO_ARENA_NEW(&r->model->arena, char, length + 1), bytes, length);
-}
-
 const char *xo_pm_unquoted(xo_pm_reader *r, const xo_pm_token *token) {
-    return xo_pm_keep(r, token->text + 1, token->span.length - 2);
+    return xo_sheet_keep(&r->model->code, token->text + 1, token->span.length - 2);
 }
 
 static const char *skip_blanks(const char *text) {
@@ -80,7 +76,7 @@ bool xo_pm_lex(xo_pm_reader *r, const xo_source *source) {
             return false;
         }
         measure(&token, text);
-        token.text = xo_pm_keep(r, text, token.span.length);
+        token.text = xo_sheet_keep(&r->model->code, text, token.span.length);
         *XO_PUSH(r->tokens) = token;
         end = token.span.offset + token.span.length;
     }
