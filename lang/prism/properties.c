@@ -377,35 +377,6 @@ static bool at_property_name(const xo_pm_token *at) {
     return at->kind == XO_PM_TOKEN_QUOTED && xo_pm_is(at + 1, ":");
 }
 
-bool xo_pm_note_properties(xo_pm_reader *r) {
-    size_t open_conditionals = 0; /* whose colon may follow a label */
-    while (r->cursor.at->kind != XO_PM_TOKEN_END) {
-        const xo_pm_token *at = r->cursor.at;
-        if (xo_pm_is_among(at, "const formula label")) {
-            if (!xo_pm_note_definition(r)) {
-                return false;
-            }
-            continue;
-        }
-        if (open_conditionals == 0 && at_property_name(at) &&
-            xo_pm_find(r, XO_PM_PROPERTY_NAMES, at->text) == NULL) {
-            xo_pm_symbol *symbol = NULL;
-            if (!xo_pm_declare(&symbol, r, XO_PM_PROPERTY_NAMES, at)) {
-                return false;
-            }
-            symbol->body = at + 2;
-        } else if (xo_pm_is(at, "?") && !xo_pm_is(at - 1, "=")) {
-            open_conditionals++;
-        } else if (xo_pm_is(at, ":") && open_conditionals > 0) {
-            open_conditionals--;
-        } else if (xo_pm_is(at, ";")) {
-            open_conditionals = 0;
-        }
-        r->cursor.at++;
-    }
-    return true;
-}
-
 static const char *on_one_line(xo_pm_reader *r, const xo_pm_token *first) {
     xo_text text = {0};
     for (const xo_pm_token *token = first; token < r->cursor.at; token++) {
@@ -450,6 +421,84 @@ bool xo_pm_refuse_property(xo_pm_property *property, xo_pm_reader *r) {
     return refusal->status != XO_STOPPED;
 }
 
+/* Adds an empty one, for the text that starts at the cursor. */
+static bool add_property(xo_pm_property **out, xo_pm_reader *r) {
+    *out = XO_PUSH(r->model->properties);
+    return r->model->properties.count <= XO_MOST_PRISM_PROPERTIES ||
+           xo_fail(r->ctx, XO_LIMIT, "this is past the limit of %d properties",
+                   XO_MOST_PRISM_PROPERTIES) ||
+           xo_at(r->ctx, r->cursor.at->span);
+}
+
+/* Outside brackets, no expression has one operand straight after another, but for P min. */
+static bool starts_next_operand(const xo_pm_token *at) {
+    return (at[-1].kind != XO_PM_TOKEN_SIGN || xo_pm_is_among(at - 1, ") ]")) &&
+           (at->kind != XO_PM_TOKEN_SIGN || xo_pm_is(at, "!")) && !xo_pm_is_among(at, "min max");
+}
+
+/* Moves past a definition's semicolon. Where that is missing, the next one may end a property. */
+static bool skip_body(xo_pm_reader *r) {
+    for (slong depth = 0; !xo_pm_accept(r, ";"); r->cursor.at++) {
+        const xo_pm_token *at = r->cursor.at;
+        if (at->kind == XO_PM_TOKEN_END || xo_pm_is_among(at, "const formula label") ||
+            (depth == 0 && xo_pm_starts_line(at) && starts_next_operand(at))) {
+            return xo_pm_expected(r, "a semicolon");
+        }
+        depth += xo_pm_is_among(at, "( [ {") - xo_pm_is_among(at, ") ] }");
+    }
+    return true;
+}
+
+/* A malformed definition is refused as a property is, and so is each property that uses its name.
+ */
+static bool note_definition(xo_pm_reader *r) {
+    const xo_pm_token *first = r->cursor.at;
+    xo_pm_symbol *named = NULL;
+    if (!xo_pm_note_definition(&named, r) || !skip_body(r)) {
+        xo_pm_property *property = NULL;
+        r->cursor.at = first;
+        if (!add_property(&property, r) || !xo_pm_refuse_property(property, r)) {
+            return false;
+        }
+        skip_property(r);
+        property->text = on_one_line(r, first);
+        if (named != NULL) {
+            named->refusal = property->refusal;
+        }
+    }
+    r->tokens.items[first - r->tokens.items].definition_length = (size_t)(r->cursor.at - first);
+    return true;
+}
+
+bool xo_pm_note_properties(xo_pm_reader *r) {
+    size_t open_conditionals = 0; /* whose colon may follow a label */
+    while (r->cursor.at->kind != XO_PM_TOKEN_END) {
+        const xo_pm_token *at = r->cursor.at;
+        if (xo_pm_is_among(at, "const formula label")) {
+            if (!note_definition(r)) {
+                return false;
+            }
+            continue;
+        }
+        if (open_conditionals == 0 && at_property_name(at) &&
+            xo_pm_find(r, XO_PM_PROPERTY_NAMES, at->text) == NULL) {
+            xo_pm_symbol *symbol = NULL;
+            if (!xo_pm_declare(&symbol, r, XO_PM_PROPERTY_NAMES, at)) {
+                return false;
+            }
+            symbol->body = at + 2;
+        } else if (xo_pm_is(at, "?") && !xo_pm_is(at - 1, "=")) {
+            open_conditionals++;
+        } else if (xo_pm_is(at, ":") && open_conditionals > 0) {
+            open_conditionals--;
+        } else if (xo_pm_is(at, ";")) {
+            open_conditionals = 0;
+        }
+        r->cursor.at++;
+    }
+    return true;
+}
+
 /* The first pass declared only the first property of each name. */
 static bool check_property_name(xo_pm_reader *r, const xo_pm_token *name) {
     xo_pm_symbol *first = xo_pm_find(r, XO_PM_PROPERTY_NAMES, name->text);
@@ -459,14 +508,12 @@ static bool check_property_name(xo_pm_reader *r, const xo_pm_token *name) {
 
 static bool read_property(xo_pm_reader *r) {
     const xo_pm_token *first = r->cursor.at;
-    if (r->model->properties.count == XO_MOST_PRISM_PROPERTIES) {
-        return xo_fail(r->ctx, XO_LIMIT, "this is past the limit of %d properties",
-                       XO_MOST_PRISM_PROPERTIES) ||
-               xo_at(r->ctx, first->span);
+    xo_pm_property *property = NULL;
+    if (!add_property(&property, r)) {
+        return false;
     }
     const bool is_named = at_property_name(first);
     xo_pm_term *term = NULL;
-    xo_pm_property *property = XO_PUSH(r->model->properties);
     r->cursor.at += is_named ? 2 : 0;
     if ((!is_named || check_property_name(r, first)) && xo_pm_expression(&term, r) &&
         xo_pm_check_property_end(r)) {
@@ -488,9 +535,9 @@ static bool read_property(xo_pm_reader *r) {
 
 bool xo_pm_read_properties(xo_pm_reader *r) {
     while (r->cursor.at->kind != XO_PM_TOKEN_END) {
-        const bool is_definition = xo_pm_is_among(r->cursor.at, "const formula label");
-        r->cursor.at += is_definition;
-        if (!(is_definition ? xo_pm_skip_past(r, ";") : xo_pm_accept(r, ";") || read_property(r))) {
+        if (r->cursor.at->definition_length > 0) {
+            r->cursor.at += r->cursor.at->definition_length;
+        } else if (!xo_pm_accept(r, ";") && !read_property(r)) {
             return false;
         }
     }

@@ -400,8 +400,10 @@ static bool note_declaration(outline *parts, xo_pm_reader *r) {
     if (xo_pm_accept(r, "module")) {
         return note_module(r);
     }
-    return xo_pm_is_among(first, "const prob rate formula label") ? xo_pm_note_definition(r)
-                                                                  : fail_declaration(r);
+    xo_pm_symbol *named = NULL;
+    return xo_pm_is_among(first, "const prob rate formula label")
+               ? xo_pm_note_definition(&named, r) && xo_pm_skip_past(r, ";")
+               : fail_declaration(r);
 }
 
 static bool note_model(outline *parts, xo_pm_reader *r) {
@@ -433,7 +435,7 @@ static bool check_definitions(xo_pm_reader *r) {
     for (size_t i = 0; i < r->symbols.count; i++) {
         xo_pm_symbol *symbol = r->symbols.items[i];
         xo_pm_term *term = NULL;
-        if (symbol->body == NULL || symbol->is_used ||
+        if (symbol->body == NULL || symbol->is_used || symbol->refusal != NULL ||
             (symbol->names != XO_PM_VALUE_NAMES && symbol->names != XO_PM_LABEL_NAMES) ||
             xo_pm_meaning(&term, r, symbol, symbol->name->span)) {
             continue;
@@ -505,9 +507,15 @@ static bool read_input(xo_pm_reader *r, outline *parts, const xo_pm_input *input
         return false;
     }
     const xo_pm_cursor model_end = r->cursor;
-    if (!read_next_sources(r, input->property_count, xo_pm_note_properties) ||
-        !read_next_sources(r, input->constant_count, xo_pm_note_given_constants) ||
+    if (!read_next_sources(r, input->property_count, xo_pm_note_properties)) {
+        return false;
+    }
+    if (!read_next_sources(r, input->constant_count, xo_pm_note_given_constants) ||
         !read_model(r, parts)) {
+        if (r->model->properties.count > 0 && r->ctx->failure.status == XO_INVALID) {
+            /* A malformed definition came first, and may be the cause. */
+            r->ctx->failure = *r->model->properties.items[0].refusal;
+        }
         return false;
     }
     r->cursor = model_end;

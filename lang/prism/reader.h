@@ -22,6 +22,7 @@ typedef struct {
     xo_pm_token_kind kind;
     const char *text;
     xo_span span;
+    size_t definition_length; /* in tokens, of a definition among the properties that starts here */
 } xo_pm_token;
 
 /* A node, with its type and what folding knows of it. Every node that the reader makes is one. */
@@ -73,7 +74,8 @@ typedef struct xo_pm_symbol {
     const struct xo_pm_symbol *owner; /* a variable's module; NULL for a global */
     size_t changed_by;                /* a variable's last update, counted from 1 */
     const xo_pm_token *body;          /* NULL for a constant that has no value */
-    bool is_given;                    /* by --const */
+    const xo_failure *refusal; /* of a malformed definition of its name among the properties */
+    bool is_given;             /* by --const */
     bool in_properties;
     bool is_being_read;
     bool is_used;
@@ -137,8 +139,9 @@ bool xo_pm_declare(xo_pm_symbol **out, xo_pm_reader *r, xo_pm_names names, const
 const xo_pm_token *xo_pm_renamed(const xo_pm_renaming *renaming, const xo_pm_token *name);
 /* The meaning of a constant, formula, variable, label or named property that is used at `use`. */
 bool xo_pm_meaning(xo_pm_term **out, xo_pm_reader *r, xo_pm_symbol *symbol, xo_span use);
-/* Notes a constant, formula or label, and passes over its body. */
-bool xo_pm_note_definition(xo_pm_reader *r);
+/* Notes a constant, formula or label, and stops at its body or else at its semicolon. Once the name
+ * is read, `named` is the symbol that has it, if any, even after a failure. */
+bool xo_pm_note_definition(xo_pm_symbol **named, xo_pm_reader *r);
 bool xo_pm_note_given_constants(xo_pm_reader *r);
 
 /* expressions.c */

@@ -158,6 +158,10 @@ bool xo_pm_meaning(xo_pm_term **out, xo_pm_reader *r, xo_pm_symbol *symbol, xo_s
                           symbol->name->text) ||
                xo_cure(r->ctx, "declare it in the model");
     }
+    if (symbol->refusal != NULL && r->cursor.in_properties) {
+        r->ctx->failure = *symbol->refusal;
+        return false;
+    }
     if (symbol->role == XO_PM_IS_VARIABLE) {
         const xo_node shape = {XO_NODE_LOCAL, use, .index = (uint32_t)symbol->index};
         return xo_pm_unfolded(out, r, shape, symbol->type, NULL, NULL);
@@ -183,27 +187,31 @@ static xo_pm_type read_constant_type(xo_pm_reader *r) {
     return !xo_pm_accept(r, "int") && xo_pm_accept(r, "bool") ? XO_PM_BOOL : XO_PM_INT;
 }
 
-bool xo_pm_note_definition(xo_pm_reader *r) {
+bool xo_pm_note_definition(xo_pm_symbol **named, xo_pm_reader *r) {
     const bool is_label = xo_pm_accept(r, "label");
     const bool is_constant = !is_label && !xo_pm_accept(r, "formula");
     const xo_pm_type type = is_constant ? read_constant_type(r) : XO_PM_BOOL;
     const xo_pm_token *name = NULL;
-    xo_pm_symbol *symbol = NULL;
     if (!(is_label ? xo_pm_take(&name, r, XO_PM_TOKEN_QUOTED, "a name in double quotes")
-                   : xo_pm_take(&name, r, XO_PM_TOKEN_WORD, "a name")) ||
-        !xo_pm_declare(&symbol, r, is_label ? XO_PM_LABEL_NAMES : XO_PM_VALUE_NAMES, name)) {
+                   : xo_pm_take(&name, r, XO_PM_TOKEN_WORD, "a name"))) {
         return false;
     }
+    const xo_pm_names names = is_label ? XO_PM_LABEL_NAMES : XO_PM_VALUE_NAMES;
+    *named = xo_pm_find(r, names, name->text);
+    if (!xo_pm_declare(named, r, names, name)) {
+        return false;
+    }
+    xo_pm_symbol *symbol = *named;
     symbol->type = type;
     symbol->role = is_label ? XO_PM_IS_OTHER : is_constant ? XO_PM_IS_CONSTANT : XO_PM_IS_FORMULA;
-    if (is_constant && xo_pm_accept(r, ";")) {
+    if (is_constant && xo_pm_is(r->cursor.at, ";")) {
         return true;
     }
     if (!xo_pm_accept(r, "=")) {
         return xo_pm_expected(r, is_constant ? "= or a semicolon" : "=");
     }
     symbol->body = r->cursor.at;
-    return xo_pm_skip_past(r, ";");
+    return true;
 }
 
 static bool skip_given_value(xo_pm_reader *r) {

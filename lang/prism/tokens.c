@@ -80,7 +80,7 @@ bool xo_pm_lex(xo_pm_reader *r, const xo_source *source) {
         *XO_PUSH(r->tokens) = token;
         end = token.span.offset + token.span.length;
     }
-    *XO_PUSH(r->tokens) = (xo_pm_token){XO_PM_TOKEN_END, "", {source, end, 0}};
+    *XO_PUSH(r->tokens) = (xo_pm_token){XO_PM_TOKEN_END, "", .span = {source, end, 0}};
     return true;
 }
 

@@ -282,6 +282,44 @@ TEST(a_property_that_cannot_be_read_leaves_the_others_answered) {
     }
 }
 
+TEST(a_malformed_definition_stops_only_the_properties_that_use_it) {
+    static const char *const CASES[][3] = {
+        {"const k = 4", "x=k", "expected a semicolon"},
+        {"const k", "x=k", "expected = or a semicolon"},
+        {"const k 4;", "x=k", "expected = or a semicolon"},
+        {"formula f = (x=4", "f", "expected a semicolon"},
+        {"label end = x=4;", "\"end\"", "in double quotes"},
+        {"const = 4;", "x=k", "expected a name"},
+        {"const F = 4;", "x=F", "reserved"},
+        {"const k = 3; const k = 4;", "x=k", "already declared"},
+    };
+    for (size_t i = 0; i < XO_COUNT(CASES); i++) {
+        xo_text text = {0};
+        xo_text_format(&text, "P=? [ F x=0 ]\n%s\nR=? [ C<=7 ]\nP=? [ F %s ]", CASES[i][0],
+                       CASES[i][1]);
+        const program_run run = check(WALK, text.bytes);
+        assert_exit(run, 2);
+        assert_has(json_at(run, "/results/0/undecided"), CASES[i][2]);
+        assert_json(run, "/results/1/exact", "3/4");
+        assert_json(run, "/results/2/exact", "7");
+        ck_assert_str_ne(json_at(run, "/results/3/undecided"), "missing");
+        xo_text_clear(&text);
+    }
+}
+
+TEST(a_missing_semicolon_does_not_swallow_the_next_property) {
+    const program_run run = check(WALK, "const k = 4\nP=? [ F x=0 ];");
+    assert_exit(run, 2);
+    assert_json(run, "/results/1/exact", "3/4");
+}
+
+TEST(a_definition_may_take_several_lines) {
+    expect(
+        WALK,
+        "const int\nk\n=\nmin\n(4,\n5);\nformula f = !\nfalse ?\nP\nmax=? [ true\nU x=k ]\n: 0;\nf",
+        "exact", "1/4");
+}
+
 TEST(a_faulty_property_is_not_read_in_part_by_another) {
     const program_run run = check(WALK, "\"a\": 1 000; \"a\" + 1; x");
     assert_exit(run, 2);
