@@ -185,8 +185,8 @@ static void keep_first(xo_ids *states, const xo_pm_space *space) {
     }
 }
 
-static bool fold(xo_pm_answer *out, const xo_node *op, const xo_pm_answer *values, size_t count,
-                 xo_context *ctx) {
+static bool combine_all(xo_pm_answer *out, const xo_node *op, const xo_pm_answer *values,
+                        size_t count, xo_context *ctx) {
     xo_pm_answer_set_truth(out, op->kind == XO_NODE_AND, 0);
     if (count > 0) {
         xo_pm_answer_set(out, &values[0]);
@@ -207,7 +207,7 @@ static bool reduce(xo_pm_answer *out, model_checker *checker, xo_pm_filter filte
     static const xo_node QUOTIENT = {.kind = XO_NODE_DIVIDE};
     static const xo_node ALL = {.kind = XO_NODE_AND};
     static const xo_node ANY = {.kind = XO_NODE_OR};
-    static const xo_node *const FOLDS[] = {
+    static const xo_node *const OPERATORS[] = {
         [XO_PM_FILTER_MIN] = &MINIMUM,   [XO_PM_FILTER_MAX] = &MAXIMUM,
         [XO_PM_FILTER_COUNT] = &SUM,     [XO_PM_FILTER_SUM] = &SUM,
         [XO_PM_FILTER_AVG] = &SUM,       [XO_PM_FILTER_FIRST] = &SUM,
@@ -216,10 +216,11 @@ static bool reduce(xo_pm_answer *out, model_checker *checker, xo_pm_filter filte
     const size_t count = states->count;
     const xo_pm_answer divisor = {.number.fraction = {{(slong)count, 1}}};
     xo_pm_answer *values = xo_pm_answers_new(count);
-    const bool ok = evaluate(values, checker, property, states, ctx) &&
-                    fold(out, FOLDS[filter], values, count, ctx) &&
-                    (filter != XO_PM_FILTER_RANGE || fold(&out[1], &MAXIMUM, values, count, ctx)) &&
-                    (filter != XO_PM_FILTER_AVG || answer_binary(out, &QUOTIENT, &divisor, ctx));
+    const bool ok =
+        evaluate(values, checker, property, states, ctx) &&
+        combine_all(out, OPERATORS[filter], values, count, ctx) &&
+        (filter != XO_PM_FILTER_RANGE || combine_all(&out[1], &MAXIMUM, values, count, ctx)) &&
+        (filter != XO_PM_FILTER_AVG || answer_binary(out, &QUOTIENT, &divisor, ctx));
     xo_pm_answers_free(values, count);
     return ok;
 }

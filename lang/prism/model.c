@@ -80,7 +80,7 @@ static bool check_int64(xo_number *out, const xo_number *x, xo_context *ctx) {
     arb_init(ball);
     mag_t least;
     mag_init(least);
-    xo_number_ball(ball, x, 2 * FLINT_BITS);
+    xo_number_ball(ball, x, FLINT_BITS);
     arb_get_mag_lower(least, ball);
     const bool fits = x->doubt ? mag_cmp_2exp_si(least, FLINT_BITS - 1) <= 0
                                : fmpz_fits_si(fmpq_numref(x->fraction));

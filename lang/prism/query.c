@@ -4,6 +4,8 @@
 #include "numeric/trace.h"
 #include "proofs/witness/chain.h"
 
+#include <assert.h>
+
 /* Answers */
 
 xo_pm_answer *xo_pm_answers_new(size_t count) {
@@ -341,6 +343,7 @@ static bool induct(xo_number *out, const xo_finite_horizon *horizon, xo_id_range
 
 static bool ask_horizon(xo_pm_answer *out, const xo_finite_horizon *horizon, const xo_ids *starts,
                         xo_step *chain_step, xo_context *ctx) {
+    assert(starts->count > 0);
     const xo_id_range wanted = {starts->items[0], starts->items[starts->count - 1] + 1};
     xo_number *values = xo_numbers_new(wanted.end - wanted.first);
     const bool ok = induct(values, horizon, wanted, chain_step, ctx);
