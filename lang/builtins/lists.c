@@ -99,7 +99,8 @@ static bool try_turn(xo_value *item, void *data, xo_frame *frame) {
                xo_cure(frame->ctx,
                        "check the test, start nearer the answer, or give the range an end");
     }
-    const bool ok = xo_evaluate_truth(&job->visitor.done, job->loop->children[0], frame);
+    const bool ok = (job->visitor.ahead && *job->visitor.ahead == XO_FALSE) ||
+                    xo_evaluate_truth(&job->visitor.done, job->visitor.body, frame);
     if (job->visitor.done) {
         xo_value_copy(job->found, &frame->slots[job->loop->children[1]->index]);
     }
@@ -108,7 +109,8 @@ static bool try_turn(xo_value *item, void *data, xo_frame *frame) {
 
 static bool apply_least(const xo_call *call) {
     const xo_node *loop = call->node->children[0];
-    search job = {loop, call->result, {try_turn, &job, .most = 0}, is_endless(loop), 0};
+    search job = {
+        loop, call->result, {try_turn, &job, .body = loop->children[0]}, is_endless(loop), 0};
     return xo_each_turn(job.loop, &job.visitor, call->frame) &&
            (job.visitor.done ||
             xo_fail(call->ctx, XO_INVALID, "no value of %s passes the test",

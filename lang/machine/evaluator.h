@@ -60,6 +60,16 @@ void xo_variant_end(xo_evaluator *evaluator);
 /* Lets the value of a clause's variable stand in for the definition that it replaces, if any. */
 void xo_frame_replace(xo_frame *frame, const xo_node *clause);
 
+/* NULL unless a value stands in for that definition. */
+static inline const xo_value *xo_stand_in(const xo_evaluator *evaluator, uint32_t definition) {
+    const bool varies = evaluator->sheet->definitions.items[definition].varies;
+    const xo_variant *variant = varies ? evaluator->variant : NULL;
+    while (variant && variant->definition != definition) {
+        variant = variant->outer;
+    }
+    return variant ? &variant->value : NULL;
+}
+
 static inline void xo_frame_init(xo_frame *frame, xo_evaluator *evaluator,
                                  const xo_formula *formula) {
     frame->evaluator = evaluator;
@@ -74,14 +84,19 @@ static inline void xo_frame_init(xo_frame *frame, xo_evaluator *evaluator,
     }
 }
 
-static inline void xo_frame_clear(xo_frame *frame) {
+/* For a frame whose slots are all empty. */
+static inline void xo_frame_end(xo_frame *frame) {
     frame->evaluator->variant = frame->variant;
-    for (uint32_t i = 0; i < frame->slot_count; i++) {
-        xo_value_clear(&frame->slots[i]);
-    }
     if (frame->slots != frame->inline_slots) {
         xo_free(frame->slots);
     }
+}
+
+static inline void xo_frame_clear(xo_frame *frame) {
+    for (uint32_t i = 0; i < frame->slot_count; i++) {
+        xo_value_clear(&frame->slots[i]);
+    }
+    xo_frame_end(frame);
 }
 
 /* Counts a level of calls; the caller takes it off evaluator->depth again. */

@@ -1,6 +1,7 @@
 #include "lang/machine/machine.h"
 
 #include "exact/guard.h"
+#include "lang/machine/batch.h"
 #include "lang/machine/dataset.h"
 #include "numeric/functions.h"
 #include "numeric/rounding.h"
@@ -21,25 +22,17 @@ enum { WORTH_REMEMBERING = 20, WORTH_KEEPING_BITS = 256 };
 
 enum { TURNS_BEFORE_FORECAST = 1 << 21, TURNS_PER_WATCH = 16 };
 
+/* A batch needs this many turns to pay, and each then costs about one part in BATCH_COST of a turn
+ * that is run alone. */
+enum { LEAST_BATCH = 10, BATCH_COST = 4 };
+
 static runner *const RUNNERS[XO_NODE_KINDS];
+static const xo_value *find_defined(xo_value *own, const xo_node *node, xo_frame *frame);
 
 /* Words and boxes */
 
-static inline xo_word word_of_number(const xo_number *x) {
-    const fmpz integer = *fmpq_numref(x->fraction);
-    return xo_number_is_whole(x) && x->step == 0 && !COEFF_IS_MPZ(integer) ? integer : XO_BOXED;
-}
-
-static inline xo_word word_of(const xo_value *value) {
-    if (value->kind == XO_VALUE_NUMBER) {
-        return word_of_number(&value->number);
-    }
-    return value->kind == XO_VALUE_TRUTH && value->truth_step == 0 ? XO_FALSE + value->truth
-                                                                   : XO_BOXED;
-}
-
 static inline xo_word load(xo_value *box, const xo_value *value) {
-    const xo_word word = word_of(value);
+    const xo_word word = xo_word_of(value);
     if (word == XO_BOXED) {
         xo_value_copy(box, value);
     }
@@ -52,49 +45,9 @@ static inline xo_word unbox(bool ok, const xo_node *node, xo_value *box, xo_fram
         xo_failure_locate(frame->ctx, node->span);
         return XO_FAILED;
     }
-    const xo_word word = word_of(box);
+    const xo_word word = xo_word_of(box);
     box->kind = word == XO_BOXED ? box->kind : XO_VALUE_EMPTY;
     return word;
-}
-
-static inline bool rebox(xo_value *box, xo_word word) {
-    if (xo_is_integer(word)) {
-        xo_value_make_integer(box, word);
-    } else if (word >= XO_FALSE) {
-        xo_value_make_truth(box, word == XO_TRUE);
-    }
-    return word != XO_FAILED;
-}
-
-static inline xo_word fitting(slong integer) {
-    return COEFF_MIN <= integer && integer <= COEFF_MAX ? integer : XO_BOXED;
-}
-
-/* Words are below 2^62 in size, so a sum or difference cannot overflow. */
-static inline xo_word add(slong a, slong b) {
-    return fitting(a + b);
-}
-
-static inline xo_word subtract(slong a, slong b) {
-    return fitting(a - b);
-}
-
-static inline xo_word multiply(slong a, slong b) {
-    slong product = 0;
-    return __builtin_mul_overflow(a, b, &product) ? XO_BOXED : fitting(product);
-}
-
-static inline xo_word divide(slong a, slong b) {
-    return b != 0 && a % b == 0 ? a / b : XO_BOXED;
-}
-
-static xo_word power(slong base, slong exponent) {
-    if (exponent <= 0) {
-        return exponent == 0 ? 1 : XO_BOXED;
-    }
-    const xo_word root = power(base, exponent / 2);
-    const xo_word square = root == XO_BOXED ? XO_BOXED : multiply(root, root);
-    return square == XO_BOXED || exponent % 2 == 0 ? square : multiply(square, base);
 }
 
 /* An operation on words leaves no step, so it may not be one that a certificate records. */
@@ -102,12 +55,26 @@ static inline bool may_skip_step(const xo_frame *frame) {
     return xo_trace_detail(frame->ctx) < 2;
 }
 
+/* Most operands are variables and literals that hold integers, and these are read with no call. */
+static INLINE bool read_leaf(slong *integer, const xo_node *node, const xo_frame *frame) {
+    const xo_number *x = node->number;
+    if (node->kind == XO_NODE_LOCAL) {
+        const xo_value *slot = &frame->slots[node->index];
+        if (slot->kind != XO_VALUE_NUMBER) {
+            return false;
+        }
+        x = &slot->number;
+    } else if (node->kind != XO_NODE_NUMBER) {
+        return false;
+    }
+    *integer = *fmpq_numref(x->fraction);
+    return xo_number_is_word(x);
+}
+
 static INLINE xo_word run(const xo_node *node, xo_value *box, xo_frame *frame) {
-    const xo_word leaf = node->kind == XO_NODE_LOCAL    ? word_of(&frame->slots[node->index])
-                         : node->kind == XO_NODE_NUMBER ? word_of_number(node->number)
-                                                        : XO_BOXED;
-    if (leaf != XO_BOXED) {
-        return leaf;
+    slong integer = 0;
+    if (read_leaf(&integer, node, frame)) {
+        return integer;
     }
     frame->ctx->operations++;
     return xo_stack_has_room(frame->ctx) ? RUNNERS[node->kind](node, box, frame)
@@ -119,7 +86,7 @@ xo_word xo_run(const xo_node *node, xo_value *box, xo_frame *frame) {
 }
 
 bool xo_evaluate(xo_value *out, const xo_node *node, xo_frame *frame) {
-    return rebox(out, run(node, out, frame));
+    return xo_box(out, run(node, out, frame));
 }
 
 static inline bool expect(const xo_value *value, xo_value_kind kind, const xo_node *node,
@@ -147,7 +114,7 @@ bool xo_evaluate_number(xo_number *out, const xo_node *node, xo_frame *frame) {
 static INLINE xo_word run_condition(const xo_node *node, xo_value *box, xo_frame *frame) {
     const xo_word word = run(node, box, frame);
     return word == XO_FALSE || word == XO_TRUE ||
-                   (rebox(box, word) && expect(box, XO_VALUE_TRUTH, node, frame->ctx))
+                   (xo_box(box, word) && expect(box, XO_VALUE_TRUTH, node, frame->ctx))
                ? word
                : XO_FAILED;
 }
@@ -161,39 +128,59 @@ bool xo_evaluate_truth(bool *out, const xo_node *node, xo_frame *frame) {
     return word != XO_FAILED;
 }
 
-bool xo_evaluate_exact(xo_value *out, const xo_node *node, xo_frame *frame) {
+xo_word xo_run_exact(const xo_node *node, xo_value *box, xo_frame *frame) {
     xo_context *ctx = frame->ctx;
-    const xo_word word = run(node, out, frame);
+    const xo_word word = run(node, box, frame);
     /* A proof of continuity needs only the shape of the chain, so it may pass a ball. */
-    const xo_doubt doubt = word != XO_BOXED || ctx->effort.continuous ? 0 : xo_value_doubt(out);
-    if (doubt == XO_ROUNDED) {
-        return xo_imprecise(ctx, doubt, "a state's argument is too long to keep exact");
-    }
-    return doubt ? xo_fail_at(ctx, node->span,
-                              "a state's argument must be exact, and this one is not a fraction") ||
-                       xo_cure(ctx, "round it, or work it out in the body of the state")
-                 : rebox(out, word);
+    const xo_doubt doubt = word != XO_BOXED || ctx->effort.continuous ? 0 : xo_value_doubt(box);
+    const bool ok =
+        doubt == XO_ROUNDED
+            ? xo_imprecise(ctx, doubt, "a state's argument is too long to keep exact")
+            : !doubt ||
+                  xo_fail_at(ctx, node->span,
+                             "a state's argument must be exact, and this one is not a fraction") ||
+                  xo_cure(ctx, "round it, or work it out in the body of the state");
+    return ok ? word : XO_FAILED;
 }
 
-bool xo_accumulate(xo_accumulator *total, const xo_node *node, xo_frame *frame) {
-    xo_value term;
-    term.kind = XO_VALUE_EMPTY;
-    const xo_word word = run(node, &term, frame);
-    if (xo_is_integer(word) && !total->product && may_skip_step(frame)) {
-        const xo_word sum = COEFF_IS_MPZ(*total->integers) ? XO_BOXED : add(*total->integers, word);
-        if (sum == XO_BOXED) {
-            fmpz_add_si(total->integers, total->integers, word);
-        } else {
-            *total->integers = sum;
-        }
-        return true;
+/* The value where it is already kept, to be read before anything else is run, or else in the empty
+ * value `own`. NULL on failure. */
+static INLINE const xo_value *borrow(xo_value *own, const xo_node *node, xo_frame *frame) {
+    if (node->kind == XO_NODE_LOCAL) {
+        return &frame->slots[node->index];
     }
-    const bool ok = rebox(&term, word) && expect(&term, XO_VALUE_NUMBER, node, frame->ctx);
-    if (ok) {
-        xo_accumulator_push(total, &term.number, frame->ctx);
+    if (node->kind == XO_NODE_DEFINED && xo_stack_has_room(frame->ctx)) {
+        frame->ctx->operations++;
+        return find_defined(own, node, frame);
     }
-    xo_value_clear(&term);
+    return xo_evaluate(own, node, frame) ? own : NULL;
+}
+
+static INLINE bool add_word(xo_accumulator *total, xo_word word, const xo_frame *frame) {
+    const bool fits = xo_is_integer(word) && !total->product && may_skip_step(frame) &&
+                      *total->integers <= COEFF_MAX &&
+                      xo_word_add(*total->integers, word) != XO_BOXED;
+    *total->integers += fits ? word : 0;
+    return fits;
+}
+
+BOXING static bool accumulate_boxed(xo_accumulator *total, xo_word known, const xo_node *node,
+                                    xo_frame *frame) {
+    xo_value own;
+    own.kind = XO_VALUE_EMPTY;
+    xo_box(&own, known);
+    const xo_value *term = known == XO_BOXED ? borrow(&own, node, frame) : &own;
+    const bool ok = term && expect(term, XO_VALUE_NUMBER, node, frame->ctx);
+    if (ok && !add_word(total, xo_word_of(term), frame)) {
+        xo_accumulator_push(total, &term->number, frame->ctx);
+    }
+    xo_value_clear(&own);
     return ok;
+}
+
+bool xo_accumulate(xo_accumulator *total, const xo_visitor *visitor, xo_frame *frame) {
+    const xo_word known = visitor->ahead ? *visitor->ahead : XO_BOXED;
+    return add_word(total, known, frame) || accumulate_boxed(total, known, visitor->body, frame);
 }
 
 /* Leaves */
@@ -238,16 +225,16 @@ typedef struct {
     xo_word right;
 } operands;
 
-/* Leaves the left operand in the box, and the right in an empty value. */
-static bool box_both(xo_value *box, xo_value *right, operands words, const xo_node *right_node,
-                     xo_frame *frame) {
+/* Leaves the left operand in the box, and gives the right as `borrow` does. */
+static const xo_value *box_both(xo_value *box, xo_value *own, operands words,
+                                const xo_node *right_node, xo_frame *frame) {
     if (words.right == PENDING) {
-        return rebox(box, words.left) && xo_evaluate(right, right_node, frame);
+        return xo_box(box, words.left) ? borrow(own, right_node, frame) : NULL;
     }
-    const bool ok = rebox(box, words.right);
-    *right = *box;
+    const bool ok = xo_box(box, words.right);
+    *own = *box;
     xo_value_make_integer(box, words.left);
-    return ok;
+    return ok ? own : NULL;
 }
 
 static bool apply_operator(xo_number *a, const xo_node *node, const xo_number *b, xo_context *ctx) {
@@ -274,14 +261,14 @@ static bool apply_operator(xo_number *a, const xo_node *node, const xo_number *b
 BOXING static xo_word operate_boxed(const xo_node *node, xo_node *const *pair, operands words,
                                     xo_value *box, xo_frame *frame) {
     xo_context *ctx = frame->ctx;
-    xo_value right;
-    right.kind = XO_VALUE_EMPTY;
-    const bool ok = (xo_is_integer(words.left) ||
-                     (rebox(box, words.left) && expect(box, XO_VALUE_NUMBER, pair[0], ctx))) &&
-                    box_both(box, &right, words, pair[1], frame) &&
-                    expect(&right, XO_VALUE_NUMBER, pair[1], ctx) &&
-                    apply_operator(&box->number, node, &right.number, ctx);
-    xo_value_clear(&right);
+    xo_value own;
+    own.kind = XO_VALUE_EMPTY;
+    const bool left_ok = xo_is_integer(words.left) ||
+                         (xo_box(box, words.left) && expect(box, XO_VALUE_NUMBER, pair[0], ctx));
+    const xo_value *right = left_ok ? box_both(box, &own, words, pair[1], frame) : NULL;
+    const bool ok = right && expect(right, XO_VALUE_NUMBER, pair[1], ctx) &&
+                    apply_operator(&box->number, node, &right->number, ctx);
+    xo_value_clear(&own);
     return unbox(ok, node, box, frame);
 }
 
@@ -296,32 +283,36 @@ static INLINE xo_word operate(const xo_node *node, xo_node *const *pair, xo_word
                               : operate_boxed(node, pair, (operands){left, right}, box, frame);
 }
 
-static xo_word run_add(const xo_node *node, xo_value *box, xo_frame *frame) {
-    return operate(node, node->children, run(node->children[0], box, frame), add, box, frame);
+static INLINE bool read_leaves(slong *a, slong *b, const xo_node *pair, const xo_frame *frame) {
+    return read_leaf(a, pair->children[0], frame) && read_leaf(b, pair->children[1], frame) &&
+           !frame->ctx->trace;
 }
 
-static xo_word run_subtract(const xo_node *node, xo_value *box, xo_frame *frame) {
-    return operate(node, node->children, run(node->children[0], box, frame), subtract, box, frame);
-}
+/* Two leaves need no call, and so no stack frame: the runner leaves that to `name##_any`. */
+#define OPERATOR(name)                                                                             \
+    BOXING static xo_word name##_any(const xo_node *node, xo_value *box, xo_frame *frame) {        \
+        const xo_word left = run(node->children[0], box, frame);                                   \
+        return operate(node, node->children, left, xo_word_##name, box, frame);                    \
+    }                                                                                              \
+    static xo_word run_##name(const xo_node *node, xo_value *box, xo_frame *frame) {               \
+        slong a = 0;                                                                               \
+        slong b = 0;                                                                               \
+        const xo_word word = read_leaves(&a, &b, node, frame) ? xo_word_##name(a, b) : XO_BOXED;   \
+        return word != XO_BOXED ? word : name##_any(node, box, frame);                             \
+    }
 
-static xo_word run_multiply(const xo_node *node, xo_value *box, xo_frame *frame) {
-    return operate(node, node->children, run(node->children[0], box, frame), multiply, box, frame);
-}
-
-static xo_word run_divide(const xo_node *node, xo_value *box, xo_frame *frame) {
-    return operate(node, node->children, run(node->children[0], box, frame), divide, box, frame);
-}
-
-static xo_word run_power(const xo_node *node, xo_value *box, xo_frame *frame) {
-    return operate(node, node->children, run(node->children[0], box, frame), power, box, frame);
-}
+OPERATOR(add)
+OPERATOR(subtract)
+OPERATOR(multiply)
+OPERATOR(divide)
+OPERATOR(power)
 
 static xo_word run_negate(const xo_node *node, xo_value *box, xo_frame *frame) {
     const xo_word word = run(node->children[0], box, frame);
     if (xo_is_integer(word)) {
         return -word;
     }
-    if (!rebox(box, word) || !expect(box, XO_VALUE_NUMBER, node->children[0], frame->ctx)) {
+    if (!xo_box(box, word) || !expect(box, XO_VALUE_NUMBER, node->children[0], frame->ctx)) {
         return XO_FAILED;
     }
     xo_number_neg(&box->number, &box->number);
@@ -336,12 +327,15 @@ BOXING static xo_word compare_boxed(const xo_node *node, size_t child, operands 
     xo_step step = 0;
     bool ok = true;
     for (; ok && truth && child < node->count; child++, words = (operands){XO_BOXED, PENDING}) {
-        xo_value right = {0};
-        ok = box_both(box, &right, words, node->children[child], frame) &&
-             xo_values_relate(&truth, box, node->children[child]->relation, &right, ctx);
+        xo_value own = {0};
+        const xo_value *right = box_both(box, &own, words, node->children[child], frame);
+        ok = right && xo_values_relate(&truth, box, node->children[child]->relation, right, ctx);
         step = ok ? xo_trace_logic(truth, "and", step, xo_latest_truth(ctx), ctx) : 0;
         xo_value_clear(box);
-        *box = right;
+        if (ok && child + 1 < node->count) {
+            xo_value_copy(box, right);
+        }
+        xo_value_clear(&own);
     }
     xo_value_clear(box);
     xo_value_make_truth(box, truth);
@@ -349,7 +343,7 @@ BOXING static xo_word compare_boxed(const xo_node *node, size_t child, operands 
     return unbox(ok, node, box, frame);
 }
 
-static xo_word run_compare(const xo_node *node, xo_value *box, xo_frame *frame) {
+BOXING static xo_word compare_any(const xo_node *node, xo_value *box, xo_frame *frame) {
     xo_word left = run(node->children[0], box, frame);
     for (size_t child = 1; child < node->count; child++) {
         const xo_node *next = node->children[child];
@@ -357,12 +351,20 @@ static xo_word run_compare(const xo_node *node, xo_value *box, xo_frame *frame) 
         if (!xo_is_integer(right) || !may_skip_step(frame)) {
             return compare_boxed(node, child, (operands){left, right}, box, frame);
         }
-        if (!xo_relation_allows(next->relation, (left > right) - (left < right))) {
+        if (xo_word_relate(left, next->relation, right) == XO_FALSE) {
             return XO_FALSE;
         }
         left = right;
     }
     return XO_TRUE;
+}
+
+static xo_word run_compare(const xo_node *node, xo_value *box, xo_frame *frame) {
+    slong a = 0;
+    slong b = 0;
+    return node->count == 2 && read_leaves(&a, &b, node, frame)
+               ? xo_word_relate(a, node->children[1]->relation, b)
+               : compare_any(node, box, frame);
 }
 
 static xo_word run_not(const xo_node *node, xo_value *box, xo_frame *frame) {
@@ -386,7 +388,7 @@ static xo_word run_connective(const xo_node *node, xo_value *box, xo_frame *fram
     }
     const xo_step step = box->truth_step;
     box->kind = XO_VALUE_EMPTY;
-    if (!rebox(box, run_condition(node->children[1], box, frame))) {
+    if (!xo_box(box, run_condition(node->children[1], box, frame))) {
         return XO_FAILED;
     }
     box->truth_step =
@@ -414,7 +416,7 @@ static bool make_state(xo_value *out, const xo_definition *definition, const xo_
     bool ok = true;
     for (size_t i = 0; ok && i < node->count; i++) {
         xo_value argument = {0};
-        ok = xo_evaluate_exact(&argument, node->children[i], frame) &&
+        ok = xo_box(&argument, xo_run_exact(node->children[i], &argument, frame)) &&
              xo_list_push(arguments, &argument, frame->ctx);
         xo_value_clear(&argument);
     }
@@ -431,12 +433,12 @@ static bool count_remembered(xo_under_way *under_way, const xo_definition *defin
            xo_cure(ctx, "give it fewer different arguments, or write it as states");
 }
 
-static bool run_body(xo_value *out, const xo_node *node, xo_memo *memo, xo_frame *inner) {
+static bool run_body(xo_value *out, xo_tuple call, xo_memo *memo, xo_frame *inner) {
     xo_evaluator *evaluator = inner->evaluator;
     xo_context *ctx = inner->ctx;
-    const xo_definition *definition = &evaluator->sheet->definitions.items[node->index];
+    const xo_definition *definition = &evaluator->sheet->definitions.items[call.head];
     const bool constant = definition->parameter_count == 0;
-    xo_under_way *under_way = &evaluator->under_way[node->index];
+    xo_under_way *under_way = &evaluator->under_way[call.head];
     if (constant && under_way->calls > 0) {
         return xo_fail(ctx, XO_INVALID, "the definition of %s is circular: it needs its own value",
                        definition->name) ||
@@ -455,91 +457,113 @@ static bool run_body(xo_value *out, const xo_node *node, xo_memo *memo, xo_frame
     } else if (constant || ctx->operations - before >= WORTH_REMEMBERING ||
                (out->kind == XO_VALUE_NUMBER &&
                 xo_number_bits(&out->number) > WORTH_KEEPING_BITS)) {
-        xo_memo_store(memo, (xo_tuple){node->index, inner->slots, node->count}, out, ctx);
+        xo_memo_store(memo, call, out, ctx);
         ok = count_remembered(under_way, definition, ctx);
     }
     xo_method_set_add(&ctx->methods.used, outer_methods);
     return ok;
 }
 
-BOXING static xo_word call_function(const xo_node *node, xo_value *box, xo_frame *frame) {
+/* Small integers are looked up by their codes, and get values only if the body must be run. */
+BOXING static const xo_value *call_function(xo_value *own, const xo_node *node, xo_frame *frame) {
     xo_memo *memo = &frame->evaluator->variant->calls;
     xo_frame inner;
     xo_frame_init(&inner, frame->evaluator,
                   &frame->evaluator->sheet->definitions.items[node->index].body);
+    uint32_t codes[XO_INLINE_SLOTS];
+    size_t coded = 0;
     bool ok = true;
     for (size_t i = 0; ok && i < node->count; i++) {
-        ok = xo_evaluate(&inner.slots[i], node->children[i], frame);
+        const xo_word word = run(node->children[i], &inner.slots[i], frame);
+        if (coded == i && i < XO_INLINE_SLOTS && xo_small_code(word) < XO_LARGE_CODE) {
+            codes[coded++] = xo_small_code(word);
+        } else {
+            ok = xo_box(&inner.slots[i], word);
+        }
     }
-    const xo_value *remembered =
-        ok ? xo_memo_find(memo, (xo_tuple){node->index, inner.slots, node->count}, frame->ctx)
-           : NULL;
-    const xo_word word = remembered
-                             ? load(box, remembered)
-                             : unbox(ok && run_body(box, node, memo, &inner), node, box, frame);
+    const xo_tuple call = {node->index, inner.slots, node->count,
+                           coded == node->count ? codes : NULL};
+    const xo_value *value = call.codes ? xo_memo_find(memo, call, frame->ctx) : NULL;
+    if (value) {
+        xo_frame_end(&inner);
+        return value;
+    }
+    for (size_t i = 0; i < coded; i++) {
+        xo_value_make_integer(&inner.slots[i], xo_small_integer(codes[i]));
+    }
+    value = ok && !call.codes ? xo_memo_find(memo, call, frame->ctx) : NULL;
+    if (ok && !value && run_body(own, call, memo, &inner)) {
+        value = own;
+    }
     xo_frame_clear(&inner);
-    return word;
+    return value;
 }
 
 BOXING static bool compute_constant(xo_value *out, const xo_node *node, xo_memo *memo,
                                     xo_evaluator *evaluator) {
     xo_frame inner;
     xo_frame_init(&inner, evaluator, &evaluator->sheet->definitions.items[node->index].body);
-    const bool ok = run_body(out, node, memo, &inner);
+    const bool ok = run_body(out, (xo_tuple){.head = node->index}, memo, &inner);
     xo_frame_clear(&inner);
     return ok;
 }
 
-static xo_word refuse_unknown(const xo_node *node, xo_value *box, xo_frame *frame) {
-    return unbox(
-        xo_fail(frame->ctx, XO_INVALID, "%s is an unknown, and has no value", node->name) ||
-            xo_cure(frame->ctx, "only prove takes unknowns; --set can give it a value"),
-        node, box, frame);
+static bool require_known(const xo_node *node, const xo_frame *frame) {
+    return frame->evaluator->sheet->definitions.items[node->index].body.root ||
+           xo_fail(frame->ctx, XO_INVALID, "%s is an unknown, and has no value", node->name) ||
+           xo_cure(frame->ctx, "only prove takes unknowns; --set can give it a value");
 }
 
-static xo_word read_constant(const xo_node *node, xo_value *box, xo_frame *frame) {
+static const xo_value *read_constant(xo_value *own, const xo_node *node, xo_frame *frame) {
     xo_evaluator *evaluator = frame->evaluator;
     xo_context *ctx = frame->ctx;
-    const xo_definition *definition = &evaluator->sheet->definitions.items[node->index];
-    bool bounded = false; /* whether it may rest on bounds that stand in for a definition */
-    for (const xo_variant *v = definition->varies ? evaluator->variant : NULL; v; v = v->outer) {
-        if (v->definition == node->index) {
-            return load(box, &v->value);
-        }
-        bounded = bounded || xo_value_doubt(&v->value);
-    }
-    if (!definition->body.root) {
-        return refuse_unknown(node, box, frame);
+    const bool varies = evaluator->sheet->definitions.items[node->index].varies;
+    const xo_value *value = xo_stand_in(evaluator, node->index);
+    if (value || !require_known(node, frame)) {
+        return value;
     }
     /* A constant cannot depend on the unknown of an equation, unless that replaces one. Nor is it
      * part of the state that is being built, so its steps are kept. */
     const bool continuous = ctx->effort.continuous;
+    bool bounded = false;
+    for (const xo_variant *v = continuous && varies ? evaluator->variant : NULL; v; v = v->outer) {
+        bounded = bounded || xo_value_doubt(&v->value);
+    }
     const int folding = ctx->trace ? ctx->trace->folding : 0;
-    ctx->effort.continuous = continuous && bounded;
+    ctx->effort.continuous = bounded;
     xo_trace_fold(ctx, -folding);
-    xo_memo *memo = definition->varies ? &evaluator->variant->calls : &evaluator->constants;
-    const xo_value *remembered = xo_memo_find(memo, (xo_tuple){.head = node->index}, ctx);
-    const xo_word word =
-        remembered ? load(box, remembered)
-                   : unbox(compute_constant(box, node, memo, evaluator), node, box, frame);
+    xo_memo *memo = varies ? &evaluator->variant->calls : &evaluator->constants;
+    value = xo_memo_find(memo, (xo_tuple){.head = node->index}, ctx);
+    if (!value && compute_constant(own, node, memo, evaluator)) {
+        value = own;
+    }
     xo_trace_fold(ctx, folding);
     ctx->effort.continuous = continuous;
-    return word;
+    return value;
+}
+
+/* Gives the value as `borrow` does. */
+static const xo_value *find_defined(xo_value *own, const xo_node *node, xo_frame *frame) {
+    const xo_definition *definition = &frame->evaluator->sheet->definitions.items[node->index];
+    const xo_value *value = own;
+    if (definition->is_state) {
+        value = make_state(own, definition, node, frame) ? own : NULL;
+    } else if (frame->printed && frame->printed[node->index]) {
+        xo_number_set_fmpq(xo_value_make_number(own), xo_figure_value(frame->printed[node->index]));
+    } else if (node->count == 0) {
+        value = read_constant(own, node, frame);
+    } else {
+        value = require_known(node, frame) ? call_function(own, node, frame) : NULL;
+    }
+    if (!value) {
+        xo_failure_locate(frame->ctx, node->span);
+    }
+    return value;
 }
 
 static xo_word run_defined(const xo_node *node, xo_value *box, xo_frame *frame) {
-    const xo_definition *definition = &frame->evaluator->sheet->definitions.items[node->index];
-    if (definition->is_state) {
-        return unbox(make_state(box, definition, node, frame), node, box, frame);
-    }
-    if (frame->printed && frame->printed[node->index]) {
-        xo_number_set_fmpq(xo_value_make_number(box), xo_figure_value(frame->printed[node->index]));
-        return unbox(true, node, box, frame);
-    }
-    if (node->count == 0) {
-        return read_constant(node, box, frame);
-    }
-    return (definition->body.root ? call_function : refuse_unknown)(node, box, frame);
+    const xo_value *value = find_defined(box, node, frame);
+    return value && value != box ? load(box, value) : unbox(value, node, box, frame);
 }
 
 /* Built-in functions */
@@ -658,35 +682,49 @@ BOXING static bool call_builtin(xo_value *out, const xo_node *node, const fmpz *
     return ok;
 }
 
-static xo_word run_unary(const xo_node *node, xo_value *box, xo_frame *frame) {
+BOXING static xo_word run_unary(const xo_node *node, xo_value *box, xo_frame *frame) {
     const xo_builtin *builtin = node->builtin;
     const xo_word word = run(node->children[0], box, frame);
     const xo_word result =
         xo_is_integer(word) && may_skip_step(frame) ? builtin->of_integers(word, 0) : XO_BOXED;
     return result != XO_BOXED
                ? result
-               : unbox(rebox(box, word) &&
+               : unbox(xo_box(box, word) &&
                            expect(box, XO_VALUE_NUMBER, node->children[0], frame->ctx) &&
                            builtin->of_one(&box->number, &box->number, frame->ctx),
                        node, box, frame);
 }
 
+/* The operands are the children of `list`. */
+BOXING static xo_word run_fold(const xo_node *node, const xo_node *list, xo_value *box,
+                               xo_frame *frame) {
+    xo_word word = run(list->children[0], box, frame);
+    for (size_t i = 1; i < list->count && word != XO_FAILED; i++) {
+        word = operate(node, &list->children[i - 1], word, node->builtin->of_integers, box, frame);
+    }
+    return word;
+}
+
+BOXING static xo_word run_general(const xo_node *node, xo_value *box, xo_frame *frame) {
+    return unbox(call_builtin(box, node, NULL, frame), node, box, frame);
+}
+
 /* A function with a quick way for integers runs as an operator does. */
 static xo_word run_builtin(const xo_node *node, xo_value *box, xo_frame *frame) {
     const xo_builtin *builtin = node->builtin;
-    if (builtin->of_integers && builtin->of_one) {
-        return run_unary(node, box, frame);
+    if (!builtin->of_integers || builtin->of_one) {
+        return (builtin->of_integers ? run_unary : run_general)(node, box, frame);
     }
-    const xo_node *list = builtin->of_integers && builtin->apply ? node->children[0] : node;
-    if (!builtin->of_integers ||
-        (list != node && (list->kind != XO_NODE_LIST || list->count < 2))) {
-        return unbox(call_builtin(box, node, NULL, frame), node, box, frame);
+    const xo_node *list = xo_word_operands(node);
+    if (!list) {
+        return run_general(node, box, frame);
     }
-    xo_word word = run(list->children[0], box, frame);
-    for (size_t i = 1; i < list->count && word != XO_FAILED; i++) {
-        word = operate(node, &list->children[i - 1], word, builtin->of_integers, box, frame);
-    }
-    return word;
+    slong a = 0;
+    slong b = 0;
+    const xo_word word = list->count == 2 && read_leaves(&a, &b, list, frame)
+                             ? builtin->of_integers(a, b)
+                             : XO_BOXED;
+    return word != XO_BOXED ? word : run_fold(node, list, box, frame);
 }
 
 /* Lists */
@@ -698,11 +736,14 @@ static bool refuse_index(const xo_number *index, size_t count, xo_context *ctx) 
 }
 
 /* A built-in is told which item is read, and may spare itself the rest. */
-static bool evaluate_indexed(xo_value *list, const xo_node *node, const fmpz *item,
-                             xo_frame *frame) {
-    const bool ok = node->kind == XO_NODE_BUILTIN ? call_builtin(list, node, item, frame)
-                                                  : xo_evaluate(list, node, frame);
-    return ok ? expect(list, XO_VALUE_LIST, node, frame->ctx) : xo_at(frame->ctx, node->span);
+static const xo_list *borrow_indexed(xo_value *own, const xo_node *node, const fmpz *item,
+                                     xo_frame *frame) {
+    const xo_value *list = node->kind != XO_NODE_BUILTIN          ? borrow(own, node, frame)
+                           : call_builtin(own, node, item, frame) ? own
+                                                                  : NULL;
+    const bool ok =
+        list ? expect(list, XO_VALUE_LIST, node, frame->ctx) : xo_at(frame->ctx, node->span);
+    return ok ? list->list : NULL;
 }
 
 static xo_word run_index(const xo_node *node, xo_value *box, xo_frame *frame) {
@@ -712,18 +753,18 @@ static xo_word run_index(const xo_node *node, xo_value *box, xo_frame *frame) {
     list.kind = index.kind = XO_VALUE_EMPTY;
     const xo_word word = run(node->children[1], &index, frame);
     fmpz_t whole = {xo_is_integer(word) ? word : 0};
-    bool ok = rebox(&index, word);
+    bool ok = xo_box(&index, word);
     if (ok && index.kind == XO_VALUE_TEXT) {
         ok = xo_evaluate_as(&list, XO_VALUE_LIST, node->children[0], frame) &&
              xo_dataset_index(box, list.list, index.text, ctx);
     } else if (ok) {
-        ok = (xo_is_integer(word) || (xo_require_kind(&index, XO_VALUE_NUMBER, ctx) &&
-                                      xo_require_whole(whole, &index.number, "an index", ctx))) &&
-             evaluate_indexed(&list, node->children[0], whole, frame) &&
-             ((ulong)*whole < list.list->values.count ||
-              refuse_index(&index.number, list.list->values.count, ctx));
+        ok = xo_is_integer(word) || (xo_require_kind(&index, XO_VALUE_NUMBER, ctx) &&
+                                     xo_require_whole(whole, &index.number, "an index", ctx));
+        const xo_list *items = ok ? borrow_indexed(&list, node->children[0], whole, frame) : NULL;
+        ok = items && ((ulong)*whole < items->values.count ||
+                       refuse_index(&index.number, items->values.count, ctx));
         if (ok) {
-            xo_value_copy(box, &list.list->values.items[*whole]);
+            xo_value_copy(box, &items->values.items[*whole]);
         }
     }
     fmpz_clear(whole);
@@ -783,8 +824,7 @@ typedef struct {
 
 /* A loop that has run for a while, and whose turns do not get shorter, is refused as soon as they
  * would pass the limit at their present length. */
-static inline bool keep_pace(loop_pace *pace, slong position, slong start, bool ends,
-                             xo_context *ctx) {
+static bool keep_pace(loop_pace *pace, slong position, slong start, bool ends, xo_context *ctx) {
     const slong length = ctx->turns - start;
     pace->second = position == 1 ? length : pace->second;
     const bool steady = start - pace->before >= TURNS_BEFORE_FORECAST && ends && position > 1 &&
@@ -815,12 +855,14 @@ static inline bool visit(xo_value *item, xo_visitor *visitor, xo_frame *frame) {
     return false;
 }
 
-static inline bool take_turn(xo_value *item, slong position, loop_pace *pace, xo_visitor *visitor,
+static INLINE bool take_turn(xo_value *item, slong position, loop_pace *pace, xo_visitor *visitor,
                              xo_frame *frame) {
     xo_context *ctx = frame->ctx;
     const slong start = ctx->turns++;
-    return (start % TURNS_PER_WATCH != 0 || xo_work(ctx, TURNS_PER_WATCH)) &&
-           visit(item, visitor, frame) && keep_pace(pace, position, start, visitor->most > 0, ctx);
+    return ((ulong)start % TURNS_PER_WATCH != 0 || xo_work(ctx, TURNS_PER_WATCH)) &&
+           visit(item, visitor, frame) &&
+           ((position > 1 && start - pace->before < TURNS_BEFORE_FORECAST) ||
+            keep_pace(pace, position, start, visitor->most > 0, ctx));
 }
 
 static bool count_values(xo_range *range, const xo_node *last, xo_frame *frame) {
@@ -828,9 +870,9 @@ static bool count_values(xo_range *range, const xo_node *last, xo_frame *frame) 
     xo_number strides;
     xo_number_init(&strides);
     bool ok = xo_evaluate_number(&strides, last, frame);
-    const xo_word from = word_of_number(&range->first);
-    const xo_word to = word_of_number(&strides);
-    if (xo_is_integer(from) && xo_is_integer(to) && word_of_number(&range->step) == 1 &&
+    const xo_word from = xo_word_of_number(&range->first);
+    const xo_word to = xo_word_of_number(&strides);
+    if (xo_is_integer(from) && xo_is_integer(to) && xo_word_of_number(&range->step) == 1 &&
         may_skip_step(frame)) {
         fmpz_set_si(range->count, to - from + 1);
         return ok;
@@ -855,7 +897,8 @@ static bool evaluate_step(xo_number *step, const xo_node *range, xo_frame *frame
 }
 
 bool xo_range_read(xo_range *range, const xo_node *node, xo_frame *frame) {
-    *range = (xo_range){.endless = node->children[1]->kind == XO_NODE_INFINITY};
+    range->endless = node->children[1]->kind == XO_NODE_INFINITY;
+    fmpz_init(range->count);
     xo_number_init(&range->first);
     xo_number_init(&range->step);
     return xo_evaluate_number(&range->first, node->children[0], frame) &&
@@ -876,37 +919,103 @@ void xo_range_value(xo_number *out, const xo_range *range, const fmpz_t position
     xo_number_add(out, out, &range->first, ctx);
 }
 
-bool xo_range_visit(const xo_range *range, const fmpz_t start, slong count, xo_visitor *visitor,
-                    xo_frame *frame) {
-    xo_context *ctx = frame->ctx;
-    xo_value next;
+typedef struct {
+    slong first;
+    slong end;
+} positions;
+
+/* Every value is one that a word holds. `ahead` is NULL, or has the word of each turn's body. */
+static bool visit_words(slong first, slong step, positions turns, const xo_word *ahead,
+                        loop_pace *pace, xo_visitor *visitor, xo_frame *frame) {
     xo_value own;
     own.kind = XO_VALUE_EMPTY;
-    xo_number_set(xo_value_make_number(&next), &range->first);
-    if (!fmpz_is_zero(start) || !may_skip_step(frame)) {
-        xo_range_value(&next.number, range, start, ctx);
+    xo_value *item = next_item(&own, visitor, frame);
+    bool ok = true;
+    for (slong i = turns.first; ok && i < turns.end && !visitor->done; i++) {
+        if (item->kind != XO_VALUE_NUMBER || !xo_number_is_word(&item->number)) {
+            xo_value_make_integer(next_item(&own, visitor, frame), 0);
+        }
+        *fmpq_numref(item->number.fraction) = first + i * step;
+        visitor->ahead = ahead ? ahead + (i - turns.first) : NULL;
+        ok = take_turn(item, i, pace, visitor, frame);
     }
-    const xo_word step = word_of_number(&range->step);
+    visitor->ahead = NULL;
+    xo_value_clear(&own);
+    return ok;
+}
+
+/* Takes turns in batches for as long as most of a batch keeps to words, and counts them. */
+BOXING static bool visit_batches(slong *taken, slong first, slong step, loop_pace *pace,
+                                 xo_visitor *visitor, xo_frame *frame) {
+    xo_batch *batch = XO_NEW(xo_batch, 2); /* on the heap, since a turn may recurse */
+    bool ok = true;
+    for (bool pays = true; ok && pays && *taken < pace->count && !visitor->done;) {
+        const slong count = FLINT_MIN(XO_BATCH_TURNS, pace->count - *taken);
+        for (slong i = 0; i < count; i++) {
+            batch[0].turns[i] = first + (*taken + i) * step;
+        }
+        xo_batch_run(&batch[1], visitor->body, visitor->clause->index, &batch[0], (size_t)count,
+                     frame);
+        slong words = 0;
+        for (slong i = 0; i < count; i++) {
+            words += batch[1].turns[i] != XO_BOXED;
+        }
+        pays = words * BATCH_COST > count;
+        ok = visit_words(first, step, (positions){*taken, *taken + count}, batch[1].turns, pace,
+                         visitor, frame);
+        *taken += count;
+    }
+    xo_free(batch);
+    return ok;
+}
+
+static bool visit_integers(slong first, slong step, slong count, xo_visitor *visitor,
+                           xo_frame *frame) {
+    loop_pace pace = {.count = count, .before = frame->ctx->turns};
+    const bool batched = count >= LEAST_BATCH && visitor->body && may_skip_step(frame);
+    /* The first turn works out the constants that a batch only looks up. */
+    slong taken = batched ? 1 : 0;
+    return (!batched || (visit_words(first, step, (positions){0, 1}, NULL, &pace, visitor, frame) &&
+                         visit_batches(&taken, first, step, &pace, visitor, frame))) &&
+           visit_words(first, step, (positions){taken, count}, NULL, &pace, visitor, frame);
+}
+
+static bool visit_numbers(xo_number *next, const xo_number *step, slong count, xo_visitor *visitor,
+                          xo_frame *frame) {
+    xo_context *ctx = frame->ctx;
+    xo_value own = {0};
     loop_pace pace = {.count = count, .before = ctx->turns};
     bool ok = true;
     for (slong i = 0; ok && i < count && !visitor->done; i++) {
         xo_value *item = next_item(&own, visitor, frame);
-        const xo_word now = word_of_number(&next.number);
-        if (xo_is_integer(now) && xo_is_integer(step) && add(now, step) != XO_BOXED) {
-            xo_value_make_integer(item, now);
-            *fmpq_numref(next.number.fraction) = now + step;
-        } else {
-            xo_value_copy(item, &next);
-            xo_trace_fold(ctx, 1);
-            xo_number_add(&next.number, &next.number, &range->step, ctx);
-            xo_trace_fold(ctx, -1);
-        }
-        ok = (i < XO_MOST_LOOP_STEPS || refuse_length(XO_MOST_LOOP_STEPS, ctx)) &&
-             take_turn(item, i, &pace, visitor, frame);
+        xo_number_set(xo_value_make_number(item), next);
+        ok = take_turn(item, i, &pace, visitor, frame);
+        xo_trace_fold(ctx, 1);
+        xo_number_add(next, next, step, ctx);
+        xo_trace_fold(ctx, -1);
     }
     xo_value_clear(&own);
-    xo_value_clear(&next);
     return ok;
+}
+
+bool xo_range_visit(const xo_range *range, const fmpz_t start, slong count, xo_visitor *visitor,
+                    xo_frame *frame) {
+    const slong turns = FLINT_MIN(count, XO_MOST_LOOP_STEPS);
+    xo_number first;
+    xo_number_init(&first);
+    xo_number_set(&first, &range->first);
+    if (!fmpz_is_zero(start) || !may_skip_step(frame)) {
+        xo_range_value(&first, range, start, frame->ctx);
+    }
+    const slong from = *fmpq_numref(first.fraction);
+    const slong step = *fmpq_numref(range->step.fraction);
+    const bool in_words = xo_number_is_word(&first) && xo_number_is_word(&range->step) &&
+                          xo_word_multiply(turns, step) != XO_BOXED &&
+                          xo_word_add(from, turns * step) != XO_BOXED;
+    const bool ok = in_words ? visit_integers(from, step, turns, visitor, frame)
+                             : visit_numbers(&first, &range->step, turns, visitor, frame);
+    xo_number_clear(&first);
+    return ok && (turns == count || visitor->done || refuse_length(XO_MOST_LOOP_STEPS, frame->ctx));
 }
 
 static bool each_in_range(const xo_node *node, xo_visitor *visitor, xo_frame *frame) {
@@ -941,12 +1050,15 @@ static bool each_in_list(const xo_node *node, xo_visitor *visitor, xo_frame *fra
     return ok;
 }
 
-static bool visit_value_of(const xo_node *node, xo_visitor *visitor, xo_frame *frame) {
+/* `ahead` is NULL, or the node's word from a batch. */
+static bool visit_value_of(const xo_node *node, const xo_word *ahead, xo_visitor *visitor,
+                           xo_frame *frame) {
     xo_value own;
     own.kind = XO_VALUE_EMPTY;
     xo_value *item = next_item(&own, visitor, frame);
-    const bool ok = xo_evaluate(item, node, frame) &&
-                    (visit(item, visitor, frame) || xo_at(frame->ctx, node->span));
+    const bool ok =
+        (ahead && *ahead != XO_BOXED ? xo_box(item, *ahead) : xo_evaluate(item, node, frame)) &&
+        (visit(item, visitor, frame) || xo_at(frame->ctx, node->span));
     xo_value_clear(&own);
     return ok;
 }
@@ -964,6 +1076,7 @@ static bool walk_clause(const xo_node *loop, size_t clause, xo_visitor *turn, xo
 static bool go_inward(xo_value *item, void *data, xo_frame *frame) {
     (void)item;
     clause_walk *walk = data;
+    walk->turn->ahead = walk->own.ahead;
     const bool ok = walk->clause + 1 == walk->loop->count
                         ? walk->turn->visit(NULL, walk->turn->data, frame)
                         : xo_stack_has_room(frame->ctx) &&
@@ -974,7 +1087,8 @@ static bool go_inward(xo_value *item, void *data, xo_frame *frame) {
 
 static bool walk_clause(const xo_node *loop, size_t clause, xo_visitor *turn, xo_frame *frame) {
     const xo_node *binder = loop->children[clause];
-    clause_walk walk = {loop, clause, turn, {go_inward, &walk, turn->most, binder, false}};
+    clause_walk walk = {loop, clause, turn, {go_inward, &walk, turn->most, .clause = binder}};
+    walk.own.body = clause + 1 == loop->count ? turn->body : NULL;
     return xo_each_item(binder->children[0], &walk.own, frame);
 }
 
@@ -983,7 +1097,6 @@ bool xo_each_turn(const xo_node *loop, xo_visitor *visitor, xo_frame *frame) {
 }
 
 typedef struct {
-    const xo_node *body;
     xo_visitor *items;
     xo_visitor own;
 } body_walk;
@@ -991,7 +1104,7 @@ typedef struct {
 static bool visit_body(xo_value *item, void *data, xo_frame *frame) {
     (void)item;
     body_walk *walk = data;
-    const bool ok = visit_value_of(walk->body, walk->items, frame);
+    const bool ok = visit_value_of(walk->own.body, walk->own.ahead, walk->items, frame);
     walk->own.done = walk->items->done;
     return ok;
 }
@@ -999,13 +1112,14 @@ static bool visit_body(xo_value *item, void *data, xo_frame *frame) {
 bool xo_each_item(const xo_node *node, xo_visitor *visitor, xo_frame *frame) {
     bool ok = true;
     if (node->kind == XO_NODE_LOOP) {
-        body_walk walk = {node->children[0], visitor, {visit_body, &walk, .most = visitor->most}};
+        body_walk walk = {visitor,
+                          {visit_body, &walk, .most = visitor->most, .body = node->children[0]}};
         ok = xo_each_turn(node, &walk.own, frame);
     } else if (node->kind == XO_NODE_RANGE) {
         ok = each_in_range(node, visitor, frame);
     } else if (node->kind == XO_NODE_LIST) {
         for (size_t i = 0; ok && i < node->count && !visitor->done; i++) {
-            ok = visit_value_of(node->children[i], visitor, frame);
+            ok = visit_value_of(node->children[i], NULL, visitor, frame);
         }
     } else {
         ok = each_in_list(node, visitor, frame);

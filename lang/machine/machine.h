@@ -4,6 +4,7 @@
 #define XO_LANG_MACHINE_MACHINE_H
 
 #include "lang/machine/evaluator.h"
+#include "lang/machine/word.h"
 #include "numeric/accumulator.h"
 
 /* The value as a word. `box` is empty, and stays so unless the word is XO_BOXED or XO_FAILED. */
@@ -15,11 +16,8 @@ bool xo_evaluate_as(xo_value *out, xo_value_kind kind, const xo_node *node, xo_f
 bool xo_evaluate_number(xo_number *out, const xo_node *node, xo_frame *frame);
 bool xo_evaluate_truth(bool *out, const xo_node *node, xo_frame *frame);
 
-/* Gives an argument of a state, which must be exact, to an empty value. */
-bool xo_evaluate_exact(xo_value *out, const xo_node *node, xo_frame *frame);
-
-/* Adds the number that the expression gives to a sum or product. */
-bool xo_accumulate(xo_accumulator *total, const xo_node *node, xo_frame *frame);
+/* xo_run for an argument of a state, which must be exact. */
+xo_word xo_run_exact(const xo_node *node, xo_value *box, xo_frame *frame);
 
 /* What a built-in function is handed. Its arguments are of the kinds that its record states;
  * those not given or not evaluated are empty. */
@@ -46,7 +44,12 @@ typedef struct {
     slong most; /* a longer range is refused before its first item; 0 for a visitor that stops */
     const xo_node *clause; /* NULL, or the clause whose variable takes each item */
     bool done;             /* the visitor sets this to stop early */
+    const xo_node *body;   /* NULL, or what each turn evaluates, which may then run in batches */
+    const xo_word *ahead;  /* in a turn: NULL, or the word that a batch gave the body */
 } xo_visitor;
+
+/* In a turn, adds the number that the visitor's body gives to a sum or product. */
+bool xo_accumulate(xo_accumulator *total, const xo_visitor *visitor, xo_frame *frame);
 
 /* Visits each item of an expression that gives a list, without making the list when it can. */
 bool xo_each_item(const xo_node *node, xo_visitor *visitor, xo_frame *frame);

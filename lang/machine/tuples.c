@@ -1,73 +1,43 @@
 #include "lang/machine/tuples.h"
 
-/* A word below LARGE is an integer plus OFFSET; the rest count into `large`. */
-#define LARGE (UINT32_C(1) << 31)
-enum { OFFSET = 1 << 30 };
+enum { INLINE_CODES = 16 };
 
 void xo_tuples_clear(xo_tuples *tuples) {
     for (size_t i = 0; i < tuples->large.count; i++) {
         xo_value_clear(&tuples->large.items[i]);
     }
     xo_free(tuples->large.items);
-    xo_free(tuples->words.items);
+    xo_free(tuples->codes.items);
     xo_free(tuples->ends.items);
     xo_index_clear(&tuples->index);
     xo_index_clear(&tuples->large_index);
     *tuples = (xo_tuples){0};
 }
 
-/* LARGE for any value but a small integer. */
-static inline uint32_t small_word(const xo_value *value) {
-    if (value->kind != XO_VALUE_NUMBER || !xo_number_is_whole(&value->number)) {
-        return LARGE;
-    }
+/* Codes of values */
+
+static inline uint32_t small_code(const xo_value *value) {
     /* FLINT marks a long integer with a word above 2^62, which is no small integer either. */
-    const ulong shifted = (ulong)*fmpq_numref(value->number.fraction) + OFFSET;
-    return shifted < LARGE ? (uint32_t)shifted : LARGE;
-}
-
-/* The last argument is added unmixed, so that its neighbours lie near it in the index. */
-static inline uint64_t hash_of(xo_tuple tuple) {
-    uint64_t hash = tuple.head;
-    for (size_t i = 0; i < tuple.count; i++) {
-        const uint32_t word = small_word(&tuple.arguments[i]);
-        hash = word < LARGE ? xo_hash_mix(hash, 0) + word
-                            : xo_value_hash(xo_hash_mix(hash, 0), &tuple.arguments[i]);
-    }
-    return hash;
-}
-
-static size_t count_arguments(const xo_tuples *tuples, uint32_t number) {
-    const uint32_t *end = tuples->words.items + tuples->ends.items[number];
-    return (size_t)(end - xo_tuples_words(tuples, number)) - 1;
+    return value->kind == XO_VALUE_NUMBER && xo_number_is_whole(&value->number)
+               ? xo_small_code(*fmpq_numref(value->number.fraction))
+               : XO_LARGE_CODE;
 }
 
 typedef struct {
     const xo_tuples *tuples;
-    xo_tuple tuple;
-} tuple_key;
+    const xo_value *value;
+} value_key;
 
-static inline bool is_tuple(const void *data, uint32_t number) {
-    const tuple_key *key = data;
-    const uint32_t *words = xo_tuples_words(key->tuples, number);
-    bool same =
-        *words++ == key->tuple.head && count_arguments(key->tuples, number) == key->tuple.count;
-    for (size_t i = 0; same && i < key->tuple.count; i++) {
-        const xo_value *argument = &key->tuple.arguments[i];
-        same = words[i] < LARGE
-                   ? words[i] == small_word(argument)
-                   : xo_value_identical(&key->tuples->large.items[words[i] - LARGE], argument);
-    }
-    return same;
+static bool is_value(const void *data, uint32_t item) {
+    const value_key *key = data;
+    return xo_value_identical(&key->tuples->large.items[item], key->value);
 }
 
-uint32_t xo_tuples_find(const xo_tuples *tuples, xo_tuple tuple) {
-    return xo_index_find(&tuples->index, hash_of(tuple), is_tuple, &(tuple_key){tuples, tuple});
-}
-
-static bool is_large(const void *data, uint32_t item) {
-    const tuple_key *key = data;
-    return xo_value_identical(&key->tuples->large.items[item], key->tuple.arguments);
+/* XO_ABSENT for a value that the table has not met. */
+static uint32_t find_large(const xo_tuples *tuples, const xo_value *value, uint64_t hash) {
+    const uint32_t item =
+        xo_index_find(&tuples->large_index, hash, is_value, &(value_key){tuples, value});
+    return item == XO_ABSENT ? XO_ABSENT : XO_LARGE_CODE + item;
 }
 
 /* A list within it that has other owners takes no more room. */
@@ -86,45 +56,119 @@ static void weigh(xo_tuples *tuples, const xo_value *value) {
     }
 }
 
-static uint32_t large_word(xo_tuples *tuples, const xo_value *value) {
+uint32_t xo_tuples_code(xo_tuples *tuples, const xo_value *value) {
+    uint32_t code = small_code(value);
+    if (code < XO_LARGE_CODE) {
+        return code;
+    }
     const uint64_t hash = xo_value_hash(0, value);
-    uint32_t item = xo_index_find(&tuples->large_index, hash, is_large,
-                                  &(tuple_key){tuples, {.arguments = value}});
-    if (item == XO_ABSENT) {
-        item = (uint32_t)tuples->large.count;
+    code = find_large(tuples, value, hash);
+    if (code == XO_ABSENT) {
+        code = XO_LARGE_CODE + (uint32_t)tuples->large.count;
         xo_value_copy(XO_PUSH(tuples->large), value);
-        xo_index_add(&tuples->large_index, hash, item);
+        xo_index_add(&tuples->large_index, hash, code - XO_LARGE_CODE);
         weigh(tuples, value);
     }
-    return LARGE + item;
+    return code;
+}
+
+/* Tuples of codes */
+
+/* The last argument is added unmixed, so that its neighbours lie near it in the index. */
+static inline uint64_t hash_of(xo_tuple tuple) {
+    uint64_t hash = tuple.head;
+    for (size_t i = 0; i < tuple.count; i++) {
+        hash = xo_hash_mix(hash, 0) + tuple.codes[i];
+    }
+    return hash;
+}
+
+static size_t count_arguments(const xo_tuples *tuples, uint32_t number) {
+    const uint32_t *end = tuples->codes.items + tuples->ends.items[number];
+    return (size_t)(end - xo_tuples_codes(tuples, number)) - 1;
+}
+
+typedef struct {
+    const xo_tuples *tuples;
+    xo_tuple tuple;
+} tuple_key;
+
+static inline bool is_tuple(const void *data, uint32_t number) {
+    const tuple_key *key = data;
+    const uint32_t *codes = xo_tuples_codes(key->tuples, number);
+    bool same =
+        *codes++ == key->tuple.head && count_arguments(key->tuples, number) == key->tuple.count;
+    for (size_t i = 0; same && i < key->tuple.count; i++) {
+        same = codes[i] == key->tuple.codes[i];
+    }
+    return same;
+}
+
+static inline uint32_t find(const xo_tuples *tuples, xo_tuple tuple, uint64_t hash) {
+    return xo_index_find(&tuples->index, hash, is_tuple, &(tuple_key){tuples, tuple});
+}
+
+/* With `growing`, which is then the same table, the tuple is added if it is new. */
+static uint32_t look_up_values(const xo_tuples *tuples, xo_tuples *growing, xo_tuple tuple) {
+    uint32_t few[INLINE_CODES];
+    uint32_t *codes = tuple.count > INLINE_CODES ? XO_NEW(uint32_t, tuple.count) : few;
+    for (size_t i = 0; i < tuple.count; i++) {
+        const xo_value *value = &tuple.arguments[i];
+        codes[i] = small_code(value);
+        if (codes[i] == XO_LARGE_CODE) {
+            codes[i] = growing ? xo_tuples_code(growing, value)
+                               : find_large(tuples, value, xo_value_hash(0, value));
+        }
+    }
+    tuple.codes = codes;
+    const uint32_t number = growing ? xo_tuples_add(growing, tuple) : xo_tuples_find(tuples, tuple);
+    if (codes != few) {
+        xo_free(codes);
+    }
+    return number;
+}
+
+uint32_t xo_tuples_find(const xo_tuples *tuples, xo_tuple tuple) {
+    return tuple.codes || tuple.count == 0 ? find(tuples, tuple, hash_of(tuple))
+                                           : look_up_values(tuples, NULL, tuple);
 }
 
 uint32_t xo_tuples_add(xo_tuples *tuples, xo_tuple tuple) {
+    if (!tuple.codes && tuple.count > 0) {
+        return look_up_values(tuples, tuples, tuple);
+    }
     const uint64_t hash = hash_of(tuple);
-    const uint32_t found =
-        xo_index_find(&tuples->index, hash, is_tuple, &(tuple_key){tuples, tuple});
+    const uint32_t found = find(tuples, tuple, hash);
     if (found != XO_ABSENT) {
         return found;
     }
-    *XO_PUSH(tuples->words) = tuple.head;
+    *XO_PUSH(tuples->codes) = tuple.head;
     for (size_t i = 0; i < tuple.count; i++) {
-        const uint32_t word = small_word(&tuple.arguments[i]);
-        *XO_PUSH(tuples->words) = word < LARGE ? word : large_word(tuples, &tuple.arguments[i]);
+        *XO_PUSH(tuples->codes) = tuple.codes[i];
     }
     const uint32_t number = xo_tuples_count(tuples);
-    *XO_PUSH(tuples->ends) = tuples->words.count;
+    *XO_PUSH(tuples->ends) = tuples->codes.count;
     xo_index_add(&tuples->index, hash, number);
     return number;
 }
 
+void xo_tuples_prefetch(const xo_tuples *tuples, xo_tuple tuple) {
+    const xo_index *index = &tuples->index;
+    if (index->count > 0) {
+        const size_t at = xo_index_shorten(hash_of(tuple));
+        __builtin_prefetch(&index->slots[at & (index->capacity - 1)]);
+        __builtin_prefetch(&index->slots[(at + XO_INDEX_STRIDE) & (index->capacity - 1)]);
+    }
+}
+
 void xo_tuples_arguments(xo_value *out, const xo_tuples *tuples, uint32_t number) {
-    const uint32_t *words = xo_tuples_words(tuples, number) + 1;
+    const uint32_t *codes = xo_tuples_codes(tuples, number) + 1;
     const size_t count = count_arguments(tuples, number);
     for (size_t i = 0; i < count; i++) {
-        if (words[i] < LARGE) {
-            xo_value_make_integer(&out[i], (slong)words[i] - OFFSET);
+        if (codes[i] < XO_LARGE_CODE) {
+            xo_value_make_integer(&out[i], xo_small_integer(codes[i]));
         } else {
-            xo_value_copy(&out[i], &tuples->large.items[words[i] - LARGE]);
+            xo_value_copy(&out[i], &tuples->large.items[codes[i] - XO_LARGE_CODE]);
         }
     }
 }

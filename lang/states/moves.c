@@ -35,10 +35,11 @@ static void empty(xo_moves *moves) {
     for (size_t i = 0; i < moves->arrows.count; i++) {
         xo_number_clear(&moves->arrows.items[i].chance);
     }
-    for (size_t i = 0; i < moves->arguments.count; i++) {
-        xo_value_clear(&moves->arguments.items[i]);
+    for (size_t i = 0; i < moves->large.count; i++) {
+        xo_value_clear(&moves->large.items[i]);
     }
-    moves->arguments.count = 0;
+    moves->codes.count = 0;
+    moves->large.count = 0;
     moves->options.count = 0;
     moves->arrows.count = 0;
     truncate_earnings(&moves->of_state, 0);
@@ -50,7 +51,8 @@ void xo_moves_clear(xo_moves *moves) {
     empty(moves);
     xo_free(moves->options.items);
     xo_free(moves->arrows.items);
-    xo_free(moves->arguments.items);
+    xo_free(moves->codes.items);
+    xo_free(moves->large.items);
     xo_free(moves->of_state.items);
     xo_free(moves->of_options.items);
     xo_free(moves->of_arrows.items);
@@ -70,35 +72,51 @@ static bool require_target(const xo_value *target, xo_context *ctx) {
             xo_cure(ctx, "lead it to the state itself, and minimize or maximize the whole game"));
 }
 
+/* Takes over the word's box. */
+static bool add_argument(xo_moves *moves, xo_word word, xo_value *box) {
+    *XO_PUSH(moves->codes) = xo_small_code(word);
+    if (xo_small_code(word) < XO_LARGE_CODE) {
+        return true;
+    }
+    const bool ok = xo_box(box, word);
+    *XO_PUSH(moves->large) = *box;
+    box->kind = XO_VALUE_EMPTY;
+    return ok;
+}
+
 /* A target that is written as a state needs no value of its own. */
 static bool find_target(xo_move *arrow, xo_moves *moves, const xo_node *node, xo_frame *frame) {
     const xo_definition *definitions = frame->evaluator->sheet->definitions.items;
-    arrow->first_argument = moves->arguments.count;
+    arrow->first_code = moves->codes.count;
+    arrow->first_large = moves->large.count;
+    xo_value box;
+    box.kind = XO_VALUE_EMPTY;
     bool ok = true;
     if (node->kind == XO_NODE_DEFINED && definitions[node->index].is_state &&
         node->count == definitions[node->index].parameter_count) {
         arrow->target = &definitions[node->index];
         for (size_t i = 0; ok && i < node->count; i++) {
-            ok = xo_evaluate_exact(XO_PUSH(moves->arguments), node->children[i], frame);
+            ok = add_argument(moves, xo_run_exact(node->children[i], &box, frame), &box);
         }
     } else if (node->kind != XO_NODE_STOP) {
         xo_value target = {0};
         ok = xo_evaluate(&target, node, frame) && require_target(&target, frame->ctx);
         arrow->target = ok ? target.state.definition : NULL;
         for (size_t i = 0; arrow->target && i < arrow->target->parameter_count; i++) {
-            xo_value_copy(XO_PUSH(moves->arguments), &target.state.arguments->values.items[i]);
+            xo_value_copy(&box, &target.state.arguments->values.items[i]);
+            add_argument(moves, XO_BOXED, &box);
         }
         xo_value_clear(&target);
     }
     return ok || xo_at(frame->ctx, node->span);
 }
 
-/* Takes the chance over. An arrow of chance 0 is not followed, so its target and earnings are not
- * evaluated either. */
-static bool add_arrow(body_run *run, const xo_node *node, xo_number *chance) {
+/* An arrow of chance 0 is not followed, so its target and earnings are not evaluated either. */
+static bool add_arrow(body_run *run, const xo_node *node, const xo_number *chance) {
     xo_context *ctx = run->frame->ctx;
-    int sign = 0;
-    if (!xo_number_sign(&sign, chance, ctx)) {
+    const bool plain = xo_number_is_short(chance) && !ctx->trace;
+    int sign = plain && *fmpq_numref(chance->fraction) > 0;
+    if (sign == 0 && !xo_number_sign(&sign, chance, ctx)) {
         return xo_imprecise(ctx, chance->doubt, "this arrow's chance cannot be told from zero");
     }
     if (sign <= 0) {
@@ -108,8 +126,11 @@ static bool add_arrow(body_run *run, const xo_node *node, xo_number *chance) {
         return xo_fail(ctx, XO_LIMIT, "this state is past the limit of %d arrows", XO_MOST_ITEMS);
     }
     xo_move *arrow = XO_PUSH(run->moves->arrows);
-    arrow->chance = *chance;
-    xo_number_init(chance);
+    if (plain) {
+        arrow->chance = *chance;
+    } else {
+        xo_number_set(&arrow->chance, chance);
+    }
     bool ok = find_target(arrow, run->moves, node->children[1], run->frame);
     for (size_t i = 2; ok && i < node->count; i++) {
         ok = earn(&run->moves->of_arrows, node->children[i], run->frame);
@@ -127,6 +148,9 @@ static bool run_arrow(body_run *run, const xo_node *node) {
         group->else_arrow = node;
         return first || xo_fail(ctx, XO_INVALID, "an else arrow has already taken what is left") ||
                xo_cure(ctx, "give one of the two its chance");
+    }
+    if (node->children[0]->kind == XO_NODE_NUMBER) {
+        return add_arrow(run, node, node->children[0]->number);
     }
     xo_number chance;
     xo_number_init(&chance);
@@ -191,6 +215,13 @@ static bool complete(body_run *run, const gathering *group) {
         return true;
     }
     xo_number_init(&rest);
+    const slong top = *fmpq_numref(total.fraction);
+    const slong bottom = *fmpq_denref(total.fraction);
+    if (group->else_arrow && xo_number_is_short(&total) && !ctx->trace && top < bottom) {
+        /* gcd(q - p, q) = gcd(p, q) = 1 */
+        *rest.fraction = (fmpq){bottom - top, bottom};
+        return add_arrow(run, group->else_arrow, &rest) || xo_at(ctx, group->else_arrow->span);
+    }
     xo_number_complement(&rest, &total, ctx);
     int sign = 0;
     bool ok = xo_number_sign(&sign, &rest, ctx);

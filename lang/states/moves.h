@@ -15,7 +15,8 @@ typedef XO_ARRAY(xo_earning) xo_earning_list;
 typedef struct {
     xo_number chance;            /* above zero */
     const xo_definition *target; /* NULL for stop */
-    size_t first_argument;       /* of the target */
+    size_t first_code;           /* of the target's arguments */
+    size_t first_large;
     size_t earnings_end;
 } xo_move;
 
@@ -31,7 +32,8 @@ typedef struct {
 typedef struct {
     XO_ARRAY(xo_offer) options; /* each has arrows, whose chances add up to 1 */
     XO_ARRAY(xo_move) arrows;
-    XO_ARRAY(xo_value) arguments;
+    XO_ARRAY(uint32_t) codes; /* small ones, or XO_LARGE_CODE for the next of `large` */
+    XO_ARRAY(xo_value) large;
     xo_earning_list of_state;
     xo_earning_list of_options;
     xo_earning_list of_arrows;

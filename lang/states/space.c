@@ -28,14 +28,15 @@ static uint32_t head_of(const xo_space *space, const xo_definition *definition) 
 }
 
 static xo_tuple tuple_of(const xo_space *space, const xo_definition *definition,
-                         const xo_value *arguments) {
-    return (xo_tuple){head_of(space, definition), arguments,
-                      definition ? definition->parameter_count : 0};
+                         const uint32_t *codes) {
+    return (xo_tuple){head_of(space, definition), NULL,
+                      definition ? definition->parameter_count : 0, codes};
 }
 
 static xo_tuple tuple_of_state(const xo_space *space, const xo_state *state) {
-    return tuple_of(space, state->definition,
-                    state->arguments ? state->arguments->values.items : NULL);
+    xo_tuple tuple = tuple_of(space, state->definition, NULL);
+    tuple.arguments = state->arguments ? state->arguments->values.items : NULL;
+    return tuple;
 }
 
 /* NULL for a start of `stop`. */
@@ -176,13 +177,24 @@ enum { PERIOD = 1 << 14, SAMPLE = 1 << 9 };
 
 #define BUILDING "building states"
 
-/* The values that one parameter of a state has been seen with, as words of its tuples. */
+/* The values that one parameter of a state has been seen with, as codes of its tuples. */
 typedef struct {
     uint32_t least;
     uint32_t greatest;
     uint32_t periods; /* in which they spread */
     uint32_t latest;  /* state that spread them */
 } spread;
+
+/* Numbering a target waits on memory in a large space. So a few are put off while it is fetched. */
+enum { MOST_WAITING = 48, LARGE_SPACE = 1 << 15 };
+
+enum { RECENT_ARROWS = 16 };
+
+typedef struct {
+    uint32_t arrow;
+    const xo_definition *target;
+    size_t first_code;
+} waiting_arrow;
 
 typedef struct {
     xo_space *space;
@@ -194,7 +206,23 @@ typedef struct {
     xo_text task;     /* what the watcher is told, once an argument is seen to grow */
     xo_moves moves;
     xo_number *amounts; /* of each reward, on the arrow being added */
+    XO_ARRAY(waiting_arrow) waiting;
+    XO_ARRAY(uint32_t) waiting_codes;
+    xo_number_id latest[RECENT_ARROWS]; /* the chance of each arrow of the state before */
+    bool waits; /* more states will be expanded before the targets are needed */
 } explorer;
+
+static void number_waiting(explorer *walk) {
+    xo_space *space = walk->space;
+    for (size_t i = 0; i < walk->waiting.count; i++) {
+        const waiting_arrow *arrow = &walk->waiting.items[i];
+        space->chain.arrows.items[arrow->arrow].target =
+            xo_tuples_add(&space->states, tuple_of(space, arrow->target,
+                                                   walk->waiting_codes.items + arrow->first_code));
+    }
+    walk->waiting.count = 0;
+    walk->waiting_codes.count = 0;
+}
 
 static void add_earnings(explorer *walk, const xo_earning_list *earnings, size_t from, size_t to) {
     for (size_t i = from; i < to; i++) {
@@ -203,19 +231,47 @@ static void add_earnings(explorer *walk, const xo_earning_list *earnings, size_t
     }
 }
 
-static xo_tuple target_of(const explorer *walk, const xo_move *arrow) {
-    return tuple_of(walk->space, arrow->target,
-                    walk->moves.arguments.items + arrow->first_argument);
+/* For the arrow that is added next. XO_STOP also stands in while it waits. */
+static uint32_t number_target(explorer *walk, const xo_move *arrow) {
+    xo_space *space = walk->space;
+    if (!arrow->target) {
+        return XO_STOP;
+    }
+    uint32_t *codes = walk->moves.codes.items + arrow->first_code;
+    const xo_tuple target = tuple_of(space, arrow->target, codes);
+    for (size_t i = 0, large = arrow->first_large; i < target.count; i++) {
+        if (codes[i] == XO_LARGE_CODE) {
+            codes[i] = xo_tuples_code(&space->states, &walk->moves.large.items[large++]);
+        }
+    }
+    if (!walk->waits) {
+        return xo_tuples_add(&space->states, target);
+    }
+    xo_tuples_prefetch(&space->states, target);
+    *XO_PUSH(walk->waiting) = (waiting_arrow){(uint32_t)space->chain.arrows.count, arrow->target,
+                                              walk->waiting_codes.count};
+    for (size_t i = 0; i < target.count; i++) {
+        *XO_PUSH(walk->waiting_codes) = codes[i];
+    }
+    return XO_STOP;
 }
 
-static void add_arrow(explorer *walk, size_t option, size_t index) {
+/* An arrow mostly has the chance that it had in the state before. */
+static xo_number_id number_chance(explorer *walk, size_t index) {
+    const xo_number *chance = &walk->moves.arrows.items[index].chance;
+    xo_number_id *id = &walk->latest[index % RECENT_ARROWS];
+    const xo_number *latest = xo_chain_number(&walk->space->chain, *id);
+    if (chance->doubt || latest->doubt ||
+        memcmp(chance->fraction, latest->fraction, sizeof(fmpq)) != 0) {
+        *id = xo_chain_share(&walk->space->chain, chance);
+    }
+    return *id;
+}
+
+static void add_rewards(explorer *walk, size_t option, size_t index) {
     xo_space *space = walk->space;
     const xo_moves *moves = &walk->moves;
     const xo_move *arrow = &moves->arrows.items[index];
-    xo_chain_add_arrow(&space->chain,
-                       arrow->target ? xo_tuples_add(&space->states, target_of(walk, arrow))
-                                     : XO_STOP,
-                       xo_chain_share(&space->chain, &arrow->chance));
     add_earnings(walk, &moves->of_state, 0, moves->of_state.count);
     add_earnings(walk, &moves->of_options,
                  option ? moves->options.items[option - 1].earnings_end : 0,
@@ -238,7 +294,7 @@ static void label_choice(xo_space *space, const xo_offer *option) {
         option->arguments.kind == XO_VALUE_LIST ? option->arguments.list : NULL;
     const uint32_t label = xo_tuples_add(
         &space->labels, (xo_tuple){option->node->index, arguments ? arguments->values.items : NULL,
-                                   option->node->count - 1});
+                                   option->node->count - 1, NULL});
     *XO_PUSH(space->label_of) = label;
 }
 
@@ -251,7 +307,11 @@ static void add_moves(explorer *walk, uint32_t state) {
             label_choice(walk->space, &moves->options.items[option]);
         }
         for (; arrow < moves->options.items[option].arrows_end; arrow++) {
-            add_arrow(walk, option, arrow);
+            const uint32_t target = number_target(walk, &moves->arrows.items[arrow]);
+            xo_chain_add_arrow(&walk->space->chain, target, number_chance(walk, arrow));
+            if (walk->space->sheet->rewards.count > 0) {
+                add_rewards(walk, option, arrow);
+            }
         }
     }
     if (moves->options.count > 1 && walk->space->first_chooser == XO_ABSENT) {
@@ -259,13 +319,30 @@ static void add_moves(explorer *walk, uint32_t state) {
     }
 }
 
+static bool target_is_known(const explorer *walk, const xo_move *arrow) {
+    xo_tuple target = tuple_of(walk->space, arrow->target, NULL);
+    xo_value *arguments = XO_NEW(xo_value, target.count);
+    for (size_t i = 0, large = arrow->first_large; i < target.count; i++) {
+        const uint32_t code = walk->moves.codes.items[arrow->first_code + i];
+        if (code < XO_LARGE_CODE) {
+            xo_value_make_integer(&arguments[i], xo_small_integer(code));
+        } else {
+            arguments[i] = walk->moves.large.items[large++];
+        }
+    }
+    target.arguments = arguments;
+    const bool known = xo_tuples_find(&walk->space->states, target) != XO_ABSENT;
+    xo_free(arguments);
+    return known;
+}
+
 /* Whether going on from the state adds nothing that a question about the goal could trip on. */
 static bool leads_nowhere_new(explorer *walk) {
+    number_waiting(walk);
     bool known = walk->moves.options.count <= 1;
     for (size_t i = 0; known && i < walk->moves.arrows.count; i++) {
         const xo_move *arrow = &walk->moves.arrows.items[i];
-        known = !arrow->target ||
-                xo_tuples_find(&walk->space->states, target_of(walk, arrow)) != XO_ABSENT;
+        known = !arrow->target || target_is_known(walk, arrow);
     }
     return known;
 }
@@ -326,16 +403,16 @@ static bool expand(explorer *walk, uint32_t state) {
 
 static void note_arguments(explorer *walk, uint32_t state) {
     const xo_definition *definition = space_definition(walk->space, state);
-    const uint32_t *words = xo_tuples_words(&walk->space->states, state);
-    spread **spreads = &walk->spreads[*words++];
+    const uint32_t *codes = xo_tuples_codes(&walk->space->states, state);
+    spread **spreads = &walk->spreads[*codes++];
     const bool first = !*spreads;
     *spreads = first ? XO_NEW(spread, definition->parameter_count) : *spreads;
     for (size_t i = 0; i < definition->parameter_count; i++) {
         spread *seen = &(*spreads)[i];
         if (first) {
-            *seen = (spread){words[i], words[i], 0, state};
-        } else if (words[i] < seen->least || words[i] > seen->greatest) {
-            *seen = (spread){FLINT_MIN(seen->least, words[i]), FLINT_MAX(seen->greatest, words[i]),
+            *seen = (spread){codes[i], codes[i], 0, state};
+        } else if (codes[i] < seen->least || codes[i] > seen->greatest) {
+            *seen = (spread){FLINT_MIN(seen->least, codes[i]), FLINT_MAX(seen->greatest, codes[i]),
                              seen->periods + (seen->latest / PERIOD != state / PERIOD), state};
         }
     }
@@ -399,9 +476,16 @@ xo_space *xo_space_build(const xo_state *start, xo_extent extent, xo_evaluator *
         }
         ctx->progress = (xo_progress){walk.task.length ? walk.task.bytes : BUILDING, state, 0,
                                       .warns = walk.task.length > 0};
+        walk.waits = state > LARGE_SPACE && state + 1 < deeper;
+        if (!walk.waits || walk.waiting.count >= MOST_WAITING) {
+            number_waiting(&walk);
+        }
         ok = expand(&walk, state) && within_limits(&walk) &&
              xo_work(ctx, 1 + walk.moves.arrows.count);
     }
+    number_waiting(&walk);
+    xo_free(walk.waiting.items);
+    xo_free(walk.waiting_codes.items);
     ctx->progress = (xo_progress){0};
     xo_trace_fold(ctx, -1);
     evaluator->depth--;

@@ -157,6 +157,7 @@ typedef struct {
     xo_frame *frame;
     xo_accumulator total;
     xo_range range;
+    xo_visitor visitor;
     bool for_limit;
 } walk;
 
@@ -175,8 +176,8 @@ static bool walk_clause(xo_number *out, walk *job);
 static bool take_item(xo_value *item, void *data, xo_frame *frame) {
     (void)item;
     walk *job = data;
-    if (job->clause + 1 == job->loop->count) {
-        return xo_accumulate(&job->total, job->loop->children[0], frame);
+    if (job->visitor.body) {
+        return xo_accumulate(&job->total, &job->visitor, frame);
     }
     walk inner = {job->loop, job->clause + 1, frame, .total.product = job->total.product};
     xo_number value;
@@ -189,15 +190,16 @@ static bool take_item(xo_value *item, void *data, xo_frame *frame) {
     return ok;
 }
 
-static xo_visitor visitor_of(walk *job) {
-    return (xo_visitor){take_item, job, XO_MOST_LOOP_STEPS, job->loop->children[job->clause],
-                        false};
+static xo_visitor *visitor_of(walk *job) {
+    xo_node *const *parts = job->loop->children;
+    job->visitor = (xo_visitor){take_item, job, XO_MOST_LOOP_STEPS, .clause = parts[job->clause],
+                                .body = job->clause + 1 == job->loop->count ? parts[0] : NULL};
+    return &job->visitor;
 }
 
 /* The count is within the limit of a loop. */
 static bool take_turns(walk *job, const fmpz_t start, const fmpz_t count) {
-    xo_visitor visitor = visitor_of(job);
-    return xo_range_visit(&job->range, start, fmpz_get_si(count), &visitor, job->frame);
+    return xo_range_visit(&job->range, start, fmpz_get_si(count), visitor_of(job), job->frame);
 }
 
 static bool is_short(const fmpz_t count) {
@@ -215,8 +217,7 @@ static bool first_turns_are_sound(const walk *job, const fmpz_t start, slong cou
     const xo_failure before = ctx->failure;
     walk trial = *job;
     trial.total = (xo_accumulator){.product = job->total.product};
-    xo_visitor visitor = visitor_of(&trial);
-    const bool ok = xo_range_visit(&job->range, start, count, &visitor, job->frame);
+    const bool ok = xo_range_visit(&job->range, start, count, visitor_of(&trial), job->frame);
     xo_number unused;
     xo_number_init(&unused);
     xo_accumulator_finish(&unused, &trial.total, ctx);
@@ -382,8 +383,7 @@ static bool walk_clause(xo_number *out, walk *job) {
              take_range(job);
         xo_range_clear(&job->range);
     } else {
-        xo_visitor visitor = visitor_of(job);
-        ok = xo_each_item(values, &visitor, job->frame);
+        ok = xo_each_item(values, visitor_of(job), job->frame);
     }
     xo_accumulator_finish(out, &job->total, job->frame->ctx);
     return ok || xo_at(job->frame->ctx, job->loop->span);

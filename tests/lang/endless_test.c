@@ -71,3 +71,13 @@ TEST(arguments_that_grow_are_refused) {
                    "show mean(s([[2]]), steps)",
                    XO_LIMIT, "limit of 65536 bits");
 }
+
+/* In a large space, targets are numbered late. Play takes 2 side steps to cross the square. */
+TEST(a_wide_game_keeps_its_arrows) {
+    assert_gives("side = 270\nstate s(x, y) { if x == side and y == side { stop }\n"
+                 " if x == side { 1 -> s(x, y + 1) } else if y == side { 1 -> s(x + 1, y) }\n"
+                 " else { 1/2 -> s(x + 1, y); else -> s(x, y + 1) } }\n"
+                 "show reach(s(0, 0), s(side, side)), abs(mean(s(0, 0), steps) - 540) < 1e-9,\n"
+                 " abs(reach(s(0, 0), s(260, 255)) - binom_pmf(260, 515, 1/2)) < 1e-15",
+                 "1; true; true");
+}
