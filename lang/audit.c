@@ -7,7 +7,7 @@
 #include "lang/machine/dataset.h"
 #include "lang/machine/machine.h"
 #include "lang/sheet/parse.h"
-#include "lang/statements/claim.h"
+#include "lang/statements/statements.h"
 #include "lang/table/quantity.h"
 
 #include <assert.h>

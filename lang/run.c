@@ -7,10 +7,7 @@
 #include "lang/machine/dataset.h"
 #include "lang/sheet/compile.h"
 #include "lang/sheet/parse.h"
-#include "lang/statements/claim.h"
-#include "lang/statements/plot.h"
-#include "lang/statements/prove.h"
-#include "lang/statements/show.h"
+#include "lang/statements/statements.h"
 #include "lang/states/graph.h"
 #include "lang/text/suggest.h"
 

@@ -2,7 +2,7 @@
 #ifndef XO_LANG_RUN_H
 #define XO_LANG_RUN_H
 
-#include "lang/statements/table.h"
+#include "lang/statements/statements.h"
 
 enum { XO_DEFAULT_DIGITS = 12, XO_MOST_THREADS = 1024 };
 

@@ -1,7 +1,13 @@
 #include "lang/builtins/catalogue.h"
 
+#include "lang/machine/machine.h"
 #include "models/distribution/beta.h"
+#include "models/distribution/clopper_pearson.h"
 #include "models/distribution/discrete.h"
+#include "models/distribution/hypergeometric.h"
+#include "models/distribution/quantile.h"
+#include "numeric/trace.h"
+#include "proofs/witness/root.h"
 
 static const xo_builtin BUILTINS[] = {
     {.name = "binom_pmf",
@@ -101,3 +107,163 @@ static const xo_builtin BUILTINS[] = {
 };
 
 const xo_builtin_group xo_distribution_builtins = {"Distributions", BUILTINS, XO_COUNT(BUILTINS)};
+
+static bool apply_to_urn(const xo_call *call,
+                         bool (*chance)(xo_number *, const xo_number *, xo_urn, xo_context *)) {
+    const xo_urn urn = {xo_call_number(call, 1), xo_call_number(call, 2), xo_call_number(call, 3)};
+    return chance(xo_value_make_number(call->result), xo_call_number(call, 0), urn, call->ctx);
+}
+
+static bool apply_hypergeom_pmf(const xo_call *call) {
+    return apply_to_urn(call, xo_hypergeom_pmf);
+}
+
+static bool apply_hypergeom_cdf(const xo_call *call) {
+    return apply_to_urn(call, xo_hypergeom_cdf);
+}
+
+static bool apply_hypergeom_sf(const xo_call *call) {
+    return apply_to_urn(call, xo_hypergeom_sf);
+}
+
+static bool apply_search(const xo_call *call, xo_tail tail, const xo_family *family) {
+    const xo_parameters parameters = {xo_call_number(call, 1), xo_call_number(call, 2),
+                                      xo_call_number(call, 3)};
+    return xo_quantile(xo_value_make_number(call->result), tail, xo_call_number(call, 0), family,
+                       parameters, call->ctx);
+}
+
+#define DEFINE_SEARCHES(family)                                                                    \
+    static bool apply_##family##_quantile(const xo_call *call) {                                   \
+        return apply_search(call, XO_LOWER_TAIL, &xo_##family##_family);                           \
+    }                                                                                              \
+    static bool apply_##family##_isf(const xo_call *call) {                                        \
+        return apply_search(call, XO_UPPER_TAIL, &xo_##family##_family);                           \
+    }
+
+DEFINE_SEARCHES(binom)
+DEFINE_SEARCHES(nbinom)
+DEFINE_SEARCHES(geom)
+DEFINE_SEARCHES(poisson)
+DEFINE_SEARCHES(hypergeom)
+
+static bool find_interval_end(xo_number *out, bool high, const xo_call *call) {
+    const xo_number *k = xo_call_number(call, 0);
+    const xo_number *n = xo_call_number(call, 1);
+    const xo_number *alpha = xo_call_number(call, 2);
+    xo_recording recording = xo_record_begin(
+        call->ctx, high ? "clopper_pearson_high" : "clopper_pearson_low", n, k, alpha, NULL);
+    const bool ok = xo_clopper_pearson(out, high, k, n, alpha, call->ctx);
+    if (ok && recording.active) {
+        xo_trace_chance_bounds(&recording.line, out, call->ctx);
+    }
+    return xo_record_end(&recording, ok, out, call->ctx);
+}
+
+static bool apply_clopper_pearson(const xo_call *call) {
+    enum { ENDS = 2 };
+    xo_number *ends = xo_numbers_new(ENDS);
+    bool ok = true;
+    for (int end = 0; ok && end < ENDS; end++) {
+        const bool unread = call->item && fmpz_equal_si(call->item, 1 - end);
+        ok = unread || find_interval_end(&ends[end], end == 1, call);
+    }
+    ok = ok && xo_value_make_numbers(call->result, ends, ENDS, call->ctx);
+    xo_numbers_free(ends, ENDS);
+    return ok;
+}
+
+static const xo_builtin URN_BUILTINS[] = {
+    {.name = "hypergeom_pmf",
+     .parameters =
+         {{.name = "k"}, {.name = "population"}, {.name = "successes"}, {.name = "draws"}},
+     .symbolic = XO_EXPR_DISTRIBUTION,
+     .formula = &xo_hypergeom_pmf_formula,
+     .chance = XO_CHANCE_MASS,
+     .help = "The chance of exactly k successes in that many draws, none put back, from a "
+             "population that holds that many successes.",
+     .example = "claim hypergeom_pmf(2, 52, 4, 2) == 1/221",
+     .apply = apply_hypergeom_pmf},
+    {.name = "hypergeom_cdf",
+     .parameters =
+         {{.name = "k"}, {.name = "population"}, {.name = "successes"}, {.name = "draws"}},
+     .chance = XO_CHANCE_TAIL,
+     .help = "The chance of at most k successes in the draws.",
+     .example = "claim hypergeom_cdf(1, 52, 4, 2) == 220/221",
+     .apply = apply_hypergeom_cdf},
+    {.name = "hypergeom_sf",
+     .parameters =
+         {{.name = "k"}, {.name = "population"}, {.name = "successes"}, {.name = "draws"}},
+     .chance = XO_CHANCE_TAIL,
+     .help = "The chance of more than k successes in the draws.",
+     .example = "claim hypergeom_sf(0, 52, 4, 2) == 33/221",
+     .apply = apply_hypergeom_sf},
+};
+
+static const xo_builtin QUANTILE_BUILTINS[] = {
+    {.name = "binom_quantile",
+     .parameters = {{.name = "q"}, {.name = "n"}, {.name = "p"}},
+     .help = "The least number k of successes for which binom_cdf is at least q.",
+     .example = "claim binom_quantile(1/2, 25, 1/2) == 12",
+     .apply = apply_binom_quantile},
+    {.name = "binom_isf",
+     .parameters = {{.name = "q"}, {.name = "n"}, {.name = "p"}},
+     .help = "The least number k of successes for which binom_sf is at most q.",
+     .example = "claim binom_isf(1/16, 4, 1/2) == 3",
+     .apply = apply_binom_isf},
+    {.name = "nbinom_quantile",
+     .parameters = {{.name = "q"}, {.name = "r"}, {.name = "p"}},
+     .help = "The least number k of failures for which nbinom_cdf is at least q.",
+     .example = "claim nbinom_quantile(1/2, 5, 1/2) == 4",
+     .apply = apply_nbinom_quantile},
+    {.name = "nbinom_isf",
+     .parameters = {{.name = "q"}, {.name = "r"}, {.name = "p"}},
+     .help = "The least number k of failures for which nbinom_sf is at most q.",
+     .example = "claim nbinom_isf(1/2, 2, 1/2) == 1",
+     .apply = apply_nbinom_isf},
+    {.name = "geom_quantile",
+     .parameters = {{.name = "q"}, {.name = "p"}},
+     .help = "The least number k of tries for which geom_cdf is at least q.",
+     .example = "claim geom_quantile(90%, 1/100) == 230",
+     .apply = apply_geom_quantile},
+    {.name = "geom_isf",
+     .parameters = {{.name = "q"}, {.name = "p"}},
+     .help = "The least number k of tries for which geom_sf is at most q.",
+     .example = "claim geom_isf(1/8, 1/2) == 3",
+     .apply = apply_geom_isf},
+    {.name = "poisson_quantile",
+     .parameters = {{.name = "q"}, {.name = "mean"}},
+     .help = "The least number k of events for which poisson_cdf is at least q.",
+     .example = "claim poisson_quantile(1/2, 1) == 1",
+     .apply = apply_poisson_quantile},
+    {.name = "poisson_isf",
+     .parameters = {{.name = "q"}, {.name = "mean"}},
+     .help = "The least number k of events for which poisson_sf is at most q.",
+     .example = "claim poisson_isf(1%, 1) == 4",
+     .apply = apply_poisson_isf},
+    {.name = "hypergeom_quantile",
+     .parameters =
+         {{.name = "q"}, {.name = "population"}, {.name = "successes"}, {.name = "draws"}},
+     .help = "The least number k of successes for which hypergeom_cdf is at least q.",
+     .example = "claim hypergeom_quantile(90%, 52, 4, 2) == 1",
+     .apply = apply_hypergeom_quantile},
+    {.name = "hypergeom_isf",
+     .parameters =
+         {{.name = "q"}, {.name = "population"}, {.name = "successes"}, {.name = "draws"}},
+     .help = "The least number k of successes for which hypergeom_sf is at most q.",
+     .example = "claim hypergeom_isf(1/221, 52, 4, 2) == 1",
+     .apply = apply_hypergeom_isf},
+    {.name = "clopper_pearson",
+     .parameters = {{.name = "k"}, {.name = "n"}, {.name = "alpha"}},
+     .help = "The confidence interval [low, high] for a chance that gave k successes in n tries. "
+             "Each end is wrong with a probability of at most alpha / 2, so an alpha of 5% gives a "
+             "95% interval.",
+     .example = "claim clopper_pearson(1, 2, 7/8) == [1/4, 3/4]",
+     .apply = apply_clopper_pearson,
+     .records = true},
+};
+
+const xo_builtin_group xo_urn_builtins = {"Draws without replacement", URN_BUILTINS,
+                                          XO_COUNT(URN_BUILTINS)};
+const xo_builtin_group xo_quantile_builtins = {"Quantiles and intervals", QUANTILE_BUILTINS,
+                                               XO_COUNT(QUANTILE_BUILTINS)};

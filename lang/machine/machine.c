@@ -867,22 +867,22 @@ static INLINE bool take_turn(xo_value *item, slong position, loop_pace *pace, xo
 
 static bool count_values(xo_range *range, const xo_node *last, xo_frame *frame) {
     xo_context *ctx = frame->ctx;
-    xo_number strides;
-    xo_number_init(&strides);
-    bool ok = xo_evaluate_number(&strides, last, frame);
+    xo_number steps;
+    xo_number_init(&steps);
+    bool ok = xo_evaluate_number(&steps, last, frame);
     const xo_word from = xo_word_of_number(&range->first);
-    const xo_word to = xo_word_of_number(&strides);
+    const xo_word to = xo_word_of_number(&steps);
     if (xo_is_integer(from) && xo_is_integer(to) && xo_word_of_number(&range->step) == 1 &&
         may_skip_step(frame)) {
         fmpz_set_si(range->count, to - from + 1);
         return ok;
     }
-    xo_number_sub(&strides, &strides, &range->first, ctx);
-    ok = ok && xo_number_div(&strides, &strides, &range->step, ctx) &&
-         xo_number_floor(&strides, &strides, ctx) &&
-         xo_require_whole(range->count, &strides, "the length of a range", ctx);
+    xo_number_sub(&steps, &steps, &range->first, ctx);
+    ok = ok && xo_number_div(&steps, &steps, &range->step, ctx) &&
+         xo_number_floor(&steps, &steps, ctx) &&
+         xo_require_whole(range->count, &steps, "the length of a range", ctx);
     fmpz_add_ui(range->count, range->count, 1);
-    xo_number_clear(&strides);
+    xo_number_clear(&steps);
     return ok;
 }
 

@@ -1,8 +1,7 @@
-#include "lang/statements/claim.h"
+#include "lang/statements/statements.h"
 
 #include "lang/figure/verdict.h"
 #include "lang/machine/machine.h"
-#include "lang/statements/show.h"
 #include "numeric/trace.h"
 
 typedef struct {

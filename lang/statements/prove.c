@@ -1,4 +1,4 @@
-#include "lang/statements/prove.h"
+#include "lang/statements/statements.h"
 
 #include "lang/symbolic/read.h"
 #include "proofs/induction/prove.h"

@@ -1,4 +1,4 @@
-#include "lang/statements/show.h"
+#include "lang/statements/statements.h"
 
 #include "lang/machine/machine.h"
 

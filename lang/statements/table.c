@@ -1,9 +1,8 @@
-#include "lang/statements/table.h"
+#include "lang/statements/statements.h"
 
 #include "exact/guard.h"
 #include "lang/code/dependence.h"
 #include "lang/machine/machine.h"
-#include "lang/statements/show.h"
 #include "numeric/settle.h"
 #include "report/report.h"
 

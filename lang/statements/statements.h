@@ -1,0 +1,49 @@
+/* The statements of a sheet. Each adds to the report, also when it is left undecided, and fails
+ * only if the run cannot go on. */
+#ifndef XO_LANG_STATEMENTS_STATEMENTS_H
+#define XO_LANG_STATEMENTS_STATEMENTS_H
+
+#include "lang/machine/evaluator.h"
+#include "report/report.h"
+
+/* Fills an empty result as far as the bounds settle, and fails unless that meets the goal. */
+bool xo_result_set_value(xo_result *result, const xo_value *value, const xo_goal *goal,
+                         xo_context *ctx);
+
+/* Raises the effort until the goal is met. On failure the result has what was reached. */
+bool xo_settle_formula(xo_result *result, const xo_formula *formula, const xo_goal *goal,
+                       xo_evaluator *evaluator);
+
+bool xo_run_show(xo_report *report, const xo_statement *show, const xo_goal *goal,
+                 xo_evaluator *evaluator);
+
+/* For each definition, the latest figure that a `claim NAME ~` line gave it, or NULL. */
+typedef struct {
+    const xo_figure **figures;
+    const char **texts;
+} xo_printed;
+
+void xo_printed_init(xo_printed *printed, const xo_sheet *sheet);
+void xo_printed_clear(xo_printed *printed);
+
+bool xo_run_claim(xo_report *report, const xo_statement *statement, xo_printed *printed,
+                  const xo_goal *goal, xo_evaluator *evaluator);
+
+bool xo_run_prove(xo_report *report, const xo_statement *statement, xo_evaluator *evaluator);
+
+bool xo_run_plot(xo_report *report, const xo_statement *statement, xo_evaluator *evaluator);
+
+/* One of `count` equal parts of a table's rows, from 0. A zeroed one is the whole. */
+typedef struct {
+    slong index;
+    slong count;
+} xo_shard;
+
+/* The rows go to the report's sink in batches, or with no sink or a trace into the report. */
+bool xo_run_table(xo_report *report, const xo_statement *statement, const xo_goal *goal,
+                  xo_shard shard, xo_evaluator *evaluator);
+
+/* Fails unless the sheet has a table to cut into shards. */
+bool xo_require_table(const xo_sheet *sheet, xo_context *ctx);
+
+#endif
