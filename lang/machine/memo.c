@@ -22,12 +22,15 @@ const xo_value *xo_memo_find(const xo_memo *memo, xo_tuple call, xo_context *ctx
     return NULL;
 }
 
+static bool same_origin(const xo_memo_origin *a, const xo_memo_origin *b) {
+    return xo_effort_equal(&a->effort, &b->effort) && a->detail == b->detail &&
+           memcmp(&a->methods, &b->methods, sizeof a->methods) == 0;
+}
+
 static uint32_t present_origin(xo_memo *memo, const xo_context *ctx) {
     const xo_memo_origin now = {ctx->effort, xo_trace_detail(ctx), ctx->methods.used};
-    const size_t count = memo->origins.count;
-    const xo_memo_origin *last = count ? &memo->origins.items[count - 1] : NULL;
-    if (!last || !xo_effort_equal(&last->effort, &now.effort) || last->detail != now.detail ||
-        memcmp(&last->methods, &now.methods, sizeof now.methods) != 0) {
+    if (memo->origins.count == 0 ||
+        !same_origin(&memo->origins.items[memo->origins.count - 1], &now)) {
         *XO_PUSH(memo->origins) = now;
     }
     return (uint32_t)memo->origins.count - 1;
