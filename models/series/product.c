@@ -32,13 +32,19 @@ static bool multiply_head(arb_t product, const xo_sequence *whole, const xo_ball
     arb_init(part);
     xo_number value;
     xo_number_init(&value);
+    arb_ptr cores = _arb_vec_init((slong)terms); /* scale h(n) */
+    for (size_t i = 0; i < terms; i++) {
+        arb_set(cores + i, d[i].scale);
+    }
     arb_one(product);
     bool ok = true;
     for (fmpz n = 0; ok && n < head && !arb_is_zero(product); n++) {
         arb_one(factor);
         for (size_t i = 0; i < terms; i++) {
-            xo_ball_term_value(part, d + i, &n);
-            arb_add(factor, factor, part, d->precision);
+            xo_core_weight(part, d + i, &n);
+            arb_addmul(factor, part, cores + i, d->precision);
+            xo_core_ratio(part, d + i, &n);
+            arb_mul(cores + i, cores + i, part, d->precision);
         }
         if (arb_contains_zero(factor)) {
             ok = xo_sequence_value(&value, whole, &n, ctx);
@@ -47,6 +53,7 @@ static bool multiply_head(arb_t product, const xo_sequence *whole, const xo_ball
         arb_mul(product, product, factor, d->precision);
         ok = ok && xo_work(ctx, terms);
     }
+    _arb_vec_clear(cores, (slong)terms);
     xo_number_clear(&value);
     arb_clear(factor);
     arb_clear(part);
