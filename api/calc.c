@@ -117,21 +117,23 @@ void xo_calc_set_host(xo_calc *calc, const xo_calc_host *host) {
 
 /* Computations */
 
-/* The order's texts may be what the last computation gave, so that is released only afterwards. */
-static xo_calc_status compute(xo_calc *calc, xo_order order, const char *sheet, const char *input) {
+/* The invocation's texts may be what the last computation gave, so that is released only
+ * afterwards. */
+static xo_calc_status compute(xo_calc *calc, xo_invocation invocation, const char *sheet,
+                              const char *input) {
     xo_findings earlier_findings = calc->findings;
     xo_host earlier_host = calc->host;
     calc->findings = (xo_findings){0};
     memset(calc->host.streams, 0, sizeof calc->host.streams);
     calc->host.input = input;
-    order.defaults = calc->defaults;
-    order.defaults.sheet = sheet;
+    invocation.defaults = calc->defaults;
+    invocation.defaults.sheet = sheet;
     const size_t stack_bytes = calc->ctx.stack_bytes;
     xo_context_init(&calc->ctx);
     calc->ctx.stack_bytes = stack_bytes;
     xo_calc_exit exit_status = XO_CALC_EXIT_DONE;
     const xo_calc_status status = xo_calc_conclude(
-        calc, xo_serve(&calc->findings, &exit_status, &order, &calc->host, &calc->ctx));
+        calc, xo_serve(&calc->findings, &exit_status, &invocation, &calc->host, &calc->ctx));
     calc->exit_status = exit_status;
     xo_findings_clear(&earlier_findings);
     xo_host_clear(&earlier_host);
@@ -139,29 +141,31 @@ static xo_calc_status compute(xo_calc *calc, xo_order order, const char *sheet, 
 }
 
 xo_calc_status xo_calc_command(xo_calc *calc, const char *const *words, const char *input) {
-    return compute(calc, (xo_order){.words = words, .writes = true}, NULL, input);
+    return compute(calc, (xo_invocation){.words = words, .writes = true}, NULL, input);
 }
 
 xo_calc_status xo_calc_eval(xo_calc *calc, const char *expression, const char *const *settings) {
-    const xo_order order = {.words = WORDS("eval", "--", expression), .settings = settings};
-    return compute(calc, order, NULL, NULL);
+    const xo_invocation invocation = {.words = WORDS("eval", "--", expression),
+                                      .settings = settings};
+    return compute(calc, invocation, NULL, NULL);
 }
 
 xo_calc_status xo_calc_run(xo_calc *calc, const char *sheet, const char *const *settings) {
-    return compute(calc, (xo_order){.words = WORDS("run", "-"), .settings = settings}, sheet, NULL);
+    return compute(calc, (xo_invocation){.words = WORDS("run", "-"), .settings = settings}, sheet,
+                   NULL);
 }
 
 xo_calc_status xo_calc_run_file(xo_calc *calc, const char *path, const char *const *settings) {
-    const xo_order order = {.words = WORDS("run", "--", path), .settings = settings};
-    return compute(calc, order, NULL, NULL);
+    const xo_invocation invocation = {.words = WORDS("run", "--", path), .settings = settings};
+    return compute(calc, invocation, NULL, NULL);
 }
 
 xo_calc_status xo_calc_run_written(xo_calc *calc, xo_text *sheet, bool written) {
     xo_findings_clear(&calc->findings);
     xo_host_clear(&calc->host);
-    const xo_order order = {.words = WORDS("run", "-"), .hides_source = true};
-    const xo_calc_status status =
-        written ? compute(calc, order, xo_text_string(sheet), NULL) : xo_calc_conclude(calc, false);
+    const xo_invocation invocation = {.words = WORDS("run", "-"), .hides_source = true};
+    const xo_calc_status status = written ? compute(calc, invocation, xo_text_string(sheet), NULL)
+                                          : xo_calc_conclude(calc, false);
     xo_text_clear(sheet);
     return status;
 }

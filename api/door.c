@@ -10,14 +10,14 @@
 /* Each look at the host wakes another thread, so they are spaced out. */
 #define WATCH_SECONDS 0.05
 
-/* One order on its way. It lives outside the guard, so it can be read after abandoned work. */
+/* One invocation on its way. It lives outside the guard, so it can be read after abandoned work. */
 typedef struct {
-    const xo_order *order;
+    const xo_invocation *invocation;
     xo_host *host;
     xo_files files;
     xo_request request;
     xo_report report;
-    xo_output *output; /* NULL unless the order writes */
+    xo_output *output; /* NULL unless the invocation writes */
     double started;
     double next_watch; /* in seconds since then */
     char time_is_up[XO_MESSAGE_BYTES];
@@ -114,7 +114,7 @@ static bool compute(void *data, xo_context *ctx) {
 /* The report */
 
 static bool is_streamed(const service *job) {
-    return job->order->writes && job->host->calls.write;
+    return job->invocation->writes && job->host->calls.write;
 }
 
 static bool send_report(void *host, const xo_text *text, xo_context *ctx) {
@@ -157,7 +157,7 @@ static void hide_source(xo_report *report, xo_failure *failure) {
 /* Gives all that the command found, and leaves its gravest failure in the context. */
 static bool conclude(service *job, bool complete, xo_page *messages, xo_context *ctx) {
     xo_failure failure = ctx->failure;
-    if (job->order->hides_source) {
+    if (job->invocation->hides_source) {
         hide_source(&job->report, &failure);
     }
     const bool written = !job->output || close_report(job, complete, ctx);
@@ -179,17 +179,17 @@ static bool conclude(service *job, bool complete, xo_page *messages, xo_context 
 
 static bool prepare(service *job, xo_context *ctx) {
     xo_request *request = &job->request;
-    for (const char *const *setting = job->order->settings; setting && *setting; setting++) {
+    for (const char *const *setting = job->invocation->settings; setting && *setting; setting++) {
         *XO_PUSH(request->settings) = *setting;
     }
-    if (!xo_request_read(request, job->order->words, ctx)) {
+    if (!xo_request_read(request, job->invocation->words, ctx)) {
         return false;
     }
     job->files.replaced[0] = request->output;
     job->files.replaced[1] = request->certificate;
     ctx->threads = request->threads;
     ctx->memory_limit = request->memory_limit;
-    return !job->order->writes || open_report(job, ctx);
+    return !job->invocation->writes || open_report(job, ctx);
 }
 
 static bool serve(void *data, xo_context *ctx) {
@@ -226,17 +226,17 @@ static void give_up(service *job, const xo_failure *failure) {
     job->exit_status = XO_CALC_EXIT_UNDECIDED;
 }
 
-bool xo_serve(xo_findings *findings, xo_calc_exit *exit_status, const xo_order *order,
+bool xo_serve(xo_findings *findings, xo_calc_exit *exit_status, const xo_invocation *invocation,
               xo_host *host, xo_context *ctx) {
-    service job = {.order = order,
+    service job = {.invocation = invocation,
                    .host = host,
                    .files = xo_host_files(host),
-                   .request = order->defaults,
+                   .request = invocation->defaults,
                    .started = xo_seconds_now(),
                    .next_watch = WATCH_SECONDS,
                    .findings = findings};
     job.request.commands = xo_commands;
-    if (order->writes && !xo_stream_open(host, XO_CALC_MESSAGES, NULL, ctx)) {
+    if (invocation->writes && !xo_stream_open(host, XO_CALC_MESSAGES, NULL, ctx)) {
         *exit_status = XO_CALC_EXIT_INVALID;
         return false;
     }

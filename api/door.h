@@ -12,11 +12,11 @@ typedef struct {
     const char *const *settings; /* NULL, or more values of --set, ending in NULL */
     bool writes;                 /* the report and the messages go to the host's streams */
     bool hides_source;           /* the caller never saw the sheet, so nothing points into it */
-} xo_order;
+} xo_invocation;
 
-/* Carries out the order in a guard, with the stack of `ctx`. It fails if anything is undecided. The
- * findings are empty before, and stay so if the report is streamed to the host. */
-bool xo_serve(xo_findings *findings, xo_calc_exit *exit_status, const xo_order *order,
+/* Carries out the invocation in a guard, with the stack of `ctx`. It fails if anything is
+ * undecided. The findings are empty before, and stay so if the report is streamed to the host. */
+bool xo_serve(xo_findings *findings, xo_calc_exit *exit_status, const xo_invocation *invocation,
               xo_host *host, xo_context *ctx);
 
 #endif

@@ -266,6 +266,7 @@ bool xo_icm_command(xo_report *report, const xo_request *request, xo_context *ct
 
 enum { FULL_TABLE = 10 };
 
+/* Those of the quick form come last, from --pot on. */
 const xo_option xo_allin_options[] = {
     STACKS_OPTION,
     NAMES_OPTION,

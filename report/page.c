@@ -20,8 +20,18 @@ static int character_width(const char *text, xo_character character) {
                : xo_display_width(text, character.length);
 }
 
+/* The printable ASCII that the text starts with, of which each byte takes one column. */
+static int plain_length(const char *text) {
+    int length = 0;
+    while (text[length] >= ' ' && text[length] <= '~') {
+        length++;
+    }
+    return length;
+}
+
 int xo_page_measure(const char *text) {
-    int width = 0;
+    int width = plain_length(text);
+    text += width;
     while (*text) {
         const xo_character character = xo_character_at(text);
         width += character_width(text, character);
@@ -35,6 +45,10 @@ void xo_page_add(xo_page *page, xo_style style, const char *text) {
     if (styled) {
         xo_text_format(&page->text, "\033[%sm", STYLE_CODES[style]);
     }
+    const int plain = plain_length(text);
+    xo_text_append(&page->text, text, (size_t)plain);
+    page->column += plain;
+    text += plain;
     while (*text) {
         const xo_character character = xo_character_at(text);
         if (xo_is_control(character.code)) {

@@ -4,6 +4,8 @@
 #include <json.h>
 #include <unistd.h>
 
+#define EXAMPLE(name) (XO_SOURCE_DIR "/examples/" name)
+
 static const char *report_of(const xo_calc *calc) {
     return xo_calc_written(calc, XO_CALC_REPORT);
 }
@@ -25,13 +27,12 @@ TEST(every_command_and_format_writes_what_the_program_does) {
     const char *const *lines[] = {
         WORDS("eval", "-1/3"),
         WORDS("eval", "1/0"),
-        WORDS("run", XO_SOURCE_DIR "/examples/symphogear.odds"),
-        WORDS("audit", XO_SOURCE_DIR "/examples/borders.csv", "--check",
-              "border = 250 * odds / balls"),
-        WORDS("refine", XO_SOURCE_DIR "/examples/stones.csv", "--to", "2"),
+        WORDS("run", EXAMPLE("symphogear.odds")),
+        WORDS("audit", EXAMPLE("borders.csv"), "--check", "border = 250 * odds / balls"),
+        WORDS("refine", EXAMPLE("stones.csv"), "--to", "2"),
         WORDS("icm", "--stacks", "5,3,2", "--payouts", "70,30", "--deal"),
         WORDS("allin", "--call", "9", "--pot", "22"),
-        WORDS("prism", XO_SOURCE_DIR "/examples/die.prism", "--property", "P=? [ F face=6 ]"),
+        WORDS("prism", EXAMPLE("die.prism"), "--property", "P=? [ F face=6 ]"),
         WORDS("example"),
         WORDS("functions"),
         WORDS("help", "mean"),
@@ -129,7 +130,7 @@ static int read_file(void *data, const char *path, const char **bytes, size_t *l
 }
 
 TEST(a_host_supplies_every_file_and_hides_the_disk) {
-    static const char ON_DISK[] = XO_SOURCE_DIR "/examples/symphogear.odds";
+    const char *on_disk = EXAMPLE("symphogear.odds");
     xo_calc *calc = new_calc();
     xo_calc_set_host(calc, &(xo_calc_host){.read = read_file});
     assert_done(xo_calc_run_file(calc, "./d/a.odds", NULL));
@@ -139,10 +140,10 @@ TEST(a_host_supplies_every_file_and_hides_the_disk) {
     check_field(xo_answer_item(xo_calc_result(calc), 0), XO_ANSWER_FRACTION, "75");
     check_refusal(calc, xo_calc_run_file(calc, "d/circle.odds", NULL), XO_CALC_INVALID,
                   "in a circle");
-    check_refusal(calc, xo_calc_run_file(calc, ON_DISK, NULL), XO_CALC_INVALID, "cannot read");
+    check_refusal(calc, xo_calc_run_file(calc, on_disk, NULL), XO_CALC_INVALID, "cannot read");
     check_refusal(calc, xo_calc_run_file(calc, "-", NULL), XO_CALC_INVALID, "cannot read");
     xo_calc_set_host(calc, NULL);
-    assert_done(xo_calc_run_file(calc, ON_DISK, NULL));
+    assert_done(xo_calc_run_file(calc, on_disk, NULL));
     xo_calc_free(calc);
 }
 

@@ -34,6 +34,11 @@ TEST(a_run_that_fails_leaves_the_old_file_and_no_draft) {
     ck_assert_str_eq(shell(ENDLESS, WRITE ONCE_STARTED "kill $!; wait $!" LOOK), "143\n" UNTOUCHED);
 }
 
+TEST(the_wait_for_input_can_be_stopped) {
+    ck_assert_str_eq(shell("", "mkfifo p; $0 run - --time-limit 0.1 <>p 2>&1; echo $?"),
+                     "exactodds: stopped: the time limit of 0.1 s was reached\n3\n");
+}
+
 TEST(neither_report_nor_certificate_replaces_a_file_that_is_read) {
     ck_assert_str_eq(shell("show 1", "$0 run s.odds --certificate s.odds; echo $?; cat s.odds"),
                      "2\nshow 1");
