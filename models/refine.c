@@ -1,20 +1,17 @@
 #include "models/refine.h"
 
 #include "numeric/functions.h"
-#include "numeric/number.h"
+
+#include <assert.h>
 
 /* ---- Ladders ---- */
-
-static void clear_rule(xo_refine_rule *rule) {
-    xo_number_clear(&rule->chance);
-    xo_number_clear(&rule->cost);
-}
 
 void xo_ladder_clear(xo_ladder *ladder) {
     for (size_t i = 0; i < ladder->methods.count; i++) {
         xo_refine_method *method = &ladder->methods.items[i];
         for (size_t r = 0; r < method->rules.count; r++) {
-            clear_rule(&method->rules.items[r]);
+            xo_number_clear(&method->rules.items[r].chance);
+            xo_number_clear(&method->rules.items[r].cost);
         }
         xo_free(method->rules.items);
         xo_free(method->name);
@@ -117,6 +114,7 @@ static void set_level(level_sums *sums, slong level, const xo_number *figure,
 /* The sum over the levels from..to - 1. */
 static void sum_levels(xo_number *out, const level_sums *sums, slong from, slong to,
                        const xo_context *ctx) {
+    assert(sums->lowest <= from && from <= to);
     const slong first = from - sums->lowest;
     const slong end = to - sums->lowest;
     if (end - first > SHORT_RUN) {
@@ -130,7 +128,7 @@ static void sum_levels(xo_number *out, const level_sums *sums, slong from, slong
 }
 
 /* The mean total from `level` to the next, when each try there adds `amount` and a failure leads
- * to `fall`. The sums hold the same means for the levels below. */
+ * to `fall`: m(level) = (amount + (1 - chance) (m(fall) + ... + m(level - 1))) / chance. */
 static bool mean_to_next_level(xo_number *out, const level_sums *sums, slong level, slong fall,
                                const xo_number *chance, const xo_number *amount, xo_context *ctx) {
     xo_number miss;
@@ -158,7 +156,7 @@ static xo_effort share_effort(slong levels, xo_context *ctx) {
 
 /* ---- The best method for each level ---- */
 
-/* The best method for each level. A climb passes through every level, and the mean cost of a level
+/* A climb passes through every level, and the mean cost of a level
  * only grows with those below it, so choosing from the bottom up is optimal for every start. */
 
 /* Why a level cannot be climbed: the level at fault, which is lower when failures lead there. */
@@ -173,7 +171,6 @@ typedef struct {
     level_sums tries;
     slong open_from;   /* every level from this one to the present can be climbed */
     obstacle blocking; /* what bars the level under open_from */
-    xo_number one;
 } search;
 
 typedef struct {
@@ -182,11 +179,7 @@ typedef struct {
     xo_number tries;
 } candidate;
 
-static void candidate_init(candidate *x) {
-    x->step = (xo_climb_step){0};
-    xo_number_init(&x->cost);
-    xo_number_init(&x->tries);
-}
+#define NO_CANDIDATE ((candidate){.cost = XO_NUMBER_ZERO, .tries = XO_NUMBER_ZERO})
 
 static void candidate_clear(candidate *x) {
     xo_number_clear(&x->cost);
@@ -207,13 +200,12 @@ static bool offer(candidate *best, const search *s, xo_climb_step step, slong le
         return true;
     }
     const xo_refine_rule *rule = step.rule;
-    candidate next;
-    candidate_init(&next);
+    candidate next = NO_CANDIDATE;
     int order = -1;
-    bool ok =
-        mean_to_next_level(&next.cost, &s->costs, level, step.fall, &rule->chance, &rule->cost,
-                           ctx) &&
-        mean_to_next_level(&next.tries, &s->tries, level, step.fall, &rule->chance, &s->one, ctx);
+    bool ok = mean_to_next_level(&next.cost, &s->costs, level, step.fall, &rule->chance,
+                                 &rule->cost, ctx) &&
+              mean_to_next_level(&next.tries, &s->tries, level, step.fall, &rule->chance,
+                                 &XO_NUMBER_ONE, ctx);
     if (ok && best->step.rule) {
         ok = xo_number_compare(&order, &next.cost, &best->cost, ctx) &&
              (order != 0 || xo_number_compare(&order, &next.tries, &best->tries, ctx));
@@ -237,8 +229,7 @@ static bool require_failures(const xo_refine_rule *rule, xo_context *ctx) {
 /* Leaves the step without a rule, and moves the search past the level, when no method will do. */
 static bool choose_level(xo_climb_step *step, search *s, slong level, xo_context *ctx) {
     const xo_ladder *ladder = s->ladder;
-    candidate best;
-    candidate_init(&best);
+    candidate best = NO_CANDIDATE;
     obstacle cause = {.level = level};
     bool ok = xo_work(ctx, ladder->methods.count);
     for (size_t i = 0; ok && i < ladder->methods.count; i++) {
@@ -269,15 +260,13 @@ static bool choose_level(xo_climb_step *step, search *s, slong level, xo_context
 
 static bool refuse_level(obstacle cause, slong level, xo_context *ctx) {
     const char *fault = cause.covered ? "has a chance of success at" : "covers";
-    if (cause.level == level) {
-        xo_failure_set(ctx, XO_INVALID, 0, "no method %s level %ld, so level %ld is out of reach",
-                       fault, level, level + 1);
-    } else {
-        xo_failure_set(ctx, XO_INVALID, 0,
-                       "no method %s level %ld, and failures at level %ld can lead there", fault,
-                       cause.level, level);
-    }
-    return xo_cure(ctx, "add a method for level %ld", cause.level);
+    return (cause.level == level
+                ? xo_fail(ctx, XO_INVALID, "no method %s level %ld, so level %ld is out of reach",
+                          fault, level, level + 1)
+                : xo_fail(ctx, XO_INVALID,
+                          "no method %s level %ld, and failures at level %ld can lead there", fault,
+                          cause.level, level)) ||
+           xo_cure(ctx, "add a method for level %ld", cause.level);
 }
 
 /* Keeps the steps from the lowest level that failures can lead to. */
@@ -297,8 +286,6 @@ static bool search_levels(xo_climb *climb, const xo_ladder *ladder, xo_context *
                 .costs = level_sums_new(base, climb->to),
                 .tries = level_sums_new(base, climb->to),
                 .open_from = base};
-    xo_number_init(&s.one);
-    xo_number_set_si(&s.one, 1);
     xo_climb_step *steps = XO_NEW(xo_climb_step, s.costs.count);
     bool ok = true;
     for (slong level = base; ok && level < climb->to; level++) {
@@ -309,7 +296,6 @@ static bool search_levels(xo_climb *climb, const xo_ladder *ladder, xo_context *
         keep_reached(climb, steps, base);
     }
     xo_free(steps);
-    xo_number_clear(&s.one);
     level_sums_clear(&s.costs);
     level_sums_clear(&s.tries);
     ctx->effort = effort;
@@ -434,35 +420,47 @@ bool xo_climb_variance(xo_number *out, const xo_climb *climb, xo_climb_total tot
     return find_moments(NULL, NULL, out, climb, total, ctx);
 }
 
+/* ---- Ladders as chains ---- */
+
+/* The data is the level of state 0. */
 static void name_level(xo_text *text, const void *data, uint32_t state) {
-    xo_text_format(text, "level %ld", ((const xo_climb *)data)->lowest + state);
+    xo_text_format(text, "level %ld", *(const slong *)data + state);
 }
 
-void xo_climb_chain(xo_chain *chain, const xo_climb *climb, const xo_context *ctx) {
-    xo_chain_init(chain, name_level, climb);
+/* Adds a choice that makes one try. Besides its cost, it earns 1 of the reward `uses`, unless that
+ * is XO_NO_REWARD. */
+static void add_try(xo_chain *chain, const xo_refine_rule *rule, uint32_t success, uint32_t failure,
+                    uint32_t uses, const xo_context *ctx) {
     xo_number miss;
     xo_number_init(&miss);
-    for (slong level = climb->lowest; level < climb->to; level++) {
-        const xo_climb_step *step = xo_climb_at(climb, level);
-        const xo_number_id cost = xo_chain_share(chain, &step->rule->cost);
-        xo_chain_add_state(chain);
-        xo_chain_add_choice(chain);
-        xo_chain_add_arrow(chain, (uint32_t)(level + 1 - climb->lowest),
-                           xo_chain_share(chain, &step->rule->chance));
-        xo_chain_set_amount(chain, XO_CLIMB_COST, cost);
-        xo_number_complement(&miss, &step->rule->chance, ctx);
-        if (!xo_number_is_zero(&miss)) {
-            xo_chain_add_arrow(chain, (uint32_t)(step->fall - climb->lowest),
-                               xo_chain_share(chain, &miss));
-            xo_chain_set_amount(chain, XO_CLIMB_COST, cost);
+    xo_number_complement(&miss, &rule->chance, ctx);
+    const xo_number *chances[] = {&rule->chance, &miss};
+    xo_chain_add_choice(chain);
+    for (size_t i = 0; i < XO_COUNT(chances); i++) {
+        if (xo_number_is_zero(chances[i])) {
+            continue;
+        }
+        xo_chain_add_arrow(chain, i == 0 ? success : failure, xo_chain_share(chain, chances[i]));
+        xo_chain_set_amount(chain, XO_CLIMB_COST, xo_chain_share(chain, &rule->cost));
+        if (uses != XO_NO_REWARD) {
+            xo_chain_set_amount(chain, uses, XO_ONE_ID);
         }
     }
-    xo_chain_add_state(chain);
     xo_number_clear(&miss);
 }
 
-/* ---- The ladder as a game, which is the witness that a climb is the best ---- */
+void xo_climb_chain(xo_chain *chain, const xo_climb *climb, const xo_context *ctx) {
+    xo_chain_init(chain, name_level, &climb->lowest);
+    for (slong level = climb->lowest; level < climb->to; level++) {
+        const xo_climb_step *step = xo_climb_at(climb, level);
+        xo_chain_add_state(chain);
+        add_try(chain, step->rule, (uint32_t)(level + 1 - climb->lowest),
+                (uint32_t)(step->fall - climb->lowest), XO_NO_REWARD, ctx);
+    }
+    xo_chain_add_state(chain);
+}
 
+/* In the game of the whole ladder, which is the witness that a climb is the best. */
 static uint32_t state_of(const xo_climb *climb, slong level) {
     return (uint32_t)(level - climb->base);
 }
@@ -474,49 +472,31 @@ uint32_t xo_climb_reward(xo_climb_total total) {
     return total.kind == XO_TOTAL_COST ? XO_CLIMB_COST : XO_STEPS;
 }
 
-static void name_game_level(xo_text *text, const void *data, uint32_t state) {
-    xo_text_format(text, "level %ld", ((const xo_climb *)data)->base + state);
-}
-
-static void add_outcome(xo_chain *game, uint32_t target, const xo_number *chance,
-                        const xo_number *cost, size_t method) {
-    if (!xo_number_is_zero(chance)) {
-        xo_chain_add_arrow(game, target, xo_chain_share(game, chance));
-        xo_chain_set_amount(game, XO_CLIMB_COST, xo_chain_share(game, cost));
-        xo_chain_set_amount(game, xo_climb_reward((xo_climb_total){XO_TOTAL_USES, method}),
-                            XO_ONE_ID);
-    }
-}
-
 /* The state after the goal is a trap, for a method that does not apply and a fall off the ladder.
  */
 void xo_ladder_game(xo_chain *game, const xo_climb *climb, const xo_ladder *ladder,
                     const xo_context *ctx) {
     const uint32_t trap = state_of(climb, climb->to) + 1;
-    xo_chain_init(game, name_game_level, climb);
-    xo_number miss;
-    xo_number_init(&miss);
+    xo_chain_init(game, name_level, &climb->base);
     for (slong level = climb->base; level < climb->to; level++) {
         xo_chain_add_state(game);
         for (size_t i = 0; i < ladder->methods.count; i++) {
             const xo_refine_rule *rule = xo_refine_rule_at(&ladder->methods.items[i], level);
-            xo_chain_add_choice(game);
             if (!rule) {
+                xo_chain_add_choice(game);
                 xo_chain_add_arrow(game, trap, XO_ONE_ID);
                 continue;
             }
             const slong fall = xo_refine_fall(ladder, rule, level);
-            xo_number_complement(&miss, &rule->chance, ctx);
-            add_outcome(game, state_of(climb, level + 1), &rule->chance, &rule->cost, i);
-            add_outcome(game, fall < climb->base ? trap : state_of(climb, fall), &miss, &rule->cost,
-                        i);
+            add_try(game, rule, state_of(climb, level + 1),
+                    fall < climb->base ? trap : state_of(climb, fall),
+                    xo_climb_reward((xo_climb_total){XO_TOTAL_USES, i}), ctx);
         }
     }
     xo_chain_add_state(game);
     xo_chain_add_state(game);
     xo_chain_add_choice(game);
     xo_chain_add_arrow(game, trap, XO_ONE_ID);
-    xo_number_clear(&miss);
 }
 
 /* The climb's own methods are selected, since it breaks ties in its own way. */

@@ -4,7 +4,6 @@
 #define XO_MODELS_REFINE_H
 
 #include "models/chain/optimum.h"
-#include "numeric/number.h"
 
 typedef enum { XO_FALL_STAY, XO_FALL_RESET, XO_FALL_DOWN, XO_FALL_TO_LEVEL } xo_fall_kind;
 

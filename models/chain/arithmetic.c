@@ -16,11 +16,11 @@ void xo_arithmetic_init(xo_arithmetic *a, const xo_chain *chain, slong precision
         /* A rounding takes off a share r < 2^(1 - precision), and -log(1 - r) < 2 r. */
         mag_set_ui_2exp_si(a->unit, 1, 2 - a->precision);
     }
-    a->chances = xo_cells_new(a->kind, chain->numbers.count);
+    a->chances = xo_scalars_new(a->kind, chain->numbers.count);
 }
 
 void xo_arithmetic_clear(xo_arithmetic *a) {
-    xo_cells_free(a->kind, a->chances, a->chain->numbers.count);
+    xo_scalars_free(a->kind, a->chances, a->chain->numbers.count);
     mag_clear(a->unit);
 }
 
@@ -34,7 +34,7 @@ bool xo_arithmetic_work(const xo_arithmetic *a, uint64_t operations, xo_context 
     return xo_work(ctx, operations * (1 + (uint64_t)a->longest / (uint64_t)ctx->effort.precision));
 }
 
-bool xo_cell_is_zero(xo_cell_kind kind, const xo_cell *x) {
+bool xo_scalar_is_zero(xo_scalar_kind kind, const xo_scalar *x) {
     if (kind == XO_FRACTIONS) {
         return fmpq_is_zero(&x->fraction);
     }
@@ -42,14 +42,14 @@ bool xo_cell_is_zero(xo_cell_kind kind, const xo_cell *x) {
 }
 
 /* Within m +- r, the logarithm differs from that of m by at most r / (m - r). */
-static bool read_float(xo_arithmetic *a, xo_cell *out, const xo_number *chance, xo_context *ctx) {
+static bool read_float(xo_arithmetic *a, xo_scalar *out, const xo_number *chance, xo_context *ctx) {
     arb_t ball;
     arb_init(ball);
     xo_number_ball(ball, chance, a->precision);
     arb_set_round(ball, ball, a->precision);
     const bool ok = (arb_is_positive(ball) ||
                      xo_imprecise(ctx, chance->doubt, "a chance cannot be told from zero")) &&
-                    xo_cell_set_float(a, out, arb_midref(ball), ctx);
+                    xo_scalar_set_float(a, out, arb_midref(ball), ctx);
     if (ok) {
         mag_t error;
         mag_init(error);
@@ -62,44 +62,39 @@ static bool read_float(xo_arithmetic *a, xo_cell *out, const xo_number *chance, 
     return ok;
 }
 
-const xo_cell *xo_arithmetic_chance(xo_arithmetic *a, uint32_t arrow, xo_context *ctx) {
-    return xo_arithmetic_number(a, a->chain->arrows.items[arrow].chance, ctx);
-}
-
-const xo_cell *xo_arithmetic_number(xo_arithmetic *a, xo_number_id id, xo_context *ctx) {
-    xo_cell *cell = &a->chances[id];
-    if (!xo_cell_is_zero(a->kind, cell)) {
-        return cell;
+bool xo_arithmetic_read(xo_arithmetic *a, xo_number_id id, xo_context *ctx) {
+    xo_scalar *scalar = &a->chances[id];
+    if (!xo_scalar_is_zero(a->kind, scalar)) {
+        return true;
     }
     const xo_number *chance = xo_chain_number(a->chain, id);
-    const bool ok = a->kind == XO_FRACTIONS ? xo_cell_set_fraction(cell, chance, ctx)
-                                            : read_float(a, cell, chance, ctx);
-    return ok ? cell : NULL;
+    return a->kind == XO_FRACTIONS ? xo_scalar_set_fraction(scalar, chance, ctx)
+                                   : read_float(a, scalar, chance, ctx);
 }
 
-xo_cell *xo_cells_new(xo_cell_kind kind, size_t count) {
-    xo_cell *cells = XO_NEW(xo_cell, count);
+xo_scalar *xo_scalars_new(xo_scalar_kind kind, size_t count) {
+    xo_scalar *scalars = XO_NEW(xo_scalar, count);
     for (size_t i = 0; kind == XO_FRACTIONS && i < count; i++) {
-        fmpq_init(&cells[i].fraction);
+        fmpq_init(&scalars[i].fraction);
     }
-    return cells;
+    return scalars;
 }
 
-void xo_cells_free(xo_cell_kind kind, xo_cell *cells, size_t count) {
-    for (size_t i = 0; cells && i < count; i++) {
-        xo_cell_clear(kind, &cells[i]);
+void xo_scalars_free(xo_scalar_kind kind, xo_scalar *scalars, size_t count) {
+    for (size_t i = 0; scalars && i < count; i++) {
+        xo_scalar_clear(kind, &scalars[i]);
     }
-    xo_free(cells);
+    xo_free(scalars);
 }
 
-void xo_cell_init(xo_cell_kind kind, xo_cell *x) {
+void xo_scalar_init(xo_scalar_kind kind, xo_scalar *x) {
     memset(x, 0, sizeof *x);
     if (kind == XO_FRACTIONS) {
         fmpq_init(&x->fraction);
     }
 }
 
-void xo_cell_clear(xo_cell_kind kind, xo_cell *x) {
+void xo_scalar_clear(xo_scalar_kind kind, xo_scalar *x) {
     if (kind == XO_FRACTIONS) {
         fmpq_clear(&x->fraction);
     } else if (kind == XO_LONG_FLOATS) {
@@ -107,7 +102,7 @@ void xo_cell_clear(xo_cell_kind kind, xo_cell *x) {
     }
 }
 
-void xo_cell_set_one(xo_cell_kind kind, xo_cell *x) {
+void xo_scalar_set_one(xo_scalar_kind kind, xo_scalar *x) {
     if (kind == XO_FRACTIONS) {
         fmpq_one(&x->fraction);
     } else if (kind == XO_WIDE_FLOATS) {
@@ -118,18 +113,18 @@ void xo_cell_set_one(xo_cell_kind kind, xo_cell *x) {
 }
 
 /* With t = roundings * unit, x e^-t <= truth <= x e^t, so |truth - x| <= (e^t - 1) x. */
-void xo_cell_enclose(arb_t out, const xo_arithmetic *a, const xo_cell *x, uint64_t roundings) {
+void xo_scalar_enclose(arb_t out, const xo_arithmetic *a, const xo_scalar *x, uint64_t roundings) {
     mag_t share;
     mag_init(share);
     mag_mul_ui(share, a->unit, roundings);
     mag_expm1(share, share);
-    xo_cell_get_float(a, arb_midref(out), x);
+    xo_scalar_get_float(a, arb_midref(out), x);
     arf_get_mag(arb_radref(out), arb_midref(out));
     mag_mul(arb_radref(out), arb_radref(out), share);
     mag_clear(share);
 }
 
-bool xo_cell_set_fraction(xo_cell *out, const xo_number *x, xo_context *ctx) {
+bool xo_scalar_set_fraction(xo_scalar *out, const xo_number *x, xo_context *ctx) {
     if (!xo_number_is_exact(x)) {
         return xo_imprecise(ctx, x->doubt, "a number in this chain is not a fraction");
     }
@@ -137,7 +132,7 @@ bool xo_cell_set_fraction(xo_cell *out, const xo_number *x, xo_context *ctx) {
     return true;
 }
 
-bool xo_cell_set_float(const xo_arithmetic *a, xo_cell *out, const arf_t x, xo_context *ctx) {
+bool xo_scalar_set_float(const xo_arithmetic *a, xo_scalar *out, const arf_t x, xo_context *ctx) {
     assert(a->kind != XO_FRACTIONS && arf_bits(x) <= a->precision);
     if (a->kind == XO_LONG_FLOATS) {
         arf_abs(&out->real, x);
@@ -149,7 +144,7 @@ bool xo_cell_set_float(const xo_arithmetic *a, xo_cell *out, const arf_t x, xo_c
     return true;
 }
 
-void xo_cell_get_float(const xo_arithmetic *a, arf_t out, const xo_cell *x) {
+void xo_scalar_get_float(const xo_arithmetic *a, arf_t out, const xo_scalar *x) {
     if (a->kind == XO_WIDE_FLOATS) {
         xo_wide_to_arf(out, x->wide);
     } else {
@@ -171,7 +166,7 @@ static void charge(xo_arithmetic *a, const fmpq *x, const fmpq *y) {
     a->longest = fmax(a->longest, longer);
 }
 
-void xo_cell_add(xo_arithmetic *a, xo_cell *x, const xo_cell *y) {
+void xo_scalar_add(xo_arithmetic *a, xo_scalar *x, const xo_scalar *y) {
     if (a->kind == XO_WIDE_FLOATS) {
         x->wide = xo_wide_add(x->wide, y->wide);
     } else if (a->kind == XO_LONG_FLOATS) {
@@ -182,7 +177,7 @@ void xo_cell_add(xo_arithmetic *a, xo_cell *x, const xo_cell *y) {
     }
 }
 
-void xo_cell_mul(xo_arithmetic *a, xo_cell *x, const xo_cell *y) {
+void xo_scalar_mul(xo_arithmetic *a, xo_scalar *x, const xo_scalar *y) {
     if (a->kind == XO_WIDE_FLOATS) {
         x->wide = xo_wide_mul(x->wide, y->wide);
     } else if (a->kind == XO_LONG_FLOATS) {
@@ -193,7 +188,7 @@ void xo_cell_mul(xo_arithmetic *a, xo_cell *x, const xo_cell *y) {
     }
 }
 
-void xo_cell_invert(const xo_arithmetic *a, xo_cell *x) {
+void xo_scalar_invert(const xo_arithmetic *a, xo_scalar *x) {
     if (a->kind == XO_WIDE_FLOATS) {
         x->wide = xo_wide_invert(x->wide);
     } else if (a->kind == XO_LONG_FLOATS) {
@@ -203,47 +198,64 @@ void xo_cell_invert(const xo_arithmetic *a, xo_cell *x) {
     }
 }
 
-void xo_cell_addmul(xo_arithmetic *a, xo_cell *x, const xo_cell *y, const xo_cell *z) {
+void xo_scalar_addmul(xo_arithmetic *a, xo_scalar *x, const xo_scalar *y, const xo_scalar *z) {
     if (a->kind == XO_WIDE_FLOATS) {
         x->wide = xo_wide_add(x->wide, xo_wide_mul(y->wide, z->wide));
     } else if (a->kind == XO_LONG_FLOATS) {
         arf_addmul(&x->real, &y->real, &z->real, a->precision, ARF_RND_DOWN);
     } else {
-        xo_cell product;
+        xo_scalar product;
         fmpq_init(&product.fraction);
         charge(a, &y->fraction, &z->fraction);
         fmpq_mul(&product.fraction, &y->fraction, &z->fraction);
-        xo_cell_add(a, x, &product);
+        xo_scalar_add(a, x, &product);
         fmpq_clear(&product.fraction);
     }
 }
 
-/* ---- Cells as a ring for the elimination ---- */
-
-static void *new_cells(void *data, size_t count) {
-    return xo_cells_new(((const xo_arithmetic *)data)->kind, count);
+bool xo_scalar_add_chance(xo_arithmetic *a, xo_scalar *x, uint32_t arrow, xo_context *ctx) {
+    const xo_number_id id = a->chain->arrows.items[arrow].chance;
+    const bool ok = xo_arithmetic_read(a, id, ctx);
+    if (ok) {
+        xo_scalar_add(a, x, &a->chances[id]);
+    }
+    return ok;
 }
 
-static void release_cells(void *data, void *elements, size_t count) {
-    xo_cells_free(((const xo_arithmetic *)data)->kind, elements, count);
+bool xo_set_from_balls(xo_number *out, const arb_t ball, xo_doubt doubt, xo_context *ctx) {
+    if (arb_is_zero(ball) || arb_is_one(ball)) {
+        xo_number_set_si(out, arb_is_one(ball));
+        return true;
+    }
+    return xo_number_set_ball(out, ball, doubt ? doubt : XO_ROUNDED, ctx);
+}
+
+/* ---- Scalars as a ring for the elimination ---- */
+
+static void *new_scalars(void *data, size_t count) {
+    return xo_scalars_new(((const xo_arithmetic *)data)->kind, count);
+}
+
+static void release_scalars(void *data, void *elements, size_t count) {
+    xo_scalars_free(((const xo_arithmetic *)data)->kind, elements, count);
 }
 
 /* Most of the time of a large chain is spent here, so wide floats have a loop without calls. */
 static bool add_multiple(void *data, xo_open_row row, const void *factor, xo_row_part part,
                          xo_context *ctx) {
     xo_arithmetic *a = data;
-    xo_cell *cells = row.elements;
-    const xo_cell *terms = part.elements;
+    xo_scalar *scalars = row.elements;
+    const xo_scalar *terms = part.elements;
     for (uint32_t i = 0; i < part.count; i++) {
         if (part.columns[i] == row.own_column) {
             continue;
         }
-        xo_cell *sum = &cells[row.entry_of[part.columns[i]]];
+        xo_scalar *sum = &scalars[row.entry_of[part.columns[i]]];
         if (a->kind == XO_WIDE_FLOATS) {
-            sum->wide =
-                xo_wide_add(sum->wide, xo_wide_mul(((const xo_cell *)factor)->wide, terms[i].wide));
+            sum->wide = xo_wide_add(sum->wide,
+                                    xo_wide_mul(((const xo_scalar *)factor)->wide, terms[i].wide));
         } else {
-            xo_cell_addmul(a, sum, factor, &terms[i]);
+            xo_scalar_addmul(a, sum, factor, &terms[i]);
         }
     }
     return xo_arithmetic_work(a, part.count + 1, ctx);
@@ -251,36 +263,36 @@ static bool add_multiple(void *data, xo_open_row row, const void *factor, xo_row
 
 static bool divide_by_sum(void *data, void *diagonal, uint32_t later, xo_context *ctx) {
     (void)ctx;
-    xo_cell *pivot = diagonal;
+    xo_scalar *pivot = diagonal;
     for (uint32_t i = 1; i <= later; i++) {
-        xo_cell_add(data, pivot, &pivot[i]);
+        xo_scalar_add(data, pivot, &pivot[i]);
     }
-    xo_cell_invert(data, pivot);
+    xo_scalar_invert(data, pivot);
     for (uint32_t i = 1; i <= later; i++) {
-        xo_cell_mul(data, &pivot[i], pivot);
+        xo_scalar_mul(data, &pivot[i], pivot);
     }
     return true;
 }
 
 static bool add_products(void *data, void *sum, xo_row_part part, const void *x, xo_context *ctx) {
-    const xo_cell *terms = part.elements;
-    const xo_cell *values = x;
+    const xo_scalar *terms = part.elements;
+    const xo_scalar *values = x;
     for (uint32_t i = 0; i < part.count; i++) {
-        xo_cell_addmul(data, sum, &terms[i], &values[part.columns[i]]);
+        xo_scalar_addmul(data, sum, &terms[i], &values[part.columns[i]]);
     }
     return xo_arithmetic_work(data, part.count, ctx);
 }
 
 static void multiply(void *data, void *x, const void *y) {
-    xo_cell_mul(data, x, y);
+    xo_scalar_mul(data, x, y);
 }
 
 static void set_one(void *data, void *x) {
-    xo_cell_set_one(((const xo_arithmetic *)data)->kind, x);
+    xo_scalar_set_one(((const xo_arithmetic *)data)->kind, x);
 }
 
-static const xo_ring CELLS = {sizeof(xo_cell), new_cells,    release_cells, add_multiple,
-                              divide_by_sum,   add_products, multiply,      set_one};
+static const xo_ring SCALARS = {sizeof(xo_scalar), new_scalars,  release_scalars, add_multiple,
+                                divide_by_sum,     add_products, multiply,        set_one};
 
 typedef struct {
     xo_arithmetic *a;
@@ -292,27 +304,24 @@ typedef struct {
 static bool read_row(xo_open_row row, void *source, xo_context *ctx) {
     const component_rows *rows = source;
     const xo_graph *graph = rows->graph;
-    xo_cell *cells = row.elements;
+    xo_scalar *scalars = row.elements;
     const xo_id_range arrows =
         xo_graph_arrows(graph, graph->first.items[rows->component] + row.own_column);
     for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
         const uint32_t column = xo_graph_column(graph, rows->component, arrow);
-        if (column != row.own_column) {
-            const xo_cell *chance = xo_arithmetic_chance(rows->a, arrow, ctx);
-            if (!chance) {
-                return false;
-            }
-            xo_cell_add(rows->a, &cells[row.entry_of[column]], chance);
+        if (column != row.own_column &&
+            !xo_scalar_add_chance(rows->a, &scalars[row.entry_of[column]], arrow, ctx)) {
+            return false;
         }
     }
     return true;
 }
 
-xo_factors *xo_cell_factors(xo_arithmetic *a, const xo_graph *graph, uint32_t component,
-                            const xo_pattern *pattern, xo_context *ctx) {
+bool xo_scalar_factors(xo_factors **out, xo_arithmetic *a, const xo_graph *graph,
+                       uint32_t component, const xo_pattern *pattern, xo_context *ctx) {
     assert(!graph->closed[component]);
-    return xo_factors_new(&CELLS, a, pattern, read_row, &(component_rows){a, graph, component},
-                          ctx);
+    return xo_eliminate(out, &SCALARS, a, pattern, read_row, &(component_rows){a, graph, component},
+                        ctx);
 }
 
 /* A row with d later entries is off by d + 2 roundings once divided. Each row that takes it in is

@@ -2,7 +2,7 @@
  * changes nothing ends the work, since every later one would repeat it. */
 #include "models/chain/backward_induction.h"
 
-#include "models/chain/graph.h"
+#include "models/chain/arithmetic.h"
 
 #include <assert.h>
 #include <flint/fmpz_vec.h>
@@ -43,18 +43,18 @@ typedef struct {
     fmpz_t sum, term;
 } fractions;
 
-static void put_over(fmpz_t out, const xo_number *x, const fmpz_t denominator) {
-    fmpz_divexact(out, denominator, fmpq_denref(x->fraction));
-    fmpz_mul(out, out, fmpq_numref(x->fraction));
+static bool too_long(xo_context *ctx) {
+    return xo_imprecise(ctx, XO_ROUNDED, "the fractions of this many steps are too long");
 }
 
-static bool take_in(fmpz_t common, const xo_number *x, const xo_context *ctx) {
+/* Makes `common` a multiple of the denominator of x. Imprecise unless it stays short. */
+static bool take_in(fmpz_t common, const xo_number *x, xo_context *ctx) {
     fmpz_lcm(common, common, fmpq_denref(x->fraction));
-    return xo_number_is_exact(x) && xo_exact_is_cheap(ctx, (double)fmpz_bits(common), 0);
+    return (xo_number_is_exact(x) && xo_exact_is_cheap(ctx, (double)fmpz_bits(common), 0)) ||
+           too_long(ctx);
 }
 
-/* False if the numbers have no short common denominator. */
-static bool start_fractions(fractions *f, const xo_finite_horizon *problem, const xo_context *ctx) {
+static bool start_fractions(fractions *f, const xo_finite_horizon *problem, xo_context *ctx) {
     const xo_chain *chain = problem->chain;
     for (uint32_t arrow = 0; arrow < chain->arrows.count; arrow++) {
         fmpz_one(&f->weights[chain->arrows.items[arrow].chance]);
@@ -71,14 +71,15 @@ static bool start_fractions(fractions *f, const xo_finite_horizon *problem, cons
     }
     for (xo_number_id id = 0; ok && id < chain->numbers.count; id++) {
         if (!fmpz_is_zero(&f->weights[id])) {
-            put_over(&f->weights[id], xo_chain_number(chain, id), f->scale);
+            xo_numerator_over(&f->weights[id], xo_chain_number(chain, id)->fraction, f->scale);
         }
         if (!fmpz_is_zero(&f->amounts[id])) {
-            put_over(&f->amounts[id], xo_chain_number(chain, id), f->denominator);
+            xo_numerator_over(&f->amounts[id], xo_chain_number(chain, id)->fraction,
+                              f->denominator);
         }
     }
     for (uint32_t state = 0; ok && state < xo_chain_state_count(chain); state++) {
-        put_over(&f->now[state], end_value(problem, state), f->denominator);
+        xo_numerator_over(&f->now[state], end_value(problem, state)->fraction, f->denominator);
     }
     return ok;
 }
@@ -126,10 +127,6 @@ static bool step_fractions(fractions *f, const xo_finite_horizon *problem) {
     return moved;
 }
 
-static bool too_long(xo_context *ctx) {
-    return xo_imprecise(ctx, XO_ROUNDED, "the fractions of this many steps are too long");
-}
-
 static bool follow_fractions(fractions *f, const xo_finite_horizon *problem, xo_context *ctx) {
     const double growth = fmpz_dlog(f->scale) / log(2);
     double spent = 0;
@@ -166,8 +163,7 @@ static bool in_fractions(xo_number *out, const xo_finite_horizon *problem, xo_id
                    .denominator = {1},
                    .scale = {1},
                    .growth = {1}};
-    bool ok =
-        (start_fractions(&f, problem, ctx) || too_long(ctx)) && follow_fractions(&f, problem, ctx);
+    bool ok = start_fractions(&f, problem, ctx) && follow_fractions(&f, problem, ctx);
     for (uint32_t state = wanted.first; ok && state < wanted.end; state++) {
         xo_number *value = &out[state - wanted.first];
         xo_number_set_si(value, 0);
@@ -209,7 +205,7 @@ static void sum_balls(balls *b, const xo_finite_horizon *problem, xo_id_range ar
     }
 }
 
-/* The best of two values is within the larger radius of the better midpoint. */
+/* |max(x, y) - max(a, b)| <= max(|x - a|, |y - b|), and likewise for min. */
 static void keep_better(arb_t best, arb_t other, xo_sense sense) {
     const bool close = arb_overlaps(best, other);
     if (arf_cmp(arb_midref(other), arb_midref(best)) * sense > 0) {
@@ -278,12 +274,7 @@ static bool in_balls(xo_number *out, const xo_finite_horizon *problem, xo_id_ran
     }
     bool ok = follow_balls(&b, problem, ctx);
     for (uint32_t state = wanted.first; ok && state < wanted.end; state++) {
-        xo_number *value = &out[state - wanted.first];
-        if (arb_is_zero(&b.now[state]) || arb_is_one(&b.now[state])) {
-            xo_number_set_si(value, arb_is_one(&b.now[state]));
-        } else {
-            ok = xo_number_set_ball(value, &b.now[state], doubt ? doubt : XO_ROUNDED, ctx);
-        }
+        ok = xo_set_from_balls(&out[state - wanted.first], &b.now[state], doubt, ctx);
     }
     _arb_vec_clear(b.now, states);
     _arb_vec_clear(b.next, states);

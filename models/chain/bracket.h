@@ -2,7 +2,7 @@
 #ifndef XO_MODELS_CHAIN_BRACKET_H
 #define XO_MODELS_CHAIN_BRACKET_H
 
-#include "models/chain/lattice.h"
+#include "models/chain/walk.h"
 
 /* One bound at 0, unit, 2 unit, ... */
 typedef struct {

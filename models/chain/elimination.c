@@ -294,18 +294,17 @@ static void count_products(xo_pattern *pattern) {
     }
 }
 
-xo_pattern *xo_pattern_markowitz(xo_graph *graph, uint32_t component, size_t most_entries,
-                                 xo_context *ctx) {
+bool xo_pattern_markowitz(xo_pattern **out, xo_graph *graph, uint32_t component,
+                          size_t most_entries, xo_context *ctx) {
     ordering p;
     ordering_init(&p, graph, component);
     p.most_entries = most_entries;
     const bool ok = choose_order(&p, ctx);
     xo_index_clear(&p.index);
-    xo_pattern *pattern = NULL;
     if (ok) {
         reorder(graph, component, &p);
-        pattern = list_entries(&p);
-        count_products(pattern);
+        *out = list_entries(&p);
+        count_products(*out);
     }
     xo_free(p.nodes);
     xo_free(p.edges.items);
@@ -314,7 +313,7 @@ xo_pattern *xo_pattern_markowitz(xo_graph *graph, uint32_t component, size_t mos
     xo_free(p.sources.items);
     xo_free(p.targets.items);
     xo_free(p.fresh.items);
-    return pattern;
+    return ok;
 }
 
 xo_pattern *xo_pattern_in_order(bool *filled, uint32_t size) {
@@ -404,8 +403,8 @@ static bool eliminate_row(const xo_factors *f, uint32_t row, uint32_t *entry_of,
                                           end - diagonal - 1, ctx);
 }
 
-xo_factors *xo_factors_new(const xo_ring *ring, void *data, const xo_pattern *pattern,
-                           xo_row_reader read_row, void *source, xo_context *ctx) {
+bool xo_eliminate(xo_factors **out, const xo_ring *ring, void *data, const xo_pattern *pattern,
+                  xo_row_reader read_row, void *source, xo_context *ctx) {
     xo_factors *f = XO_NEW(xo_factors, 1);
     *f = (xo_factors){ring, data, pattern, ring->new_zeros(data, pattern->first[pattern->size])};
     uint32_t *entry_of = XO_NEW(uint32_t, pattern->size + 1);
@@ -417,9 +416,10 @@ xo_factors *xo_factors_new(const xo_ring *ring, void *data, const xo_pattern *pa
     xo_free(entry_of);
     if (!ok) {
         xo_factors_free(f);
-        return NULL;
+        return false;
     }
-    return f;
+    *out = f;
+    return true;
 }
 
 void xo_factors_free(xo_factors *factors) {

@@ -19,10 +19,9 @@ typedef struct {
     uint64_t products;  /* that the elimination takes */
 } xo_pattern;
 
-/* Chooses an order with little fill, and puts the component's states in it, in the graph. NULL
- * after a failure. */
-xo_pattern *xo_pattern_markowitz(xo_graph *graph, uint32_t component, size_t most_entries,
-                                 xo_context *ctx);
+/* Chooses an order with little fill, and puts the component's states in it, in the graph. */
+bool xo_pattern_markowitz(xo_pattern **out, xo_graph *graph, uint32_t component,
+                          size_t most_entries, xo_context *ctx);
 
 /* Keeps the order of a small matrix. `filled` has `size` rows of size + 1 marks, for the entries
  * that are not zero, and the fill is added to it. */
@@ -80,9 +79,9 @@ typedef struct {
     void *elements; /* one for each entry */
 } xo_factors;
 
-/* The ring's data and the pattern outlive the factors. NULL after a failure. */
-xo_factors *xo_factors_new(const xo_ring *ring, void *data, const xo_pattern *pattern,
-                           xo_row_reader read_row, void *source, xo_context *ctx);
+/* The ring's data and the pattern outlive the factors. `*out` is set only on success. */
+bool xo_eliminate(xo_factors **out, const xo_ring *ring, void *data, const xo_pattern *pattern,
+                  xo_row_reader read_row, void *source, xo_context *ctx);
 void xo_factors_free(xo_factors *factors);
 
 /* Turns b, an element for each row, into x. If `only` is a row and not XO_ABSENT, just that one is

@@ -2,6 +2,23 @@
 
 #include <stdlib.h>
 
+xo_targets xo_targets_copy(bool **marks, const xo_chain *chain, xo_targets targets) {
+    *marks = NULL;
+    if (targets.states) {
+        *marks = XO_NEW(bool, xo_chain_state_count(chain));
+        memcpy(*marks, targets.states, xo_chain_state_count(chain) * sizeof(bool));
+    }
+    return (xo_targets){*marks, targets.stop};
+}
+
+bool xo_targets_equal(const xo_chain *chain, xo_targets a, xo_targets b) {
+    if (!a.states || !b.states) {
+        return a.states == b.states;
+    }
+    return a.stop == b.stop &&
+           memcmp(a.states, b.states, xo_chain_state_count(chain) * sizeof(bool)) == 0;
+}
+
 /* ---- Strongly connected components ---- */
 
 typedef struct {
@@ -10,7 +27,7 @@ typedef struct {
     xo_id_range arrows; /* yet to follow */
 } frame;
 
-/* Tarjan's tarjan, with its stack on the heap. */
+/* Tarjan's algorithm, with its stack on the heap. */
 typedef struct {
     xo_graph *graph;
     const bool *inside;
@@ -146,6 +163,36 @@ xo_ids xo_graph_reached(xo_graph *graph, uint32_t start, const bool *barred) {
     return reached;
 }
 
+/* With the goal taken out, the states of a component share their fate. */
+xo_fate *xo_fates(const xo_chain *chain, xo_targets goal) {
+    const uint32_t count = xo_chain_state_count(chain);
+    xo_fate *fates = XO_NEW(xo_fate, count + 1);
+    bool *others = XO_NEW(bool, count);
+    for (uint32_t state = 0; state < count; state++) {
+        others[state] = !goal.states[state];
+        fates[state] = goal.states[state] ? XO_ARRIVES : 0;
+    }
+    fates[count] = goal.stop ? XO_ARRIVES : XO_MISSES;
+    xo_graph graph;
+    xo_graph_init(&graph, chain, NULL, others);
+    for (uint32_t component = 0; component < graph.count; component++) {
+        const xo_id_range places = xo_graph_places(&graph, component);
+        xo_fate shared = graph.closed[component] ? XO_MISSES : 0;
+        for (uint32_t place = places.first; place < places.end; place++) {
+            const xo_id_range arrows = xo_graph_arrows(&graph, place);
+            for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
+                shared |= fates[xo_arrow_slot(chain, arrow)];
+            }
+        }
+        for (uint32_t place = places.first; place < places.end; place++) {
+            fates[graph.states[place]] = shared;
+        }
+    }
+    xo_graph_clear(&graph);
+    xo_free(others);
+    return fates;
+}
+
 /* ---- Reachability with choices ---- */
 
 void xo_visit_targets(xo_ids *queue, bool *seen, const xo_chain *chain, xo_id_range arrows) {
@@ -185,18 +232,13 @@ bool xo_choices_are_twins(const xo_chain *chain, uint32_t reward, uint32_t a, ui
     return same;
 }
 
-/* XO_STOP stands after the last state. */
-static uint32_t slot_of(const xo_chain *chain, uint32_t arrow) {
-    return FLINT_MIN(chain->arrows.items[arrow].target, xo_chain_state_count(chain));
-}
-
 void xo_predecessors_init(xo_predecessors *predecessors, const xo_chain *chain) {
     const uint32_t count = xo_chain_state_count(chain);
     *predecessors =
         (xo_predecessors){chain, XO_NEW(uint32_t, xo_chain_choice_count(chain)),
                           XO_NEW(uint32_t, count + 3), XO_NEW(uint32_t, chain->arrows.count)};
     for (uint32_t arrow = 0; arrow < chain->arrows.count; arrow++) {
-        predecessors->first[slot_of(chain, arrow) + 2]++;
+        predecessors->first[xo_arrow_slot(chain, arrow) + 2]++;
     }
     for (uint32_t slot = 1; slot < count + 3; slot++) {
         predecessors->first[slot] += predecessors->first[slot - 1];
@@ -207,7 +249,8 @@ void xo_predecessors_init(xo_predecessors *predecessors, const xo_chain *chain) 
             predecessors->owner[choice] = state;
             const xo_id_range arrows = xo_choice_arrows(chain, choice);
             for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
-                predecessors->choices[predecessors->first[slot_of(chain, arrow) + 1]++] = choice;
+                predecessors->choices[predecessors->first[xo_arrow_slot(chain, arrow) + 1]++] =
+                    choice;
             }
         }
     }
@@ -275,7 +318,7 @@ static uint32_t first_that_leads(const xo_chain *chain, uint32_t state, const bo
     for (uint32_t choice = first;; choice++) {
         const xo_id_range arrows = xo_choice_arrows(chain, choice);
         for (uint32_t arrow = arrows.first; usable[choice] && arrow < arrows.end; arrow++) {
-            if (marked[slot_of(chain, arrow)]) {
+            if (marked[xo_arrow_slot(chain, arrow)]) {
                 return choice - first;
             }
         }

@@ -5,7 +5,16 @@
 
 #include "models/chain/chain.h"
 
-/* No arrow leads to a component with a higher number. */
+/* A slot is a state, or XO_STOP in the place after the last state. */
+static inline uint32_t xo_arrow_slot(const xo_chain *chain, uint32_t arrow) {
+    return FLINT_MIN(chain->arrows.items[arrow].target, xo_chain_state_count(chain));
+}
+
+/* A copy whose states are `*marks`, which is released with xo_free. Both may be NULL. */
+xo_targets xo_targets_copy(bool **marks, const xo_chain *chain, xo_targets targets);
+bool xo_targets_equal(const xo_chain *chain, xo_targets a, xo_targets b);
+
+/* The strongly connected components. No arrow leads to one with a higher number. */
 typedef struct {
     const xo_chain *chain;
     const uint32_t *selection;
@@ -52,6 +61,13 @@ static inline uint32_t xo_graph_column(const xo_graph *graph, uint32_t component
 /* The components that `start` reaches without entering one marked in `barred` (which may be
  * NULL), itself included, in rising order. Release with xo_free(ids.items). */
 xo_ids xo_graph_reached(xo_graph *graph, uint32_t start, const bool *barred);
+
+/* What may become of play from a state: a set of these. */
+typedef uint8_t xo_fate;
+enum { XO_ARRIVES = 1, XO_MISSES = 2, XO_EITHER = XO_ARRIVES | XO_MISSES };
+
+/* The fate of each slot, in a chain with no choice to make. Release with xo_free. */
+xo_fate *xo_fates(const xo_chain *chain, xo_targets goal);
 
 /* A step of a forward search: marks and queues the targets of these arrows that are not yet seen.
  */

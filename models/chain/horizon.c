@@ -1,5 +1,6 @@
 #include "models/chain/horizon.h"
 
+#include "models/chain/arithmetic.h"
 #include "models/chain/stepper.h"
 
 #include <arb_mat.h>
@@ -7,26 +8,22 @@
 
 /* ---- Very many steps, by squaring the matrix in balls ---- */
 
-typedef struct matrix_powers matrix_powers;
-
 static const xo_method SQUARING = {"squaring the matrix of one step",
                                    "its entries are fractions or balls, and none is negative",
                                    "docs/methods/chains.md"};
 
-enum {
-    MOST_POWERS =
-        64, /* a squaring doubles the relative error, so each needs a bit more precision */
-    PRODUCT_WORK = 4, /* of balls, beside one of a sweep */
-};
+/* A squaring doubles the relative error, so the balls have one more bit for each power. */
+enum { MOST_POWERS = 64 };
+enum { PRODUCT_WORK = 4 }; /* of a product of balls, where one of the stepper's floats is 1 */
 
-struct matrix_powers {
+typedef struct {
     const xo_transient *problem;
     slong size; /* rows and columns are in the order of problem->reached */
     slong precision;
     xo_doubt doubt;
     int count;
     arb_mat_t matrices[MOST_POWERS]; /* number k takes 2^k steps */
-};
+} matrix_powers;
 
 static void fill_row(matrix_powers *p, slong row, const uint32_t *column_of) {
     const xo_chain *chain = p->problem->chain;
@@ -88,15 +85,6 @@ static bool square_up_to(matrix_powers *p, int count, xo_context *ctx) {
     return true;
 }
 
-/* Play that leaves nothing to chance gives an exact 0 or 1. */
-static bool read_ball(xo_number *out, const arb_t ball, xo_doubt doubt, xo_context *ctx) {
-    if (arb_is_zero(ball) || arb_is_one(ball)) {
-        xo_number_set_si(out, arb_is_one(ball));
-        return true;
-    }
-    return xo_number_set_ball(out, ball, doubt ? doubt : XO_ROUNDED, ctx);
-}
-
 /* The problem's answer. */
 static bool powers_value(xo_number *out, matrix_powers *powers, uint64_t steps, xo_context *ctx) {
     xo_method_note(&ctx->methods, &SQUARING);
@@ -117,12 +105,11 @@ static bool powers_value(xo_number *out, matrix_powers *powers, uint64_t steps, 
         }
     }
     for (slong i = 0; i < powers->size; i++) {
-        if (xo_transient_counts(problem, xo_transient_targets(problem),
-                                problem->reached.items[i])) {
+        if (xo_transient_counts(problem, problem->goal, problem->reached.items[i])) {
             arb_add(sum, sum, arb_mat_entry(chances, 0, i), powers->precision);
         }
     }
-    const bool ok = read_ball(out, sum, powers->doubt, ctx);
+    const bool ok = xo_set_from_balls(out, sum, powers->doubt, ctx);
     arb_mat_clear(chances);
     arb_clear(sum);
     return ok;
@@ -139,7 +126,7 @@ static double powers_work(const matrix_powers *powers, const xo_transient *probl
 
 /* ---- Questions ---- */
 
-/* Chooses among a sweep in fractions, a sweep in floats, and squaring. */
+/* A question is answered by stepping in fractions, stepping in floats, or squaring. */
 
 enum { KEPT_QUESTIONS = 8 };
 
@@ -200,7 +187,7 @@ static analysis *analysis_of(xo_horizon *horizon, uint32_t start, xo_targets tar
     for (size_t i = 0; i < KEPT_QUESTIONS && horizon->kept[i]; i++) {
         const xo_transient *problem = &horizon->kept[i]->problem;
         if (problem->start == start && problem->kind == kind &&
-            xo_transient_aims_at(problem, targets)) {
+            xo_targets_equal(horizon->chain, problem->goal, targets)) {
             return bring_forward(horizon, i);
         }
     }

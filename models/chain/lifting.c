@@ -162,20 +162,19 @@ static bool add_equation(equations *e, uint32_t row, xo_arithmetic *a, const xo_
     fmpz *scale = &e->scales[row];
     fmpz_one(scale);
     for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
-        const xo_cell *chance = xo_arithmetic_chance(a, arrow, ctx);
-        if (!chance) {
+        const xo_number_id chance = graph->chain->arrows.items[arrow].chance;
+        if (!xo_arithmetic_read(a, chance, ctx)) {
             return false;
         }
-        fmpz_lcm(scale, scale, fmpq_denref(&chance->fraction));
+        fmpz_lcm(scale, scale, fmpq_denref(&a->chances[chance].fraction));
     }
     add_term(e, row);
     fmpz_t weight;
     fmpz_init(weight);
     for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
-        const fmpq *chance = &xo_arithmetic_chance(a, arrow, ctx)->fraction;
         const uint32_t column = xo_graph_column(graph, component, arrow);
-        fmpz_divexact(weight, scale, fmpq_denref(chance));
-        fmpz_mul(weight, weight, fmpq_numref(chance));
+        xo_numerator_over(weight, &a->chances[graph->chain->arrows.items[arrow].chance].fraction,
+                          scale);
         fmpz_add(&e->terms.items[e->first[row]], &e->terms.items[e->first[row]], weight);
         if (column < e->size) {
             add_term(e, column);
@@ -219,11 +218,12 @@ static bool read_residues(xo_open_row row, void *source, xo_context *ctx) {
 /* Takes the first prime that divides no pivot. The pivots are positive, so there is one. */
 static bool factor_modulo_prime(lifter *l, const xo_pattern *pattern, xo_context *ctx) {
     l->prime.n = UWORD(1) << PRIME_BITS;
+    bool ok = false;
     do {
         nmod_init(&l->prime, n_nextprime(l->prime.n, 1));
-        l->factors = xo_factors_new(&RESIDUES, &l->prime, pattern, read_residues, l, ctx);
-    } while (!l->factors && ctx->failure.status == XO_IMPRECISE);
-    return l->factors != NULL;
+        ok = xo_eliminate(&l->factors, &RESIDUES, &l->prime, pattern, read_residues, l, ctx);
+    } while (!ok && ctx->failure.status == XO_IMPRECISE);
+    return ok;
 }
 
 static bool add_digit(lifter *l, xo_context *ctx) {
@@ -341,7 +341,7 @@ static void lifter_clear(lifter *l) {
     fmpz_clear(l->denominator);
 }
 
-bool xo_lifting_solve(xo_arithmetic *a, xo_cell *x, const xo_graph *graph, uint32_t component,
+bool xo_lifting_solve(xo_arithmetic *a, xo_scalar *x, const xo_graph *graph, uint32_t component,
                       const xo_pattern *pattern, xo_context *ctx) {
     assert(a->kind == XO_FRACTIONS && !graph->closed[component]);
     lifter l;
@@ -358,8 +358,7 @@ bool xo_lifting_solve(xo_arithmetic *a, xo_cell *x, const xo_graph *graph, uint3
     }
     for (uint32_t row = 0; ok && row < pattern->size; row++) {
         fmpz *side = &l.side[row];
-        fmpz_divexact(side, common, fmpq_denref(&x[row].fraction));
-        fmpz_mul(side, side, fmpq_numref(&x[row].fraction));
+        xo_numerator_over(side, &x[row].fraction, common);
         fmpz_mul(side, side, &l.equations.scales[row]);
         fmpz_set(&l.rest[row], side);
     }

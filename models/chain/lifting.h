@@ -19,7 +19,7 @@ xo_exact_cost xo_lifting_cost(const xo_graph *graph, uint32_t component, const x
 
 /* Turns a right-hand side of fractions, one for each row, into the solution. The component is not
  * closed. */
-bool xo_lifting_solve(xo_arithmetic *a, xo_cell *x, const xo_graph *graph, uint32_t component,
+bool xo_lifting_solve(xo_arithmetic *a, xo_scalar *x, const xo_graph *graph, uint32_t component,
                       const xo_pattern *pattern, xo_context *ctx);
 
 #endif

@@ -22,9 +22,6 @@ struct xo_system {
     factor_store rounded; /* at the highest precision so far */
 };
 
-/* Settles the places of a component's states. It comes before any use of them. */
-bool order_component(xo_system *system, uint32_t component, xo_context *ctx);
-
 enum { LEAST_STATE_WORK = 300 }; /* on the shortest fractions */
 
 static void store_init(factor_store *store, const xo_graph *graph, slong precision) {
@@ -72,23 +69,21 @@ static factor_store *rounded_store(xo_system *system, slong precision) {
     return &system->rounded;
 }
 
-bool order_component(xo_system *system, uint32_t component, xo_context *ctx) {
+/* Settles the places of a component's states. It comes before any use of them. */
+static bool order_component(xo_system *system, uint32_t component, xo_context *ctx) {
     xo_graph *graph = &system->graph;
     if (graph->closed[component]) {
         const uint32_t state = graph->states[graph->first.items[component]];
         return xo_fail(ctx, XO_INVALID, "the value is undefined: play never gets away from %s",
                        xo_chain_name(graph->chain, state).text);
     }
-    if (system->patterns[component] || xo_graph_size(graph, component) == 1) {
-        return true;
-    }
-    system->patterns[component] =
-        xo_pattern_markowitz(graph, component, XO_MOST_CHAIN_ENTRIES, ctx);
-    return system->patterns[component] != NULL;
+    return system->patterns[component] || xo_graph_size(graph, component) == 1 ||
+           xo_pattern_markowitz(&system->patterns[component], graph, component,
+                                XO_MOST_CHAIN_ENTRIES, ctx);
 }
 
-/* Orders the components, and is imprecise if fractions are foreseen not to be cheap for them. */
-/* Where the fill is low, fractions may stay far shorter than any bound, so only their number is
+/* Orders the components, and is imprecise if fractions are foreseen not to be cheap for them.
+ * Where the fill is low, fractions may stay far shorter than any bound, so only their number is
  * counted here. Their length is watched as they grow. */
 static bool afford_fractions(xo_system *system, const xo_ids *components, xo_context *ctx) {
     double bits = 0;
@@ -113,7 +108,7 @@ static bool afford_fractions(xo_system *system, const xo_ids *components, xo_con
 }
 
 /* Adds to b the values that lie beyond the component. */
-static bool add_onward(xo_arithmetic *a, xo_cell *x, const xo_graph *graph, uint32_t component,
+static bool add_onward(xo_arithmetic *a, xo_scalar *x, const xo_graph *graph, uint32_t component,
                        xo_context *ctx) {
     const xo_id_range places = xo_graph_places(graph, component);
     for (uint32_t place = places.first; place < places.end; place++) {
@@ -123,12 +118,12 @@ static bool add_onward(xo_arithmetic *a, xo_cell *x, const xo_graph *graph, uint
             if (next == component || next == XO_ABSENT) {
                 continue;
             }
-            const xo_cell *chance = xo_arithmetic_chance(a, arrow, ctx);
-            if (!chance) {
+            const xo_arrow onward = graph->chain->arrows.items[arrow];
+            if (!xo_arithmetic_read(a, onward.chance, ctx)) {
                 return false;
             }
-            const uint32_t target = graph->chain->arrows.items[arrow].target;
-            xo_cell_addmul(a, &x[place], chance, &x[graph->place[target]]);
+            xo_scalar_addmul(a, &x[place], &a->chances[onward.chance],
+                             &x[graph->place[onward.target]]);
         }
         if (!xo_arithmetic_work(a, arrows.end - arrows.first, ctx)) {
             return false;
@@ -138,7 +133,7 @@ static bool add_onward(xo_arithmetic *a, xo_cell *x, const xo_graph *graph, uint
 }
 
 /* Most components are one state, which needs no pattern, and no division unless it has a loop. */
-static bool solve_single(xo_arithmetic *a, xo_cell *x, const xo_graph *graph, uint32_t component,
+static bool solve_single(xo_arithmetic *a, xo_scalar *x, const xo_graph *graph, uint32_t component,
                          xo_context *ctx) {
     const xo_id_range arrows = xo_graph_arrows(graph, graph->first.items[component]);
     bool loops = false;
@@ -148,23 +143,18 @@ static bool solve_single(xo_arithmetic *a, xo_cell *x, const xo_graph *graph, ui
     if (!loops) {
         return true;
     }
-    xo_cell pivot;
-    xo_cell_init(a->kind, &pivot);
+    xo_scalar pivot;
+    xo_scalar_init(a->kind, &pivot);
     bool ok = true;
     for (uint32_t arrow = arrows.first; ok && arrow < arrows.end; arrow++) {
-        if (xo_graph_target(graph, arrow) != component) {
-            const xo_cell *chance = xo_arithmetic_chance(a, arrow, ctx);
-            ok = chance != NULL;
-            if (ok) {
-                xo_cell_add(a, &pivot, chance);
-            }
-        }
+        ok = xo_graph_target(graph, arrow) == component ||
+             xo_scalar_add_chance(a, &pivot, arrow, ctx);
     }
     if (ok) {
-        xo_cell_invert(a, &pivot);
-        xo_cell_mul(a, x, &pivot);
+        xo_scalar_invert(a, &pivot);
+        xo_scalar_mul(a, x, &pivot);
     }
-    xo_cell_clear(a->kind, &pivot);
+    xo_scalar_clear(a->kind, &pivot);
     return ok;
 }
 
@@ -173,15 +163,15 @@ static bool one_is_cheaper(const xo_system *system, uint32_t component) {
     return system->patterns[component] && !xo_pattern_fills_in(system->patterns[component]);
 }
 
-/* `x` has a cell for each place. Those of the component go from b to the solution, given the
+/* `x` has a scalar for each place. Those of the component go from b to the solution, given the
  * solution in the components that it leads to. With fractions, `only` may be the one state of it
  * that is wanted, and the others are then unspecified; otherwise it is XO_ABSENT. */
-static bool solve_component(xo_system *system, factor_store *store, xo_cell *x, uint32_t component,
-                            uint32_t only, xo_context *ctx) {
+static bool solve_component(xo_system *system, factor_store *store, xo_scalar *x,
+                            uint32_t component, uint32_t only, xo_context *ctx) {
     const xo_graph *graph = &system->graph;
     const xo_pattern *pattern = system->patterns[component];
     xo_arithmetic *a = &store->arithmetic;
-    xo_cell *own = &x[graph->first.items[component]];
+    xo_scalar *own = &x[graph->first.items[component]];
     if (!add_onward(a, x, graph, component, ctx)) {
         return false;
     }
@@ -192,16 +182,15 @@ static bool solve_component(xo_system *system, factor_store *store, xo_cell *x, 
         xo_lifting_cost(graph, component, pattern).lift) {
         return xo_lifting_solve(a, own, graph, component, pattern, ctx);
     }
-    if (!store->factors[component]) {
-        store->factors[component] = xo_cell_factors(a, graph, component, pattern, ctx);
-    }
+    xo_factors **factors = &store->factors[component];
     const uint32_t row =
         only == XO_ABSENT ? only : graph->place[only] - graph->first.items[component];
-    return store->factors[component] && xo_factors_solve(own, store->factors[component], row, ctx);
+    return (*factors || xo_scalar_factors(factors, a, graph, component, pattern, ctx)) &&
+           xo_factors_solve(own, *factors, row, ctx);
 }
 
-/* The roundings by which solve_component puts floats off, beyond those in what it is given. */
-/* Adding up a row of k arrows puts it off by at most k + 2 roundings, the reading of its chances
+/* The roundings by which solve_component puts floats off, beyond those in what it is given.
+ * Adding up a row of k arrows puts it off by at most k + 2 roundings, the reading of its chances
  * included, and dividing a single state by 2 more. A row's error counts double. */
 static uint64_t component_roundings(const xo_system *system, uint32_t component) {
     const xo_pattern *pattern = system->patterns[component];
@@ -232,10 +221,10 @@ static const xo_method BY_FRACTIONS = {
 typedef enum { GAINS, LOSSES, RADII, PARTS } part;
 
 typedef struct {
-    xo_cell_kind kind;
+    xo_scalar_kind kind;
     slong precision;
-    xo_cell *parts[PARTS]; /* a cell for each place; NULL while all are zero */
-    bool *solved;          /* for each component */
+    xo_scalar *parts[PARTS]; /* a scalar for each place; NULL while all are zero */
+    bool *solved;            /* for each component */
 } values;
 
 /* How far the floats of a component may be off. */
@@ -270,14 +259,14 @@ static void values_init(values *v, const xo_solution *s, const xo_arithmetic *a)
 
 static void values_clear(values *v, const xo_solution *s) {
     for (part p = GAINS; p < PARTS; p++) {
-        xo_cells_free(v->kind, v->parts[p], place_count(s));
+        xo_scalars_free(v->kind, v->parts[p], place_count(s));
     }
     xo_free(v->solved);
 }
 
-static xo_cell *cell_of(values *v, const xo_solution *s, part p, uint32_t place) {
+static xo_scalar *scalar_of(values *v, const xo_solution *s, part p, uint32_t place) {
     if (!v->parts[p]) {
-        v->parts[p] = xo_cells_new(v->kind, place_count(s));
+        v->parts[p] = xo_scalars_new(v->kind, place_count(s));
     }
     return &v->parts[p][place];
 }
@@ -328,12 +317,12 @@ static bool split(xo_solution *s, uint32_t place, const xo_number *b, xo_context
     bool ok = true;
     for (part p = GAINS; ok && p < PARTS; p++) {
         if (s->rounded.parts[p]) { /* work that was stopped may have left something here */
-            xo_cell_clear(a->kind, &s->rounded.parts[p][place]);
-            xo_cell_init(a->kind, &s->rounded.parts[p][place]);
+            xo_scalar_clear(a->kind, &s->rounded.parts[p][place]);
+            xo_scalar_init(a->kind, &s->rounded.parts[p][place]);
         }
         const arf_struct *x = p == RADII ? radius : arb_midref(ball);
         if ((p == RADII || p == signed_part) && !arf_is_zero(x)) {
-            ok = xo_cell_set_float(a, cell_of(&s->rounded, s, p, place), x, ctx);
+            ok = xo_scalar_set_float(a, scalar_of(&s->rounded, s, p, place), x, ctx);
         }
     }
     arb_clear(ball);
@@ -351,8 +340,9 @@ static bool read_side(xo_solution *s, values *v, uint32_t component, xo_doubt *d
     for (uint32_t place = places.first; ok && place < places.end; place++) {
         xo_number_set_si(&b, 0);
         ok = xo_work(ctx, 1) && s->side(&b, s->data, graph->states[place], ctx) &&
-             (v->kind == XO_FRACTIONS ? xo_cell_set_fraction(cell_of(v, s, GAINS, place), &b, ctx)
-                                      : split(s, place, &b, ctx));
+             (v->kind == XO_FRACTIONS
+                  ? xo_scalar_set_fraction(scalar_of(v, s, GAINS, place), &b, ctx)
+                  : split(s, place, &b, ctx));
         *doubt |= b.doubt;
     }
     xo_number_clear(&b);
@@ -412,8 +402,8 @@ static bool was_refused(const xo_solution *s, const xo_context *ctx) {
            ctx->effort.exact_work <= s->refused.exact_work;
 }
 
-/* Whether a component, or one next to it, is too costly in fractions. Without this, a run of
- * questions that each add a state would try all the fractions again each time. */
+/* Whether fractions were given up, at this much work or more, for a component or for one that its
+ * arrows enter. Without this, a run of questions that each add a state would try them all again. */
 static bool rests_on_refusal(const xo_solution *s, uint32_t component, double work) {
     const xo_graph *graph = &s->system->graph;
     const xo_id_range places = xo_graph_places(graph, component);
@@ -542,8 +532,8 @@ static bool enclose(xo_number *out, const xo_solution *s, uint32_t state, xo_con
         if (!s->rounded.parts[p]) {
             continue;
         }
-        xo_cell_enclose(term, a, &s->rounded.parts[p][s->system->graph.place[state]],
-                        off.roundings);
+        xo_scalar_enclose(term, a, &s->rounded.parts[p][s->system->graph.place[state]],
+                          off.roundings);
         if (p == RADII) {
             arb_add_error(sum, term);
         } else {
@@ -556,6 +546,7 @@ static bool enclose(xo_number *out, const xo_solution *s, uint32_t state, xo_con
     return ok;
 }
 
+/* The methods are tried in turn, and each later one only where those before gave up. */
 bool xo_solution_value(xo_number *out, xo_solution *solution, uint32_t state, xo_context *ctx) {
     const xo_graph *graph = &solution->system->graph;
     assert(state < xo_chain_state_count(graph->chain));
@@ -575,4 +566,48 @@ bool xo_solution_value(xo_number *out, xo_solution *solution, uint32_t state, xo
     }
     ctx->progress = outer;
     return ok;
+}
+
+bool xo_solution_values(xo_number *out, xo_solution *solution, xo_context *ctx) {
+    const uint32_t count = xo_chain_state_count(solution->system->graph.chain);
+    bool ok = true;
+    for (uint32_t state = 0; ok && state < count; state++) {
+        ok = xo_solution_value(&out[state], solution, state, ctx) && xo_work(ctx, 1);
+    }
+    return ok;
+}
+
+bool xo_system_solve(xo_number *out, xo_system *system, xo_right_side side, void *data,
+                     xo_context *ctx) {
+    xo_solution *solution = xo_solution_new(system, side, data);
+    const bool ok = xo_solution_values(out, solution, ctx);
+    xo_solution_free(solution);
+    return ok;
+}
+
+bool xo_step_earnings(xo_number *out, void *data, uint32_t state, xo_context *ctx) {
+    const xo_earnings *earnings = data;
+    const xo_chain *chain = earnings->chain;
+    const xo_id_range arrows = xo_chain_arrows(chain, earnings->selection, state);
+    if (arrows.first == arrows.end) {
+        return true;
+    }
+    /* One amount on every arrow is the usual case, and stays exact whatever the chances. */
+    const xo_number_id first = xo_chain_amount(chain, earnings->reward, arrows.first);
+    bool same = true;
+    for (uint32_t arrow = arrows.first; same && arrow < arrows.end; arrow++) {
+        same = xo_chain_amount(chain, earnings->reward, arrow) == first;
+    }
+    if (same) {
+        xo_number_set(out, xo_chain_number(chain, first));
+        return true;
+    }
+    for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
+        const xo_number_id amount = xo_chain_amount(chain, earnings->reward, arrow);
+        if (amount != XO_ZERO_ID) {
+            xo_number_addmul(out, xo_chain_number(chain, chain->arrows.items[arrow].chance),
+                             xo_chain_number(chain, amount), ctx);
+        }
+    }
+    return true;
 }

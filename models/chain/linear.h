@@ -29,4 +29,22 @@ void xo_solution_free(xo_solution *solution);
  * solution. The value is exact if that is cheap. */
 bool xo_solution_value(xo_number *out, xo_solution *solution, uint32_t state, xo_context *ctx);
 
+/* The same for all states; `out` has a number for each. */
+bool xo_solution_values(xo_number *out, xo_solution *solution, xo_context *ctx);
+
+/* Likewise for a b that is needed only once. */
+bool xo_system_solve(xo_number *out, xo_system *system, xo_right_side side, void *data,
+                     xo_context *ctx);
+
+/* One reward of a chain under a selection (see xo_chain_arrows). */
+typedef struct {
+    const xo_chain *chain;
+    const uint32_t *selection;
+    uint32_t reward;
+} xo_earnings;
+
+/* The xo_right_side of a mean total: the mean reward of one step. Its data is an xo_earnings, and
+ * it never fails. */
+bool xo_step_earnings(xo_number *out, void *data, uint32_t state, xo_context *ctx);
+
 #endif

@@ -3,7 +3,6 @@
 #include "models/chain/graph.h"
 #include "models/chain/linear.h"
 #include "models/chain/policy_iteration.h"
-#include "models/chain/solver.h"
 
 #include <assert.h>
 

@@ -6,7 +6,7 @@
 
 /* ---- Value iteration in doubles, which only suggests policies to try ---- */
 
-enum { MOST_SWEEPS = 32, DOUBLE_BITS = 53 };
+enum { MOST_PASSES = 32, DOUBLE_BITS = 53 };
 
 /* A smaller share of a value is taken for noise. */
 static const double NOISE = 1e-13;
@@ -83,14 +83,16 @@ static bool update(value_iteration *s, uint32_t *selection, uint32_t state) {
     return moved;
 }
 
-/* From values of 0 when `start` is NULL. */
-static void sweep(uint32_t *selection, const xo_subgame *game, const double *gains,
-                  const xo_number *start) {
+/* Changes the selection where a few passes suggest a better choice. The gains are those of the
+ * choices, with the sign by which more is better, and the values start at 0 if `start` is NULL.
+ * Nothing is proved, not even that play still stops. */
+static void iterate_values(uint32_t *selection, const xo_subgame *game, const double *gains,
+                           const xo_number *start) {
     const uint32_t count = xo_chain_state_count(&game->chain);
     value_iteration s = {&game->chain, rough_chances(&game->chain), gains,
                          start ? all_roughly(start, count, game->sense) : XO_NEW(double, count)};
     bool moved = true;
-    for (int pass = 0; moved && pass < MOST_SWEEPS; pass++) {
+    for (int pass = 0; moved && pass < MOST_PASSES; pass++) {
         moved = false;
         for (uint32_t i = 0; i < count; i++) {
             moved |= update(&s, selection, pass % 2 ? count - 1 - i : i);
@@ -98,19 +100,6 @@ static void sweep(uint32_t *selection, const xo_subgame *game, const double *gai
     }
     xo_free(s.chances);
     xo_free(s.values);
-}
-
-/* Changes the selection where a few sweeps in doubles, starting from these values, suggest a better
- * choice. Nothing is proved, not even that play still stops. */
-static void guess_by_values(uint32_t *selection, const xo_number *values, const xo_subgame *game) {
-    double *gains = all_roughly(game->gains.items, game->gains.count, game->sense);
-    sweep(selection, game, gains, values);
-    xo_free(gains);
-}
-
-/* Likewise from values of 0, with these gains for the choices, of which more is better. */
-static void guess_by_gains(uint32_t *selection, const double *advantages, const xo_subgame *game) {
-    sweep(selection, game, advantages, NULL);
 }
 
 /* ---- Policy iteration ---- */
@@ -175,11 +164,7 @@ static bool evaluate(iteration *it, xo_context *ctx) {
         it->system = xo_system_new(&it->game->chain, it->selection, NULL);
         it->solution = xo_solution_new(it->system, selected_gain, it);
     }
-    bool ok = true;
-    for (uint32_t state = 0; ok && state < it->count; state++) {
-        ok = xo_solution_value(&it->values[state], it->solution, state, ctx) && xo_work(ctx, 1);
-    }
-    return ok;
+    return xo_solution_values(it->values, it->solution, ctx);
 }
 
 /* With any choice when `usable` is NULL. */
@@ -194,7 +179,9 @@ static void make_it_stop(iteration *it, const bool *usable) {
 static bool guess(iteration *it) {
     uint32_t *before = XO_NEW(uint32_t, it->count);
     memcpy(before, it->selection, it->count * sizeof *before);
-    guess_by_values(it->selection, it->values, it->game);
+    double *gains = all_roughly(it->game->gains.items, it->game->gains.count, it->game->sense);
+    iterate_values(it->selection, it->game, gains, it->values);
+    xo_free(gains);
     make_it_stop(it, NULL);
     const bool changed = memcmp(before, it->selection, it->count * sizeof *before) != 0;
     xo_free(before);
@@ -263,7 +250,7 @@ static void find_peers(iteration *it) {
 }
 
 /* Changes a choice only for one that is proved strictly better, and says whether it did. */
-static bool iteration_improve_state(iteration *it, uint32_t state, xo_context *ctx) {
+static bool improve_state(iteration *it, uint32_t state, xo_context *ctx) {
     const xo_subgame *game = it->game;
     const xo_id_range choices = xo_chain_choices(&game->chain, state);
     const uint32_t held = choices.first + it->selection[state];
@@ -316,8 +303,8 @@ static bool require_stopping(const iteration *it, xo_context *ctx) {
 }
 
 /* How much better than its state's value a choice is. */
-static void iteration_advantage(arb_t out, const iteration *it, uint32_t state, uint32_t choice,
-                                xo_context *ctx) {
+static void find_advantage(arb_t out, const iteration *it, uint32_t state, uint32_t choice,
+                           xo_context *ctx) {
     xo_number worth;
     xo_number_init(&worth);
     find_worth(&worth, it, choice, ctx);
@@ -335,11 +322,11 @@ static void guess_by_advantages(iteration *it, xo_context *ctx) {
     arb_init(advantage);
     for (uint32_t choice = 0; choice < it->game->choices.count; choice++) {
         if (!it->near[choice]) {
-            iteration_advantage(advantage, it, it->predecessors.owner[choice], choice, ctx);
+            find_advantage(advantage, it, it->predecessors.owner[choice], choice, ctx);
             advantages[choice] = arf_get_d(arb_midref(advantage), ARF_RND_NEAR);
         }
     }
-    guess_by_gains(it->selection, advantages, it->game);
+    iterate_values(it->selection, it->game, advantages, NULL);
     make_it_stop(it, NULL);
     arb_clear(advantage);
     xo_free(advantages);
@@ -351,7 +338,7 @@ static bool improve(iteration *it, xo_context *ctx) {
         bool changed = false;
         find_peers(it);
         for (uint32_t state = 0; state < it->count; state++) {
-            changed |= iteration_improve_state(it, state, ctx);
+            changed |= improve_state(it, state, ctx);
             if (!xo_work(ctx, 1)) {
                 return false;
             }
@@ -394,23 +381,6 @@ static bool any_exact(const iteration *it) {
     return any;
 }
 
-/* Goes on until no choice is proved better. iteration_resume starts from a selection that stops. */
-static bool iteration_run(iteration *it, xo_context *ctx) {
-    xo_predecessors_init(&it->predecessors, &it->game->chain);
-    return solve_in_floats(it, ctx) && evaluate(it, ctx) && (!any_exact(it) || improve(it, ctx));
-}
-
-static bool iteration_resume(iteration *it, xo_context *ctx) {
-    return evaluate(it, ctx) && improve(it, ctx);
-}
-
-/* After a run, takes the first of the best choices, as far as play still stops. */
-static void iteration_select_first(iteration *it) {
-    forget_solution(it);
-    xo_select_first_usable(&it->predecessors, it->best, it->selection);
-    make_it_stop(it, it->best);
-}
-
 /* ---- A margin for the choices that bounds cannot rank ---- */
 
 /* Whether no choice improves on the values once each is made better by `margin` times its steps T.
@@ -423,7 +393,7 @@ static bool find_margin(arb_t margin, const iteration *it, const iteration *step
     arb_init(in_steps);
     for (uint32_t choice = 0; choice < it->game->choices.count; choice++) {
         if (it->near[choice]) {
-            iteration_advantage(own, it, owner[choice], choice, ctx);
+            find_advantage(own, it, owner[choice], choice, ctx);
             arb_get_abs_ubound_arf(arb_midref(in_steps), own, MAG_BITS);
             arf_max(arb_midref(margin), arb_midref(margin), arb_midref(in_steps));
         }
@@ -431,8 +401,8 @@ static bool find_margin(arb_t margin, const iteration *it, const iteration *step
     arb_mul_2exp_si(margin, margin, 1);
     bool holds = true;
     for (uint32_t choice = 0; holds && choice < it->game->choices.count; choice++) {
-        iteration_advantage(own, it, owner[choice], choice, ctx);
-        iteration_advantage(in_steps, steps, owner[choice], choice, ctx);
+        find_advantage(own, it, owner[choice], choice, ctx);
+        find_advantage(in_steps, steps, owner[choice], choice, ctx);
         arb_sub_ui(in_steps, in_steps, 1, ctx->effort.precision);
         arb_addmul(own, margin, in_steps, ctx->effort.precision);
         holds = arb_is_nonpositive(own);
@@ -447,7 +417,8 @@ static bool add_margin(iteration *it, const iteration *steps, xo_doubt doubt, xo
     arb_init(margin);
     arb_init(value);
     arb_init(error);
-    bool ok = find_margin(margin, it, steps, ctx);
+    bool ok = find_margin(margin, it, steps, ctx) ||
+              xo_imprecise(ctx, doubt, "no margin covers the choices that are too close");
     for (uint32_t state = 0; ok && state < it->count; state++) {
         xo_number_ball(value, &it->values[state], ctx->effort.precision);
         xo_number_ball(error, &steps->values[state], ctx->effort.precision);
@@ -476,7 +447,8 @@ static bool widen(iteration *it, xo_doubt doubt, xo_context *ctx) {
     iteration_init(&steps, &counted, &longest);
     steps.allowed = it->near;
     memcpy(steps.selection, it->selection, it->count * sizeof *it->selection);
-    const bool ok = iteration_resume(&steps, ctx) && add_margin(it, &steps, doubt, ctx);
+    const bool ok =
+        evaluate(&steps, ctx) && improve(&steps, ctx) && add_margin(it, &steps, doubt, ctx);
     iteration_clear(&steps);
     xo_optimum_clear(&longest);
     xo_numbers_free(counted.gains.items, counted.gains.count);
@@ -492,7 +464,6 @@ static bool allow_for_doubts(iteration *it, xo_context *ctx) {
     if (close == it->count) {
         return true;
     }
-    ctx->failure.status = XO_OK;
     if (!widen(it, it->doubts[close], ctx)) {
         return ctx->failure.status != XO_STOPPED &&
                xo_fail_too_close(&it->game->chain, close, it->doubts[close], ctx);
@@ -502,7 +473,7 @@ static bool allow_for_doubts(iteration *it, xo_context *ctx) {
     }
     bool ok = true;
     for (uint32_t state = 0; ok && state < it->count; state++) {
-        iteration_improve_state(it, state, ctx);
+        improve_state(it, state, ctx);
         ok = xo_work(ctx, 1);
     }
     return ok;
@@ -511,9 +482,14 @@ static bool allow_for_doubts(iteration *it, xo_context *ctx) {
 bool xo_subgame_solve(xo_optimum *out, const xo_subgame *game, xo_context *ctx) {
     iteration it;
     iteration_init(&it, game, out);
-    const bool ok = iteration_run(&it, ctx) && allow_for_doubts(&it, ctx);
+    xo_predecessors_init(&it.predecessors, &game->chain);
+    /* Floats find the policy. Where its fractions are cheap, they then settle the close choices. */
+    const bool ok = solve_in_floats(&it, ctx) && evaluate(&it, ctx) &&
+                    (!any_exact(&it) || improve(&it, ctx)) && allow_for_doubts(&it, ctx);
     if (ok) {
-        iteration_select_first(&it);
+        /* Takes the first of the best choices, as far as play still stops. */
+        xo_select_first_usable(&it.predecessors, it.best, it.selection);
+        make_it_stop(&it, it.best);
     }
     iteration_clear(&it);
     return ok;

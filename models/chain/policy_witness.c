@@ -22,8 +22,9 @@ static void set_fraction(xo_number *out, const xo_number *x, bool outer, slong p
     fmpq_clear(fraction);
 }
 
-/* By how much the centres miss the equation of a state's selected choice. */
-static bool find_miss(xo_number *out, const xo_policy_witness *w, uint32_t state, xo_context *ctx) {
+/* A bound on |sum of p (amount + c(target) - c(state))| over the selected arrows, for centres c. */
+static bool find_residual(xo_number *out, const xo_policy_witness *w, uint32_t state,
+                          xo_context *ctx) {
     const xo_policy_question *question = w->question;
     const xo_chain *game = question->game;
     const xo_number *at_stop = question->goal.stop ? &XO_NUMBER_ONE : &XO_NUMBER_ZERO;
@@ -54,25 +55,14 @@ static bool give_side(xo_number *out, void *data, uint32_t state, xo_context *ct
     return ok;
 }
 
-static bool solve_radii(xo_policy_witness *w, xo_system *system, xo_number *sides, const bool *open,
-                        xo_context *ctx) {
-    xo_solution *solution = xo_solution_new(system, give_side, sides);
-    bool ok = true;
-    for (uint32_t state = 0; ok && state < w->optimum->count; state++) {
-        ok = !open[state] || xo_solution_value(&w->radii[state], solution, state, ctx);
-    }
-    xo_solution_free(solution);
-    return ok;
-}
-
-/* Whether the radii, once rounded, are seen to cover the miss and the next step's radius. */
-static bool radius_holds(const xo_policy_witness *w, const xo_number *miss, uint32_t state,
+/* Whether the radii, once rounded, are seen to cover the residual and the next step's radius. */
+static bool radius_holds(const xo_policy_witness *w, const xo_number *residual, uint32_t state,
                          xo_context *ctx) {
     const xo_chain *game = w->question->game;
     const xo_id_range arrows = xo_chain_arrows(game, w->optimum->selection, state);
     xo_number needed;
     xo_number_init(&needed);
-    xo_number_set(&needed, miss);
+    xo_number_set(&needed, residual);
     for (uint32_t i = arrows.first; i < arrows.end; i++) {
         const xo_arrow arrow = game->arrows.items[i];
         if (arrow.target != XO_STOP) {
@@ -99,42 +89,43 @@ static bool *find_open(const xo_policy_witness *w) {
     return open;
 }
 
-/* The radii need r >= miss + P r. The solution r0 of r0 = miss + P r0 has no room for rounding, so
- * r solves r = miss + 2^(-precision / 2) r0 + P r. */
+/* The radii need r >= residual + P r. The solution r0 of r0 = residual + P r0 has no room for
+ * rounding, so r solves r = residual + 2^(-precision / 2) r0 + P r. */
 static bool find_radii(xo_policy_witness *w, xo_context *ctx) {
     const uint32_t count = w->optimum->count;
     const slong precision = ctx->effort.precision;
     bool *open = find_open(w);
-    xo_number *misses = xo_numbers_new(count);
+    xo_number *residuals = xo_numbers_new(count);
     xo_number *sides = xo_numbers_new(count);
     xo_system *system = xo_system_new(w->question->game, w->optimum->selection, open);
     bool ok = true;
     for (uint32_t state = 0; ok && state < count; state++) {
-        ok = !open[state] || find_miss(&misses[state], w, state, ctx);
-        xo_number_set(&sides[state], &misses[state]);
+        ok = !open[state] || find_residual(&residuals[state], w, state, ctx);
+        xo_number_set(&sides[state], &residuals[state]);
     }
-    ok = ok && solve_radii(w, system, sides, open, ctx);
+    ok = ok && xo_system_solve(w->radii, system, give_side, sides, ctx);
     for (uint32_t state = 0; ok && state < count; state++) {
         fmpq *side = sides[state].fraction;
         set_fraction(&sides[state], &w->radii[state], true, precision);
         fmpq_div_2exp(side, side, (ulong)precision / 2);
-        fmpq_add(side, side, misses[state].fraction);
+        fmpq_add(side, side, residuals[state].fraction);
     }
-    ok = ok && solve_radii(w, system, sides, open, ctx);
+    ok = ok && xo_system_solve(w->radii, system, give_side, sides, ctx);
     for (uint32_t state = 0; ok && state < count; state++) {
         set_fraction(&w->radii[state], &w->radii[state], false, precision);
     }
     for (uint32_t state = 0; ok && state < count; state++) {
-        w->bounded = w->bounded && (!open[state] || radius_holds(w, &misses[state], state, ctx));
+        w->bounded = w->bounded && (!open[state] || radius_holds(w, &residuals[state], state, ctx));
     }
     xo_system_free(system);
     xo_numbers_free(sides, count);
-    xo_numbers_free(misses, count);
+    xo_numbers_free(residuals, count);
     xo_free(open);
     return ok;
 }
 
-/* Long play multiplies the misses, so the radii may be far wider than the solver's own bounds. */
+/* Long play multiplies the residuals, so the radii may be far wider than the solver's own bounds.
+ */
 static bool check_width(const xo_policy_witness *w, xo_context *ctx) {
     const uint32_t start = w->question->start;
     fmpq_t most;

@@ -249,8 +249,9 @@ static bool solve_series(xo_recurrence *r, xo_context *ctx) {
     const xo_progress outer = ctx->progress;
     series_system system = {r, new_series(r, walk->count)};
     arb_poly_one(r->modulus);
-    xo_factors *factors = xo_factors_new(&SERIES, r, r->pattern, read_moves, &system, ctx);
-    const bool ok = factors && xo_factors_solve(system.b, factors, walk->start, ctx);
+    xo_factors *factors = NULL;
+    const bool ok = xo_eliminate(&factors, &SERIES, r, r->pattern, read_moves, &system, ctx) &&
+                    xo_factors_solve(system.b, factors, walk->start, ctx);
     arb_poly_swap(r->pmf, &system.b[walk->start]);
     xo_factors_free(factors);
     release_series(r, system.b, walk->count);

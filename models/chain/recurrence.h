@@ -2,7 +2,7 @@
 #ifndef XO_MODELS_CHAIN_RECURRENCE_H
 #define XO_MODELS_CHAIN_RECURRENCE_H
 
-#include "models/chain/lattice.h"
+#include "models/chain/walk.h"
 
 typedef struct xo_recurrence xo_recurrence;
 

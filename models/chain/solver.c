@@ -1,57 +1,24 @@
 #include "models/chain/solver.h"
 
 #include "models/chain/linear.h"
+#include "models/chain/long_run.h"
 
 #include <assert.h>
 
-/* ---- Which states arrive at a goal surely, never or perhaps, and with what chance ---- */
-
-/* What may become of play from a state: a set of these. */
-typedef uint8_t fate_set;
-enum { ARRIVES = 1, MISSES = 2 };
+/* ---- The chance of arriving at a goal ---- */
 
 typedef struct {
     const xo_chain *chain;
-    bool *states;
-    bool stop;
-    fate_set *fates;   /* of each state */
-    xo_system *system; /* on the states that have both fates */
+    xo_targets goal;
+    bool *marks; /* of the goal */
+    xo_fate *fates;
+    xo_system *system; /* on the states whose fate is XO_EITHER */
     xo_solution *solution;
 } arrival_chances;
 
 /* Here and in arrival_chance, the state may be XO_STOP. */
-static fate_set arrival_fate(const arrival_chances *arrival, uint32_t state) {
-    if (state == XO_STOP) {
-        return arrival->stop ? ARRIVES : MISSES;
-    }
-    return arrival->fates[state];
-}
-
-/* With the targets taken out, the states of a component share their fates. */
-static void find_fates(arrival_chances *arrival) {
-    const uint32_t count = xo_chain_state_count(arrival->chain);
-    bool *others = XO_NEW(bool, count);
-    for (uint32_t state = 0; state < count; state++) {
-        others[state] = !arrival->states[state];
-        arrival->fates[state] = arrival->states[state] ? ARRIVES : 0;
-    }
-    xo_graph graph;
-    xo_graph_init(&graph, arrival->chain, NULL, others);
-    for (uint32_t component = 0; component < graph.count; component++) {
-        const xo_id_range places = xo_graph_places(&graph, component);
-        fate_set shared = graph.closed[component] ? MISSES : 0;
-        for (uint32_t place = places.first; place < places.end; place++) {
-            const xo_id_range arrows = xo_graph_arrows(&graph, place);
-            for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
-                shared |= arrival_fate(arrival, arrival->chain->arrows.items[arrow].target);
-            }
-        }
-        for (uint32_t place = places.first; place < places.end; place++) {
-            arrival->fates[graph.states[place]] = shared;
-        }
-    }
-    xo_graph_clear(&graph);
-    xo_free(others);
+static xo_fate arrival_fate(const arrival_chances *arrival, uint32_t state) {
+    return arrival->fates[FLINT_MIN(state, xo_chain_state_count(arrival->chain))];
 }
 
 /* The chance that the next step makes arrival certain. */
@@ -59,7 +26,7 @@ static bool step_arrival(xo_number *out, void *data, uint32_t state, xo_context 
     const arrival_chances *arrival = data;
     const xo_id_range arrows = xo_chain_arrows(arrival->chain, NULL, state);
     for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
-        if (arrival_fate(arrival, arrival->chain->arrows.items[arrow].target) == ARRIVES) {
+        if (arrival_fate(arrival, arrival->chain->arrows.items[arrow].target) == XO_ARRIVES) {
             const xo_number_id chance = arrival->chain->arrows.items[arrow].chance;
             xo_number_add(out, out, xo_chain_number(arrival->chain, chance), ctx);
         }
@@ -70,13 +37,11 @@ static bool step_arrival(xo_number *out, void *data, uint32_t state, xo_context 
 static arrival_chances *arrival_new(const xo_chain *chain, xo_targets targets) {
     const uint32_t count = xo_chain_state_count(chain);
     arrival_chances *arrival = XO_NEW(arrival_chances, 1);
-    *arrival = (arrival_chances){chain, XO_NEW(bool, count), targets.stop,
-                                 .fates = XO_NEW(fate_set, count)};
-    memcpy(arrival->states, targets.states, count * sizeof(bool));
-    find_fates(arrival);
+    *arrival = (arrival_chances){chain, .fates = xo_fates(chain, targets)};
+    arrival->goal = xo_targets_copy(&arrival->marks, chain, targets);
     bool *unknown = XO_NEW(bool, count);
     for (uint32_t state = 0; state < count; state++) {
-        unknown[state] = arrival->fates[state] == (ARRIVES | MISSES);
+        unknown[state] = arrival->fates[state] == XO_EITHER;
     }
     arrival->system = xo_system_new(chain, NULL, unknown);
     arrival->solution = xo_solution_new(arrival->system, step_arrival, arrival);
@@ -88,7 +53,7 @@ static void arrival_free(arrival_chances *arrival) {
     if (arrival) {
         xo_solution_free(arrival->solution);
         xo_system_free(arrival->system);
-        xo_free(arrival->states);
+        xo_free(arrival->marks);
         xo_free(arrival->fates);
         xo_free(arrival);
     }
@@ -96,185 +61,12 @@ static void arrival_free(arrival_chances *arrival) {
 
 static bool arrival_chance(xo_number *out, const arrival_chances *arrival, uint32_t state,
                            xo_context *ctx) {
-    const fate_set fate = arrival_fate(arrival, state);
-    if (fate == (ARRIVES | MISSES)) {
+    const xo_fate fate = arrival_fate(arrival, state);
+    if (fate == XO_EITHER) {
         return xo_solution_value(out, arrival->solution, state, ctx);
     }
-    xo_number_set_si(out, fate == ARRIVES);
+    xo_number_set_si(out, fate == XO_ARRIVES);
     return true;
-}
-
-/* ---- What a step earns, and what becomes of a total when play never ends ---- */
-
-bool xo_step_earnings(xo_number *out, void *data, uint32_t state, xo_context *ctx) {
-    const xo_earnings *earnings = data;
-    const xo_chain *chain = earnings->chain;
-    const xo_id_range arrows = xo_chain_arrows(chain, earnings->selection, state);
-    if (arrows.first == arrows.end) {
-        return true;
-    }
-    /* One amount on every arrow is the usual case, and stays exact whatever the chances. */
-    const xo_number_id first = xo_chain_amount(chain, earnings->reward, arrows.first);
-    bool same = true;
-    for (uint32_t arrow = arrows.first; same && arrow < arrows.end; arrow++) {
-        same = xo_chain_amount(chain, earnings->reward, arrow) == first;
-    }
-    if (same) {
-        xo_number_set(out, xo_chain_number(chain, first));
-        return true;
-    }
-    for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
-        const xo_number_id amount = xo_chain_amount(chain, earnings->reward, arrow);
-        if (amount != XO_ZERO_ID) {
-            xo_number_addmul(out, xo_chain_number(chain, chain->arrows.items[arrow].chance),
-                             xo_chain_number(chain, amount), ctx);
-        }
-    }
-    return true;
-}
-
-/* For each component of a graph on all states, whether it leads to a closed class in which the
- * reward is earned. Release with xo_free. */
-static bool *endless_find(const xo_graph *graph, uint32_t reward) {
-    bool *endless = XO_NEW(bool, graph->count);
-    for (uint32_t component = 0; component < graph->count; component++) {
-        const xo_id_range places = xo_graph_places(graph, component);
-        for (uint32_t place = places.first; place < places.end; place++) {
-            const xo_id_range arrows = xo_graph_arrows(graph, place);
-            for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
-                const uint32_t next = xo_graph_target(graph, arrow);
-                endless[component] |=
-                    graph->closed[component]
-                        ? xo_chain_amount(graph->chain, reward, arrow) != XO_ZERO_ID
-                        : next != XO_ABSENT && endless[next];
-            }
-        }
-    }
-    return endless;
-}
-
-typedef enum { FALLS, SWINGS, RISES, RESTS, DRIFTS } drift;
-
-uint32_t xo_class_home(const xo_graph *graph, uint32_t component) {
-    const xo_id_range places = xo_graph_places(graph, component);
-    uint32_t home = XO_ABSENT;
-    for (uint32_t place = places.first; place < places.end; place++) {
-        home = FLINT_MIN(home, graph->states[place]);
-    }
-    return home;
-}
-
-/* A system on the closed classes whose solutions are totals until play is next at home. */
-static xo_system *homeward_system(const xo_graph *graph) {
-    bool *unknown = XO_NEW(bool, xo_chain_state_count(graph->chain));
-    for (uint32_t state = 0; state < xo_chain_state_count(graph->chain); state++) {
-        unknown[state] = graph->closed[graph->component[state]];
-    }
-    for (uint32_t component = 0; component < graph->count; component++) {
-        unknown[xo_class_home(graph, component)] = false;
-    }
-    xo_system *system = xo_system_new(graph->chain, graph->selection, unknown);
-    xo_free(unknown);
-    return system;
-}
-
-/* The mean total of one round; `homeward` solves that system for the same earnings. */
-static bool round_total(xo_number *out, xo_earnings *earnings, xo_solution *homeward, uint32_t home,
-                        xo_context *ctx) {
-    const xo_chain *chain = earnings->chain;
-    const xo_id_range arrows = xo_chain_arrows(chain, earnings->selection, home);
-    xo_number rest;
-    xo_number_init(&rest);
-    xo_number_set_si(out, 0);
-    bool ok = xo_step_earnings(out, earnings, home, ctx);
-    for (uint32_t i = arrows.first; ok && i < arrows.end; i++) {
-        const xo_arrow arrow = chain->arrows.items[i];
-        ok = xo_solution_value(&rest, homeward, arrow.target, ctx);
-        xo_number_addmul(out, xo_chain_number(chain, arrow.chance), &rest, ctx);
-    }
-    xo_number_clear(&rest);
-    return ok;
-}
-
-/* The drift of a closed class has the sign of the mean total of one round. */
-static bool drift_sign(int *sign, xo_earnings *earnings, xo_solution *homeward, uint32_t home,
-                       xo_context *ctx) {
-    xo_number sum;
-    xo_number_init(&sum);
-    const bool ok = round_total(&sum, earnings, homeward, home, ctx) &&
-                    (xo_number_sign(sign, &sum, ctx) ||
-                     xo_imprecise(ctx, sum.doubt,
-                                  "play never ends from %s, and its drift cannot be told from zero",
-                                  xo_chain_name(earnings->chain, home).text));
-    xo_number_clear(&sum);
-    return ok;
-}
-
-static bool drift_of(drift *out, const xo_graph *graph, uint32_t component, xo_earnings *earnings,
-                     xo_solution *homeward, xo_context *ctx) {
-    const xo_id_range places = xo_graph_places(graph, component);
-    bool gains = false;
-    bool losses = false;
-    int sign = 0;
-    for (uint32_t place = places.first; place < places.end; place++) {
-        const xo_id_range arrows = xo_graph_arrows(graph, place);
-        for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
-            const xo_number_id amount = xo_chain_amount(graph->chain, earnings->reward, arrow);
-            const bool known = xo_number_sign(&sign, xo_chain_number(graph->chain, amount), ctx);
-            gains |= !known || sign > 0;
-            losses |= !known || sign < 0;
-        }
-    }
-    if (!gains || !losses) {
-        *out = gains ? RISES : losses ? FALLS : RESTS;
-        return true;
-    }
-    const bool ok = drift_sign(&sign, earnings, homeward, xo_class_home(graph, component), ctx);
-    *out = sign > 0 ? RISES : sign < 0 ? FALLS : SWINGS;
-    return ok;
-}
-
-static bool explain(const xo_chain *chain, const uint32_t *example, xo_context *ctx) {
-    if (example[SWINGS] != XO_ABSENT) {
-        return xo_fail(ctx, XO_INVALID,
-                       "the mean is undefined: play never ends from %s, and the total swings up "
-                       "and down for ever",
-                       xo_chain_name(chain, example[SWINGS]).text);
-    }
-    if (example[RISES] != XO_ABSENT && example[FALLS] != XO_ABSENT) {
-        return xo_fail(ctx, XO_INVALID,
-                       "the mean is undefined: play never ends from %s, where the total rises "
-                       "without bound, or from %s, where it falls without bound",
-                       xo_chain_name(chain, example[RISES]).text,
-                       xo_chain_name(chain, example[FALLS]).text);
-    }
-    const bool rises = example[RISES] != XO_ABSENT;
-    return xo_fail(ctx, XO_INVALID,
-                   "the mean is infinite: play never ends from %s, and the total %s without bound",
-                   xo_chain_name(chain, example[rises ? RISES : FALLS]).text,
-                   rises ? "rises" : "falls");
-}
-
-/* Fails, saying whether the mean total is infinite or undefined, for play that may come to any of
- * these components. */
-static bool endless_fail(const xo_graph *graph, const xo_ids *components, uint32_t reward,
-                         xo_context *ctx) {
-    xo_earnings earnings = {graph->chain, graph->selection, reward};
-    xo_system *system = homeward_system(graph);
-    xo_solution *homeward = xo_solution_new(system, xo_step_earnings, &earnings);
-    uint32_t example[DRIFTS] = {XO_ABSENT, XO_ABSENT, XO_ABSENT, XO_ABSENT};
-    bool ok = true;
-    for (size_t i = 0; ok && i < components->count; i++) {
-        if (graph->closed[components->items[i]]) {
-            drift found = RESTS;
-            ok = drift_of(&found, graph, components->items[i], &earnings, homeward, ctx);
-            example[found] = FLINT_MIN(example[found], xo_class_home(graph, components->items[i]));
-        }
-    }
-    xo_solution_free(homeward);
-    xo_system_free(system);
-    return ok && (explain(graph->chain, example, ctx) ||
-                  xo_cure(ctx, "give play a way to stop from there"));
 }
 
 /* ---- Means and variances, over all plays or over those that arrive at a goal ---- */
@@ -303,8 +95,8 @@ typedef struct {
 } position;
 
 static position position_at(const moment_solver *m, uint32_t state) {
-    const fate_set fate = m->given ? arrival_fate(m->given, state) : ARRIVES;
-    return (position){fate == ARRIVES ? m->plain : fate == MISSES ? NULL : m, state};
+    const xo_fate fate = m->given ? arrival_fate(m->given, state) : XO_ARRIVES;
+    return (position){fate == XO_ARRIVES ? m->plain : fate == XO_MISSES ? NULL : m, state};
 }
 
 static bool is_endless(const moment_solver *plain, uint32_t state) {
@@ -358,7 +150,8 @@ static bool by_arrow(xo_number *out, const moment_solver *m, uint32_t arrow, ord
     return ok;
 }
 
-static bool side(xo_number *out, const moment_solver *m, uint32_t state, order k, xo_context *ctx) {
+static bool right_side(xo_number *out, const moment_solver *m, uint32_t state, order k,
+                       xo_context *ctx) {
     const xo_chain *chain = m->earnings.chain;
     const xo_id_range arrows = xo_chain_arrows(chain, NULL, state);
     xo_number term;
@@ -376,11 +169,31 @@ static bool side(xo_number *out, const moment_solver *m, uint32_t state, order k
 }
 
 static bool first_side(xo_number *out, void *data, uint32_t state, xo_context *ctx) {
-    return side(out, data, state, FIRST, ctx);
+    return right_side(out, data, state, FIRST, ctx);
 }
 
 static bool second_side(xo_number *out, void *data, uint32_t state, xo_context *ctx) {
-    return side(out, data, state, SECOND, ctx);
+    return right_side(out, data, state, SECOND, ctx);
+}
+
+/* For each component of a graph on all states, whether it leads to a closed class in which the
+ * reward is earned. Release with xo_free. */
+static bool *find_endless(const xo_graph *graph, uint32_t reward) {
+    bool *endless = XO_NEW(bool, graph->count);
+    for (uint32_t component = 0; component < graph->count; component++) {
+        const xo_id_range places = xo_graph_places(graph, component);
+        for (uint32_t place = places.first; place < places.end; place++) {
+            const xo_id_range arrows = xo_graph_arrows(graph, place);
+            for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
+                const uint32_t next = xo_graph_target(graph, arrow);
+                endless[component] |=
+                    graph->closed[component]
+                        ? xo_chain_amount(graph->chain, reward, arrow) != XO_ZERO_ID
+                        : next != XO_ABSENT && endless[next];
+            }
+        }
+    }
+    return endless;
 }
 
 /* The graph is on all states, and the system on those outside its closed classes. Both outlive the
@@ -388,7 +201,7 @@ static bool second_side(xo_number *out, void *data, uint32_t state, xo_context *
 static moment_solver *moments_new(xo_graph *graph, xo_system *transient, uint32_t reward) {
     moment_solver *m = XO_NEW(moment_solver, 1);
     *m = (moment_solver){graph, .earnings = {graph->chain, NULL, reward}, .plain = m,
-                         .endless = endless_find(graph, reward)};
+                         .endless = find_endless(graph, reward)};
     m->solutions[FIRST] = xo_solution_new(transient, xo_step_earnings, &m->earnings);
     m->solutions[SECOND] = xo_solution_new(transient, second_side, m);
     return m;
@@ -458,7 +271,7 @@ static bool explain_endless(position start, xo_context *ctx) {
             }
         }
     }
-    const bool ok = endless_fail(graph, &classes, start.moments->earnings.reward, ctx);
+    const bool ok = xo_fail_endless(graph, &classes, start.moments->earnings.reward, ctx);
     xo_free(classes.items);
     search_clear(&s);
     return ok;
@@ -528,14 +341,14 @@ static bool mean_power(xo_number *out, const moment_solver *m, uint32_t start, o
                   explain_endless(at, ctx));
 }
 
-/* The subtraction loses twice the bits of mean / deviation. Summing the squared deviations of
- * single steps would lose those of the number of steps, which on a ladder is astronomical. */
+/* Var T = E T^2 - (E T)^2, which loses 2 log2(|E T| / sd T) bits. Summing the variances of single
+ * steps would lose log2 of the number of steps, and on a ladder that number is exponential. */
 static bool variance(xo_number *out, const moment_solver *moments, uint32_t start,
                      xo_context *ctx) {
     xo_number mean;
     xo_number_init(&mean);
-    const bool ok = mean_power(&mean, moments, start, FIRST, ctx) &&
-                    mean_power(out, moments, start, SECOND, ctx);
+    bool ok = mean_power(&mean, moments, start, FIRST, ctx) &&
+              mean_power(out, moments, start, SECOND, ctx);
     if (ok) {
         xo_number_mul(&mean, &mean, &mean, ctx);
         xo_number_sub(out, out, &mean, ctx);
@@ -545,238 +358,30 @@ static bool variance(xo_number *out, const moment_solver *moments, uint32_t star
         }
     } else if (ctx->failure.status == XO_INVALID && position_at(moments, start).moments) {
         const xo_failure cause = ctx->failure;
-        xo_failure_set(ctx, XO_INVALID, 0, "there is no variance, since %s", cause.message);
-        xo_failure_set_cure(ctx, "%s", cause.cure);
+        ok = xo_fail(ctx, XO_INVALID, "there is no variance, since %s", cause.message) ||
+             xo_cure(ctx, "%s", cause.cure);
     }
     xo_number_clear(&mean);
     return ok;
-}
-
-/* ---- Long-run rates ---- */
-
-typedef struct rate_solver rate_solver;
-
-/* The rate of a closed class is the mean total of a round over its mean length, whatever the
- * period. That of any other state is the mean of those of the classes that it comes to. */
-
-#define SEVERAL (XO_ABSENT - 1)
-
-/* Where play goes from a component. */
-typedef struct {
-    uint32_t ending; /* a state at which it can end, or XO_ABSENT */
-    uint32_t class;  /* the one closed class that it comes to, or SEVERAL */
-    uint32_t number; /* of a closed class among them all */
-} destination;
-
-typedef struct {
-    xo_number value;
-    xo_effort effort; /* zeroed until the value is known */
-} class_rate;
-
-typedef struct {
-    rate_solver *rates;
-    xo_earnings earnings;
-    xo_solution *homeward;
-    xo_solution *mixed;  /* on the states outside closed classes */
-    class_rate *classes; /* by number */
-} reward_rates;
-
-struct rate_solver {
-    const xo_graph *graph;
-    xo_system *transient;
-    xo_system *homeward;
-    destination *destinations; /* of each component */
-    uint32_t class_count;
-    XO_ARRAY(reward_rates *) rewards;
-};
-
-static uint32_t merge(uint32_t known, uint32_t more) {
-    return known == XO_ABSENT || known == more ? more : SEVERAL;
-}
-
-static destination destination_of(rate_solver *rates, uint32_t component) {
-    const xo_graph *graph = rates->graph;
-    const xo_id_range places = xo_graph_places(graph, component);
-    destination goes = {XO_ABSENT, XO_ABSENT, XO_ABSENT};
-    if (graph->closed[component]) {
-        goes = (destination){XO_ABSENT, component, rates->class_count++};
-    }
-    for (uint32_t place = places.first; place < places.end; place++) {
-        const xo_id_range arrows = xo_graph_arrows(graph, place);
-        bool ends = arrows.first == arrows.end;
-        for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
-            const uint32_t next = xo_graph_target(graph, arrow);
-            ends |= next == XO_ABSENT;
-            if (next != XO_ABSENT && next != component) {
-                goes.ending = FLINT_MIN(goes.ending, rates->destinations[next].ending);
-                goes.class = merge(goes.class, rates->destinations[next].class);
-            }
-        }
-        if (ends) {
-            goes.ending = FLINT_MIN(goes.ending, graph->states[place]);
-        }
-    }
-    return goes;
-}
-
-/* The graph is on all states, and the system on those outside its closed classes. Both outlive the
- * rates. */
-static rate_solver *rates_new(const xo_graph *graph, xo_system *transient) {
-    rate_solver *rates = XO_NEW(rate_solver, 1);
-    *rates = (rate_solver){graph, transient, homeward_system(graph),
-                           .destinations = XO_NEW(destination, graph->count)};
-    for (uint32_t component = 0; component < graph->count; component++) {
-        rates->destinations[component] = destination_of(rates, component);
-    }
-    return rates;
-}
-
-static void rates_free(rate_solver *rates) {
-    if (!rates) {
-        return;
-    }
-    for (size_t i = 0; i < rates->rewards.count; i++) {
-        reward_rates *r = rates->rewards.items[i];
-        for (uint32_t number = 0; number < rates->class_count; number++) {
-            xo_number_clear(&r->classes[number].value);
-        }
-        xo_solution_free(r->homeward);
-        xo_solution_free(r->mixed);
-        xo_free(r->classes);
-        xo_free(r);
-    }
-    xo_system_free(rates->homeward);
-    xo_free(rates->rewards.items);
-    xo_free(rates->destinations);
-    xo_free(rates);
-}
-
-/* The amount that every arrow of a class earns, or SEVERAL. */
-static xo_number_id only_amount(const xo_graph *graph, uint32_t component, uint32_t reward) {
-    const xo_id_range places = xo_graph_places(graph, component);
-    xo_number_id only = XO_ABSENT;
-    for (uint32_t place = places.first; only != SEVERAL && place < places.end; place++) {
-        const xo_id_range arrows = xo_graph_arrows(graph, place);
-        for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
-            only = merge(only, xo_chain_amount(graph->chain, reward, arrow));
-        }
-    }
-    return only;
-}
-
-static reward_rates *rates_of(rate_solver *rates, uint32_t reward);
-
-static bool work_out_class(xo_number *out, reward_rates *r, uint32_t component, xo_context *ctx) {
-    const xo_graph *graph = r->rates->graph;
-    const xo_number_id only = only_amount(graph, component, r->earnings.reward);
-    if (only != SEVERAL) {
-        xo_number_set(out, xo_chain_number(graph->chain, only));
-        return true;
-    }
-    reward_rates *steps = rates_of(r->rates, XO_STEPS);
-    const uint32_t home = xo_class_home(graph, component);
-    xo_number length;
-    xo_number_init(&length);
-    const bool ok = round_total(out, &r->earnings, r->homeward, home, ctx) &&
-                    round_total(&length, &steps->earnings, steps->homeward, home, ctx) &&
-                    xo_number_div(out, out, &length, ctx);
-    xo_number_clear(&length);
-    return ok;
-}
-
-/* NULL after a failure. */
-static const xo_number *rate_of_class(reward_rates *r, uint32_t component, xo_context *ctx) {
-    class_rate *rate = &r->classes[r->rates->destinations[component].number];
-    if (!xo_effort_equal(&rate->effort, &ctx->effort)) {
-        rate->effort = (xo_effort){0};
-        if (!work_out_class(&rate->value, r, component, ctx)) {
-            return NULL;
-        }
-        rate->effort = ctx->effort;
-    }
-    return &rate->value;
-}
-
-/* The rate that the next step settles, by entering a closed class. */
-static bool step_into_class(xo_number *out, void *data, uint32_t state, xo_context *ctx) {
-    reward_rates *r = data;
-    const xo_graph *graph = r->rates->graph;
-    const xo_id_range arrows = xo_chain_arrows(graph->chain, NULL, state);
-    for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
-        const uint32_t next = xo_graph_target(graph, arrow);
-        if (graph->closed[next]) {
-            const xo_number *rate = rate_of_class(r, next, ctx);
-            if (!rate) {
-                return false;
-            }
-            const xo_number_id chance = graph->chain->arrows.items[arrow].chance;
-            xo_number_addmul(out, xo_chain_number(graph->chain, chance), rate, ctx);
-        }
-    }
-    return true;
-}
-
-static reward_rates *rates_of(rate_solver *rates, uint32_t reward) {
-    for (size_t i = 0; i < rates->rewards.count; i++) {
-        if (rates->rewards.items[i]->earnings.reward == reward) {
-            return rates->rewards.items[i];
-        }
-    }
-    reward_rates *r = XO_NEW(reward_rates, 1);
-    *r = (reward_rates){rates,
-                        {rates->graph->chain, NULL, reward},
-                        .classes = XO_NEW(class_rate, rates->class_count)};
-    for (uint32_t number = 0; number < rates->class_count; number++) {
-        xo_number_init(&r->classes[number].value);
-    }
-    r->homeward = xo_solution_new(rates->homeward, xo_step_earnings, &r->earnings);
-    r->mixed = xo_solution_new(rates->transient, step_into_class, r);
-    *XO_PUSH(rates->rewards) = r;
-    return r;
-}
-
-static bool rates_value(xo_number *out, rate_solver *rates, uint32_t start, uint32_t reward,
-                        xo_context *ctx) {
-    const destination goes = rates->destinations[rates->graph->component[start]];
-    if (goes.ending != XO_ABSENT) {
-        return xo_fail(ctx, XO_INVALID, "there is no long-run rate, since play can end at %s",
-                       xo_chain_name(rates->graph->chain, goes.ending).text) ||
-               xo_cure(ctx, "lead back to the start from there, or ask for the mean of the reward "
-                            "over the mean of steps");
-    }
-    reward_rates *r = rates_of(rates, reward);
-    if (goes.class == SEVERAL) {
-        return xo_solution_value(out, r->mixed, start, ctx);
-    }
-    const xo_number *rate = rate_of_class(r, goes.class, ctx);
-    if (rate) {
-        xo_number_set(out, rate);
-    }
-    return rate != NULL;
 }
 
 /* ---- The solver, which keeps all these from question to question ---- */
 
 enum { KEPT_GOALS = 8 };
 
-typedef struct {
-    uint32_t reward;
-    moment_solver *moments;
-} total;
-
-typedef XO_ARRAY(total) totals;
+typedef XO_ARRAY(moment_solver *) moment_solvers; /* one for each reward so far */
 
 typedef struct {
     arrival_chances *arrival; /* NULL in an unused one */
-    totals totals;            /* given that arrival */
+    moment_solvers moments;   /* given that arrival */
 } goal;
 
 struct xo_solver {
     const xo_chain *chain;
     xo_graph graph;       /* of all states; made with `transient` */
     xo_system *transient; /* on the states outside closed classes; NULL until needed */
-    totals totals;
-    rate_solver *rates;     /* NULL until needed */
+    moment_solvers moments;
+    xo_rates *rates;        /* NULL until needed */
     goal goals[KEPT_GOALS]; /* the one used last comes first */
 };
 
@@ -786,15 +391,15 @@ xo_solver *xo_solver_new(const xo_chain *chain) {
     return solver;
 }
 
-static void totals_clear(totals *kept) {
+static void moment_solvers_clear(moment_solvers *kept) {
     for (size_t i = 0; i < kept->count; i++) {
-        moments_free(kept->items[i].moments);
+        moments_free(kept->items[i]);
     }
     xo_free(kept->items);
 }
 
 static void goal_clear(goal *g) {
-    totals_clear(&g->totals);
+    moment_solvers_clear(&g->moments);
     arrival_free(g->arrival);
 }
 
@@ -805,8 +410,8 @@ void xo_solver_free(xo_solver *solver) {
     for (size_t i = 0; i < KEPT_GOALS; i++) {
         goal_clear(&solver->goals[i]);
     }
-    totals_clear(&solver->totals);
-    rates_free(solver->rates);
+    moment_solvers_clear(&solver->moments);
+    xo_rates_free(solver->rates);
     xo_system_free(solver->transient);
     xo_graph_clear(&solver->graph);
     xo_free(solver);
@@ -826,15 +431,11 @@ static xo_system *transient_of(xo_solver *solver) {
     return solver->transient;
 }
 
-static bool is_goal(const arrival_chances *known, xo_targets targets) {
-    return known && known->stop == targets.stop &&
-           memcmp(known->states, targets.states,
-                  xo_chain_state_count(known->chain) * sizeof(bool)) == 0;
-}
-
 static goal *goal_of(xo_solver *solver, xo_targets targets) {
     size_t found = 0;
-    while (found < KEPT_GOALS && !is_goal(solver->goals[found].arrival, targets)) {
+    while (found < KEPT_GOALS &&
+           !(solver->goals[found].arrival &&
+             xo_targets_equal(solver->chain, solver->goals[found].arrival->goal, targets))) {
         found++;
     }
     if (found == KEPT_GOALS) {
@@ -851,15 +452,15 @@ static goal *goal_of(xo_solver *solver, xo_targets targets) {
 
 /* Over all plays when `given` is NULL. */
 static const moment_solver *moments_of(xo_solver *solver, uint32_t reward, goal *given) {
-    totals *kept = given ? &given->totals : &solver->totals;
+    moment_solvers *kept = given ? &given->moments : &solver->moments;
     for (size_t i = 0; i < kept->count; i++) {
-        if (kept->items[i].reward == reward) {
-            return kept->items[i].moments;
+        if (kept->items[i]->earnings.reward == reward) {
+            return kept->items[i];
         }
     }
     moment_solver *moments = given ? moments_given(moments_of(solver, reward, NULL), given->arrival)
                                    : moments_new(&solver->graph, transient_of(solver), reward);
-    *XO_PUSH(*kept) = (total){reward, moments};
+    *XO_PUSH(*kept) = moments;
     return moments;
 }
 
@@ -867,9 +468,9 @@ static bool answer(xo_number *out, xo_solver *solver, const xo_chain_question *q
                    xo_context *ctx) {
     if (question->ask == XO_ASK_RATE) {
         if (!solver->rates) {
-            solver->rates = rates_new(&solver->graph, transient_of(solver));
+            solver->rates = xo_rates_new(&solver->graph, transient_of(solver));
         }
-        return rates_value(out, solver->rates, question->start, question->reward, ctx);
+        return xo_rates_value(out, solver->rates, question->start, question->reward, ctx);
     }
     goal *given = question->goal.states ? goal_of(solver, question->goal) : NULL;
     if (question->ask == XO_ASK_REACH) {

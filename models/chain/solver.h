@@ -35,17 +35,4 @@ typedef struct {
 bool xo_chain_answer(xo_number *out, xo_solver *solver, const xo_chain_question *question,
                      xo_context *ctx);
 
-/* One reward of a chain under a selection (see xo_chain_arrows). */
-typedef struct {
-    const xo_chain *chain;
-    const uint32_t *selection;
-    uint32_t reward;
-} xo_earnings;
-
-/* The xo_right_side of a mean total: the mean reward of one step. Its data is an xo_earnings. */
-bool xo_step_earnings(xo_number *out, void *data, uint32_t state, xo_context *ctx);
-
-/* The state of a closed class at which its rounds begin and end: the one built first. */
-uint32_t xo_class_home(const xo_graph *graph, uint32_t component);
-
 #endif

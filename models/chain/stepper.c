@@ -72,14 +72,8 @@ static uint64_t longest_play(const xo_transient *problem, uint32_t *entries) {
 void xo_transient_init(xo_transient *problem, const xo_chain *chain, uint32_t start,
                        xo_targets targets, xo_transient_kind kind) {
     const uint32_t count = xo_chain_state_count(chain);
-    *problem = (xo_transient){chain,
-                              kind,
-                              start,
-                              count,
-                              XO_NEW(bool, count),
-                              targets.stop,
-                              .rests = XO_NEW(bool, count + 1)};
-    memcpy(problem->states, targets.states, count * sizeof(bool));
+    *problem = (xo_transient){chain, kind, start, count, .rests = XO_NEW(bool, count + 1)};
+    problem->goal = xo_targets_copy(&problem->marks, chain, targets);
     for (uint32_t slot = 0; slot <= count; slot++) {
         problem->rests[slot] = slot == count || never_leaves(chain, slot);
     }
@@ -90,14 +84,9 @@ void xo_transient_init(xo_transient *problem, const xo_chain *chain, uint32_t st
 }
 
 void xo_transient_clear(xo_transient *problem) {
-    xo_free(problem->states);
+    xo_free(problem->marks);
     xo_free(problem->rests);
     xo_free(problem->reached.items);
-}
-
-bool xo_transient_aims_at(const xo_transient *problem, xo_targets targets) {
-    return problem->stop == targets.stop &&
-           memcmp(problem->states, targets.states, problem->outside * sizeof(bool)) == 0;
 }
 
 /* ---- Stepping ---- */
@@ -118,14 +107,14 @@ enum {
 
 /* The chance of some slots at one step. A fraction is not reduced. */
 typedef struct {
-    xo_cell sum;
+    xo_scalar sum;
     uint64_t roundings;
     xo_doubt doubt;
 } record;
 
 /* The chances of the slots at one step; fractions use only their numerators. */
 typedef struct {
-    xo_cell *cells;
+    xo_scalar *scalars;
     xo_ids slots; /* those that are not zero */
 } layer;
 
@@ -152,8 +141,8 @@ static bool is_exact(const xo_stepper *s) {
     return s->arithmetic.kind == XO_FRACTIONS;
 }
 
-static fmpz *numerator(xo_cell *cell) {
-    return fmpq_numref(&cell->fraction);
+static fmpz *numerator(xo_scalar *scalar) {
+    return fmpq_numref(&scalar->fraction);
 }
 
 static double length(const xo_stepper *s) {
@@ -162,16 +151,16 @@ static double length(const xo_stepper *s) {
 
 static record add_up(xo_stepper *s, xo_targets targets) {
     record r = {.roundings = s->roundings + s->now.slots.count, .doubt = s->doubt};
-    xo_cell_init(s->arithmetic.kind, &r.sum);
+    xo_scalar_init(s->arithmetic.kind, &r.sum);
     for (size_t i = 0; i < s->now.slots.count; i++) {
         const uint32_t slot = s->now.slots.items[i];
         if (!xo_transient_counts(s->problem, targets, slot)) {
             continue;
         }
         if (is_exact(s)) {
-            fmpz_add(numerator(&r.sum), numerator(&r.sum), numerator(&s->now.cells[slot]));
+            fmpz_add(numerator(&r.sum), numerator(&r.sum), numerator(&s->now.scalars[slot]));
         } else {
-            xo_cell_add(&s->arithmetic, &r.sum, &s->now.cells[slot]);
+            xo_scalar_add(&s->arithmetic, &r.sum, &s->now.scalars[slot]);
         }
     }
     if (is_exact(s)) {
@@ -182,7 +171,7 @@ static record add_up(xo_stepper *s, xo_targets targets) {
 
 static bool read_record(xo_number *out, const xo_stepper *s, const record *r, xo_context *ctx) {
     xo_method_note(&ctx->methods, &STEP_BY_STEP);
-    if (xo_cell_is_zero(s->arithmetic.kind, &r->sum)) {
+    if (xo_scalar_is_zero(s->arithmetic.kind, &r->sum)) {
         xo_number_set_si(out, 0);
         return true;
     }
@@ -193,7 +182,7 @@ static bool read_record(xo_number *out, const xo_stepper *s, const record *r, xo
     }
     arb_t ball;
     arb_init(ball);
-    xo_cell_enclose(ball, &s->arithmetic, &r->sum, r->roundings);
+    xo_scalar_enclose(ball, &s->arithmetic, &r->sum, r->roundings);
     const bool ok = xo_number_set_ball(out, ball, r->doubt ? r->doubt : XO_ROUNDED, ctx);
     arb_clear(ball);
     return ok;
@@ -202,7 +191,7 @@ static bool read_record(xo_number *out, const xo_stepper *s, const record *r, xo
 bool xo_stepper_present(xo_number *out, xo_stepper *stepper, xo_targets targets, xo_context *ctx) {
     record r = add_up(stepper, targets);
     const bool ok = read_record(out, stepper, &r, ctx);
-    xo_cell_clear(stepper->arithmetic.kind, &r.sum);
+    xo_scalar_clear(stepper->arithmetic.kind, &r.sum);
     return ok;
 }
 
@@ -232,7 +221,7 @@ static void survey(xo_stepper *s) {
         }
     }
     if (s->step == s->records.count && s->record_bits < MOST_RECORD_BITS) {
-        const record r = add_up(s, xo_transient_targets(s->problem));
+        const record r = add_up(s, s->problem->goal);
         *XO_PUSH(s->records) = r;
         s->record_bits += 2 * length(s) + 8 * sizeof r;
     }
@@ -240,13 +229,13 @@ static void survey(xo_stepper *s) {
 
 static void empty(const xo_stepper *s, layer *l) {
     while (l->slots.count > 0) {
-        xo_cell *cell = &l->cells[l->slots.items[--l->slots.count]];
+        xo_scalar *scalar = &l->scalars[l->slots.items[--l->slots.count]];
         if (is_exact(s)) {
-            fmpz_zero(numerator(cell));
+            fmpz_zero(numerator(scalar));
         } else if (s->arithmetic.kind == XO_WIDE_FLOATS) {
-            cell->wide = (xo_wide){0};
+            scalar->wide = (xo_wide){0};
         } else {
-            arf_zero(&cell->real);
+            arf_zero(&scalar->real);
         }
     }
 }
@@ -261,7 +250,7 @@ static void restart(xo_stepper *s) {
     if (s->problem->reached.count > 0) {
         const uint32_t slot = s->problem->reached.items[0];
         *XO_PUSH(s->now.slots) = slot;
-        xo_cell_set_one(s->arithmetic.kind, &s->now.cells[slot]);
+        xo_scalar_set_one(s->arithmetic.kind, &s->now.scalars[slot]);
     }
     survey(s);
 }
@@ -271,8 +260,8 @@ xo_stepper *xo_stepper_new(const xo_transient *problem, slong precision) {
     xo_stepper *s = XO_NEW(xo_stepper, 1);
     *s = (xo_stepper){problem, .listed = XO_NEW(bool, numbers), .weights = XO_NEW(fmpz, numbers)};
     xo_arithmetic_init(&s->arithmetic, problem->chain, precision);
-    s->now.cells = xo_cells_new(s->arithmetic.kind, problem->outside + 1);
-    s->next.cells = xo_cells_new(s->arithmetic.kind, problem->outside + 1);
+    s->now.scalars = xo_scalars_new(s->arithmetic.kind, problem->outside + 1);
+    s->next.scalars = xo_scalars_new(s->arithmetic.kind, problem->outside + 1);
     restart(s);
     return s;
 }
@@ -281,12 +270,12 @@ void xo_stepper_free(xo_stepper *stepper) {
     if (!stepper) {
         return;
     }
-    const xo_cell_kind kind = stepper->arithmetic.kind;
+    const xo_scalar_kind kind = stepper->arithmetic.kind;
     for (size_t i = 0; i < stepper->records.count; i++) {
-        xo_cell_clear(kind, &stepper->records.items[i].sum);
+        xo_scalar_clear(kind, &stepper->records.items[i].sum);
     }
-    xo_cells_free(kind, stepper->now.cells, stepper->problem->outside + 1);
-    xo_cells_free(kind, stepper->next.cells, stepper->problem->outside + 1);
+    xo_scalars_free(kind, stepper->now.scalars, stepper->problem->outside + 1);
+    xo_scalars_free(kind, stepper->next.scalars, stepper->problem->outside + 1);
     _fmpz_vec_clear(stepper->weights, (slong)stepper->problem->chain->numbers.count);
     xo_arithmetic_clear(&stepper->arithmetic);
     fmpz_clear(stepper->denominator);
@@ -327,9 +316,7 @@ static bool prepare_fractions(xo_stepper *s, double left, xo_context *ctx) {
     }
     for (size_t i = 0; i < s->chances.count; i++) {
         const xo_number_id id = s->chances.items[i];
-        const fmpq *chance = xo_chain_number(chain, id)->fraction;
-        fmpz_divexact(&s->weights[id], s->scale, fmpq_denref(chance));
-        fmpz_mul(&s->weights[id], &s->weights[id], fmpq_numref(chance));
+        xo_numerator_over(&s->weights[id], xo_chain_number(chain, id)->fraction, s->scale);
     }
     fmpz_mul(s->denominator, s->denominator, s->scale);
     s->work += work;
@@ -356,7 +343,7 @@ static bool prepare_floats(xo_stepper *s, double left, xo_context *ctx) {
                xo_cure(ctx, "ask about fewer steps, or about all of play: reach(start, goal)");
     }
     for (size_t i = 0; i < s->chances.count; i++) {
-        if (!xo_arithmetic_number(&s->arithmetic, s->chances.items[i], ctx)) {
+        if (!xo_arithmetic_read(&s->arithmetic, s->chances.items[i], ctx)) {
             return false;
         }
         s->doubt |= xo_chain_number(s->problem->chain, s->chances.items[i])->doubt;
@@ -369,23 +356,23 @@ static bool prepare_floats(xo_stepper *s, double left, xo_context *ctx) {
     return true;
 }
 
-/* The cell of a slot at the next step, to which something positive is about to be added. */
-static xo_cell *entered(xo_stepper *s, uint32_t slot) {
-    xo_cell *cell = &s->next.cells[slot];
-    if (xo_cell_is_zero(s->arithmetic.kind, cell)) {
+/* The scalar of a slot at the next step, to which something positive is about to be added. */
+static xo_scalar *entered(xo_stepper *s, uint32_t slot) {
+    xo_scalar *scalar = &s->next.scalars[slot];
+    if (xo_scalar_is_zero(s->arithmetic.kind, scalar)) {
         *XO_PUSH(s->next.slots) = slot;
     }
-    return cell;
+    return scalar;
 }
 
 static void move_slot(xo_stepper *s, uint32_t slot) {
     const xo_chain *chain = s->problem->chain;
-    xo_cell *from = &s->now.cells[slot];
+    xo_scalar *from = &s->now.scalars[slot];
     if (s->problem->rests[slot]) {
         if (is_exact(s)) {
             fmpz_addmul(numerator(entered(s, slot)), numerator(from), s->scale);
         } else {
-            xo_cell_add(&s->arithmetic, entered(s, slot), from);
+            xo_scalar_add(&s->arithmetic, entered(s, slot), from);
         }
         return;
     }
@@ -396,11 +383,11 @@ static void move_slot(xo_stepper *s, uint32_t slot) {
         if (next == XO_ABSENT) {
             continue;
         }
-        xo_cell *to = entered(s, next);
+        xo_scalar *to = entered(s, next);
         if (is_exact(s)) {
             fmpz_addmul(numerator(to), numerator(from), &s->weights[arrow.chance]);
         } else {
-            xo_cell_addmul(&s->arithmetic, to, from, &s->arithmetic.chances[arrow.chance]);
+            xo_scalar_addmul(&s->arithmetic, to, from, &s->arithmetic.chances[arrow.chance]);
         }
     }
 }
@@ -446,5 +433,5 @@ bool xo_stepper_value(xo_number *out, xo_stepper *stepper, uint64_t steps, xo_co
         }
         take_step(stepper);
     }
-    return xo_stepper_present(out, stepper, xo_transient_targets(stepper->problem), ctx);
+    return xo_stepper_present(out, stepper, stepper->problem->goal, ctx);
 }

@@ -4,7 +4,6 @@
 #define XO_MODELS_CHAIN_STEPPER_H
 
 #include "models/chain/graph.h"
-#include "models/chain/solver.h"
 
 typedef enum { XO_EVER_THERE, XO_THERE_AT_THE_END } xo_transient_kind;
 
@@ -17,8 +16,8 @@ typedef struct {
     xo_transient_kind kind;
     uint32_t start;
     uint32_t outside;
-    bool *states; /* the targets */
-    bool stop;
+    xo_targets goal;
+    bool *marks;      /* of the goal */
     bool *rests;      /* for each slot: play never leaves it */
     xo_ids reached;   /* the slots that play can be in */
     uint64_t arrows;  /* that those have; one for a slot that rests */
@@ -28,18 +27,13 @@ typedef struct {
 void xo_transient_init(xo_transient *problem, const xo_chain *chain, uint32_t start,
                        xo_targets targets, xo_transient_kind kind);
 void xo_transient_clear(xo_transient *problem);
-bool xo_transient_aims_at(const xo_transient *problem, xo_targets targets);
-
-static inline xo_targets xo_transient_targets(const xo_transient *problem) {
-    return (xo_targets){problem->states, problem->stop};
-}
 
 /* The slot of play that comes to a state or XO_STOP; XO_ABSENT when it no longer matters. */
 static inline uint32_t xo_transient_slot(const xo_transient *problem, uint32_t state) {
     if (problem->kind == XO_THERE_AT_THE_END) {
         return state == XO_STOP ? problem->outside : state;
     }
-    if (state == XO_STOP ? problem->stop : problem->states[state]) {
+    if (state == XO_STOP ? problem->goal.stop : problem->goal.states[state]) {
         return problem->outside;
     }
     return state == XO_STOP || problem->rests[state] ? XO_ABSENT : state;

@@ -2,7 +2,7 @@
 #ifndef XO_MODELS_CHAIN_SWEEP_H
 #define XO_MODELS_CHAIN_SWEEP_H
 
-#include "models/chain/lattice.h"
+#include "models/chain/walk.h"
 
 /* The chance of arriving at a node with a total, by one move. */
 typedef struct {

@@ -13,9 +13,10 @@
 
 /* ---- One total on its lattice, each question by the method that suits it ---- */
 
-/* It serves one effort. What it keeps saves work, and changes no answer. */
+/* The distribution of one total at one effort. What it keeps saves work, and changes no answer. */
 typedef struct {
     xo_total total;
+    bool hasty;
     xo_effort effort;
     xo_solver *solver; /* its own, since the values of a shared one vary with its past */
     xo_lattice lattice;
@@ -25,7 +26,7 @@ typedef struct {
     xo_recurrence *recurrence;
     xo_bracket bracket;
     xo_bracket tail_bracket;
-    fmpz_t grid; /* as xo_totals_grid gives it, in steps of the lattice */
+    fmpz_t grid; /* as xo_totals_grid gives it, in spans of the lattice */
 } distribution;
 
 static const xo_method ON_A_GRID = {
@@ -43,11 +44,11 @@ static const xo_method SWEPT = {"adding up the chance of each total in turn",
 
 /* Work that the sweep does before any other method is considered. */
 static const double FIRST_SWEEP_WORK = 3e7;
-/* Work that it does before a forecast can give it up for the finest bracket. */
+/* Work that the sweep does before its forecast may give it up for the finest bracket. */
 static const double TRIAL_SWEEP_WORK = 1e9;
-/* It goes on only if it should end within this. */
+/* Most work that the sweep may have done, or be forecast to need; above this, another method. */
 static const double MOST_SWEEP_WORK = 3e10;
-/* The limits for figures that no one asked for by name. */
+/* The same limit, and that of the recurrence, for hasty totals. */
 static const double HASTY_SWEEP_WORK = 3e8;
 static const double HASTY_RECURRENCE_WORK = XO_MOST_RECURRENCE_WORK / 10;
 
@@ -71,9 +72,13 @@ static void distribution_free(distribution *d) {
     }
 }
 
-static bool make_distribution(distribution **out, xo_total total, xo_context *ctx) {
+static bool make_distribution(distribution **out, xo_total total, bool hasty, xo_context *ctx) {
     distribution *d = XO_NEW(distribution, 1);
-    *d = (distribution){total, ctx->effort, xo_solver_new(total.chain), .finite = XO_NUMBER_ONE,
+    *d = (distribution){total,
+                        hasty,
+                        ctx->effort,
+                        xo_solver_new(total.chain),
+                        .finite = XO_NUMBER_ONE,
                         .tail_bracket = {.tail = true}};
     const xo_lattice *lattice = &d->lattice;
     bool ok = xo_lattice_init(&d->lattice, total, ctx);
@@ -103,7 +108,7 @@ static method choose(const distribution *d, size_t stage, const fmpz_t total, bo
     if (now->work <= FIRST_SWEEP_WORK) {
         return SWEEP;
     }
-    const bool hasty = d->total.hasty;
+    const bool hasty = d->hasty;
     const slong bits = (slong)fmpz_bits(total);
     const double left = xo_sweep_work_left(&d->sweep, stage, total, d->lattice.period, ctx);
     const double recurrence = xo_recurrence_work(d->recurrence, bits, ctx);
@@ -240,15 +245,15 @@ static bool guess_quantile(fmpz_t out, const distribution *d, xo_context *ctx) {
     if (d->lattice.unending != XO_ABSENT) {
         return true;
     }
-    xo_number mean, step;
+    xo_number mean, span;
     xo_number_init(&mean);
-    xo_number_init(&step);
+    xo_number_init(&span);
     arb_t ball;
     arb_init(ball);
-    xo_number_set_fmpq(&step, d->lattice.step);
+    xo_number_set_fmpq(&span, d->lattice.span);
     const xo_chain_question question = {XO_ASK_MEAN, d->total.start, .reward = d->total.reward};
     const bool ok = xo_chain_answer(&mean, d->solver, &question, ctx) &&
-                    xo_number_div(&mean, &mean, &step, ctx);
+                    xo_number_div(&mean, &mean, &span, ctx);
     xo_number_ball(ball, &mean, ctx->effort.precision);
     if (ok && arf_cmpabs_2exp_si(arb_midref(ball), XO_MOST_EXACT_BITS) < 0) {
         arf_get_fmpz(out, arb_midref(ball), ARF_RND_CEIL);
@@ -256,7 +261,7 @@ static bool guess_quantile(fmpz_t out, const distribution *d, xo_context *ctx) {
     }
     arb_clear(ball);
     xo_number_clear(&mean);
-    xo_number_clear(&step);
+    xo_number_clear(&span);
     return ok;
 }
 
@@ -313,7 +318,8 @@ static bool refuse_infinite(const distribution *d, bool unbounded, xo_context *c
            xo_cure(ctx, "ask for a smaller chance, or give play a way to stop from there");
 }
 
-/* Bounds on that total, and the doubt that there is if they differ. */
+/* Bounds on the quantile, as totals of the lattice's walk, and the doubt that there is if they
+ * differ. */
 static bool lattice_quantile(fmpz_t low, fmpz_t high, xo_doubt *doubt, distribution *d,
                              const xo_number *q, xo_context *ctx) {
     const xo_lattice *lattice = &d->lattice;
@@ -339,18 +345,16 @@ static bool lattice_quantile(fmpz_t low, fmpz_t high, xo_doubt *doubt, distribut
     if (ok && (chosen == BRACKET || chosen == PREVIEW)) {
         ok = xo_bracket_quantile(low, high, &d->bracket, &lattice->walk, q, guess, ctx);
         *doubt = doubt_of(&d->bracket, chosen);
-        if (!ok && chosen == PREVIEW && ctx->failure.status == XO_LIMIT) {
-            ctx->failure.status = XO_IMPRECISE;
-            ctx->failure.doubt = XO_ROUNDED;
-        }
     } else if (ok) {
         ok = chosen == SWEEP
                  ? xo_sweep_quantile(low, &d->sweep, stage, q, ctx)
                  : xo_recurrence_quantile(low, d->recurrence, q, (slong)fmpz_bits(guess), ctx);
         fmpz_set(high, low);
     }
-    if (!ok && ctx->failure.status == XO_IMPRECISE) {
-        ok = xo_imprecise(ctx, ctx->failure.doubt,
+    /* A preview that is past the limit leaves the question to a sharper method. */
+    const bool previewed = !ok && chosen == PREVIEW && ctx->failure.status == XO_LIMIT;
+    if (previewed || (!ok && ctx->failure.status == XO_IMPRECISE)) {
+        ok = xo_imprecise(ctx, previewed ? XO_ROUNDED : ctx->failure.doubt,
                           "the cdf at some total is too close to the chance to tell them apart");
     }
     note_grid(d, chosen, &d->bracket, high);
@@ -390,7 +394,7 @@ static bool serves(const distribution *d, xo_total total, const xo_context *ctx)
 
 static bool distribution_of(distribution **out, xo_totals *totals,
                             const xo_total_question *question, bool upper, xo_context *ctx) {
-    const xo_total total = {totals->chain, question->start, question->reward, upper, totals->hasty};
+    const xo_total total = {totals->chain, question->start, question->reward, upper};
     size_t found = 0;
     while (found < KEPT_DISTRIBUTIONS && !serves(totals->kept[found], total, ctx)) {
         found++;
@@ -398,7 +402,7 @@ static bool distribution_of(distribution **out, xo_totals *totals,
     if (found == KEPT_DISTRIBUTIONS) {
         distribution_free(totals->kept[--found]);
         totals->kept[found] = NULL;
-        if (!make_distribution(&totals->kept[found], total, ctx)) {
+        if (!make_distribution(&totals->kept[found], total, totals->hasty, ctx)) {
             return false;
         }
     }
@@ -417,7 +421,7 @@ static bool locate(fmpz_t out, bool *hit, const xo_lattice *lattice, const xo_nu
     fmpq_init(place);
     const bool ok = xo_total_bound(place, x, upper, ctx);
     if (ok && lattice->walk.count > 0) {
-        fmpq_div(place, place, lattice->step);
+        fmpq_div(place, place, lattice->span);
     }
     *hit = fmpz_is_one(fmpq_denref(place));
     fmpz_fdiv_q(out, fmpq_numref(place), fmpq_denref(place));
@@ -490,7 +494,7 @@ static bool quantile(xo_number *out, distribution *d, const xo_number *q, xo_con
                                d, q, ctx);
     for (size_t i = 0; ok && i < XO_COUNT(ends); i++) {
         fmpq_add_fmpz(ends[i].fraction, ends[i].fraction, d->lattice.origin);
-        fmpq_mul(ends[i].fraction, ends[i].fraction, d->lattice.step);
+        fmpq_mul(ends[i].fraction, ends[i].fraction, d->lattice.span);
     }
     ok = ok && join(&ends[0], &ends[1], doubt, ctx);
     xo_number_swap(out, &ends[0]);
@@ -543,5 +547,5 @@ bool xo_totals_answer(xo_number *out, xo_totals *totals, const xo_total_question
 
 void xo_totals_grid(fmpq_t out, const xo_totals *totals) {
     const distribution *d = totals->kept[0];
-    fmpq_mul_fmpz(out, d->lattice.step, d->grid);
+    fmpq_mul_fmpz(out, d->lattice.span, d->grid);
 }

@@ -1,14 +1,15 @@
 #include "models/chain/witness.h"
 
-#include "models/chain/graph.h"
 #include "models/chain/linear.h"
-#include "models/chain/solver.h"
+#include "models/chain/long_run.h"
+
+#include <assert.h>
+
+/* The values are solved here apart from the solver's own. They need more precision or longer
+ * fractions, and asking for a certificate must not change what later questions are answered with.
+ */
 
 /* ---- The equation of a state ---- */
-
-static inline uint32_t target_of(const xo_chain *chain, uint32_t arrow) {
-    return FLINT_MIN(chain->arrows.items[arrow].target, xo_chain_state_count(chain));
-}
 
 /* Adds the marks of the states that lead to a marked one by way of `open` ones (all for NULL). */
 static void mark_leading(bool *marks, const xo_predecessors *predecessors, const bool *open) {
@@ -41,7 +42,7 @@ static bool has_equation(const xo_chain_witness *x, uint32_t state) {
     const xo_id_range arrows = xo_chain_arrows(x->chain, NULL, state);
     bool covers = true;
     for (uint32_t arrow = arrows.first; covers && arrow < arrows.end; arrow++) {
-        const uint32_t next = target_of(x->chain, arrow);
+        const uint32_t next = xo_arrow_slot(x->chain, arrow);
         const bool earns = amount_of(x, arrow) != XO_ZERO_ID;
         covers = !lacks(x, next) && !(earns && (lacks(x->given, next) || lacks(x->total, next)));
     }
@@ -51,7 +52,7 @@ static bool has_equation(const xo_chain_witness *x, uint32_t state) {
 /* The arrow's gain and its target's value, which is zero until it is found. */
 static void by_arrow(xo_number *out, const xo_chain_witness *x, uint32_t arrow,
                      const xo_context *ctx) {
-    const uint32_t next = target_of(x->chain, arrow);
+    const uint32_t next = xo_arrow_slot(x->chain, arrow);
     const xo_number *amount = xo_chain_number(x->chain, amount_of(x, arrow));
     xo_number_set(out, amount);
     if (x->given && !xo_number_is_zero(amount)) {
@@ -142,25 +143,13 @@ static void listing_clear(listing *s, xo_context *ctx) {
     xo_free(s->listed);
 }
 
-/* Solves the system for other right sides, or for the witness's own into `found`. */
-static bool solve_listed(xo_number *out, const listing *s, xo_right_side side, void *data,
-                         xo_context *ctx) {
-    xo_solution *solution = xo_solution_new(s->system, side, data);
-    bool ok = true;
-    for (uint32_t state = 0; ok && state < s->count; state++) {
-        ok = xo_solution_value(&out[state], solution, state, ctx) && xo_work(ctx, 1);
-    }
-    xo_solution_free(solution);
-    return ok;
-}
-
 static bool own_side(xo_number *out, void *data, uint32_t state, xo_context *ctx) {
     right_side(out, data, state, ctx);
     return true;
 }
 
 static bool find_values(listing *s, xo_context *ctx) {
-    return solve_listed(s->found, s, own_side, s->x, ctx);
+    return xo_system_solve(s->found, s->system, own_side, s->x, ctx);
 }
 
 /* ---- Listing fractions ---- */
@@ -265,7 +254,7 @@ static void measure_equation(search *s, uint32_t state, const xo_context *ctx) {
     for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
         by_arrow(&term, s->list->x, arrow, ctx);
         add_size(&s->sizes[state], &term, chance_of(s->list->x, arrow));
-        add_size(&s->sizes[state], &s->list->found[target_of(chain, arrow)],
+        add_size(&s->sizes[state], &s->list->found[xo_arrow_slot(chain, arrow)],
                  chance_of(s->list->x, arrow));
     }
     xo_number_clear(&term);
@@ -283,7 +272,7 @@ static bool choose_precision(search *s, xo_number *grown, xo_context *ctx) {
             measure_equation(s, state, ctx);
         }
     }
-    const bool ok = solve_listed(grown, s->list, slack_side, s, ctx);
+    const bool ok = xo_system_solve(grown, s->list->system, slack_side, s, ctx);
     mag_t growth, most;
     mag_init(growth);
     mag_init(most);
@@ -333,7 +322,8 @@ static void set_ends(search *s, uint32_t state, const xo_number *width) {
     _arb_vec_clear(balls, 2);
 }
 
-/* Whether both inequalities of a state hold. The slack grows by twice what they fall short. */
+/* Whether the sum of p (gain + e(target) - e(state)) over a state's arrows is <= 0 for the upper
+ * ends e, and >= 0 for the lower. The slack grows by twice what they fall short. */
 static bool check_state(search *s, uint32_t state, const xo_context *ctx) {
     enum { EXCESS = 0, CHANCE = 2, GAIN, TERM, BALLS };
     const xo_id_range arrows = xo_chain_arrows(s->list->x->chain, NULL, state);
@@ -346,7 +336,7 @@ static bool check_state(search *s, uint32_t state, const xo_context *ctx) {
         xo_number_ball(&b[GAIN], &gain, precision);
         xo_number_ball(&b[CHANCE], chance_of(s->list->x, arrow), precision);
         for (int high = 0; high < 2; high++) {
-            arb_sub(&b[TERM], &s->ends[high][target_of(s->list->x->chain, arrow)],
+            arb_sub(&b[TERM], &s->ends[high][xo_arrow_slot(s->list->x->chain, arrow)],
                     &s->ends[high][state], precision);
             arb_add(&b[TERM], &b[TERM], &b[GAIN], precision);
             (high ? arb_addmul : arb_submul)(&b[EXCESS + high], &b[CHANCE], &b[TERM], precision);
@@ -394,7 +384,7 @@ static bool find_bounds(search *s, xo_context *ctx) {
     bool ok = choose_precision(s, radii, ctx) && find_values(s->list, ctx);
     bool hold = false;
     for (int i = 0; ok && !hold && i <= MOST_WIDENINGS; i++) {
-        ok = solve_listed(radii, s->list, slack_side, s, ctx);
+        ok = xo_system_solve(radii, s->list->system, slack_side, s, ctx);
         hold = ok && try_radii(s, radii, ctx);
     }
     s->list->x->precision = s->precision;
@@ -409,8 +399,8 @@ static bool find_bounds(search *s, xo_context *ctx) {
 }
 
 /* The guesses come from the chain with each chance at the middle of its ball, which can be solved
- * to any precision. Whether they hold is checked on the chain itself.
- * Imprecise when no bounds are found that hold. */
+ * to any precision. Whether they hold is checked on the chain itself. Imprecise when no bounds are
+ * found that hold. */
 static bool list_bounds(listing *list, xo_context *ctx) {
     search *s = &(search){.list = list};
     list->x->bounds = XO_NEW(xo_dyadic_bounds, list->count + 1);
@@ -446,15 +436,15 @@ typedef struct {
 
 typedef struct {
     xo_chain_witness witness;
-    bool *goal; /* the states of its goal, which it borrows */
+    bool *marks; /* of its goal */
     xo_effort effort;
-} solution;
+} kept_witness;
 
 struct xo_chain_witnesses {
     const xo_chain *chain;
     uint32_t count;               /* of states */
     xo_predecessors predecessors; /* made with the first witness */
-    XO_ARRAY(solution *) solutions;
+    XO_ARRAY(kept_witness *) kept;
 };
 
 xo_chain_witnesses *xo_chain_witnesses_new(const xo_chain *chain) {
@@ -463,7 +453,7 @@ xo_chain_witnesses *xo_chain_witnesses_new(const xo_chain *chain) {
     return witnesses;
 }
 
-static void solution_free(solution *s, uint32_t count) {
+static void witness_free(kept_witness *s, uint32_t count) {
     xo_chain_witness *x = &s->witness;
     for (uint32_t state = 0; x->bounds && state < count; state++) {
         fmpz_clear(&x->bounds[state].low);
@@ -475,22 +465,21 @@ static void solution_free(solution *s, uint32_t count) {
     xo_free(x->roles);
     xo_numbers_free(x->values, count + 1);
     fmpz_clear(x->scale);
-    xo_free(s->goal);
+    xo_free(s->marks);
     xo_free(s);
 }
 
 void xo_chain_witnesses_free(xo_chain_witnesses *witnesses) {
-    for (size_t i = 0; i < witnesses->solutions.count; i++) {
-        solution_free(witnesses->solutions.items[i], witnesses->count);
+    for (size_t i = 0; i < witnesses->kept.count; i++) {
+        witness_free(witnesses->kept.items[i], witnesses->count);
     }
     xo_predecessors_clear(&witnesses->predecessors);
-    xo_free(witnesses->solutions.items);
+    xo_free(witnesses->kept.items);
     xo_free(witnesses);
 }
 
 const xo_chain_witness *xo_chain_witness_at(const xo_chain_witnesses *witnesses, size_t number) {
-    return number < witnesses->solutions.count ? &witnesses->solutions.items[number]->witness
-                                               : NULL;
+    return number < witnesses->kept.count ? &witnesses->kept.items[number]->witness : NULL;
 }
 
 /* A witness under way. */
@@ -513,29 +502,14 @@ static bool refer(const xo_chain_witness **out, draft *d, xo_quantity q, uint32_
     return true;
 }
 
-static bool *copy_marks(xo_targets goal, uint32_t count) {
-    bool *marks = XO_NEW(bool, count + 1);
-    memcpy(marks, goal.states, count * sizeof(bool));
-    marks[count] = goal.stop;
-    return marks;
-}
-
 static void settle_reach(draft *d) {
-    const uint32_t count = d->witnesses->count;
-    bool *arrives = copy_marks(d->x->goal, count);
-    bool *misses = XO_NEW(bool, count + 1);
-    mark_leading(arrives, &d->witnesses->predecessors, NULL);
-    for (uint32_t state = 0; state <= count; state++) {
-        misses[state] = !arrives[state];
-        d->open[state] = state < count && !d->x->goal.states[state];
+    xo_fate *fates = xo_fates(d->x->chain, d->x->goal);
+    for (uint32_t state = 0; state <= d->witnesses->count; state++) {
+        d->open[state] = fates[state] == XO_EITHER;
+        d->x->roles[state] = d->open[state] ? XO_ROLE_ABSENT : XO_ROLE_SETTLED;
+        xo_number_set_si(&d->x->values[state], fates[state] == XO_ARRIVES);
     }
-    mark_leading(misses, &d->witnesses->predecessors, d->open);
-    for (uint32_t state = 0; state <= count; state++) {
-        d->x->roles[state] = arrives[state] && misses[state] ? XO_ROLE_ABSENT : XO_ROLE_SETTLED;
-        xo_number_set_si(&d->x->values[state], !misses[state]);
-    }
-    xo_free(arrives);
-    xo_free(misses);
+    xo_free(fates);
 }
 
 static void settle_idle(draft *d) {
@@ -581,50 +555,25 @@ static bool settle_moment(draft *d, xo_context *ctx) {
            refer(&d->x->total, d, XO_QUANTITY_TOTAL, d->x->reward, d->x->goal, ctx);
 }
 
-static bool goes_on(const xo_graph *graph, uint32_t component) {
-    const xo_id_range arrows = xo_graph_arrows(graph, graph->first.items[component]);
-    return graph->closed[component] && arrows.first < arrows.end;
+/* The home of the one closed class that play comes to from a state and never ends in, or else
+ * XO_SEVERAL. */
+static uint32_t only_home(const xo_graph *graph, const xo_destination *destinations,
+                          uint32_t state) {
+    const xo_destination goes = destinations[graph->component[state]];
+    return goes.ending == XO_ABSENT ? goes.home : XO_SEVERAL;
 }
 
-static void settle_round(draft *d, const xo_graph *graph) {
-    bool *homes = d->x->homes = XO_NEW(bool, d->witnesses->count + 1);
-    for (uint32_t component = 0; component < graph->count; component++) {
-        if (goes_on(graph, component)) {
-            const uint32_t home = xo_class_home(graph, component);
-            homes[home] = true;
-            d->x->roles[home] = XO_ROLE_SETTLED;
-        }
-    }
+static void settle_round(draft *d, const xo_graph *graph, const xo_destination *destinations) {
+    d->x->homes = XO_NEW(bool, d->witnesses->count + 1);
     for (uint32_t state = 0; state < d->witnesses->count; state++) {
+        d->x->homes[state] = only_home(graph, destinations, state) == state;
+        d->x->roles[state] = d->x->homes[state] ? XO_ROLE_SETTLED : XO_ROLE_ABSENT;
         d->open[state] = graph->closed[graph->component[state]];
     }
 }
 
-/* The home of the one class that play comes to from a component, or else XO_ABSENT. */
-static uint32_t only_home(const xo_graph *graph, const uint32_t *homes, uint32_t component) {
-    if (graph->closed[component]) {
-        return goes_on(graph, component) ? xo_class_home(graph, component) : XO_ABSENT;
-    }
-    const xo_id_range places = xo_graph_places(graph, component);
-    uint32_t only = XO_ABSENT;
-    for (uint32_t place = places.first; place < places.end; place++) {
-        const xo_id_range arrows = xo_graph_arrows(graph, place);
-        for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
-            const uint32_t next = xo_graph_target(graph, arrow);
-            if (next == component) {
-                continue;
-            }
-            if (next == XO_ABSENT || homes[next] == XO_ABSENT ||
-                (only != XO_ABSENT && only != homes[next])) {
-                return XO_ABSENT;
-            }
-            only = homes[next];
-        }
-    }
-    return only;
-}
-
-static bool settle_rate(draft *d, const xo_graph *graph, xo_context *ctx) {
+static bool settle_rate(draft *d, const xo_graph *graph, const xo_destination *destinations,
+                        xo_context *ctx) {
     xo_chain_witness *x = d->x;
     if (!refer(&x->round_total, d, XO_QUANTITY_ROUND, x->reward, (xo_targets){0}, ctx) ||
         !refer(&x->round_length, d, XO_QUANTITY_ROUND, XO_STEPS, (xo_targets){0}, ctx)) {
@@ -632,14 +581,12 @@ static bool settle_rate(draft *d, const xo_graph *graph, xo_context *ctx) {
     }
     const xo_chain_witness *earned = x->round_total;
     const xo_chain_witness *length = x->round_length;
-    uint32_t *homes = XO_NEW(uint32_t, graph->count);
     xo_number steps;
     xo_number_init(&steps);
     fmpz_one(x->scale);
     bool ok = true;
-    for (uint32_t component = 0; ok && component < graph->count; component++) {
-        const uint32_t home = homes[component] = only_home(graph, homes, component);
-        if (goes_on(graph, component) && has_equation(earned, home) && has_equation(length, home)) {
+    for (uint32_t home = 0; ok && home < d->witnesses->count; home++) {
+        if (earned->homes[home] && has_equation(earned, home) && has_equation(length, home)) {
             x->roles[home] = XO_ROLE_SETTLED;
             right_side(&x->values[home], earned, home, ctx);
             right_side(&steps, length, home, ctx);
@@ -647,15 +594,14 @@ static bool settle_rate(draft *d, const xo_graph *graph, xo_context *ctx) {
         }
     }
     for (uint32_t state = 0; ok && state < d->witnesses->count; state++) {
-        const uint32_t home = homes[graph->component[state]];
-        d->open[state] = home == XO_ABSENT;
+        const uint32_t home = only_home(graph, destinations, state);
+        d->open[state] = home == XO_SEVERAL;
         if (!d->open[state]) {
             x->roles[state] = x->roles[home];
             xo_number_set(&x->values[state], &x->values[home]);
         }
     }
     xo_number_clear(&steps);
-    xo_free(homes);
     return ok;
 }
 
@@ -671,23 +617,21 @@ static bool settle(draft *d, xo_context *ctx) {
     }
     xo_graph graph;
     xo_graph_init(&graph, d->witnesses->chain, NULL, NULL);
+    xo_destination *destinations = xo_destinations(&graph);
     if (q == XO_QUANTITY_ROUND) {
-        settle_round(d, &graph);
+        settle_round(d, &graph, destinations);
     }
-    const bool ok = q == XO_QUANTITY_ROUND || settle_rate(d, &graph, ctx);
+    const bool ok = q == XO_QUANTITY_ROUND || settle_rate(d, &graph, destinations, ctx);
+    xo_free(destinations);
     xo_graph_clear(&graph);
     return ok;
 }
 
-static bool serves(const solution *s, request wanted, uint32_t count, const xo_effort *effort) {
+static bool serves(const kept_witness *s, request wanted, const xo_effort *effort) {
     const xo_chain_witness *kept = &s->witness;
-    const bool same_goal =
-        kept->goal.states && wanted.goal.states
-            ? kept->goal.stop == wanted.goal.stop &&
-                  memcmp(kept->goal.states, wanted.goal.states, count * sizeof(bool)) == 0
-            : kept->goal.states == wanted.goal.states;
     return kept->quantity == wanted.quantity && kept->reward == wanted.reward &&
-           kept->exact == wanted.exact && same_goal && xo_effort_equal(&s->effort, effort);
+           kept->exact == wanted.exact && xo_targets_equal(kept->chain, kept->goal, wanted.goal) &&
+           xo_effort_equal(&s->effort, effort);
 }
 
 /* Lists every open state whose value is defined and can be found. */
@@ -702,32 +646,32 @@ static bool list_values(draft *d, xo_context *ctx) {
 static bool witness_for(const xo_chain_witness **out, xo_chain_witnesses *witnesses, request wanted,
                         xo_context *ctx) {
     const uint32_t count = witnesses->count;
-    for (size_t i = 0; i < witnesses->solutions.count; i++) {
-        if (serves(witnesses->solutions.items[i], wanted, count, &ctx->effort)) {
-            *out = &witnesses->solutions.items[i]->witness;
+    for (size_t i = 0; i < witnesses->kept.count; i++) {
+        if (serves(witnesses->kept.items[i], wanted, &ctx->effort)) {
+            *out = &witnesses->kept.items[i]->witness;
             return true;
         }
     }
-    solution *s = XO_NEW(solution, 1);
+    kept_witness *s = XO_NEW(kept_witness, 1);
     s->effort = ctx->effort;
-    s->goal = wanted.goal.states ? copy_marks(wanted.goal, count) : NULL;
-    s->witness = (xo_chain_witness){.chain = witnesses->chain,
-                                    .quantity = wanted.quantity,
-                                    .reward = wanted.reward,
-                                    .goal = {s->goal, wanted.goal.stop},
-                                    .roles = XO_NEW(xo_role, count + 1),
-                                    .values = xo_numbers_new(count + 1),
-                                    .exact = wanted.exact,
-                                    .scale = {1}};
+    s->witness =
+        (xo_chain_witness){.chain = witnesses->chain,
+                           .quantity = wanted.quantity,
+                           .reward = wanted.reward,
+                           .goal = xo_targets_copy(&s->marks, witnesses->chain, wanted.goal),
+                           .roles = XO_NEW(xo_role, count + 1),
+                           .values = xo_numbers_new(count + 1),
+                           .exact = wanted.exact,
+                           .scale = {1}};
     draft d = {witnesses, &s->witness, XO_NEW(bool, count + 1)};
     const bool ok = settle(&d, ctx) && list_values(&d, ctx);
     xo_free(d.open);
     if (!ok) {
-        solution_free(s, count);
+        witness_free(s, count);
         return false;
     }
-    s->witness.number = witnesses->solutions.count;
-    *XO_PUSH(witnesses->solutions) = s;
+    s->witness.number = witnesses->kept.count;
+    *XO_PUSH(witnesses->kept) = s;
     *out = &s->witness;
     return true;
 }
@@ -745,6 +689,7 @@ bool xo_chain_witness_for(const xo_chain_witness **out, xo_chain_witnesses *witn
                                          [XO_ASK_MEAN] = XO_QUANTITY_TOTAL,
                                          [XO_ASK_VARIANCE] = XO_QUANTITY_SQUARE,
                                          [XO_ASK_RATE] = XO_QUANTITY_RATE};
+    assert(question->start < witnesses->count);
     if (!witnesses->predecessors.chain) {
         xo_predecessors_init(&witnesses->predecessors, witnesses->chain);
     }

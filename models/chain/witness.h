@@ -11,7 +11,7 @@ typedef enum {
     XO_QUANTITY_TOTAL,  /* the mean of the total */
     XO_QUANTITY_SQUARE, /* the mean of its square */
     XO_QUANTITY_RATE,
-    XO_QUANTITY_ROUND, /* the mean total until play is next at the home of its closed class */
+    XO_QUANTITY_ROUND, /* the mean total until play is next at home (see long_run.h) */
 } xo_quantity;
 
 /* A state's value is unknown, or follows from the graph, or is listed by the witness. */

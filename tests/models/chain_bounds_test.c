@@ -266,14 +266,14 @@ TEST(the_unit_covers_one_rounding_of_either_kind_of_float) {
     for (slong divisor = 3; divisor < 100; divisor++) {
         xo_arithmetic floats;
         xo_arithmetic_init(&floats, &chain, divisor % 3 ? XO_WIDE_BITS : 200);
-        xo_cell *x = xo_cells_new(floats.kind, 1);
+        xo_scalar *x = xo_scalars_new(floats.kind, 1);
         arb_set_si(ball, divisor);
-        assert_ok(xo_cell_set_float(&floats, x, arb_midref(ball), ctx));
-        xo_cell_invert(&floats, x);
-        xo_cell_enclose(ball, &floats, x, 1);
+        assert_ok(xo_scalar_set_float(&floats, x, arb_midref(ball), ctx));
+        xo_scalar_invert(&floats, x);
+        xo_scalar_enclose(ball, &floats, x, 1);
         fmpq_set_si(exact.fraction, 1, (ulong)divisor);
         ck_assert(arb_contains_fmpq(ball, exact.fraction));
-        xo_cells_free(floats.kind, x, 1);
+        xo_scalars_free(floats.kind, x, 1);
         xo_arithmetic_clear(&floats);
     }
     arb_clear(ball);

@@ -341,22 +341,24 @@ TEST(an_elimination_errs_within_its_own_count_of_roundings) {
     xo_graph_init(&graph, &chain, NULL, NULL);
     xo_arithmetic floats;
     xo_arithmetic_init(&floats, &chain, XO_WIDE_BITS);
-    xo_pattern *pattern = xo_pattern_markowitz(&graph, 0, XO_MOST_CHAIN_ENTRIES, ctx);
-    xo_factors *factors = xo_cell_factors(&floats, &graph, 0, pattern, ctx);
-    xo_cell *x = xo_cells_new(floats.kind, LEVELS);
+    xo_pattern *pattern = NULL;
+    xo_factors *factors = NULL;
+    assert_ok(xo_pattern_markowitz(&pattern, &graph, 0, XO_MOST_CHAIN_ENTRIES, ctx));
+    assert_ok(xo_scalar_factors(&factors, &floats, &graph, 0, pattern, ctx));
+    xo_scalar *x = xo_scalars_new(floats.kind, LEVELS);
     arb_t steps;
     arb_init(steps);
     arb_one(steps);
     for (uint32_t row = 0; row < LEVELS; row++) {
-        assert_ok(xo_cell_set_float(&floats, &x[row], arb_midref(steps), ctx));
+        assert_ok(xo_scalar_set_float(&floats, &x[row], arb_midref(steps), ctx));
     }
     assert_ok(xo_factors_solve(x, factors, XO_ABSENT, ctx));
-    xo_cell_get_float(&floats, arb_midref(steps), &x[graph.place[0]]);
+    xo_scalar_get_float(&floats, arb_midref(steps), &x[graph.place[0]]);
     arb_div_ui(steps, steps, (ulong)LEVELS * (LEVELS + 1), 1000);
     mag_mul_ui(arb_radref(steps), floats.unit, xo_factors_roundings(pattern));
     ck_assert(arb_contains_si(steps, 1));
     arb_clear(steps);
-    xo_cells_free(floats.kind, x, LEVELS);
+    xo_scalars_free(floats.kind, x, LEVELS);
     xo_factors_free(factors);
     xo_pattern_free(pattern);
     xo_arithmetic_clear(&floats);
@@ -371,10 +373,10 @@ TEST(an_elimination_is_refused_one_entry_past_its_limit) {
     xo_graph_init(&graph, &chain, NULL, NULL);
     /* Each level has an entry for itself, one up and, but for the lowest, one down. */
     const size_t entries = 3 * (size_t)LEVELS - 1;
-    assert_fails(xo_pattern_markowitz(&graph, 0, entries - 1, ctx), XO_LIMIT,
+    xo_pattern *pattern = NULL;
+    assert_fails(xo_pattern_markowitz(&pattern, &graph, 0, entries - 1, ctx), XO_LIMIT,
                  "limit of 148 matrix entries");
-    xo_pattern *pattern = xo_pattern_markowitz(&graph, 0, entries, ctx);
-    ck_assert_ptr_nonnull(pattern);
+    assert_ok(xo_pattern_markowitz(&pattern, &graph, 0, entries, ctx));
     ck_assert_uint_eq(pattern->first[LEVELS], entries);
     xo_pattern_free(pattern);
     xo_graph_clear(&graph);

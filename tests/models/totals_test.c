@@ -84,7 +84,7 @@ static void check_total(sample *s, const fmpq_mat_t cdf, void (*check)(sample *)
     fmpq_t place;
     fmpq_init(place);
     fmpq_set_si(place, s->total, 1);
-    fmpq_div(place, place, s->methods->lattice.step);
+    fmpq_div(place, place, s->methods->lattice.span);
     if (fmpz_is_one(fmpq_denref(place))) {
         s->on_lattice = fmpz_get_si(fmpq_numref(place));
         fmpq_set(s->cdf.fraction, fmpq_mat_entry(cdf, s->total + 1, 0));

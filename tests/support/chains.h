@@ -3,6 +3,7 @@
 #define TESTS_SUPPORT_CHAINS_H
 
 #include "models/chain/bracket.h"
+#include "models/chain/lattice.h"
 #include "models/chain/recurrence.h"
 #include "models/chain/solver.h"
 #include "models/chain/totals.h"
