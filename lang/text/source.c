@@ -72,15 +72,16 @@ static bool decode(xo_source *source, const char *name, const xo_text *bytes, co
     if (!encoding || bytes->length > XO_MOST_FILE_BYTES) {
         return xo_source_from_text(source, name, xo_text_string(bytes), bytes->length, ctx);
     }
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1) {
-        return xo_fail(ctx, XO_INVALID, "there is no encoding '%s'", encoding) ||
-               xo_cure(ctx, "common ones are windows-1252, cp932 and utf-16; iconv -l lists all");
-    }
     char *in = bytes->bytes;
     size_t unread = bytes->length;
     size_t room = MOST_UTF8_BYTES * unread;
-    char *text = XO_NEW(char, room + 1);
+    char *text = XO_NEW(char, room + 1); /* first: a jump from it would lose the converter */
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1) {
+        xo_free(text);
+        return xo_fail(ctx, XO_INVALID, "there is no encoding '%s'", encoding) ||
+               xo_cure(ctx, "common ones are windows-1252, cp932 and utf-16; iconv -l lists all");
+    }
     char *out = text;
     /* The second call gives a last letter that was held back in case an accent followed. */
     const bool whole = iconv(converter, &in, &unread, &out, &room) != (size_t)-1 &&
