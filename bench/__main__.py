@@ -7,6 +7,7 @@ import certificates
 import chains
 import growth
 import icm
+import machine
 import prism
 import series
 import tables
@@ -17,6 +18,7 @@ GROUPS: dict[str, Callable[[], None]] = {
     "chains": chains.run,
     "growth": growth.run,
     "icm": icm.run,
+    "machine": machine.run,
     "prism": prism.run,
     "series": series.run,
     "tables": tables.run,

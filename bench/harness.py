@@ -9,7 +9,7 @@ import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Sequence
+from typing import Any, Callable, Sequence
 
 BENCH = Path(__file__).resolve().parent
 ROOT = BENCH.parent
@@ -47,12 +47,26 @@ def run_once(command: Words, stdin: str, statuses: Sequence[int]) -> Timing:
             return Timing(seconds, int(peak.read()) / 1024, out.read())
 
 
+def fastest(run: Callable[[], Timing]) -> Timing:
+    """Of as many runs as fit in a few seconds."""
+    runs = [run()]
+    while len(runs) < MOST_RUNS and sum(one.seconds for one in runs) < SECONDS_PER_COMMAND:
+        runs.append(run())
+    return min(runs, key=lambda one: one.seconds)
+
+
 def measure(command: Words, stdin: str = "", statuses: Sequence[int] = (0,)) -> Timing:
-    """The fastest of as many runs as fit in a few seconds."""
-    runs = [run_once(command, stdin, statuses)]
-    while len(runs) < MOST_RUNS and sum(run.seconds for run in runs) < SECONDS_PER_COMMAND:
-        runs.append(run_once(command, stdin, statuses))
-    return min(runs, key=lambda run: run.seconds)
+    return fastest(lambda: run_once(command, stdin, statuses))
+
+
+def in_process(work: Callable[[], float]) -> Timing:
+    """A peer's computation alone; its memory is not measured."""
+    def run() -> Timing:
+        began = time.perf_counter()
+        answer = work()
+        return Timing(time.perf_counter() - began, 0, repr(answer))
+
+    return fastest(run)
 
 
 def exactodds(*words: str | Path, stdin: str = "", statuses: Sequence[int] = (0,)) -> Timing:
