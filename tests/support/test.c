@@ -3,6 +3,7 @@
 #include "api/host.h"
 
 #include <stdlib.h>
+#include <sys/resource.h>
 
 enum { MOST_TESTS = 4096, TIMEOUT_SECONDS = 600 };
 
@@ -75,6 +76,12 @@ static void tear_down(void) {
 }
 
 int main(void) {
+    /* Without threads, recursion is on this thread's stack. */
+    struct rlimit stack;
+    if (!XO_THREADS && getrlimit(RLIMIT_STACK, &stack) == 0) {
+        stack.rlim_cur = FLINT_MIN(STACK_BYTES, stack.rlim_max);
+        setrlimit(RLIMIT_STACK, &stack);
+    }
     SRunner *runner = srunner_create(NULL);
     TCase *tests = NULL;
     for (int i = 0; i < registered_count; i++) {
