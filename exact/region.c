@@ -179,7 +179,7 @@ static _Noreturn void give_up(xo_region_event event) {
 
 static void checkpoint(size_t wanted) {
     xo_region *region = here.region;
-    const int64_t used = region->used += here.uncounted;
+    const int64_t used = atomic_fetch_add(&region->used, here.uncounted) + here.uncounted;
     here.uncounted = 0;
     if (!here.clearing_caches) {
         if ((double)used + (double)wanted > region->limit) {

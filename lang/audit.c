@@ -607,7 +607,7 @@ static void list_unchecked_lines(audit_job *job, const xo_context *ctx) {
         *XO_PUSH(job->unchecked) = xo_span_line(skipped[i]);
     }
     int *lines = job->unchecked.items;
-    if (lines) {
+    if (job->unchecked.count > 0) {
         qsort(lines, job->unchecked.count, sizeof *lines, compare_lines);
     }
     xo_text words = {0};

@@ -95,7 +95,7 @@ static bool parse(json_object **root, const xo_source *source, xo_context *ctx) 
            xo_cure(ctx, "export the structure again");
 }
 
-/* The parser limits how deep folders go. */
+/* Lists the structures in a folder and those inside it. json-c limits the depth. */
 static void gather(structure_list *list, json_object *folder) {
     if (member(folder, "prizes")) {
         *XO_PUSH(*list) = folder;
@@ -136,7 +136,7 @@ static bool choose(json_object **structure, const structure_list *list, const ch
     return ok;
 }
 
-/* json-c keeps the text of a decimal. */
+/* Reads a member exactly, from the text that json-c keeps of it. */
 static bool read_number(fmpq_t out, const json_object *object, const char *key, xo_context *ctx) {
     const char *text = text_of(object, key);
     xo_numeral numeral = {0};
@@ -313,8 +313,8 @@ static bool read_counts(xo_entries *entries, size_t column, xo_context *ctx) {
     return ok;
 }
 
-/* With no places to say so, a larger prize further down is a total, a place or a list upside down.
- * A 0 stands for a place that is already paid. */
+/* Refuses a prize larger than one above it in a list with no places: it may be a total or a place,
+ * or the list may be upside down. A 0 is allowed, for a place that is already paid. */
 static bool check_falling(const xo_entries *entries, xo_context *ctx) {
     const xo_entry *all = entries->all.items;
     for (size_t i = 1; i < entries->all.count; i++) {
@@ -334,7 +334,7 @@ static bool mentions_total(const char *text) {
     return *text;
 }
 
-/* What else the row says of its places must agree with them. */
+/* Reads a row's places, and checks its other columns against them. */
 static bool read_places(xo_data_range *places, const xo_data_table *table, size_t row,
                         xo_context *ctx) {
     if (!xo_data_places(places, table, row, ctx)) {

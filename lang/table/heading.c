@@ -25,7 +25,7 @@ static const char *const FOREIGN_SCALES[] = {
 static const char *const PROPORTIONS[] = {
     [2] = "%", [3] = "‰", [4] = "‱", [6] = " ppm", [9] = " ppb"};
 
-/* In "spins for 50%" the sign belongs to the number, and says nothing of the cells. */
+/* Finds a % or ‰ that applies to the cells. In "spins for 50%" it belongs to the number. */
 static bool read_proportion(xo_data_unit *unit, xo_data_cell heading, xo_context *ctx) {
     const char *digit_end = NULL;
     for (const char *at = heading.text; *at; at += xo_character_at(at).length) {
@@ -167,7 +167,7 @@ static bool set_ratio(const reader *in, xo_unit_word word) {
     return true;
 }
 
-/* A sign makes the scale of $M or 千円 sure, where k回 may be a count called k. */
+/* Beside such a sign a scale is certain, as in $M or 千円; k回 may be a count called k. */
 static bool has_currency_sign(xo_slice text) {
     while (text.start < text.end && !xo_is_currency(xo_peek(text.start)) &&
            xo_peek(text.start) != U'円') {
@@ -251,7 +251,7 @@ static bool read_brackets(const reader *in, const char *inside, size_t name_leng
                : refuse(in);
 }
 
-/* In a row of units, a scale needs no brackets. */
+/* `all_unit` is set for a cell in a row of units, where a scale needs no brackets. */
 static bool read_heading(xo_data_unit *unit, xo_data_cell heading, bool all_unit, xo_context *ctx) {
     const reader in = {unit, heading, ctx};
     if (heading.span.length > XO_MOST_NAME_BYTES) {
@@ -272,7 +272,7 @@ static bool read_heading(xo_data_unit *unit, xo_data_cell heading, bool all_unit
     return ok;
 }
 
-/* A title is free text, so only a scale that is announced counts: "Sunday Million" gives none. */
+/* Whether a title gives a scale after "in" or a bracket. "Sunday Million" gives none. */
 static bool announces_scale(const char *text) {
     for (const char *at = text; *at && at < text + XO_MOST_NAME_BYTES;
          at = xo_word_at(at, false).text.end) {

@@ -23,11 +23,11 @@ typedef enum {
 typedef struct {
     const char *name;
     const char *const *aliases; /* ends in NULL; may be NULL */
-    bool optional;
     xo_data_kind kind;
+    bool optional;
+    bool by_name_only; /* a table with no header never has it */
     const char *const *last_resorts; /* aliases that give way to any other */
     const char *const *preferred;    /* aliases that any other gives way to */
-    bool by_name_only;               /* a table with no header never has it */
 } xo_data_column;
 
 /* The columns wanted; with none, all that the header names. The functions below name a column
@@ -94,8 +94,7 @@ typedef struct {
     slong last;
 } xo_data_range;
 
-/* NULL on failure; a table has at least one row. The source and the columns' names must outlive it.
- */
+/* A table of at least one row, or NULL. The source and the columns' names must outlive it. */
 xo_data_table *xo_data_read(const xo_source *source, const xo_data_layout *layout, xo_context *ctx);
 void xo_data_free(xo_data_table *table);
 

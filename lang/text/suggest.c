@@ -60,8 +60,7 @@ static word part(const word *whole, size_t start, size_t end) {
     return result;
 }
 
-/* Leaves what differs: a shared part, as in norm_cdf and geom_cdf, does not make two names alike.
- */
+/* A shared part, as in norm_cdf and geom_cdf, does not make two names alike. */
 static void drop_shared_parts(word *a, word *b) {
     const size_t shorter = smaller(a->length, b->length);
     size_t head = 0;
