@@ -25,7 +25,7 @@ typedef struct {
     const char *const *aliases; /* ends in NULL; may be NULL */
     xo_data_kind kind;
     bool optional;
-    bool by_name_only; /* a table with no header never has it */
+    bool by_name_only;               /* a table with no header never has it */
     const char *const *last_resorts; /* aliases that give way to any other */
     const char *const *preferred;    /* aliases that any other gives way to */
 } xo_data_column;

@@ -428,7 +428,7 @@ static bool list_bounds(listing *list, xo_context *ctx) {
 /* ---- Which witnesses a question needs, and what the graph settles in each ---- */
 
 typedef struct {
-    xo_quantity quantity;
+    xo_chain_quantity quantity;
     uint32_t reward;
     xo_targets goal;
     bool exact;
@@ -493,7 +493,7 @@ static bool witness_for(const xo_chain_witness **out, xo_chain_witnesses *witnes
                         xo_context *ctx);
 
 /* Finds a witness that the draft uses, whose scale then divides the draft's. */
-static bool refer(const xo_chain_witness **out, draft *d, xo_quantity q, uint32_t reward,
+static bool refer(const xo_chain_witness **out, draft *d, xo_chain_quantity q, uint32_t reward,
                   xo_targets goal, xo_context *ctx) {
     if (!witness_for(out, d->witnesses, (request){q, reward, goal, d->x->exact}, ctx)) {
         return false;
@@ -607,7 +607,7 @@ static bool settle_rate(draft *d, const xo_graph *graph, const xo_destination *d
 
 /* Finds the witnesses that it uses, and the values that the graph settles. */
 static bool settle(draft *d, xo_context *ctx) {
-    const xo_quantity q = d->x->quantity;
+    const xo_chain_quantity q = d->x->quantity;
     if (q == XO_QUANTITY_TOTAL || q == XO_QUANTITY_SQUARE) {
         return settle_moment(d, ctx);
     }
@@ -685,10 +685,10 @@ static bool covers(const xo_chain_witness *witness, uint32_t state) {
 
 bool xo_chain_witness_for(const xo_chain_witness **out, xo_chain_witnesses *witnesses,
                           const xo_chain_question *question, bool exact, xo_context *ctx) {
-    static const xo_quantity NEEDED[] = {[XO_ASK_REACH] = XO_QUANTITY_REACH,
-                                         [XO_ASK_MEAN] = XO_QUANTITY_TOTAL,
-                                         [XO_ASK_VARIANCE] = XO_QUANTITY_SQUARE,
-                                         [XO_ASK_RATE] = XO_QUANTITY_RATE};
+    static const xo_chain_quantity NEEDED[] = {[XO_ASK_REACH] = XO_QUANTITY_REACH,
+                                               [XO_ASK_MEAN] = XO_QUANTITY_TOTAL,
+                                               [XO_ASK_VARIANCE] = XO_QUANTITY_SQUARE,
+                                               [XO_ASK_RATE] = XO_QUANTITY_RATE};
     assert(question->start < witnesses->count);
     if (!witnesses->predecessors.chain) {
         xo_predecessors_init(&witnesses->predecessors, witnesses->chain);

@@ -12,7 +12,7 @@ typedef enum {
     XO_QUANTITY_SQUARE, /* the mean of its square */
     XO_QUANTITY_RATE,
     XO_QUANTITY_ROUND, /* the mean total until play is next at home (see long_run.h) */
-} xo_quantity;
+} xo_chain_quantity;
 
 /* A state's value is unknown, or follows from the graph, or is listed by the witness. */
 typedef enum { XO_ROLE_ABSENT, XO_ROLE_SETTLED, XO_ROLE_LISTED } xo_role;
@@ -28,7 +28,7 @@ typedef struct {
 typedef struct xo_chain_witness {
     const xo_chain *chain;
     size_t number; /* among the witnesses of its chain */
-    xo_quantity quantity;
+    xo_chain_quantity quantity;
     uint32_t reward;
     xo_targets goal; /* of a reach, or what is given; its states are NULL for none */
     bool *homes;     /* of a round */

@@ -126,7 +126,7 @@ static bool use_caches_twice(void *interrupted, xo_context *own) {
 TEST(caches_are_sound_wherever_the_jump_comes) {
     int interrupted = 0;
     for (int round = 0; round < rounds(60); round++) {
-        ctx->memory_limit = (double)(round ? random_between(1, 600 * KIB) : 1);
+        ctx->memory_limit = (double)(round ? random_between(1, 600L * KIB) : 1);
         assert_ok(xo_on_large_stack(use_caches_twice, &interrupted, ctx));
     }
     ck_assert_int_gt(interrupted, 0);
