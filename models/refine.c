@@ -472,8 +472,7 @@ uint32_t xo_climb_reward(xo_climb_total total) {
     return total.kind == XO_TOTAL_COST ? XO_CLIMB_COST : XO_STEPS;
 }
 
-/* The state after the goal is a trap, for a method that does not apply and a fall off the ladder.
- */
+/* A method that does not apply, and a fall off the ladder, lead to a trap after the goal. */
 void xo_ladder_game(xo_chain *game, const xo_climb *climb, const xo_ladder *ladder,
                     const xo_context *ctx) {
     const uint32_t trap = state_of(climb, climb->to) + 1;

@@ -100,7 +100,7 @@ static void sum_fractions(fractions *f, const xo_finite_horizon *problem, xo_id_
     }
 }
 
-/* Says whether a value moved. */
+/* Takes one step back, and says whether a value moved. */
 static bool step_fractions(fractions *f, const xo_finite_horizon *problem) {
     bool moved = false;
     for (uint32_t state = 0; state < xo_chain_state_count(problem->chain); state++) {

@@ -18,14 +18,14 @@ typedef struct {
     size_t asked; /* of those cells, by the latest question; it reads no others */
     xo_grid_curve lower;
     xo_grid_curve upper;
-    bool tail; /* it bounds the chance of a greater total; set before the first question */
-    bool finest;
+    bool tail;   /* it bounds the chance of a greater total; set before the first question */
+    bool finest; /* more effort would not make the grid finer */
 } xo_bracket;
 
 void xo_bracket_clear(xo_bracket *bracket);
 
-/* A guess at the work up to a total; infinite if the grid must be the `lattice` itself and cannot.
- */
+/* A guess at the work up to a total. With `lattice`, no amount may be rounded, and the work is
+ * infinite if that takes too many cells. */
 double xo_bracket_work(const xo_walk *walk, double total, bool lattice, const xo_context *ctx);
 
 /* For a bracket of the tail, this is 1 - cdf. */

@@ -69,8 +69,7 @@ enum { XO_ARRIVES = 1, XO_MISSES = 2, XO_EITHER = XO_ARRIVES | XO_MISSES };
 /* The fate of each slot, in a chain with no choice to make. Release with xo_free. */
 xo_fate *xo_fates(const xo_chain *chain, xo_targets goal);
 
-/* A step of a forward search: marks and queues the targets of these arrows that are not yet seen.
- */
+/* Marks and queues those targets of the arrows that are not yet seen. */
 void xo_visit_targets(xo_ids *queue, bool *seen, const xo_chain *chain, xo_id_range arrows);
 
 /* Whether every arrow of a choice leads back to its state. */

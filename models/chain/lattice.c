@@ -172,7 +172,8 @@ static bool relax(fmpz *least, uint32_t *next, const xo_walk *walk, uint32_t nod
     return fell;
 }
 
-/* The move that closed such a cycle lowered a total, so the amounts round it add up to a loss. */
+/* Whether following `next` within the nodes comes to a cycle. The move that closed it lowered a
+ * total, so its amounts add up to a loss. */
 static bool goes_round(const uint32_t *next, xo_id_range nodes) {
     uint32_t *met_from = XO_NEW(uint32_t, nodes.end - nodes.first); /* a start, from 1 */
     bool round = false;

@@ -418,7 +418,8 @@ static bool rests_on_refusal(const xo_solution *s, uint32_t component, double wo
     return rests;
 }
 
-/* The same through components that are new, so that no question walks the old ones again. */
+/* Whether any component that it reaches rests on a refusal. Only those not yet solved are searched,
+ * so that no question walks the old ones again. */
 static bool leads_to_refusal(const xo_solution *s, uint32_t component, double work) {
     if (rests_on_refusal(s, component, work)) {
         return true;
@@ -463,6 +464,7 @@ static const fmpq *fraction_of(const xo_solution *s, uint32_t state) {
 
 /* The first question is usually the only one, so it gets no more than it asks for. */
 static bool solve_fractions(xo_solution *s, uint32_t state, const xo_ids *needed, xo_context *ctx) {
+    assert(needed->count > 0);
     const xo_graph *graph = &s->system->graph;
     const bool alone =
         s->lone_state == XO_ABSENT && one_is_cheaper(s->system, graph->component[state]);

@@ -131,7 +131,8 @@ static bool check_idle_choices(optimizer *o, uint32_t state, xo_context *ctx) {
     return ok;
 }
 
-/* Of taking a choice until it leads elsewhere, at a state that is a component by itself. */
+/* The value of repeating a choice until it leads elsewhere: its gain over its chance of leaving.
+ * The state is a component by itself. */
 static bool find_worth(xo_number *out, optimizer *o, uint32_t state, uint32_t choice,
                        xo_context *ctx) {
     find_gain(out, o, state, choice, ctx);

@@ -51,7 +51,7 @@ static double *rough_chances(const xo_chain *chain) {
     return chances;
 }
 
-/* Of taking the choice until it leads elsewhere. */
+/* The value of repeating the choice until it leads elsewhere. */
 static double rough_worth(const value_iteration *s, uint32_t state, uint32_t choice) {
     const xo_id_range arrows = xo_choice_arrows(s->chain, choice);
     double sum = s->gains[choice];
@@ -66,7 +66,7 @@ static double rough_worth(const value_iteration *s, uint32_t state, uint32_t cho
     return sum / leaving;
 }
 
-/* Says whether the value moved. */
+/* One Bellman update of a state; says whether its value moved. */
 static bool update(value_iteration *s, uint32_t *selection, uint32_t state) {
     const xo_id_range choices = xo_chain_choices(s->chain, state);
     const uint32_t held = choices.first + selection[state];
@@ -167,7 +167,7 @@ static bool evaluate(iteration *it, xo_context *ctx) {
     return xo_solution_values(it->values, it->solution, ctx);
 }
 
-/* With any choice when `usable` is NULL. */
+/* Mends the selection so that play surely stops, with the `usable` choices, or any for NULL. */
 static void make_it_stop(iteration *it, const bool *usable) {
     bool *all = usable ? NULL : xo_all_choices(&it->predecessors);
     xo_free(xo_can_reach(&it->predecessors, (xo_targets){NULL, true}, usable ? usable : all,
@@ -175,7 +175,7 @@ static void make_it_stop(iteration *it, const bool *usable) {
     xo_free(all);
 }
 
-/* Says whether the selection changed. */
+/* Changes the selection as value iteration suggests, and says whether it did. */
 static bool guess(iteration *it) {
     uint32_t *before = XO_NEW(uint32_t, it->count);
     memcpy(before, it->selection, it->count * sizeof *before);
@@ -188,7 +188,7 @@ static bool guess(iteration *it) {
     return changed;
 }
 
-/* Of taking the choice once and then keeping to the policy. */
+/* The value of taking the choice once and then keeping to the policy: gain + P v. */
 static void find_worth(xo_number *out, const iteration *it, uint32_t choice, xo_context *ctx) {
     const xo_chain *chain = &it->game->chain;
     const xo_id_range arrows = xo_choice_arrows(chain, choice);

@@ -6,7 +6,7 @@
 enum { MOST_RETRY_BITS = 1024 };
 enum { MOST_EXPONENT_BITS = 22 };
 
-/* Of the larger end of x in size when `outer`, and else of its midpoint. */
+/* Sets `out` to a fraction: an upper bound on |x| when `outer`, and else the midpoint of x. */
 static void set_fraction(xo_number *out, const xo_number *x, bool outer, slong precision) {
     arb_t ball;
     fmpq_t fraction;
@@ -44,7 +44,7 @@ static bool find_residual(xo_number *out, const xo_policy_witness *w, uint32_t s
     return xo_work(ctx, arrows.end - arrows.first);
 }
 
-/* As a ball, since fractions would be long and no better. */
+/* Gives b as a ball, since a solution in fractions would be long and no better. */
 static bool give_side(xo_number *out, void *data, uint32_t state, xo_context *ctx) {
     const xo_number *side = (const xo_number *)data + state;
     arb_t ball;
@@ -124,8 +124,8 @@ static bool find_radii(xo_policy_witness *w, xo_context *ctx) {
     return ok;
 }
 
-/* Long play multiplies the residuals, so the radii may be far wider than the solver's own bounds.
- */
+/* A radius is about the residual times the number of steps, so it may be far wider than the
+ * solver's own bounds. Imprecise unless the start's gives the digits asked for. */
 static bool check_width(const xo_policy_witness *w, xo_context *ctx) {
     const uint32_t start = w->question->start;
     fmpq_t most;

@@ -1,5 +1,4 @@
-/* Transient analysis: follows play one step at a time, in the states where it can be at that step.
- */
+/* Transient analysis: follows play one step at a time, in the states where it can be. */
 #ifndef XO_MODELS_CHAIN_STEPPER_H
 #define XO_MODELS_CHAIN_STEPPER_H
 

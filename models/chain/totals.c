@@ -100,8 +100,8 @@ static bool make_distribution(distribution **out, xo_total total, bool hasty, xo
     return true;
 }
 
-/* Asked again at each stage of the sweep, whose forecast improves as it goes. A grid is of no use
- * for the chance of a `single` total. */
+/* The method for a total, chosen again at each stage of the sweep, whose forecast improves as it
+ * goes. A grid is of no use for the chance of a `single` total. */
 static method choose(const distribution *d, size_t stage, const fmpz_t total, bool single,
                      const xo_context *ctx) {
     const xo_stage *now = &d->sweep.stages.items[stage];

@@ -167,8 +167,8 @@ static bool add_multiple(void *data, xo_open_row row, const void *factor, xo_row
 }
 
 /* The pivot is both the sum of the row's other chances and 1 minus its loop. The sum cannot cancel,
- * but for a rare loop the difference is far narrower, which keeps radii from doubling at each node.
- */
+ * but for a rare loop the difference is far narrower. The narrower ball is taken, which keeps radii
+ * from doubling at each node. */
 static void find_pivot(xo_number *out, const move_sum *row, uint32_t later, const xo_context *ctx) {
     for (uint32_t i = later; i > 0; i--) {
         if (!xo_number_is_zero(&row[i].free)) {

@@ -5,9 +5,8 @@
 
 #include <assert.h>
 
-/* The values are solved here apart from the solver's own. They need more precision or longer
- * fractions, and asking for a certificate must not change what later questions are answered with.
- */
+/* These values are solved apart from the solver's own, since they need more precision or longer
+ * fractions, and asking for a certificate must not change the answers to later questions. */
 
 /* ---- The equation of a state ---- */
 
