@@ -52,9 +52,7 @@ struct xo_output {
 };
 
 #define EMIT(p, event, ...)                                                                        \
-    ((p)->writer.options->format->event                                                            \
-         ? (p)->writer.options->format->event(&(p)->writer, ##__VA_ARGS__)                         \
-         : (void)0)
+    ((p)->writer.options->format->event ? (p)->writer.options->format->event(__VA_ARGS__) : (void)0)
 
 static void *new_state(const xo_report_options *options) {
     return XO_NEW(char, options->format->state_size + 1);
@@ -109,16 +107,16 @@ static void write_rows(cursor *p, const xo_table *table) {
     xo_view view = widened ? xo_view_with_extras(table, p->figures, &extras) : (xo_view){0};
     const xo_table *shown = widened ? &view.table : table;
     if (!p->at.in_table) {
-        EMIT(p, head, shown);
+        EMIT(p, head, &p->writer, shown);
         p->at.in_table = true;
     }
-    EMIT(p, rows, shown);
+    EMIT(p, rows, &p->writer, shown);
     xo_view_clear(&view);
 }
 
 static void end_table(cursor *p) {
     if (p->at.in_table) {
-        EMIT(p, foot);
+        EMIT(p, foot, &p->writer);
         p->at.in_table = false;
     }
 }
@@ -127,14 +125,14 @@ static void end_table(cursor *p) {
 static void catch_up(cursor *p) {
     const xo_report *report = p->writer.report;
     if (!p->at.opened) {
-        EMIT(p, open);
+        EMIT(p, open, &p->writer);
         p->at.opened = true;
     }
     end_table(p);
     if (p->at.results < report->results.count) {
         const xo_report fresh = {.results = {.items = report->results.items + p->at.results,
                                              .count = report->results.count - p->at.results}};
-        EMIT(p, entries, &fresh);
+        EMIT(p, entries, &p->writer, &fresh);
         p->at.results = report->results.count;
     }
     while (p->at.kept_tables < report->tables.count) {
@@ -202,8 +200,8 @@ static void write_rest(cursor *p) {
     }
     rest.results.count = 0;
     rest.tables.count = 0;
-    EMIT(p, entries, &rest);
-    EMIT(p, close);
+    EMIT(p, entries, &p->writer, &rest);
+    EMIT(p, close, &p->writer);
 }
 
 static bool check_chosen_table(const cursor *p, xo_context *ctx) {

@@ -165,12 +165,12 @@ static bool apply_best_uses(const xo_call *call) {
         .name = "to"                                                                               \
     }
 #define ODDS                                                                                       \
-    LEVELS, {"chance", XO_TAKES_ANY}, {                                                            \
-        "failure", XO_TAKES_ANY                                                                    \
+    LEVELS, {"chance", .kind = XO_TAKES_ANY}, {                                                    \
+        "failure", .kind = XO_TAKES_ANY                                                            \
     }
 #define MIX                                                                                        \
     LEVELS, {                                                                                      \
-        "methods", XO_TAKES_LIST                                                                   \
+        "methods", .kind = XO_TAKES_LIST                                                           \
     }
 
 static const xo_builtin BUILTINS[] = {
@@ -182,13 +182,13 @@ static const xo_builtin BUILTINS[] = {
      .records = true,
      .apply = apply_mean},
     {.name = "refine_cost",
-     .parameters = {ODDS, {"cost", XO_TAKES_ANY}},
+     .parameters = {ODDS, {"cost", .kind = XO_TAKES_ANY}},
      .help = "The mean cost of that climb. The cost of a try may be a list by level too.",
      .example = "claim refine_cost(0, 2, 50%, \"down\", [10, 30]) == 100",
      .records = true,
      .apply = apply_mean},
     {.name = "refine_variance",
-     .parameters = {ODDS, {"cost", XO_TAKES_ANY, .optional = true}},
+     .parameters = {ODDS, {"cost", .kind = XO_TAKES_ANY, .optional = true}},
      .help = "The variance of the cost of that climb, or of its tries when no cost is given.",
      .example = "claim refine_variance(0, 2, 50%, \"reset\") == 22",
      .records = true,

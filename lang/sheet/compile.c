@@ -406,7 +406,7 @@ static void hoist_constants(xo_sheet *sheet) {
 }
 
 static bool is_short_literal(const xo_node *node) {
-    return node->kind == XO_NODE_NUMBER && xo_number_is_short(node->number);
+    return node && node->kind == XO_NODE_NUMBER && xo_number_is_short(node->number);
 }
 
 /* Arithmetic on short numbers, such as a chance of 1/6, becomes one number. This is for the bodies

@@ -334,10 +334,11 @@ static bool attempt_cell(void *data, xo_context *ctx) {
 /* The memo may grow to twice what one cell needs. So memory does not grow with the rows, and a
  * recursion that goes on from row to row still takes linear time. */
 static void trim_memo(worker *self) {
-    xo_memo *calls = &self->evaluator.plain->calls;
-    for (xo_variant *variant = self->evaluator.plain; variant; variant = variant->inner) {
-        calls = &variant->calls;
+    xo_variant *innermost = self->evaluator.plain;
+    while (innermost->inner) {
+        innermost = innermost->inner;
     }
+    xo_memo *calls = &innermost->calls;
     if (self->most_memo_values == 0 && calls->size > 0) {
         self->most_memo_values = 2 * calls->size + SPARE_MEMO_VALUES;
     } else if (calls->size > self->most_memo_values) {

@@ -30,7 +30,7 @@ static double roughly(const xo_number *x) {
 static double *all_roughly(const xo_number *numbers, size_t count, xo_sense sense) {
     double *rough = XO_NEW(double, count);
     for (size_t i = 0; i < count; i++) {
-        rough[i] = sense * roughly(&numbers[i]);
+        rough[i] = (int)sense * roughly(&numbers[i]);
     }
     return rough;
 }
