@@ -7,6 +7,8 @@
 #include "lang/text/suggest.h"
 #include "models/chain/chain.h"
 
+#include <assert.h>
+
 static bool place_argument(xo_node **places, const xo_node *call, size_t position,
                            const xo_parameter *parameters, size_t count, xo_context *ctx) {
     xo_node *argument = call->children[position];
@@ -406,7 +408,7 @@ static void hoist_constants(xo_sheet *sheet) {
 }
 
 static bool is_short_literal(const xo_node *node) {
-    return node && node->kind == XO_NODE_NUMBER && xo_number_is_short(node->number);
+    return node->kind == XO_NODE_NUMBER && xo_number_is_short(node->number);
 }
 
 /* Arithmetic on short numbers, such as a chance of 1/6, becomes one number. This is for the bodies
@@ -422,8 +424,11 @@ static void fold_constants(xo_sheet *sheet, xo_node *node) {
             fold_constants(sheet, node->children[i]);
         }
     }
-    if (node->kind < XO_NODE_ADD || node->kind > XO_NODE_DIVIDE ||
-        !is_short_literal(node->children[0]) || !is_short_literal(node->children[1]) ||
+    if (node->kind < XO_NODE_ADD || node->kind > XO_NODE_DIVIDE) {
+        return;
+    }
+    assert(node->children[0] && node->children[1]);
+    if (!is_short_literal(node->children[0]) || !is_short_literal(node->children[1]) ||
         xo_number_is_zero(node->children[1]->number)) {
         return;
     }
