@@ -7,8 +7,12 @@
 
 enum { MOST_TESTS = 4096, TIMEOUT_SECONDS = 600 };
 
-/* Valgrind pays for all of a stack. */
+/* Valgrind pays for all of a stack, and AddressSanitizer makes each frame larger. */
+#ifdef __SANITIZE_ADDRESS__
+enum { STACK_BYTES = 100 << 20 };
+#else
 enum { STACK_BYTES = 44 << 20 };
+#endif
 
 static struct {
     const char *suite;
