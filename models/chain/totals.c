@@ -46,6 +46,8 @@ static const xo_method SWEPT = {"adding up the chance of each total in turn",
 static const double FIRST_SWEEP_WORK = 3e7;
 /* Work that the sweep does before its forecast may give it up for the finest bracket. */
 static const double TRIAL_SWEEP_WORK = 1e9;
+/* A forecast above this is not worth that trial. */
+static const double HOPELESS_SWEEP_WORK = 3e12;
 /* Most work that the sweep may have done, or be forecast to need; above this, another method. */
 static const double MOST_SWEEP_WORK = 3e10;
 /* The same limit, and that of the recurrence, for hasty totals. */
@@ -120,7 +122,7 @@ static method choose(const distribution *d, size_t stage, const fmpz_t total, bo
     const bool previews = !single && ctx->effort.accuracy <= MOST_PREVIEW_ACCURACY &&
                           ctx->effort.exact_work <= FIRST_SWEEP_WORK;
     if (!sweeps && recurrence > (hasty ? HASTY_RECURRENCE_WORK : XO_MOST_RECURRENCE_WORK)) {
-        if (hasty || now->full || now->work > TRIAL_SWEEP_WORK) {
+        if (hasty || now->full || now->work > TRIAL_SWEEP_WORK || left > HOPELESS_SWEEP_WORK) {
             return BRACKET;
         }
         return previews ? PREVIEW : SWEEP;
