@@ -26,6 +26,12 @@ static bool read_setting(xo_request *request, const char *value, xo_context *ctx
         .read = read_setting                                                                       \
     }
 
+#define SHARD_OPTION                                                                               \
+    {                                                                                              \
+        .name = "shard", .argument = "I/N",                                                        \
+        .help = "write part I of N of the table; CSV or JSON parts join into the whole"            \
+    }
+
 enum { MOST_SHARDS = 1000000 };
 
 static const xo_option run_options[] = {
@@ -33,9 +39,7 @@ static const xo_option run_options[] = {
     {.name = "graph",
      .argument = "START",
      .help = "write the state diagram from this start as Graphviz DOT"},
-    {.name = "shard",
-     .argument = "I/N",
-     .help = "write part I of N of the sheet's table; CSV parts join into the whole"},
+    SHARD_OPTION,
     {0},
 };
 static const xo_option eval_options[] = {
@@ -43,7 +47,8 @@ static const xo_option eval_options[] = {
     {0},
 };
 
-static bool read_shard(xo_shard *shard, const xo_request *request, xo_context *ctx) {
+static bool read_shard(xo_run_options *options, const xo_request *request, xo_context *ctx) {
+    xo_shard *shard = &options->shard;
     const char *value = xo_request_value(request, "shard");
     if (!value) {
         return true;
@@ -62,14 +67,16 @@ static bool read_shard(xo_shard *shard, const xo_request *request, xo_context *c
                    MOST_SHARDS, value) ||
                xo_cure(ctx, "the first of eight parts is --shard 1/8");
     }
-    if (xo_request_value(request, "graph")) {
+    if (options->graph) {
         return xo_fail(ctx, XO_INVALID, "--shard parts a table, and --graph writes none") ||
                xo_cure(ctx, "keep one of them");
     }
-    return strcmp(request->report.format->name, "csv") == 0 ||
+    options->writes_all_tables =
+        !request->report.format->holds_one_table && request->report.table == 0;
+    return request->report.format->joins ||
            xo_fail(ctx, XO_INVALID, "parts in the format %s would not join into one table",
                    request->report.format->name) ||
-           xo_cure(ctx, "use --shard with --format csv");
+           xo_cure(ctx, "use --shard with --format csv or --format json");
 }
 
 static xo_run_options sheet_options(const xo_request *request) {
@@ -85,7 +92,7 @@ static bool run_sheet(xo_report *report, const xo_request *request, xo_context *
     const char *text = request->sheet;
     xo_source source = {0};
     const bool ok =
-        read_shard(&options.shard, request, ctx) &&
+        read_shard(&options, request, ctx) &&
         (text ? xo_source_from_text(&source, "sheet", text, strlen(text), ctx)
               : xo_source_from_file(&source, request->operand, request->encoding, ctx)) &&
         xo_run_sheet(report, &source, &options, ctx);
@@ -118,6 +125,7 @@ static const xo_option audit_options[] = {
     {.name = "across",
      .argument = "NAME",
      .help = "in a two-way table, the variable across the top"},
+    SHARD_OPTION,
     {0},
 };
 
@@ -137,10 +145,10 @@ static bool run_audit(xo_report *report, const xo_request *request, xo_context *
     const xo_option_values checks = xo_request_values(request, "check");
     const xo_audit audit = {request->operand, checks.items, checks.count,
                             xo_request_value(request, "down"), xo_request_value(request, "across")};
-    const xo_run_options options = sheet_options(request);
+    xo_run_options options = sheet_options(request);
     const char *sheet = xo_request_value(request, "sheet");
     xo_source model = {0};
-    const bool ok = check_audit(&audit, ctx) &&
+    const bool ok = check_audit(&audit, ctx) && read_shard(&options, request, ctx) &&
                     (sheet ? xo_source_from_file(&model, sheet, request->encoding, ctx)
                            : xo_source_from_text(&model, "--sheet", "", 0, ctx)) &&
                     xo_run_audit(report, &audit, &model, &options, ctx);

@@ -7,6 +7,7 @@
 #include "lang/machine/dataset.h"
 #include "lang/machine/machine.h"
 #include "lang/sheet/parse.h"
+#include "lang/statements/sharing.h"
 #include "lang/statements/statements.h"
 #include "lang/table/quantity.h"
 
@@ -250,6 +251,7 @@ typedef struct {
     check_list checks;
     const xo_goal *goal;
     xo_report *report;
+    xo_shard shard;
     xo_evaluator *evaluator;
     xo_printed printed;
     checked *columns; /* zeroed where there is no check */
@@ -400,15 +402,16 @@ static bool check_cell(xo_figure *figure, audit_job *job, column_check *check, s
     xo_free(name);
     job->printed.figures[check->definition] = figure;
     job->printed.texts[check->definition] = read->figures[job->row];
-    if (xo_data_totals(job->checks.data->table) > 0) {
-        xo_number value;
-        xo_number_init(&value);
-        xo_number_set_fmpq(&value, xo_figure_value(figure));
-        xo_number_add(&read->printed_sum, &read->printed_sum, &value, ctx);
-        read->count++;
-        xo_number_clear(&value);
-    }
     return ok;
+}
+
+static void add_to_total(checked *read, const xo_figure *figure, const xo_context *ctx) {
+    xo_number value;
+    xo_number_init(&value);
+    xo_number_set_fmpq(&value, xo_figure_value(figure));
+    xo_number_add(&read->printed_sum, &read->printed_sum, &value, ctx);
+    read->count++;
+    xo_number_clear(&value);
 }
 
 /* How an author may have come by a total or an average, in the order in which they are tried. */
@@ -520,7 +523,8 @@ static size_t checked_column(const check_list *checks, size_t index) {
     return checks->audit->down ? index + 1 : checks->all[index].column;
 }
 
-static bool check_row(audit_job *job) {
+/* A row that is not `judged` is only read, for the totals. */
+static bool check_row(audit_job *job, bool judged) {
     check_list *checks = &job->checks;
     const size_t count = checked_count(checks);
     xo_figure **figures = XO_NEW(xo_figure *, count);
@@ -537,8 +541,12 @@ static bool check_row(audit_job *job) {
         } else if (text) {
             figures[i] = read_in_unit(job, column, job->evaluator->ctx);
             ok = figures[i] &&
-                 (total ? check_total : check_cell)(
-                     figures[i], job, checks->all + (checks->audit->down ? 0 : i), column);
+                 (!judged ||
+                  (total ? check_total : check_cell)(
+                      figures[i], job, checks->all + (checks->audit->down ? 0 : i), column));
+            if (ok && !total && xo_data_totals(table) > 0) {
+                add_to_total(job->columns + column, figures[i], job->evaluator->ctx);
+            }
         }
     }
     for (size_t i = 0; i < checks->audit->check_count; i++) {
@@ -566,21 +574,93 @@ static bool read_checked(audit_job *job, size_t column, xo_context *ctx) {
     return ok;
 }
 
+/* Whether the row gives a claim for certain. */
+static bool has_figure(const audit_job *job, size_t row) {
+    bool has = false;
+    for (size_t i = 0; !has && i < checked_count(&job->checks); i++) {
+        has = job->columns[checked_column(&job->checks, i)].figures[row];
+    }
+    return has && row < xo_data_rows(job->checks.data->table);
+}
+
+/* The rows that a shard reports. */
+typedef struct {
+    size_t first;
+    size_t end;
+    bool any_figure; /* in the rows of all shards, totals aside */
+} row_share;
+
+/* Rows with figures are shared out evenly, so the first shard has the first claim. Totals go to the
+ * last, unless they are all that there is. */
+static row_share share_rows(const audit_job *job, size_t rows) {
+    XO_ARRAY(size_t) starts = {0};
+    for (size_t row = 0; row < rows; row++) {
+        if (has_figure(job, row)) {
+            *XO_PUSH(starts) = row;
+        }
+    }
+    const slong count = (slong)starts.count;
+    *XO_PUSH(starts) = count > 0 ? xo_data_rows(job->checks.data->table) : rows;
+    const bool last = job->shard.index + 1 >= job->shard.count;
+    const row_share share = {
+        job->shard.index > 0 ? starts.items[xo_shard_start(job->shard, count)] : 0,
+        last ? rows : starts.items[xo_shard_end(job->shard, count)], count > 0};
+    xo_free(starts.items);
+    return share;
+}
+
+static void drop_claims(xo_report *report, size_t kept) {
+    while (report->claims.count > kept) {
+        xo_claim_clear(&report->claims.items[--report->claims.count]);
+    }
+}
+
+/* No thread waits for the lead, so it tries more rows than that of a table. */
+enum { LONG_ROWS = 8 };
+
+/* The first shard also judges the totals, since it names those that cannot be checked. */
 static bool check_rows(audit_job *job, xo_context *ctx) {
     const xo_dataset *data = job->checks.data;
     const size_t rows = xo_data_rows(data->table) + xo_data_totals(data->table);
     const size_t earlier_claims = job->report->claims.count;
+    const row_share share = share_rows(job, rows);
+    const bool totals =
+        xo_data_totals(data->table) > 0 && (job->shard.index == 0 || share.end == rows);
+    xo_evaluator *lead = job->evaluator;
+    xo_sharing sharing = xo_sharing_start(lead->sheet, LONG_ROWS);
+    xo_evaluator apart;
+    xo_evaluator_inherit(&apart, lead);
+    job->report->claim_part = xo_shard_part(job->shard, 1);
     bool ok = true;
-    for (; ok && job->row < rows; job->row++) {
-        job->line = xo_span_line(xo_data_row_span(data->table, job->row));
-        if (!xo_data_lines_up(data->table, job->row)) {
+    for (size_t row = 0; ok && row < rows; row++) {
+        job->row = row;
+        job->line = xo_span_line(xo_data_row_span(data->table, row));
+        if (!xo_data_lines_up(data->table, row)) {
             *XO_PUSH(job->unchecked) = job->line;
         }
-        ctx->progress = (xo_progress){"checking rows", job->row, .total = rows};
-        ok = xo_work(ctx, 1) && check_row(job);
+        if (!totals && (row >= share.end || (row < share.first && !sharing.leads))) {
+            continue;
+        }
+        const bool own = share.first <= row && row < share.end;
+        const size_t claims = job->report->claims.count;
+        ctx->progress = (xo_progress){"checking rows", row, .total = rows};
+        job->evaluator = sharing.leads ? lead : &apart;
+        xo_evaluator_set_apart(&apart);
+        xo_sharing_begin_row(&sharing, job->evaluator);
+        ok = xo_work(ctx, 1) &&
+             check_row(job, own || sharing.leads || row >= xo_data_rows(data->table));
+        if (sharing.leads) {
+            xo_sharing_end_row(&sharing, lead);
+        }
+        if (!own) {
+            drop_claims(job->report, claims);
+        }
     }
+    job->evaluator = lead;
+    xo_evaluator_clear(&apart);
     ctx->progress = (xo_progress){0};
-    return ok && (job->report->claims.count > earlier_claims ||
+    return ok && (share.any_figure || job->shard.index > 0 ||
+                  job->report->claims.count > earlier_claims ||
                   xo_fail(ctx, XO_INVALID, "%s has no figure to check", data->source.name) ||
                   xo_cure(ctx, "check a column that is not blank"));
 }
@@ -669,7 +749,7 @@ static bool run_checks(void *data, xo_evaluator *evaluator) {
         ok = read_checked(job, checked_column(&job->checks, i), evaluator->ctx);
     }
     ok = ok && check_rows(job, evaluator->ctx);
-    if (ok) {
+    if (ok && job->shard.index == 0) {
         list_unchecked_columns(job, evaluator->ctx);
         list_unchecked_lines(job, evaluator->ctx);
     }
@@ -698,6 +778,7 @@ bool xo_run_audit(xo_report *report, const xo_audit *audit, const xo_source *mod
     audit_job job = {
         .checks = {.audit = audit, .data = data, .all = XO_NEW(column_check, audit->check_count)},
         .goal = &options->goal,
+        .shard = options->shard,
         .report = report};
     xo_number_init(&job.checks.row_number);
     xo_run_options with_task = *options;

@@ -103,7 +103,8 @@ static bool load(xo_sheet *sheet, xo_source *settings, const run_job *job, xo_co
     return ok && xo_check_named_files(sheet, ctx) && xo_compile(sheet, xo_builtins, ctx) &&
            check_settings(sheet, own_count, ctx) &&
            check_settings_take_effect(sheet, settings, job, ctx) &&
-           (job->options->shard.count == 0 || xo_require_table(sheet, ctx));
+           (job->options->shard.count == 0 || task ||
+            xo_require_table(sheet, job->options->writes_all_tables, ctx));
 }
 
 static bool run_statements(xo_report *report, const xo_run_options *options,
@@ -177,6 +178,7 @@ static bool run(void *data, xo_context *ctx) {
 bool xo_run_sheet(xo_report *report, const xo_source *source, const xo_run_options *options,
                   xo_context *ctx) {
     report->sheet = xo_string_copy(source->text);
+    report->continued = options->shard.index > 0;
     return xo_on_large_stack(run, &(run_job){report, source, options, xo_parse_sheet}, ctx);
 }
 

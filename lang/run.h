@@ -19,6 +19,7 @@ typedef struct {
     size_t setting_count;
     const char *graph; /* NULL, or the start whose state diagram is wanted instead of the output */
     xo_shard shard;
+    bool writes_all_tables;    /* so that a shard needs a sheet with just one */
     const char *encoding;      /* of the files that the sheet names; NULL for UTF-8 */
     const xo_sheet_task *task; /* or NULL */
 } xo_run_options;

@@ -49,7 +49,7 @@ static void write_field(xo_text *out, const char *text, size_t column, size_t co
 
 static void write_head(xo_writer *writer, const xo_table *table) {
     ((state *)writer->state)->has_table = true;
-    for (size_t c = 0; !table->continued && c < table->columns.count; c++) {
+    for (size_t c = 0; !table->part.continued && c < table->columns.count; c++) {
         char *name = xo_column_heading(&table->columns.items[c]);
         write_field(&writer->page->text, name, c, table->columns.count);
         xo_free(name);
@@ -74,6 +74,7 @@ const xo_format xo_csv_format = {.name = "csv",
                                  .ending = ".csv",
                                  .holds_one_table = true,
                                  .omits_methods = true,
+                                 .joins = true,
                                  .state_size = sizeof(state),
                                  .head = write_head,
                                  .rows = write_rows,

@@ -42,6 +42,7 @@ struct xo_format {
     bool has_extras;  /* always gives bounds and fractions, so it needs no columns for them */
     bool draws_plots; /* any other format gets their points, as the last tables */
     bool needs_plot;
+    bool joins;         /* the bytes of shards, one after another, are those of the whole */
     bool omits_methods; /* has no place for what --explain adds */
     size_t state_size;
     void (*open)(xo_writer *writer);

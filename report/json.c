@@ -13,6 +13,9 @@ typedef struct {
     bool explain;
     bool has_entries;
     bool has_tables;
+    bool hidden;  /* what is being written belongs to another shard */
+    size_t shown; /* the length of the text before that */
+    xo_part part; /* of the table being written */
 } writer;
 
 static void add(writer *w, const char *text) {
@@ -59,6 +62,27 @@ static void close_with(writer *w, const char *bracket) {
     w->first = false;
     if (w->flat_depth > w->depth) {
         w->flat_depth = 0;
+    }
+}
+
+static void drop_hidden(writer *w) {
+    w->text->length = w->hidden ? w->shown : w->text->length;
+}
+
+/* A shard goes through the whole report, and keeps only its own stretch of the bytes. These stand
+ * just inside the brackets of the array that the shards divide. */
+static void begin_part(writer *w, xo_part part) {
+    if (part.continued) {
+        drop_hidden(w);
+        w->hidden = false;
+        w->first = !part.follows;
+    }
+}
+
+static void end_part(writer *w, xo_part part) {
+    if (part.unfinished) {
+        w->hidden = true;
+        w->shown = w->text->length;
     }
 }
 
@@ -188,6 +212,7 @@ static void put_theorem(writer *w, const xo_theorem *theorem) {
 static writer *resume(const xo_writer *outer) {
     writer *w = outer->state;
     w->text = &outer->page->text;
+    w->shown = w->text->length;
     w->explain = outer->options->explain;
     return w;
 }
@@ -199,9 +224,11 @@ static void put_entries(writer *w, const xo_report *report) {
     }
     close_with(w, "]");
     open_with(w, "claims", "[", false);
+    begin_part(w, report->claim_part);
     for (size_t i = 0; i < report->claims.count; i++) {
         put_claim(w, &report->claims.items[i]);
     }
+    end_part(w, report->claim_part);
     close_with(w, "]");
     open_with(w, "proofs", "[", false);
     for (size_t i = 0; i < report->theorems.count; i++) {
@@ -214,7 +241,9 @@ static void put_entries(writer *w, const xo_report *report) {
 static void write_open(xo_writer *outer) {
     writer *w = resume(outer);
     w->first = true;
+    w->hidden = outer->report->continued;
     open_with(w, NULL, "{", false);
+    drop_hidden(w);
 }
 
 /* Each key stands once, so the other entries follow the tables if more of them may come. */
@@ -242,6 +271,9 @@ static void write_head(xo_writer *outer, const xo_table *table) {
     }
     close_with(w, "]");
     open_with(w, "rows", "[", false);
+    w->part = table->part;
+    begin_part(w, w->part);
+    drop_hidden(w);
 }
 
 static void write_rows(xo_writer *outer, const xo_table *table) {
@@ -253,12 +285,15 @@ static void write_rows(xo_writer *outer, const xo_table *table) {
         }
         close_with(w, "]");
     }
+    drop_hidden(w);
 }
 
 static void write_foot(xo_writer *outer) {
     writer *w = resume(outer);
+    end_part(w, w->part);
     close_with(w, "]");
     close_with(w, "}");
+    drop_hidden(w);
 }
 
 static void write_close(xo_writer *outer) {
@@ -269,11 +304,13 @@ static void write_close(xo_writer *outer) {
     }
     close_with(w, "}");
     xo_page_end_line(outer->page);
+    drop_hidden(w);
 }
 
 const xo_format xo_json_format = {.name = "json",
                                   .ending = ".json",
                                   .has_extras = true,
+                                  .joins = true,
                                   .state_size = sizeof(writer),
                                   .open = write_open,
                                   .head = write_head,

@@ -88,9 +88,8 @@ static void add_extra_cells(xo_view *view, const xo_result *cell,
 
 xo_view xo_view_with_extras(const xo_table *table, const bool *figures,
                             const xo_report_options *options) {
-    xo_view view = {.table = {.title = table->title,
-                              .continued = table->continued,
-                              .variables = table->variables}};
+    xo_view view = {
+        .table = {.title = table->title, .part = table->part, .variables = table->variables}};
     for (size_t c = 0; c < table->columns.count; c++) {
         *XO_PUSH(view.table.columns) = table->columns.items[c];
         if (figures[c]) {
@@ -294,6 +293,7 @@ void xo_list_methods(xo_writer *writer) {
 void xo_list_together(xo_writer *writer, const xo_report *report) {
     const bool judged = report->claims.count + report->theorems.count > 0;
     xo_view view = judged ? claim_columns("name") : COLUMNS("name", VALUE);
+    view.table.part = report->claim_part;
     add_results(&view, report);
     add_claims(&view, report);
     add_proofs(&view, report, true);

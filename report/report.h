@@ -57,6 +57,34 @@ typedef struct {
 /* "proved", "refuted" or "undecided". */
 const char *xo_proof_verdict_name(xo_proof_verdict verdict);
 
+/* One of `count` equal parts of some rows, from 0. A zeroed one is the whole. */
+typedef struct {
+    slong index;
+    slong count;
+} xo_shard;
+
+/* Its first row among so many; `index` may be `count`, for their end. Part 0 always has row 0. */
+static inline slong xo_shard_start(xo_shard shard, slong rows) {
+    const slong count = FLINT_MAX(shard.count, 1);
+    return (rows * shard.index + count - 1) / count;
+}
+
+static inline slong xo_shard_end(xo_shard shard, slong rows) {
+    return xo_shard_start((xo_shard){shard.index + 1, shard.count}, rows);
+}
+
+/* Where the rows or claims at hand stand among all of them. A zeroed one is all. */
+typedef struct {
+    bool continued;  /* an earlier shard has given what comes before them */
+    bool follows;    /* and some of them too */
+    bool unfinished; /* a later shard gives what comes after them */
+} xo_part;
+
+static inline xo_part xo_shard_part(xo_shard shard, slong rows) {
+    return (xo_part){shard.index > 0, xo_shard_start(shard, rows) > 0,
+                     shard.index + 1 < shard.count};
+}
+
 typedef struct {
     char *name;
     bool percent; /* its cells hold hundredths, and are written with a percent sign */
@@ -69,8 +97,8 @@ typedef struct {
     char *title; /* may be NULL */
     XO_ARRAY(xo_column) columns;
     XO_ARRAY(xo_result) cells; /* row after row */
-    bool continued;            /* it follows a shard that has given the header */
-    size_t variables;          /* the first columns of a sheet's table; 0 for any other table */
+    xo_part part;
+    size_t variables; /* the first columns of a sheet's table; 0 for any other table */
 } xo_table;
 
 typedef struct {
@@ -109,6 +137,8 @@ struct xo_report {
     const xo_sink *sink; /* NULL when tables are to be kept in `tables` */
     XO_ARRAY(xo_result) results;
     XO_ARRAY(xo_claim) claims;
+    xo_part claim_part;
+    bool continued; /* an earlier shard has given the start of the report */
     XO_ARRAY(xo_theorem) theorems;
     XO_ARRAY(xo_table) tables;
     XO_ARRAY(xo_failure) problems; /* one for each table with cells that are not settled */

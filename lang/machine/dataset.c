@@ -27,11 +27,14 @@ static bool read_column(xo_dataset *data, size_t index, xo_context *ctx) {
         ok = true;
     }
     xo_list *cells = xo_value_make_list(&column->cells);
+    bool whole = !column->problem;
     for (size_t row = 0; ok && row < rows; row++) {
         xo_value cell = {.kind = XO_VALUE_TEXT, .text = xo_data_at(data->table, row, index).text};
         if (column->numeric && !column->problem && *cell.text) {
             xo_number_set_fmpq(xo_value_make_number(&cell), numbers + row);
         }
+        column->first_gap = whole ? row : column->first_gap;
+        whole = whole && (!column->numeric || cell.kind == XO_VALUE_NUMBER);
         ok = xo_list_push(cells, &cell, ctx);
         xo_value_clear(&cell);
     }
@@ -123,11 +126,9 @@ bool xo_dataset_index(xo_value *out, const xo_list *list, const char *name, xo_c
         return false;
     }
     const bool whole = list == data->rows.list;
-    const size_t end = whole ? list->values.count : list->row + 1;
-    for (size_t row = list->row; row < end; row++) {
-        if (!xo_dataset_cell(data, row, column, ctx)) {
-            return false;
-        }
+    if (list->values.count > 0 &&
+        !xo_dataset_cell(data, whole ? data->columns[column].first_gap : list->row, column, ctx)) {
+        return false;
     }
     xo_value_copy(out, whole ? &data->columns[column].cells : &list->values.items[column]);
     return true;

@@ -9,6 +9,7 @@
 typedef struct {
     xo_value cells;      /* a list; a cell that is not a number is its text */
     bool numeric;        /* at least half of its filled cells are numbers */
+    size_t first_gap;    /* the first row whose cell cannot be given, or else the last */
     xo_failure *problem; /* why its numbers cannot be read, told once it is used; or NULL */
 } xo_dataset_column;
 

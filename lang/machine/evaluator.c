@@ -6,17 +6,27 @@ static xo_variant *variant_new(xo_variant *outer, uint32_t definition) {
     return variant;
 }
 
-/* With those made from it. */
+/* Beside the latest, a variant keeps this many made from it, with this many states in all. */
+enum { MOST_OLDER = 64, MOST_OLDER_STATES = 1000000 };
+
+static void drop_games(struct xo_games **games, const xo_evaluator *evaluator) {
+    if (*games) {
+        evaluator->free_games(*games);
+    }
+    *games = NULL;
+}
+
+/* With those made from it, and the older ones. */
 static void variant_free(xo_variant *variant, const xo_evaluator *evaluator) {
     while (variant) {
-        xo_variant *inner = variant->inner;
+        xo_variant *older = variant->older;
+        variant_free(variant->inner, evaluator);
         xo_value_clear(&variant->value);
         xo_memo_clear(&variant->calls);
-        if (variant->games) {
-            evaluator->free_games(variant->games);
-        }
+        drop_games(&variant->games, evaluator);
+        drop_games(&variant->lasting, evaluator);
         xo_free(variant);
-        variant = inner;
+        variant = older;
     }
 }
 
@@ -35,6 +45,29 @@ void xo_evaluator_clear(xo_evaluator *evaluator) {
     xo_arena_clear(&evaluator->texts);
 }
 
+void xo_evaluator_inherit(xo_evaluator *evaluator, const xo_evaluator *elder) {
+    xo_evaluator_init(evaluator, elder->sheet, elder->ctx);
+    evaluator->constants.inherited = &elder->constants;
+    evaluator->plain->calls.inherited = &elder->plain->calls;
+}
+
+/* The calls go with the games, since their values may have come from them. */
+static void forget_games(xo_variant *variant, const xo_evaluator *evaluator) {
+    for (; variant; variant = variant->older) {
+        forget_games(variant->inner, evaluator);
+        xo_memo_clear(&variant->calls);
+        drop_games(&variant->games, evaluator);
+    }
+}
+
+void xo_evaluator_set_apart(xo_evaluator *evaluator) {
+    if (evaluator->use.resumable) {
+        forget_games(evaluator->plain, evaluator);
+    }
+    evaluator->use = (xo_chain_use){0};
+    evaluator->apart = true;
+}
+
 void xo_variant_begin(xo_evaluator *evaluator) {
     evaluator->variant = variant_new(evaluator->variant, XO_ABSENT);
 }
@@ -45,6 +78,38 @@ void xo_variant_end(xo_evaluator *evaluator) {
     variant_free(ended, evaluator);
 }
 
+/* Takes the variant for that value out of those made from `outer`. NULL if there is none. Equal
+ * bounds need not hold equal values, and a certificate must tell them apart. */
+static xo_variant *take_variant(xo_variant *outer, uint32_t definition, const xo_value *value) {
+    for (xo_variant **at = &outer->inner; *at && !xo_value_doubt(value); at = &(*at)->older) {
+        xo_variant *variant = *at;
+        if (variant->definition == definition && xo_value_identical(&variant->value, value)) {
+            *at = variant->older;
+            return variant;
+        }
+    }
+    return NULL;
+}
+
+/* Makes room for a new variant. Only those with chains are kept, and only if they can be found. */
+static void drop_variants(xo_variant *outer, const xo_evaluator *evaluator) {
+    size_t count = 0;
+    size_t states = 0;
+    for (xo_variant **at = &outer->inner; *at;) {
+        xo_variant *variant = *at;
+        if (variant->states > 0 && !xo_value_doubt(&variant->value) && count < MOST_OLDER &&
+            states + variant->states <= MOST_OLDER_STATES) {
+            count++;
+            states += variant->states;
+            at = &variant->older;
+        } else {
+            *at = variant->older;
+            variant->older = NULL;
+            variant_free(variant, evaluator);
+        }
+    }
+}
+
 void xo_frame_replace(xo_frame *frame, const xo_node *clause) {
     if (!clause->replaces) {
         return;
@@ -53,14 +118,14 @@ void xo_frame_replace(xo_frame *frame, const xo_node *clause) {
     xo_variant *outer = evaluator->variant;
     const uint32_t definition = xo_sheet_definition(evaluator->sheet, clause->name);
     const xo_value *value = &frame->slots[clause->index];
-    /* Equal bounds need not hold equal values, and a certificate must tell them apart. */
-    if (!outer->inner || outer->inner->definition != definition || xo_value_doubt(value) ||
-        !xo_value_identical(&outer->inner->value, value)) {
-        variant_free(outer->inner, evaluator);
-        outer->inner = variant_new(outer, definition);
-        xo_value_copy(&outer->inner->value, value);
+    xo_variant *variant = take_variant(outer, definition, value);
+    if (!variant) {
+        drop_variants(outer, evaluator);
+        variant = variant_new(outer, definition);
+        xo_value_copy(&variant->value, value);
     }
-    evaluator->variant = outer->inner;
+    variant->older = outer->inner;
+    evaluator->variant = outer->inner = variant;
 }
 
 bool xo_evaluator_descend(xo_evaluator *evaluator) {

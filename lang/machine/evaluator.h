@@ -9,11 +9,22 @@
 typedef struct xo_variant {
     struct xo_variant *outer; /* whose values stand in too; NULL for the sheet as it is written */
     struct xo_variant *inner; /* the latest made from it, kept for rows that have the same value */
+    struct xo_variant *older; /* the next of those made from `outer`, kept for its chains */
     uint32_t definition;      /* or XO_ABSENT */
     xo_value value;
-    xo_memo calls;          /* with the constants that vary */
-    struct xo_games *games; /* NULL until a question about states is asked */
+    xo_memo calls;            /* with the constants that vary */
+    struct xo_games *games;   /* NULL until a question about states is asked */
+    struct xo_games *lasting; /* the same, for the totals of rows that are worked out apart */
+    size_t states;            /* built so far for it, and for those made from it */
 } xo_variant;
+
+/* What has been done with chains, apart from working out constants that do not vary. */
+typedef struct {
+    bool asked;      /* a question was asked */
+    bool resumable;  /* one was asked whose engine goes on from earlier ones */
+    bool built;      /* a chain was built */
+    bool same_start; /* such a question had the start that its chain was built from */
+} xo_chain_use;
 
 /* The calls of one definition that have not returned. */
 typedef struct {
@@ -29,9 +40,8 @@ typedef struct {
     xo_variant *variant;     /* in force */
     xo_under_way *under_way; /* for each definition */
     int depth;               /* of calls */
-    /* A larger space may give bounds where a smaller gives a fraction. With this set, one serves
-     * only the start and extent that it was built for, so no answer depends on earlier ones. */
-    bool repeatable;
+    bool apart;              /* its rows are set apart from each other */
+    xo_chain_use use;
     void (*free_games)(struct xo_games *games);
     xo_arena texts; /* that values point to */
 } xo_evaluator;
@@ -52,6 +62,12 @@ typedef struct {
 
 void xo_evaluator_init(xo_evaluator *evaluator, const xo_sheet *sheet, xo_context *ctx);
 void xo_evaluator_clear(xo_evaluator *evaluator);
+
+/* The evaluator also reads what the elder remembers, which may not run while it does. */
+void xo_evaluator_inherit(xo_evaluator *evaluator, const xo_evaluator *elder);
+
+/* Forgets all that could make the next row depend on those before it. */
+void xo_evaluator_set_apart(xo_evaluator *evaluator);
 
 /* Between these two, the evaluator remembers no earlier call or chain, and leaves none behind. */
 void xo_variant_begin(xo_evaluator *evaluator);

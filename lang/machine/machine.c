@@ -499,12 +499,23 @@ BOXING static const xo_value *call_function(xo_value *own, const xo_node *node, 
     return value;
 }
 
+/* A constant that does not vary outlasts the row that first needs it, so where rows are set apart
+ * it may not rest on the chains of that row. */
 BOXING static bool compute_constant(xo_value *out, const xo_node *node, xo_memo *memo,
                                     xo_evaluator *evaluator) {
+    const bool lasts = memo == &evaluator->constants;
+    const xo_chain_use use = evaluator->use;
+    if (lasts && evaluator->apart) {
+        xo_variant_begin(evaluator);
+    }
     xo_frame inner;
     xo_frame_init(&inner, evaluator, &evaluator->sheet->definitions.items[node->index].body);
     const bool ok = run_body(out, (xo_tuple){.head = node->index}, memo, &inner);
     xo_frame_clear(&inner);
+    if (lasts && evaluator->apart) {
+        xo_variant_end(evaluator);
+    }
+    evaluator->use = lasts ? use : evaluator->use;
     return ok;
 }
 

@@ -33,17 +33,11 @@ bool xo_run_prove(xo_report *report, const xo_statement *statement, xo_evaluator
 
 bool xo_run_plot(xo_report *report, const xo_statement *statement, xo_evaluator *evaluator);
 
-/* One of `count` equal parts of a table's rows, from 0. A zeroed one is the whole. */
-typedef struct {
-    slong index;
-    slong count;
-} xo_shard;
-
 /* The rows go to the report's sink in batches, or with no sink or a trace into the report. */
 bool xo_run_table(xo_report *report, const xo_statement *statement, const xo_goal *goal,
                   xo_shard shard, xo_evaluator *evaluator);
 
-/* Fails unless the sheet has a table to cut into shards. */
-bool xo_require_table(const xo_sheet *sheet, xo_context *ctx);
+/* Fails unless the sheet has a table to cut into shards, and with `only` no second one. */
+bool xo_require_table(const xo_sheet *sheet, bool only, xo_context *ctx);
 
 #endif

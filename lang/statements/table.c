@@ -3,6 +3,7 @@
 #include "exact/guard.h"
 #include "lang/code/dependence.h"
 #include "lang/machine/machine.h"
+#include "lang/statements/sharing.h"
 #include "numeric/settle.h"
 #include "report/report.h"
 
@@ -216,6 +217,9 @@ typedef struct {
 /* The evaluators of one table. They read what the sheet's own evaluator remembers. */
 typedef struct worker_pool worker_pool;
 
+/* Other threads wait while the lead tries this many. */
+enum { LONG_ROWS = 2 };
+
 enum { PER_CENT = 100, SPARE_MEMO_VALUES = 1 << 12 };
 
 typedef struct {
@@ -230,7 +234,9 @@ struct worker_pool {
     const table_plan *plan;
     xo_context *ctx;
     worker lead; /* does the first cells alone, and the others read what it remembers */
-    bool led;
+    bool led;    /* it has done some */
+    xo_sharing sharing;
+    size_t together; /* cells that a worker takes at once, and sets apart from all others */
     worker *workers;
     size_t worker_count;
     xo_result *cells;
@@ -241,10 +247,7 @@ struct worker_pool {
 
 static void worker_init(worker *self, worker_pool *pool, const xo_evaluator *elder) {
     *self = (worker){.pool = pool, .failed = SIZE_MAX};
-    xo_evaluator_init(&self->evaluator, elder->sheet, elder->ctx);
-    self->evaluator.constants.inherited = &elder->constants;
-    self->evaluator.plain->calls.inherited = &elder->plain->calls;
-    self->evaluator.repeatable = true;
+    xo_evaluator_inherit(&self->evaluator, elder);
 }
 
 static void worker_clear(worker *self) {
@@ -255,6 +258,7 @@ static worker_pool *pool_new(const table_plan *plan, const xo_evaluator *evaluat
     worker_pool *pool = XO_NEW(worker_pool, 1);
     pool->plan = plan;
     pool->ctx = evaluator->ctx;
+    pool->sharing = xo_sharing_start(evaluator->sheet, LONG_ROWS);
     worker_init(&pool->lead, pool, evaluator);
     pool->worker_count = pool->ctx->trace ? 1 : xo_workers(SIZE_MAX, pool->ctx);
     pool->workers = XO_NEW(worker, pool->worker_count);
@@ -375,17 +379,22 @@ static bool take_cells(void *data, xo_context *ctx) {
     worker_pool *pool = self->pool;
     self->evaluator.ctx = ctx;
     const size_t end = pool->end;
-    while (pool->end > 0) {
-        const size_t index = pool->next++;
-        if (index >= end) {
-            break;
+    const bool leads = self == &pool->lead;
+    const size_t together = leads ? end : pool->together;
+    while (pool->end > 0 && pool->next < end) {
+        const size_t first = atomic_fetch_add(&pool->next, together);
+        if (!leads) {
+            xo_evaluator_set_apart(&self->evaluator);
         }
-        if (!fill_cell(self, index, ctx)) {
-            self->failed = index;
-            self->failure = ctx->failure;
-            pool->end = 0;
+        for (size_t index = first; index < FLINT_MIN(end, first + together); index++) {
+            if (!fill_cell(self, index, ctx)) {
+                self->failed = index;
+                self->failure = ctx->failure;
+                pool->end = 0;
+                break;
+            }
         }
-        if (self != &pool->lead) {
+        if (!leads) {
             trim_memo(self);
         }
     }
@@ -425,18 +434,26 @@ static bool pool_fill(worker_pool *pool, xo_result *cells, size_t count, const r
     const table_plan *plan = pool->plan;
     pool->cells = cells;
     pool->rows = rows;
+    worker *lead = &pool->lead;
     size_t first = 0;
-    if (!pool->led) {
+    for (; first < count && (pool->sharing.leads || !pool->led); first = *done) {
+        const bool whole_row = pool->sharing.leads;
+        *done = first + (whole_row ? plan->columns.count
+                                   : FLINT_MIN(count, plan->variables +
+                                                          plan->formula->root->children[0]->count));
         pool->led = true;
-        first = FLINT_MIN(count, plan->variables + plan->formula->root->children[0]->count);
-        if (!fill_range(pool, &pool->lead, 1, 0, &first)) {
-            *done = first;
+        xo_sharing_begin_row(&pool->sharing, &lead->evaluator);
+        if (!fill_range(pool, lead, 1, first, done)) {
             return false;
+        }
+        if (whole_row && xo_sharing_end_row(&pool->sharing, &lead->evaluator)) {
+            trim_memo(lead);
         }
     }
     *done = count;
-    const size_t workers = FLINT_MAX(1, FLINT_MIN(pool->worker_count, count - first));
-    return fill_range(pool, pool->workers, workers, first, done);
+    pool->together = lead->evaluator.use.asked ? plan->columns.count : 1;
+    const size_t workers = FLINT_MIN(pool->worker_count, (count - first) / pool->together);
+    return workers == 0 || fill_range(pool, pool->workers, workers, first, done);
 }
 
 /* A batch does not depend on the number of threads, since a format may lay out each by itself. */
@@ -598,6 +615,35 @@ static bool add_row(void *data, const row_binding *row) {
     return ++job->batch_rows * job->plan.columns.count < BATCH_CELLS || finish_batch(job);
 }
 
+typedef struct {
+    row_walk walk;
+    worker_pool *pool;
+} lead_replay;
+
+static bool replay_row(void *data, const row_binding *row) {
+    lead_replay *replay = data;
+    const size_t count = replay->pool->plan->columns.count;
+    xo_result *cells = XO_NEW(xo_result, count);
+    const bool ok = pool_fill(replay->pool, cells, count, row, &(size_t){0});
+    for (size_t i = 0; i < count; i++) {
+        xo_result_clear(&cells[i]);
+    }
+    xo_free(cells);
+    replay->walk.end = replay->pool->sharing.leads ? replay->walk.end : 0;
+    return ok;
+}
+
+/* Works out the rows of the lead that come before those of the walk, and gives none. */
+static bool replay_lead(worker_pool *pool, const row_walk *walk) {
+    lead_replay replay = {*walk, pool};
+    replay.walk.first = 0;
+    replay.walk.end = walk->first;
+    replay.walk.visit = replay_row;
+    replay.walk.data = &replay;
+    return !pool->sharing.leads || walk->first == 0 || walk->first == walk->end ||
+           walk_rows(&replay.walk);
+}
+
 static void report_unsettled(const table_job *job) {
     xo_failure problem = job->first_problem;
     if (job->unsettled > 1) {
@@ -615,7 +661,7 @@ static bool give_rows(table_job *job, row_walk *walk) {
         return false;
     }
     job->pool = pool_new(&job->plan, job->evaluator);
-    bool ok = walk_rows(walk) && finish_batch(job);
+    bool ok = replay_lead(job->pool, walk) && walk_rows(walk) && finish_batch(job);
     pool_free(job->pool);
     if (job->unsettled > 0) {
         report_unsettled(job);
@@ -643,10 +689,9 @@ bool xo_run_table(xo_report *report, const xo_statement *statement, const xo_goa
                      .visit = add_row,
                      .data = &job};
     ok = ok && count_rows(&walk);
-    shard.count = FLINT_MAX(shard.count, 1);
-    walk.first = (walk.passed * shard.index + shard.count - 1) / shard.count;
-    walk.end = (walk.passed * (shard.index + 1) + shard.count - 1) / shard.count;
-    job.table.continued = shard.index > 0;
+    walk.first = xo_shard_start(shard, walk.passed);
+    walk.end = xo_shard_end(shard, walk.passed);
+    job.table.part = xo_shard_part(shard, walk.passed);
     ok = ok && give_rows(&job, &walk);
     clear_bindings(&job.batch);
     clear_bindings(&job.side);
@@ -656,12 +701,16 @@ bool xo_run_table(xo_report *report, const xo_statement *statement, const xo_goa
     return ok;
 }
 
-bool xo_require_table(const xo_sheet *sheet, xo_context *ctx) {
+bool xo_require_table(const xo_sheet *sheet, bool only, xo_context *ctx) {
+    size_t tables = 0;
     for (size_t i = 0; i < sheet->statements.count; i++) {
-        if (sheet->statements.items[i].kind == XO_STATEMENT_TABLE) {
-            return true;
-        }
+        tables += sheet->statements.items[i].kind == XO_STATEMENT_TABLE;
     }
-    return xo_fail(ctx, XO_INVALID, "--shard splits a table, and this sheet has none") ||
-           xo_cure(ctx, "write one, as in: table n^2 for n in 1..10");
+    if (tables == 0) {
+        return xo_fail(ctx, XO_INVALID, "--shard splits a table, and this sheet has none") ||
+               xo_cure(ctx, "write one, as in: table n^2 for n in 1..10");
+    }
+    return tables == 1 || !only ||
+           xo_fail(ctx, XO_INVALID, "--shard splits one table, and this sheet has %zu", tables) ||
+           xo_cure(ctx, "choose one, as with --only-table 1");
 }

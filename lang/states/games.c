@@ -144,12 +144,23 @@ static void free_games(xo_games *games) {
     xo_free(games);
 }
 
-static xo_games *games_of(xo_evaluator *evaluator) {
-    if (!evaluator->variant->games) {
-        evaluator->variant->games = XO_NEW(xo_games, 1);
+/* A question that is asked alone never depends on earlier ones. So where rows are set apart, its
+ * chains may last from row to row, if no other question sees them. */
+static xo_games *games_of(xo_evaluator *evaluator, bool alone) {
+    xo_variant *variant = evaluator->variant;
+    xo_games **games = alone && evaluator->apart ? &variant->lasting : &variant->games;
+    if (!*games) {
+        *games = XO_NEW(xo_games, 1);
         evaluator->free_games = free_games;
     }
-    return evaluator->variant->games;
+    return *games;
+}
+
+static void note_built(const xo_space *space, xo_evaluator *evaluator) {
+    evaluator->use.built = true;
+    for (xo_variant *variant = evaluator->variant; space && variant; variant = variant->outer) {
+        variant->states += xo_tuples_count(&space->states);
+    }
 }
 
 static xo_kept_game take_out(xo_games *games, size_t index) {
@@ -202,7 +213,9 @@ static bool built_for(const xo_kept_game *kept, xo_extent extent) {
 /* Finds or builds a space that holds that extent of the game from the start. */
 static bool locate(xo_position *out, const xo_state *start, xo_extent extent, bool alone,
                    xo_evaluator *evaluator) {
-    xo_games *games = games_of(evaluator);
+    xo_games *games = games_of(evaluator, alone);
+    evaluator->use.asked = true;
+    evaluator->use.resumable |= !alone;
     *out = (xo_position){0};
     xo_kept_game found = {0};
     for (size_t i = games->kept.count; i > 0 && !found.space; i--) {
@@ -211,16 +224,17 @@ static bool locate(xo_position *out, const xo_state *start, xo_extent extent, bo
             serves(space, extent, evaluator->ctx) ? xo_space_find(space, start) : XO_ABSENT;
         /* Steps are counted from state 0, and a choice may be out of another start's reach. */
         const bool any_start = space->steps == XO_ALL_STEPS && space->first_chooser == XO_ABSENT;
-        if (alone || evaluator->repeatable
-                ? state == 0 && built_for(&games->kept.items[i - 1], extent)
-                : state == 0 || (state != XO_ABSENT && any_start)) {
+        if (alone ? state == 0 && built_for(&games->kept.items[i - 1], extent)
+                  : state == 0 || (state != XO_ABSENT && any_start)) {
             found = take_out(games, i - 1);
             out->state = state;
+            evaluator->use.same_start |= !alone && state == 0;
         }
     }
     if (!found.space) {
         make_room(games);
         found.space = xo_space_build(start, extent, evaluator);
+        note_built(found.space, evaluator);
         found.steps = extent.steps;
         if (found.space && extent.goal) {
             xo_value_copy(&found.goal, extent.goal);
@@ -266,7 +280,7 @@ static bool locate_best(xo_position *out, const xo_state *start, bool alone,
     if (!locate(out, start, XO_WHOLE_GAME, alone, evaluator)) {
         return false;
     }
-    xo_games *games = games_of(evaluator);
+    xo_games *games = games_of(evaluator, alone);
     out->policy =
         policy_of(&games->kept.items[games->kept.count - 1], start, out->state, evaluator->ctx);
     return out->policy != NULL;

@@ -119,6 +119,44 @@ TEST(every_thread_can_recurse_deeply) {
 }
 #endif
 
+static uint64_t operations_of(const char *states, const char *before, const char *cells,
+                              const char *after) {
+    xo_text sheet = {0};
+    xo_text_format(&sheet, "%s\n%s%s%s", states, before, cells, after);
+    xo_report report = {0};
+    const uint64_t began = ctx->operations;
+    ck_assert_msg(run_sheet(&report, sheet.bytes, &(xo_run_options){.goal.grid = {XO_DIGITS, 12}}),
+                  "%s", ctx->failure.message);
+    xo_report_clear(&report);
+    xo_text_clear(&sheet);
+    return ctx->operations - began;
+}
+
+static const char RUIN[] =
+    "p = 49%\nstate s(n) { if n == 0 or n == 150 { stop }; p -> s(n + 1); else -> s(n - 1) }\n"
+    "f(k) = mean(s(k), steps)";
+
+TEST(a_table_of_one_chain_is_about_the_work_of_a_list) {
+    const char *loops[] = {
+        "mean(s(k), steps) for k in 0..150",     "variance(s(k), steps) for k in 1..149",
+        "after(s(75), n, stop) for n in 1..150", "reach(s(k), s(150)) for k in 1..149",
+        "cdf(s(3), steps, x) for x in 1..150",   "f(k) * j for k in 1..2, j in 1..300"};
+    for (size_t i = 0; i < XO_COUNT(loops); i++) {
+        ck_assert_msg(operations_of(RUIN, "table ", loops[i], "") <
+                          2 * operations_of(RUIN, "show [", loops[i], "]"),
+                      "%s", loops[i]);
+    }
+}
+
+TEST(each_value_across_keeps_its_chain) {
+    const char *cells = "mean(s(k), steps) for k in 1..149";
+    ck_assert_uint_lt(operations_of(RUIN, "table ", cells, ", p in [48%, 49%, 51%] across p"),
+                      6 * operations_of(RUIN, "show [", cells, "]"));
+    assert_table("p = 1\nstate r { p -> stop; else -> r }\n"
+                 "table y = k * mean(r, steps) for k in 1..2, p in [0.5, 0.25] across p",
+                 true, "k|p = 0.5|p = 0.25; 1 2 4; 2 4 8");
+}
+
 TEST(shards_share_out_the_rows) {
     const char *parts[] = {"n|k|k; 1 1 1; 2 1 1", "n|k|k; 2 2 2", "n|k|k; 3 1 1; 3 2 2",
                            "n|k|k; 3 3 3"};
