@@ -46,6 +46,10 @@ bool xo_effort_equal(const xo_effort *a, const xo_effort *b) {
            a->exact_work == b->exact_work && a->continuous == b->continuous;
 }
 
+bool xo_effort_seeks_fractions(const xo_effort *effort) {
+    return effort->exact_work > FIRST_EXACT_WORK;
+}
+
 double xo_multiplication_work(double bits) {
     const double limbs = bits / 64 + 1;
     /* Toom's methods below a few thousand limbs, and the FFT above. */

@@ -142,6 +142,9 @@ void xo_context_init(xo_context *ctx);
 xo_effort xo_effort_first(slong accuracy);
 bool xo_effort_equal(const xo_effort *a, const xo_effort *b);
 
+/* Whether it pays more for fractions than a first attempt does. */
+bool xo_effort_seeks_fractions(const xo_effort *effort);
+
 /* Work is a count that is the same on every machine; a unit takes roughly a nanosecond. */
 double xo_multiplication_work(double bits);
 double xo_gcd_work(double bits);

@@ -147,14 +147,15 @@ static bool refuse_bracket(const xo_rounded *rounded, xo_grid settled, const xo_
     }
     const char *unit = settled.unit == XO_DIGITS ? "digits" : "places";
     xo_failure_set(ctx, XO_IMPRECISE, x->doubt,
-                   "the bounds do not settle all %ld %s: a total is only bracketed, as finding it "
+                   "the bounds do not settle all %ld %s: it is only bracketed, as finding it "
                    "to that many is past the limit of work",
                    goal->grid.count, unit);
     ctx->failure.radius_bits = mag_get_d_log2_approx(arb_radref(x->ball));
     return rounded->settled
                ? xo_cure(ctx, "ask for fewer: these bounds settle --%s %ld", unit, settled.count)
-               : xo_cure(ctx, "round the rewards to a larger common unit, or test the value with "
-                              "a claim, which needs only these bounds");
+               : xo_cure(ctx,
+                         "test the value with a claim, which needs only these bounds; for a total, "
+                         "round the rewards to a larger common unit");
 }
 
 bool xo_result_set_number(xo_result *result, const xo_number *x, const xo_goal *goal,

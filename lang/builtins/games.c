@@ -1,8 +1,8 @@
 /* Questions about games of states: best play, means and chances, and the distribution of a total.
  */
-#include "lang/states/games.h"
 #include "lang/builtins/catalogue.h"
 #include "lang/machine/machine.h"
+#include "lang/states/cutoff.h"
 #include "numeric/functions.h"
 
 enum { START, REWARD, GOAL };
@@ -106,14 +106,14 @@ static bool apply_policy(const xo_call *call) {
                xo_cure(call->ctx, "write policy(minimize(start, reward)), or use maximize");
     }
     xo_position best;
-    bool *course = NULL;
-    bool ok =
-        find_optimum(&best, call) && xo_policy_visited(&course, best.policy, best.space, call->ctx);
+    bool *visited = NULL;
+    bool ok = find_optimum(&best, call) &&
+              xo_policy_visited(&visited, best.policy, best.space, call->ctx);
     xo_list *rows = xo_value_make_list(call->result);
     for (uint32_t state = 0; ok && state < best.policy->optimum.count; state++) {
-        ok = !course[state] || (add_row(rows, &best, state, call) && xo_work(call->ctx, 1));
+        ok = !visited[state] || (add_row(rows, &best, state, call) && xo_work(call->ctx, 1));
     }
-    xo_free(course);
+    xo_free(visited);
     return ok;
 }
 
@@ -157,28 +157,25 @@ const xo_builtin_group xo_policy_builtins = {"Best play", POLICY_BUILTINS,
                                              XO_COUNT(POLICY_BUILTINS)};
 
 /* The goal is NULL or empty for a question without one. */
-static bool ask(const xo_call *call, xo_chain_ask what, uint32_t reward, const xo_value *goal) {
-    const xo_extent extent = what == XO_ASK_REACH ? (xo_extent){goal, XO_ALL_STEPS} : XO_WHOLE_GAME;
-    xo_position start;
+static bool answer_at(xo_number *out, const xo_position *start, xo_chain_ask what, uint32_t reward,
+                      const xo_value *goal, xo_context *ctx) {
     const bool has_goal = goal && goal->kind != XO_VALUE_EMPTY;
-    if (!xo_games_play(&start, &call->arguments[0].state, extent, call->frame->evaluator) ||
-        (has_goal && !xo_space_tells_goal(start.space, goal, call->ctx))) {
-        return false;
-    }
-    xo_chain_question question = {what, start.state, .reward = reward};
     bool *marked = NULL;
-    if (has_goal) {
-        question.goal = xo_space_targets(start.space, goal, &marked);
-    }
-    xo_number *out = xo_value_make_number(call->result);
-    const bool ok = xo_chain_answer(out, start.play->solver, &question, call->ctx) &&
-                    xo_record_solution(out, start.play->writer, &question, call->ctx);
+    const bool ok = (!has_goal || xo_space_tells_goal(start->space, goal, ctx)) &&
+                    xo_position_answer(out, start, what, reward,
+                                       has_goal ? xo_space_targets(start->space, goal, &marked)
+                                                : (xo_targets){0},
+                                       ctx);
     xo_free(marked);
     return ok;
 }
 
 static bool ask_of_reward(const xo_call *call, xo_chain_ask what, const xo_value *given) {
-    return ask(call, what, call->node->children[1]->index, given);
+    xo_position start;
+    return xo_games_play(&start, &call->arguments[START].state, XO_WHOLE_GAME,
+                         call->frame->evaluator) &&
+           answer_at(xo_value_make_number(call->result), &start, what,
+                     call->node->children[REWARD]->index, given, call->ctx);
 }
 
 static bool apply_mean(const xo_call *call) {
@@ -204,56 +201,54 @@ static bool read_steps(slong *out, const xo_number *count, xo_context *ctx) {
            xo_require_between(out, count, 0, XO_MOST_STEPS, "the number of steps", ctx);
 }
 
-static bool ask_in_extent(xo_number *out, const xo_call *call, xo_horizon_ask what,
-                          const xo_value *goal, const xo_number *count, xo_extent extent) {
-    xo_position start;
-    if (!xo_games_play(&start, &call->arguments[0].state, extent, call->frame->evaluator) ||
-        !xo_space_tells_goal(start.space, goal, call->ctx)) {
-        return false;
+/* Being at a goal: ever if `steps` is NULL, and else as `what` says. */
+typedef struct {
+    const xo_value *goal;
+    xo_horizon_ask what;
+    const xo_number *steps;
+} arrival;
+
+static bool answer_arrival(xo_number *out, const xo_position *start, const void *data,
+                           xo_context *ctx) {
+    const arrival *asked = data;
+    if (!asked->steps) {
+        return answer_at(out, start, XO_ASK_REACH, 0, asked->goal, ctx);
     }
     bool *marked = NULL;
-    const xo_horizon_question question = {what, start.state,
-                                          xo_space_targets(start.space, goal, &marked),
-                                          fmpz_get_ui(fmpq_numref(count->fraction))};
-    const bool ok = xo_horizon_answer(out, start.play->horizon, &question, call->ctx);
-    if (ok) {
-        xo_record_horizon(out, xo_position_source(&start), &question, count, call->ctx);
-    }
+    const bool ok = xo_space_tells_goal(start->space, asked->goal, ctx) &&
+                    xo_position_horizon(out, start, asked->what,
+                                        xo_space_targets(start->space, asked->goal, &marked),
+                                        asked->steps, ctx);
     xo_free(marked);
     return ok;
 }
 
-/* Nothing past `last_goal` matters, unless it is NULL. Very many steps are first tried on the
- * beginning of the game: if they are too much work there, millions of states are spared. */
-static bool ask_of_steps(const xo_call *call, xo_horizon_ask what, const xo_number *count,
-                         const xo_value *goal, const xo_value *last_goal) {
-    enum { VERY_MANY = XO_MOST_STATES / 4 };
-    xo_number *out = xo_value_make_number(call->result);
-    slong given = 0;
-    if (!read_steps(&given, count, call->ctx)) {
-        return false;
-    }
-    const uint64_t steps = (uint64_t)given;
-    return (steps < VERY_MANY ||
-            ask_in_extent(out, call, what, goal, count, (xo_extent){last_goal, 1})) &&
-           ask_in_extent(out, call, what, goal, count,
-                         (xo_extent){last_goal, xo_steps_to_see(goal, steps)});
+static bool ask_of_arrival(const xo_call *call, arrival asked, uint32_t depth) {
+    const bool first_visit = asked.what == XO_ASK_WITHIN;
+    const xo_chance_question question = {
+        answer_arrival, &asked, .extent = {first_visit ? asked.goal : NULL, .steps = depth},
+        .steps = asked.steps, .only_rises = first_visit && !xo_goal_has_stop(asked.goal)};
+    return xo_games_chance(xo_value_make_number(call->result), &call->arguments[START].state,
+                           &question, call->frame->evaluator);
+}
+
+static bool ask_of_steps(const xo_call *call, arrival asked) {
+    slong steps = 0;
+    return read_steps(&steps, asked.steps, call->ctx) &&
+           ask_of_arrival(call, asked, xo_steps_to_see(asked.goal, (uint64_t)steps));
 }
 
 static bool apply_after(const xo_call *call) {
-    return ask_of_steps(call, XO_ASK_AFTER, xo_call_number(call, 1), &call->arguments[2], NULL);
+    return ask_of_steps(call,
+                        (arrival){&call->arguments[2], XO_ASK_AFTER, xo_call_number(call, 1)});
 }
 
 static bool apply_reach(const xo_call *call) {
     if (asks_for_optimum(call)) {
         return give_optimum(call);
     }
-    const xo_value *goal = &call->arguments[1];
-    const xo_number *within = xo_call_number(call, 2);
-    if (within) {
-        return ask_of_steps(call, XO_ASK_WITHIN, within, goal, goal);
-    }
-    return ask(call, XO_ASK_REACH, 0, goal);
+    const arrival asked = {&call->arguments[1], XO_ASK_WITHIN, xo_call_number(call, 2)};
+    return asked.steps ? ask_of_steps(call, asked) : ask_of_arrival(call, asked, XO_ALL_STEPS);
 }
 
 static const xo_builtin STATE_BUILTINS[] = {
@@ -331,19 +326,28 @@ static bool extent_up_to(xo_extent *out, const xo_call *call) {
     return told;
 }
 
-static bool ask_of_total(const xo_call *call, xo_total_ask what, xo_extent extent) {
-    xo_position start;
-    if (!xo_games_play_alone(&start, &call->arguments[0].state, extent, call->frame->evaluator)) {
-        return false;
-    }
-    const xo_total_question question = {what, start.state, reward_of(call),
-                                        xo_call_number(call, 2)};
-    xo_number *out = xo_value_make_number(call->result);
-    const bool ok = xo_totals_answer(out, start.play->totals, &question, call->ctx);
+static bool answer_total(xo_number *out, const xo_position *start, const void *data,
+                         xo_context *ctx) {
+    xo_total_question question = *(const xo_total_question *)data;
+    question.start = start->state;
+    const bool ok = xo_totals_answer(out, start->play->totals, &question, ctx);
     if (ok) {
-        xo_record_total(out, xo_position_source(&start), start.play->totals, &question, call->ctx);
+        xo_record_total(out, xo_position_source(start), start->play->totals, &question, ctx);
     }
     return ok;
+}
+
+static bool ask_of_total(const xo_call *call, xo_total_ask what, xo_extent extent) {
+    const xo_state *start = &call->arguments[START].state;
+    const xo_total_question total = {what, 0, reward_of(call), xo_call_number(call, 2)};
+    xo_number *out = xo_value_make_number(call->result);
+    if (what != XO_ASK_QUANTILE) {
+        const xo_chance_question question = {answer_total, &total, extent, .alone = true};
+        return xo_games_chance(out, start, &question, call->frame->evaluator);
+    }
+    xo_position at;
+    return xo_games_play_alone(&at, start, extent, call->frame->evaluator) &&
+           answer_total(out, &at, &total, call->ctx);
 }
 
 static bool apply_pmf(const xo_call *call) {
@@ -364,7 +368,7 @@ static bool apply_sf(const xo_call *call) {
 /* Whether the game up to so many steps is all of it, or is shown to hold the quantile. */
 static bool holds_quantile(bool *holds, const xo_call *call, uint32_t steps) {
     xo_position start;
-    if (!xo_games_play_alone(&start, &call->arguments[0].state, (xo_extent){NULL, steps},
+    if (!xo_games_play_alone(&start, &call->arguments[0].state, (xo_extent){.steps = steps},
                              call->frame->evaluator)) {
         return false;
     }
@@ -394,7 +398,7 @@ static bool apply_quantile(const xo_call *call) {
             return false;
         }
         if (holds) {
-            return ask_of_total(call, XO_ASK_QUANTILE, (xo_extent){NULL, steps});
+            return ask_of_total(call, XO_ASK_QUANTILE, (xo_extent){.steps = steps});
         }
     }
     return ask_of_total(call, XO_ASK_QUANTILE, XO_WHOLE_GAME);

@@ -301,13 +301,8 @@ static bool play(xo_position *out, const xo_state *start, xo_extent extent, bool
     if (!locate(out, start, extent, alone, evaluator)) {
         return false;
     }
-    xo_space *space = out->space;
-    out->play = &space->play;
-    return space->first_chooser == XO_ABSENT ||
-           xo_fail(evaluator->ctx, XO_INVALID, "the player has a choice in %s",
-                   xo_chain_name(&space->chain, space->first_chooser).text) ||
-           xo_cure(evaluator->ctx, "say how to choose: start from minimize(start, reward) or "
-                                   "maximize(start, reward)");
+    out->play = &out->space->play;
+    return xo_space_require_no_choice(out->space, evaluator->ctx);
 }
 
 bool xo_games_play(xo_position *out, const xo_state *start, xo_extent extent,
@@ -318,4 +313,22 @@ bool xo_games_play(xo_position *out, const xo_state *start, xo_extent extent,
 bool xo_games_play_alone(xo_position *out, const xo_state *start, xo_extent extent,
                          xo_evaluator *evaluator) {
     return play(out, start, extent, true, evaluator);
+}
+
+bool xo_position_answer(xo_number *out, const xo_position *start, xo_chain_ask what,
+                        uint32_t reward, xo_targets goal, xo_context *ctx) {
+    const xo_chain_question question = {what, start->state, reward, goal};
+    return xo_chain_answer(out, start->play->solver, &question, ctx) &&
+           xo_record_solution(out, start->play->writer, &question, ctx);
+}
+
+bool xo_position_horizon(xo_number *out, const xo_position *start, xo_horizon_ask what,
+                         xo_targets goal, const xo_number *steps, xo_context *ctx) {
+    const xo_horizon_question question = {what, start->state, goal,
+                                          fmpz_get_ui(fmpq_numref(steps->fraction))};
+    const bool ok = xo_horizon_answer(out, start->play->horizon, &question, ctx);
+    if (ok) {
+        xo_record_horizon(out, xo_position_source(start), &question, steps, ctx);
+    }
+    return ok;
 }

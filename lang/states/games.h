@@ -60,6 +60,12 @@ static inline xo_chain_source xo_position_source(const xo_position *at) {
                              steps == XO_ALL_STEPS ? XO_NOT_CUT : steps};
 }
 
+/* These ask an engine about play from the position, and record the answer's step. */
+bool xo_position_answer(xo_number *out, const xo_position *start, xo_chain_ask what,
+                        uint32_t reward, xo_targets goal, xo_context *ctx);
+bool xo_position_horizon(xo_number *out, const xo_position *start, xo_horizon_ask what,
+                         xo_targets goal, const xo_number *steps, xo_context *ctx);
+
 /* Finds or builds the whole game from a start with an aim, with its policy but no play. */
 bool xo_games_optimize(xo_position *out, const xo_state *start, xo_evaluator *evaluator);
 

@@ -104,9 +104,13 @@ static bool goal_holds(const xo_value *goal, const xo_definition *definition,
     return holds;
 }
 
+bool xo_goal_has_stop(const xo_value *goal) {
+    return goal_holds(goal, NULL, NULL);
+}
+
 /* Whether play ends in a state shows only once that state is expanded. */
 uint32_t xo_steps_to_see(const xo_value *goal, uint64_t steps) {
-    return (uint32_t)FLINT_MIN(XO_ALL_STEPS, steps + goal_holds(goal, NULL, NULL));
+    return (uint32_t)FLINT_MIN(XO_ALL_STEPS, steps + xo_goal_has_stop(goal));
 }
 
 bool xo_space_tells_goal(const xo_space *space, const xo_value *goal, xo_context *ctx) {
@@ -147,6 +151,14 @@ xo_targets xo_space_targets(xo_space *space, const xo_value *goal, bool **states
     }
     *states = marked;
     return (xo_targets){marked, stop};
+}
+
+bool xo_space_require_no_choice(const xo_space *space, xo_context *ctx) {
+    return space->first_chooser == XO_ABSENT ||
+           xo_fail(ctx, XO_INVALID, "the player has a choice in %s",
+                   xo_chain_name(&space->chain, space->first_chooser).text) ||
+           xo_cure(ctx, "say how to choose: start from minimize(start, reward) or "
+                        "maximize(start, reward)");
 }
 
 bool xo_space_write_choice(xo_text *text, const xo_space *space, uint32_t choice) {
@@ -371,6 +383,9 @@ static bool expand(explorer *walk, uint32_t state) {
     xo_context *ctx = walk->evaluator->ctx;
     const xo_definition *definition = space_definition(space, state);
     xo_chain_add_state(&space->chain);
+    if (walk->extent.states > 0 && state >= walk->extent.states) {
+        return true;
+    }
     const bool needed = walk->depth < walk->extent.steps;
     if (!needed && (space->steps != XO_ALL_STEPS || walk->optional-- == 0)) {
         space->steps = FLINT_MIN(space->steps, walk->depth);
@@ -473,6 +488,7 @@ xo_space *xo_space_build(const xo_state *start, xo_extent extent, xo_evaluator *
         }
         if (state % PERIOD == PERIOD - 1) {
             watch_growth(&walk, state);
+            ok = !extent.go_on || extent.go_on(extent.data, state + 1, ctx);
         }
         ctx->progress = (xo_progress){walk.task.length ? walk.task.bytes : BUILDING, state, 0,
                                       .warns = walk.task.length > 0};
@@ -480,7 +496,7 @@ xo_space *xo_space_build(const xo_state *start, xo_extent extent, xo_evaluator *
         if (!walk.waits || walk.waiting.count >= MOST_WAITING) {
             number_waiting(&walk);
         }
-        ok = expand(&walk, state) && within_limits(&walk) &&
+        ok = ok && expand(&walk, state) && within_limits(&walk) &&
              xo_work(ctx, 1 + walk.moves.arrows.count);
     }
     number_waiting(&walk);

@@ -25,10 +25,16 @@ void xo_play_clear(xo_play *play);
 typedef struct {
     const xo_value *goal; /* NULL, or a goal after which nothing matters */
     uint32_t steps;       /* nothing after this many steps matters; XO_ALL_STEPS for no bound */
+    uint32_t states;      /* 0, or so many are expanded, and play seems to end at the others */
+    /* NULL, or told now and then how many states are built. Its failure ends the building. */
+    bool (*go_on)(void *data, uint32_t built, xo_context *ctx);
+    void *data;
 } xo_extent;
 
 #define XO_ALL_STEPS UINT32_MAX
-#define XO_WHOLE_GAME ((xo_extent){NULL, XO_ALL_STEPS})
+#define XO_WHOLE_GAME ((xo_extent){.steps = XO_ALL_STEPS})
+
+bool xo_goal_has_stop(const xo_value *goal);
 
 /* The extent that tells where play is for that many steps, as far as the goal asks. */
 uint32_t xo_steps_to_see(const xo_value *goal, uint64_t steps);
@@ -52,6 +58,8 @@ typedef struct {
  * on failure. */
 xo_space *xo_space_build(const xo_state *start, xo_extent extent, xo_evaluator *evaluator);
 void xo_space_free(xo_space *space);
+
+bool xo_space_require_no_choice(const xo_space *space, xo_context *ctx);
 
 /* Appends the label of a choice of the chain, such as orb(2), and says whether it has one. */
 bool xo_space_write_choice(xo_text *text, const xo_space *space, uint32_t choice);

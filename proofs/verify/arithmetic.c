@@ -15,7 +15,7 @@ static const struct {
     void (*apply)(vf_number *, const vf_number *, const vf_number *);
 } OPERATIONS[] = {
     {"add", vf_add}, {"sub", vf_sub}, {"mul", vf_mul}, {"div", vf_div},
-    {"pow", vf_pow}, {"min", vf_min}, {"max", vf_max},
+    {"pow", vf_pow}, {"min", vf_min}, {"max", vf_max}, {"cutoff", vf_hull},
 };
 
 static size_t operation_of(const char *kind) {
@@ -381,27 +381,16 @@ static bool check_item(vf_step *step) {
 /* ---- The rules ------------------------------------------------------------------------------- */
 
 const vf_rule vf_arithmetic_rules[] = {
-    {"add", VF_NUMBER, check_operation},
-    {"sub", VF_NUMBER, check_operation},
-    {"mul", VF_NUMBER, check_operation},
-    {"div", VF_NUMBER, check_operation},
-    {"pow", VF_NUMBER, check_operation},
-    {"min", VF_NUMBER, check_operation},
-    {"max", VF_NUMBER, check_operation},
-    {"exp", VF_NUMBER, check_function},
-    {"abs", VF_NUMBER, check_function},
-    {"floor", VF_NUMBER, check_function},
-    {"pi", VF_NUMBER, check_pi},
-    {"mod", VF_NUMBER, check_mod},
-    {"round", VF_NUMBER, check_round},
-    {"log", VF_NUMBER, check_log},
-    {"compare", VF_TRUTH, check_compare},
-    {"and", VF_TRUTH, check_logic},
-    {"or", VF_TRUTH, check_logic},
-    {"not", VF_TRUTH, check_logic},
-    {"factorial", VF_NUMBER, check_factorial},
-    {"binomial", VF_NUMBER, check_binomial},
-    {"sorted", VF_DATA, check_sorted},
-    {"item", VF_NUMBER, check_item},
-    {0},
+    {"add", VF_NUMBER, check_operation},     {"sub", VF_NUMBER, check_operation},
+    {"mul", VF_NUMBER, check_operation},     {"div", VF_NUMBER, check_operation},
+    {"pow", VF_NUMBER, check_operation},     {"min", VF_NUMBER, check_operation},
+    {"max", VF_NUMBER, check_operation},     {"cutoff", VF_NUMBER, check_operation},
+    {"exp", VF_NUMBER, check_function},      {"abs", VF_NUMBER, check_function},
+    {"floor", VF_NUMBER, check_function},    {"pi", VF_NUMBER, check_pi},
+    {"mod", VF_NUMBER, check_mod},           {"round", VF_NUMBER, check_round},
+    {"log", VF_NUMBER, check_log},           {"compare", VF_TRUTH, check_compare},
+    {"and", VF_TRUTH, check_logic},          {"or", VF_TRUTH, check_logic},
+    {"not", VF_TRUTH, check_logic},          {"factorial", VF_NUMBER, check_factorial},
+    {"binomial", VF_NUMBER, check_binomial}, {"sorted", VF_DATA, check_sorted},
+    {"item", VF_NUMBER, check_item},         {0},
 };

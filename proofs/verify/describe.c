@@ -43,6 +43,7 @@ static const struct pattern {
     {"clopper_pearson_low", "the low Clopper-Pearson end for @1 of @0 at alpha = @2"},
     {"clopper_pearson_high", "the high Clopper-Pearson end for @1 of @0 at alpha = @2"},
     {"between", "any number from @0 to @1"},
+    {"cutoff", "a chance in a game that was cut off, which lies from @0 to @1"},
     {"root", "a value of the unknown @0 at which @1 is 0"},
     {"exact_root", "@0, offered as a root since @1 is 0"},
     {"truth", "it is @2 that &1"},

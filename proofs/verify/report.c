@@ -52,6 +52,7 @@ static const struct role {
     {"series_product", .section = PROBLEM},
     {"limit", .section = PROBLEM},
     {"between", .section = PROBLEM},
+    {"cutoff", .section = PROBLEM},
     {"rest_of_sum", .section = PREMISE},
     {"rest_of_product", .section = PREMISE},
     {"rest_of_limit", .section = PREMISE},

@@ -25,7 +25,7 @@ TEST(the_growing_argument_is_named_whatever_steers_the_game) {
         assert_grows(games[i], "mean(maximize(s(1), steps), steps)", "and n keeps growing, as in");
     }
     assert_grows("state s(a, b) { 1/3 -> s(min(a + 1, 9), b); 1/3 -> s(a, b + 1); else -> stop }",
-                 "reach(s(0, 0), s(10, 0))", "and b keeps growing");
+                 "mean(s(0, 0), steps)", "and b keeps growing");
 }
 
 static const char *note_warning(void *data, const xo_progress *progress) {
