@@ -83,6 +83,7 @@ typedef struct {
     xo_doubt doubt;       /* of the number that was too imprecise */
     slong least_accuracy; /* that could settle it, when that is known; else 0 */
     double radius_bits;   /* log2 of that number's radius, when that is known; else NAN */
+    bool tie; /* the last question that bounds left open had sharp ones: see xo_number_note_tie */
     char message[XO_MESSAGE_BYTES];
     char cure[XO_MESSAGE_BYTES]; /* what to do about it; may be empty */
     xo_place place;

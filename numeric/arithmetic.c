@@ -2,7 +2,10 @@
 #include "numeric/number.h"
 #include "numeric/trace.h"
 
-enum { APART_BITS = 24 }; /* a ball this far below its fraction is kept apart from it */
+enum {
+    APART_BITS = 24, /* a ball this far below its fraction is kept apart from it */
+    SHARP_BITS = 96, /* beyond the first accuracy, and so beyond the first attempt's precision */
+};
 
 static bool is_word_sized(const xo_number *x) {
     return !COEFF_IS_MPZ(*fmpq_numref(x->fraction)) && !COEFF_IS_MPZ(*fmpq_denref(x->fraction));
@@ -247,6 +250,23 @@ static sign_range signs_of_difference(xo_doubt *doubt, const xo_number *a, const
     return signs;
 }
 
+static bool is_sharp(const xo_number *x, const xo_context *ctx) {
+    const slong bits = ctx->effort.first_accuracy + SHARP_BITS;
+    const bool relative = fmpq_is_zero(x->fraction) && !arb_contains_zero(x->ball);
+    return mag_cmp_2exp_si(arb_radref(x->ball), -bits) < 0 &&
+           (!relative || arb_rel_accuracy_bits(x->ball) > bits);
+}
+
+void xo_number_note_tie(const xo_number *a, const xo_number *b, xo_context *ctx) {
+    ctx->failure.tie = is_sharp(a, ctx) && is_sharp(b, ctx);
+}
+
+static bool too_close(const xo_number *a, const xo_number *b, xo_doubt doubt, const char *message,
+                      xo_context *ctx) {
+    xo_number_note_tie(a, b, ctx);
+    return xo_imprecise(ctx, doubt, "%s", message);
+}
+
 /* Records that a stands to b as the sign of their difference says. */
 static bool decide(int sign, const xo_number *a, const xo_number *b, const xo_context *ctx) {
     if (xo_tracing(ctx)) {
@@ -262,7 +282,7 @@ bool xo_number_sign(int *sign, const xo_number *x, xo_context *ctx) {
     *sign = signs.least;
     return signs.least == signs.greatest
                ? decide(*sign, x, &XO_NUMBER_ZERO, ctx)
-               : xo_imprecise(ctx, x->doubt, "this value cannot be told from zero");
+               : too_close(x, x, x->doubt, "this value cannot be told from zero", ctx);
 }
 
 bool xo_number_compare(int *order, const xo_number *a, const xo_number *b, xo_context *ctx) {
@@ -271,7 +291,7 @@ bool xo_number_compare(int *order, const xo_number *a, const xo_number *b, xo_co
     *order = signs.least;
     return signs.least == signs.greatest
                ? decide(*order, a, b, ctx)
-               : xo_imprecise(ctx, doubt, "two values are too close to tell which is larger");
+               : too_close(a, b, doubt, "two values are too close to tell which is larger", ctx);
 }
 
 const char *xo_relation_sign(xo_relation relation) {
@@ -286,7 +306,7 @@ bool xo_number_relate(bool *truth, const xo_number *a, xo_relation relation, con
     *truth = xo_relation_allows(relation, signs.least);
     for (int sign = signs.least + 1; sign <= signs.greatest; sign++) {
         if (xo_relation_allows(relation, sign) != *truth) {
-            return xo_imprecise(ctx, doubt, "the two sides are too close to tell apart");
+            return too_close(a, b, doubt, "the two sides are too close to tell apart", ctx);
         }
     }
     if (xo_tracing(ctx)) {

@@ -22,6 +22,7 @@ bool xo_require_whole(fmpz_t out, const xo_number *x, const char *what, xo_conte
     const bool may_be_whole = x->doubt && arb_contains_int(ball);
     arb_clear(ball);
     if (may_be_whole) {
+        xo_number_note_tie(x, x, ctx);
         return xo_imprecise(ctx, x->doubt, "%s is not known to be a whole number", what);
     }
     return refuse(x, what, "must be a whole number", ctx) ||
@@ -689,6 +690,7 @@ bool xo_number_round_to(xo_number *out, const xo_number *x, slong places, xo_con
     xo_rounded rounded = {0};
     bool ok = xo_number_round(&rounded, x, (xo_grid){XO_PLACES, places}, ctx);
     if (ok && !rounded.settled) {
+        xo_number_note_tie(x, x, ctx);
         ok =
             xo_imprecise(ctx, x->doubt, "this value is too near a tie to tell which way it rounds");
         if (fmpz_sgn(rounded.lower.mantissa) == fmpz_sgn(rounded.upper.mantissa)) {

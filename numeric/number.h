@@ -118,6 +118,10 @@ void xo_number_complement(xo_number *out, const xo_number *x, const xo_context *
 void xo_number_addmul(xo_number *out, const xo_number *a, const xo_number *b,
                       const xo_context *ctx);
 
+/* Notes that the bounds of a and b left a question open, and whether both are sharp: far narrower
+ * than the digits asked for need. If so a tie is likely, and otherwise cancellation. */
+void xo_number_note_tie(const xo_number *a, const xo_number *b, xo_context *ctx);
+
 /* Each is imprecise unless the bounds decide it. */
 bool xo_number_sign(int *sign, const xo_number *x, xo_context *ctx);
 bool xo_number_compare(int *order, const xo_number *a, const xo_number *b, xo_context *ctx);

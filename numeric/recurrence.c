@@ -92,13 +92,22 @@ static void step(arb_mat_t state, stepper *s) {
     }
 }
 
+/* Multiplications at full precision in one step: an entry that is short costs little. */
+static uint64_t step_operations(const arb_mat_t state, const stepper *s) {
+    slong bits = 0;
+    for (slong i = 0; i < s->size * s->size; i++) {
+        bits += arb_bits(s->entries[i].table);
+    }
+    return (uint64_t)(1 + 2 * arb_mat_ncols(state) * bits / s->precision);
+}
+
 /* At high precision the later half is multiplied out first, while its entries are short. */
 static bool advance(arb_mat_t state, stepper *s, slong steps, xo_context *ctx) {
     if (steps <= LEAF_STEPS) {
         for (slong j = 0; j < steps; j++) {
             step(state, s);
         }
-        return xo_work(ctx, (uint64_t)steps);
+        return xo_work(ctx, (uint64_t)steps * step_operations(state, s));
     }
     const slong later_steps = steps / 2;
     if (!advance(state, s, steps - later_steps, ctx)) {

@@ -11,20 +11,24 @@ enum {
     MOST_GROWTH = 16, /* of the operations in an attempt: the square of that of its precision */
 };
 
-/* Neither the next attempt with balls nor one exact result may be expected to take more. */
-static const double MOST_BALL_WORK = 2e10;
+/* The most work that may be expected of one exact result, and of the next attempt with balls.
+ * Values that sharp bounds did not part are nearly always equal, so they get about a second. */
 static const double MOST_EXACT_WORK = 3e11;
+static const double MOST_BALL_WORK = 2e10;
+static const double MOST_TIE_WORK = 1e9;
 
 static slong accuracy_for(xo_grid grid) {
     const slong bits = (slong)ceil((double)FLINT_MAX(grid.count, 0) * log2(10)) + SPARE_BITS;
     return grid.unit == XO_PLACES ? bits + WHOLE_PART_BITS : bits;
 }
 
-static bool raise_precision(xo_effort *effort, int attempts, slong most, double operations) {
+static bool raise_precision(xo_effort *effort, int attempts, slong most, double operations,
+                            bool tie) {
     const bool early = attempts < BALL_ATTEMPTS;
     const slong precision = FLINT_MIN(most, effort->precision * (early ? 2 : 4));
     const double work = operations * xo_multiplication_work((double)precision);
-    if (precision <= effort->precision || (!early && work > MOST_BALL_WORK)) {
+    const double budget = tie ? MOST_TIE_WORK : early ? HUGE_VAL : MOST_BALL_WORK;
+    if (precision <= effort->precision || work > budget) {
         return false;
     }
     effort->accuracy += precision - effort->precision;
@@ -32,11 +36,22 @@ static bool raise_precision(xo_effort *effort, int attempts, slong most, double 
     return true;
 }
 
+static slong next_exact_bits(const xo_effort *effort) {
+    return FLINT_MIN(XO_MOST_EXACT_BITS, effort->exact_bits * EXACT_GROWTH);
+}
+
 static bool raise_exactness(xo_effort *effort) {
     const bool room = effort->exact_work < MOST_EXACT_WORK;
-    effort->exact_bits = FLINT_MIN(XO_MOST_EXACT_BITS, effort->exact_bits * EXACT_GROWTH);
+    effort->exact_bits = next_exact_bits(effort);
     effort->exact_work = fmin(MOST_EXACT_WORK, effort->exact_work * EXACT_GROWTH);
     return room;
+}
+
+/* Longer fractions settle a doubt that only their cost caused. One that is also irrational may go
+ * with them, as for the root of a long square, but seldom does, so only short work is repeated. */
+static bool may_become_exact(const xo_effort *effort, xo_doubt doubt, double operations) {
+    const double work = operations * xo_multiplication_work((double)next_exact_bits(effort));
+    return doubt == XO_ROUNDED || (doubt == (XO_ROUNDED | XO_IRRATIONAL) && work <= MOST_BALL_WORK);
 }
 
 /* No effort narrows a bracket, but the rest of a value's doubt may be what makes it wide. So it is
@@ -63,6 +78,7 @@ bool xo_settle(xo_attempt attempt, void *job, const xo_goal *goal, xo_context *c
     for (int attempts = 1;; attempts++) {
         const uint64_t before = ctx->operations;
         ctx->methods.used = (xo_method_set){0};
+        ctx->failure.tie = false;
         ok = attempt(job, ctx);
         ctx->progress = (xo_progress){0};
         ctx->turns = outer_turns;
@@ -75,11 +91,13 @@ bool xo_settle(xo_attempt attempt, void *job, const xo_goal *goal, xo_context *c
         const double operations = (double)(ctx->operations - before);
         const double growth = fmin(MOST_GROWTH, fmax(1, operations / fmax(1, earlier)));
         earlier = operations;
-        const bool finer = may_narrow(&ctx->failure, attempts, radius_bits) &&
-                           raise_precision(&ctx->effort, attempts, most, operations * growth);
+        const bool finer =
+            may_narrow(&ctx->failure, attempts, radius_bits) &&
+            raise_precision(&ctx->effort, attempts, most, operations * growth, ctx->failure.tie);
         radius_bits = doubt & XO_BRACKETED ? ctx->failure.radius_bits : (double)NAN;
-        const bool longer = (doubt & XO_ROUNDED) && !(doubt & XO_BRACKETED) &&
-                            attempts >= BALL_ATTEMPTS && raise_exactness(&ctx->effort);
+        const bool longer = (attempts >= BALL_ATTEMPTS || !finer) &&
+                            may_become_exact(&ctx->effort, doubt, operations * growth) &&
+                            raise_exactness(&ctx->effort);
         if (!finer && !longer) {
             ctx->failure.status = XO_UNDECIDED;
             if (ctx->failure.cure[0] == '\0' && !(doubt & XO_BRACKETED)) {

@@ -181,6 +181,7 @@ bool xo_result_set_number(xo_result *result, const xo_number *x, const xo_goal *
         if (x->doubt & XO_BRACKETED) {
             return refuse_bracket(&result->rounded, grid, x, goal, ctx);
         }
+        xo_number_note_tie(x, x, ctx);
         const bool around_zero =
             fmpz_sgn(result->rounded.lower.mantissa) != fmpz_sgn(result->rounded.upper.mantissa);
         if (around_zero && grid.unit == XO_DIGITS) {

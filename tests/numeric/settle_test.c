@@ -104,6 +104,38 @@ TEST(cancellation_raises_the_precision) {
     mpfr_clears(x, root, (mpfr_ptr)NULL);
 }
 
+/* Whether x, known to `lost` bits less than the precision, exceeds 1, at a million operations. */
+typedef struct {
+    slong lost;
+    bool above; /* else x is 1 */
+    slong precision;
+} costly_comparison;
+
+static bool compare_at_a_cost(void *data, xo_context *context) {
+    costly_comparison *c = data;
+    c->precision = context->effort.precision;
+    xo_number x = {.doubt = XO_IRRATIONAL};
+    arb_set_si(x.ball, 1 + c->above);
+    arb_add_error_2exp_si(x.ball, c->lost - c->precision);
+    bool truth = false;
+    const bool ok = xo_work(context, 1000000) &&
+                    xo_number_relate(&truth, &x, XO_GREATER, &XO_NUMBER_ONE, context);
+    xo_number_clear(&x);
+    return ok;
+}
+
+TEST(a_likely_tie_gets_less_work_than_cancellation) {
+    const xo_goal goal = {.grid = {XO_DIGITS, 12}};
+    costly_comparison tie = {.lost = 0}, cancellation = {.lost = 5000, .above = true};
+    assert_fails(xo_settle(compare_at_a_cost, &tie, &goal, ctx), XO_UNDECIDED, "too close");
+    ck_assert_int_lt(tie.precision, 5000);
+    assert_ok(xo_settle(compare_at_a_cost, &cancellation, &goal, ctx));
+}
+
+TEST(the_root_of_a_long_square_goes_exact) {
+    assert_settles("3 100000 ^ sqrt 3 50000 ^ / floor ", (xo_grid){XO_DIGITS, 12}, "1");
+}
+
 TEST(a_tie_among_long_fractions_goes_exact) {
     assert_settles("3 100000 ^ 3/20 * 3 100000 ^ / ", (xo_grid){XO_DIGITS, 1}, "0.2");
     assert_settles("7 1000000 ^ 4 % ", (xo_grid){XO_DIGITS, 12}, "1");
