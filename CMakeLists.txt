@@ -25,6 +25,8 @@ pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(JSONC REQUIRED IMPORTED_TARGET json-c)
 pkg_check_modules(MD REQUIRED IMPORTED_TARGET libmd)
 find_library(CSV_LIBRARY csv REQUIRED)
+find_library(AMD_LIBRARY amd REQUIRED)
+find_path(AMD_INCLUDE_DIR amd.h PATH_SUFFIXES suitesparse REQUIRED)
 
 if(EXACTODDS_SANITIZE)
   add_compile_options(-fsanitize=${EXACTODDS_SANITIZE} -fno-sanitize-recover=all -g)
@@ -59,11 +61,13 @@ add_library(exactodds_library STATIC ${library_sources})
 set_target_properties(exactodds_library PROPERTIES
   POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 target_include_directories(exactodds_library PUBLIC "${PROJECT_SOURCE_DIR}")
+target_include_directories(exactodds_library SYSTEM PRIVATE "${AMD_INCLUDE_DIR}")
 target_compile_definitions(exactodds_library PUBLIC XO_VERSION="${PROJECT_VERSION}"
   XO_THREADS=$<BOOL:${EXACTODDS_THREADS}>)
 target_compile_options(exactodds_library PRIVATE ${source_options})
 target_link_libraries(exactodds_library
-  PUBLIC FLINT::FLINT PkgConfig::UTF8PROC PkgConfig::JSONC PkgConfig::MD ${CSV_LIBRARY} m)
+  PUBLIC FLINT::FLINT PkgConfig::UTF8PROC PkgConfig::JSONC PkgConfig::MD ${CSV_LIBRARY} ${AMD_LIBRARY}
+         m)
 if(EXACTODDS_THREADS)
   find_package(Threads REQUIRED)
   target_link_libraries(exactodds_library PUBLIC Threads::Threads)

@@ -48,6 +48,7 @@ typedef struct {
     uint32_t *ranks; /* the first node of each, or XO_ABSENT */
     uint32_t least_rank;
     size_t most_entries;
+    double spare_products;
     uint32_t blocks; /* filled so far */
     xo_ids order;
     xo_ids sources; /* of the state being eliminated */
@@ -192,6 +193,11 @@ static bool connect_all(ordering *p, xo_context *ctx) {
     return true;
 }
 
+static bool spend_products(ordering *p, double products, xo_context *ctx) {
+    p->spare_products -= products;
+    return p->spare_products >= 0 || xo_imprecise(ctx, XO_ROUNDED, "this chain fills in too much");
+}
+
 static bool fill_rest(ordering *p, xo_context *ctx) {
     p->sources.count = 0;
     p->targets.count = 0;
@@ -203,7 +209,7 @@ static bool fill_rest(ordering *p, xo_context *ctx) {
         }
     }
     *XO_PUSH(p->targets) = p->size;
-    return connect_all(p, ctx);
+    return spend_products(p, pow((double)p->sources.count, 3) / 3, ctx) && connect_all(p, ctx);
 }
 
 static bool choose_order(ordering *p, xo_context *ctx) {
@@ -216,7 +222,8 @@ static bool choose_order(ordering *p, xo_context *ctx) {
             return fill_rest(p, ctx);
         }
         remove_state(p, p->ranks[p->least_rank]);
-        if (!connect_all(p, ctx)) {
+        if (!spend_products(p, (double)(p->sources.count * p->targets.count), ctx) ||
+            !connect_all(p, ctx)) {
             return false;
         }
         requeue(p, &p->targets);
@@ -296,9 +303,15 @@ static void count_products(xo_pattern *pattern) {
 
 bool xo_pattern_markowitz(xo_pattern **out, xo_graph *graph, uint32_t component,
                           size_t most_entries, xo_context *ctx) {
+    return xo_pattern_within(out, graph, component, most_entries, HUGE_VAL, ctx);
+}
+
+bool xo_pattern_within(xo_pattern **out, xo_graph *graph, uint32_t component, size_t most_entries,
+                       double most_products, xo_context *ctx) {
     ordering p;
     ordering_init(&p, graph, component);
     p.most_entries = most_entries;
+    p.spare_products = most_products;
     const bool ok = choose_order(&p, ctx);
     xo_index_clear(&p.index);
     if (ok) {

@@ -23,6 +23,10 @@ typedef struct {
 bool xo_pattern_markowitz(xo_pattern **out, xo_graph *graph, uint32_t component,
                           size_t most_entries, xo_context *ctx);
 
+/* The same, but imprecise as soon as the elimination is seen to take more products than this. */
+bool xo_pattern_within(xo_pattern **out, xo_graph *graph, uint32_t component, size_t most_entries,
+                       double most_products, xo_context *ctx);
+
 /* Keeps the order of a small matrix. `filled` has `size` rows of size + 1 marks, for the entries
  * that are not zero, and the fill is added to it. */
 xo_pattern *xo_pattern_in_order(bool *filled, uint32_t size);

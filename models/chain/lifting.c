@@ -139,6 +139,38 @@ xo_exact_cost xo_lifting_cost(const xo_graph *graph, uint32_t component,
                               : (xo_exact_cost){bits, elimination, false};
 }
 
+/* Elimination in fractions takes an operation for each arrow and each row, and two for each entry
+ * off the diagonal. Lifting takes the factors, a digit and a reduction. */
+xo_exact_room xo_room_for_fractions(const xo_graph *graph, uint32_t component, double work) {
+    const xo_id_range places = xo_graph_places(graph, component);
+    const uint32_t size = places.end - places.first;
+    uint32_t *seen = XO_NEW(uint32_t, size + 1); /* the last row with each column, from 1 */
+    double moves = 0;
+    double entries = size;
+    bool rational = true;
+    for (uint32_t row = 0; rational && row < size; row++) {
+        const xo_id_range arrows = xo_graph_arrows(graph, places.first + row);
+        for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
+            const uint32_t column = xo_graph_column(graph, component, arrow);
+            if (column != row) {
+                const xo_number_id chance = graph->chain->arrows.items[arrow].chance;
+                rational &= xo_number_is_exact(xo_chain_number(graph->chain, chance));
+                moves++;
+                entries += seen[column] != row + 1;
+                seen[column] = row + 1;
+            }
+        }
+    }
+    xo_free(seen);
+    const double sparse = (double)SPARSE_PRODUCTS * size;
+    const double eliminated = (work / xo_multiplication_work(0) - moves + size) / 2;
+    const double spare = work - size * (ROW_WORK + xo_gcd_work(PRIME_BITS / 2.0));
+    const double products = (spare - ENTRY_WORK * entries) / RESIDUE_WORK;
+    const double lifted = (spare - RESIDUE_WORK * sparse) / ENTRY_WORK;
+    const xo_exact_room room = {fmax(eliminated, lifted), fmax(sparse, products)};
+    return rational && room.entries >= entries ? room : (xo_exact_room){0};
+}
+
 /* ---- Lifting ---- */
 
 /* A = 1 - P, with each row multiplied by its scale to make it whole. The first term of a row is

@@ -17,6 +17,14 @@ typedef struct {
 /* For lifting this is the least that it can cost, and the rest is counted as the digits come. */
 xo_exact_cost xo_lifting_cost(const xo_graph *graph, uint32_t component, const xo_pattern *pattern);
 
+/* No pattern with more than this can be solved in fractions for that work, in either way. Both are
+ * 0 if the component's arrows already rule it out. */
+typedef struct {
+    double entries;
+    double products;
+} xo_exact_room;
+xo_exact_room xo_room_for_fractions(const xo_graph *graph, uint32_t component, double work);
+
 /* Turns a right-hand side of fractions, one for each row, into the solution. The component is not
  * closed. */
 bool xo_lifting_solve(xo_arithmetic *a, xo_scalar *x, const xo_graph *graph, uint32_t component,

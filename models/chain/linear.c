@@ -3,6 +3,7 @@
 #include "models/chain/arithmetic.h"
 #include "models/chain/elimination.h"
 #include "models/chain/lifting.h"
+#include "models/chain/refinement.h"
 
 #include <assert.h>
 #include <math.h>
@@ -15,14 +16,31 @@ typedef struct {
     xo_factors **factors; /* of each component; NULL until needed */
 } factor_store;
 
+/* The ways to solve a component of several states. Each is NULL until needed. */
+typedef struct {
+    xo_pattern *pattern;
+    xo_refinement *refinement; /* also NULL for a narrow component */
+    bool reordered;            /* the refinement came first, and fixed the places */
+    bool unproved;             /* refinement does not serve, and is not tried again */
+    double refused_work;       /* the most that was too little for a pattern for fractions */
+} solvers;
+
 struct xo_system {
     xo_graph graph;
-    xo_pattern **patterns; /* of each component; NULL until needed, and for a single state */
+    solvers **solvers; /* of each component; NULL until needed, and for a single state */
+    double *doubles;   /* of the chain's numbers; NULL until needed */
+
+    /* The order of the patterns that came too late to move the places of their states. It
+     * has `states` and `place` of its own, which are NULL until needed. */
+    xo_graph reordered;
     factor_store exact;
     factor_store rounded; /* at the highest precision so far */
 };
 
-enum { LEAST_STATE_WORK = 300 }; /* on the shortest fractions */
+enum {
+    LEAST_STATE_WORK = 300, /* on the shortest fractions */
+    LEAST_REFINED_STATES = 100,
+};
 
 static void store_init(factor_store *store, const xo_graph *graph, slong precision) {
     xo_arithmetic_init(&store->arithmetic, graph->chain, precision);
@@ -40,7 +58,7 @@ static void store_clear(factor_store *store, const xo_system *system) {
 xo_system *xo_system_new(const xo_chain *chain, const uint32_t *selection, const bool *unknown) {
     xo_system *system = XO_NEW(xo_system, 1);
     xo_graph_init(&system->graph, chain, selection, unknown);
-    system->patterns = XO_NEW(xo_pattern *, system->graph.count);
+    system->solvers = XO_NEW(solvers *, system->graph.count);
     store_init(&system->exact, &system->graph, 0);
     store_init(&system->rounded, &system->graph, XO_WIDE_BITS);
     return system;
@@ -53,9 +71,17 @@ void xo_system_free(xo_system *system) {
     store_clear(&system->exact, system);
     store_clear(&system->rounded, system);
     for (uint32_t component = 0; component < system->graph.count; component++) {
-        xo_pattern_free(system->patterns[component]);
+        solvers *own = system->solvers[component];
+        if (own) {
+            xo_pattern_free(own->pattern);
+            xo_refinement_free(own->refinement);
+            xo_free(own);
+        }
     }
-    xo_free(system->patterns);
+    xo_free(system->solvers);
+    xo_free(system->doubles);
+    xo_free(system->reordered.states);
+    xo_free(system->reordered.place);
     xo_graph_clear(&system->graph);
     xo_free(system);
 }
@@ -69,17 +95,88 @@ static factor_store *rounded_store(xo_system *system, slong precision) {
     return &system->rounded;
 }
 
-/* Settles the places of a component's states. It comes before any use of them. */
-static bool order_component(xo_system *system, uint32_t component, xo_context *ctx) {
-    xo_graph *graph = &system->graph;
+static const xo_pattern *pattern_of(const xo_system *system, uint32_t component) {
+    return system->solvers[component] ? system->solvers[component]->pattern : NULL;
+}
+
+/* `*out` is NULL for a single state. */
+static bool solvers_of(solvers **out, xo_system *system, uint32_t component, xo_context *ctx) {
+    const xo_graph *graph = &system->graph;
     if (graph->closed[component]) {
         const uint32_t state = graph->states[graph->first.items[component]];
         return xo_fail(ctx, XO_INVALID, "the value is undefined: play never gets away from %s",
                        xo_chain_name(graph->chain, state).text);
     }
-    return system->patterns[component] || xo_graph_size(graph, component) == 1 ||
-           xo_pattern_markowitz(&system->patterns[component], graph, component,
-                                XO_MOST_CHAIN_ENTRIES, ctx);
+    if (!system->solvers[component] && xo_graph_size(graph, component) > 1) {
+        system->solvers[component] = XO_NEW(solvers, 1);
+    }
+    *out = system->solvers[component];
+    return true;
+}
+
+/* The graph whose places are the rows of the component's pattern. */
+static xo_graph *pattern_graph(xo_system *system, uint32_t component) {
+    if (!system->solvers[component]->reordered) {
+        return &system->graph;
+    }
+    if (!system->reordered.place) {
+        const size_t count = xo_chain_state_count(system->graph.chain);
+        const size_t places = system->graph.first.items[system->graph.count];
+        xo_graph copy = system->graph;
+        copy.states = memcpy(XO_NEW(uint32_t, places), copy.states, places * sizeof(uint32_t));
+        copy.place = memcpy(XO_NEW(uint32_t, count), copy.place, count * sizeof(uint32_t));
+        system->reordered = copy;
+    }
+    return &system->reordered;
+}
+
+static bool find_pattern(xo_system *system, uint32_t component, xo_context *ctx) {
+    xo_pattern **pattern = &system->solvers[component]->pattern;
+    return *pattern || xo_pattern_markowitz(pattern, pattern_graph(system, component), component,
+                                            XO_MOST_CHAIN_ENTRIES, ctx);
+}
+
+/* This and prepare_floats settle the places of a component's states, and one of them comes before
+ * any use of those. Ordering is given up as soon as its fill rules out fractions. */
+static bool prepare_fractions(xo_system *system, uint32_t component, xo_context *ctx) {
+    solvers *own = NULL;
+    if (!solvers_of(&own, system, component, ctx)) {
+        return false;
+    }
+    if (!own || own->pattern || xo_graph_size(&system->graph, component) < LEAST_REFINED_STATES) {
+        return !own || find_pattern(system, component, ctx);
+    }
+    if (own->refused_work < ctx->effort.exact_work) {
+        const xo_exact_room room =
+            xo_room_for_fractions(&system->graph, component, ctx->effort.exact_work);
+        if (room.entries > 0 &&
+            (xo_pattern_within(&own->pattern, pattern_graph(system, component), component,
+                               (size_t)fmin(room.entries, XO_MOST_CHAIN_ENTRIES), room.products,
+                               ctx) ||
+             ctx->failure.status == XO_STOPPED)) {
+            return own->pattern != NULL;
+        }
+        own->refused_work = ctx->effort.exact_work;
+    }
+    return xo_imprecise(ctx, XO_ROUNDED, "this chain is too large for fractions");
+}
+
+static bool prepare_floats(xo_system *system, uint32_t component, xo_context *ctx) {
+    solvers *own = NULL;
+    if (!solvers_of(&own, system, component, ctx)) {
+        return false;
+    }
+    if (!own || own->refinement) {
+        return true;
+    }
+    if (!own->unproved && xo_graph_size(&system->graph, component) >= LEAST_REFINED_STATES &&
+        (!own->pattern || xo_pattern_fills_in(own->pattern))) {
+        system->doubles = system->doubles ? system->doubles : xo_chain_doubles(system->graph.chain);
+        own->refinement = xo_refinement_new(&system->graph, component, system->doubles, xo_guess);
+        own->unproved = !own->refinement;
+        own->reordered = own->refinement && !own->pattern;
+    }
+    return own->refinement || find_pattern(system, component, ctx);
 }
 
 /* Orders the components, and is imprecise if fractions are foreseen not to be cheap for them.
@@ -89,22 +186,22 @@ static bool afford_fractions(xo_system *system, const xo_ids *components, xo_con
     double bits = 0;
     double work = 0;
     for (size_t i = 0; i < components->count; i++) {
+        work += (double)LEAST_STATE_WORK * xo_graph_size(&system->graph, components->items[i]);
+    }
+    for (size_t i = 0; i < components->count && xo_exact_is_cheap(ctx, bits, work); i++) {
         const uint32_t component = components->items[i];
-        if (!order_component(system, component, ctx)) {
+        if (!prepare_fractions(system, component, ctx)) {
             return false;
         }
-        const xo_pattern *pattern = system->patterns[component];
-        work += (double)LEAST_STATE_WORK * xo_graph_size(&system->graph, component);
+        const xo_pattern *pattern = pattern_of(system, component);
         if (pattern && xo_pattern_fills_in(pattern)) {
             const xo_exact_cost cost = xo_lifting_cost(&system->graph, component, pattern);
             bits = fmax(bits, cost.bits);
             work += cost.work;
         }
-        if (!xo_exact_is_cheap(ctx, bits, work)) {
-            return xo_imprecise(ctx, XO_ROUNDED, "this chain is too large for fractions");
-        }
     }
-    return true;
+    return xo_exact_is_cheap(ctx, bits, work) ||
+           xo_imprecise(ctx, XO_ROUNDED, "this chain is too large for fractions");
 }
 
 /* Adds to b the values that lie beyond the component. */
@@ -160,41 +257,87 @@ static bool solve_single(xo_arithmetic *a, xo_scalar *x, const xo_graph *graph, 
 
 /* Whether fractions for one state of an ordered component cost less than those for all. */
 static bool one_is_cheaper(const xo_system *system, uint32_t component) {
-    return system->patterns[component] && !xo_pattern_fills_in(system->patterns[component]);
+    const xo_pattern *pattern = pattern_of(system, component);
+    return pattern && !xo_pattern_fills_in(pattern);
 }
 
-/* `x` has a scalar for each place. Those of the component go from b to the solution, given the
- * solution in the components that it leads to. With fractions, `only` may be the one state of it
- * that is wanted, and the others are then unspecified; otherwise it is XO_ABSENT. */
-static bool solve_component(xo_system *system, factor_store *store, xo_scalar *x,
-                            uint32_t component, uint32_t only, xo_context *ctx) {
-    const xo_graph *graph = &system->graph;
-    const xo_pattern *pattern = system->patterns[component];
+/* `rows` is in the order of the pattern. */
+static bool eliminate_rows(xo_system *system, factor_store *store, xo_scalar *rows,
+                           uint32_t component, uint32_t only, xo_context *ctx) {
+    const xo_graph *graph = pattern_graph(system, component);
+    const xo_pattern *pattern = pattern_of(system, component);
     xo_arithmetic *a = &store->arithmetic;
-    xo_scalar *own = &x[graph->first.items[component]];
-    if (!add_onward(a, x, graph, component, ctx)) {
-        return false;
-    }
-    if (!pattern) {
-        return solve_single(a, own, graph, component, ctx);
-    }
     if (a->kind == XO_FRACTIONS && xo_pattern_fills_in(pattern) &&
         xo_lifting_cost(graph, component, pattern).lift) {
-        return xo_lifting_solve(a, own, graph, component, pattern, ctx);
+        return xo_lifting_solve(a, rows, graph, component, pattern, ctx);
     }
     xo_factors **factors = &store->factors[component];
     const uint32_t row =
         only == XO_ABSENT ? only : graph->place[only] - graph->first.items[component];
     return (*factors || xo_scalar_factors(factors, a, graph, component, pattern, ctx)) &&
-           xo_factors_solve(own, *factors, row, ctx);
+           xo_factors_solve(rows, *factors, row, ctx);
+}
+
+static bool eliminate(xo_system *system, factor_store *store, xo_scalar *x, uint32_t component,
+                      uint32_t only, xo_context *ctx) {
+    const xo_id_range places = xo_graph_places(&system->graph, component);
+    if (!find_pattern(system, component, ctx)) {
+        return false;
+    }
+    if (!system->solvers[component]->reordered) {
+        return eliminate_rows(system, store, &x[places.first], component, only, ctx);
+    }
+    const uint32_t *states = &system->reordered.states[places.first];
+    const uint32_t size = places.end - places.first;
+    xo_scalar *rows = XO_NEW(xo_scalar, size);
+    for (uint32_t row = 0; row < size; row++) {
+        rows[row] = x[system->graph.place[states[row]]];
+    }
+    const bool ok = eliminate_rows(system, store, rows, component, only, ctx);
+    for (uint32_t row = 0; row < size; row++) {
+        x[system->graph.place[states[row]]] = rows[row];
+    }
+    xo_free(rows);
+    return ok;
+}
+
+/* `x` has a scalar for each place. Those of the component go from b to the solution, given the
+ * solution in the components that it leads to. With fractions, `only` may be the one state of it
+ * that is wanted, and the others are then unspecified; otherwise it is XO_ABSENT. `*refined` is set
+ * if a guess was proved. */
+static bool solve_component(xo_system *system, factor_store *store, xo_scalar *x,
+                            uint32_t component, uint32_t only, xo_refinement_aim aim, bool *refined,
+                            xo_context *ctx) {
+    const xo_graph *graph = &system->graph;
+    solvers *own = system->solvers[component];
+    xo_arithmetic *a = &store->arithmetic;
+    xo_scalar *first = &x[graph->first.items[component]];
+    if (!add_onward(a, x, graph, component, ctx)) {
+        return false;
+    }
+    if (!own) {
+        return solve_single(a, first, graph, component, ctx);
+    }
+    if (a->kind != XO_FRACTIONS && own->refinement && !own->unproved) {
+        const bool proved = xo_refine(first, own->refinement, aim, a, ctx);
+        *refined |= proved;
+        if (proved || ctx->failure.status != XO_IMPRECISE) {
+            return proved;
+        }
+        own->unproved = true;
+    }
+    return eliminate(system, store, x, component, only, ctx);
 }
 
 /* The roundings by which solve_component puts floats off, beyond those in what it is given.
  * Adding up a row of k arrows puts it off by at most k + 2 roundings, the reading of its chances
  * included, and dividing a single state by 2 more. A row's error counts double. */
-static uint64_t component_roundings(const xo_system *system, uint32_t component) {
-    const xo_pattern *pattern = system->patterns[component];
-    uint64_t roundings = pattern ? xo_factors_roundings(pattern) : 2;
+static uint64_t component_roundings(const xo_system *system, uint32_t component, bool refined) {
+    const solvers *own = system->solvers[component];
+    uint64_t roundings = refined ? XO_REFINEMENT_ROUNDINGS : 2;
+    if (own && own->pattern && (!own->refinement || own->unproved)) {
+        roundings += xo_factors_roundings(own->pattern);
+    }
     const xo_id_range places = xo_graph_places(&system->graph, component);
     for (uint32_t place = places.first; place < places.end; place++) {
         const xo_id_range arrows = xo_graph_arrows(&system->graph, place);
@@ -211,6 +354,11 @@ static uint64_t component_roundings(const xo_system *system, uint32_t component)
 static const xo_method BY_FLOATS = {"eliminating states without subtraction, in floating point",
                                     "each rounding is counted, which bounds the relative error",
                                     "docs/methods/chains.md"};
+
+static const xo_method BY_REFINEMENT = {
+    "guessing the chain's values in doubles, and refining the guess",
+    "the exact residual times a proven bound on the length of play bounds the error",
+    "docs/methods/chains.md"};
 
 static const xo_method BY_FRACTIONS = {
     "solving the chain's equations exactly, component by component",
@@ -231,6 +379,7 @@ typedef struct {
 typedef struct {
     uint64_t roundings;
     xo_doubt doubt; /* of the numbers that they come from */
+    bool refined;   /* here or further on */
 } error;
 
 struct xo_solution {
@@ -350,10 +499,10 @@ static bool read_side(xo_solution *s, values *v, uint32_t component, xo_doubt *d
 }
 
 /* A solution rises with b and is linear in it, so it inherits the worst error that it leads to. */
-static error error_of(const xo_solution *s, uint32_t component, xo_doubt side_doubt) {
+static error error_of(const xo_solution *s, uint32_t component, xo_doubt side_doubt, bool refined) {
     const xo_graph *graph = &s->system->graph;
     const xo_id_range places = xo_graph_places(graph, component);
-    error total = {0, side_doubt};
+    error total = {0, side_doubt, refined};
     for (uint32_t place = places.first; place < places.end; place++) {
         const xo_id_range arrows = xo_graph_arrows(graph, place);
         for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
@@ -363,10 +512,11 @@ static error error_of(const xo_solution *s, uint32_t component, xo_doubt side_do
             if (next != component && next != XO_ABSENT) {
                 total.roundings = FLINT_MAX(total.roundings, s->errors[next].roundings);
                 total.doubt |= s->errors[next].doubt;
+                total.refined |= s->errors[next].refined;
             }
         }
     }
-    total.roundings += component_roundings(s->system, component);
+    total.roundings += component_roundings(s->system, component, refined);
     return total;
 }
 
@@ -378,18 +528,21 @@ static bool solve_components(xo_solution *s, values *v, factor_store *store,
         ctx->progress = (xo_progress){"solving states", i, .total = components->count};
         const uint32_t only = i + 1 == components->count ? lone : XO_ABSENT;
         xo_doubt doubt = 0;
-        if (!order_component(s->system, component, ctx) ||
+        bool refined = false;
+        if ((v->kind != XO_FRACTIONS && !prepare_floats(s->system, component, ctx)) ||
             !read_side(s, v, component, &doubt, ctx)) {
             return false;
         }
         for (part p = GAINS; p < PARTS; p++) {
             if (v->parts[p] &&
-                !solve_component(s->system, store, v->parts[p], component, only, ctx)) {
+                !solve_component(s->system, store, v->parts[p], component, only,
+                                 p == RADII ? XO_REFINE_UPPER_BOUND : XO_REFINE_VALUE, &refined,
+                                 ctx)) {
                 return false;
             }
         }
         if (v->kind != XO_FRACTIONS) {
-            s->errors[component] = error_of(s, component, doubt);
+            s->errors[component] = error_of(s, component, doubt, refined);
         }
         v->solved[component] = only == XO_ABSENT;
         s->visited[component] |= v->solved[component];
@@ -560,12 +713,13 @@ bool xo_solution_value(xo_number *out, xo_solution *solution, uint32_t state, xo
     const xo_progress outer = ctx->progress;
     bool ok = try_fractions(solution, state, ctx);
     const fmpq *fraction = fraction_of(solution, state);
-    xo_method_note(&ctx->methods, fraction ? &BY_FRACTIONS : &BY_FLOATS);
     if (fraction) {
         xo_number_set_fmpq(out, fraction);
     } else {
         ok = ok && solve_floats(solution, component, ctx) && enclose(out, solution, state, ctx);
     }
+    const xo_method *rounded = solution->errors[component].refined ? &BY_REFINEMENT : &BY_FLOATS;
+    xo_method_note(&ctx->methods, fraction ? &BY_FRACTIONS : rounded);
     ctx->progress = outer;
     return ok;
 }
