@@ -1,5 +1,7 @@
 #include "lang/machine/tuples.h"
 
+#include "exact/prefetch.h"
+
 enum { INLINE_CODES = 16 };
 
 void xo_tuples_clear(xo_tuples *tuples) {
@@ -153,12 +155,7 @@ uint32_t xo_tuples_add(xo_tuples *tuples, xo_tuple tuple) {
 }
 
 void xo_tuples_prefetch(const xo_tuples *tuples, xo_tuple tuple) {
-    const xo_index *index = &tuples->index;
-    if (index->count > 0) {
-        const size_t at = xo_index_shorten(hash_of(tuple));
-        __builtin_prefetch(&index->slots[at & (index->capacity - 1)]);
-        __builtin_prefetch(&index->slots[(at + XO_INDEX_STRIDE) & (index->capacity - 1)]);
-    }
+    xo_index_prefetch(&tuples->index, hash_of(tuple));
 }
 
 void xo_tuples_arguments(xo_value *out, const xo_tuples *tuples, uint32_t number) {

@@ -1,6 +1,7 @@
 /* Builds the chain of a PRISM model, breadth first from its initial states. */
 #include "lang/prism/explore.h"
 
+#include "exact/prefetch.h"
 #include "lang/prism/chances.h"
 #include "lang/prism/states.h"
 
@@ -134,6 +135,8 @@ static bool find_enabled(guard_index *index, const uint64_t *packed, xo_frame *f
 /* The moves from a state. A move is one enabled command with no action, or one from each module
  * that has the action. */
 
+enum { WAITING_OUTCOMES = 256 };
+
 typedef struct {
     const xo_pm_command *command;
     size_t partners;       /* the modules that take part in its action */
@@ -165,7 +168,8 @@ typedef struct {
     uint64_t *packed;           /* the present state, or an outcome while one is made */
     double followed;            /* outcomes in all states so far */
     XO_ARRAY(action_move) moves;
-    XO_ARRAY(xo_arrow) outcomes; /* whose chances are the pool's */
+    XO_ARRAY(xo_arrow) outcomes; /* whose chances are the pool's; they wait for their targets */
+    XO_ARRAY(uint64_t) targets;  /* of the outcomes, packed */
 } move_generator;
 
 static int by_action(const void *a, const void *b) {
@@ -256,6 +260,7 @@ static void generator_clear(move_generator *generator) {
     xo_free(generator->packed);
     xo_free(generator->moves.items);
     xo_free(generator->outcomes.items);
+    xo_free(generator->targets.items);
 }
 
 static command_rule *enabled(const move_generator *generator, size_t at) {
@@ -351,15 +356,23 @@ static void toggle(const move_generator *generator, size_t branch) {
     }
 }
 
+/* A lookup waits on memory, so its slot is fetched now and it is made later, with many others. */
+static void add_outcome(move_generator *generator, xo_number_id chance) {
+    const xo_pm_store *store = generator->store;
+    xo_index_prefetch(&store->index, xo_pm_hash(store, generator->packed));
+    XO_PUSH(generator->outcomes)->chance = chance;
+    for (size_t i = 0; i < store->width; i++) {
+        *XO_PUSH(generator->targets) = generator->packed[i];
+    }
+}
+
 /* Every way to take one branch of each chosen command. */
 static bool add_outcomes(move_generator *generator, const module_part *parts, size_t count,
                          xo_number_id chance) {
     if (count == 0) {
-        xo_context *ctx = generator->frame->ctx;
-        xo_arrow *outcome = XO_PUSH(generator->outcomes);
-        outcome->chance = chance;
-        return xo_pm_store_find(&outcome->target, generator->store, generator->packed, ctx) &&
-               xo_work(ctx, 1);
+        add_outcome(generator, chance);
+        return generator->outcomes.count % WAITING_OUTCOMES != 0 ||
+               xo_work(generator->frame->ctx, WAITING_OUTCOMES);
     }
     const command_rule *rule = enabled(generator, parts->chosen);
     bool ok = true;
@@ -416,10 +429,9 @@ static bool add_action(move_generator *generator, module_part *parts, const comm
     return true;
 }
 
-/* After that, lists the moves and their outcomes, and stores the states that are new. */
+/* After that, lists the moves, and adds their outcomes to those that wait. */
 static bool list_moves(move_generator *generator) {
-    generator->branches.count = generator->changes.count = generator->moves.count =
-        generator->outcomes.count = 0;
+    generator->branches.count = generator->changes.count = generator->moves.count = 0;
     for (size_t at = 0; at < generator->parts.count;) {
         const command_rule *leader = enabled(generator, generator->parts.items[at].first);
         if (!add_action(generator, &generator->parts.items[at], leader)) {
@@ -445,8 +457,14 @@ typedef struct {
     uint32_t index;
     const xo_pm_reward *items;
     guard_index guards;
-    xo_number_id amount; /* of the choice in hand, in the chain */
+    xo_ids amounts; /* of the choices that wait, in the pool */
 } wanted_reward;
+
+/* A state, or one of its choices, that is yet to join the chain. */
+typedef struct {
+    size_t end;          /* of its outcomes; a state has none */
+    xo_number_id weight; /* by which their chances are multiplied */
+} waiting_row;
 
 typedef struct {
     xo_pm_space *space;
@@ -454,6 +472,7 @@ typedef struct {
     xo_pm_pool pool;
     move_generator generator;
     XO_ARRAY(wanted_reward) rewards;
+    XO_ARRAY(waiting_row) rows;
     XO_ARRAY(xo_number_id) chain_ids; /* for the pool's numbers; 0 until one is needed */
 } explorer;
 
@@ -493,7 +512,7 @@ static bool find_amount(explorer *walk, wanted_reward *reward, const action_move
         }
         sum = xo_pm_add(pool, sum, amount);
     }
-    reward->amount = in_chain(walk, sum);
+    *XO_PUSH(reward->amounts) = sum;
     return true;
 }
 
@@ -503,21 +522,32 @@ static int by_target(const void *a, const void *b) {
     return (x > y) - (x < y);
 }
 
-/* One choice that weighs the moves equally. */
-static bool add_choice(explorer *walk, const action_move *moves, size_t move_count,
-                       xo_arrow *outcomes, size_t count) {
-    xo_pm_pool *pool = &walk->pool;
-    xo_chain *chain = &walk->space->chain;
-    const xo_number_id weight =
-        move_count > 1 ? xo_pm_fraction(pool, 1, (slong)move_count) : XO_ONE_ID;
-    for (size_t i = 0; i < walk->rewards.count; i++) {
-        if (!find_amount(walk, &walk->rewards.items[i], moves, move_count, weight)) {
-            return false;
+/* Most choices have few outcomes, and those of the others often come in order. */
+static void sort_outcomes(xo_arrow *outcomes, size_t count) {
+    enum { FEW = 16 };
+    for (size_t i = 1; i < count; i++) {
+        for (size_t j = i; j > 0 && outcomes[j].target < outcomes[j - 1].target; j--) {
+            if (count > FEW) {
+                qsort(outcomes, count, sizeof *outcomes, by_target);
+                return;
+            }
+            const xo_arrow later = outcomes[j];
+            outcomes[j] = outcomes[j - 1];
+            outcomes[j - 1] = later;
         }
     }
-    if (count > 1) {
-        qsort(outcomes, count, sizeof *outcomes, by_target);
+}
+
+/* `choice` counts among those that wait. */
+static void add_arrows(explorer *walk, size_t choice, xo_number_id weight, xo_arrow *outcomes,
+                       size_t count) {
+    xo_pm_pool *pool = &walk->pool;
+    xo_chain *chain = &walk->space->chain;
+    for (size_t i = 0; i < walk->rewards.count; i++) {
+        xo_number_id *amount = &walk->rewards.items[i].amounts.items[choice];
+        *amount = in_chain(walk, *amount);
     }
+    sort_outcomes(outcomes, count);
     xo_chain_add_choice(chain);
     for (size_t at = 0; at < count;) {
         const uint32_t target = outcomes[at].target;
@@ -528,12 +558,51 @@ static bool add_choice(explorer *walk, const action_move *moves, size_t move_cou
         xo_chain_add_arrow(chain, target, in_chain(walk, xo_pm_multiply(pool, chance, weight)));
         for (size_t i = 0; i < walk->rewards.count; i++) {
             const wanted_reward *reward = &walk->rewards.items[i];
-            if (reward->amount != XO_ZERO_ID) {
-                xo_chain_set_amount(chain, reward->index, reward->amount);
+            if (reward->amounts.items[choice] != XO_ZERO_ID) {
+                xo_chain_set_amount(chain, reward->index, reward->amounts.items[choice]);
             }
         }
     }
-    return true;
+}
+
+/* Stores the targets that are new, and adds all that waits to the chain. */
+static bool add_waiting(explorer *walk, xo_context *ctx) {
+    move_generator *generator = &walk->generator;
+    xo_pm_store *store = generator->store;
+    xo_arrow *outcomes = generator->outcomes.items;
+    for (size_t i = 0; i < generator->outcomes.count; i++) {
+        if (!xo_pm_store_find(&outcomes[i].target, store,
+                              &generator->targets.items[i * store->width], ctx)) {
+            return false;
+        }
+    }
+    for (size_t i = 0, start = 0, choice = 0; i < walk->rows.count; i++) {
+        const waiting_row row = walk->rows.items[i];
+        if (row.end == start) {
+            xo_chain_add_state(&walk->space->chain);
+        } else {
+            add_arrows(walk, choice++, row.weight, &outcomes[start], row.end - start);
+        }
+        start = row.end;
+    }
+    for (size_t i = 0; i < walk->rewards.count; i++) {
+        walk->rewards.items[i].amounts.count = 0;
+    }
+    const size_t work = generator->outcomes.count % WAITING_OUTCOMES;
+    walk->rows.count = generator->outcomes.count = generator->targets.count = 0;
+    return xo_work(ctx, work);
+}
+
+/* One choice that weighs the moves equally, and has the outcomes up to `end`. */
+static bool add_choice(explorer *walk, const action_move *moves, size_t move_count, size_t end) {
+    const xo_number_id weight =
+        move_count > 1 ? xo_pm_fraction(&walk->pool, 1, (slong)move_count) : XO_ONE_ID;
+    *XO_PUSH(walk->rows) = (waiting_row){end, weight};
+    bool ok = true;
+    for (size_t i = 0; ok && i < walk->rewards.count; i++) {
+        ok = find_amount(walk, &walk->rewards.items[i], moves, move_count, weight);
+    }
+    return ok;
 }
 
 static void set_label(xo_pm_space *space, size_t label, bool truth) {
@@ -558,7 +627,7 @@ static bool blame(const xo_pm_space *space, uint32_t state, xo_context *ctx) {
     return false;
 }
 
-static bool add_choices(explorer *walk, uint32_t state) {
+static bool add_choices(explorer *walk) {
     move_generator *generator = &walk->generator;
     for (size_t i = 0; i < walk->rewards.count; i++) {
         if (!find_enabled(&walk->rewards.items[i].guards, generator->packed, generator->frame)) {
@@ -570,15 +639,14 @@ static bool add_choices(explorer *walk, uint32_t state) {
     }
     if (generator->moves.count == 0) {
         walk->space->deadlock_count++;
-        return add_choice(walk, NULL, 0, &(xo_arrow){state, XO_ONE_ID}, 1);
+        add_outcome(generator, XO_ONE_ID);
+        return add_choice(walk, NULL, 0, generator->outcomes.count);
     }
     const size_t together = generator->store->model->has_choices ? 1 : generator->moves.count;
     bool ok = true;
-    for (size_t at = 0, start = 0; ok && at < generator->moves.count; at += together) {
-        const size_t end = generator->moves.items[at + together - 1].end;
+    for (size_t at = 0; ok && at < generator->moves.count; at += together) {
         ok = add_choice(walk, &generator->moves.items[at], together,
-                        &generator->outcomes.items[start], end - start);
-        start = end;
+                        generator->moves.items[at + together - 1].end);
     }
     return ok;
 }
@@ -592,10 +660,10 @@ static bool expand(explorer *walk, uint32_t state) {
     const bool deadlock = walk->generator.parts.count == 0;
     set_label(space, XO_PM_DEADLOCK, deadlock);
     *XO_PUSH(space->deadlocks) = deadlock;
-    xo_chain_add_state(&space->chain);
+    XO_PUSH(walk->rows)->end = walk->generator.outcomes.count;
     bool halts = false;
     return (!walk->halt || xo_evaluate_truth(&halts, walk->halt, &space->frame)) &&
-           (halts || add_choices(walk, state));
+           (halts || add_choices(walk));
 }
 
 static bool want_reward(explorer *walk, uint32_t index) {
@@ -625,11 +693,16 @@ static bool build(xo_pm_space *space, xo_pm_extent extent, xo_context *ctx) {
     for (uint32_t state = 0; ok && state < space->store.count; state++) {
         ctx->progress.done = state;
         ok = xo_work(ctx, 1) && (expand(&walk, state) || blame(space, state, ctx));
+        if (walk.generator.outcomes.count >= WAITING_OUTCOMES || state + 1 == space->store.count) {
+            ok = ok && add_waiting(&walk, ctx);
+        }
     }
     for (size_t i = 0; i < walk.rewards.count; i++) {
+        xo_free(walk.rewards.items[i].amounts.items);
         guard_index_clear(&walk.rewards.items[i].guards);
     }
     xo_free(walk.rewards.items);
+    xo_free(walk.rows.items);
     xo_free(walk.chain_ids.items);
     generator_clear(&walk.generator);
     xo_pm_pool_clear(&walk.pool);

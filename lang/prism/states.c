@@ -53,10 +53,7 @@ static bool is_state(const void *key, uint32_t state) {
 
 bool xo_pm_store_find(uint32_t *state, xo_pm_store *store, const uint64_t *packed,
                       xo_context *ctx) {
-    uint64_t hash = 0;
-    for (size_t i = 0; i < store->width; i++) {
-        hash = xo_hash_mix(hash, packed[i]);
-    }
+    const uint64_t hash = xo_pm_hash(store, packed);
     *state = xo_index_find(&store->index, hash, is_state, &(state_key){store, packed});
     if (*state != XO_ABSENT) {
         return true;

@@ -43,6 +43,14 @@ static inline const uint64_t *xo_pm_packed(const xo_pm_store *store, uint32_t st
     return &store->words.items[state * store->width];
 }
 
+static inline uint64_t xo_pm_hash(const xo_pm_store *store, const uint64_t *packed) {
+    uint64_t hash = 0;
+    for (size_t i = 0; i < store->width; i++) {
+        hash = xo_hash_mix(hash, packed[i]);
+    }
+    return hash;
+}
+
 /* The distance of a variable from its lowest value. */
 static inline uint64_t xo_pm_offset(const xo_pm_field *field, const uint64_t *packed) {
     return packed[field->word] >> field->shift & field->mask;
