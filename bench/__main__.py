@@ -8,6 +8,7 @@ import chains
 import growth
 import icm
 import machine
+import policies
 import prism
 import series
 import tables
@@ -19,6 +20,7 @@ GROUPS: dict[str, Callable[[], None]] = {
     "growth": growth.run,
     "icm": icm.run,
     "machine": machine.run,
+    "policies": policies.run,
     "prism": prism.run,
     "series": series.run,
     "tables": tables.run,

@@ -1,6 +1,7 @@
 #include "lang/prism/query.h"
 
 #include "models/chain/graph.h"
+#include "models/chain/quotient.h"
 #include "numeric/trace.h"
 #include "proofs/witness/chain.h"
 
@@ -288,22 +289,63 @@ static bool ask_solver(xo_pm_answer *out, const stopped_chain *stopped, xo_chain
     return ok;
 }
 
-static bool ask_optimizer(xo_pm_answer *out, stopped_chain *stopped, xo_chain_ask ask,
-                          xo_sense sense, const xo_ids *starts, xo_context *ctx) {
-    stopped_join(stopped, starts);
+/* The search for a quotient takes dozens of passes. It pays on a large chain that would take more:
+ * one that is followed for many steps, or one with many of its states on cycles. */
+enum { LEAST_MERGED_ARROWS = 4096, LEAST_MERGED_STEPS = 64, CYCLIC_SHARE = 4 };
+
+static bool has_many_cycles(const xo_chain *chain) {
+    if (chain->arrows.count < LEAST_MERGED_ARROWS) {
+        return false;
+    }
+    xo_graph graph;
+    xo_graph_init_choices(&graph, chain, NULL);
+    const uint32_t count = xo_chain_state_count(chain);
+    const bool many = count - graph.count > count / CYCLIC_SHARE;
+    xo_graph_clear(&graph);
+    return many;
+}
+
+static uint32_t block_of(const xo_quotient *quotient, uint32_t state) {
+    return quotient->block ? quotient->block[state] : state;
+}
+
+/* A certificate speaks of the whole chain, so it needs no trust in the quotient. */
+static bool record_policy(xo_step *policy, const stopped_chain *stopped,
+                          const xo_policy_question *question, const xo_quotient *quotient,
+                          const xo_optimum *optimum, xo_context *ctx) {
+    xo_optimum lifted = {0};
+    if (quotient->block && xo_tracing(ctx)) {
+        xo_quotient_lift(&lifted, quotient, optimum);
+        optimum = &lifted;
+    }
+    const bool ok = xo_record_policy(policy, stopped->step, question, optimum, ctx);
+    xo_optimum_clear(&lifted);
+    return ok;
+}
+
+/* The starts have been joined. */
+static bool ask_optimizer(xo_pm_answer *out, const stopped_chain *stopped,
+                          const xo_quotient *quotient, xo_chain_ask ask, xo_sense sense,
+                          const xo_ids *starts, xo_context *ctx) {
     const bool reach = ask == XO_ASK_REACH;
     const xo_policy_question question = {stopped->chain,
                                          stopped->root,
                                          sense,
                                          reach ? XO_NO_REWARD : stopped->reward,
                                          {reach ? stopped->goal : NULL, false}};
+    xo_policy_question merged = question;
+    if (quotient->block) {
+        merged.game = &quotient->chain;
+        merged.start = quotient->block[stopped->root];
+        merged.goal.states = reach ? quotient->goal : NULL;
+    }
     xo_optimum optimum = {0};
     xo_step policy = 0;
-    const bool ok = xo_optimize(&optimum, &question, ctx) &&
-                    xo_record_policy(&policy, stopped->step, &question, &optimum, ctx);
+    const bool ok = xo_optimize(&optimum, &merged, ctx) &&
+                    record_policy(&policy, stopped, &question, quotient, &optimum, ctx);
     for (size_t i = 0; ok && i < starts->count; i++) {
         const uint32_t state = starts->items[i];
-        xo_number_set(&out[i].number, &optimum.values[state]);
+        xo_number_set(&out[i].number, &optimum.values[block_of(quotient, state)]);
         xo_record_optimum(&out[i].number, policy, state, ctx);
     }
     xo_optimum_clear(&optimum);
@@ -314,9 +356,21 @@ static bool ask_optimizer(xo_pm_answer *out, stopped_chain *stopped, xo_chain_as
 static bool ask_unbounded(xo_pm_answer *out, stopped_chain *stopped, xo_chain_ask ask,
                           xo_sense sense, const xo_ids *starts, xo_context *ctx) {
     enum { FEW_STARTS = 4096 };
-    return stopped->question->has_choices || (ask == XO_ASK_REACH && starts->count > FEW_STARTS)
-               ? ask_optimizer(out, stopped, ask, sense, starts, ctx)
-               : ask_solver(out, stopped, ask, starts, ctx);
+    const bool reach = ask == XO_ASK_REACH;
+    const bool optimizes = stopped->question->has_choices || (reach && starts->count > FEW_STARTS);
+    const bool cyclic = has_many_cycles(stopped->chain);
+    if (optimizes || cyclic) {
+        stopped_join(stopped, starts);
+    }
+    xo_quotient quotient = {0};
+    const bool ok = (!cyclic || xo_quotient_find(&quotient, stopped->chain,
+                                                 reach ? XO_NO_REWARD : stopped->reward,
+                                                 stopped->goal, NULL, ctx)) &&
+                    (optimizes || quotient.block
+                         ? ask_optimizer(out, stopped, &quotient, ask, sense, starts, ctx)
+                         : ask_solver(out, stopped, ask, starts, ctx));
+    xo_quotient_clear(&quotient);
+    return ok;
 }
 
 static bool ask_graph(xo_pm_answer *out, const stopped_chain *stopped, xo_sense sense,
@@ -332,12 +386,39 @@ static bool ask_graph(xo_pm_answer *out, const stopped_chain *stopped, xo_sense 
     return ok;
 }
 
+/* The horizon's targets are those of the quotient, if there is one, and are held. */
+static bool induct_merged(xo_number *out, const xo_finite_horizon *horizon,
+                          const xo_quotient *quotient, xo_id_range wanted, xo_context *ctx) {
+    xo_finite_horizon merged = *horizon;
+    merged.chain = &quotient->chain;
+    merged.targets = merged.held = quotient->goal;
+    xo_id_range blocks = {XO_ABSENT, 0};
+    for (uint32_t state = wanted.first; state < wanted.end; state++) {
+        blocks.first = FLINT_MIN(blocks.first, quotient->block[state]);
+        blocks.end = FLINT_MAX(blocks.end, quotient->block[state] + 1);
+    }
+    xo_number *values = xo_numbers_new(blocks.end - blocks.first);
+    const bool ok = xo_backward_induction(values, &merged, blocks, ctx);
+    for (uint32_t state = wanted.first; ok && state < wanted.end; state++) {
+        xo_number_set(&out[state - wanted.first], &values[quotient->block[state] - blocks.first]);
+    }
+    xo_numbers_free(values, blocks.end - blocks.first);
+    return ok;
+}
+
 static bool induct(xo_number *out, const xo_finite_horizon *horizon, xo_id_range wanted,
                    xo_step *chain_step, xo_context *ctx) {
-    const bool ok = xo_backward_induction(out, horizon, wanted, ctx);
+    xo_quotient quotient = {0};
+    const bool merges = horizon->targets && horizon->steps >= LEAST_MERGED_STEPS &&
+                        horizon->chain->arrows.count >= LEAST_MERGED_ARROWS;
+    const bool ok = (!merges || xo_quotient_find(&quotient, horizon->chain, horizon->reward,
+                                                 horizon->targets, NULL, ctx)) &&
+                    (quotient.block ? induct_merged(out, horizon, &quotient, wanted, ctx)
+                                    : xo_backward_induction(out, horizon, wanted, ctx));
     if (ok) {
         xo_record_backward_induction(out, chain_step, horizon, wanted, ctx);
     }
+    xo_quotient_clear(&quotient);
     return ok;
 }
 

@@ -124,6 +124,18 @@ void xo_graph_init(xo_graph *graph, const xo_chain *chain, const uint32_t *selec
     }
 }
 
+void xo_graph_init_choices(xo_graph *graph, const xo_chain *chain, const bool *inside) {
+    xo_chain merged = {.arrows = chain->arrows};
+    for (uint32_t state = 0; state <= xo_chain_state_count(chain); state++) {
+        *XO_PUSH(merged.first_choice) = state;
+        *XO_PUSH(merged.first_arrow) = chain->first_arrow.items[chain->first_choice.items[state]];
+    }
+    xo_graph_init(graph, &merged, NULL, inside);
+    graph->chain = chain;
+    xo_free(merged.first_choice.items);
+    xo_free(merged.first_arrow.items);
+}
+
 void xo_graph_clear(xo_graph *graph) {
     xo_free(graph->component);
     xo_free(graph->states);

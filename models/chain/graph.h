@@ -30,6 +30,9 @@ typedef struct {
 /* The graph on the states marked `inside`, or on all for NULL. It borrows the selection. */
 void xo_graph_init(xo_graph *graph, const xo_chain *chain, const uint32_t *selection,
                    const bool *inside);
+/* The same with the arrows of every choice. Its `closed` marks count them all, but
+ * xo_graph_arrows gives only those of a state's first choice. */
+void xo_graph_init_choices(xo_graph *graph, const xo_chain *chain, const bool *inside);
 void xo_graph_clear(xo_graph *graph);
 
 static inline xo_id_range xo_graph_places(const xo_graph *graph, uint32_t component) {

@@ -21,7 +21,8 @@ typedef struct {
     bool *ends;                    /* for each state: its value is known beforehand */
     bool *usable;                  /* for each choice */
     xo_graph graph;
-    double work; /* spent on long fractions */
+    xo_number_id *borrowed; /* for each number of the chain, its id in the subgame in hand, or 0 */
+    double work;            /* spent on long fractions */
 } optimizer;
 
 /* Names a state from which no end can be reached. Without one, some policy would surely end. */
@@ -81,15 +82,7 @@ static void find_graph(optimizer *o, uint32_t start) {
             }
         }
     }
-    xo_chain merged = {.arrows = chain->arrows};
-    for (uint32_t state = 0; state <= o->out->count; state++) {
-        *XO_PUSH(merged.first_choice) = state;
-        *XO_PUSH(merged.first_arrow) = chain->first_arrow.items[chain->first_choice.items[state]];
-    }
-    xo_graph_init(&o->graph, &merged, NULL, open);
-    o->graph.chain = chain;
-    xo_free(merged.first_choice.items);
-    xo_free(merged.first_arrow.items);
+    xo_graph_init_choices(&o->graph, chain, open);
     xo_free(queue.items);
     xo_free(open);
 }
@@ -205,6 +198,15 @@ static bool solve_state(optimizer *o, uint32_t state, xo_context *ctx) {
     return ok;
 }
 
+/* A subgame lists only its own chances, so that its cost does not grow with the whole. */
+static xo_number_id borrow(xo_subgame *game, const optimizer *o, xo_number_id id) {
+    if (!o->borrowed[id]) {
+        o->borrowed[id] = (xo_number_id)game->chain.numbers.count;
+        *XO_PUSH(game->chain.numbers) = *xo_chain_number(o->chain, id);
+    }
+    return o->borrowed[id];
+}
+
 static void add_to_subgame(xo_subgame *game, optimizer *o, uint32_t state, xo_context *ctx) {
     const uint32_t component = o->graph.component[state];
     const xo_id_range choices = xo_chain_choices(o->chain, state);
@@ -223,7 +225,7 @@ static void add_to_subgame(xo_subgame *game, optimizer *o, uint32_t state, xo_co
             const uint32_t column = xo_graph_column(&o->graph, component, arrow);
             xo_chain_add_arrow(&game->chain,
                                column < xo_graph_size(&o->graph, component) ? column : XO_STOP,
-                               o->chain->arrows.items[arrow].chance);
+                               borrow(game, o, o->chain->arrows.items[arrow].chance));
         }
     }
 }
@@ -235,14 +237,21 @@ static void name_in_subgame(xo_text *text, const void *data, uint32_t state) {
 
 static bool solve_cycles(optimizer *o, const uint32_t *states, uint32_t count, xo_context *ctx) {
     xo_subgame game = {.whole = o->chain, .sense = o->sense, .reward = o->reward, .states = states};
-    game.chain = (xo_chain){.numbers = o->chain->numbers,
-                            .doubt = o->chain->doubt,
-                            .namer = name_in_subgame,
-                            .namer_data = &game};
+    game.chain =
+        (xo_chain){.doubt = o->chain->doubt, .namer = name_in_subgame, .namer_data = &game};
+    *XO_PUSH(game.chain.numbers) = XO_NUMBER_ZERO;
+    o->borrowed[XO_ONE_ID] = 0;
+    borrow(&game, o, XO_ONE_ID);
     *XO_PUSH(game.chain.first_choice) = 0;
     *XO_PUSH(game.chain.first_arrow) = 0;
     for (uint32_t i = 0; i < count; i++) {
         add_to_subgame(&game, o, states[i], ctx);
+    }
+    for (size_t i = 0; i < game.choices.count; i++) {
+        const xo_id_range arrows = xo_choice_arrows(o->chain, game.choices.items[i]);
+        for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
+            o->borrowed[o->chain->arrows.items[arrow].chance] = 0;
+        }
     }
     xo_optimum part;
     const bool ok = xo_subgame_solve(&part, &game, ctx);
@@ -256,6 +265,7 @@ static bool solve_cycles(optimizer *o, const uint32_t *states, uint32_t count, x
     xo_optimum_clear(&part);
     xo_numbers_free(game.gains.items, game.gains.count);
     xo_free(game.choices.items);
+    xo_free(game.chain.numbers.items);
     xo_free(game.chain.first_choice.items);
     xo_free(game.chain.first_arrow.items);
     xo_free(game.chain.arrows.items);
@@ -293,6 +303,7 @@ static bool solve_component(optimizer *o, uint32_t component, xo_context *ctx) {
 /* The problem is set in `o`, and the rest of it is zero. */
 static bool best_mean(optimizer *o, uint32_t start, xo_context *ctx) {
     o->ends = XO_NEW(bool, o->out->count);
+    o->borrowed = XO_NEW(xo_number_id, o->chain->numbers.count);
     const xo_progress outer = ctx->progress;
     bool ok = find_usable(o, start, ctx);
     if (ok) {
@@ -306,6 +317,7 @@ static bool best_mean(optimizer *o, uint32_t start, xo_context *ctx) {
     ctx->progress = outer;
     xo_graph_clear(&o->graph);
     xo_free(o->ends);
+    xo_free(o->borrowed);
     xo_free(o->usable);
     return ok;
 }

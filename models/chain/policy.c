@@ -60,25 +60,31 @@ static xo_number_id carry_over(xo_chain *out, const xo_chain *chain, xo_number_i
     return ids[id];
 }
 
+static void copy_choice(xo_chain *out, const xo_chain *chain, xo_number_id *ids, uint32_t choice) {
+    const xo_id_range arrows = xo_choice_arrows(chain, choice);
+    xo_chain_add_choice(out);
+    for (uint32_t i = arrows.first; i < arrows.end; i++) {
+        const xo_arrow arrow = chain->arrows.items[i];
+        xo_chain_add_arrow(out, arrow.target, carry_over(out, chain, ids, arrow.chance));
+        for (uint32_t reward = 0; reward < chain->rewards.count; reward++) {
+            const xo_number_id amount = xo_chain_amount(chain, reward, i);
+            if (amount != XO_ZERO_ID) {
+                xo_chain_set_amount(out, reward, carry_over(out, chain, ids, amount));
+            }
+        }
+    }
+}
+
 void xo_chain_induce(xo_chain *out, const xo_chain *chain, const uint32_t *selection,
                      const bool *kept) {
     xo_number_id *ids = XO_NEW(xo_number_id, chain->numbers.count);
     xo_chain_init(out, chain->namer, chain->namer_data);
     for (uint32_t state = 0; state < xo_chain_state_count(chain); state++) {
         xo_chain_add_state(out);
-        const xo_id_range arrows = xo_chain_arrows(chain, selection, state);
-        if (!kept[state] || arrows.first == arrows.end) {
-            continue;
-        }
-        xo_chain_add_choice(out);
-        for (uint32_t i = arrows.first; i < arrows.end; i++) {
-            const xo_arrow arrow = chain->arrows.items[i];
-            xo_chain_add_arrow(out, arrow.target, carry_over(out, chain, ids, arrow.chance));
-            for (uint32_t reward = 0; reward < chain->rewards.count; reward++) {
-                const xo_number_id amount = xo_chain_amount(chain, reward, i);
-                if (amount != XO_ZERO_ID) {
-                    xo_chain_set_amount(out, reward, carry_over(out, chain, ids, amount));
-                }
+        const xo_id_range choices = xo_chain_choices(chain, state);
+        for (uint32_t choice = choices.first; kept[state] && choice < choices.end; choice++) {
+            if (!selection || choice == choices.first + selection[state]) {
+                copy_choice(out, chain, ids, choice);
             }
         }
     }

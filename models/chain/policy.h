@@ -40,8 +40,9 @@ void xo_optimum_clear(xo_optimum *optimum);
 bool xo_optimum_reached(bool **out, const xo_optimum *optimum, const xo_chain *chain,
                         uint32_t start, const bool *ends, xo_context *ctx);
 
-/* Makes the chain in which the states marked `kept` take their selected choice and the others have
- * none. Its states have the same numbers and names. */
+/* Makes the chain in which the states marked `kept` take their selected choice, or keep them all
+ * if the selection is NULL, and the others have none. Its states have the same numbers and names.
+ */
 void xo_chain_induce(xo_chain *out, const xo_chain *chain, const uint32_t *selection,
                      const bool *kept);
 

@@ -1,106 +1,9 @@
 #include "models/chain/policy_iteration.h"
 
 #include "models/chain/linear.h"
+#include "models/chain/policy_guess.h"
 
-#include <math.h>
-
-/* ---- Value iteration in doubles, which only suggests policies to try ---- */
-
-enum { MOST_PASSES = 32, DOUBLE_BITS = 53 };
-
-/* A smaller share of a value is taken for noise. */
-static const double NOISE = 1e-13;
-
-typedef struct {
-    const xo_chain *chain;
-    double *chances;     /* of each arrow */
-    const double *gains; /* these two have the sign by which more is better */
-    double *values;
-} value_iteration;
-
-static double roughly(const xo_number *x) {
-    arb_t ball;
-    arb_init(ball);
-    xo_number_ball(ball, x, DOUBLE_BITS);
-    const double near = arf_get_d(arb_midref(ball), ARF_RND_NEAR);
-    arb_clear(ball);
-    return near;
-}
-
-static double *all_roughly(const xo_number *numbers, size_t count, xo_sense sense) {
-    double *rough = XO_NEW(double, count);
-    for (size_t i = 0; i < count; i++) {
-        rough[i] = (int)sense * roughly(&numbers[i]);
-    }
-    return rough;
-}
-
-static double *rough_chances(const xo_chain *chain) {
-    enum { REMEMBERED = 64 };
-    xo_number_id ids[REMEMBERED] = {XO_ZERO_ID};
-    double remembered[REMEMBERED] = {0};
-    double *chances = XO_NEW(double, chain->arrows.count);
-    for (size_t arrow = 0; arrow < chain->arrows.count; arrow++) {
-        const xo_number_id id = chain->arrows.items[arrow].chance;
-        if (ids[id % REMEMBERED] != id) {
-            ids[id % REMEMBERED] = id;
-            remembered[id % REMEMBERED] = roughly(xo_chain_number(chain, id));
-        }
-        chances[arrow] = remembered[id % REMEMBERED];
-    }
-    return chances;
-}
-
-/* The value of repeating the choice until it leads elsewhere. */
-static double rough_worth(const value_iteration *s, uint32_t state, uint32_t choice) {
-    const xo_id_range arrows = xo_choice_arrows(s->chain, choice);
-    double sum = s->gains[choice];
-    double leaving = 0;
-    for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
-        const uint32_t target = s->chain->arrows.items[arrow].target;
-        if (target != state) {
-            leaving += s->chances[arrow];
-            sum += target == XO_STOP ? 0 : s->chances[arrow] * s->values[target];
-        }
-    }
-    return sum / leaving;
-}
-
-/* One Bellman update of a state; says whether its value moved. */
-static bool update(value_iteration *s, uint32_t *selection, uint32_t state) {
-    const xo_id_range choices = xo_chain_choices(s->chain, state);
-    const uint32_t held = choices.first + selection[state];
-    double best = rough_worth(s, state, held);
-    for (uint32_t choice = choices.first; choice < choices.end; choice++) {
-        const double other = choice == held ? best : rough_worth(s, state, choice);
-        if (other > best + NOISE * fabs(best)) {
-            best = other;
-            selection[state] = choice - choices.first;
-        }
-    }
-    const bool moved = fabs(best - s->values[state]) > NOISE * fabs(best);
-    s->values[state] = best;
-    return moved;
-}
-
-/* Changes the selection where a few passes suggest a better choice. The gains are those of the
- * choices, with the sign by which more is better, and the values start at 0 if `start` is NULL.
- * Nothing is proved, not even that play still stops. */
-static void iterate_values(uint32_t *selection, const xo_subgame *game, const double *gains,
-                           const xo_number *start) {
-    const uint32_t count = xo_chain_state_count(&game->chain);
-    value_iteration s = {&game->chain, rough_chances(&game->chain), gains,
-                         start ? all_roughly(start, count, game->sense) : XO_NEW(double, count)};
-    bool moved = true;
-    for (int pass = 0; moved && pass < MOST_PASSES; pass++) {
-        moved = false;
-        for (uint32_t i = 0; i < count; i++) {
-            moved |= update(&s, selection, pass % 2 ? count - 1 - i : i);
-        }
-    }
-    xo_free(s.chances);
-    xo_free(s.values);
-}
+enum { DOUBLE_BITS = 53, RETRY_SHARE = 64 };
 
 /* ---- Policy iteration ---- */
 
@@ -159,33 +62,36 @@ static bool selected_gain(xo_number *out, void *data, uint32_t state, xo_context
     return true;
 }
 
+/* Each state may try fractions anew, so once one has failed the others get a share of the work. */
 static bool evaluate(iteration *it, xo_context *ctx) {
     if (!it->system) {
         it->system = xo_system_new(&it->game->chain, it->selection, NULL);
         it->solution = xo_solution_new(it->system, selected_gain, it);
     }
-    return xo_solution_values(it->values, it->solution, ctx);
+    const double exact_work = ctx->effort.exact_work;
+    bool ok = true;
+    for (uint32_t state = 0; ok && state < it->count; state++) {
+        ok = xo_solution_value(&it->values[state], it->solution, state, ctx) && xo_work(ctx, 1);
+        if (!xo_number_is_exact(&it->values[state])) {
+            ctx->effort.exact_work = exact_work / RETRY_SHARE;
+        }
+    }
+    ctx->effort.exact_work = exact_work;
+    return ok;
 }
 
-/* Mends the selection so that play surely stops, with the `usable` choices, or any for NULL. */
-static void make_it_stop(iteration *it, const bool *usable) {
-    bool *all = usable ? NULL : xo_all_choices(&it->predecessors);
-    xo_free(xo_can_reach(&it->predecessors, (xo_targets){NULL, true}, usable ? usable : all,
-                         it->selection));
-    xo_free(all);
-}
-
-/* Changes the selection as value iteration suggests, and says whether it did. */
-static bool guess(iteration *it) {
-    uint32_t *before = XO_NEW(uint32_t, it->count);
-    memcpy(before, it->selection, it->count * sizeof *before);
-    double *gains = all_roughly(it->game->gains.items, it->game->gains.count, it->game->sense);
-    iterate_values(it->selection, it->game, gains, it->values);
+static bool guess_by_gains(iteration *it, xo_context *ctx) {
+    double *gains = XO_NEW(double, it->game->gains.count);
+    arb_t gain;
+    arb_init(gain);
+    for (size_t choice = 0; choice < it->game->gains.count; choice++) {
+        xo_number_ball(gain, &it->game->gains.items[choice], DOUBLE_BITS);
+        gains[choice] = (int)it->game->sense * arf_get_d(arb_midref(gain), ARF_RND_NEAR);
+    }
+    const bool ok = xo_guess_policy(it->selection, &it->predecessors, gains, ctx);
+    arb_clear(gain);
     xo_free(gains);
-    make_it_stop(it, NULL);
-    const bool changed = memcmp(before, it->selection, it->count * sizeof *before) != 0;
-    xo_free(before);
-    return changed;
+    return ok;
 }
 
 /* The value of taking the choice once and then keeping to the policy: gain + P v. */
@@ -316,7 +222,7 @@ static void find_advantage(arb_t out, const iteration *it, uint32_t state, uint3
 
 /* The game whose gains are the proved advantages has the same best choices, and in it doubles see
  * differences that are far below the values themselves. */
-static void guess_by_advantages(iteration *it, xo_context *ctx) {
+static bool guess_by_advantages(iteration *it, xo_context *ctx) {
     double *advantages = XO_NEW(double, it->game->choices.count);
     arb_t advantage;
     arb_init(advantage);
@@ -326,10 +232,10 @@ static void guess_by_advantages(iteration *it, xo_context *ctx) {
             advantages[choice] = arf_get_d(arb_midref(advantage), ARF_RND_NEAR);
         }
     }
-    iterate_values(it->selection, it->game, advantages, NULL);
-    make_it_stop(it, NULL);
+    const bool ok = xo_guess_policy(it->selection, &it->predecessors, advantages, ctx);
     arb_clear(advantage);
     xo_free(advantages);
+    return ok;
 }
 
 /* Goes on from an evaluated policy until no choice is proved better. */
@@ -350,10 +256,8 @@ static bool improve(iteration *it, xo_context *ctx) {
         if (!require_stopping(it, ctx)) {
             return false;
         }
-        if (!it->allowed && round < MOST_GUESSES) {
-            guess_by_advantages(it, ctx);
-        }
-        if (!evaluate(it, ctx)) {
+        const bool guesses = !it->allowed && round < MOST_GUESSES;
+        if ((guesses && !guess_by_advantages(it, ctx)) || !evaluate(it, ctx)) {
             return false;
         }
     }
@@ -362,13 +266,7 @@ static bool improve(iteration *it, xo_context *ctx) {
 static bool solve_in_floats(iteration *it, xo_context *ctx) {
     const double exact_work = ctx->effort.exact_work;
     ctx->effort.exact_work = 0;
-    guess(it);
-    bool ok = evaluate(it, ctx);
-    for (int i = 0; ok && i < MOST_GUESSES && guess(it); i++) {
-        forget_solution(it);
-        ok = evaluate(it, ctx);
-    }
-    ok = ok && improve(it, ctx);
+    const bool ok = guess_by_gains(it, ctx) && evaluate(it, ctx) && improve(it, ctx);
     ctx->effort.exact_work = exact_work;
     return ok;
 }
@@ -489,7 +387,7 @@ bool xo_subgame_solve(xo_optimum *out, const xo_subgame *game, xo_context *ctx) 
     if (ok) {
         /* Takes the first of the best choices, as far as play still stops. */
         xo_select_first_usable(&it.predecessors, it.best, it.selection);
-        make_it_stop(&it, it.best);
+        xo_free(xo_can_reach(&it.predecessors, (xo_targets){NULL, true}, it.best, it.selection));
     }
     iteration_clear(&it);
     return ok;

@@ -24,6 +24,7 @@ typedef struct {
     size_t size; /* the states and stop */
     vf_number *values;
     long steps;
+    long start; /* whose value is wanted */
     bool exact;
     mpfr_prec_t precision; /* 0 when it must start again */
 } induction;
@@ -162,7 +163,7 @@ static bool step_in_integers(induction *o, long steps) {
 
 /* ---- Steps in fractions or intervals, and the rules ------------------------------------------ */
 
-enum { MOST_SQUARED = 128, SQUARING_COST = 10 };
+enum { MOST_SQUARED = 128, SQUARING_COST = 10, PERIOD = 60 };
 
 static void free_induction(void *data) {
     induction *o = data;
@@ -320,12 +321,81 @@ static bool step_singly(induction *o, long steps) {
     return ok;
 }
 
+/* The least interval that holds the change of every value since `before`. That of stop is 0, and
+ * counts only if an arrow leads there. */
+static void bound_changes(vf_number *out, const induction *o, const vf_number *before) {
+    const vf_chain *c = o->chain;
+    bool stops = false;
+    for (long i = 0; i < vf_chain_arrows(c, c->states); i++) {
+        stops = stops || c->target[i] == c->states;
+    }
+    vf_number change;
+    vf_init(&change);
+    vf_sub(out, &o->values[0], &before[0]);
+    for (long state = 1; state < c->states + stops; state++) {
+        vf_sub(&change, &o->values[state], &before[state]);
+        vf_hull(out, out, &change);
+    }
+    vf_clear(&change);
+}
+
+/* Whether the bounds agree to half the precision. */
+static bool is_narrow(const vf_number *x) {
+    if (x->exact) {
+        return true;
+    }
+    mpfr_t width;
+    mpfr_init(width);
+    mpfr_sub(width, x->high, x->low, MPFR_RNDU);
+    mpfr_mul_2si(width, width, mpfr_get_default_prec() / 2, MPFR_RNDU);
+    const bool narrow = mpfr_number_p(width) && mpfr_cmpabs(width, x->low) <= 0;
+    mpfr_clear(width);
+    return narrow;
+}
+
+/* A step keeps the order of two lists of values, and a constant added to all of them. So if p steps
+ * changed every value by an amount in [a, b], m p more change each by one in [m a, m b]. Play may
+ * repeat itself with any period, so p goes through the multiples of one with many factors. */
+static bool step_and_extrapolate(induction *o, long steps) {
+    vf_number *before = vf_numbers_new(o->size);
+    enum { REST, TERM, COUNT };
+    vf_number *n = vf_numbers_new(COUNT);
+    bool ok = true;
+    for (long p = PERIOD; ok && steps / p > 2; p += PERIOD) {
+        const long odd = steps % p;
+        ok = step_singly(o, odd);
+        for (size_t state = 0; state < o->size; state++) {
+            vf_set(&before[state], &o->values[state]);
+        }
+        ok = ok && step_singly(o, p);
+        steps -= odd + p;
+        bound_changes(&n[REST], o, before);
+        vf_set_si(&n[TERM], steps / p);
+        vf_mul(&n[REST], &n[REST], &n[TERM]);
+        vf_add(&n[TERM], &o->values[o->start], &n[REST]);
+        if (is_narrow(&n[TERM])) {
+            for (long state = 0; state < o->chain->states; state++) {
+                if (moves_on(o, state)) {
+                    vf_add(&o->values[state], &o->values[state], &n[REST]);
+                }
+            }
+            steps = 0;
+        }
+    }
+    vf_numbers_free(n, COUNT);
+    vf_numbers_free(before, o->size);
+    return ok && step_singly(o, steps);
+}
+
 typedef bool (*method)(induction *, long);
 
 /* Squaring needs a linear step. Whole numbers serve exact optima, which come with many states. */
 static method method_for(const induction *o, bool squares) {
     if (squares) {
         return step_by_squaring;
+    }
+    if (o->earns && !o->exact) {
+        return step_and_extrapolate;
     }
     return o->exact && o->best && all_exact(o->values, o->size) &&
                    all_exact(o->chain->numbers, o->chain->number_count)
@@ -364,11 +434,10 @@ static bool check_bounded(vf_step *step) {
     vf_reset_work();
     const vf_step *source = vf_reference("outlook");
     induction *o = source ? source->data : NULL;
-    long start = 0;
     const char *what = "the number of steps is not a count";
     vf_number count;
     vf_init(&count);
-    const bool read = o && vf_whole(&start, 0, o->chain->states - 1) &&
+    const bool read = o && vf_whole(&o->start, 0, o->chain->states - 1) &&
                       vf_whole_operand(&count, what) &&
                       vf_require(vf_low_sign(&count) >= 0, what) &&
                       (mpq_cmp_si(count.fraction, LONG_MAX, 1) < 0 ||
@@ -382,7 +451,7 @@ static bool check_bounded(vf_step *step) {
         !iterate(o, steps, needs_fractions(step, o))) {
         return false;
     }
-    vf_set(&step->value, &o->values[start]);
+    vf_set(&step->value, &o->values[o->start]);
     return true;
 }
 

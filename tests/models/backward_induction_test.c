@@ -110,6 +110,104 @@ TEST(fractions_and_balls_hold_the_best_of_all_plays) {
     xo_numbers_free(values, STATES);
 }
 
+enum { REFERENCE_BITS = 512 };
+
+static void mean_plainly(arf_t out, const xo_finite_horizon *o, arf_srcptr values,
+                         uint32_t choice) {
+    const xo_id_range arrows = xo_choice_arrows(o->chain, choice);
+    arf_t term;
+    arf_init(term);
+    arf_zero(out);
+    for (uint32_t i = arrows.first; i < arrows.end; i++) {
+        const fmpq *chance = xo_chain_number(o->chain, o->chain->arrows.items[i].chance)->fraction;
+        const xo_number *amount =
+            xo_chain_number(o->chain, xo_chain_amount(o->chain, o->reward, i));
+        arf_add_fmpz(term, &values[xo_arrow_slot(o->chain, i)], fmpq_numref(amount->fraction),
+                     REFERENCE_BITS, ARF_RND_NEAR);
+        arf_mul_fmpz(term, term, fmpq_numref(chance), REFERENCE_BITS, ARF_RND_NEAR);
+        arf_div_fmpz(term, term, fmpq_denref(chance), REFERENCE_BITS, ARF_RND_NEAR);
+        arf_add(out, out, term, REFERENCE_BITS, ARF_RND_NEAR);
+    }
+    arf_clear(term);
+}
+
+/* Takes every step, in floats far longer than the engine's. The value is that of state 0. */
+static void assert_holds_plain_steps(const xo_finite_horizon *o) {
+    enum { SLOTS = STATES + 1, SUM = 2 * SLOTS };
+    arf_struct values[SUM + 1];
+    for (uint32_t i = 0; i <= SUM; i++) {
+        arf_init_set_ui(&values[i], i < SUM && i % SLOTS < STATES && o->targets[i % SLOTS]);
+    }
+    for (uint64_t step = 0; step < o->steps * STATES; step++) {
+        const uint32_t state = step % STATES;
+        const uint64_t now = step / STATES % 2 * SLOTS;
+        arf_struct *best = &values[SLOTS - now + state];
+        const xo_id_range choices = xo_chain_choices(o->chain, state);
+        for (uint32_t c = choices.first; !(o->held && o->held[state]) && c < choices.end; c++) {
+            mean_plainly(&values[SUM], o, &values[now], c);
+            if (c == choices.first || arf_cmp(&values[SUM], best) * o->sense > 0) {
+                arf_swap(best, &values[SUM]);
+            }
+        }
+    }
+    xo_number value;
+    arb_t found, expected;
+    xo_number_init(&value);
+    arb_init(found);
+    arb_init(expected);
+    assert_ok(xo_backward_induction(&value, o, (xo_id_range){0, 1}, ctx));
+    xo_number_ball(found, &value, REFERENCE_BITS);
+    arb_set_arf(expected, &values[o->steps % 2 * SLOTS]);
+    arb_add_error_2exp_si(expected, -REFERENCE_BITS / 2);
+    ck_assert(arb_overlaps(found, expected));
+    xo_number_clear(&value);
+    arb_clear(found);
+    arb_clear(expected);
+    for (uint32_t i = 0; i <= SUM; i++) {
+        arf_clear(&values[i]);
+    }
+}
+
+TEST(rounded_and_extrapolated_values_hold_those_of_every_step) {
+    forbid_fractions();
+    for (int round = 0; round < rounds(150); round++) {
+        game g;
+        start_game(&g);
+        g.problem.ends = NULL;
+        g.problem.steps = (uint64_t)random_between(5, 900);
+        ctx->effort.accuracy = random_between(1, 50);
+        assert_holds_plain_steps(&g.problem);
+        clear_game(&g);
+    }
+}
+
+/* Play is so slow that its chance of outlasting the steps is near what the accuracy allows. */
+TEST(the_chance_over_all_of_play_allows_for_play_that_lasts) {
+    forbid_fractions();
+    const bool targets[STATES] = {[STATES - 1] = true};
+    for (int round = 0; round < rounds(24); round++) {
+        const slong slowness = random_between(60, 300);
+        xo_chain chain;
+        start_chain(&chain);
+        for (uint32_t state = 0; state < STATES - 1; state++) {
+            xo_chain_add_state(&chain);
+            for (int choice = 0; choice <= round % 2; choice++) {
+                const slong wins = random_between(0, 2);
+                xo_chain_add_choice(&chain);
+                add_weighted_arrow(&chain, wins || state ? STATES - 1 : XO_STOP, 1, slowness, 0);
+                add_weighted_arrow(&chain, wins == 1 ? state : (state + 1) % (STATES - 1),
+                                   slowness - 1, slowness, 0);
+            }
+        }
+        xo_chain_add_state(&chain);
+        ctx->effort.accuracy = random_between(1, 30);
+        assert_holds_plain_steps(&(xo_finite_horizon){
+            &chain, round % 4 < 2 ? XO_MAXIMIZE : XO_MINIMIZE, XO_NO_REWARD,
+            (uint64_t)random_between(4096, 5000), .targets = targets, .held = targets});
+        xo_chain_clear(&chain);
+    }
+}
+
 /* The verifier must accept the values, and no others. */
 static void certify(const xo_finite_horizon *problem, uint32_t state, bool falsified) {
     xo_trace trace = {0};
@@ -139,14 +237,25 @@ TEST(the_verifier_agrees) {
     for (int round = 0; round < rounds(80); round++) {
         game g;
         start_game(&g);
-        g.problem.steps *= 5;
+        g.problem.steps *= round % 8 == 0 ? 100 : 5;
         (round % 4 == 0 ? forbid_fractions : allow_fractions)();
         certify(&g.problem, 0, round % 4 == 1);
         clear_game(&g);
     }
 }
 
-TEST(only_a_fixed_point_allows_any_number_of_steps) {
+/* From state 0, step k earns (1 - 2^-k) / 3 on average, where the first is step 0. */
+TEST(the_verifier_extrapolates_a_mean) {
+    const char *model = "dtmc module m x:[0..1]; [] x=0 -> 1/2:(x'=1) + 1/2:true; [] x=1 -> true;"
+                        " endmodule rewards x=1:1/3; endrewards";
+    const char *certificate = certificate_of((program_call){
+        .arguments = WORDS("prism", "-", "--property", "R=? [ C<=900000000 ]"), .input = model});
+    assert_valid(certificate);
+    assert_has(certificate, "299999999.333");
+    assert_tampered(certificate, " 0 900000000", " 0 900000001", 1, "");
+}
+
+TEST(only_play_that_settles_allows_any_number_of_steps) {
     xo_chain chain;
     start_chain(&chain);
     add_playing_state(&chain);
@@ -162,7 +271,7 @@ TEST(only_a_fixed_point_allows_any_number_of_steps) {
     assert_ok(xo_backward_induction(&value, &problem, (xo_id_range){0, 1}, ctx));
     assert_fraction(&value, "1/3");
     certify(&problem, 0, false);
-    problem.reward = XO_STEPS;
+    problem.reward = XO_STEPS; /* its changes differ by state, as one step ends play */
     assert_fails(xo_backward_induction(&value, &problem, (xo_id_range){0, 1}, ctx), XO_LIMIT,
                  "limit");
     xo_number_clear(&value);

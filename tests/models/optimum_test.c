@@ -304,3 +304,73 @@ TEST(an_unseen_advantage_stays_within_the_bounds) {
     xo_number_clear(&amount);
     fmpq_clear(extra);
 }
+
+/* A walk on a torus whose amounts are multiples of 2^-shift. */
+enum { SIDE = 11, CELLS = SIDE * SIDE };
+
+static void draw_walk(xo_chain *chain, ulong shift) {
+    static const uint32_t MOVES[] = {1, SIDE, CELLS - 1, CELLS - SIDE};
+    xo_number amount;
+    xo_number_init(&amount);
+    start_chain(chain);
+    for (uint32_t state = 0; state < CELLS; state++) {
+        xo_chain_add_state(chain);
+        for (int choice = 0; choice < CHOICES; choice++) {
+            const slong favoured = random_between(0, 3);
+            fmpq_set_si(amount.fraction, random_between(1, 1000), 1);
+            fmpq_div_2exp(amount.fraction, amount.fraction, shift);
+            xo_chain_add_choice(chain);
+            add_weighted_arrow(chain, XO_STOP, 1, 16, 0);
+            xo_chain_set_amount(chain, 0, xo_chain_share(chain, &amount));
+            for (int i = 0; i < 4; i++) {
+                add_weighted_arrow(chain, (state + MOVES[i]) % CELLS, i == favoured ? 9 : 2, 16, 0);
+            }
+        }
+    }
+    xo_number_clear(&amount);
+}
+
+/* Every policy ends, so only the least means satisfy Bellman's equations. */
+static void assert_least(const xo_chain *chain, const xo_number *values, uint32_t state) {
+    const xo_id_range choices = xo_chain_choices(chain, state);
+    fmpq_t sum;
+    fmpq_init(sum);
+    bool met = false;
+    for (uint32_t choice = choices.first; choice < choices.end; choice++) {
+        const xo_id_range arrows = xo_choice_arrows(chain, choice);
+        fmpq_zero(sum);
+        for (uint32_t i = arrows.first; i < arrows.end; i++) {
+            const xo_arrow arrow = chain->arrows.items[i];
+            const xo_number *after = arrow.target == XO_STOP
+                                         ? xo_chain_number(chain, xo_chain_amount(chain, 0, i))
+                                         : &values[arrow.target];
+            fmpq_addmul(sum, xo_chain_number(chain, arrow.chance)->fraction, after->fraction);
+        }
+        ck_assert_int_ge(fmpq_cmp(sum, values[state].fraction), 0);
+        met |= fmpq_equal(sum, values[state].fraction);
+    }
+    ck_assert(met);
+    fmpq_clear(sum);
+}
+
+/* Doubles take amounts of 2^-1200 for 0, so their guess is the first choice everywhere. */
+TEST(a_guessed_policy_is_mended_when_it_is_wrong) {
+    for (ulong shift = 0; shift <= 1200; shift += 1200) {
+        xo_chain chain;
+        xo_optimum exact, rounded;
+        draw_walk(&chain, shift);
+        const xo_policy_question question = {&chain, .sense = XO_MINIMIZE};
+        allow_fractions();
+        assert_ok(xo_optimize(&exact, &question, ctx));
+        forbid_fractions();
+        assert_ok(xo_optimize(&rounded, &question, ctx));
+        for (uint32_t state = 0; state < CELLS; state++) {
+            assert_least(&chain, exact.values, state);
+            ck_assert(number_contains(&rounded.values[state], exact.values[state].fraction));
+            ck_assert_uint_eq(rounded.selection[state], exact.selection[state]);
+        }
+        xo_optimum_clear(&exact);
+        xo_optimum_clear(&rounded);
+        xo_chain_clear(&chain);
+    }
+}
