@@ -159,6 +159,7 @@ static bool evaluate_query(xo_pm_answer *out, model_checker *checker, const xo_p
     xo_pm_question question = {.chain = xo_pm_chain(checker->space),
                                .chain_step = &checker->chain_step,
                                .has_choices = checker->model->has_choices,
+                               .modules = checker->model->modules.count,
                                .query = query,
                                .left = left,
                                .right = right,

@@ -292,6 +292,7 @@ static bool ask_solver(xo_pm_answer *out, const stopped_chain *stopped, xo_chain
 /* The search for a quotient takes dozens of passes. It pays on a large chain that would take more:
  * one that is followed for many steps, or one with many of its states on cycles. */
 enum { LEAST_MERGED_ARROWS = 4096, LEAST_MERGED_STEPS = 64, CYCLIC_SHARE = 4 };
+enum { LEAST_MERGED_MODULES = 3 }; /* the symmetry of two could only halve the states */
 
 static bool has_many_cycles(const xo_chain *chain) {
     if (chain->arrows.count < LEAST_MERGED_ARROWS) {
@@ -358,7 +359,8 @@ static bool ask_unbounded(xo_pm_answer *out, stopped_chain *stopped, xo_chain_as
     enum { FEW_STARTS = 4096 };
     const bool reach = ask == XO_ASK_REACH;
     const bool optimizes = stopped->question->has_choices || (reach && starts->count > FEW_STARTS);
-    const bool cyclic = has_many_cycles(stopped->chain);
+    const bool cyclic =
+        stopped->question->modules >= LEAST_MERGED_MODULES && has_many_cycles(stopped->chain);
     if (optimizes || cyclic) {
         stopped_join(stopped, starts);
     }

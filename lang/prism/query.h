@@ -33,6 +33,7 @@ typedef struct {
     const xo_chain *chain;
     xo_step *chain_step; /* see proofs/witness/chain.h */
     bool has_choices;
+    size_t modules; /* of the model */
     xo_sense sense;
     const xo_pm_query *query;
     const bool *left; /* where each operand holds; everywhere if there is none */

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { FIRST_PASSES = 2, MOST_PASSES = 32, MOST_ROUNDS = 64 };
+enum { FIRST_PASSES = 8, MOST_PASSES = 32, MOST_ROUNDS = 64 };
 
 /* Smaller shares of a value are taken for noise: in one update, and in an evaluation. */
 static const double NOISE = 1e-13;
@@ -64,13 +64,25 @@ static bool iterate_values(const guess *g, int passes) {
     return latest >= 0;
 }
 
+/* The graph of the selection, which is first mended if play may not stop under it. */
+static void find_stopping_graph(xo_graph *graph, const guess *g, const xo_predecessors *backward) {
+    xo_graph_init(graph, g->chain, g->selection, NULL);
+    if (memchr(graph->closed, true, graph->count)) {
+        bool *all = xo_all_choices(backward);
+        xo_graph_clear(graph);
+        xo_free(xo_can_reach(backward, (xo_targets){NULL, true}, all, g->selection));
+        xo_graph_init(graph, g->chain, g->selection, NULL);
+        xo_free(all);
+    }
+}
+
 /* Imprecise if doubles cannot hold the values, or if these are as they were. */
-static bool evaluate(const guess *g, xo_context *ctx) {
+static bool evaluate(const guess *g, const xo_predecessors *predecessors, xo_context *ctx) {
+    xo_graph graph;
+    find_stopping_graph(&graph, g, predecessors);
     for (uint32_t state = 0; state < g->count; state++) {
         g->values[state] = g->gains[g->chain->first_choice.items[state] + g->selection[state]];
     }
-    xo_graph graph;
-    xo_graph_init(&graph, g->chain, g->selection, NULL);
     const bool ok = xo_guess_values(g->values, &graph, ctx);
     xo_graph_clear(&graph);
     bool moved = false;
@@ -88,24 +100,22 @@ bool xo_guess_policy(uint32_t *selection, const xo_predecessors *predecessors, c
                      xo_context *ctx) {
     const xo_chain *chain = predecessors->chain;
     const uint32_t count = xo_chain_state_count(chain);
-    const guess g = {chain,
-                     count,
-                     selection,
-                     xo_chain_doubles(chain),
-                     gains,
-                     .values = XO_NEW(double, count + 1),
-                     .evaluated = XO_NEW(double, count)};
-    bool *all = xo_all_choices(predecessors);
+    guess g = {chain,
+               count,
+               .chances = xo_chain_doubles(chain),
+               .gains = gains,
+               .values = XO_NEW(double, count + 1),
+               .evaluated = XO_NEW(double, count)};
+    g.selection = selection;
     bool ok = true;
     for (int round = 0, passes = FIRST_PASSES; ok && round < MOST_ROUNDS; round++) {
         if (!iterate_values(&g, passes) && round > 0) {
             break;
         }
-        xo_free(xo_can_reach(predecessors, (xo_targets){NULL, true}, all, selection));
-        ok = xo_double_work(ctx, (uint64_t)passes * chain->arrows.count) && evaluate(&g, ctx);
+        ok = xo_double_work(ctx, (uint64_t)passes * chain->arrows.count) &&
+             evaluate(&g, predecessors, ctx);
         passes = FLINT_MIN(2 * passes, MOST_PASSES);
     }
-    xo_free(all);
     xo_free(g.chances);
     xo_free(g.values);
     xo_free(g.evaluated);
