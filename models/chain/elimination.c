@@ -30,6 +30,7 @@ typedef struct {
     uint32_t first_out;
     uint32_t first_in;
     uint32_t row_length;
+    uint32_t index; /* in `indexes`, for a long row */
     uint32_t outs; /* to and from states that remain */
     uint32_t ins;
     uint32_t rank;
@@ -44,7 +45,7 @@ typedef struct {
     uint32_t size;
     node *nodes; /* the states, and one for all that lies outside */
     XO_ARRAY(edge) edges;
-    xo_index index;  /* of the edges in long rows */
+    XO_ARRAY(xo_index) indexes; /* of the columns of long rows that remain */
     uint32_t *ranks; /* the first node of each, or XO_ABSENT */
     uint32_t least_rank;
     size_t most_entries;
@@ -56,28 +57,22 @@ typedef struct {
     xo_ids fresh; /* the targets that the state before did not have */
 } ordering;
 
-typedef struct {
-    const ordering *p;
-    uint32_t from;
-    uint32_t to;
-} edge_key;
-
-static bool is_edge(const void *key, uint32_t id) {
-    const edge_key *wanted = key;
-    const edge *found = &wanted->p->edges.items[id];
-    return found->from == wanted->from && found->to == wanted->to;
+static bool is_column(const void *key, uint32_t column) {
+    return *(const uint32_t *)key == column;
 }
 
-static uint64_t hash_of(uint32_t from, uint32_t to) {
-    return xo_hash_mix(0, (uint64_t)from << 32 | to);
+/* NULL for a short row. Each long row has an index of its own, which stays in the cache while the
+ * row is filled. */
+static xo_index *index_of(const ordering *p, uint32_t row) {
+    return p->nodes[row].row_length > UNINDEXED_EDGES ? &p->indexes.items[p->nodes[row].index] : NULL;
 }
 
 static bool is_connected(const ordering *p, uint32_t from, uint32_t to) {
-    uint32_t id = p->nodes[from].first_out;
-    if (p->nodes[from].row_length > UNINDEXED_EDGES) {
-        return xo_index_find(&p->index, hash_of(from, to), is_edge, &(edge_key){p, from, to}) !=
-               XO_ABSENT;
+    const xo_index *index = index_of(p, from);
+    if (index) {
+        return xo_index_find(index, to, is_column, &to) != XO_ABSENT;
     }
+    uint32_t id = p->nodes[from].first_out;
     while (id && p->edges.items[id].to != to) {
         id = p->edges.items[id].next_out;
     }
@@ -92,11 +87,13 @@ static void connect(ordering *p, uint32_t from, uint32_t to) {
     *XO_PUSH(p->edges) = (edge){from, to, p->nodes[from].first_out, p->nodes[to].first_in};
     const uint32_t length = ++p->nodes[from].row_length;
     if (length == UNINDEXED_EDGES + 1) {
+        p->nodes[from].index = (uint32_t)p->indexes.count;
+        *XO_PUSH(p->indexes) = (xo_index){0};
         for (uint32_t each = id; each; each = p->edges.items[each].next_out) {
-            xo_index_add(&p->index, hash_of(from, p->edges.items[each].to), each);
+            xo_index_add(index_of(p, from), p->edges.items[each].to, p->edges.items[each].to);
         }
     } else if (length > UNINDEXED_EDGES) {
-        xo_index_add(&p->index, hash_of(from, to), id);
+        xo_index_add(index_of(p, from), to, to);
     }
     p->nodes[from].first_out = id;
     p->nodes[from].outs++;
@@ -140,6 +137,9 @@ static void requeue(ordering *p, const xo_ids *states) {
 static void remove_state(ordering *p, uint32_t state) {
     dequeue(p, state);
     p->nodes[state].gone = true;
+    if (index_of(p, state)) {
+        xo_index_clear(index_of(p, state));
+    }
     *XO_PUSH(p->order) = state;
     p->sources.count = 0;
     p->targets.count = 0;
@@ -193,9 +193,13 @@ static bool connect_all(ordering *p, xo_context *ctx) {
     return true;
 }
 
+static bool fills_in_too_much(xo_context *ctx) {
+    return xo_imprecise(ctx, XO_ROUNDED, "this chain fills in too much");
+}
+
 static bool spend_products(ordering *p, double products, xo_context *ctx) {
     p->spare_products -= products;
-    return p->spare_products >= 0 || xo_imprecise(ctx, XO_ROUNDED, "this chain fills in too much");
+    return p->spare_products >= 0 || fills_in_too_much(ctx);
 }
 
 static bool fill_rest(ordering *p, xo_context *ctx) {
@@ -212,11 +216,22 @@ static bool fill_rest(ordering *p, xo_context *ctx) {
     return spend_products(p, pow((double)p->sources.count, 3) / 3, ctx) && connect_all(p, ctx);
 }
 
+/* If each state that is left has d arrows or more each way, the rest of the order has left d / 2
+ * pairs of entries to share out. So its products are at least left (d / 2)^2 if arrows come in
+ * pairs, and this is taken as the forecast for any graph. */
+static bool foresee_products(const ordering *p, uint32_t left, xo_context *ctx) {
+    const double arrows = (double)p->least_rank / RANKS_PER_ARROW;
+    return left * arrows * arrows / 4 <= p->spare_products || fills_in_too_much(ctx);
+}
+
 static bool choose_order(ordering *p, xo_context *ctx) {
     for (uint32_t left = p->size; left > 0; left--) {
         ctx->progress = (xo_progress){"ordering states", p->size - left, .total = p->size};
         while (p->ranks[p->least_rank] == XO_ABSENT) {
             p->least_rank++;
+        }
+        if (!foresee_products(p, left, ctx)) {
+            return false;
         }
         if (left >= LEAST_DENSE_SIZE && p->least_rank * DENSE_SHARE >= left * RANKS_PER_ARROW) {
             return fill_rest(p, ctx);
@@ -313,7 +328,10 @@ bool xo_pattern_within(xo_pattern **out, xo_graph *graph, uint32_t component, si
     p.most_entries = most_entries;
     p.spare_products = most_products;
     const bool ok = choose_order(&p, ctx);
-    xo_index_clear(&p.index);
+    for (size_t i = 0; i < p.indexes.count; i++) {
+        xo_index_clear(&p.indexes.items[i]);
+    }
+    xo_free(p.indexes.items);
     if (ok) {
         reorder(graph, component, &p);
         *out = list_entries(&p);
