@@ -282,7 +282,7 @@ static bool ask_solver(xo_pm_answer *out, const stopped_chain *stopped, xo_chain
     for (size_t i = 0; ok && i < starts->count; i++) {
         question.start = starts->items[i];
         ok = xo_chain_answer(&out[i].number, solver, &question, ctx) &&
-             xo_record_solution(&out[i].number, writer, &question, ctx) && xo_work(ctx, 1);
+             xo_record_solution(&out[i].number, writer, solver, &question, ctx) && xo_work(ctx, 1);
     }
     xo_solution_writer_free(writer);
     xo_solver_free(solver);

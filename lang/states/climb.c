@@ -72,7 +72,7 @@ static bool ask(xo_number *out, const xo_best_climb *best, xo_chain_ask what, xo
     const xo_chain_question question = {
         .ask = what, .start = state_of(best, best->climb.from), .reward = xo_climb_reward(total)};
     return xo_chain_answer(out, best->solver, &question, ctx) &&
-           xo_record_solution(out, best->writer, &question, ctx);
+           xo_record_solution(out, best->writer, best->solver, &question, ctx);
 }
 
 bool xo_best_climb_mean(xo_number *out, const xo_best_climb *best, xo_climb_total total,

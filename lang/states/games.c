@@ -319,7 +319,7 @@ bool xo_position_answer(xo_number *out, const xo_position *start, xo_chain_ask w
                         uint32_t reward, xo_targets goal, xo_context *ctx) {
     const xo_chain_question question = {what, start->state, reward, goal};
     return xo_chain_answer(out, start->play->solver, &question, ctx) &&
-           xo_record_solution(out, start->play->writer, &question, ctx);
+           xo_record_solution(out, start->play->writer, start->play->solver, &question, ctx);
 }
 
 bool xo_position_horizon(xo_number *out, const xo_position *start, xo_horizon_ask what,

@@ -31,7 +31,7 @@ typedef struct {
     uint32_t first_in;
     uint32_t row_length;
     uint32_t index; /* in `indexes`, for a long row */
-    uint32_t outs; /* to and from states that remain */
+    uint32_t outs;  /* to and from states that remain */
     uint32_t ins;
     uint32_t rank;
     uint32_t previous; /* in the list of its rank */
@@ -46,7 +46,7 @@ typedef struct {
     node *nodes; /* the states, and one for all that lies outside */
     XO_ARRAY(edge) edges;
     XO_ARRAY(xo_index) indexes; /* of the columns of long rows that remain */
-    uint32_t *ranks; /* the first node of each, or XO_ABSENT */
+    uint32_t *ranks;            /* the first node of each, or XO_ABSENT */
     uint32_t least_rank;
     size_t most_entries;
     double spare_products;
@@ -64,7 +64,8 @@ static bool is_column(const void *key, uint32_t column) {
 /* NULL for a short row. Each long row has an index of its own, which stays in the cache while the
  * row is filled. */
 static xo_index *index_of(const ordering *p, uint32_t row) {
-    return p->nodes[row].row_length > UNINDEXED_EDGES ? &p->indexes.items[p->nodes[row].index] : NULL;
+    return p->nodes[row].row_length > UNINDEXED_EDGES ? &p->indexes.items[p->nodes[row].index]
+                                                      : NULL;
 }
 
 static bool is_connected(const ordering *p, uint32_t from, uint32_t to) {

@@ -23,6 +23,7 @@ static const double MOST_ENTRIES = 4.0 * XO_MOST_CHAIN_ENTRIES;
 struct xo_guesser {
     const xo_sparse *matrix;
     xo_fronts *fronts; /* NULL until needed */
+    bool borrows;      /* those fronts */
     bool iterates;
     double work;
 };
@@ -60,8 +61,16 @@ xo_guesser *xo_guesser_new(const xo_sparse *matrix) {
 
 void xo_guesser_free(xo_guesser *guesser) {
     if (guesser) {
-        xo_fronts_free(guesser->fronts);
+        xo_fronts_free(guesser->borrows ? NULL : guesser->fronts);
         xo_free(guesser);
+    }
+}
+
+void xo_guesser_borrow(xo_guesser *guesser, const xo_guesser *lender) {
+    if (!guesser->fronts && lender->fronts && xo_sparse_equal(guesser->matrix, lender->matrix)) {
+        guesser->fronts = lender->fronts;
+        guesser->borrows = true;
+        guesser->iterates = lender->iterates;
     }
 }
 

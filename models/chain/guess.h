@@ -10,6 +10,9 @@ typedef struct xo_guesser xo_guesser;
 xo_guesser *xo_guesser_new(const xo_sparse *matrix);
 void xo_guesser_free(xo_guesser *guesser);
 
+/* Uses the factors of a guesser that outlives this one, if it has any for an equal matrix. */
+void xo_guesser_borrow(xo_guesser *guesser, const xo_guesser *lender);
+
 /* Turns b / moving, by rows, into x, aiming at a residual of that share of it. Imprecise if neither
  * method serves. */
 bool xo_guess(double *x, xo_guesser *guesser, double tolerance, xo_context *ctx);

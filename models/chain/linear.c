@@ -28,7 +28,8 @@ typedef struct {
 struct xo_system {
     xo_graph graph;
     solvers **solvers; /* of each component; NULL until needed, and for a single state */
-    double *doubles;   /* of the chain's numbers; NULL until needed */
+    const xo_system *lender;
+    double *doubles; /* of the chain's numbers; NULL until needed */
 
     /* The order of the patterns that came too late to move the places of their states. It
      * has `states` and `place` of its own, which are NULL until needed. */
@@ -84,6 +85,10 @@ void xo_system_free(xo_system *system) {
     xo_free(system->reordered.place);
     xo_graph_clear(&system->graph);
     xo_free(system);
+}
+
+void xo_system_borrow(xo_system *system, const xo_system *lender) {
+    system->lender = lender;
 }
 
 /* The store of floats, made anew if it has less than this precision. */
@@ -161,6 +166,35 @@ static bool prepare_fractions(xo_system *system, uint32_t component, xo_context 
     return xo_imprecise(ctx, XO_ROUNDED, "this chain is too large for fractions");
 }
 
+static void borrow_factors(const xo_system *system, uint32_t component) {
+    const uint32_t state = system->graph.states[system->graph.first.items[component]];
+    const uint32_t same = system->lender->graph.component[state];
+    const solvers *lent = same == XO_ABSENT ? NULL : system->lender->solvers[same];
+    if (lent && lent->refinement) {
+        xo_refinement_borrow(system->solvers[component]->refinement, lent->refinement);
+    }
+}
+
+/* A component with few arrows may be wide and yet hardly fill in, as a tree does. It then gets its
+ * pattern, and is eliminated. */
+static bool try_thin_pattern(xo_system *system, uint32_t component, xo_context *ctx) {
+    enum { THIN_PRODUCTS = 6, THIN_ENDS = 7 }; /* for each state; an arrow has two ends */
+    xo_graph *graph = &system->graph;
+    const xo_id_range places = xo_graph_places(graph, component);
+    const size_t size = places.end - places.first;
+    size_t ends = 0;
+    for (uint32_t place = places.first; place < places.end; place++) {
+        const xo_id_range arrows = xo_graph_arrows(graph, place);
+        for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
+            ends += xo_graph_target(graph, arrow) == component ? 2 : 0;
+        }
+    }
+    return ends > THIN_ENDS * size ||
+           xo_pattern_within(&system->solvers[component]->pattern, graph, component,
+                             XO_MOST_CHAIN_ENTRIES, (double)(THIN_PRODUCTS * size), ctx) ||
+           ctx->failure.status != XO_STOPPED;
+}
+
 static bool prepare_floats(xo_system *system, uint32_t component, xo_context *ctx) {
     solvers *own = NULL;
     if (!solvers_of(&own, system, component, ctx)) {
@@ -169,12 +203,18 @@ static bool prepare_floats(xo_system *system, uint32_t component, xo_context *ct
     if (!own || own->refinement) {
         return true;
     }
-    if (!own->unproved && xo_graph_size(&system->graph, component) >= LEAST_REFINED_STATES &&
-        (!own->pattern || xo_pattern_fills_in(own->pattern))) {
+    const bool large = xo_graph_size(&system->graph, component) >= LEAST_REFINED_STATES;
+    if (large && !own->pattern && !try_thin_pattern(system, component, ctx)) {
+        return false;
+    }
+    if (large && !own->unproved && (!own->pattern || xo_pattern_fills_in(own->pattern))) {
         system->doubles = system->doubles ? system->doubles : xo_chain_doubles(system->graph.chain);
         own->refinement = xo_refinement_new(&system->graph, component, system->doubles, xo_guess);
         own->unproved = !own->refinement;
         own->reordered = own->refinement && !own->pattern;
+        if (own->refinement && system->lender) {
+            borrow_factors(system, component);
+        }
     }
     return own->refinement || find_pattern(system, component, ctx);
 }

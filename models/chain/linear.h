@@ -14,6 +14,11 @@ typedef struct xo_system xo_system;
 xo_system *xo_system_new(const xo_chain *chain, const uint32_t *selection, const bool *unknown);
 void xo_system_free(xo_system *system);
 
+/* Lets it guess with the factors in doubles of a system on the same states, wherever their
+ * components agree. The lender, which may be NULL, outlives it, and its own answers are unchanged.
+ */
+void xo_system_borrow(xo_system *system, const xo_system *lender);
+
 /* Gives b at an unknown state, at the present effort; `out` is zero on entry. It may ask for the
  * values of other solutions, those of the same system too. */
 typedef bool (*xo_right_side)(xo_number *out, void *data, uint32_t state, xo_context *ctx);

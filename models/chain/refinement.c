@@ -120,6 +120,10 @@ void xo_refinement_free(xo_refinement *refinement) {
     }
 }
 
+void xo_refinement_borrow(xo_refinement *refinement, const xo_refinement *lender) {
+    xo_guesser_borrow(refinement->guesser, lender->guesser);
+}
+
 static bool give_up(xo_context *ctx) {
     return xo_imprecise(ctx, XO_ROUNDED, "no guess at this chain's values could be proved");
 }

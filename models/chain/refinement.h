@@ -21,6 +21,9 @@ xo_refinement *xo_refinement_new(const xo_graph *graph, uint32_t component, cons
                                  xo_guess_source source);
 void xo_refinement_free(xo_refinement *refinement);
 
+/* As xo_guesser_borrow. */
+void xo_refinement_borrow(xo_refinement *refinement, const xo_refinement *lender);
+
 typedef enum { XO_REFINE_VALUE, XO_REFINE_UPPER_BOUND } xo_refinement_aim;
 
 /* Turns b, a float for each place of the component, into x, or into a rough bound on it. If that

@@ -1,6 +1,5 @@
 #include "models/chain/solver.h"
 
-#include "models/chain/linear.h"
 #include "models/chain/long_run.h"
 
 #include <assert.h>
@@ -431,13 +430,27 @@ static xo_system *transient_of(xo_solver *solver) {
     return solver->transient;
 }
 
-static goal *goal_of(xo_solver *solver, xo_targets targets) {
+/* KEPT_GOALS if it is not kept. */
+static size_t find_goal(const xo_solver *solver, xo_targets targets) {
     size_t found = 0;
     while (found < KEPT_GOALS &&
            !(solver->goals[found].arrival &&
              xo_targets_equal(solver->chain, solver->goals[found].arrival->goal, targets))) {
         found++;
     }
+    return found;
+}
+
+const xo_system *xo_solver_system(const xo_solver *solver, xo_targets targets) {
+    if (!targets.states) {
+        return solver->transient;
+    }
+    const size_t found = find_goal(solver, targets);
+    return found < KEPT_GOALS ? solver->goals[found].arrival->system : NULL;
+}
+
+static goal *goal_of(xo_solver *solver, xo_targets targets) {
+    size_t found = find_goal(solver, targets);
     if (found == KEPT_GOALS) {
         goal_clear(&solver->goals[--found]);
         solver->goals[found] = (goal){.arrival = arrival_new(solver->chain, targets)};

@@ -2,7 +2,7 @@
 #ifndef XO_MODELS_CHAIN_SOLVER_H
 #define XO_MODELS_CHAIN_SOLVER_H
 
-#include "models/chain/graph.h"
+#include "models/chain/linear.h"
 
 /* Keeps the analysis, the factors and the solutions of one chain from question to question. */
 typedef struct xo_solver xo_solver;
@@ -34,5 +34,8 @@ typedef struct {
 /* It leaves no step in a trace. models/chain/witness.h gives the witness of an answer. */
 bool xo_chain_answer(xo_number *out, xo_solver *solver, const xo_chain_question *question,
                      xo_context *ctx);
+
+/* The system that has been used for questions with this goal, or NULL. It lasts until the next. */
+const xo_system *xo_solver_system(const xo_solver *solver, xo_targets targets);
 
 #endif

@@ -94,6 +94,23 @@ void xo_sparse_clear(xo_sparse *matrix) {
     xo_free(matrix->moving);
 }
 
+static bool doubles_equal(const double *a, const double *b, uint32_t count) {
+    uint32_t i = 0;
+    while (i < count && a[i] == b[i]) {
+        i++;
+    }
+    return i == count;
+}
+
+bool xo_sparse_equal(const xo_sparse *a, const xo_sparse *b) {
+    const uint32_t entries = a->first[a->size];
+    return a->size == b->size &&
+           memcmp(a->first, b->first, ((size_t)a->size + 1) * sizeof *a->first) == 0 &&
+           memcmp(a->columns, b->columns, entries * sizeof *a->columns) == 0 &&
+           doubles_equal(a->chances, b->chances, entries) &&
+           doubles_equal(a->exits, b->exits, a->size);
+}
+
 double *xo_chain_doubles(const xo_chain *chain) {
     double *doubles = XO_NEW(double, chain->numbers.count);
     arb_t ball;

@@ -27,6 +27,7 @@ void xo_sparse_init(xo_sparse *matrix, const xo_graph *graph, uint32_t component
 void xo_sparse_fill(xo_sparse *matrix, const xo_graph *graph, uint32_t component,
                     const double *chances);
 void xo_sparse_clear(xo_sparse *matrix);
+bool xo_sparse_equal(const xo_sparse *a, const xo_sparse *b);
 
 /* The chain's numbers, roughly. Release with xo_free. */
 double *xo_chain_doubles(const xo_chain *chain);

@@ -6,7 +6,8 @@
 #include <assert.h>
 
 /* These values are solved apart from the solver's own, since they need more precision or longer
- * fractions, and asking for a certificate must not change the answers to later questions. */
+ * fractions, and asking for a certificate must not change the answers to later questions. Only its
+ * factors in doubles are shared. */
 
 /* ---- The equation of a state ---- */
 
@@ -199,9 +200,10 @@ static bool list_fractions(listing *s, xo_context *ctx) {
 /* ---- Listing bounds ---- */
 
 enum {
-    SPARE_BITS = 24, /* by which bounds are narrower than the solver's own */
-    SLACK_BITS = 8,  /* each inequality is aimed this far above the rounding of its terms */
-    MARGIN_BITS = 4, /* and must hold by this much, which leaves room for the verifier's */
+    SPARE_BITS = 24,   /* by which bounds are narrower than the solver's own */
+    SLACK_BITS = 8,    /* each inequality is aimed this far above the rounding of its terms */
+    MARGIN_BITS = 4,   /* and must hold by this much, which leaves room for the verifier's */
+    SOLVING_BITS = 32, /* more than the bounds have, as solving loses about so many */
     MOST_WIDENINGS = 4,
 };
 static const double MOST_BITS = 2e9; /* of all bounds together */
@@ -282,7 +284,6 @@ static bool choose_precision(search *s, xo_number *grown, xo_context *ctx) {
             mag_div(growth, growth, &s->sizes[state]);
             mag_max(most, most, growth);
         }
-        mag_zero(&s->slacks[state]);
     }
     const double bits = (double)ctx->effort.precision + SPARE_BITS + fmpz_get_d(MAG_EXPREF(most));
     mag_clear(growth);
@@ -290,8 +291,26 @@ static bool choose_precision(search *s, xo_number *grown, xo_context *ctx) {
     if (!ok || bits * s->list->count > MOST_BITS) {
         return ok && xo_imprecise(ctx, XO_ROUNDED, "the bounds would be too long");
     }
-    s->precision = ctx->effort.precision = (slong)bits;
+    s->precision = (slong)bits;
+    ctx->effort.precision = s->precision + SOLVING_BITS;
     return true;
+}
+
+/* The first slacks are a share of the sizes, so their radii are that share of the solution for the
+ * sizes. They do unless the equations have wide balls. */
+static bool scale_radii(search *s, xo_number *radii, xo_context *ctx) {
+    const slong exponent = SLACK_BITS - s->precision;
+    arb_t ball;
+    arb_init(ball);
+    bool ok = true;
+    for (uint32_t state = 0; ok && state < s->list->count; state++) {
+        mag_mul_2exp_si(&s->slacks[state], &s->slacks[state], exponent);
+        xo_number_ball(ball, &radii[state], s->precision);
+        arb_mul_2exp_si(ball, ball, exponent);
+        ok = xo_number_set_ball(&radii[state], ball, XO_ROUNDED, ctx);
+    }
+    arb_clear(ball);
+    return ok;
 }
 
 /* Rounds outward to one exponent, as the witness has them. */
@@ -380,9 +399,10 @@ static bool try_radii(search *s, const xo_number *radii, const xo_context *ctx) 
 
 static bool find_bounds(search *s, xo_context *ctx) {
     xo_number *radii = xo_numbers_new(s->list->count);
-    bool ok = choose_precision(s, radii, ctx) && find_values(s->list, ctx);
-    bool hold = false;
-    for (int i = 0; ok && !hold && i <= MOST_WIDENINGS; i++) {
+    bool ok =
+        choose_precision(s, radii, ctx) && scale_radii(s, radii, ctx) && find_values(s->list, ctx);
+    bool hold = ok && try_radii(s, radii, ctx);
+    for (int i = 0; ok && !hold && i < MOST_WIDENINGS; i++) {
         ok = xo_system_solve(radii, s->list->system, slack_side, s, ctx);
         hold = ok && try_radii(s, radii, ctx);
     }
@@ -400,7 +420,7 @@ static bool find_bounds(search *s, xo_context *ctx) {
 /* The guesses come from the chain with each chance at the middle of its ball, which can be solved
  * to any precision. Whether they hold is checked on the chain itself. Imprecise when no bounds are
  * found that hold. */
-static bool list_bounds(listing *list, xo_context *ctx) {
+static bool list_bounds(listing *list, const xo_solver *solver, xo_context *ctx) {
     search *s = &(search){.list = list};
     list->x->bounds = XO_NEW(xo_dyadic_bounds, list->count + 1);
     xo_chain middle = *s->list->x->chain;
@@ -411,6 +431,7 @@ static bool list_bounds(listing *list, xo_context *ctx) {
     }
     const slong entries = (slong)s->list->count + 1;
     s->list->system = xo_system_new(&middle, NULL, s->list->listed);
+    xo_system_borrow(list->system, xo_solver_system(solver, list->x->goal));
     s->sizes = _mag_vec_init(2 * entries);
     s->slacks = s->sizes + entries;
     s->ends[0] = _arb_vec_init(2 * entries);
@@ -443,6 +464,7 @@ struct xo_chain_witnesses {
     const xo_chain *chain;
     uint32_t count;               /* of states */
     xo_predecessors predecessors; /* made with the first witness */
+    const xo_solver *solver;      /* of the present question */
     XO_ARRAY(kept_witness *) kept;
 };
 
@@ -637,7 +659,8 @@ static bool serves(const kept_witness *s, request wanted, const xo_effort *effor
 static bool list_values(draft *d, xo_context *ctx) {
     listing list;
     listing_init(&list, d->x, &d->witnesses->predecessors, d->open, ctx);
-    const bool ok = (d->x->exact ? list_fractions : list_bounds)(&list, ctx);
+    const bool ok =
+        d->x->exact ? list_fractions(&list, ctx) : list_bounds(&list, d->witnesses->solver, ctx);
     listing_clear(&list, ctx);
     return ok;
 }
@@ -683,7 +706,8 @@ static bool covers(const xo_chain_witness *witness, uint32_t state) {
 }
 
 bool xo_chain_witness_for(const xo_chain_witness **out, xo_chain_witnesses *witnesses,
-                          const xo_chain_question *question, bool exact, xo_context *ctx) {
+                          const xo_solver *solver, const xo_chain_question *question, bool exact,
+                          xo_context *ctx) {
     static const xo_chain_quantity NEEDED[] = {[XO_ASK_REACH] = XO_QUANTITY_REACH,
                                                [XO_ASK_MEAN] = XO_QUANTITY_TOTAL,
                                                [XO_ASK_VARIANCE] = XO_QUANTITY_SQUARE,
@@ -693,6 +717,7 @@ bool xo_chain_witness_for(const xo_chain_witness **out, xo_chain_witnesses *witn
         xo_predecessors_init(&witnesses->predecessors, witnesses->chain);
     }
     const request wanted = {NEEDED[question->ask], question->reward, question->goal, exact};
+    witnesses->solver = solver;
     ctx->unrecorded++;
     const bool found = witness_for(out, witnesses, wanted, ctx);
     ctx->unrecorded--;

@@ -56,9 +56,11 @@ void xo_chain_witnesses_free(xo_chain_witnesses *witnesses);
 /* They are numbered from 0, each after those that it uses. NULL past the last. */
 const xo_chain_witness *xo_chain_witness_at(const xo_chain_witnesses *witnesses, size_t number);
 
-/* The witness for a question, in fractions if `exact`. `*out` is NULL if none is found that has a
- * value at the start. That takes nothing from the answer, so the only failure is XO_STOPPED. */
+/* The witness for a question that the solver has answered, in fractions if `exact`. `*out` is NULL
+ * if none is found that has a value at the start. That takes nothing from the answer, so the only
+ * failure is XO_STOPPED. */
 bool xo_chain_witness_for(const xo_chain_witness **out, xo_chain_witnesses *witnesses,
-                          const xo_chain_question *question, bool exact, xo_context *ctx);
+                          const xo_solver *solver, const xo_chain_question *question, bool exact,
+                          xo_context *ctx);
 
 #endif

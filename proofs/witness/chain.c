@@ -169,7 +169,7 @@ static xo_step write_solution(const xo_chain_witness *w, const xo_solution_write
 }
 
 /* An answer with no witness still gets a step, which states the question in its place. */
-bool xo_record_solution(xo_number *answer, xo_solution_writer *writer,
+bool xo_record_solution(xo_number *answer, xo_solution_writer *writer, const xo_solver *solver,
                         const xo_chain_question *question, xo_context *ctx) {
     static const char *const KINDS[] = {[XO_ASK_REACH] = "reach",
                                         [XO_ASK_MEAN] = "mean",
@@ -179,7 +179,8 @@ bool xo_record_solution(xo_number *answer, xo_solution_writer *writer,
         return true;
     }
     const xo_chain_witness *w = NULL;
-    if (!xo_chain_witness_for(&w, writer->witnesses, question, xo_number_is_exact(answer), ctx)) {
+    if (!xo_chain_witness_for(&w, writer->witnesses, solver, question, xo_number_is_exact(answer),
+                              ctx)) {
         return false;
     }
     while (xo_chain_witness_at(writer->witnesses, writer->steps.count)) {

@@ -28,7 +28,7 @@ typedef struct xo_solution_writer xo_solution_writer;
 xo_solution_writer *xo_solution_writer_new(const xo_chain *chain, xo_step *chain_step);
 void xo_solution_writer_free(xo_solution_writer *writer);
 
-bool xo_record_solution(xo_number *answer, xo_solution_writer *writer,
+bool xo_record_solution(xo_number *answer, xo_solution_writer *writer, const xo_solver *solver,
                         const xo_chain_question *question, xo_context *ctx);
 
 void xo_record_total(xo_number *answer, xo_chain_source source, const xo_totals *totals,

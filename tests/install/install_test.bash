@@ -66,6 +66,7 @@ test_moved_installation() {
 test_debian_package() {
     cpack --config "$BUILD/CPackConfig.cmake" -B packages >/dev/null
     says libflint dpkg-deb --field packages/exactodds_*.deb Depends
+    says libamd dpkg-deb --field packages/exactodds_*.deb Depends
     dpkg-deb --extract packages/exactodds_*.deb unpacked
     check_tree "$SCRATCH/unpacked/usr"
     test -s unpacked/usr/share/zsh/vendor-completions/_exactodds

@@ -45,10 +45,13 @@ static bool was_refined(void) {
 static double spoilt_share;  /* of each guess, which it lacks */
 static double spoilt_offset; /* added to one value of each guess */
 static int sound_guesses;    /* that come first; the very first is for the length of play */
+static int guesses;
+enum { ALL_BUT_LENGTHS = -1 };
 
 static bool spoilt_guess(double *x, xo_guesser *guesser, double tolerance, xo_context *context) {
     const bool ok = xo_guess(x, guesser, tolerance, context);
-    if (sound_guesses-- <= 0) {
+    const bool of_length = tolerance > 1e-6; /* only that guess is rough */
+    if (sound_guesses == ALL_BUT_LENGTHS ? of_length : guesses++ >= sound_guesses) {
         for (uint32_t row = 0; row < SMALL; row++) {
             x[row] *= 1 - spoilt_share;
         }
@@ -127,6 +130,7 @@ static bool refines(xo_refinement_aim aim, bool even) {
 }
 
 static void spoil(int sound, double share, double offset) {
+    guesses = 0;
     sound_guesses = sound;
     spoilt_share = share;
     spoilt_offset = offset;
@@ -156,6 +160,11 @@ TEST(wrong_guesses_are_caught) {
             ck_assert(!refines(XO_REFINE_VALUE, false));
         }
     }
+}
+
+TEST(a_wrong_length_of_play_proves_nothing) {
+    spoil(ALL_BUT_LENGTHS, 0, 1e5);
+    ck_assert(!refines(XO_REFINE_VALUE, false));
 }
 
 /* ---- Whole questions ---- */

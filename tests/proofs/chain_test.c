@@ -143,7 +143,7 @@ static void assert_ladder(const char *top, const char *up, const char *questions
                    "state at(n) {\n if n == %s { stop }\n cost += n - 2\n 1e-40 -> stop\n"
                    " %s -> at(n + 1)\n else -> at(max(n - 1, 0))\n}\n%s",
                    top, up, questions);
-    assert_certified(sheet.bytes, "solution");
+    assert_certified(xo_text_string(&sheet), "solution");
     xo_text_clear(&sheet);
 }
 
@@ -193,7 +193,27 @@ TEST(random_games_are_certified) {
         xo_text_add(&sheet, i % 2 ? "show rate(s0, won)\nshow rate(s5, won)\nshow reach(s0, s5)"
                                   : "show variance(s0, won)\nshow mean(s1, won, given = s5)\n"
                                     "show variance(s0, won, given = [s4, s1])");
-        assert_certified(sheet.bytes, "solution");
+        assert_certified(xo_text_string(&sheet), "solution");
+        xo_text_clear(&sheet);
+    }
+}
+
+/* The witness borrows the solver's factors, except those of a rate. */
+TEST(a_chain_that_is_guessed_has_certificates) {
+    static const char *const QUESTIONS[][2] = {
+        {"if x == 15 { stop }", "mean(g(0, 0), cost)"},
+        {"if x == 15 { stop }", "variance(g(0, 0), cost)"},
+        {"if x == 15 or y == 15 { stop }", "reach(g(0, 0), g(15, 3))"},
+        {"", "rate(g(0, 0), cost)"},
+    };
+    for (size_t i = 0; i < XO_COUNT(QUESTIONS); i++) {
+        xo_text sheet = {0};
+        xo_text_format(&sheet,
+                       "state g(x, y) { %s\n cost += x - 2 * y\n"
+                       " 1/pi -> g(min(x + 1, 15), y); 1/4 -> g(x, min(y + 1, 15))\n"
+                       " 1/5 -> g(max(x - 1, 0), y); else -> g(x, max(y - 1, 0)) }\nshow %s\n",
+                       QUESTIONS[i][0], QUESTIONS[i][1]);
+        assert_certified(xo_text_string(&sheet), "solution");
         xo_text_clear(&sheet);
     }
 }
