@@ -1,9 +1,12 @@
 """Sheets and chains."""
 
+import math
 from fractions import Fraction
 
-from harness import (BENCH, ROOT, duration, exactodds, heading, measure, memory, ratio, require,
-                     row, target)
+from harness import (BENCH, ROOT, Timing, duration, exactodds, heading, measure, memory, ratio,
+                     require, row, target)
+
+SYSTEM_PYTHON = "/usr/bin/python3"  # which has the system's SciPy
 
 
 def articles() -> None:
@@ -35,6 +38,20 @@ def scaling() -> None:
         row(f"{states:,}", duration(ours), memory(ours))
 
 
+def wide() -> None:
+    heading("Wide chains, to 12 digits", "Chain", "States", "exactodds", "Its memory",
+            "SciPy's solver alone", "Ratio")
+    for name, size in (("square", 300), ("cube", 24), ("scattered", 6007), ("ruin", 300),
+                       ("ruin", 1287)):
+        ours = exactodds("run", BENCH / f"{name}.odds", "--set", f"size={size}")
+        peer = measure([SYSTEM_PYTHON, BENCH / "baselines" / "spsolve.py", name, str(size)])
+        states, answer, seconds = peer.output.split()
+        require(math.isclose(float(ours.results()[0]["decimal"]), float(answer), rel_tol=1e-8), name)
+        theirs = Timing(float(seconds), peer.mebibytes, answer)
+        row(name, f"{int(states):,}", duration(ours), memory(ours), duration(theirs),
+            ratio(ours, theirs))
+
+
 def brackets() -> None:
     heading("Brackets on Star Force", "Question", "Time", "Width over value")
     model = (ROOT / "examples" / "starforce.odds").read_text().split("\nshow ")[0]
@@ -48,4 +65,5 @@ def run() -> None:
     articles()
     ladders()
     scaling()
+    wide()
     brackets()
