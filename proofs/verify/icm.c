@@ -4,15 +4,10 @@
  * There is no short witness, so each value is found again. Give each player a clock that rings
  * after an exponential time whose rate is the stack s. The clocks ring in the finishing order.
  * Below, n players have S chips in all, and m places matter. */
+#include "proofs/verify/icm_integral.h"
 #include "proofs/verify/step.h"
 
 #include <stdlib.h>
-
-/* Players with equal stacks. */
-typedef struct {
-    const vf_number *stack;
-    size_t players;
-} stack_group;
 
 /* ---- In fractions, by sums over sets of players ---------------------------------------------- */
 
@@ -93,7 +88,7 @@ static void subsets_free(subsets *sets) {
 }
 
 /* The stacks are positive fractions. NULL when it takes more than that work. */
-static subsets *subsets_new(const stack_group *groups, size_t count, size_t sizes, double work) {
+static subsets *subsets_new(const vf_stack_group *groups, size_t count, size_t sizes, double work) {
     subsets *sets = vf_allocate(1, sizeof *sets);
     layer *layers = sets->layers = vf_allocate(sizes, sizeof(layer));
     sets->sizes = sizes;
@@ -166,221 +161,6 @@ static void subset_sums(vf_number *sums, const subsets *sets, const mpq_t stack)
     mpq_clears(zero, one, minus_one, NULL);
 }
 
-/* ---- In bounds, by the trapezoid rule -------------------------------------------------------- */
-
-enum {
-    SPARE_BITS = 8,
-    GUARD_BITS = 24,
-    LEVELS = 32,
-    MOST_EXPONENT = 10000,
-    MOST_BITS = 1000000000
-};
-static const double MOST_INTEGRAL_WORK = 4e9; /* multiplications of two limbs */
-static const double EXP_WORK = 50;
-
-/* With r = exp(s t) - 1 and t = exp(u), a player takes place k with the chance
- *
- *     integral over all u of  s t exp(-S t) [z^(k-1)] (product over the others of 1 + r z) du
- *
- * No term is negative and every operation is rounded down, so the trapezoid sum is a lower
- * bound, but for the rule's own error, whatever nodes and places it leaves out. */
-typedef struct {
-    const stack_group *groups;
-    size_t count, places;
-    size_t band;    /* the places that count at this node */
-    double work;    /* multiplications so far */
-    mpfr_t *stacks; /* the lower ends */
-    mpfr_t *odds;   /* that a clock has rung, at this node */
-    mpfr_t *sums;   /* for each group and place */
-    mpfr_t *rows;   /* a polynomial for each level of leave_out */
-    mpfr_t taken;   /* of the last place, by all players so far */
-    mpfr_t chips, least, early, late, x;
-} integral;
-
-/* Multiplies the polynomial by (1 + odds z)^times. */
-static void include(integral *c, mpfr_t *row, size_t group, size_t times) {
-    c->work += (double)times * (double)c->band;
-    for (size_t n = 0; n < times; n++) {
-        for (size_t k = c->band - 1; k > 0; k--) {
-            mpfr_mul(c->x, row[k - 1], c->odds[group], MPFR_RNDD);
-            mpfr_add(row[k], row[k], c->x, MPFR_RNDD);
-        }
-    }
-}
-
-/* Adds this node's terms for the groups from `first` to before `end`, given the product over all
- * other groups in `row`. Halving finds every product that leaves out one player in n m log n
- * steps. */
-static void leave_out(integral *c, mpfr_t *row, size_t first, size_t end) {
-    if (end - first == 1) {
-        include(c, row, first, c->groups[first].players - 1);
-        for (size_t k = 0; k < c->band; k++) {
-            mpfr_ptr sum = c->sums[first * c->places + k];
-            mpfr_mul(row[k], row[k], c->stacks[first], MPFR_RNDD);
-            mpfr_add(sum, sum, row[k], MPFR_RNDD);
-        }
-        if (c->band == c->places) {
-            mpfr_mul_ui(c->x, row[c->band - 1], c->groups[first].players, MPFR_RNDD);
-            mpfr_add(c->taken, c->taken, c->x, MPFR_RNDD);
-        }
-        return;
-    }
-    const size_t middle = (first + end) / 2;
-    mpfr_t *copy = row + c->places;
-    for (size_t k = 0; k < c->band; k++) {
-        mpfr_set(copy[k], row[k], MPFR_RNDD);
-    }
-    for (size_t g = first; g < end; g++) {
-        include(c, g < middle ? row : copy, g, c->groups[g].players);
-    }
-    leave_out(c, copy, first, middle);
-    leave_out(c, row, middle, end);
-}
-
-/* The node at the time exp(node / density), which lies between `early` and `late`. */
-static void add_node(integral *c, long node, long density, long bits) {
-    mpfr_set_si(c->x, node, MPFR_RNDD);
-    mpfr_div_si(c->early, c->x, density, MPFR_RNDD);
-    mpfr_exp(c->early, c->early, MPFR_RNDD);
-    mpfr_set_si(c->x, node, MPFR_RNDU);
-    mpfr_div_si(c->late, c->x, density, MPFR_RNDU);
-    mpfr_exp(c->late, c->late, MPFR_RNDU);
-    mpfr_mul(c->late, c->late, c->chips, MPFR_RNDU);
-    mpfr_set(c->x, c->late, MPFR_RNDU); /* d clocks have rung with a chance below (S t)^d / d! */
-    for (c->band = 1; c->band < c->places && mpfr_cmp_si_2exp(c->x, 1, -bits - SPARE_BITS) > 0;) {
-        mpfr_set_zero(c->rows[c->band++], 1);
-        mpfr_mul(c->x, c->x, c->late, MPFR_RNDU);
-        mpfr_div_ui(c->x, c->x, c->band, MPFR_RNDU);
-    }
-    mpfr_neg(c->x, c->late, MPFR_RNDD);
-    mpfr_exp(c->x, c->x, MPFR_RNDD);
-    mpfr_mul(c->x, c->x, c->early, MPFR_RNDD);
-    mpfr_div_si(c->rows[0], c->x, density, MPFR_RNDD);
-    for (size_t g = 0; g < c->count; g++) {
-        mpfr_mul(c->x, c->stacks[g], c->early, MPFR_RNDD);
-        mpfr_expm1(c->odds[g], c->x, MPFR_RNDD);
-    }
-    c->work += EXP_WORK * (double)(c->count + 3);
-    leave_out(c, c->rows, 0, c->count);
-}
-
-/* The nodes N for each unit of u. In the strip |Im u| < a <= 1 the integrand's size has an
- * integral of at most sec(a)^m times the chance, so the rule's relative error is at most
- *
- *     2 sec(a)^m / (exp(2 pi a N) - 1)
- *
- * As log sec a <= 0.62 a^2, with a = 1 / narrow this is at most 2^-bits once 6.28 N >= 0.7 (bits
- * + 2) narrow + 0.62 m / narrow. */
-static long density_for(long places, long bits) {
-    long narrow = 1;
-    while (62 * places > 70 * bits * narrow * (narrow + 1)) {
-        narrow++;
-    }
-    return (70 * (bits + 2) * narrow + 62 * places / narrow + 1) / 628 + 1;
-}
-
-/* Goes on until the last place is all but taken, or even the least stack's clock has rung. */
-static bool integrate(integral *c, long bits, double players) {
-    const long density = density_for((long)c->places, bits);
-    const double limbs = (double)mpfr_get_prec(c->x) / 128;
-    const double most =
-        vf_limit(limbs > 1 ? MOST_INTEGRAL_WORK / (limbs * limbs) : MOST_INTEGRAL_WORK);
-    bool done = false;
-    if (players * (double)density * (8 * (double)c->places + (double)bits) > most) {
-        return false;
-    }
-    long node = -((mpfr_get_exp(c->chips) + bits) * 6932 / 10000 + 2) * density;
-    for (; !done && c->work < most; node++) {
-        add_node(c, node, density, bits);
-        mpfr_ui_sub(c->x, 1, c->taken, MPFR_RNDU);
-        mpfr_mul(c->early, c->early, c->least, MPFR_RNDD);
-        done = mpfr_cmp_si_2exp(c->x, 1, 2 - bits) < 0 || mpfr_cmp_si(c->early, 2 * bits) > 0;
-    }
-    return done;
-}
-
-/* L = sum (1 - 2^-bits) is a lower bound. The chances of one place add up to 1, so each is at
- * most L + (1 - the sum of that place's L). */
-static vf_number *enclose(integral *c, long bits) {
-    vf_number *chances = vf_numbers_new(c->count * c->places);
-    for (size_t k = 0; k < c->places; k++) {
-        mpfr_set_ui(c->late, 1, MPFR_RNDU);
-        for (size_t g = 0, i = k; g < c->count; g++, i += c->places) {
-            vf_loosen(&chances[i]);
-            mpfr_mul_2si(c->x, c->sums[i], -bits, MPFR_RNDU);
-            mpfr_sub(chances[i].low, c->sums[i], c->x, MPFR_RNDD);
-            mpfr_mul_ui(c->x, chances[i].low, c->groups[g].players, MPFR_RNDD);
-            mpfr_sub(c->late, c->late, c->x, MPFR_RNDU);
-        }
-        for (size_t i = k; i < c->count * c->places; i += c->places) {
-            mpfr_add(chances[i].high, chances[i].low, c->late, MPFR_RNDU);
-        }
-    }
-    return chances;
-}
-
-/* The stacks, the odds, the sums and the rows lie in one block. */
-static vf_number *solve(integral *c, const vf_number *stacks, double players, long bits,
-                        long precision) {
-    const size_t size = 2 * c->count + (c->count + LEVELS) * c->places;
-    if ((double)size * (double)precision > vf_limit(MOST_BITS)) {
-        return NULL;
-    }
-    c->stacks = vf_allocate(size, sizeof(mpfr_t));
-    c->odds = c->stacks + c->count;
-    c->sums = c->odds + c->count;
-    c->rows = c->sums + c->count * c->places;
-    for (size_t i = 0; i < size; i++) {
-        mpfr_init2(c->stacks[i], precision);
-        mpfr_set_zero(c->stacks[i], 1);
-    }
-    for (size_t g = 0; g < c->count; g++) {
-        mpfr_set(c->stacks[g], stacks[g].low, MPFR_RNDD);
-    }
-    mpfr_inits2(precision, c->taken, c->early, c->late, c->x, NULL);
-    mpfr_set_zero(c->taken, 1);
-    vf_number *chances = integrate(c, bits, players) ? enclose(c, bits) : NULL;
-    mpfr_clears(c->taken, c->early, c->late, c->x, NULL);
-    for (size_t i = 0; i < size; i++) {
-        mpfr_clear(c->stacks[i]);
-    }
-    free(c->stacks);
-    return chances;
-}
-
-static bool is_moderate(const mpfr_t x) {
-    return mpfr_regular_p(x) && labs(mpfr_get_exp(x)) < MOST_EXPONENT;
-}
-
-/* Encloses the chance that a player of group g takes place k + 1 in item g * places + k, for
- * positive stacks and 1 <= places <= players. NULL when that is past the limit of work. */
-static vf_number *chances_by_integral(const stack_group *groups, size_t count, size_t places,
-                                      long accuracy) {
-    integral c = {.groups = groups, .count = count, .places = places};
-    vf_number *stacks = vf_numbers_new(count);
-    double players = 0;
-    mpfr_init_set_ui(c.chips, 0, MPFR_RNDU);
-    mpfr_init(c.least); /* not a number, which mpfr_min passes over */
-    for (size_t g = 0; g < count; g++) {
-        vf_set(&stacks[g], groups[g].stack);
-        vf_loosen(&stacks[g]);
-        mpfr_min(c.least, c.least, stacks[g].low, MPFR_RNDD);
-        mpfr_mul_ui(stacks[g].high, stacks[g].high, groups[g].players, MPFR_RNDU);
-        mpfr_add(c.chips, c.chips, stacks[g].high, MPFR_RNDU);
-        players += (double)groups[g].players;
-    }
-    vf_number *chances = NULL;
-    if (is_moderate(c.chips) && is_moderate(c.least)) {
-        /* The error is absolute, and the least stack's chances are about 2^-spread. */
-        const long spread = mpfr_get_exp(c.chips) - mpfr_get_exp(c.least);
-        const long bits = accuracy + spread + SPARE_BITS;
-        chances = solve(&c, stacks, players, bits, bits + spread + GUARD_BITS);
-    }
-    mpfr_clears(c.chips, c.least, NULL);
-    vf_numbers_free(stacks, count);
-    return chances;
-}
-
 /* ---- The rules ------------------------------------------------------------------------------- */
 
 enum { MOST_PLACES = 1000000, MOST_SIZES = 5000 };
@@ -393,15 +173,17 @@ typedef struct {
     vf_number *stacks, *prizes;
     size_t players, paid, alive;
     size_t places; /* the chances that steps may ask for, or that the prizes need */
-    stack_group *groups;
+    vf_stack_group *groups;
     size_t count;
     size_t *group_of;    /* 0 for an empty stack */
     vf_number *equities; /* for each group, and then for empty stacks: 0 until found exactly */
     subsets *sets;
-    size_t sizes;       /* of those sets */
-    bool costly;        /* fractions were tried for a step that does not need them */
-    vf_number **sums;   /* for each group: `sizes` of them, or NULL */
-    vf_number *chances; /* from the integral, at that accuracy */
+    size_t sizes;      /* of those sets */
+    bool costly;       /* fractions were tried for a step that does not need them */
+    vf_number **sums;  /* for each group: `sizes` of them, or NULL */
+    vf_number *above;  /* for a tournament, the prizes less the one that all are sure of */
+    vf_number *bounds; /* from the integral, for that accuracy: `columns` for each group */
+    size_t columns;
     long accuracy;
 } field;
 
@@ -416,7 +198,8 @@ static void forget_sets(field *f) {
 static void free_field(void *data) {
     field *f = data;
     forget_sets(f);
-    vf_numbers_free(f->chances, f->chances ? f->count * f->places : 0);
+    vf_numbers_free(f->bounds, f->bounds ? f->count * f->columns : 0);
+    vf_numbers_free(f->above, f->above ? f->places : 0);
     vf_numbers_free(f->stacks, f->players);
     vf_numbers_free(f->prizes, f->paid);
     vf_numbers_free(f->equities, f->count + 1);
@@ -432,8 +215,8 @@ static bool same(const vf_number *a, const vf_number *b) {
 
 /* Intervals come first. */
 static int by_stack(const void *left, const void *right) {
-    const vf_number *a = ((const stack_group *)left)->stack;
-    const vf_number *b = ((const stack_group *)right)->stack;
+    const vf_number *a = ((const vf_stack_group *)left)->stack;
+    const vf_number *b = ((const vf_stack_group *)right)->stack;
     return a->exact && b->exact ? mpq_cmp(a->fraction, b->fraction) : a->exact - b->exact;
 }
 
@@ -510,28 +293,28 @@ static void add_by_sets(vf_number *out, field *f, size_t group, const vf_number 
     vf_numbers_free(x, 3);
 }
 
-/* Adds each of the first prizes times the chance that the player wins it. */
-static bool add_winnings(vf_step *step, field *f, size_t player, vf_number *prizes, size_t places) {
-    const size_t group = f->group_of[player];
-    if (places == 0) {
-        return true;
-    }
-    if ((step->stated_exactly || !f->chances) && find_sets(f, places, step)) {
-        add_by_sets(&step->value, f, group, prizes, places);
-        return true;
-    }
-    if (!step->stated_exactly && (!f->chances || step->accuracy > f->accuracy)) {
-        vf_numbers_free(f->chances, f->chances ? f->count * f->places : 0);
+/* Fractions serve a step that needs them, and others while they are cheap. */
+static bool in_fractions(field *f, size_t places, const vf_step *step) {
+    return (step->stated_exactly || !f->bounds) && find_sets(f, places, step);
+}
+
+/* Adds the integral's bounds on an equity, or on the chance of the place in that column. */
+static bool add_by_integral(vf_step *step, field *f, size_t group, size_t column) {
+    if (!step->stated_exactly && (!f->bounds || step->accuracy > f->accuracy)) {
+        /* A retry of the solver states far more bits than it uses, so this takes a quarter of the
+         * rise. If that is too few, the file is checked again with more. */
+        const long accuracy =
+            f->bounds ? f->accuracy + (step->accuracy - f->accuracy) / 4 : step->accuracy;
+        vf_numbers_free(f->bounds, f->bounds ? f->count * f->columns : 0);
         f->accuracy = step->accuracy;
-        f->chances = chances_by_integral(f->groups, f->count, f->places, f->accuracy);
+        f->columns = f->above ? 1 : f->places;
+        f->bounds = f->above ? vf_icm_equities(f->groups, f->count, f->above, f->places, accuracy)
+                             : vf_icm_chances(f->groups, f->count, f->places, accuracy);
     }
-    if (step->stated_exactly || !f->chances) {
+    if (step->stated_exactly || !f->bounds) {
         return vf_fail(VF_UNCHECKED, "this field is past the verifier's limit of work");
     }
-    for (size_t k = 0; k < places; k++) {
-        vf_mul(&prizes[k], &prizes[k], &f->chances[group * f->places + k]);
-        vf_add(&step->value, &step->value, &prizes[k]);
-    }
+    vf_add(&step->value, &step->value, &f->bounds[group * f->columns + column]);
     return true;
 }
 
@@ -571,26 +354,34 @@ static field *read_player(size_t *player, const char *kind) {
 static bool find_equity(vf_step *step, field *f, size_t player) {
     size_t first = 0;
     const size_t tied = tied_places(&first, f, player);
-    vf_number *above = vf_numbers_new(f->places + 1);
-    bool ok = true;
     vf_set_si(&step->value, 0);
     if (tied > 0) {
         for (size_t k = first; k < first + tied && k < f->paid; k++) {
             vf_add(&step->value, &step->value, &f->prizes[k]);
         }
-        vf_set_si(above, (long)tied);
-        vf_div(&step->value, &step->value, above);
-    } else {
-        if (f->paid >= f->alive) {
-            vf_set(&step->value, &f->prizes[f->alive - 1]);
-        }
-        for (size_t k = 0; k < f->places; k++) {
-            vf_sub(&above[k], &f->prizes[k], &step->value);
-        }
-        ok = add_winnings(step, f, player, above, f->places);
+        vf_number *sharers = vf_numbers_new(1);
+        vf_set_si(sharers, (long)tied);
+        vf_div(&step->value, &step->value, sharers);
+        vf_numbers_free(sharers, 1);
+        return true;
     }
-    vf_numbers_free(above, f->places + 1);
-    return ok;
+    if (f->paid >= f->alive) {
+        vf_set(&step->value, &f->prizes[f->alive - 1]);
+    }
+    if (f->places == 0) {
+        return true;
+    }
+    if (!f->above) {
+        f->above = vf_numbers_new(f->places);
+        for (size_t k = 0; k < f->places; k++) {
+            vf_sub(&f->above[k], &f->prizes[k], &step->value);
+        }
+    }
+    if (!in_fractions(f, f->places, step)) {
+        return add_by_integral(step, f, f->group_of[player], 0);
+    }
+    add_by_sets(&step->value, f, f->group_of[player], f->above, f->places);
+    return true;
 }
 
 static bool check_equity(vf_step *step) {
@@ -636,11 +427,14 @@ static bool check_finish(vf_step *step) {
     if (tied > 0 || place > f->alive) {
         return true;
     }
+    if (!in_fractions(f, place, step)) {
+        return add_by_integral(step, f, f->group_of[player], place - 1);
+    }
     vf_number *prizes = vf_numbers_new(place);
     vf_set_si(&prizes[place - 1], 1);
-    const bool ok = add_winnings(step, f, player, prizes, place);
+    add_by_sets(&step->value, f, f->group_of[player], prizes, place);
     vf_numbers_free(prizes, place);
-    return ok;
+    return true;
 }
 
 const vf_rule vf_icm_rules[] = {

@@ -61,6 +61,30 @@ TEST(the_enclosure_holds_the_fraction) {
     }
 }
 
+/* As above, for prizes of both signs and equal stacks. The bounds must also be narrow. */
+TEST(the_enclosure_of_an_equity_holds_the_fraction) {
+    for (int round = 0; round < rounds(12); round++) {
+        xo_text lists = {0};
+        xo_text_add(&lists, " 9 9");
+        for (ulong left = 1 + n_randint(rng, 5); left > 0; left--) {
+            xo_text_format(&lists, " %lu", UWORD(3) << n_randint(rng, 12));
+        }
+        xo_text_format(&lists, " ] [ 11 %ld %lu/3 ]\n", random_between(-9, 9), n_randint(rng, 9));
+        xo_text steps = {0};
+        /* At 999 bits the verifier takes fractions for step 2. */
+        xo_text_format(&steps,
+                       "1 tournament [ 2%s2 equity $1 %d ~ 999\n3 pow 2 1/2 ~ 30\n"
+                       "4 mul $3 $3 ~ 30\n5 tournament [ $4%s6 equity $5 %d ~ 30\n"
+                       "7 sub $6 $2 ~ 30\n8 abs $7 ~ 30\n9 compare $8 < 1/1000000000 = true\n",
+                       lists.bytes, round % 4, lists.bytes, round % 4);
+        assert_valid(xo_text_string(&steps));
+        xo_text_format(&steps, "10 compare $7 %s 0 = true\n", round % 3 ? "<" : ">");
+        assert_rejected(xo_text_string(&steps), 3, "unchecked");
+        xo_text_clear(&steps);
+        xo_text_clear(&lists);
+    }
+}
+
 TEST(random_fields_verify) {
     for (int round = 0; round < rounds(12); round++) {
         xo_text sheet = {0};
