@@ -155,10 +155,22 @@ static void write_with_point(xo_text *text, const char *digits, slong length, sl
     }
 }
 
+/* The digits of |x|, which end where the room does. */
+static const char *write_word(char *room_end, slong x) {
+    char *digit = room_end - 1;
+    *digit = '\0';
+    for (ulong rest = (ulong)FLINT_ABS(x); rest > 0 || !*digit; rest /= 10) {
+        *--digit = (char)('0' + rest % 10);
+    }
+    return digit;
+}
+
 void xo_decimal_write(xo_text *text, const xo_decimal *x, xo_unit unit) {
-    char *signed_digits = fmpz_get_str(NULL, 10, x->mantissa);
+    char room[WORD_DIGITS + 2];
+    char *signed_digits = COEFF_IS_MPZ(*x->mantissa) ? fmpz_get_str(NULL, 10, x->mantissa) : NULL;
     const bool negative = fmpz_sgn(x->mantissa) < 0;
-    const char *digits = signed_digits + negative;
+    const char *digits =
+        signed_digits ? signed_digits + negative : write_word(room + sizeof room, *x->mantissa);
     const slong length = (slong)strlen(digits);
     fmpz_t before;
     fmpz_init(before);

@@ -81,6 +81,10 @@ void xo_number_ball(arb_t out, const xo_number *x, slong precision) {
         arb_set(out, x->ball);
         return;
     }
+    if (fmpz_is_one(fmpq_denref(x->fraction))) {
+        arb_add_fmpz(out, x->ball, fmpq_numref(x->fraction), precision);
+        return;
+    }
     arb_t part;
     arb_init(part);
     arb_set_fmpq(part, x->fraction, precision);

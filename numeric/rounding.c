@@ -10,7 +10,7 @@ void xo_rounded_clear(xo_rounded *x) {
     xo_decimal_clear(&x->upper);
 }
 
-/* A power of ten that brings x near to a whole number of the grid's last digits. */
+/* A power of ten that brings all the digits that the grid keeps of x before the point. */
 static void choose_shift(fmpz_t shift, const arf_t x, xo_grid grid) {
     if (grid.unit == XO_PLACES || arf_is_zero(x)) {
         fmpz_set_si(shift, grid.unit == XO_PLACES ? grid.count : 0);
@@ -39,11 +39,11 @@ typedef struct {
 static void cut_end(xo_cut *cut, const arf_t end, xo_direction outward, xo_grid grid,
                     scaling *scale, slong precision) {
     fmpz_t shift;
-    fmpq_t fraction;
+    fmpz_t quarters;
     arb_t scaled;
     arf_t bound;
     fmpz_init(shift);
-    fmpq_init(fraction);
+    fmpz_init(quarters);
     arb_init(scaled);
     arf_init(bound);
     choose_shift(shift, end, grid);
@@ -54,17 +54,16 @@ static void cut_end(xo_cut *cut, const arf_t end, xo_direction outward, xo_grid 
     }
     arb_mul_arf(scaled, scale->power, end, precision);
     (outward == XO_DOWN ? arb_get_lbound_arf : arb_get_ubound_arf)(bound, scaled, precision);
-    if (arf_cmpabs_2exp_si(bound, -2) < 0) {
-        /* On a grid of places, all that is under a quarter of a unit rounds alike. */
-        fmpq_set_si(fraction, arf_sgn(bound), 4);
-    } else {
-        arf_get_fmpq(fraction, bound);
-    }
+    /* No digit after the point is kept, so all that lies between two halves rounds alike. */
+    arf_mul_2exp_si(bound, bound, 1);
+    const bool between = arf_get_fmpz(quarters, bound, ARF_RND_DOWN);
+    fmpz_mul_2exp(quarters, quarters, 1);
+    fmpz_add_si(quarters, quarters, between ? arf_sgn(bound) : 0);
     const xo_grid whole = {grid.unit, grid.unit == XO_PLACES ? 0 : grid.count};
-    xo_decimal_cut(cut, fmpq_numref(fraction), fmpq_denref(fraction), whole);
+    xo_decimal_cut(cut, quarters, &(fmpz){4}, whole);
     fmpz_sub(cut->kept.exponent, cut->kept.exponent, shift);
     fmpz_clear(shift);
-    fmpq_clear(fraction);
+    fmpz_clear(quarters);
     arb_clear(scaled);
     arf_clear(bound);
 }

@@ -7,6 +7,8 @@
 #include <math.h>
 #include <utf8proc.h>
 
+enum { WORD_DIGITS = 18 };
+
 static const char *const MINUS_SIGNS[] = {"-", "–", NULL};
 static const char *const FRACTION_MARKS[] = {"/", "⁄", "in", "out of", NULL};
 
@@ -137,9 +139,26 @@ static void take_unit(reader *in) {
     xo_take(&in->at, ".");
 }
 
+/* Most cells of a long table are a few bare digits, which need no search for signs and words. */
+static bool take_bare_digits(fmpq_t value, reader *in) {
+    const size_t digits = strspn(in->at, "0123456789");
+    if (digits == 0 || digits > WORD_DIGITS || in->at[digits] != '\0') {
+        return false;
+    }
+    slong whole = 0;
+    for (; *in->at; in->at++) {
+        whole = 10 * whole + (*in->at - '0');
+    }
+    fmpq_set_si(value, whole, 1);
+    return true;
+}
+
 /* Leaves in->power for the caller to apply. */
 static bool take_quantity(fmpq_t value, reader *in) {
     *in->quantity = (xo_quantity){0};
+    if (take_bare_digits(value, in)) {
+        return true;
+    }
     if (strlen(in->text) > XO_MOST_NUMBER_BYTES) {
         return xo_fail(in->ctx, XO_LIMIT, "this number is past the limit of %d bytes",
                        XO_MOST_NUMBER_BYTES);
