@@ -40,6 +40,25 @@ def large_fields() -> None:
             duration(exactodds(*words, "--digits", "12")))
 
 
+def growth() -> None:
+    heading("ICM as the field grows", "Players/paid", "To the cent", "Memory", "Ratio to a tenth of the field")
+    tenth, whole = (exactodds("icm", "--stacks", stacks, "--payouts", payouts)
+                    for stacks, payouts in (field(10000, 1500), field(100000, 15000)))
+    row("100,000/15,000", duration(whole), memory(whole), ratio(whole, tenth))
+
+
+def questions() -> None:
+    jobs = {"A table of 9": ("icm", "--table", "1-9"), "A deal": ("icm", "--deal"),
+            "An all-in with bounties": ("allin", "--shove", "1", "--call", "2", "--bounties", "100"),
+            "30 digits": ("icm", "--digits", "30")}
+    heading("Other questions of ICM", "Players/paid", *jobs)
+    for players, paid in ((30, 10), (1518, 855)):
+        stacks, payouts = field(players, paid)
+        row(f"{players:,}/{paid:,}",
+            *(duration(exactodds(*job, "--stacks", stacks, "--payouts", payouts))
+              for job in jobs.values()))
+
+
 def fractions() -> None:
     heading("ICM in exact fractions", "Players/paid", "Time")
     stacks, payouts = field(15, 15)
@@ -63,5 +82,7 @@ def certificates() -> None:
 
 def run() -> None:
     large_fields()
+    growth()
+    questions()
     fractions()
     certificates()

@@ -1,6 +1,7 @@
 /* Equities under the Independent Chip Model, deals and bubble factors. */
 #include "lang/builtins/catalogue.h"
 #include "lang/machine/machine.h"
+#include "models/icm/bubble.h"
 #include "models/icm/deal.h"
 #include "models/icm/icm.h"
 #include "numeric/functions.h"

@@ -1,7 +1,7 @@
 #include "lang/poker/icm_report.h"
 
+#include "models/icm/bubble.h"
 #include "models/icm/deal.h"
-#include "models/icm/icm.h"
 
 /* Positions of players, for xo_free(seats.items). */
 typedef XO_ARRAY(size_t) seat_list;
@@ -269,8 +269,8 @@ bool xo_report_finishes(xo_report *report, const xo_icm_question *question, xo_c
     return ok;
 }
 
-/* Bubble factors and risk premiums have a row for a player and a column for an opponent. They are
- * settled pair by pair. */
+/* Bubble factors and risk premiums have a row for a player and a column for an opponent. Each pair
+ * is settled on its own. */
 enum { FACTORS, PREMIUMS, TABLES };
 enum { FIRST_OPPONENT_COLUMN = 2 };
 
@@ -278,6 +278,7 @@ typedef struct {
     const xo_icm_question *question;
     seat_list seats;
     bool *settled; /* for seats a < b, at a * seats.count + b */
+    bool together; /* this attempt took all pairs at once */
     xo_table tables[TABLES];
 } bubble_job;
 
@@ -323,6 +324,12 @@ static bool fill_cells(bubble_job *job, size_t row, size_t opponent, const xo_ri
     return ok;
 }
 
+static void fill_pair(bubble_job *job, size_t a, size_t b, const xo_risk *of_a, const xo_risk *of_b,
+                      xo_context *ctx) {
+    const bool first = fill_cells(job, a, b, of_a, ctx);
+    job->settled[a * job->seats.count + b] = fill_cells(job, b, a, of_b, ctx) && first;
+}
+
 /* Fails only when the other pairs should not be tried. */
 static bool attempt_pair(bubble_job *job, size_t a, size_t b, const xo_number *now,
                          xo_context *ctx) {
@@ -332,11 +339,35 @@ static bool attempt_pair(bubble_job *job, size_t a, size_t b, const xo_number *n
     xo_risk_init(&risks[1]);
     const bool ok = xo_pair_risks(risks, &job->question->tournament, pair, now, ctx);
     if (ok) {
-        const bool first = fill_cells(job, a, b, &risks[0], ctx);
-        job->settled[a * job->seats.count + b] = fill_cells(job, b, a, &risks[1], ctx) && first;
+        fill_pair(job, a, b, &risks[0], &risks[1], ctx);
     }
     xo_risk_clear(&risks[0]);
     xo_risk_clear(&risks[1]);
+    return ok;
+}
+
+/* Settles what it can of all pairs at once. */
+static bool attempt_table(bubble_job *job, const xo_number *now, xo_context *ctx) {
+    const size_t seats = job->seats.count;
+    xo_risk *risks = XO_NEW(xo_risk, seats * seats);
+    for (size_t i = 0; i < seats * seats; i++) {
+        xo_risk_init(&risks[i]);
+    }
+    bool found = false;
+    const bool ok = xo_table_risks(&found, risks, &job->question->tournament, job->seats.items,
+                                   seats, now, ctx);
+    for (size_t a = 0; ok && found && a < seats; a++) {
+        for (size_t b = a + 1; b < seats; b++) {
+            if (!job->settled[a * seats + b]) {
+                fill_pair(job, a, b, &risks[a * seats + b], &risks[b * seats + a], ctx);
+            }
+        }
+    }
+    for (size_t i = 0; i < seats * seats; i++) {
+        xo_risk_clear(&risks[i]);
+    }
+    xo_free(risks);
+    job->together = found;
     return ok;
 }
 
@@ -345,11 +376,12 @@ static bool attempt_bubble(void *data, xo_context *ctx) {
     const xo_tournament *tournament = &job->question->tournament;
     const size_t seats = job->seats.count;
     xo_number *now = xo_numbers_new(tournament->players);
-    bool ok = xo_icm_some(now, tournament, job->question->seated, ctx);
+    bool ok =
+        xo_icm_some(now, tournament, job->question->seated, ctx) && attempt_table(job, now, ctx);
     bool settled = true;
     for (size_t a = 0; ok && a < seats; a++) {
         for (size_t b = a + 1; ok && b < seats; b++) {
-            ok = job->settled[a * seats + b] || attempt_pair(job, a, b, now, ctx);
+            ok = job->settled[a * seats + b] || job->together || attempt_pair(job, a, b, now, ctx);
             settled &= job->settled[a * seats + b];
         }
     }

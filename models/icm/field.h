@@ -12,17 +12,32 @@ typedef struct {
     bool unwanted; /* a method need not give its result */
 } xo_stack_class;
 
+/* The stacks at one table, in several variants. Each is exact, and may be empty. */
+typedef struct {
+    const xo_number *stacks; /* for each variant in turn */
+    size_t seats;
+    size_t count;
+} xo_table_variants;
+
 typedef struct {
     const xo_stack_class *classes;
     size_t class_count;
     size_t players;
     const xo_number *prizes;
-    size_t places;  /* at least one, and fewer than the players */
+    size_t places;  /* at least one, and fewer than the players with chips */
     xo_doubt doubt; /* of the stacks and prizes together */
     /* A podium tells how many of each class hold the top places, in any order. This counts those of
      * fewer than `places` players, and is infinite when they are too many. */
     double podiums;
+    /* Players beside those above, for the integral in doubles only. If there are any, no class is
+     * wanted, and the results are those of these stacks. */
+    xo_table_variants table;
 } xo_field;
+
+/* The players, with those at the table. */
+static inline size_t xo_field_size(const xo_field *field) {
+    return field->players + field->table.seats;
+}
 
 /* The number of classes that are wanted. */
 static inline size_t xo_field_wanted(const xo_field *field) {

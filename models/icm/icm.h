@@ -1,5 +1,4 @@
-/* The Independent Chip Model: what each stack is worth in prizes, and what an all-in puts at
- * risk. */
+/* The Independent Chip Model: what each stack is worth in prizes. */
 #ifndef XO_MODELS_ICM_ICM_H
 #define XO_MODELS_ICM_ICM_H
 
@@ -34,25 +33,10 @@ bool xo_icm_some(xo_number *equities, const xo_tournament *tournament, const boo
 bool xo_icm_places(xo_number *const *rows, const xo_tournament *tournament, size_t places,
                    xo_context *ctx);
 
-/* In prize money, against the player's equity before the hand. */
-typedef struct {
-    xo_number loss;
-    xo_number gain;
-} xo_risk;
-
-void xo_risk_init(xo_risk *risk);
-void xo_risk_clear(xo_risk *risk);
-
-/* The risk of each of two players who are all in against each other. `now` holds the present
- * equities by player, of which only these two are read. */
-bool xo_pair_risks(xo_risk risks[2], const xo_tournament *tournament, const size_t pair[2],
-                   const xo_number *now, xo_context *ctx);
-
-/* loss / gain. Fails when the gain is 0. */
-bool xo_bubble_factor(xo_number *out, const xo_risk *risk, xo_context *ctx);
-
-/* loss / (loss + gain) - 1/2: the chance of winning that breaks even in prizes, less that which
- * does in chips. Fails when winning and losing are worth the same. */
-bool xo_risk_premium(xo_number *out, const xo_risk *risk, xo_context *ctx);
+/* The equity of each stack of each variant of a table, beside the stacks of `others`, which may all
+ * be empty. The variants share nearly all their work, and record no steps. `found` is false where
+ * that method does not apply: for many digits, and when all with chips in a variant are paid. */
+bool xo_icm_variants(bool *found, xo_number *equities, const xo_tournament *others,
+                     xo_table_variants table, xo_context *ctx);
 
 #endif

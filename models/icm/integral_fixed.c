@@ -13,7 +13,7 @@
 
 /* The nodes and the lengths of numbers that an accuracy takes. */
 typedef struct {
-    xo_icm_nodes nodes;
+    xo_icm_plan plan;
     slong rule_accuracy;
     slong negligible; /* chances below 2^-this are dropped */
     slong precision;  /* of the balls that give the chances */
@@ -26,13 +26,14 @@ typedef struct {
 enum {
     CHANCE_GUARD_BITS = 6, /* for the rounding of exp, which also keeps two limbs quick */
     EXP_PRODUCTS = 12,     /* the work of one exp */
+    ROOT_EXPS = 20,        /* the work of finding one node */
 };
 
 static slong bits_of(size_t count) {
     return (slong)FLINT_BIT_COUNT(count);
 }
 
-/* The nodes are to be cleared even when this fails. */
+/* The plan is to be cleared even when this fails. */
 static bool parameters_init(parameters *p, const xo_icm_integrand *question, xo_context *ctx) {
     const xo_field *field = question->field;
     const slong player_bits = bits_of(field->players + 2);
@@ -46,17 +47,15 @@ static bool parameters_init(parameters *p, const xo_icm_integrand *question, xo_
     p->limbs = (size_t)FLINT_MAX(2, (bits + XO_FIXED_INTEGER_BITS + FLINT_BITS - 1) / FLINT_BITS);
     p->unit_bits = FLINT_BITS * (slong)p->limbs - XO_FIXED_INTEGER_BITS;
     p->precision = FLINT_MIN(p->negligible + CHANCE_GUARD_BITS, p->unit_bits);
-    return xo_icm_nodes_init(&p->nodes, field, p->rule_accuracy, ctx);
+    return xo_icm_plan_init(&p->plan, field, p->rule_accuracy, ctx);
 }
 
-/* An estimate of the entries kept, summed over the times. A band grows as the root of the number
- * of clocks that have rung. */
-static double band_widths(const parameters *p, const xo_field *field, double times) {
+/* An estimate of the entries kept at one time. A band grows as the root of the number of clocks
+ * that have rung. */
+static double band_width(const parameters *p, const xo_field *field) {
     const double nats = (double)p->negligible * M_LN2;
     const double places = (double)field->places;
-    const double late = fmax(0, (double)p->nodes.last - log(places) / p->nodes.step);
-    const double widths = times * nats / 4 + 2 * sqrt(nats * places) * (late + 2 / p->nodes.step);
-    return fmin(widths, times * fmin((double)field->players, 2 * places));
+    return fmin(nats / 4 + 2 * sqrt(nats * places), fmin((double)field->players, 2 * places));
 }
 
 xo_icm_cost xo_icm_fixed_cost(const xo_icm_integrand *question) {
@@ -71,27 +70,27 @@ xo_icm_cost xo_icm_fixed_cost(const xo_icm_integrand *question) {
     if (!parameters_init(&p, question, &quiet)) {
         cost.work =
             quiet.failure.status == XO_LIMIT ? cost.work : 0; /* solving says what is wrong */
-    } else if (p.limbs <= XO_MOST_LIMBS && !COEFF_IS_MPZ(MAG_EXP(p.nodes.top_prize))) {
+    } else if (p.limbs <= XO_MOST_LIMBS && !COEFF_IS_MPZ(MAG_EXP(p.plan.top_prize))) {
         const double limbs = (double)p.limbs;
         const double bits = limbs * FLINT_BITS;
-        const double times = xo_icm_rule_size(&p.nodes, p.rule_accuracy);
-        const double exps = times * (double)(field->class_count + p.wanted + 1);
+        const double times = (double)xo_icm_plan_nodes(&p.plan);
+        const double exps = times * (double)(field->class_count + p.wanted + ROOT_EXPS);
         const double steps =
-            band_widths(&p, field, times) * (double)(field->players + 3 * p.wanted);
+            times * band_width(&p, field) * (double)(field->players + 3 * p.wanted);
         cost.work =
             steps * limbs * (limbs + 2) / 2 + exps * EXP_PRODUCTS * xo_multiplication_work(bits);
         cost.memory_bits =
             (2 * times + (double)(p.wanted * p.columns)) * (8 * sizeof(xo_number) + bits);
     }
-    xo_icm_nodes_clear(&p.nodes);
+    xo_icm_plan_clear(&p.plan);
     return cost;
 }
 
 /* ---- The integral ---------------------------------------------------------------------------- */
 
 static const xo_method IN_FIXED_POINT = {
-    "the trapezoid rule on ICM's integral, in fixed point",
-    "the step and both ends are bounded, and each truncation is counted",
+    "Gauss's rule on ICM's integral, in fixed point",
+    "the rule's error and the tail are bounded, and each truncation is counted",
     "docs/methods/icm-precision.md"};
 
 enum { TIME_GUARD_BITS = 32, STEPS_PER_OPERATION = 8 };
@@ -101,8 +100,8 @@ enum { TIME_GUARD_BITS = 32, STEPS_PER_OPERATION = 8 };
 typedef struct {
     size_t class_index;
     size_t cutoff; /* from this node on q is negligible, and nodes are skipped */
-    slong scale;   /* s |weight|, summed before the cutoff, is at most 2^this */
-    mag_t skipped; /* at least the sum of s q |weight| over the other nodes */
+    slong scale;   /* s weight, summed before the cutoff, is at most 2^this */
+    mag_t skipped; /* at least the sum of s q weight over the other nodes */
 } wanted_class;
 
 typedef struct {
@@ -141,7 +140,7 @@ static void scale_prizes(integral *in) {
     mag_t size;
     arb_init(prize);
     mag_init(size);
-    in->prize_scale = fmpz_get_si(MAG_EXPREF(in->sizes.nodes.top_prize));
+    in->prize_scale = fmpz_get_si(MAG_EXPREF(in->sizes.plan.top_prize));
     for (size_t k = 0; k < field->places; k++) {
         xo_number_ball(prize, &field->prizes[k], in->sizes.precision);
         arb_mul_2exp_si(prize, prize, -in->prize_scale);
@@ -280,7 +279,7 @@ static bool visit_node(void *data, size_t node, size_t worker, xo_context *ctx) 
         arb_mul_2exp_si(x, x, -a->scale);
         xo_fixed_from_arf(size, arb_midref(x), p->limbs);
         mag_max(w->weight_radius, w->weight_radius, arb_radref(x));
-        const xo_fixed_factor weight = {size, arf_sgn(arb_midref(x)) < 0};
+        const xo_fixed_factor weight = {size, false};
         ulong *sums = w->sums + i * p->columns * p->limbs;
         xo_poisson_binomial_remove(&w->rings, w->rung + a->class_index * p->limbs);
         if (in->question->each_place) {
@@ -312,8 +311,7 @@ static void merge_workspaces(integral *in) {
  *       (the error of an entry) * (the sum of |prize|)
  *     + 2 n (e + the radius of p)        moving each p by r moves any chance by at most n r
  *     + m e + the radius of a prize      in the mean prize
- *     + 2 N (e + the radius of a weight) in the sum over nodes
- *     + early_error */
+ *     + 2 N (e + the radius of a weight) in the sum over nodes */
 static void bound_sums(mag_t error, const integral *in) {
     const xo_field *field = in->question->field;
     mag_t step;
@@ -332,7 +330,6 @@ static void bound_sums(mag_t error, const integral *in) {
     mag_add(x, step, in->spaces->weight_radius);
     mag_mul_ui(x, x, 2 * in->rule.count);
     mag_add(error, error, x);
-    mag_add(error, error, in->rule.early_error);
     mag_clear(step);
     mag_clear(x);
 }
@@ -341,18 +338,14 @@ static void bound_sums(mag_t error, const integral *in) {
  * scale of the result. */
 static void bound_result(mag_t error, const mag_t of_sums, const wanted_class *a,
                          const integral *in) {
-    const xo_icm_nodes *nodes = &in->sizes.nodes;
-    mag_t size;
+    const xo_icm_plan *plan = &in->sizes.plan;
     mag_t x;
-    mag_init(size);
     mag_init(x);
-    mag_add_ui_2exp_si(size, a->skipped, 1, a->scale);
-    mag_mul(size, size, nodes->top_prize);
-    xo_icm_nodes_error(error, nodes, in->question->field->classes[a->class_index].stack, size);
-    mag_addmul(error, a->skipped, nodes->top_prize);
+    arb_get_mag(x, &in->stacks[a->class_index]);
+    xo_icm_plan_error(error, plan, x);
+    mag_addmul(error, a->skipped, plan->top_prize);
     mag_mul_2exp_si(x, of_sums, a->scale + in->prize_scale);
     mag_add(error, error, x);
-    mag_clear(size);
     mag_clear(x);
 }
 
@@ -401,12 +394,12 @@ bool xo_icm_fixed_rows(xo_number *const *results, const xo_icm_integrand *questi
     integral in = {.question = question};
     bool ok = parameters_init(&in.sizes, question, ctx);
     if (ok) {
-        ok = xo_icm_rule_init(&in.rule, &in.sizes.nodes, in.sizes.rule_accuracy,
-                              in.sizes.precision + TIME_GUARD_BITS, ctx) &&
-             integrate(results, &in, ctx);
+        ok =
+            xo_icm_rule_init(&in.rule, &in.sizes.plan, in.sizes.precision + TIME_GUARD_BITS, ctx) &&
+            integrate(results, &in, ctx);
         xo_icm_rule_clear(&in.rule);
     }
-    xo_icm_nodes_clear(&in.sizes.nodes);
+    xo_icm_plan_clear(&in.sizes.plan);
     return ok;
 }
 

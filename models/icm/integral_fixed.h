@@ -1,9 +1,9 @@
-/* The integral of trapezoid.h in fixed point: to any number of digits, for just the classes that
+/* The integral of quadrature.h in fixed point: to any number of digits, for just the classes that
  * are wanted, and for the chance of each place. */
 #ifndef XO_MODELS_ICM_INTEGRAL_FIXED_H
 #define XO_MODELS_ICM_INTEGRAL_FIXED_H
 
-#include "models/icm/trapezoid.h"
+#include "models/icm/quadrature.h"
 
 typedef struct {
     const xo_field *field;

@@ -5,15 +5,16 @@
 #include "exact/containers.h"
 #include "exact/guard.h"
 
+#include <assert.h>
 #include <math.h>
 
 /* ---- The field, rounded to doubles ----------------------------------------------------------- */
 
-enum { PRECISION = 128 };
+enum { PRECISION = 128, GUARD_BITS = 8 };
 
 typedef struct {
     const xo_field *field;
-    const xo_icm_nodes *nodes;
+    const xo_icm_plan *plan;
     bool twofold;
 } source;
 
@@ -41,49 +42,63 @@ static double relative_loss(const arb_t lost, xo_twofold rounded) {
     return loss;
 }
 
+/* Divides by the power of 2 just above the scale. */
 static void divide_by_scale(arb_t out, const xo_number *x, const mag_t scale) {
-    arf_t divisor;
-    arf_init(divisor);
-    arf_set_mag(divisor, scale);
+    fmpz_t exponent;
+    fmpz_init(exponent);
+    fmpz_neg(exponent, MAG_EXPREF(scale));
     xo_number_ball(out, x, PRECISION);
-    arb_div_arf(out, out, divisor, PRECISION);
-    arf_clear(divisor);
+    arb_mul_2exp_fmpz(out, out, exponent);
+    fmpz_clear(exponent);
 }
 
-/* Returns the greatest relative error of a rate. */
-static double round_rates(xo_twofold *rates, const source *from) {
-    double error = 0;
+static size_t table_stacks(const xo_field *field) {
+    return field->table.count * field->table.seats;
+}
+
+/* Raises x_error to the relative error of this rate. */
+static xo_twofold round_rate(xo_icm_doubles *out, const xo_number *stack, const source *from) {
     arb_t x;
     arb_init(x);
-    for (size_t c = 0; c < from->field->class_count; c++) {
-        divide_by_scale(x, from->field->classes[c].stack, from->nodes->chips);
-        const xo_twofold rate = take_twofold(x, from->twofold);
-        error = fmax(error, relative_loss(x, rate));
-        for (size_t i = 0; i < from->field->classes[c].players; i++) {
-            *rates++ = rate;
+    divide_by_scale(x, stack, from->plan->chips);
+    const xo_twofold rate = take_twofold(x, from->twofold);
+    out->x_error = fmax(out->x_error, relative_loss(x, rate));
+    arb_clear(x);
+    return rate;
+}
+
+static void round_rates(xo_icm_doubles *out, const source *from) {
+    const xo_field *field = from->field;
+    for (; out->results < table_stacks(field); out->results++) {
+        out->rates[out->results] = round_rate(out, &field->table.stacks[out->results], from);
+    }
+    const size_t end = out->results + field->players;
+    for (size_t c = 0; c < field->class_count; c++) {
+        const xo_stack_class *same = &field->classes[c];
+        const xo_twofold rate = round_rate(out, same->stack, from);
+        for (size_t i = 0; i < same->players; i++) {
+            out->rates[i == 0 && !same->unwanted ? out->results++ : end - ++out->others] = rate;
         }
     }
-    arb_clear(x);
-    return error;
 }
 
-/* Returns the greatest relative error of a time. */
-static double round_times(xo_twofold *times, size_t count, const source *from) {
-    double error = 0;
+/* Adds the greatest relative errors of a time and of a weight to those of `out`. */
+static void round_rule(xo_icm_doubles *out, const xo_icm_rule *rule, const source *from) {
+    double time_error = 0;
+    double weight_error = 0;
     arb_t x;
-    arf_t chips;
     arb_init(x);
-    arf_init(chips);
-    arf_set_mag(chips, from->nodes->chips);
-    for (size_t j = 0; j < count; j++) {
-        xo_icm_node_time(x, from->nodes, from->nodes->first + (slong)j, PRECISION);
-        arb_mul_arf(x, x, chips, PRECISION);
-        times[j] = take_twofold(x, from->twofold);
-        error = fmax(error, relative_loss(x, times[j]));
+    for (size_t j = 0; j < rule->count; j++) {
+        arb_mul_2exp_fmpz(x, rule->times + j, MAG_EXPREF(from->plan->chips));
+        out->times[j] = take_twofold(x, from->twofold);
+        time_error = fmax(time_error, relative_loss(x, out->times[j]));
+        arb_div(x, rule->weights + j, rule->times + j, PRECISION);
+        out->weights[j] = take_twofold(x, from->twofold);
+        weight_error = fmax(weight_error, relative_loss(x, out->weights[j]));
     }
     arb_clear(x);
-    arf_clear(chips);
-    return error;
+    out->x_error += time_error;
+    out->prize_error += weight_error;
 }
 
 static void round_prizes(xo_icm_doubles *out, const source *from) {
@@ -92,7 +107,7 @@ static void round_prizes(xo_icm_doubles *out, const source *from) {
     arb_init(x);
     mag_init(lost);
     for (size_t k = 0; k < from->field->places; k++) {
-        divide_by_scale(x, &from->field->prizes[k], from->nodes->top_prize);
+        divide_by_scale(x, &from->field->prizes[k], from->plan->top_prize);
         out->prizes[k] = take_twofold(x, from->twofold);
         const double error = relative_loss(x, out->prizes[k]);
         if (error <= ldexp(1, -XO_CLOCKS_PLAIN_BITS + 1)) {
@@ -106,21 +121,30 @@ static void round_prizes(xo_icm_doubles *out, const source *from) {
     mag_clear(lost);
 }
 
-void xo_icm_doubles_init(xo_icm_doubles *out, const xo_field *field, const xo_icm_nodes *nodes,
-                         bool twofold) {
-    const source from = {field, nodes, twofold};
-    const size_t count = (size_t)(nodes->last - nodes->first + 1);
-    *out = (xo_icm_doubles){.rates = XO_NEW(xo_twofold, field->players),
-                            .times = XO_NEW(xo_twofold, count),
-                            .time_count = count,
+bool xo_icm_doubles_init(xo_icm_doubles *out, const xo_field *field, const xo_icm_plan *plan,
+                         bool twofold, xo_context *ctx) {
+    const source from = {field, plan, twofold};
+    const slong bits = twofold ? XO_CLOCKS_TWOFOLD_BITS : XO_CLOCKS_PLAIN_BITS;
+    xo_icm_rule rule;
+    const bool ok = xo_icm_rule_init(&rule, plan, bits + GUARD_BITS, ctx);
+    *out = (xo_icm_doubles){.rates = XO_NEW(xo_twofold, table_stacks(field) + field->players),
+                            .times = XO_NEW(xo_twofold, rule.count),
+                            .weights = XO_NEW(xo_twofold, rule.count),
+                            .time_count = rule.count,
                             .prizes = XO_NEW(xo_twofold, field->places)};
-    out->x_error = round_rates(out->rates, &from) + round_times(out->times, count, &from);
-    round_prizes(out, &from);
+    if (ok) {
+        round_rates(out, &from);
+        round_prizes(out, &from);
+        round_rule(out, &rule, &from);
+    }
+    xo_icm_rule_clear(&rule);
+    return ok;
 }
 
 void xo_icm_doubles_clear(xo_icm_doubles *doubles) {
     xo_free(doubles->rates);
     xo_free(doubles->times);
+    xo_free(doubles->weights);
     xo_free(doubles->prizes);
     mag_clear(doubles->prize_slack);
 }
@@ -128,40 +152,40 @@ void xo_icm_doubles_clear(xo_icm_doubles *doubles) {
 /* ---- The integral ---------------------------------------------------------------------------- */
 
 static const xo_method IN_DOUBLES = {
-    "the trapezoid rule on ICM's integral, in floating point",
-    "the step, both ends, dropped coefficients, exp, rounding and underflow are each bounded",
+    "Gauss's rule on ICM's integral, in floating point",
+    "the rule, the tail, dropped coefficients, exp, rounding and underflow are each bounded",
     "docs/methods/icm-bounds.md"};
 
 enum {
-
     WIDEST_SPREAD_BITS = 400, /* with the accuracy and the field, within XO_CLOCKS_RANGE_BITS */
     ROUNDINGS_PER_PLAYER = 6, /* an estimate; the kernel counts them */
     OTHER_ROUNDINGS = 200,
+    CENTRING_BITS = 3, /* that the kernel gains when prizes fall as a power of the place */
     SPARE_BITS = 4,
     MOST_LADDER_BITS = 24,
-    MOST_PARTS = 16,
+    MOST_PARTS = 8,
     SAMPLES_PER_PART = 250000,
-    SETUP_WORK = 2000000,
-    PLAIN_WORK = 6, /* for one player at one node */
-    TWOFOLD_WORK = 40,
+    SETUP_WORK = 1000000,
+    PLAIN_WORK = 15, /* for one player at one node */
+    TWOFOLD_WORK = 100,
     BITS_PER_PLAYER = 16000,
 };
 
 typedef struct {
     const xo_field *field;
-    xo_icm_nodes nodes;
+    xo_icm_plan plan;
     bool twofold;
     xo_race race;
     size_t parts;
-    xo_race_total *totals; /* for each part, those of all the players */
-    arb_ptr sums;          /* for each class, in units of top_prize * step */
-    mag_ptr sizes;         /* the same, as if no prize were negative */
+    size_t results;
+    xo_race_total *totals; /* for each part, those of the results */
 } quadrature;
 
 /* The relative accuracy that the arithmetic can reach after all its roundings. */
 static slong attainable_bits(const xo_field *field, bool twofold) {
-    const double roundings = ROUNDINGS_PER_PLAYER * (double)field->players + OTHER_ROUNDINGS;
-    return (twofold ? XO_CLOCKS_TWOFOLD_BITS : XO_CLOCKS_PLAIN_BITS) - (slong)ceil(log2(roundings));
+    const double roundings = ROUNDINGS_PER_PLAYER * (double)xo_field_size(field) + OTHER_ROUNDINGS;
+    return (twofold ? XO_CLOCKS_TWOFOLD_BITS : XO_CLOCKS_PLAIN_BITS) + CENTRING_BITS -
+           (slong)ceil(log2(roundings));
 }
 
 static bool needs_twofold(const xo_field *field, const xo_context *ctx) {
@@ -170,12 +194,12 @@ static bool needs_twofold(const xo_field *field, const xo_context *ctx) {
 
 /* One result near a rounding boundary costs a second attempt, so many results get more bits. */
 static slong target_bits(const xo_field *field, const xo_context *ctx) {
-    const slong wanted =
-        xo_icm_frugal_accuracy(&ctx->effort) + (slong)FLINT_BIT_COUNT(field->class_count);
+    const slong wanted = xo_icm_frugal_accuracy(&ctx->effort) +
+                         (slong)FLINT_BIT_COUNT(xo_field_wanted(field) + field->table.count);
     return FLINT_MIN(wanted, attainable_bits(field, needs_twofold(field, ctx))) + SPARE_BITS;
 }
 
-/* About log2 of the largest stack over the least. */
+/* About log2 of the largest stack over the least that is not empty. */
 static double spread_bits(const xo_field *field) {
     arb_t stack;
     mag_ptr scratch = _mag_vec_init(3);
@@ -184,11 +208,16 @@ static double spread_bits(const xo_field *field) {
     mag_ptr most = scratch + 2;
     arb_init(stack);
     mag_inf(least);
-    for (size_t c = 0; c < field->class_count; c++) {
-        xo_number_ball(stack, field->classes[c].stack, MAG_BITS);
-        arf_get_mag(size, arb_midref(stack));
-        mag_min(least, least, size);
-        mag_max(most, most, size);
+    for (size_t i = 0; i < field->class_count + table_stacks(field); i++) {
+        const xo_number *chips = i < field->class_count
+                                     ? field->classes[i].stack
+                                     : &field->table.stacks[i - field->class_count];
+        if (!xo_number_is_zero(chips)) {
+            xo_number_ball(stack, chips, MAG_BITS);
+            arf_get_mag(size, arb_midref(stack));
+            mag_min(least, least, size);
+            mag_max(most, most, size);
+        }
     }
     mag_div(most, most, least);
     const double bits = mag_get_d_log2_approx(most);
@@ -199,10 +228,11 @@ static double spread_bits(const xo_field *field) {
 
 xo_icm_cost xo_icm_float_cost(const xo_field *field, const xo_context *ctx) {
     const double spread = spread_bits(field);
-    const double players = (double)field->players;
+    const double players = (double)xo_field_size(field);
     const double nats = (double)target_bits(field, ctx) * M_LN2;
-    const double step = M_PI / (sqrt((double)field->places * nats / 2) + nats / M_PI);
-    const double nodes = (nats + spread * M_LN2 + log(players)) / step;
+    const double places = (double)field->places;
+    /* The body is about as long as the spread of the stacks that are paid. */
+    const double nodes = sqrt((places + nats) * nats / 2) * (1 + spread * M_LN2 * places / players);
     const double work = nodes * players * (needs_twofold(field, ctx) ? TWOFOLD_WORK : PLAIN_WORK);
     const bool applies = spread <= WIDEST_SPREAD_BITS &&
                          xo_icm_frugal_accuracy(&ctx->effort) <= attainable_bits(field, true);
@@ -221,138 +251,119 @@ static int choose_cut(const xo_twofold *prizes, const xo_field *field, slong acc
         }
     }
     const slong bits = accuracy + FLINT_MIN(ladder_bits, MOST_LADDER_BITS) +
-                       (slong)FLINT_BIT_COUNT(field->players) + SPARE_BITS;
+                       (slong)FLINT_BIT_COUNT(xo_field_size(field)) + SPARE_BITS;
     return (int)FLINT_MIN(bits, XO_CLOCKS_MOST_CUT_BITS);
 }
 
 static bool run_part(void *data, size_t part, size_t worker, xo_context *ctx) {
     (void)worker;
     const quadrature *job = data;
-    xo_race_total *totals = job->totals + part * job->race.clocks;
+    xo_race_total *totals = job->totals + part * job->results;
     return xo_race_fastest(job->twofold)(totals, &job->race, part, job->parts, ctx);
 }
 
-static void add_parts(quadrature *job, int sign) {
-    arb_t sum;
+/* Adds up the parts for the result of that rank, in the scale of the kernel's prizes. */
+static void add_parts(arb_t sum, const quadrature *job, size_t rank) {
     arf_t x;
-    mag_t size;
-    arb_init(sum);
+    mag_t error;
     arf_init(x);
-    mag_init(size);
-    size_t player = 0;
-    for (size_t c = 0; c < job->field->class_count; c++) {
-        arb_zero(sum);
-        for (size_t part = 0; part < job->parts; part++) {
-            const xo_race_total *total = &job->totals[part * job->race.clocks + player];
-            arf_set_d(x, total->sum.high);
-            arb_add_arf(sum, sum, x, PRECISION);
+    mag_init(error);
+    arb_zero(sum);
+    for (size_t part = 0; part < job->parts; part++) {
+        const xo_race_total *total = &job->totals[part * job->results + rank];
+        arf_set_d(x, total->sum.high);
+        arb_add_arf(sum, sum, x, PRECISION);
+        if (job->twofold) {
             arf_set_d(x, total->sum.low);
             arb_add_arf(sum, sum, x, PRECISION);
-            mag_set_d(size, total->error);
-            arb_add_error_mag(sum, size);
         }
-        arb_addmul_si(job->sums + c, sum, sign, PRECISION);
-        arb_get_mag(size, sum);
-        mag_add(job->sizes + c, job->sizes + c, size);
-        player += job->field->classes[c].players;
+        mag_set_d(error, total->error);
+        arb_add_error_mag(sum, error);
     }
-    arb_clear(sum);
     arf_clear(x);
-    mag_clear(size);
+    mag_clear(error);
 }
 
-/* The kernel takes no negative prize, so each sign has a race of its own. */
-static bool race_for_sign(quadrature *job, const xo_twofold *prizes, int sign, xo_context *ctx) {
-    xo_twofold *ladder = XO_NEW(xo_twofold, job->field->places);
-    job->race.prizes = ladder;
-    job->race.places = 0;
-    for (size_t k = 0; k < job->field->places; k++) {
-        if (sign * prizes[k].high > 0) {
-            ladder[k] = (xo_twofold){sign * prizes[k].high, sign * prizes[k].low};
-            job->race.places = k + 1;
-        }
-    }
-    bool ok = true;
-    if (job->race.places > 0) {
-        ctx->progress = (xo_progress){"finding equities", 0, .total = job->parts};
-        ok = xo_parallel(run_part, job, job->parts, ctx);
-        add_parts(job, sign);
-    }
-    xo_free(ladder);
+/* Moving each prize by at most the slack moves an equity by no more. */
+static bool write_equity(xo_number *equity, const xo_number *stack, size_t rank,
+                         const quadrature *job, const mag_t slack, xo_context *ctx) {
+    arb_t x;
+    mag_t size;
+    mag_t error;
+    arb_init(x);
+    mag_init(size);
+    mag_init(error);
+    xo_number_ball(x, stack, MAG_BITS);
+    arb_get_mag(size, x);
+    xo_icm_plan_error(error, &job->plan, size);
+    add_parts(x, job, rank);
+    arb_add_error_mag(x, slack);
+    arb_mul_2exp_fmpz(x, x, MAG_EXPREF(job->plan.top_prize));
+    arb_add_error_mag(x, error);
+    const bool ok = xo_number_set_ball(equity, x, job->field->doubt | XO_ROUNDED, ctx);
+    arb_clear(x);
+    mag_clear(size);
+    mag_clear(error);
     return ok;
 }
 
 static bool write_equities(xo_number *equities, const quadrature *job, const mag_t slack,
                            xo_context *ctx) {
-    arb_t unit;
-    arb_t step;
-    mag_t error;
-    arb_init(unit);
-    arb_init(step);
-    mag_init(error);
-    arf_set_mag(arb_midref(unit), job->nodes.top_prize);
-    arb_set_d(step, job->nodes.step);
-    arb_mul(unit, unit, step, PRECISION);
+    const xo_field *field = job->field;
     bool ok = true;
-    for (size_t c = 0; ok && c < job->field->class_count; c++) {
-        arb_ptr sum = job->sums + c;
-        mag_ptr size = job->sizes + c;
-        arb_add_error_mag(sum, slack);
-        arb_mul(sum, sum, unit, PRECISION);
-        arb_get_mag(error, unit);
-        mag_add(size, size, slack);
-        mag_mul(size, size, error);
-        xo_icm_nodes_error(error, &job->nodes, job->field->classes[c].stack, size);
-        arb_add_error_mag(sum, error);
-        ok = xo_number_set_ball(&equities[c], sum, job->field->doubt | XO_ROUNDED, ctx);
+    for (size_t i = 0; ok && i < table_stacks(field); i++) {
+        ok = write_equity(&equities[i], &field->table.stacks[i], i, job, slack, ctx);
     }
-    arb_clear(unit);
-    arb_clear(step);
-    mag_clear(error);
+    for (size_t c = 0, rank = 0; ok && c < field->class_count; c++) {
+        ok = field->classes[c].unwanted ||
+             write_equity(&equities[c], field->classes[c].stack, rank++, job, slack, ctx);
+    }
     return ok;
 }
 
 static bool integrate(xo_number *equities, quadrature *job, const xo_icm_doubles *doubles,
                       xo_context *ctx) {
     const xo_field *field = job->field;
-    const xo_twofold *prizes = doubles->prizes;
-    mag_t slack;
-    mag_init(slack);
-    /* The sum of x exp(-x) over the nodes is below 1 / step + 1. */
-    mag_mul_ui(slack, doubles->prize_slack, (ulong)(1 / job->nodes.step) + 2);
+    if (doubles->x_error * (double)xo_field_size(field) > ldexp(1, -XO_CLOCKS_MOST_BLUR_BITS)) {
+        return xo_imprecise(ctx, field->doubt, "the stacks are not known closely enough");
+    }
+    const size_t variants = FLINT_MAX(1, field->table.count);
+    job->results = doubles->results;
     job->race = (xo_race){.rates = doubles->rates,
-                          .clocks = field->players,
+                          .wanted = doubles->results / variants,
+                          .variants = variants,
+                          .other_rates = doubles->rates + doubles->results,
+                          .others = doubles->others,
+                          .prizes = doubles->prizes,
+                          .places = field->places,
                           .times = doubles->times,
+                          .weights = doubles->weights,
                           .time_count = doubles->time_count,
                           .x_error = doubles->x_error,
                           .prize_error = doubles->prize_error,
-                          .cut_bits = choose_cut(prizes, field, target_bits(field, ctx))};
-    job->parts =
-        FLINT_MIN(MOST_PARTS, job->race.time_count * field->players / SAMPLES_PER_PART + 1);
-    job->totals = XO_NEW(xo_race_total, job->parts * field->players);
-    job->sums = _arb_vec_init((slong)field->class_count);
-    job->sizes = _mag_vec_init((slong)field->class_count);
-    const bool ok = race_for_sign(job, prizes, 1, ctx) && race_for_sign(job, prizes, -1, ctx) &&
-                    write_equities(equities, job, slack, ctx);
-    _arb_vec_clear(job->sums, (slong)field->class_count);
-    _mag_vec_clear(job->sizes, (slong)field->class_count);
+                          .cut_bits = choose_cut(doubles->prizes, field, target_bits(field, ctx))};
+    job->parts = FLINT_MIN(
+        MOST_PARTS,
+        doubles->time_count * (doubles->results + doubles->others) / SAMPLES_PER_PART + 1);
+    job->totals = XO_NEW(xo_race_total, job->parts * job->results);
+    ctx->progress = (xo_progress){"finding equities", 0, .total = job->parts};
+    const bool ok = xo_parallel(run_part, job, job->parts, ctx) &&
+                    write_equities(equities, job, doubles->prize_slack, ctx);
     xo_free(job->totals);
-    mag_clear(slack);
     return ok;
 }
 
 bool xo_icm_float(xo_number *equities, const xo_field *field, xo_context *ctx) {
+    assert(field->table.count == 0 || xo_field_wanted(field) == 0);
     xo_method_note(&ctx->methods, &IN_DOUBLES);
     quadrature job = {.field = field, .twofold = needs_twofold(field, ctx)};
-    bool ok = xo_icm_nodes_init(&job.nodes, field, target_bits(field, ctx), ctx);
+    bool ok = xo_icm_plan_init(&job.plan, field, target_bits(field, ctx), ctx);
     if (ok) {
         xo_icm_doubles doubles;
-        xo_icm_doubles_init(&doubles, field, &job.nodes, job.twofold);
-        ok = doubles.x_error * (double)field->players <= ldexp(1, -XO_CLOCKS_MOST_BLUR_BITS)
-                 ? integrate(equities, &job, &doubles, ctx)
-                 : xo_imprecise(ctx, field->doubt, "the stacks are not known closely enough");
+        ok = xo_icm_doubles_init(&doubles, field, &job.plan, job.twofold, ctx) &&
+             integrate(equities, &job, &doubles, ctx);
         xo_icm_doubles_clear(&doubles);
     }
-    xo_icm_nodes_clear(&job.nodes);
+    xo_icm_plan_clear(&job.plan);
     return ok;
 }

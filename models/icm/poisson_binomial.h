@@ -1,4 +1,4 @@
-/* The distribution of the number of clocks that have rung at one time (see trapezoid.h), which
+/* The distribution of the number of clocks that have rung at one time (see quadrature.h), which
  * is Poisson binomial, in fixed point.
  *
  * A number has two or more limbs, least first. An entry is signed and lies in [-2, 2); its last

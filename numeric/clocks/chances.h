@@ -54,6 +54,7 @@ INLINE int find_chances(clock_group *group, const exp_series *series, double lar
     const int terms = count_terms(series, largest_x * scale);
     value y[GROUP];
     value odds[GROUP];
+#pragma GCC unroll 8
     for (int i = 0; i < GROUP; i++) {
         y[i] = make_value(group->x[i].high * scale, low_part(group->x[i]) * scale);
         odds[i] = series->inverse_factorials[terms];
@@ -64,14 +65,17 @@ INLINE int find_chances(clock_group *group, const exp_series *series, double lar
             odds[i] = multiply_add(odds[i], y[i], series->inverse_factorials[k]);
         }
     }
+#pragma GCC unroll 8
     for (int i = 0; i < GROUP; i++) {
         odds[i] = multiply(odds[i], y[i]);
     }
     for (int step = 0; step < doublings; step++) {
+#pragma GCC unroll 8
         for (int i = 0; i < GROUP; i++) {
             odds[i] = multiply(odds[i], add(odds[i], constant(2)));
         }
     }
+#pragma GCC unroll 8
     for (int i = 0; i < GROUP; i++) {
         const value whole = add(odds[i], constant(1));
         group->rung[i] = divide(odds[i], whole);

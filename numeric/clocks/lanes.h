@@ -1,6 +1,6 @@
-/* Arithmetic on several numbers side by side, none of them negative. KERNEL_AVX2 chooses the
- * instructions, and KERNEL_TWOFOLD makes each number the sum of two doubles. Short of underflow,
- * add, multiply and divide each err by at most UNIT of the result. */
+/* Arithmetic on several numbers side by side. KERNEL_AVX2 chooses the instructions, and
+ * KERNEL_TWOFOLD makes each number the sum of two doubles. Short of underflow, add, multiply and
+ * divide each err by at most UNIT of the result that the operands' sizes would give. */
 #ifndef XO_NUMERIC_CLOCKS_LANES_H
 #define XO_NUMERIC_CLOCKS_LANES_H
 
@@ -37,12 +37,32 @@ INLINE lanes choose(lane_mask mask, lanes yes, lanes no) {
     return (lanes)((mask & (lane_mask)yes) | (~mask & (lane_mask)no));
 }
 
+INLINE lanes lesser(lanes a, lanes b) {
+    return choose(a < b, a, b);
+}
+
+INLINE lanes greater(lanes a, lanes b) {
+    return choose(a > b, a, b);
+}
+
+INLINE lanes absolute(lanes x) {
+    return (lanes)((lane_mask)x & INT64_MAX);
+}
+
 INLINE double largest_lane(lanes x) {
     double largest = x[0];
     for (int lane = 1; lane < LANES; lane++) {
         largest = x[lane] > largest ? x[lane] : largest;
     }
     return largest;
+}
+
+INLINE bool all_below(lanes x, double limit) {
+#ifdef KERNEL_AVX2
+    return _mm256_movemask_pd((lanes)(x >= broadcast(limit))) == 0;
+#else
+    return largest_lane(x) < limit;
+#endif
 }
 
 /* a * b + c, with one rounding or two. */
@@ -85,7 +105,7 @@ INLINE lanes product_error(lanes a, lanes b, lanes product) {
 #endif
 }
 
-/* Exact, since `small` is the smaller. */
+/* Exact when `small` is the smaller. After cancellation it errs by a few roundings of `small`. */
 INLINE value normalise(lanes large, lanes small) {
     const lanes high = large + small;
     return (value){high, small - (high - large)};

@@ -9,6 +9,7 @@ enum { PRECISION = 256, MOST_CLOCKS = 40, MOST_TIMES = 6, KERNELS = 4 };
 static xo_twofold rates[MOST_CLOCKS];
 static xo_twofold prizes[MOST_CLOCKS];
 static xo_twofold times[MOST_TIMES];
+static xo_twofold weights[MOST_TIMES];
 
 static xo_race_kernel kernel(int index) {
     const xo_race_kernel all[KERNELS] = {xo_race_plain, xo_race_fastest(false), xo_race_twofold,
@@ -22,35 +23,51 @@ static xo_twofold random_double(int least_exponent, int most_exponent) {
                         0};
 }
 
-static xo_race random_race(int cut_bits, int most_exponent) {
-    const size_t clocks = (size_t)random_between(1, MOST_CLOCKS);
-    for (size_t i = 0; i < clocks; i++) {
-        rates[i] = random_double(-4, most_exponent);
-        prizes[i] = random_double(-3, 0);
-    }
-    for (size_t j = 0; j < MOST_TIMES; j++) {
-        times[j] = random_double(-3, 0);
-    }
+/* All the clocks are wanted, and there is one time. */
+static xo_race plain_race(size_t clocks, size_t places, int cut_bits) {
+    times[0] = weights[0] = (xo_twofold){1, 0};
     return (xo_race){.rates = rates,
-                     .clocks = clocks,
+                     .wanted = clocks,
+                     .variants = 1,
                      .prizes = prizes,
-                     .places = (size_t)random_between(1, (slong)clocks),
+                     .places = places,
                      .times = times,
-                     .time_count = (size_t)random_between(1, MOST_TIMES),
+                     .weights = weights,
+                     .time_count = 1,
                      .cut_bits = cut_bits};
 }
 
-/* x q G from its definition, with every rate multiplied by `stretch`. */
-static void add_term(arb_t sum, const xo_race *race, size_t own, double time, double stretch) {
+static xo_race random_race(int cut_bits, int most_exponent) {
+    const size_t clocks = (size_t)random_between(1, MOST_CLOCKS);
+    xo_race race = plain_race(clocks, (size_t)random_between(1, (slong)clocks), cut_bits);
+    const bool any_sign = random_between(0, 1);
+    for (size_t i = 0; i < clocks; i++) {
+        rates[i] = random_double(-4, most_exponent);
+        prizes[i] = random_double(-3, 0);
+        prizes[i].high *= any_sign && random_between(0, 1) ? -1 : 1;
+    }
+    for (size_t j = 0; j < MOST_TIMES; j++) {
+        times[j] = random_double(-3, 0);
+        weights[j] = random_double(-3, 2);
+    }
+    race.wanted = (size_t)random_between(1, (slong)clocks);
+    race.others = clocks - race.wanted;
+    race.other_rates = rates + race.wanted;
+    race.time_count = (size_t)random_between(1, MOST_TIMES);
+    return race;
+}
+
+/* w x q G from its definition, with every rate multiplied by `stretch`. */
+static void add_term(arb_t sum, const xo_race *race, size_t own, size_t node, double stretch) {
     const slong places = (slong)race->places;
     arb_ptr chances = _arb_vec_init(places + 3);
     arb_ptr x = chances + places;
     arb_ptr q = x + 1;
     arb_ptr p = x + 2;
-    arb_one(chances);
-    for (size_t i = 0; i < race->clocks; i++) {
+    arb_set_d(chances, weights[node].high);
+    for (size_t i = 0; i < race->wanted + race->others; i++) {
         arb_set_d(x, rates[i].high);
-        arb_set_d(q, time);
+        arb_set_d(q, times[node].high);
         arb_mul(x, x, q, PRECISION);
         arb_set_d(q, -stretch);
         arb_mul(x, x, q, PRECISION);
@@ -74,14 +91,14 @@ static void add_term(arb_t sum, const xo_race *race, size_t own, double time, do
     _arb_vec_clear(chances, places + 3);
 }
 
-/* Checks one clock in every kernel, and gives the largest relative error of the twofold ones. */
+/* Checks one clock in every kernel, and gives the largest error of the twofold ones. */
 static double check_race(const xo_race *race, double stretch) {
-    const size_t own = (size_t)random_between(0, (slong)race->clocks - 1);
+    const size_t own = (size_t)random_between(0, (slong)race->wanted - 1);
     arb_ptr expected = _arb_vec_init(3);
     arb_ptr found = expected + 1;
     arb_ptr low = expected + 2;
     for (size_t j = 0; j < race->time_count; j++) {
-        add_term(expected, race, own, times[j].high, stretch);
+        add_term(expected, race, own, j, stretch);
     }
     double widest = 0;
     for (int index = 0; index < KERNELS; index++) {
@@ -93,7 +110,7 @@ static double check_race(const xo_race *race, double stretch) {
         mag_set_d(arb_radref(found), totals[own].error);
         ck_assert_msg(arb_contains(found, expected), "kernel %d misses", index);
         if (index >= KERNELS / 2) {
-            widest = fmax(widest, totals[own].error / totals[own].sum.high);
+            widest = fmax(widest, totals[own].error);
         }
     }
     _arb_vec_clear(expected, 3);
@@ -121,23 +138,42 @@ static xo_race_total total_of_first(int index, const xo_race *race) {
 }
 
 /* Rounding is seldom near its worst, so the bound is also held against the table of
- * docs/methods/icm-bounds.md: here for two groups of clocks, each at x = 1/2, and 12 places. */
+ * docs/methods/icm-bounds.md: here for two groups of clocks, each at x = 1/2. Equal prizes are all
+ * centre, and prizes of 1 and -1 in turn are all deviation. */
 TEST(the_bound_counts_every_rounding_that_the_manual_derives) {
-    enum { CLOCKS = 16, PLACES = 12, DOUBLINGS = 2, LEAST_LANES = 2 };
-    for (size_t i = 0; i < CLOCKS; i++) {
-        rates[i] = (xo_twofold){0.5, 0};
-        prizes[i] = times[0] = (xo_twofold){1, 0};
+    enum { CLOCKS = 16, DOUBLINGS = 2, LEAST_LANES = 2 };
+    const double e = 4 + 2 * DOUBLINGS;
+    const double own = (0.5 + 1) * e + 8 + 1 + LEAST_LANES;
+    const double of_branches = 2 * (9 + 1) + 8; /* two sums, up and down, and one in the group */
+    const double shared = e * (CLOCKS + 1 + CLOCKS * 0.5) + 4 * CLOCKS + of_branches;
+    for (int alternate = 0; alternate < 2; alternate++) {
+        for (size_t i = 0; i <= CLOCKS; i++) {
+            rates[i] = (xo_twofold){0.5, 0};
+            prizes[i] = (xo_twofold){alternate && i % 2 ? -1 : 1, 0};
+        }
+        const xo_race race = plain_race(CLOCKS, CLOCKS + 1, XO_CLOCKS_MOST_CUT_BITS);
+        for (int index = 0; index < KERNELS; index++) {
+            const double relative = total_of_first(index, &race).error / (0.5 * exp(-0.5));
+            ck_assert_double_ge(ldexp(relative, index < KERNELS / 2 ? 53 : 100),
+                                (own + alternate * shared) * 17 / 16 - 0.01);
+        }
     }
-    const xo_race race = {
-        rates, CLOCKS, prizes, PLACES, times, 1, .cut_bits = XO_CLOCKS_MOST_CUT_BITS};
-    const double of_x = (4 + 2 * DOUBLINGS) * (PLACES + CLOCKS * 0.5);
-    const double of_branches = 2 * (5 + 1); /* sums of 9 terms, once up and once down */
-    const double of_term = (4 + 1) + 2;     /* a sum of 8, and two products */
-    const double roundings = of_x + 4 * CLOCKS + of_branches + of_term + 1 + LEAST_LANES;
-    for (int index = 0; index < KERNELS; index++) {
-        const xo_race_total total = total_of_first(index, &race);
-        const double units = ldexp(total.error / total.sum.high, index < KERNELS / 2 ? 53 : 100);
-        ck_assert_double_ge(units, roundings * 17 / 16 - 0.01);
+}
+
+TEST(each_variant_gets_the_totals_that_it_would_alone) {
+    for (int round = 0; round < rounds(40); round++) {
+        xo_race race = random_race((int)random_between(8, 60), (int)random_between(-4, 8));
+        race.variants = FLINT_MIN(race.wanted, 3);
+        race.wanted /= race.variants;
+        const xo_race_kernel run = kernel(round % KERNELS);
+        xo_race_total together[MOST_CLOCKS];
+        xo_race_total alone[MOST_CLOCKS];
+        assert_ok(run(together, &race, 0, 1, ctx));
+        const size_t last = (race.variants - 1) * race.wanted;
+        race.rates += last;
+        race.variants = 1;
+        assert_ok(run(alone, &race, 0, 1, ctx));
+        ck_assert_mem_eq(together + last, alone, race.wanted * sizeof *alone);
     }
 }
 
@@ -145,11 +181,11 @@ TEST(underflow_is_bounded) {
     for (int round = 0; round < rounds(40); round++) {
         xo_race race = random_race(XO_CLOCKS_MOST_CUT_BITS, 0);
         const int shift = (int)random_between(0, XO_CLOCKS_RANGE_BITS - 10);
-        for (size_t i = 0; i < race.clocks; i++) {
+        for (size_t i = 0; i < race.wanted + race.others; i++) {
             rates[i].high = ldexp(rates[i].high, -shift);
             prizes[i].high = ldexp(prizes[i].high, -1000);
         }
-        race.clocks = race.places = round % 2 ? 1 : race.clocks; /* one clock drops nothing */
+        race = round % 2 ? plain_race(1, 1, race.cut_bits) : race; /* one clock drops nothing */
         check_race(&race, 1);
     }
 }
@@ -157,14 +193,14 @@ TEST(underflow_is_bounded) {
 TEST(a_capped_clock_alone_is_bounded) {
     rates[0] = (xo_twofold){1000, 0};
     rates[1] = (xo_twofold){0x1p-20, 0};
-    prizes[0] = times[0] = (xo_twofold){1, 0};
+    prizes[0] = (xo_twofold){1, 0};
     for (int cut_bits = 8; cut_bits <= 12; cut_bits++) {
-        const xo_race alone = {rates, 1, prizes, 1, times, 1, .cut_bits = cut_bits};
+        const xo_race alone = plain_race(1, 1, cut_bits);
         const xo_race_total total = total_of_first(0, &alone);
-        ck_assert_double_ge(total.error, 4 * total.sum.high); /* 4 x min(D, q), where D = q */
+        ck_assert_double_ge(total.error, 8 * total.sum.high); /* 8 x min(D, q), where D >= q */
         for (size_t clocks = 1; clocks <= 2; clocks++) {
-            check_race(&(xo_race){rates, clocks, prizes, clocks, times, 1, .cut_bits = cut_bits},
-                       1);
+            const xo_race race = plain_race(clocks, clocks, cut_bits);
+            check_race(&race, 1);
         }
     }
 }
@@ -174,7 +210,7 @@ TEST(the_error_of_the_prizes_is_carried) {
     race.prize_error = 0x1p-30;
     for (int index = 0; index < KERNELS; index++) {
         const xo_race_total total = total_of_first(index, &race);
-        ck_assert_double_ge(total.error, total.sum.high * race.prize_error);
+        ck_assert_double_ge(total.error, fabs(total.sum.high) * race.prize_error);
     }
 }
 

@@ -2,7 +2,6 @@
 #include "exact/containers.h"
 #include "models/icm/integral_fixed.h"
 #include "models/icm/poisson_binomial.h"
-#include "models/icm/trapezoid.h"
 #include "tests/support/test.h"
 
 #include <arb_poly.h>
@@ -126,60 +125,6 @@ TEST(a_clock_is_divided_out_within_the_bound) {
     arb_poly_clear(chances);
     arb_clear(exact);
     mag_clear(error);
-}
-
-static const xo_number ONE = {.fraction = {{1, 1}}};
-
-/* sum += weight * exp(2 S t), which has the largest Taylor coefficients that the bound allows. */
-static void add_steepest(arb_t sum, const arb_t weight, const arb_t time, slong chips) {
-    arb_t x;
-    arb_init(x);
-    arb_mul_si(x, time, 2 * chips, PRECISION);
-    arb_exp(x, x, PRECISION);
-    arb_addmul(sum, weight, x, PRECISION);
-    arb_clear(x);
-}
-
-TEST(folded_nodes_give_the_sum_of_all_the_early_ones) {
-    enum { CHIPS = 2, EARLIEST = -150 };
-    const xo_stack_class pair = {.stack = &ONE, .players = CHIPS};
-    const xo_field field = {&pair, 1, CHIPS, &ONE, .places = 1};
-    xo_icm_nodes nodes;
-    assert_ok(xo_icm_nodes_init(&nodes, &field, 8, ctx));
-    arb_ptr sum = _arb_vec_init(4);
-    arb_ptr time = sum + 1;
-    arb_ptr weight = sum + 2;
-    arb_ptr mass = sum + 3;
-    for (slong accuracy = 1; accuracy < 40; accuracy += 19) {
-        xo_icm_rule rule;
-        nodes.last = 1; /* so that every node is folded */
-        assert_ok(xo_icm_rule_init(&rule, &nodes, accuracy, PRECISION, ctx));
-        _arb_vec_zero(sum, 4);
-        for (slong j = EARLIEST; j <= nodes.last; j++) {
-            xo_icm_node_time(time, &nodes, j, PRECISION);
-            arb_set_d(weight, -nodes.step);
-            arb_mul(weight, weight, time, PRECISION);
-            add_steepest(sum, weight, time, CHIPS);
-        }
-        for (size_t a = 0; a < rule.count; a++) {
-            add_steepest(sum, &rule.weights[a], &rule.times[a], CHIPS);
-            arb_abs(weight, &rule.weights[a]);
-            arb_add(mass, mass, weight, PRECISION);
-        }
-        arb_div(sum, sum, mass, PRECISION);
-        ck_assert_int_le(arf_cmpabs_mag(arb_midref(sum), rule.early_error), 0);
-        ck_assert_int_le(mag_cmp_2exp_si(rule.early_error, -accuracy), 0);
-        /* It is at least twice the first term left out, (2 S T)^D / D!. */
-        arb_mul_si(time, time, 2L * CHIPS, PRECISION);
-        arb_pow_ui(time, time, rule.count, PRECISION);
-        arb_fac_ui(weight, rule.count, PRECISION);
-        arb_div(time, time, weight, PRECISION);
-        arb_mul_2exp_si(time, time, 1);
-        ck_assert_int_le(arf_cmpabs_mag(arb_midref(time), rule.early_error), 0);
-        xo_icm_rule_clear(&rule);
-    }
-    _arb_vec_clear(sum, 4);
-    xo_icm_nodes_clear(&nodes);
 }
 
 /* A stack of 1 wins the one prize with chance 1 / (1 + 2 t). Against two large t, its own vagueness

@@ -1,4 +1,5 @@
 #include "exact/containers.h"
+#include "models/icm/icm.h"
 #include "models/icm/integral_float.h"
 #include "models/icm/subsets.h"
 #include "tests/support/test.h"
@@ -71,7 +72,7 @@ static void open_small_field(void) {
                (size_t)random_between(1, class_count * each - 1));
 }
 
-/* A low accuracy makes the step and the ends the largest errors. */
+/* A low accuracy makes the rule and the tail the largest errors. */
 TEST(bounds_hold_the_fractions_for_any_ladder_spread_and_accuracy) {
     for (int round = 0; round < rounds(150); round++) {
         open_small_field();
@@ -116,12 +117,11 @@ TEST(a_vague_prize_counts_in_full_for_a_sure_winner) {
     close_field();
 }
 
-/* x is within a relative `error` of the pair times the scale. It is overwritten. */
-static void assert_rounded(arb_t x, const mag_t scale, xo_twofold pair, double error) {
+/* x 2^exponent is within a relative `error` of the pair. It is overwritten. */
+static void assert_rounded(arb_t x, slong exponent, xo_twofold pair, double error) {
     arb_t part;
     arb_init(part);
-    arf_set_mag(arb_midref(part), scale);
-    arb_div(x, x, part, PRECISION);
+    arb_mul_2exp_si(x, x, exponent);
     for (int i = 0; i < 2; i++) {
         arb_set_d(part, i == 0 ? pair.high : pair.low);
         arb_sub(x, x, part, PRECISION);
@@ -132,34 +132,32 @@ static void assert_rounded(arb_t x, const mag_t scale, xo_twofold pair, double e
 
 TEST(what_rounding_to_doubles_loses_is_measured) {
     arb_t x;
-    mag_t one;
     arb_init(x);
-    mag_init(one);
-    mag_one(one);
     for (int round = 0; round < rounds(20); round++) {
         open_small_field();
-        xo_icm_nodes nodes;
+        xo_icm_plan plan;
+        xo_icm_rule rule;
         xo_icm_doubles doubles;
-        assert_ok(xo_icm_nodes_init(&nodes, &field, CENTS, ctx));
-        xo_icm_doubles_init(&doubles, &field, &nodes, round % 2);
+        assert_ok(xo_icm_plan_init(&plan, &field, CENTS, ctx));
+        assert_ok(xo_icm_rule_init(&rule, &plan, PRECISION, ctx));
+        assert_ok(xo_icm_doubles_init(&doubles, &field, &plan, round % 2, ctx));
         xo_number_ball(x, stacks, PRECISION);
-        assert_rounded(x, nodes.chips, doubles.rates[0], doubles.x_error);
+        assert_rounded(x, -MAG_EXP(plan.chips), doubles.rates[0], doubles.x_error);
         for (size_t k = 0; k < field.places; k++) {
             xo_number_ball(x, &prizes[k], PRECISION);
-            assert_rounded(x, nodes.top_prize, doubles.prizes[k], doubles.prize_error);
+            assert_rounded(x, -MAG_EXP(plan.top_prize), doubles.prizes[k], doubles.prize_error);
         }
         for (size_t j = 0; j < doubles.time_count; j++) {
-            arb_set_d(x, nodes.step);
-            arb_mul_si(x, x, nodes.first + (slong)j, PRECISION);
-            arb_exp(x, x, PRECISION);
-            assert_rounded(x, one, doubles.times[j], doubles.x_error);
+            arb_div(x, rule.weights + j, rule.times + j, PRECISION);
+            assert_rounded(x, 0, doubles.weights[j], doubles.prize_error);
+            assert_rounded(rule.times + j, MAG_EXP(plan.chips), doubles.times[j], doubles.x_error);
         }
         xo_icm_doubles_clear(&doubles);
-        xo_icm_nodes_clear(&nodes);
+        xo_icm_rule_clear(&rule);
+        xo_icm_plan_clear(&plan);
         close_field();
     }
     arb_clear(x);
-    mag_clear(one);
 }
 
 /* The doubles of such exponents are equal. */
@@ -275,88 +273,47 @@ TEST(long_work_is_named_and_can_be_stopped) {
     close_field();
 }
 
-/* With two equal stacks of 1 and one prize of 1, the term of a node is step * t * exp(-2 t). */
-static void sum_nodes(arb_t sum, const xo_icm_nodes *nodes, slong first, slong last) {
-    arb_ptr t = _arb_vec_init(2);
-    arb_ptr x = t + 1;
-    arb_zero(sum);
-    for (slong j = first; j <= last; j++) {
-        xo_icm_node_time(t, nodes, j, PRECISION);
-        arb_mul_si(x, t, -2, PRECISION);
-        arb_exp(x, x, PRECISION);
-        arb_addmul(sum, t, x, PRECISION);
+/* The equities of one variant, as an ordinary field of the table and the others. */
+static void assert_holds_variant(const xo_number *found, const xo_number *table, size_t seats) {
+    xo_number *all = xo_numbers_new(seats + field.class_count);
+    xo_number *expected = xo_numbers_new(seats + field.class_count);
+    for (size_t i = 0; i < seats + field.class_count; i++) {
+        xo_number_set(&all[i], i < seats ? &table[i] : &stacks[i - seats]);
     }
-    arb_set_d(x, 2 * nodes->step); /* as a share of the equity, which is a half */
-    arb_mul(sum, sum, x, PRECISION);
-    _arb_vec_clear(t, 2);
-}
-
-static void assert_bounded(const arb_t error, const mag_t bound, slong accuracy) {
-    mag_t size;
-    mag_init(size);
-    arb_get_mag(size, error);
-    ck_assert(mag_cmp(size, bound) <= 0);
-    ck_assert(mag_cmp_2exp_si(bound, -accuracy) <= 0);
-    mag_clear(size);
-}
-
-TEST(the_error_of_a_result_adds_the_three_of_the_plan) {
-    open_field(1, 2, 1);
-    xo_number_set_si(stacks, 1);
-    xo_icm_nodes nodes = {0};
-    mag_set_ui(nodes.chips, 2);
-    mag_set_ui(nodes.top_prize, 8);
-    mag_set_d(nodes.step_error, 0.25);
-    mag_set_d(nodes.early, 0.25);
-    mag_set_d(nodes.late, 0.5);
-    mag_t size, error;
-    mag_init(size);
-    mag_init(error);
-    mag_set_ui(size, 9);
-    xo_icm_nodes_error(error, &nodes, stacks, size);
-    /* The ends are 3, so the equity is at most (9 + 3) / (3/4) = 16, and the step costs 4. */
-    ck_assert_double_ge(mag_get_d(error), 7);
-    ck_assert_double_lt(mag_get_d(error), 7.001);
-    mag_clear(size);
-    mag_clear(error);
-    xo_icm_nodes_clear(&nodes);
-    close_field();
-}
-
-/* Neither is below the least value of its formula in docs/methods/icm-bounds.md, for that same
- * field. */
-static void assert_as_derived(const xo_icm_nodes *nodes) {
-    const double near = 0.99;
-    double of_step = INFINITY;
-    for (int i = 1; i < 1570; i++) {
-        const double angle = i / 1000.0;
-        of_step = fmin(of_step, 2 / cos(angle) / expm1(2 * M_PI * angle / nodes->step));
+    ctx->effort = xo_effort_first(1 << 16);
+    assert_ok(xo_icm(expected,
+                     &(xo_tournament){all, seats + field.class_count, prizes, field.places}, ctx));
+    for (size_t i = 0; i < seats; i++) {
+        ck_assert(xo_number_is_exact(&expected[i]));
+        ck_assert(number_contains(&found[i], expected[i].fraction));
     }
-    ck_assert_double_ge(mag_get_d(nodes->step_error), near * of_step);
-    const double q = exp(-exp((double)nodes->last * nodes->step) / 2);
-    const double chernoff = 4 * q * (1 - q); /* at z = q / (1 - q) */
-    ck_assert_double_ge(mag_get_d(nodes->late), near * 2 * (1 + nodes->step) * chernoff);
+    xo_numbers_free(all, seats + field.class_count);
+    xo_numbers_free(expected, seats + field.class_count);
 }
 
-TEST(each_error_of_the_plan_is_bounded_alone) {
-    const slong beyond = 2500;
-    open_field(1, 2, 1);
-    xo_number_set_si(stacks, 1);
-    arb_t sum;
-    arb_init(sum);
-    for (slong accuracy = 2; accuracy < rounds(100); accuracy += 7) {
-        xo_icm_nodes nodes;
-        assert_ok(xo_icm_nodes_init(&nodes, &field, accuracy, ctx));
-        sum_nodes(sum, &nodes, nodes.first - beyond, nodes.first - 1);
-        assert_bounded(sum, nodes.early, accuracy);
-        sum_nodes(sum, &nodes, nodes.last + 1, 2 * nodes.last + 2);
-        assert_bounded(sum, nodes.late, accuracy);
-        sum_nodes(sum, &nodes, nodes.first - beyond, 2 * nodes.last + 2);
-        arb_sub_ui(sum, sum, 1, PRECISION);
-        assert_bounded(sum, nodes.step_error, accuracy);
-        assert_as_derived(&nodes);
-        xo_icm_nodes_clear(&nodes);
+/* The variants differ in their chips, and in how short their stacks are. */
+TEST(each_variant_of_a_table_holds_its_fractions) {
+    const size_t seats = 3;
+    const size_t variants = 3;
+    for (int round = 0; round < rounds(60); round++) {
+        const slong others = random_between(1, 3);
+        open_field((size_t)others, 1, (size_t)random_between(1, others + 1));
+        xo_number *table = xo_numbers_new(variants * seats);
+        xo_number *found = xo_numbers_new(variants * seats);
+        for (size_t i = 0; i < variants * seats; i++) {
+            xo_number_set_si(&table[i], i % (seats + 1) ? 1L << random_between(0, 24) : 0);
+        }
+        for (slong c = 0; c < others; c++) {
+            classes[c].unwanted = true;
+        }
+        field.table = (xo_table_variants){table, seats, variants};
+        ctx->effort = xo_effort_first(random_between(1, 80));
+        assert_ok(xo_icm_float(found, &field, ctx));
+        for (size_t v = 0; v < variants; v++) {
+            assert_holds_variant(found + v * seats, table + v * seats, seats);
+        }
+        xo_numbers_free(table, variants * seats);
+        xo_numbers_free(found, variants * seats);
+        close_field();
     }
-    arb_clear(sum);
-    close_field();
 }
