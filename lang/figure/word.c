@@ -177,6 +177,9 @@ static slong take_share_of_scale(const char **at) {
 }
 
 slong xo_take_proportion(const char **at) {
+    if (!**at) {
+        return 0;
+    }
     const slong power = take_scale(at, RATIOS);
     return power ? power : take_share_of_scale(at);
 }

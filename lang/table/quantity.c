@@ -19,9 +19,13 @@ typedef struct {
     int32_t decimal_mark;
     slong power; /* of ten, that the value still lacks */
     xo_context *ctx;
+    bool trial; /* only whether it reads is asked, so no message is needed */
 } reader;
 
 static bool refuse(const reader *in) {
+    if (in->trial) {
+        return false;
+    }
     return xo_fail(in->ctx, XO_INVALID, "'%.60s' is not a number", in->text) ||
            xo_cure(in->ctx, "write it as in 2.5, $1,234.50, 50k, 30%% or 1/319.7");
 }
@@ -100,7 +104,7 @@ static bool take_amount(fmpz_t whole, slong *power, reader *in) {
 
 static bool take_denominator(fmpq_t value, reader *in) {
     const char *next = in->at;
-    if (!xo_take_any(&next, FRACTION_MARKS) || !xo_starts_numeral(xo_after_spaces(next))) {
+    if (!*next || !xo_take_any(&next, FRACTION_MARKS) || !xo_starts_numeral(xo_after_spaces(next))) {
         return true;
     }
     in->at = xo_after_spaces(next);
@@ -163,15 +167,21 @@ static bool take_quantity(fmpq_t value, reader *in) {
         return xo_fail(in->ctx, XO_LIMIT, "this number is past the limit of %d bytes",
                        XO_MOST_NUMBER_BYTES);
     }
-    int sign = take_sign(in);
-    take_currency(in);
-    sign = sign ? sign : take_sign(in);
+    int sign = 0;
+    if (!xo_is_digit(*in->at)) {
+        sign = take_sign(in);
+        take_currency(in);
+        sign = sign ? sign : take_sign(in);
+    }
     fmpq_zero(value);
     if (!take_amount(fmpq_numref(value), &in->power, in) || !take_denominator(value, in)) {
         return false;
     }
     if (sign < 0) {
         fmpq_neg(value, value);
+    }
+    if (!*in->at) {
+        return true;
     }
     const slong proportion = xo_take_proportion(&in->at);
     in->power += proportion;
@@ -184,7 +194,7 @@ static bool take_quantity(fmpq_t value, reader *in) {
 
 bool xo_quantity_read(xo_quantity *quantity, fmpq_t value, const char *text, xo_marks mark,
                       xo_context *ctx) {
-    reader in = {quantity, text, text, mark == XO_COMMA ? ',' : '.', 0, ctx};
+    reader in = {quantity, text, text, mark == XO_COMMA ? ',' : '.', 0, ctx, false};
     return take_quantity(value, &in) && xo_numeral_scale(value, in.power, ctx);
 }
 
@@ -199,7 +209,7 @@ static bool is_quantity(xo_quantity *quantity, const char *text, int32_t decimal
     xo_context_init(&trial);
     fmpq_t value;
     fmpq_init(value);
-    const bool ok = take_quantity(value, &(reader){quantity, text, text, decimal_mark, 0, &trial});
+    const bool ok = take_quantity(value, &(reader){quantity, text, text, decimal_mark, 0, &trial, true});
     fmpq_clear(value);
     return ok;
 }

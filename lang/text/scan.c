@@ -102,7 +102,9 @@ bool xo_starts_with_any(const char *at, const char *const *words) {
 }
 
 slong xo_take_digits(xo_text *plain, const char **at) {
-    slong count = 0;
+    slong count = (slong)strspn(*at, XO_ASCII_DIGITS);
+    xo_text_add_slice(plain, (xo_slice){*at, *at + count});
+    *at += count;
     for (xo_character c = xo_plain_character_at(*at); xo_is_digit(c.code);
          c = xo_plain_character_at(*at)) {
         xo_text_append(plain, &(char){(char)c.code}, 1);
@@ -146,7 +148,7 @@ bool xo_take_currency(const char **at) {
     return true;
 }
 
-enum { DIGITS_PER_OPERATION = 8 };
+enum { DIGITS_PER_OPERATION = 8, WORD_DIGITS = 18 };
 
 /* Steps over `code` when a digit follows it. */
 static bool take_before_digit(const char **at, int32_t code) {
@@ -197,7 +199,11 @@ bool xo_numeral_scan(xo_numeral *numeral, fmpz_t whole, const char *text, xo_con
     fmpz_zero(whole);
     if (ok && digits.length > 0) {
         numeral->last_place = exponent - (slong)(digits.length - whole_digits);
-        fmpz_set_str(whole, digits.bytes, 10);
+        if (digits.length <= WORD_DIGITS) {
+            fmpz_set_ui(whole, strtoul(digits.bytes, NULL, 10));
+        } else {
+            fmpz_set_str(whole, digits.bytes, 10);
+        }
     }
     xo_text_clear(&digits);
     return ok;
