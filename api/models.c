@@ -2,7 +2,8 @@
  * same checks, limits and digits as in the program. */
 #include "api/calc.h"
 
-enum { MOST_STATES = 1000000 };
+/* A chain's sheet must stay within the limit on a file. */
+enum { MOST_STATES = 1000000, STATE_BYTES = sizeof "state state_999999 {\nstop\n}\n" };
 
 /* Whether the text stays one operand between parentheses, with no name, comma or comment in it. */
 static bool is_arithmetic(const char *text) {
@@ -70,6 +71,7 @@ typedef struct {
 
 struct xo_markov {
     XO_ARRAY(markov_state) states;
+    size_t bytes; /* of its sheet, or a little more */
 };
 
 xo_markov *xo_markov_new(void) {
@@ -90,6 +92,7 @@ static markov_state *use_state(xo_markov *chain, size_t state) {
     while (chain->states.count <= state) {
         XO_PUSH(chain->states)->used = false;
     }
+    chain->bytes += chain->states.items[state].used ? 0 : STATE_BYTES;
     chain->states.items[state].used = true;
     return &chain->states.items[state];
 }
@@ -103,7 +106,11 @@ xo_calc_status xo_markov_add(xo_markov *chain, size_t from, size_t to, const cha
               write_number(&arrow, chance, ctx);
     xo_text_format(&arrow, " -> state_%zu, reward += ", to);
     ok = ok && write_number(&arrow, reward ? reward : "0", ctx);
+    ok = ok && (chain->bytes + arrow.length + (size_t)4 * STATE_BYTES <= XO_MOST_FILE_BYTES ||
+                xo_fail(ctx, XO_LIMIT, "this chain is past the limit of about a million arrows") ||
+                xo_cure(ctx, "write it as a sheet, in which a state can have arguments"));
     if (ok) {
+        chain->bytes += arrow.length + 1;
         use_state(chain, to);
         xo_text_format(&use_state(chain, from)->arrows, "%s\n", xo_text_string(&arrow));
     }

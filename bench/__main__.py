@@ -5,8 +5,10 @@ from typing import Callable
 
 import certificates
 import chains
+import commands
 import growth
 import icm
+import library
 import machine
 import policies
 import prism
@@ -17,8 +19,10 @@ import tails
 GROUPS: dict[str, Callable[[], None]] = {
     "certificates": certificates.run,
     "chains": chains.run,
+    "commands": commands.run,
     "growth": growth.run,
     "icm": icm.run,
+    "library": library.run,
     "machine": machine.run,
     "policies": policies.run,
     "prism": prism.run,

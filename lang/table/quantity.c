@@ -104,7 +104,8 @@ static bool take_amount(fmpz_t whole, slong *power, reader *in) {
 
 static bool take_denominator(fmpq_t value, reader *in) {
     const char *next = in->at;
-    if (!*next || !xo_take_any(&next, FRACTION_MARKS) || !xo_starts_numeral(xo_after_spaces(next))) {
+    if (!*next || !xo_take_any(&next, FRACTION_MARKS) ||
+        !xo_starts_numeral(xo_after_spaces(next))) {
         return true;
     }
     in->at = xo_after_spaces(next);
@@ -209,7 +210,8 @@ static bool is_quantity(xo_quantity *quantity, const char *text, int32_t decimal
     xo_context_init(&trial);
     fmpq_t value;
     fmpq_init(value);
-    const bool ok = take_quantity(value, &(reader){quantity, text, text, decimal_mark, 0, &trial, true});
+    const bool ok =
+        take_quantity(value, &(reader){quantity, text, text, decimal_mark, 0, &trial, true});
     fmpq_clear(value);
     return ok;
 }

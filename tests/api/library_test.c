@@ -132,6 +132,20 @@ TEST(a_chain_solves_the_gamblers_ruin) {
     xo_calc_free(calc);
 }
 
+TEST(a_chain_too_long_to_ask_about_is_refused_as_it_grows) {
+    enum { LONG_NUMBER = 1 << 20 };
+    xo_calc *calc = new_calc();
+    xo_markov *chain = xo_markov_new();
+    char *reward = memset(calloc(LONG_NUMBER + 1, 1), '1', LONG_NUMBER);
+    for (size_t i = 0; i < 63; i++) {
+        assert_done(xo_markov_add(chain, i, i + 1, "1", reward, calc));
+    }
+    check_refusal(calc, xo_markov_add(chain, 63, 64, "1", reward, calc), XO_CALC_LIMIT, "arrows");
+    free(reward);
+    xo_markov_free(chain);
+    xo_calc_free(calc);
+}
+
 TEST(a_table_is_rows_of_named_cells) {
     xo_calc *calc = new_calc();
     assert_done(xo_calc_run(calc, "table half = n / 2 for n in 1..3\n", NULL));
