@@ -1,6 +1,7 @@
 #include "proofs/witness/chain.h"
 
 #include "models/chain/graph.h"
+#include "numeric/wide.h"
 #include "proofs/certificate.h"
 #include "tests/support/certificate.h"
 #include "tests/support/chains.h"
@@ -175,7 +176,9 @@ TEST(rounded_and_extrapolated_values_hold_those_of_every_step) {
         start_game(&g);
         g.problem.ends = NULL;
         g.problem.steps = (uint64_t)random_between(5, 900);
-        ctx->effort.accuracy = random_between(1, 50);
+        /* At the floats' own precision, no rounding of the result hides theirs. */
+        ctx->effort.precision = XO_WIDE_BITS;
+        ctx->effort.accuracy = round % 2 ? random_between(1, 50) : XO_WIDE_BITS;
         assert_holds_plain_steps(&g.problem);
         clear_game(&g);
     }
