@@ -175,6 +175,10 @@ TEST(rounded_and_extrapolated_values_hold_those_of_every_step) {
         game g;
         start_game(&g);
         g.problem.ends = NULL;
+        for (size_t id = 0; round % 3 != 0 && id < g.chain.numbers.count; id++) {
+            fmpq *number = g.chain.numbers.items[id].fraction;
+            fmpq_abs(number, number); /* floats take no negative amount */
+        }
         g.problem.steps = (uint64_t)random_between(5, 900);
         /* At the floats' own precision, no rounding of the result hides theirs. */
         ctx->effort.precision = XO_WIDE_BITS;
