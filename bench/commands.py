@@ -100,7 +100,7 @@ def run() -> None:
     heading("Other commands", "Command", "Time")
     for words in (["functions"], ["help", "binom_cdf"], ["example", "gacha"],
                   ["prism", "examples/die.prism", "--property", "P=? [ F face=6 ]"]):
-        command = [ROOT / word if word.startswith("examples/") else word for word in words]
+        command = [word.replace("examples", str(ROOT / "examples")) for word in words]
         row(f"`{' '.join(words[:2])}`", duration(measure([PROGRAM, *command])))
 
     heading("Questions with no end", "Question", "Time")
