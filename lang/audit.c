@@ -125,10 +125,13 @@ static bool bind_names(binder *in, xo_node *node) {
     bool ok = true;
     for (size_t i = loop; ok && i < node->count; i++) {
         xo_node *child = node->children[i];
-        ok = !child || names_reward(in, node, i) || bind_names(in, child);
-        if (child && loop) {
-            *XO_PUSH(in->locals) = child->name;
+        ok = !child || names_reward(in, node, i) ||
+             bind_names(in, loop ? child->children[0] : child);
+        for (size_t j = 0; child && loop && j < xo_clause_variable_count(child); j++) {
+            *XO_PUSH(in->locals) = xo_clause_variable(child, j)->name;
         }
+        ok = ok &&
+             (!child || !loop || !xo_clause_test(child) || bind_names(in, xo_clause_test(child)));
     }
     ok = ok && (!loop || bind_names(in, node->children[0]));
     in->locals.count = outer;

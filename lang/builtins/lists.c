@@ -4,6 +4,7 @@
 #include "lang/symbolic/loops.h"
 #include "numeric/accumulator.h"
 #include "numeric/functions.h"
+#include "numeric/trace.h"
 
 static bool accumulate(xo_value *item, void *total, xo_frame *frame) {
     if (!xo_require_kind(item, XO_VALUE_NUMBER, frame->ctx)) {
@@ -60,7 +61,7 @@ static bool apply_extreme(const xo_call *call) {
                         &(xo_visitor){compete, &among, .most = XO_MOST_LOOP_STEPS}, call->frame) &&
            (among.best->kind != XO_VALUE_EMPTY ||
             xo_fail(call->ctx, XO_INVALID, "%s has no values to choose from", call->node->name) ||
-            xo_cure(call->ctx, "a range a..b is empty when b is below a"));
+            xo_cure(call->ctx, "a range a..b is empty when b is below a, and an if may pass none"));
 }
 
 static xo_word integer_min(slong a, slong b) {
@@ -116,6 +117,102 @@ static bool apply_least(const xo_call *call) {
             xo_fail(call->ctx, XO_INVALID, "no value of %s passes the test",
                     job.loop->children[1]->name) ||
             xo_cure(call->ctx, "widen the range; it may end in inf"));
+}
+
+static bool require_test(const xo_value *item, xo_context *ctx) {
+    return xo_require_kind(item, XO_VALUE_TRUTH, ctx) ||
+           xo_cure(ctx, "give tests, as in count(x > 3 for x in list); len counts any items");
+}
+
+static bool tally(xo_value *item, void *data, xo_frame *frame) {
+    const bool ok = require_test(item, frame->ctx);
+    *(slong *)data += ok && item->truth;
+    return ok;
+}
+
+static bool apply_count(const xo_call *call) {
+    slong count = 0;
+    const bool ok =
+        xo_each_item(call->node->children[0],
+                     &(xo_visitor){tally, &count, .most = XO_MOST_LOOP_STEPS}, call->frame);
+    xo_value_make_integer(call->result, count);
+    return ok;
+}
+
+typedef struct {
+    bool decisive; /* the truth that ends the search: true for any, false for all */
+    xo_step step;
+    xo_visitor visitor;
+} quantifier;
+
+static bool weigh(xo_value *item, void *data, xo_frame *frame) {
+    quantifier *job = data;
+    if (!require_test(item, frame->ctx)) {
+        return false;
+    }
+    job->visitor.done = item->truth == job->decisive;
+    job->step = xo_trace_logic(item->truth, job->decisive ? "or" : "and", job->step,
+                               item->truth_step, frame->ctx);
+    return true;
+}
+
+static bool quantify(const xo_call *call, bool decisive) {
+    quantifier job = {decisive, .visitor = {.visit = weigh, .data = &job}};
+    const bool ok = xo_each_item(call->node->children[0], &job.visitor, call->frame);
+    xo_value_make_truth(call->result, job.visitor.done == decisive);
+    call->result->truth_step = job.step;
+    return ok;
+}
+
+static bool apply_any(const xo_call *call) {
+    return quantify(call, true);
+}
+
+static bool apply_all(const xo_call *call) {
+    return quantify(call, false);
+}
+
+static bool push_copy(xo_list *list, const xo_value *value, xo_context *ctx) {
+    xo_value item;
+    xo_value_copy(&item, value);
+    return xo_list_push(list, &item, ctx);
+}
+
+static bool append_items(xo_value *list, void *joined, xo_frame *frame) {
+    bool ok = xo_require_kind(list, XO_VALUE_LIST, frame->ctx) ||
+              xo_cure(frame->ctx, "concat joins lists; write one item as [x]");
+    for (size_t i = 0; ok && i < list->list->values.count; i++) {
+        ok = push_copy(joined, &list->list->values.items[i], frame->ctx);
+    }
+    return ok;
+}
+
+static bool apply_concat(const xo_call *call) {
+    xo_visitor visitor = {append_items, xo_value_make_list(call->result), .most = XO_MOST_ITEMS};
+    return xo_each_item(call->node->children[0], &visitor, call->frame);
+}
+
+static bool apply_reverse(const xo_call *call) {
+    const xo_list *list = call->arguments[0].list;
+    xo_list *reversed = xo_value_make_list(call->result);
+    bool ok = true;
+    for (size_t i = list->values.count; ok && i-- > 0;) {
+        ok = push_copy(reversed, &list->values.items[i], call->ctx);
+    }
+    return ok;
+}
+
+static bool apply_replace(const xo_call *call) {
+    const xo_list *list = call->arguments[0].list;
+    xo_list *changed = xo_value_make_list(call->result);
+    size_t position = 0;
+    bool ok = xo_list_position(&position, list, &call->arguments[1], call->ctx) ||
+              xo_at(call->ctx, call->node->children[1]->span);
+    for (size_t i = 0; ok && i < list->values.count; i++) {
+        ok = push_copy(changed, i == position ? &call->arguments[2] : &list->values.items[i],
+                       call->ctx);
+    }
+    return ok;
 }
 
 static bool apply_len(const xo_call *call) {
@@ -181,6 +278,24 @@ static const xo_builtin BUILTINS[] = {
      .example = "claim least(1 - (5/6)^n > 90% for n in 1..inf) == 13",
      .records = true,
      .apply = apply_least},
+    {.name = "count",
+     .parameters = {{.name = "tests", .kind = XO_TAKES_ITEMS}},
+     .help = "How many of the tests are true: those of a loop, of a list or of several arguments.",
+     .example = "claim count(a + b == 7 for a in 1..6, b in 1..6) == 6",
+     .records = true,
+     .apply = apply_count},
+    {.name = "any",
+     .parameters = {{.name = "tests", .kind = XO_TAKES_ITEMS}},
+     .help = "Whether some test is true. None is tried after the first that is.",
+     .example = "claim any(x > 5 for x in [2, 6, 3])",
+     .records = true,
+     .apply = apply_any},
+    {.name = "all",
+     .parameters = {{.name = "tests", .kind = XO_TAKES_ITEMS}},
+     .help = "Whether every test is true. None is tried after the first that is not.",
+     .example = "claim all(k^2 >= k for k in 0..9)",
+     .records = true,
+     .apply = apply_all},
     {.name = "len",
      .parameters = {{.name = "list", .kind = XO_TAKES_LIST}},
      .help = "The number of items in a list.",
@@ -193,6 +308,26 @@ static const xo_builtin BUILTINS[] = {
      .example = "claim sort([3, 1, 2]) == [1, 2, 3]",
      .records = true,
      .apply = apply_sort},
+    {.name = "reverse",
+     .parameters = {{.name = "list", .kind = XO_TAKES_LIST}},
+     .help = "The items of a list, the last first.",
+     .example = "claim reverse([3, 1, 2]) == [2, 1, 3]",
+     .records = true,
+     .apply = apply_reverse},
+    {.name = "concat",
+     .parameters = {{.name = "lists", .kind = XO_TAKES_ITEMS}},
+     .help = "Lists joined end to end: several arguments, a loop's values or a list of lists.",
+     .example = "claim concat([1, 2], [3]) == [1, 2, 3]",
+     .records = true,
+     .apply = apply_concat},
+    {.name = "replace",
+     .parameters = {{.name = "list", .kind = XO_TAKES_LIST},
+                    {.name = "i"},
+                    {.name = "x", .kind = XO_TAKES_ANY}},
+     .help = "The list with x in place of its item [i]. The first item is [0].",
+     .example = "claim replace([5, 6, 7], 1, 0) == [5, 0, 7]",
+     .records = true,
+     .apply = apply_replace},
 };
 
 const xo_builtin_group xo_list_builtins = {"Lists and loops", BUILTINS, XO_COUNT(BUILTINS)};

@@ -17,6 +17,11 @@ static bool equation_init(root_equation *equation, const xo_node *loop, xo_frame
     const xo_node *body = loop->children[0];
     const xo_node *clause = loop->children[1];
     *equation = (root_equation){body, clause, frame};
+    if (clause->count > 1) {
+        return xo_fail_at(frame->ctx, clause->span,
+                          "solve takes a plain name and a range, with no if") ||
+               xo_cure(frame->ctx, "narrow the range to where the solution is wanted");
+    }
     if (body->kind == XO_NODE_COMPARE &&
         (body->count != 2 || body->children[1]->relation != XO_EQUAL)) {
         return xo_fail_at(frame->ctx, body->span, "solve takes one equation, LEFT == RIGHT") ||

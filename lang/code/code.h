@@ -33,9 +33,12 @@ typedef enum {
     XO_NODE_IF,      /* condition, then, else; in a state's body the else may be missing */
     XO_NODE_LIST,    /* items */
     XO_NODE_INDEX,   /* list, index */
+    XO_NODE_MEMBER,  /* item, list */
     XO_NODE_RANGE,   /* first, last and perhaps step */
     XO_NODE_LOOP,    /* body, clauses; as a value it is the list of the body's values */
-    XO_NODE_CLAUSE,  /* range or list; name, index: its slot */
+    XO_NODE_CLAUSE,  /* range or list, then see xo_clause_test; name, index: the item's slot */
+    XO_NODE_PATTERN, /* if bracketed, a pattern for each item of a list; else name, index: its slot
+                      */
     /* Only in the body of a state: */
     XO_NODE_BLOCK,  /* statements */
     XO_NODE_LET,    /* value; name, index: its slot */
@@ -63,8 +66,28 @@ typedef struct xo_node {
     xo_relation relation; /* to the operand before it */
     xo_span grouping;     /* of a call: something like 2,454 among its arguments, if any */
     bool spaced;          /* of a call: some comma in it has a space after it */
-    bool replaces;        /* of a clause: its variable stands in for the definition of its name */
+    bool replaces;        /* of a loop's variable: it stands in for the definition of its name */
 } xo_node;
+
+/* A clause with an `if` or a pattern has these children too, of which the first two may be NULL. */
+enum { XO_CLAUSE_TEST = 1, XO_CLAUSE_PATTERN, XO_CLAUSE_VARIABLES };
+
+static inline xo_node *xo_clause_test(const xo_node *clause) {
+    return clause->count > 1 ? clause->children[XO_CLAUSE_TEST] : NULL;
+}
+
+static inline xo_node *xo_clause_pattern(const xo_node *clause) {
+    return clause->count > 1 ? clause->children[XO_CLAUSE_PATTERN] : NULL;
+}
+
+/* The variables of a clause are the names in its pattern, or else the clause itself. */
+static inline size_t xo_clause_variable_count(const xo_node *clause) {
+    return xo_clause_pattern(clause) ? clause->count - XO_CLAUSE_VARIABLES : 1;
+}
+
+static inline const xo_node *xo_clause_variable(const xo_node *clause, size_t position) {
+    return xo_clause_pattern(clause) ? clause->children[XO_CLAUSE_VARIABLES + position] : clause;
+}
 
 /* An expression or a state's body, with the slots that evaluating it needs. */
 typedef struct {

@@ -50,6 +50,13 @@ static const xo_node *find_marked(const bool *marked, const xo_node *node) {
 }
 
 bool xo_rests_on_variable(const xo_node *node, const xo_node *clause, const xo_sheet *sheet) {
+    if (xo_clause_pattern(clause)) {
+        bool rests = false;
+        for (size_t i = 0; !rests && i < xo_clause_variable_count(clause); i++) {
+            rests = xo_rests_on_variable(node, xo_clause_variable(clause, i), sheet);
+        }
+        return rests;
+    }
     if (!clause->replaces) {
         return xo_uses_variable(node, clause->index);
     }
@@ -111,25 +118,36 @@ static bool check_local(name_search *search, const xo_node *local, const xo_node
 
 typedef enum { NEVER, IF_UNMENTIONED, ALWAYS } replacing;
 
+static bool check_variable(name_search *search, xo_node *variable, const xo_node *loop,
+                           size_t clause, replacing rule) {
+    if (!hides_definition(search, variable)) {
+        return true;
+    }
+    const xo_node *dependent = find_marked(search->dependents, loop->children[0]);
+    for (size_t i = clause; !dependent && i < loop->count; i++) {
+        const xo_node *later = loop->children[i];
+        dependent = find_marked(search->dependents, i == clause ? xo_clause_test(later) : later);
+    }
+    const bool mentioned = xo_uses_variable(loop, variable->index);
+    if (dependent && (rule == NEVER || (rule == IF_UNMENTIONED && mentioned))) {
+        return refuse_two_readings(search, variable, dependent);
+    }
+    /* A state in an earlier range is played only in the row, where it may meet the value. */
+    variable->replaces = dependent || (rule == ALWAYS && find_marked(search->dependents, loop));
+    search->replaced[search->hidden] |= variable->replaces;
+    return true;
+}
+
 static bool check_loop(name_search *search, xo_node *loop, replacing rule) {
+    bool ok = true;
     for (size_t i = 1; i < loop->count; i++) {
         xo_node *clause = loop->children[i];
-        if (!hides_definition(search, clause)) {
-            continue;
+        ok = ok && (xo_clause_pattern(clause) || check_variable(search, clause, loop, i, rule));
+        for (size_t j = XO_CLAUSE_VARIABLES; ok && j < clause->count; j++) {
+            ok = check_variable(search, clause->children[j], loop, i, rule);
         }
-        const xo_node *dependent = find_marked(search->dependents, loop->children[0]);
-        for (size_t later = i + 1; !dependent && later < loop->count; later++) {
-            dependent = find_marked(search->dependents, loop->children[later]);
-        }
-        const bool mentioned = xo_uses_variable(loop, clause->index);
-        if (dependent && (rule == NEVER || (rule == IF_UNMENTIONED && mentioned))) {
-            return refuse_two_readings(search, clause, dependent);
-        }
-        /* A state in an earlier range is played only in the row, where it may meet the value. */
-        clause->replaces = dependent || (rule == ALWAYS && find_marked(search->dependents, loop));
-        search->replaced[search->hidden] |= clause->replaces;
     }
-    return xo_work(search->ctx, loop->count);
+    return ok && xo_work(search->ctx, loop->count);
 }
 
 static bool check_node(name_search *search, xo_node *node, replacing rule) {

@@ -232,9 +232,19 @@ static void run(xo_batch *out, const xo_node *node, const scope *locals, batch_r
     job->depth--;
 }
 
-void xo_batch_run(xo_batch *out, const xo_node *body, uint32_t slot, const xo_batch *values,
+void xo_batch_run(xo_batch *out, const xo_node *body, const xo_node *clause, const xo_batch *values,
                   size_t count, const xo_frame *frame) {
     assert(count <= XO_BATCH_TURNS);
     batch_run job = {.frame = frame, .count = count};
-    run(out, body, &(scope){.first = slot, .count = 1, .varying = values}, &job);
+    const scope locals = {.first = clause->index, .count = 1, .varying = values};
+    run(out, body, &locals, &job);
+    if (xo_clause_test(clause)) {
+        xo_batch test;
+        run(&test, xo_clause_test(clause), &locals, &job);
+        for (size_t i = 0; i < count; i++) {
+            out->turns[i] = test.turns[i] == XO_TRUE    ? out->turns[i]
+                            : test.turns[i] == XO_FALSE ? XO_FILTERED
+                                                        : XO_BOXED;
+        }
+    }
 }

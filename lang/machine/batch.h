@@ -12,8 +12,12 @@ typedef struct {
     xo_word turns[XO_BATCH_TURNS];
 } xo_batch;
 
-/* The variable in `slot` takes each of the first `count` values. */
-void xo_batch_run(xo_batch *out, const xo_node *body, uint32_t slot, const xo_batch *values,
+/* In place of the body's word, in a turn that fails the test of its clause. */
+#define XO_FILTERED (XO_TRUE + 1)
+
+/* The clause's variable takes each of the first `count` values. A turn has its body's word only if
+ * it is known to pass the test. */
+void xo_batch_run(xo_batch *out, const xo_node *body, const xo_node *clause, const xo_batch *values,
                   size_t count, const xo_frame *frame);
 
 #endif

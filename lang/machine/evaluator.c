@@ -111,6 +111,9 @@ static void drop_variants(xo_variant *outer, const xo_evaluator *evaluator) {
 }
 
 void xo_frame_replace(xo_frame *frame, const xo_node *clause) {
+    for (size_t i = 0; xo_clause_pattern(clause) && i < xo_clause_variable_count(clause); i++) {
+        xo_frame_replace(frame, xo_clause_variable(clause, i));
+    }
     if (!clause->replaces) {
         return;
     }

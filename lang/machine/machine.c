@@ -757,7 +757,51 @@ static const xo_list *borrow_indexed(xo_value *own, const xo_node *node, const f
     return ok ? list->list : NULL;
 }
 
+bool xo_list_position(size_t *position, const xo_list *list, const xo_value *index,
+                      xo_context *ctx) {
+    fmpz_t whole = {0};
+    const bool ok = xo_require_kind(index, XO_VALUE_NUMBER, ctx) &&
+                    xo_require_whole(whole, &index->number, "an index", ctx) &&
+                    ((ulong)*whole < list->values.count ||
+                     refuse_index(&index->number, list->values.count, ctx));
+    *position = (size_t)*whole;
+    fmpz_clear(whole);
+    return ok;
+}
+
+typedef struct {
+    const xo_list *from;
+    xo_list *to;
+} slice;
+
+static bool pick(xo_value *index, void *data, xo_frame *frame) {
+    const slice *job = data;
+    size_t position = 0;
+    if (!xo_list_position(&position, job->from, index, frame->ctx)) {
+        return false;
+    }
+    xo_value item;
+    xo_value_copy(&item, &job->from->values.items[position]);
+    return xo_list_push(job->to, &item, frame->ctx);
+}
+
+/* The index is a range or another list of positions. */
+BOXING static xo_word run_slice(const xo_node *node, xo_value *box, xo_frame *frame) {
+    xo_value list = {0};
+    const bool ok =
+        xo_evaluate_as(&list, XO_VALUE_LIST, node->children[0], frame) &&
+        xo_each_item(
+            node->children[1],
+            &(xo_visitor){.visit = pick, .data = &(slice){list.list, xo_value_make_list(box)}},
+            frame);
+    xo_value_clear(&list);
+    return unbox(ok, node->children[1], box, frame);
+}
+
 static xo_word run_index(const xo_node *node, xo_value *box, xo_frame *frame) {
+    if (node->children[1]->kind == XO_NODE_RANGE) {
+        return run_slice(node, box, frame);
+    }
     xo_context *ctx = frame->ctx;
     xo_value list;
     xo_value index;
@@ -765,6 +809,10 @@ static xo_word run_index(const xo_node *node, xo_value *box, xo_frame *frame) {
     const xo_word word = run(node->children[1], &index, frame);
     fmpz_t whole = {xo_is_integer(word) ? word : 0};
     bool ok = xo_box(&index, word);
+    if (ok && index.kind == XO_VALUE_LIST) {
+        xo_value_clear(&index);
+        return run_slice(node, box, frame);
+    }
     if (ok && index.kind == XO_VALUE_TEXT) {
         ok = xo_evaluate_as(&list, XO_VALUE_LIST, node->children[0], frame) &&
              xo_dataset_index(box, list.list, index.text, ctx);
@@ -782,6 +830,69 @@ static xo_word run_index(const xo_node *node, xo_value *box, xo_frame *frame) {
     xo_value_clear(&list);
     xo_value_clear(&index);
     return unbox(ok, node->children[1], box, frame);
+}
+
+typedef struct {
+    xo_value wanted;
+    xo_step step;
+    xo_visitor visitor;
+} lookup;
+
+static bool compare_item(xo_value *item, void *data, xo_frame *frame) {
+    lookup *job = data;
+    xo_context *ctx = frame->ctx;
+    const bool ok = xo_values_relate(&job->visitor.done, &job->wanted, XO_EQUAL, item, ctx);
+    job->step =
+        ok ? xo_trace_logic(job->visitor.done, "or", job->step, xo_latest_truth(ctx), ctx) : 0;
+    return ok;
+}
+
+/* x is in a range if (x - first) / step is whole, and from 0 to below the count. */
+static bool find_in_range(lookup *job, const xo_node *node, xo_frame *frame) {
+    xo_context *ctx = frame->ctx;
+    xo_range range;
+    xo_number *x = xo_numbers_new(2);
+    bool ok =
+        xo_range_read(&range, node, frame) && xo_require_kind(&job->wanted, XO_VALUE_NUMBER, ctx);
+    if (ok) {
+        xo_number_sub(x, &job->wanted.number, &range.first, ctx);
+        ok = xo_number_div(x, x, &range.step, ctx) && xo_number_floor(x + 1, x, ctx);
+    }
+    const fmpz *position = fmpq_numref(x[1].fraction);
+    ok = ok &&
+         (xo_number_is_exact(x + 1) ||
+          xo_imprecise(ctx, x[1].doubt, "the place of this number in the range is not settled"));
+    if (ok && fmpz_sgn(position) >= 0 && (range.endless || fmpz_cmp(position, range.count) < 0)) {
+        ok = xo_number_relate(&job->visitor.done, x, XO_EQUAL, x + 1, ctx);
+        job->step = ok ? xo_latest_truth(ctx) : 0;
+        bool between = false;
+        if (ok && !job->visitor.done && node->count == 2 && !node->bracketed) {
+            between = range.endless;
+            ok = between || (xo_evaluate_number(x, node->children[1], frame) &&
+                             xo_number_relate(&between, &job->wanted.number, XO_AT_MOST, x, ctx));
+        }
+        ok = ok && (!between ||
+                    xo_fail(ctx, XO_INVALID,
+                            "%s lies between two values of this range, so it may or may not be "
+                            "meant to be in it",
+                            xo_brief(&job->wanted.number).text) ||
+                    xo_cure(ctx, "write a <= x <= b for all between, or [a..b] for the list"));
+    }
+    xo_numbers_free(x, 2);
+    xo_range_clear(&range);
+    return ok;
+}
+
+static xo_word run_member(const xo_node *node, xo_value *box, xo_frame *frame) {
+    const xo_node *list = node->children[1];
+    lookup job = {.visitor = {.visit = compare_item, .data = &job}};
+    const bool ok = xo_evaluate(&job.wanted, node->children[0], frame) &&
+                    (list->kind == XO_NODE_RANGE ? find_in_range(&job, list, frame)
+                                                 : xo_each_item(list, &job.visitor, frame));
+    xo_value_clear(&job.wanted);
+    xo_value_make_truth(box, job.visitor.done);
+    box->truth_step = job.step;
+    return unbox(ok, node, box, frame);
 }
 
 static bool collect(xo_value *item, void *list, xo_frame *frame) {
@@ -815,6 +926,7 @@ static runner *const RUNNERS[XO_NODE_KINDS] = {
     [XO_NODE_IF] = run_if,
     [XO_NODE_LIST] = run_list,
     [XO_NODE_INDEX] = run_index,
+    [XO_NODE_MEMBER] = run_member,
     [XO_NODE_RANGE] = run_list,
     [XO_NODE_LOOP] = run_list,
 };
@@ -856,8 +968,51 @@ static inline xo_value *next_item(xo_value *own, const xo_visitor *visitor, xo_f
     return item;
 }
 
+static bool match(const xo_node *pattern, const xo_value *item, xo_frame *frame) {
+    if (!pattern->bracketed) {
+        if (strcmp(pattern->name, "_") != 0) {
+            xo_value_clear(&frame->slots[pattern->index]);
+            xo_value_copy(&frame->slots[pattern->index], item);
+        }
+        return true;
+    }
+    const bool list = item->kind == XO_VALUE_LIST;
+    if (!list || item->list->values.count != pattern->count) {
+        xo_text found = {0};
+        xo_text_add(&found, xo_value_kind_name(item->kind));
+        if (list) {
+            xo_text_format(&found, " of %zu", item->list->values.count);
+        }
+        xo_failure_set(frame->ctx, XO_INVALID, 0, "%s takes a list of %zu, but this item is %s",
+                       pattern->name, pattern->count, found.bytes);
+        xo_text_clear(&found);
+        return xo_at(frame->ctx, pattern->span) ||
+               xo_cure(frame->ctx, "write one name for each part, and _ for a part not needed");
+    }
+    bool ok = true;
+    for (size_t i = 0; ok && i < pattern->count; i++) {
+        ok = match(pattern->children[i], &item->list->values.items[i], frame);
+    }
+    return ok;
+}
+
+bool xo_take_apart(const xo_node *clause, xo_frame *frame) {
+    const xo_node *pattern = xo_clause_pattern(clause);
+    return !pattern || match(pattern, &frame->slots[clause->index], frame);
+}
+
+bool xo_clause_passes(bool *passes, const xo_node *clause, xo_frame *frame) {
+    const xo_node *test = xo_clause_test(clause);
+    *passes = true;
+    return xo_take_apart(clause, frame) && (!test || xo_evaluate_truth(passes, test, frame));
+}
+
 static inline bool visit(xo_value *item, xo_visitor *visitor, xo_frame *frame) {
-    if (visitor->visit(item, visitor->data, frame)) {
+    const xo_word known = visitor->ahead ? *visitor->ahead : XO_BOXED;
+    bool passes = known != XO_FILTERED;
+    const bool plain = known != XO_BOXED || !visitor->clause || visitor->clause->count == 1;
+    if ((plain || xo_clause_passes(&passes, visitor->clause, frame)) &&
+        (!passes || visitor->visit(item, visitor->data, frame))) {
         return true;
     }
     if (visitor->clause) {
@@ -965,8 +1120,7 @@ BOXING static bool visit_batches(slong *taken, slong first, slong step, loop_pac
         for (slong i = 0; i < count; i++) {
             batch[0].turns[i] = first + (*taken + i) * step;
         }
-        xo_batch_run(&batch[1], visitor->body, visitor->clause->index, &batch[0], (size_t)count,
-                     frame);
+        xo_batch_run(&batch[1], visitor->body, visitor->clause, &batch[0], (size_t)count, frame);
         slong words = 0;
         for (slong i = 0; i < count; i++) {
             words += batch[1].turns[i] != XO_BOXED;

@@ -36,13 +36,23 @@ static inline const xo_number *xo_call_number(const xo_call *call, size_t positi
     return argument->kind == XO_VALUE_NUMBER ? &argument->number : NULL;
 }
 
+/* Fails unless the index is that of an item of the list. */
+bool xo_list_position(size_t *position, const xo_list *list, const xo_value *index,
+                      xo_context *ctx);
+
+/* For a clause whose slot holds an item: gives the names of its pattern, if any, their parts. */
+bool xo_take_apart(const xo_node *clause, xo_frame *frame);
+
+/* Takes the item apart, and runs the clause's test, if any. */
+bool xo_clause_passes(bool *passes, const xo_node *clause, xo_frame *frame);
+
 /* What is done at each turn of a loop. */
 typedef struct {
     /* May move the item away, unless it stands in the slot of a variable. */
     bool (*visit)(xo_value *item, void *data, xo_frame *frame);
     void *data;
     slong most; /* a longer range is refused before its first item; 0 for a visitor that stops */
-    const xo_node *clause; /* NULL, or the clause whose variable takes each item */
+    const xo_node *clause; /* NULL, or the clause that takes each item, and may filter it out */
     bool done;             /* the visitor sets this to stop early */
     const xo_node *body;   /* NULL, or what each turn evaluates, which may then run in batches */
     const xo_word *ahead;  /* in a turn: NULL, or the word that a batch gave the body */

@@ -203,6 +203,10 @@ static bool resolve_name(resolver *names, xo_node *node) {
         return resolve_defined(names, node, &names->sheet->definitions.items[node->index]);
     }
     node->builtin = xo_catalogue_find(names->catalogue, node->name);
+    if (node->builtin && node->builtin->parameters[0].name && !node->bracketed &&
+        xo_sheet_reward(names->sheet, node->name) != XO_ABSENT) {
+        return refuse_name(names, node);
+    }
     if (node->builtin) {
         node->kind = XO_NODE_BUILTIN;
         return arrange_arguments(names->sheet, node, node->builtin->parameters,
@@ -218,8 +222,17 @@ static bool resolve_loop(resolver *names, xo_node *loop) {
     const size_t outer = names->scope.count;
     bool ok = true;
     for (size_t i = 1; ok && i < loop->count; i++) {
-        ok = resolve_children(names, loop->children[i]) &&
-             bind_once(names, loop->children[i], outer);
+        xo_node *clause = loop->children[i];
+        ok = resolve(names, clause->children[0]);
+        if (xo_clause_pattern(clause)) {
+            clause->index = names->slots++;
+        } else {
+            ok = ok && bind_once(names, clause, outer);
+        }
+        for (size_t j = XO_CLAUSE_VARIABLES; ok && j < clause->count; j++) {
+            ok = bind_once(names, clause->children[j], outer);
+        }
+        ok = ok && (!xo_clause_test(clause) || resolve(names, xo_clause_test(clause)));
     }
     ok = ok && resolve(names, loop->children[0]);
     names->scope.count = outer;
@@ -303,6 +316,9 @@ static void find_free(free_names *found, xo_sheet *sheet, const xo_node *node) {
     const xo_definition *called = index == XO_ABSENT ? NULL : &sheet->definitions.items[index];
     for (size_t i = 0; i < node->count && found->count <= XO_MOST_LOCALS; i++) {
         const xo_node *child = node->children[i];
+        if (!child) {
+            continue;
+        }
         bool is_new = called && !called->body.root && i < called->parameter_count &&
                       child->kind == XO_NODE_NAME && !child->bracketed &&
                       (xo_sheet_definition(sheet, child->name) == XO_ABSENT ||
@@ -348,7 +364,9 @@ static bool resolve_sheet(xo_sheet *sheet, xo_catalogue catalogue, xo_context *c
 static bool is_variable(const xo_node *node, const xo_node *loop) {
     bool found = false;
     for (size_t i = 1; node->kind == XO_NODE_LOCAL && i < loop->count; i++) {
-        found = found || node->index == loop->children[i]->index;
+        for (size_t j = 0; j < xo_clause_variable_count(loop->children[i]); j++) {
+            found = found || node->index == xo_clause_variable(loop->children[i], j)->index;
+        }
     }
     return found;
 }

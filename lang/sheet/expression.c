@@ -269,26 +269,104 @@ static xo_node *parse_text(xo_parser *parser) {
     return node;
 }
 
-/* clause = NAME "in" expression */
-static xo_node *parse_clause(xo_parser *parser) {
+static xo_node *join(xo_parser *parser, xo_node_kind kind, const xo_token *first, xo_node *left,
+                     xo_node *right) {
+    return right ? xo_parser_node(parser, kind, first, (xo_node *[]){left, right}, 2) : NULL;
+}
+
+/* pattern = NAME | "[" pattern ("," pattern)* "]". Each name but _ joins the variables. */
+static xo_node *parse_pattern(xo_parser *parser, xo_nodes *variables) {
     const xo_token *first = parser->at;
-    if (!xo_parser_expect(parser, XO_TOKEN_NAME, "the name of the loop's variable") ||
-        !xo_parser_expect(parser, XO_TOKEN_IN, "\"in\" and a range, as in: for k in 1..10")) {
+    const bool list = xo_parser_accept(parser, XO_TOKEN_OPEN_LIST);
+    xo_nodes parts = {0};
+    bool ok = list || xo_parser_expect(parser, XO_TOKEN_NAME, "the name of the loop's variable");
+    if (list) {
+        do {
+            ok = xo_nodes_add(&parts, parse_pattern(parser, variables));
+        } while (ok && xo_parser_accept(parser, XO_TOKEN_COMMA));
+        ok = ok && xo_parser_expect(parser, XO_TOKEN_CLOSE_LIST, "a comma or ]");
+    }
+    xo_node *pattern = xo_parser_finish(parser, ok, XO_NODE_PATTERN, first, &parts);
+    if (pattern) {
+        pattern->bracketed = list;
+        pattern->name = list ? xo_parser_one_line(parser, first) : xo_parser_name(parser, first);
+    }
+    if (pattern && !list && strcmp(pattern->name, "_") != 0) {
+        xo_nodes_add(variables, pattern);
+    }
+    return pattern;
+}
+
+/* tests = ("if" expression)+ */
+static xo_node *parse_tests(xo_parser *parser) {
+    const xo_token *first = ++parser->at;
+    xo_node *test = xo_parser_descend(parser) ? xo_parse_expression(parser) : NULL;
+    if (test && parser->at->kind == XO_TOKEN_IF) {
+        test = join(parser, XO_NODE_AND, first, test, parse_tests(parser));
+    }
+    parser->depth--;
+    if (test && (parser->at->kind == XO_TOKEN_THEN || parser->at->kind == XO_TOKEN_ELSE)) {
+        (void)(xo_fail_at(parser->ctx, parser->at->span,
+                          "an if that follows a value only filters, and has no then or else") ||
+               xo_cure(parser->ctx,
+                       "to choose between values, start with it: if TEST then A else B"));
         return NULL;
     }
-    xo_node *range = xo_parse_expression(parser);
-    xo_node *clause = range ? xo_parser_node(parser, XO_NODE_CLAUSE, first, &range, 1) : NULL;
+    return test;
+}
+
+/* clause = pattern "in" expression tests? */
+static xo_node *parse_clause(xo_parser *parser) {
+    const xo_token *first = parser->at;
+    xo_nodes parts = {0};
+    while (parts.count < XO_CLAUSE_VARIABLES) {
+        *XO_PUSH(parts) = NULL;
+    }
+    xo_node *pattern = parse_pattern(parser, &parts);
+    xo_node *values = pattern && xo_parser_expect(parser, XO_TOKEN_IN,
+                                                  "\"in\" and a range, as in: for k in 1..10")
+                          ? xo_parse_expression(parser)
+                          : NULL;
+    const bool filters = values && parser->at->kind == XO_TOKEN_IF;
+    xo_node *test = filters ? parse_tests(parser) : NULL;
+    const bool ok =
+        values && (test || !filters) &&
+        (!pattern->bracketed || parts.count > XO_CLAUSE_VARIABLES ||
+         xo_fail_at(parser->ctx, pattern->span, "%s names no part of an item", pattern->name) ||
+         xo_cure(parser->ctx, "name a part, or write one name for the whole item")) &&
+        (!pattern->bracketed || values->kind != XO_NODE_RANGE ||
+         xo_fail_at(parser->ctx, pattern->span, "%s takes lists apart, and a range holds numbers",
+                    pattern->name) ||
+         xo_cure(parser->ctx, "give each name a range, as in: for a in 1..6, b in 1..6"));
+    if (ok) {
+        parts.items[0] = values;
+        parts.items[XO_CLAUSE_TEST] = test;
+        parts.items[XO_CLAUSE_PATTERN] = pattern->bracketed ? pattern : NULL;
+        parts.count = pattern->bracketed ? parts.count : test ? XO_CLAUSE_VARIABLES : 1;
+    }
+    xo_node *clause = xo_parser_finish(parser, ok, XO_NODE_CLAUSE, first, &parts);
     if (clause) {
-        clause->name = xo_parser_name(parser, first);
+        clause->name = pattern->name;
     }
     return clause;
 }
 
+static bool at_clause(const xo_token *at) {
+    int open = 0;
+    do {
+        open += (at->kind == XO_TOKEN_OPEN_LIST) - (at->kind == XO_TOKEN_CLOSE_LIST);
+        if (at->kind != XO_TOKEN_NAME && open == 0 && at->kind != XO_TOKEN_CLOSE_LIST) {
+            return false;
+        }
+        at++;
+    } while (open > 0);
+    return open == 0 && at->kind == XO_TOKEN_IN;
+}
+
 static bool accept_next_clause(xo_parser *parser) {
-    const xo_token *at = parser->at;
     return xo_parser_accept(parser, XO_TOKEN_FOR) ||
-           (at->kind == XO_TOKEN_COMMA && at[1].kind == XO_TOKEN_NAME &&
-            at[2].kind == XO_TOKEN_IN && xo_parser_accept(parser, XO_TOKEN_COMMA));
+           (parser->at->kind == XO_TOKEN_COMMA && at_clause(parser->at + 1) &&
+            xo_parser_accept(parser, XO_TOKEN_COMMA));
 }
 
 /* loop = body "for" clause (("," | "for") clause)* */
@@ -484,9 +562,27 @@ static xo_node *parse_range(xo_parser *parser, const xo_token *first, xo_node *l
     return xo_parser_finish(parser, ok, XO_NODE_RANGE, first, &parts);
 }
 
-static xo_node *join(xo_parser *parser, xo_node_kind kind, const xo_token *first, xo_node *left,
-                     xo_node *right) {
-    return right ? xo_parser_node(parser, kind, first, (xo_node *[]){left, right}, 2) : NULL;
+static bool at_membership(const xo_token *at) {
+    return at[at->kind == XO_TOKEN_NOT].kind == XO_TOKEN_IN;
+}
+
+/* membership = range "not"? "in" range */
+static xo_node *parse_membership(xo_parser *parser, const xo_token *first, xo_node *item) {
+    const bool negated = xo_parser_accept(parser, XO_TOKEN_NOT);
+    parser->at++;
+    xo_node *test = join(parser, XO_NODE_MEMBER, first, item, parse_binding(parser, BINDS_RANGE));
+    return test && negated ? xo_parser_node(parser, XO_NODE_NOT, first, &test, 1) : test;
+}
+
+/* In 0 < x in list, either x or the truth of 0 < x may be meant to be in the list. */
+static xo_node *parse_relation(xo_parser *parser, const xo_token *first, xo_node *left) {
+    xo_node *test =
+        (at_membership(parser->at) ? parse_membership : parse_comparison)(parser, first, left);
+    const bool ok =
+        !test || (parser->at->kind < XO_TOKEN_LESS && !at_membership(parser->at)) ||
+        xo_fail_at(parser->ctx, parser->at->span, "\"in\" cannot join a chain of tests") ||
+        xo_cure(parser->ctx, "write each test in full, with \"and\" between them");
+    return ok ? test : NULL;
 }
 
 /* Extends `left` by the operator at the cursor, or gives it back when that binds too loosely. */
@@ -497,8 +593,8 @@ static xo_node *parse_operator(xo_parser *parser, const xo_token *first, xo_node
         return join(parser, XO_NODE_INDEX, first, left,
                     parse_bracketed(parser, XO_TOKEN_CLOSE_LIST, "an operator or ]"));
     }
-    if (kind >= XO_TOKEN_LESS && loosest <= BINDS_COMPARE) {
-        return parse_comparison(parser, first, left);
+    if ((kind >= XO_TOKEN_LESS || at_membership(parser->at)) && loosest <= BINDS_COMPARE) {
+        return parse_relation(parser, first, left);
     }
     if (kind == XO_TOKEN_RANGE && loosest <= BINDS_RANGE) {
         return parse_range(parser, first, left);

@@ -137,8 +137,11 @@ static xo_node *parse_branch(xo_parser *parser) {
 /* A line that starts with `if` is an arrow when its chance is an if ... then ... else. */
 static bool at_branch(const xo_token *at) {
     int open_ifs = 0;
+    int brackets = 0; /* an `if` in them may be a filter */
     for (; at->kind != XO_TOKEN_END && at->kind != XO_TOKEN_OPEN_BLOCK; at++) {
-        open_ifs += (at->kind == XO_TOKEN_IF) - (at->kind == XO_TOKEN_THEN);
+        brackets += (at->kind == XO_TOKEN_OPEN || at->kind == XO_TOKEN_OPEN_LIST) -
+                    (at->kind == XO_TOKEN_CLOSE || at->kind == XO_TOKEN_CLOSE_LIST);
+        open_ifs += brackets ? 0 : (at->kind == XO_TOKEN_IF) - (at->kind == XO_TOKEN_THEN);
         if (open_ifs == 0) {
             return false;
         }
@@ -280,14 +283,16 @@ static bool parse_across(xo_parser *parser, const xo_node *loop, xo_layout *layo
     }
     const char *name = xo_parser_name(parser, token);
     for (size_t i = 1; i < loop->count; i++) {
-        if (strcmp(loop->children[i]->name, name) == 0) {
-            layout->across = loop->children[i];
+        for (size_t j = 0; j < xo_clause_variable_count(loop->children[i]); j++) {
+            if (strcmp(xo_clause_variable(loop->children[i], j)->name, name) == 0) {
+                layout->across = loop->children[i];
+            }
         }
     }
     if (!layout->across) {
         return xo_fail_at(parser->ctx, token->span, "%s is not a variable of this table", name) ||
                xo_cure(parser->ctx, "name one that follows \"for\", as in: across %s",
-                       loop->children[loop->count - 1]->name);
+                       xo_clause_variable(loop->children[loop->count - 1], 0)->name);
     }
     return loop->count > 2 ||
            xo_fail_at(parser->ctx, token->span, "no variable is left to go down the side") ||
@@ -297,15 +302,18 @@ static bool parse_across(xo_parser *parser, const xo_node *loop, xo_layout *layo
 /* Each variable has a column already, so `table n, f(n) for n in ...` does not show n twice. */
 static void drop_leading_variables(xo_node *loop, xo_layout *layout) {
     xo_node *columns = loop->children[0];
-    for (size_t i = 1; i < loop->count && columns->count > 1; i++) {
-        const xo_node *first = columns->children[0];
-        const xo_column_style *style = layout->styles;
-        if (first->kind == XO_NODE_NAME && !first->bracketed && !style->has_grid &&
-            !style->percent && strcmp(first->name, loop->children[i]->name) == 0 &&
-            strcmp(first->name, style->name) == 0) {
-            columns->children++;
-            columns->count--;
-            layout->styles++;
+    for (size_t i = 1; i < loop->count; i++) {
+        const xo_node *clause = loop->children[i];
+        for (size_t j = 0; j < xo_clause_variable_count(clause) && columns->count > 1; j++) {
+            const xo_node *first = columns->children[0];
+            const xo_column_style *style = layout->styles;
+            if (first->kind == XO_NODE_NAME && !first->bracketed && !style->has_grid &&
+                !style->percent && strcmp(first->name, xo_clause_variable(clause, j)->name) == 0 &&
+                strcmp(first->name, style->name) == 0) {
+                columns->children++;
+                columns->count--;
+                layout->styles++;
+            }
         }
     }
 }
@@ -341,7 +349,7 @@ static bool parse_plot(xo_parser *parser) {
     if (!loop) {
         return false;
     }
-    if (loop->kind != XO_NODE_LOOP || loop->count != 2) {
+    if (loop->kind != XO_NODE_LOOP || loop->count != 2 || xo_clause_pattern(loop->children[1])) {
         return xo_fail_at(parser->ctx, loop->span, "a plot takes one variable and its range") ||
                xo_cure(parser->ctx, "write it as in: plot f(n), g(n) for n in 0..100");
     }

@@ -219,6 +219,36 @@ static int compare_samples(const void *a, const void *b) {
     return fmpq_cmp(((const xo_number *)a)->fraction, ((const xo_number *)b)->fraction);
 }
 
+static bool filter_samples(sample_list *samples, const xo_node *clause, xo_frame *frame) {
+    xo_value *slot = &frame->slots[clause->index];
+    size_t kept = 0;
+    bool ok = true;
+    for (size_t i = 0; i < samples->count; i++) {
+        bool passes = false;
+        if (ok) {
+            xo_value_clear(slot);
+            xo_number_set(xo_value_make_number(slot), &samples->items[i]);
+            xo_frame_replace(frame, clause);
+            ok = xo_clause_passes(&passes, clause, frame);
+            frame->evaluator->variant = frame->variant;
+        }
+        if (ok && passes) {
+            samples->items[kept++] = samples->items[i];
+        } else {
+            xo_number_clear(&samples->items[i]);
+        }
+    }
+    samples->count = kept;
+    if (!ok) {
+        xo_failure_within_loop(frame->ctx, clause->name, slot);
+    }
+    return ok &&
+           (kept > 0 ||
+            xo_fail_at(frame->ctx, xo_clause_test(clause)->span,
+                       "no point of the plot passes this test") ||
+            xo_cure(frame->ctx, "to try every value of the range, put it in brackets: [a..b]"));
+}
+
 static bool choose_samples(sample_list *samples, const xo_node *loop, xo_frame *frame) {
     xo_context *ctx = frame->ctx;
     const xo_node *range = loop->children[1]->children[0];
@@ -236,7 +266,7 @@ static bool choose_samples(sample_list *samples, const xo_node *loop, xo_frame *
                xo_cure(ctx, "write the lower end first");
     }
     qsort(samples->items, samples->count, sizeof(xo_number), compare_samples);
-    return true;
+    return !xo_clause_test(loop->children[1]) || filter_samples(samples, loop->children[1], frame);
 }
 
 /* Its points */

@@ -53,7 +53,7 @@ static bool refuse_length(xo_span span, xo_context *ctx) {
 static bool refuse_emptiness(xo_span span, xo_context *ctx) {
     return xo_fail(ctx, XO_LIMIT, "this table is past the limit of %d values that give no row",
                    XO_MOST_EMPTY_TURNS) ||
-           xo_cure(ctx, "leave out the values for which a later range is empty") ||
+           xo_cure(ctx, "leave out values that fail the test or make a later range empty") ||
            xo_at(ctx, span);
 }
 
@@ -87,7 +87,7 @@ static bool bind_variable(const row_binding *binding, xo_frame *frame) {
     xo_value *slot = &frame->slots[binding->clause->index];
     if (!xo_value_doubt(&binding->value)) {
         xo_value_copy(slot, &binding->value);
-        return true;
+        return xo_take_apart(binding->clause, frame);
     }
     axis values = {0};
     const bool ok = axis_read(&values, binding->clause, frame);
@@ -95,20 +95,21 @@ static bool bind_variable(const row_binding *binding, xo_frame *frame) {
         axis_value(slot, &values, binding->position, frame->ctx);
     }
     axis_clear(&values);
-    return ok;
+    return ok && xo_take_apart(binding->clause, frame);
 }
 
-/* No range may see the variable that goes across, nor may its own range see the others. */
 /* Gives each variable its value. One that is not exact is worked out again, at this effort.
- * `across` may be NULL. */
+ * `across` may be NULL. No range may see that variable, nor may its own range see the others. */
 static bool bind_variables(const row_binding *side, size_t count, const row_binding *across,
                            xo_frame *frame) {
     bool ok = !across || bind_variable(across, frame);
     for (size_t i = 0; ok && i < count; i++) {
         ok = bind_variable(&side[i], frame);
-        xo_frame_replace(frame, side[i].clause);
+        if (ok) {
+            xo_frame_replace(frame, side[i].clause);
+        }
     }
-    if (across) {
+    if (ok && across) {
         xo_frame_replace(frame, across->clause);
     }
     return ok;
@@ -143,6 +144,7 @@ typedef struct {
     const row_walk *walk;
     size_t level;
     axis values;
+    bool passes; /* the latest value passes the clause's test */
 } level_job;
 
 static bool attempt_level(void *data, xo_context *ctx) {
@@ -157,9 +159,21 @@ static bool attempt_level(void *data, xo_context *ctx) {
     return ok;
 }
 
+static bool attempt_test(void *data, xo_context *ctx) {
+    (void)ctx;
+    level_job *job = data;
+    const xo_node *test = xo_clause_test(job->walk->row[job->level].clause);
+    xo_frame frame;
+    xo_frame_init(&frame, job->walk->evaluator, job->walk->formula);
+    const bool ok = bind_variables(job->walk->row, job->level + 1, NULL, &frame) &&
+                    (!test || xo_evaluate_truth(&job->passes, test, &frame));
+    xo_frame_clear(&frame);
+    return ok;
+}
+
 static bool walk_level(row_walk *walk, size_t level) {
     xo_context *ctx = walk->evaluator->ctx;
-    level_job job = {.walk = walk, .level = level};
+    level_job job = {.walk = walk, .level = level, .passes = true};
     bool ok = xo_settle(attempt_level, &job, &FIRST_GOAL, ctx);
     if (!ok) {
         failure_within_row(&ctx->failure, walk->row, level);
@@ -167,7 +181,8 @@ static bool walk_level(row_walk *walk, size_t level) {
     row_binding *binding = &walk->row[level];
     const bool innermost = level + 1 == walk->variables;
     slong position = 0;
-    if (innermost && walk->passed < walk->first) {
+    const bool plain = binding->clause->count == 1;
+    if (innermost && plain && walk->passed < walk->first) {
         position = FLINT_MIN(job.values.count, walk->first - walk->passed);
         walk->passed += position;
     }
@@ -175,9 +190,14 @@ static bool walk_level(row_walk *walk, size_t level) {
         const slong passed = walk->passed;
         binding->position = position;
         axis_value(&binding->value, &job.values, position, ctx);
-        ok = xo_work(ctx, 1) &&
-             (innermost ? walk->visit(walk->data, walk->row) : walk_level(walk, level + 1));
-        walk->passed += innermost;
+        ok = xo_work(ctx, 1) && (plain || xo_settle(attempt_test, &job, &FIRST_GOAL, ctx));
+        if (!ok) {
+            failure_within_row(&ctx->failure, walk->row, level + 1);
+        } else if (job.passes) {
+            ok = innermost ? passed < walk->first || walk->visit(walk->data, walk->row)
+                           : walk_level(walk, level + 1);
+            walk->passed += innermost;
+        }
         walk->empty += walk->passed == passed;
         ok = ok &&
              (walk->empty <= XO_MOST_EMPTY_TURNS || refuse_emptiness(binding->clause->span, ctx));
@@ -203,6 +223,7 @@ static bool count_rows(row_walk *walk) {
 /* What the cells of one column hold. */
 typedef struct {
     const xo_node *value;      /* NULL for the column of a variable; these come first, in order */
+    const xo_node *variable;   /* or NULL */
     const row_binding *across; /* the variable that the column fixes, or NULL */
     xo_goal goal;
     bool percent;
@@ -210,7 +231,8 @@ typedef struct {
 
 typedef struct {
     const xo_formula *formula;
-    size_t variables; /* that go down the side */
+    size_t variables; /* clauses that go down the side */
+    size_t given;     /* columns of their variables */
     XO_ARRAY(column_plan) columns;
 } table_plan;
 
@@ -314,10 +336,10 @@ typedef struct {
 } cell_job;
 
 static bool attempt_cell(void *data, xo_context *ctx) {
-    const cell_job *job = data;
+    cell_job *job = data;
     const table_plan *plan = job->self->pool->plan;
     const column_plan *column = &plan->columns.items[job->column];
-    const xo_node *node = column->value ? column->value : job->row[job->column].clause;
+    const xo_node *node = column->value ? column->value : column->variable;
     xo_frame frame;
     xo_frame_init(&frame, &job->self->evaluator, plan->formula);
     xo_value value = {0};
@@ -326,6 +348,9 @@ static bool attempt_cell(void *data, xo_context *ctx) {
               (!column->value || xo_evaluate(&value, node, &frame)) &&
               (!column->percent || scale_to_percent(&value, ctx));
     if (ok) {
+        if (!column->value) {
+            job->goal = goal_of_variable(&frame.slots[node->index], column->goal);
+        }
         xo_result_clear(job->cell);
         ok = xo_result_set_value(job->cell, column->value ? &value : &frame.slots[node->index],
                                  &job->goal, ctx);
@@ -358,9 +383,8 @@ static bool fill_cell(worker *self, size_t index, xo_context *ctx) {
                     .row = &self->pool->rows[index / plan->columns.count * plan->variables],
                     .column = index % plan->columns.count};
     const column_plan *column = &plan->columns.items[job.column];
-    job.goal =
-        column->value ? column->goal : goal_of_variable(&job.row[job.column].value, column->goal);
-    if (xo_settle(attempt_cell, &job, &job.goal, ctx)) {
+    job.goal = column->goal;
+    if (xo_settle(attempt_cell, &job, &column->goal, ctx)) {
         return true;
     }
     row_binding *where = XO_NEW(row_binding, plan->variables + 1);
@@ -438,9 +462,10 @@ static bool pool_fill(worker_pool *pool, xo_result *cells, size_t count, const r
     size_t first = 0;
     for (; first < count && (pool->sharing.leads || !pool->led); first = *done) {
         const bool whole_row = pool->sharing.leads;
-        *done = first + (whole_row ? plan->columns.count
-                                   : FLINT_MIN(count, plan->variables +
-                                                          plan->formula->root->children[0]->count));
+        *done =
+            first + (whole_row
+                         ? plan->columns.count
+                         : FLINT_MIN(count, plan->given + plan->formula->root->children[0]->count));
         pool->led = true;
         xo_sharing_begin_row(&pool->sharing, &lead->evaluator);
         if (!fill_range(pool, lead, 1, first, done)) {
@@ -556,12 +581,15 @@ static bool plan_columns(table_job *job, const xo_goal *goal) {
     for (size_t i = 1; i < loop->count; i++) {
         if (loop->children[i] != layout->across) {
             XO_PUSH(job->side)->clause = loop->children[i];
-            XO_PUSH(job->plan.columns)->goal = plain;
-            xo_table_add_given_column(&job->table, loop->children[i]->name);
+            for (size_t j = 0; j < xo_clause_variable_count(loop->children[i]); j++) {
+                const xo_node *variable = xo_clause_variable(loop->children[i], j);
+                *XO_PUSH(job->plan.columns) = (column_plan){.variable = variable, .goal = plain};
+                xo_table_add_given_column(&job->table, variable->name);
+            }
         }
     }
     job->plan.variables = job->side.count;
-    job->table.variables = job->side.count;
+    job->plan.given = job->table.variables = job->plan.columns.count;
     if (!layout->across) {
         add_value_columns(job, NULL, goal);
         return true;

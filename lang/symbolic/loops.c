@@ -108,21 +108,28 @@ static bool oracle_total(xo_oracle *oracle, xo_number *out, const xo_expr *aggre
 }
 
 typedef struct {
+    const xo_node *clause;
     bool (*visit)(void *);
     void *data;
 } callback;
 
+/* The clause's test is part of the terms, since it may change with an outer index. */
 static bool call_back(xo_value *item, void *data, xo_frame *frame) {
-    (void)item;
-    (void)frame;
     const callback *it = data;
-    return it->visit(it->data);
+    xo_value *slot = &frame->slots[it->clause->index];
+    xo_value_clear(slot);
+    xo_value_copy(slot, item);
+    if (xo_take_apart(it->clause, frame) && it->visit(it->data)) {
+        return true;
+    }
+    xo_failure_within_loop(frame->ctx, it->clause->name, slot);
+    return false;
 }
 
 static bool oracle_each(xo_oracle *oracle, const xo_expr *aggregate, bool (*visit)(void *),
                         void *data) {
     const xo_node *clause = clause_of(aggregate);
-    xo_visitor visitor = {call_back, &(callback){visit, data}, .clause = clause};
+    xo_visitor visitor = {.visit = call_back, .data = &(callback){clause, visit, data}};
     return xo_each_item(clause->children[0], &visitor, frame_of(oracle));
 }
 
@@ -400,6 +407,11 @@ bool xo_loop_limit(xo_number *out, const xo_node *loop, xo_frame *frame) {
     if (values->kind != XO_NODE_RANGE || values->children[1]->kind != XO_NODE_INFINITY) {
         return xo_fail_at(ctx, values->span, "the range of a limit must end in inf") ||
                xo_cure(ctx, "write it as in: limit(n / (n + 1) for n in 1..inf)");
+    }
+    if (xo_clause_test(loop->children[1])) {
+        return xo_fail_at(ctx, xo_clause_test(loop->children[1])->span,
+                          "a limit takes no filter") ||
+               xo_cure(ctx, "choose the terms with the range, as in: for n in 0..inf step 2");
     }
     walk job = {loop, 1, frame, .for_limit = true};
     pieces later = {0};

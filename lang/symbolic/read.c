@@ -132,6 +132,7 @@ static const void *operation_of(const scope *in, const xo_node *node) {
     case XO_NODE_STOP:
     case XO_NODE_REWARD:
     case XO_NODE_INDEX:
+    case XO_NODE_MEMBER:
     case XO_NODE_RANGE:
         return &KINDS[node->kind];
     default:
@@ -275,6 +276,29 @@ static size_t read_values(const xo_expr *values[3], scope *in, const xo_node *no
     return count;
 }
 
+/* A turn that fails the test adds 0 to a sum, and multiplies a product by 1. */
+static const xo_expr *read_filtered(scope *in, xo_expr_kind kind, const xo_node *test,
+                                    const xo_expr *term) {
+    const fmpq_t neutral = {{kind == XO_EXPR_PRODUCT, 1}};
+    const xo_expr *parts[] = {read_condition(in, test), term, xo_expr_number(in->pool, neutral)};
+    return combine(in, XO_EXPR_IF, parts, XO_COUNT(parts));
+}
+
+static bool has_filter(const xo_node *loop) {
+    bool found = false;
+    for (size_t i = 1; i < loop->count; i++) {
+        found = found || xo_clause_test(loop->children[i]);
+    }
+    return found;
+}
+
+/* The parts of an item change when it does, so they share its symbol. A symbol of 0 unbinds. */
+static void bind_parts(scope *in, const xo_node *clause, uint32_t symbol) {
+    for (size_t i = 0; i < xo_clause_variable_count(clause); i++) {
+        in->variables[xo_clause_variable(clause, i)->index] = symbol;
+    }
+}
+
 /* Each clause is an aggregate of its own around the later ones. */
 static xo_expr *read_aggregate(scope *in, xo_expr_kind kind, const xo_node *loop, size_t clause) {
     const xo_node *binder = loop->children[clause];
@@ -284,12 +308,16 @@ static xo_expr *read_aggregate(scope *in, xo_expr_kind kind, const xo_node *loop
         return NULL;
     }
     const uint32_t index = bind_name(in, binder);
+    bind_parts(in, binder, index + 1);
     if (kind == XO_EXPR_LIMIT && (values < 2 || operands[2]->kind != XO_EXPR_INFINITY)) {
         return refuse(in, binder, "a limit's range must end in inf");
     }
     operands[0] = clause + 1 == loop->count ? read_node(in, loop->children[0])
                                             : read_aggregate(in, kind, loop, clause + 1);
-    in->variables[binder->index] = 0;
+    if (operands[0] && xo_clause_test(binder)) {
+        operands[0] = read_filtered(in, kind, xo_clause_test(binder), operands[0]);
+    }
+    bind_parts(in, binder, 0);
     xo_expr *aggregate = combine(in, kind, operands, kind == XO_EXPR_LIMIT ? 2 : 1 + values);
     if (aggregate) {
         aggregate->symbol = index;
@@ -324,7 +352,10 @@ static xo_expr *read_builtin(scope *in, const xo_node *node) {
         break;
     }
     if (aggregates && node->children[0]->kind == XO_NODE_LOOP) {
-        return read_aggregate(in, kind, node->children[0], 1);
+        const bool has_neutral = kind == XO_EXPR_SUM || kind == XO_EXPR_PRODUCT;
+        return has_neutral || !has_filter(node->children[0])
+                   ? read_aggregate(in, kind, node->children[0], 1)
+                   : read_opaque(in, node);
     }
     if (!has_rule) {
         return read_opaque(in, node);
@@ -445,6 +476,11 @@ static bool read_statement(xo_problem *problem, scope *in, const xo_node *root) 
     if (identity->kind != XO_NODE_COMPARE || identity->count != 2 ||
         identity->children[1]->relation != XO_EQUAL) {
         return refuse(in, identity, "only an identity, LEFT == RIGHT, can be proved") != NULL;
+    }
+    if (quantified && has_filter(root)) {
+        return refuse(in, root, "the ranges of a proof take no filter") != NULL ||
+               xo_cure(in->reading->evaluator->ctx,
+                       "narrow a range, or state the test with assume");
     }
     for (size_t i = 1; quantified && i < root->count; i++) {
         const xo_expr *ends[3] = {0};
