@@ -18,10 +18,10 @@ typedef struct {
     uint32_t losing; /* a state with a negative amount, or XO_ABSENT */
 } survey;
 
-static bool refuse_loss(const survey *s, uint32_t state, xo_context *ctx) {
+bool xo_total_refuse_loss(const xo_chain *chain, uint32_t state, xo_context *ctx) {
     return xo_fail(ctx, XO_INVALID,
                    "the reward is negative in %s, and play can repeat such a loss for ever",
-                   xo_chain_name(s->total.chain, state).text) ||
+                   xo_chain_name(chain, state).text) ||
            xo_cure(ctx, "count gains and losses as two rewards, or bound the number of rounds; "
                         "mean and variance take any reward");
 }
@@ -53,11 +53,15 @@ static bool read_amount(int *sign, survey *s, uint32_t arrow, xo_context *ctx) {
     if (!xo_number_sign(sign, amount, ctx)) {
         return xo_imprecise(ctx, amount->doubt, "a reward cannot be told from zero");
     }
+    *sign = s->total.negated ? -*sign : *sign;
     if (*sign == 0 || !fmpq_is_zero(&s->amounts[id])) {
         return true;
     }
     if (!xo_total_bound(&s->amounts[id], amount, s->total.upper, ctx)) {
         return false;
+    }
+    if (s->total.negated) {
+        fmpq_neg(&s->amounts[id], &s->amounts[id]);
     }
     s->lattice->doubt |= amount->doubt;
     fmpq_gcd(s->lattice->span, s->lattice->span, &s->amounts[id]);
@@ -102,7 +106,8 @@ static bool classify(survey *s, uint32_t component, xo_context *ctx) {
         *XO_PUSH(s->first) = (uint32_t)s->states.count;
     }
     s->losing = FLINT_MIN(s->losing, losing);
-    return losing == XO_ABSENT || !s->graph.closed[component] || refuse_loss(s, losing, ctx);
+    return losing == XO_ABSENT || !s->graph.closed[component] ||
+           xo_total_refuse_loss(s->total.chain, losing, ctx);
 }
 
 /* The start has a node of its own, the last, so that a total that is always 0 has a walk too. */
@@ -206,76 +211,106 @@ static uint32_t losing_state(const survey *s, xo_id_range nodes) {
     return state;
 }
 
-/* Amounts at their lower bounds may lose where the true ones do not. */
-static bool refuse_cycle(const survey *s, uint32_t state, xo_context *ctx) {
-    if (s->total.upper || !s->lattice->doubt) {
-        return refuse_loss(s, state, ctx);
-    }
+/* A loss that play can repeat needs exact amounts, and a total that is sure to be finite. Amounts
+ * at their lower bounds may lose where the true ones do not. */
+static bool allow_loss(const survey *s, xo_context *ctx) {
+    const xo_lattice *lattice = s->lattice;
     xo_total total = s->total;
+    if (!lattice->doubt && lattice->unending == XO_ABSENT) {
+        return true;
+    }
+    if (total.upper || !lattice->doubt) {
+        return xo_total_refuse_loss(total.chain, lattice->losing, ctx);
+    }
     total.upper = true;
     xo_lattice upper;
     const bool refused = !xo_lattice_init(&upper, total, ctx);
     xo_lattice_clear(&upper);
     return !refused &&
-           (xo_imprecise(ctx, s->lattice->doubt,
+           (xo_imprecise(ctx, lattice->doubt,
                          "the rewards of a cycle through %s cannot be told from a loss",
-                         xo_chain_name(total.chain, state).text) ||
+                         xo_chain_name(total.chain, lattice->losing).text) ||
             xo_cure(ctx,
                     "bounds cannot show that they add up to exactly 0; write them as fractions"));
 }
 
-/* Bellman and Ford's passes, up and down in turn. Only a losing cycle needs more than one a node,
- * and it usually shows long before. */
-static bool find_least(fmpz *least, const survey *s, xo_context *ctx) {
+/* A node's potential is the total along some path from it to the end. With `least` it is the least
+ * one, by Bellman and Ford's passes, up and down in turn, unless these find a losing cycle. Only
+ * that needs more than one pass a node, and it usually shows long before. */
+static bool find_potentials(fmpz *potentials, const survey *s, bool least, xo_context *ctx) {
     const xo_walk *walk = &s->lattice->walk;
     uint32_t *next = XO_NEW(uint32_t, walk->count);
     for (uint32_t node = 0; node < walk->count; node++) {
         next[node] = XO_UNENDING;
     }
     bool ok = true;
-    for (size_t c = 0; ok && c + 1 < s->first.count; c++) {
+    bool loses = false;
+    for (size_t c = 0; ok && !loses && c + 1 < s->first.count; c++) {
         const xo_id_range nodes = {s->first.items[c], s->first.items[c + 1]};
         const uint32_t size = nodes.end - nodes.first;
         bool fell = true;
-        for (uint32_t pass = 0; ok && fell; pass++) {
+        for (uint32_t pass = 0; ok && !loses && fell; pass++) {
             fell = false;
             for (uint32_t i = 0; i < size; i++) {
-                fell |= relax(least, next, walk, pass % 2 ? nodes.end - 1 - i : nodes.first + i);
+                const uint32_t node = pass % 2 ? nodes.end - 1 - i : nodes.first + i;
+                if (least || next[node] == XO_UNENDING) {
+                    fell |= relax(potentials, next, walk, node);
+                }
             }
-            const bool loses =
-                fell && s->losing != XO_ABSENT && (pass == size || goes_round(next, nodes));
-            ok = loses ? refuse_cycle(s, losing_state(s, nodes), ctx) : xo_work(ctx, size);
+            loses = least && fell && s->losing != XO_ABSENT &&
+                    (pass == size || goes_round(next, nodes));
+            ok = xo_work(ctx, size);
         }
+        s->lattice->losing = loses ? losing_state(s, nodes) : s->lattice->losing;
     }
     xo_free(next);
     return ok;
 }
 
-/* What a move adds beyond the least total is never negative, and these add up to total - least.
- * They replace the amounts when some are negative. */
-static void find_period(const survey *s, const fmpz *least) {
+static void find_excess(fmpz_t out, const xo_walk_move *move, uint32_t node,
+                        const fmpz *potentials) {
+    through(out, move, potentials);
+    fmpz_sub(out, out, &potentials[node]);
+}
+
+/* The excesses of a play add up to its total less the start's potential. Each is the difference of
+ * two totals, so their gcd is the widest span. They replace the amounts when it is wider than that
+ * of the amounts, or when some amounts are negative. */
+static void shift_amounts(const survey *s, const fmpz *potentials) {
     xo_lattice *lattice = s->lattice;
     const xo_walk *walk = &lattice->walk;
-    const bool shift = s->losing != XO_ABSENT;
-    fmpz_t excess;
+    fmpz_t excess, period;
     fmpz_init(excess);
-    for (uint32_t node = 0; node < walk->count; node++) {
-        const xo_id_range moves = xo_walk_moves(walk, node);
-        for (uint32_t i = moves.first; i < moves.end; i++) {
-            xo_walk_move *move = &walk->moves.items[i];
-            if (move->target != XO_UNENDING) {
-                through(excess, move, least);
-                fmpz_sub(excess, excess, &least[node]);
-                fmpz_gcd(lattice->period, lattice->period, excess);
-                fmpz_set(&move->amount, shift ? excess : &move->amount);
+    fmpz_init(period);
+    for (uint32_t node = 0; node < walk->count && !fmpz_is_one(period); node++) {
+        for (uint32_t i = walk->first.items[node]; i < walk->first.items[node + 1]; i++) {
+            if (walk->moves.items[i].target != XO_UNENDING) {
+                find_excess(excess, &walk->moves.items[i], node, potentials);
+                fmpz_gcd(period, period, excess);
             }
         }
     }
-    if (fmpz_is_zero(lattice->period)) {
-        fmpz_one(lattice->period);
+    if (fmpz_is_zero(period)) {
+        fmpz_one(period);
     }
-    fmpz_set(shift ? lattice->origin : lattice->least, &least[walk->start]);
+    lattice->shifted = s->losing != XO_ABSENT || !fmpz_is_one(period);
+    for (uint32_t node = 0; lattice->shifted && node < walk->count; node++) {
+        for (uint32_t i = walk->first.items[node]; i < walk->first.items[node + 1]; i++) {
+            xo_walk_move *move = &walk->moves.items[i];
+            if (move->target != XO_UNENDING) {
+                find_excess(excess, move, node, potentials);
+                fmpz_divexact(&move->amount, excess, period);
+            }
+        }
+    }
+    if (lattice->shifted) {
+        fmpq_mul_fmpz(lattice->origin, lattice->span, &potentials[walk->start]);
+        fmpq_mul_fmpz(lattice->span, lattice->span, period);
+    } else {
+        fmpz_set(lattice->least, &potentials[walk->start]);
+    }
     fmpz_clear(excess);
+    fmpz_clear(period);
 }
 
 /* Unless a cycle earns, all the nodes of a component have the same greatest total. */
@@ -312,13 +347,15 @@ static bool measure(survey *s, xo_context *ctx) {
     }
     build_walk(s);
     const slong count = s->lattice->walk.count;
-    fmpz *least = _fmpz_vec_init(count);
-    const bool ok = find_least(least, s, ctx);
+    fmpz *potentials = _fmpz_vec_init(count);
+    const bool ok = find_potentials(potentials, s, true, ctx) &&
+                    (s->lattice->losing == XO_ABSENT ||
+                     (allow_loss(s, ctx) && find_potentials(potentials, s, false, ctx)));
     if (ok) {
-        find_period(s, least);
+        shift_amounts(s, potentials);
         find_greatest(s);
     }
-    _fmpz_vec_clear(least, count);
+    _fmpz_vec_clear(potentials, count);
     return ok;
 }
 
@@ -326,6 +363,8 @@ bool xo_lattice_init(xo_lattice *lattice, xo_total total, xo_context *ctx) {
     const uint32_t count = xo_chain_state_count(total.chain);
     assert(total.start < count);
     *lattice = (xo_lattice){.span = {{0, 1}},
+                            .origin = {{0, 1}},
+                            .losing = XO_ABSENT,
                             .repeating = XO_ABSENT,
                             .unending = XO_ABSENT,
                             .settled = XO_NEW(bool, count)};
@@ -351,9 +390,8 @@ bool xo_lattice_init(xo_lattice *lattice, xo_total total, xo_context *ctx) {
 void xo_lattice_clear(xo_lattice *lattice) {
     xo_walk_clear(&lattice->walk);
     fmpq_clear(lattice->span);
-    fmpz_clear(lattice->origin);
+    fmpq_clear(lattice->origin);
     fmpz_clear(lattice->least);
     fmpz_clear(lattice->greatest);
-    fmpz_clear(lattice->period);
     xo_free(lattice->settled);
 }

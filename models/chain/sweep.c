@@ -203,7 +203,7 @@ bool xo_sweep_reach(xo_sweep *sweep, size_t stage, xo_context *ctx) {
 }
 
 double xo_sweep_work_left(const xo_sweep *sweep, size_t stage, const fmpz_t total,
-                          const fmpz_t period, const xo_context *ctx) {
+                          const xo_context *ctx) {
     const xo_stage *now = &sweep->stages.items[stage];
     if (now->full) {
         return INFINITY;
@@ -218,8 +218,7 @@ double xo_sweep_work_left(const xo_sweep *sweep, size_t stage, const fmpz_t tota
     const double ratio = (size_of(total) + 1) / reached;
     const double trend = now->work * (pow(ratio, fmin(fmax(growth, 1), MOST_GROWTH)) - 1);
     /* No total takes more than every move. Fractions grow with the total until they are rounded. */
-    const double moves =
-        ((size_of(total) + 1 - reached) / size_of(period) + 1) * (double)sweep->walk->moves.count;
+    const double moves = (size_of(total) + 2 - reached) * (double)sweep->walk->moves.count;
     const double in_balls = moves * ball_move_work(ctx);
     const double most = now->rounded ? in_balls
                                      : fmin(moves * now->move_work * ratio,

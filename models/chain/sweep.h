@@ -48,10 +48,9 @@ void xo_sweep_clear(xo_sweep *sweep);
 /* Sweeps until that stage exists; the one before it has not ended. */
 bool xo_sweep_reach(xo_sweep *sweep, size_t stage, xo_context *ctx);
 
-/* A guess at the work from that stage to a total; infinite when there is no room. The totals at
- * one node differ by multiples of the period. */
+/* A guess at the work from that stage to a total; infinite when there is no room. */
 double xo_sweep_work_left(const xo_sweep *sweep, size_t stage, const fmpz_t total,
-                          const fmpz_t period, const xo_context *ctx);
+                          const xo_context *ctx);
 
 /* The last atom so far that is at most the total, or NULL. */
 const xo_atom *xo_sweep_find(const xo_sweep *sweep, const fmpz_t total);

@@ -1,7 +1,6 @@
 #include "models/chain/totals.h"
 
 #include "models/chain/bracket.h"
-#include "models/chain/lattice.h"
 #include "models/chain/recurrence.h"
 #include "models/chain/solver.h"
 #include "models/chain/sweep.h"
@@ -26,7 +25,8 @@ typedef struct {
     xo_recurrence *recurrence;
     xo_bracket bracket;
     xo_bracket tail_bracket;
-    fmpz_t grid; /* as xo_totals_grid gives it, in spans of the lattice */
+    fmpz_t grid;                 /* as xo_totals_grid gives it, in spans of the lattice */
+    xo_total_forecast *forecast; /* NULL, or it is filled in place of a choice that is costly */
 } distribution;
 
 static const xo_method ON_A_GRID = {
@@ -89,7 +89,7 @@ static bool make_distribution(distribution **out, xo_total total, bool hasty, xo
                                            .goal = {lattice->settled, true}};
         ok = xo_chain_answer(&d->finite, d->solver, &settles, ctx);
     }
-    if (ok && lattice->walk.count > 0) {
+    if (ok && lattice->walk.count > 0 && lattice->losing == XO_ABSENT) {
         ok = xo_walk_order(&d->ordered, &lattice->walk, (const fmpz[]){1}, false, ctx);
         xo_sweep_init(&d->sweep, &d->ordered);
         d->recurrence = xo_recurrence_new(&d->ordered, &d->finite);
@@ -112,7 +112,7 @@ static method choose(const distribution *d, size_t stage, const fmpz_t total, bo
     }
     const bool hasty = d->hasty;
     const slong bits = (slong)fmpz_bits(total);
-    const double left = xo_sweep_work_left(&d->sweep, stage, total, d->lattice.period, ctx);
+    const double left = xo_sweep_work_left(&d->sweep, stage, total, ctx);
     const double recurrence = xo_recurrence_work(d->recurrence, bits, ctx);
     if (!now->rounded && now->work + left <= ctx->effort.exact_work) {
         return SWEEP;
@@ -121,13 +121,21 @@ static method choose(const distribution *d, size_t stage, const fmpz_t total, bo
                         now->work <= MOST_SWEEP_WORK;
     const bool previews = !single && ctx->effort.accuracy <= MOST_PREVIEW_ACCURACY &&
                           ctx->effort.exact_work <= FIRST_SWEEP_WORK;
+    const double size = bits < LONGEST_DOUBLE_BITS ? fmpz_get_d(total) : (double)INFINITY;
+    if (d->forecast) {
+        /* A preview often leaves the work to be done after all. */
+        const double preview =
+            4 * (xo_bracket_work(&d->lattice.walk, size, true, ctx) + PREVIEW_WORK);
+        d->forecast->work = fmin(fmin(left, recurrence), previews ? preview : left);
+        d->forecast->sharp = sweeps || recurrence <= XO_MOST_RECURRENCE_WORK;
+        return PREVIEW;
+    }
     if (!sweeps && recurrence > (hasty ? HASTY_RECURRENCE_WORK : XO_MOST_RECURRENCE_WORK)) {
         if (hasty || now->full || now->work > TRIAL_SWEEP_WORK || left > HOPELESS_SWEEP_WORK) {
             return BRACKET;
         }
         return previews ? PREVIEW : SWEEP;
     }
-    const double size = bits < LONGEST_DOUBLE_BITS ? fmpz_get_d(total) : (double)INFINITY;
     if (previews && xo_bracket_work(&d->lattice.walk, size, !sweeps, ctx) + PREVIEW_WORK <
                         (sweeps ? left : recurrence) / 2) {
         return PREVIEW;
@@ -180,14 +188,9 @@ static bool approach(method *chosen, distribution *d, const fmpz_t total, bool s
 /* This and the next take a total of the lattice's walk. */
 static bool lattice_pmf(xo_number *out, distribution *d, const fmpz_t total, xo_context *ctx) {
     const xo_lattice *lattice = &d->lattice;
-    fmpz_t excess;
-    fmpz_init(excess);
-    fmpz_sub(excess, total, lattice->least);
     const bool possible =
-        lattice->walk.count > 0 && fmpz_sgn(excess) >= 0 &&
-        fmpz_divisible(excess, lattice->period) &&
+        lattice->walk.count > 0 && fmpz_cmp(total, lattice->least) >= 0 &&
         (lattice->repeating != XO_ABSENT || fmpz_cmp(total, lattice->greatest) <= 0);
-    fmpz_clear(excess);
     xo_number_set_si(out, 0);
     method chosen = SWEEP;
     if (!possible || !approach(&chosen, d, total, true, ctx)) {
@@ -247,23 +250,22 @@ static bool guess_quantile(fmpz_t out, const distribution *d, xo_context *ctx) {
     if (d->lattice.unending != XO_ABSENT) {
         return true;
     }
-    xo_number mean, span;
+    xo_number mean;
     xo_number_init(&mean);
-    xo_number_init(&span);
+    const xo_number span = {.fraction = {*d->lattice.span}};
+    const xo_number origin = {.fraction = {*d->lattice.origin}};
     arb_t ball;
     arb_init(ball);
-    xo_number_set_fmpq(&span, d->lattice.span);
     const xo_chain_question question = {XO_ASK_MEAN, d->total.start, .reward = d->total.reward};
-    const bool ok = xo_chain_answer(&mean, d->solver, &question, ctx) &&
-                    xo_number_div(&mean, &mean, &span, ctx);
+    bool ok = xo_chain_answer(&mean, d->solver, &question, ctx);
+    xo_number_sub(&mean, &mean, &origin, ctx);
+    ok = ok && xo_number_div(&mean, &mean, &span, ctx);
     xo_number_ball(ball, &mean, ctx->effort.precision);
     if (ok && arf_cmpabs_2exp_si(arb_midref(ball), XO_MOST_EXACT_BITS) < 0) {
         arf_get_fmpz(out, arb_midref(ball), ARF_RND_CEIL);
-        fmpz_sub(out, out, d->lattice.origin);
     }
     arb_clear(ball);
     xo_number_clear(&mean);
-    xo_number_clear(&span);
     return ok;
 }
 
@@ -396,7 +398,7 @@ static bool serves(const distribution *d, xo_total total, const xo_context *ctx)
 
 static bool distribution_of(distribution **out, xo_totals *totals,
                             const xo_total_question *question, bool upper, xo_context *ctx) {
-    const xo_total total = {totals->chain, question->start, question->reward, upper};
+    const xo_total total = {totals->chain, question->start, question->reward, .upper = upper};
     size_t found = 0;
     while (found < KEPT_DISTRIBUTIONS && !serves(totals->kept[found], total, ctx)) {
         found++;
@@ -423,11 +425,11 @@ static bool locate(fmpz_t out, bool *hit, const xo_lattice *lattice, const xo_nu
     fmpq_init(place);
     const bool ok = xo_total_bound(place, x, upper, ctx);
     if (ok && lattice->walk.count > 0) {
+        fmpq_sub(place, place, lattice->origin);
         fmpq_div(place, place, lattice->span);
     }
     *hit = fmpz_is_one(fmpq_denref(place));
     fmpz_fdiv_q(out, fmpq_numref(place), fmpq_denref(place));
-    fmpz_sub(out, out, lattice->origin);
     fmpq_clear(place);
     return ok;
 }
@@ -495,8 +497,8 @@ static bool quantile(xo_number *out, distribution *d, const xo_number *q, xo_con
     bool ok = lattice_quantile(fmpq_numref(ends[0].fraction), fmpq_numref(ends[1].fraction), &doubt,
                                d, q, ctx);
     for (size_t i = 0; ok && i < XO_COUNT(ends); i++) {
-        fmpq_add_fmpz(ends[i].fraction, ends[i].fraction, d->lattice.origin);
         fmpq_mul(ends[i].fraction, ends[i].fraction, d->lattice.span);
+        fmpq_add(ends[i].fraction, ends[i].fraction, d->lattice.origin);
     }
     ok = ok && join(&ends[0], &ends[1], doubt, ctx);
     xo_number_swap(out, &ends[0]);
@@ -523,6 +525,9 @@ static bool answer(xo_number *out, xo_totals *totals, const xo_total_question *q
         !distribution_of(&d, totals, question, false, ctx)) {
         return false;
     }
+    if (d->lattice.losing != XO_ABSENT) {
+        return xo_total_refuse_loss(totals->chain, d->lattice.losing, ctx);
+    }
     if (question->ask == XO_ASK_PMF) {
         return pmf(out, d, question->x, ctx);
     }
@@ -547,7 +552,55 @@ bool xo_totals_answer(xo_number *out, xo_totals *totals, const xo_total_question
     return ok;
 }
 
-void xo_totals_grid(fmpq_t out, const xo_totals *totals) {
+/* Sweeps as the answer would, as far as its first costly choice. */
+static bool look_ahead(distribution *d, const xo_total_question *question, xo_context *ctx) {
+    const xo_lattice *lattice = &d->lattice;
+    fmpz_t total;
+    fmpz_init(total);
+    method chosen = SWEEP;
+    bool ok = true;
+    bool inside = false;
+    if (question->ask == XO_ASK_QUANTILE) {
+        size_t stage = 0;
+        ok = xo_number_is_zero(question->x) ||
+             (xo_number_relate(&inside, question->x, XO_LESS, &XO_NUMBER_ONE, ctx) &&
+              (!inside || approach_chance(&chosen, &stage, total, d, question->x, ctx)));
+    } else {
+        const bool single = question->ask == XO_ASK_PMF;
+        bool hit = false;
+        ok = locate(total, &hit, lattice, question->x, true, ctx);
+        inside = ok && (hit || !single) && fmpz_cmp(total, lattice->least) >= 0 &&
+                 (lattice->repeating != XO_ABSENT ||
+                  fmpz_cmp(total, lattice->greatest) < (single ? 1 : 0));
+        ok = ok && (!inside || approach(&chosen, d, total, single, ctx));
+    }
+    fmpz_clear(total);
+    return ok || ctx->failure.status == XO_IMPRECISE;
+}
+
+bool xo_totals_forecast(xo_total_forecast *out, xo_totals *totals,
+                        const xo_total_question *question, xo_context *ctx) {
+    const xo_method_set used = ctx->methods.used;
+    distribution *d = NULL;
+    ctx->unrecorded++;
+    bool ok = (question->ask != XO_ASK_QUANTILE ||
+               xo_require_probability(question->x, "the chance", ctx)) &&
+              distribution_of(&d, totals, question, false, ctx);
+    if (ok) {
+        const xo_lattice *lattice = &d->lattice;
+        *out = (xo_total_forecast){lattice, .work = lattice->losing == XO_ABSENT ? 0 : HUGE_VAL};
+        d->forecast = out;
+        ok = out->work > 0 || lattice->doubt || lattice->unending != XO_ABSENT ||
+             look_ahead(d, question, ctx);
+        d->forecast = NULL;
+    }
+    ctx->unrecorded--;
+    ctx->methods.used = used;
+    return ok;
+}
+
+bool xo_totals_grid(fmpq_t out, const xo_totals *totals) {
     const distribution *d = totals->kept[0];
     fmpq_mul_fmpz(out, d->lattice.span, d->grid);
+    return d->lattice.shifted;
 }

@@ -6,7 +6,7 @@
 #ifndef XO_MODELS_CHAIN_TOTALS_H
 #define XO_MODELS_CHAIN_TOTALS_H
 
-#include "models/chain/chain.h"
+#include "models/chain/lattice.h"
 
 /* Keeps what has been worked out for one chain from question to question. An answer depends on
  * the question and the effort alone. */
@@ -35,8 +35,21 @@ typedef struct {
 bool xo_totals_answer(xo_number *out, xo_totals *totals, const xo_total_question *question,
                       xo_context *ctx);
 
+/* What an answer would take. */
+typedef struct {
+    const xo_lattice *lattice; /* until the next question */
+    /* 0 if it is quick or a fraction, or if amounts are inexact or the total may be infinite. It is
+     * infinite where play can repeat a loss. */
+    double work;
+    bool sharp; /* it need not be a bracket */
+} xo_total_forecast;
+
+bool xo_totals_forecast(xo_total_forecast *out, xo_totals *totals,
+                        const xo_total_question *question, xo_context *ctx);
+
 /* The witness of the latest answer, if that was a cdf, sf or quantile: the unit of a grid of totals
- * on which it can be found again, or 0 when the totals below it are few or far apart. */
-void xo_totals_grid(fmpq_t out, const xo_totals *totals);
+ * on which it can be found again, or 0 when the totals below it are few or far apart. It says
+ * whether the grid is one for the excesses of the amounts. */
+bool xo_totals_grid(fmpq_t out, const xo_totals *totals);
 
 #endif

@@ -305,8 +305,7 @@ static bool remove_cycles(cycle_remover *remover, const xo_pattern *pattern, xo_
     return true;
 }
 
-/* The graph of the moves that are free after rounding. */
-static void free_moves(xo_chain *out, const xo_walk *walk, const fmpz_t unit, bool round_up) {
+void xo_walk_shape(xo_chain *out, const xo_walk *walk, const fmpz_t bound) {
     xo_chain_init(out, NULL, NULL);
     for (uint32_t node = 0; node < walk->count; node++) {
         xo_chain_add_state(out);
@@ -314,8 +313,7 @@ static void free_moves(xo_chain *out, const xo_walk *walk, const fmpz_t unit, bo
         const xo_id_range moves = xo_walk_moves(walk, node);
         for (uint32_t i = moves.first; i < moves.end; i++) {
             const xo_walk_move *move = &walk->moves.items[i];
-            if (move->target < walk->count &&
-                (round_up ? fmpz_is_zero(&move->amount) : fmpz_cmp(&move->amount, unit) < 0)) {
+            if (move->target < walk->count && fmpz_cmpabs(&move->amount, bound) < 0) {
                 xo_chain_add_arrow(out, move->target, XO_ONE_ID);
             }
         }
@@ -359,7 +357,7 @@ bool xo_walk_order(xo_walk *out, const xo_walk *from, const fmpz_t unit, bool ro
     assert(out->count == 0 && fmpz_sgn(unit) > 0);
     xo_chain shape;
     xo_graph graph;
-    free_moves(&shape, from, unit, round_up);
+    xo_walk_shape(&shape, from, round_up ? (const fmpz[]){1} : unit);
     xo_graph_init(&graph, &shape, NULL, NULL);
     const xo_progress outer = ctx->progress;
     cycle_remover remover = {.walk = out};

@@ -15,8 +15,9 @@ typedef struct {
     fmpz amount;
 } xo_walk_move;
 
-/* A chain cut down to one reward, with whole amounts that are never negative. A zeroed one is
- * empty. XO_SETTLED can be reached from every node. */
+/* A chain cut down to one reward, with whole amounts. Only rows, and ordering with a
+ * unit of 1, take negative ones. A zeroed one is empty. XO_SETTLED can be reached from every node.
+ */
 typedef struct {
     uint32_t count; /* of nodes */
     uint32_t start;
@@ -30,6 +31,10 @@ void xo_walk_clear(xo_walk *walk);
 static inline xo_id_range xo_walk_moves(const xo_walk *walk, uint32_t node) {
     return (xo_id_range){walk->first.items[node], walk->first.items[node + 1]};
 }
+
+/* Starts a chain that is the graph of the moves between nodes whose amounts are smaller than that
+ * in size. */
+void xo_walk_shape(xo_chain *out, const xo_walk *walk, const fmpz_t bound);
 
 /* Makes an empty walk into one with the same totals as `from`, once its amounts are divided by
  * `unit` and rounded. In it every move that earns nothing leads to a lower node, or to none. */

@@ -258,6 +258,18 @@ static void spread(long *labels, const vf_chain *chain, const bool *open) {
     free(stack);
 }
 
+void vf_mark_ancestors(bool *marks, const vf_chain *chain) {
+    long *labels = vf_allocate((size_t)chain->states + 1, sizeof(long));
+    for (long state = 0; state <= chain->states; state++) {
+        labels[state] = marks[state];
+    }
+    spread(labels, chain, NULL);
+    for (long state = 0; state <= chain->states; state++) {
+        marks[state] = labels[state] != NO_LABEL;
+    }
+    free(labels);
+}
+
 static long amount_of(const solution *x, long arrow) {
     const bool earns = x->quantity != REACH && x->quantity != RATE;
     return earns ? vf_chain_amount(x->chain, x->reward, arrow) : VF_ZERO;

@@ -41,6 +41,9 @@ static inline long vf_chain_amount(const vf_chain *chain, long reward, long arro
     return reward < chain->rewards ? chain->amounts[arrow * chain->rewards + reward] : VF_ZERO;
 }
 
+/* Adds to the marks, which are for each state and stop, the states that lead to a marked one. */
+void vf_mark_ancestors(bool *marks, const vf_chain *chain);
+
 /* Frees the arrays of indices, but not the numbers. */
 void vf_chain_free_arrows(vf_chain *chain);
 

@@ -1,273 +1,13 @@
 /* The distribution of the total of a reward on a chain: the steps `total`, `pmf`, `cdf`, `sf`
  * and `quantile` (docs/reference/certificates/totals.md).
  *
- * There is no short witness, so each value is found again. The chain is first put in a form with
- * the same totals in which every transition leads to a later pair of total and state. Then
- * either the pairs are followed in rising order, or the amounts are rounded down and up to a
- * grid. */
-#include "proofs/verify/chain.h"
-#include "proofs/verify/step.h"
+ * There is no short witness, so each value is found again. Either the pairs of total and state are
+ * followed in rising order, or the amounts are rounded down and up to a grid. */
+#include "proofs/verify/walk.h"
 
 #include <limits.h>
 #include <stdint.h>
 #include <stdlib.h>
-
-/* ---- A chain cut down to one reward ---------------------------------------------------------- */
-
-/* An arrow with its amount, or a pair of total and state with its chance. */
-typedef struct {
-    mpq_t total;
-    long state;
-    vf_number chance;
-} transition;
-
-/* A list, or a heap that is least by total and then by state. A zeroed one is empty. */
-typedef struct {
-    transition **items;
-    size_t count;
-    size_t room;
-} transitions;
-
-typedef struct {
-    const vf_chain *chain;
-    long start;
-    long reward;
-    long horizon;
-} total_problem;
-
-/* No amount is negative, and a transition that earns nothing leads to a higher state. */
-typedef struct {
-    long end;            /* the last state, which has no transitions */
-    transitions *rows;   /* those of each state */
-    transitions pending; /* a heap of where play is; at first, only the start */
-} reward_chain;
-
-enum { MOST_PENDING = 1 << 21, MOST_EXPONENT = 1 << 20 };
-
-/* A pending pair counts once more for each so many limbs. */
-enum { MOVE_LIMBS = 64 };
-
-/* An end of x; unless `grid` is NULL, in that unit and rounded up or down to a whole number. */
-static bool end_of(mpq_t out, const vf_number *x, bool upper, mpq_srcptr grid, bool up) {
-    mpfr_srcptr end = upper ? x->high : x->low;
-    if (x->exact) {
-        mpq_set(out, x->fraction);
-    } else if (mpfr_zero_p(end) ||
-               (mpfr_number_p(end) && labs(mpfr_get_exp(end)) < MOST_EXPONENT)) {
-        mpfr_get_q(out, end);
-    } else {
-        return vf_fail(VF_UNCHECKED, "a number is past the limit of size");
-    }
-    if (grid) {
-        mpq_div(out, out, grid);
-        (up ? mpz_cdiv_q : mpz_fdiv_q)(mpq_numref(out), mpq_numref(out), mpq_denref(out));
-        mpz_set_ui(mpq_denref(out), 1);
-    }
-    return true;
-}
-
-static transition *new_transition(long state) {
-    transition *move = vf_allocate(1, sizeof *move);
-    mpq_init(move->total);
-    move->state = state;
-    vf_init(&move->chance);
-    vf_set_si(&move->chance, 1);
-    return move;
-}
-
-static void transition_free(transition *move) {
-    mpq_clear(move->total);
-    vf_clear(&move->chance);
-    free(move);
-}
-
-static void clear_transitions(transitions *moves) {
-    for (size_t i = 0; i < moves->count; i++) {
-        transition_free(moves->items[i]);
-    }
-    free((void *)moves->items);
-}
-
-static void append(transitions *moves, transition *move) {
-    if (moves->count == moves->room) {
-        moves->room = 2 * moves->room + 2;
-        transition **items = (transition **)vf_allocate(moves->room, sizeof(transition *));
-        for (size_t i = 0; i < moves->count; i++) {
-            items[i] = moves->items[i];
-        }
-        free((void *)moves->items);
-        moves->items = items;
-    }
-    moves->items[moves->count++] = move;
-}
-
-static long order(const transition *a, const transition *b) {
-    const int by_total = mpq_cmp(a->total, b->total);
-    return by_total ? by_total : a->state - b->state;
-}
-
-/* Puts the move in the hole at that place of the heap, or as far above it as it belongs. */
-static void raise_move(transitions *heap, size_t place, transition *move) {
-    for (; place > 0 && order(move, heap->items[(place - 1) / 2]) < 0; place = (place - 1) / 2) {
-        heap->items[place] = heap->items[(place - 1) / 2];
-    }
-    heap->items[place] = move;
-}
-
-static bool push(transitions *heap, transition *move) {
-    append(heap, move);
-    raise_move(heap, heap->count - 1, move);
-    const size_t limbs = vf_limbs(&move->chance) + vf_fraction_limbs(move->total);
-    const size_t held = heap->count * (1 + limbs / MOVE_LIMBS);
-    return vf_spend_limbs(limbs) && ((double)held < vf_limit(MOST_PENDING) ||
-                                     vf_fail(VF_UNCHECKED, "the totals are past the limit"));
-}
-
-static transition *pop(transitions *heap) {
-    transition **items = heap->items;
-    transition *least = items[0];
-    size_t hole = 0;
-    heap->count--;
-    for (size_t child = 1; child < heap->count; child = 2 * hole + 1) {
-        child += child + 1 < heap->count && order(items[child + 1], items[child]) < 0;
-        items[hole] = items[child];
-        hole = child;
-    }
-    raise_move(heap, hole, items[heap->count]);
-    return least;
-}
-
-/* Takes the least from a heap, together with all that have the same total and state. */
-static transition *take_least(transitions *heap) {
-    transition *least = pop(heap);
-    while (heap->count > 0 && order(heap->items[0], least) == 0) {
-        transition *same = pop(heap);
-        vf_add(&least->chance, &least->chance, &same->chance);
-        transition_free(same);
-    }
-    return least;
-}
-
-/* Puts on the heap where the moves of `from`'s state lead. */
-static bool follow(transitions *heap, const transition *from, const reward_chain *walk) {
-    const transitions *row = &walk->rows[from->state];
-    bool ok = true;
-    for (size_t i = 0; ok && i < row->count; i++) {
-        transition *move = new_transition(row->items[i]->state);
-        mpq_add(move->total, from->total, row->items[i]->total);
-        vf_mul(&move->chance, &from->chance, &row->items[i]->chance);
-        ok = push(heap, move);
-    }
-    return ok;
-}
-
-/* Bellman and Ford's method: d = `least` <= 0 with a + d(target) - d(state) >= 0 for every
- * amount a. With that sum in place of a, and d(start) as the first total, play has the same
- * totals. */
-static bool find_least(vf_number *least, const reward_chain *walk, bool *losses) {
-    bool ok = true;
-    vf_number sum;
-    vf_init(&sum);
-    for (long pass = 0, lowered = 1; ok && lowered; pass++) {
-        lowered = 0;
-        for (long state = walk->end - 1; ok && state >= 0; state--) {
-            for (size_t i = 0; ok && i < walk->rows[state].count; i++) {
-                const transition *move = walk->rows[state].items[i];
-                mpq_add(sum.fraction, move->total, least[move->state].fraction);
-                if (vf_below(&sum, &least[state])) {
-                    vf_set(&least[state], &sum);
-                    lowered = *losses = true;
-                }
-                ok = vf_spend(&sum);
-            }
-        }
-        ok = ok && (pass <= walk->end || vf_fail(VF_UNCHECKED, "play can repeat a loss"));
-    }
-    vf_clear(&sum);
-    return ok;
-}
-
-/* Shifts the amounts of a state by `least`. A transition that then earns nothing and leads to a
- * lower state is replaced by that state's transitions. One that leads to the state itself is
- * dropped, and the other chances are divided by their sum. */
-static bool reduce(reward_chain *walk, long state, const vf_number *least, bool losses) {
-    transitions *row = &walk->rows[state];
-    transitions heap = {0};
-    bool ok = true;
-    for (size_t i = 0; i < row->count; i++) {
-        transition *move = row->items[i];
-        mpq_add(move->total, move->total, least[move->state].fraction);
-        mpq_sub(move->total, move->total, least[state].fraction);
-        ok &= push(&heap, move);
-    }
-    row->count = 0;
-    bool loops = false;
-    vf_number kept;
-    vf_init(&kept);
-    while (ok && heap.count > 0) {
-        transition *move = take_least(&heap);
-        if (mpq_sgn(move->total) > 0 || move->state > state) {
-            vf_add(&kept, &kept, &move->chance);
-            append(row, move);
-        } else {
-            loops |= move->state == state;
-            ok = move->state == state || follow(&heap, move, walk);
-            transition_free(move);
-        }
-    }
-    for (size_t i = 0; loops && i < row->count; i++) {
-        vf_div(&row->items[i]->chance, &row->items[i]->chance, &kept);
-    }
-    if (ok && row->count == 0) {
-        append(row, new_transition(walk->end));
-        ok = !(loops && losses) || vf_fail(VF_UNCHECKED, "play has losses and may never end");
-    }
-    vf_clear(&kept);
-    clear_transitions(&heap);
-    return ok;
-}
-
-/* Amounts stand at their upper or lower ends. Unless `grid` is NULL, they are counted in that unit
- * and rounded the same way. Clear the walk after a failure too; a zeroed one is clear. */
-static bool reward_chain_init(reward_chain *walk, const total_problem *total, mpq_srcptr grid,
-                              bool up, bool exact) {
-    const vf_chain *chain = total->chain;
-    const size_t count = (size_t)chain->states + 1;
-    *walk = (reward_chain){.end = chain->states, .rows = vf_allocate(count, sizeof(transitions))};
-    bool ok = true;
-    for (long state = 0; state < walk->end; state++) {
-        const long last = vf_chain_arrows(chain, state + 1);
-        for (long arrow = vf_chain_arrows(chain, state); ok && arrow < last; arrow++) {
-            transition *move = new_transition(chain->target[arrow]);
-            append(&walk->rows[state], move);
-            vf_set(&move->chance, &chain->numbers[chain->chance[arrow]]);
-            if (!exact) {
-                vf_loosen(&move->chance);
-            }
-            const long amount = vf_chain_amount(chain, total->reward, arrow);
-            ok = end_of(move->total, &chain->numbers[amount], up, grid, up);
-        }
-    }
-    vf_number *least = vf_numbers_new(count);
-    bool losses = false;
-    ok = ok && find_least(least, walk, &losses);
-    for (long state = 0; ok && state < walk->end; state++) {
-        ok = reduce(walk, state, least, losses);
-    }
-    append(&walk->pending, new_transition(total->start));
-    mpq_set(walk->pending.items[0]->total, least[total->start].fraction);
-    vf_numbers_free(least, count);
-    return ok;
-}
-
-static void reward_chain_clear(reward_chain *walk) {
-    for (long state = 0; state < walk->end; state++) {
-        clear_transitions(&walk->rows[state]);
-    }
-    free(walk->rows);
-    clear_transitions(&walk->pending);
-    *walk = (reward_chain){0};
-}
 
 /* ---- The cdf on a grid, in fixed point ------------------------------------------------------- */
 
@@ -296,7 +36,7 @@ static fixed fix(const vf_number *x, int point, bool up) {
     mpq_set_ui(unit, 1, 1);
     mpq_div_2exp(unit, unit, (mp_bitcnt_t)point);
     fixed out = up ? ~(fixed)0 : 0;
-    if (end_of(whole, x, up, unit, up) && mpq_sgn(whole) >= 0) {
+    if (vf_end_of(whole, x, up, unit, up) && mpq_sgn(whole) >= 0) {
         out = mpz_sizeinbase(mpq_numref(whole), 2) > BITS ? ~(fixed)0 : 0;
         if (out == 0) {
             mpz_export(&out, NULL, 1, sizeof out, 0, 0, mpq_numref(whole));
@@ -315,7 +55,7 @@ static fixed times(fixed value, fixed chance) {
 
 /* The cdf from each state: F(state, t) is the sum of chance F(target, t - amount), and F(end, t)
  * = 1. */
-static void fill(const history *histories, const term *next, const reward_chain *walk, long t,
+static void fill(const history *histories, const term *next, const vf_walk *walk, long t,
                  bool upper) {
     for (long state = walk->end - 1; state >= 0; state--) {
         fixed sum = 0;
@@ -332,7 +72,7 @@ static void fill(const history *histories, const term *next, const reward_chain 
 }
 
 /* Goes on until *t is `last` or the start's *value is `enough`. */
-static bool run_grid(fixed *value, long *t, const reward_chain *walk, long last, fixed enough,
+static bool run_grid(fixed *value, long *t, const vf_walk *walk, long last, fixed enough,
                      bool upper) {
     size_t count = 0;
     for (long state = 0; state < walk->end; state++) {
@@ -345,7 +85,7 @@ static bool run_grid(fixed *value, long *t, const reward_chain *walk, long last,
     long kept = 0;
     for (long state = walk->end - 1; state >= 0; state--) {
         for (size_t i = 0; i < walk->rows[state].count; i++, next++) {
-            const transition *move = walk->rows[state].items[i];
+            const vf_move *move = walk->rows[state].items[i];
             history *h = &histories[move->state];
             const bool far = mpq_cmp_si(move->total, last < most ? last : most, 1) > 0;
             *next = (term){fix(&move->chance, BITS, upper),
@@ -381,13 +121,16 @@ static bool run_grid(fixed *value, long *t, const reward_chain *walk, long last,
 /* With amounts rounded up to the grid every total is at least the true one, so its cdf bounds
  * the true cdf from below; rounded down, from above. `out` is that bound at the last multiple of
  * the grid up to x, or for a `quantile` the first multiple at which it reaches x. */
-static bool bound_on_grid(vf_number *out, const total_problem *total, mpq_srcptr grid, bool up,
-                          const vf_number *x, bool quantile) {
-    reward_chain walk;
+static bool bound_on_grid(vf_number *out, const vf_total *total, mpq_srcptr grid, bool excess,
+                          bool up, const vf_number *x, bool quantile) {
+    vf_walk walk;
     vf_set_si(out, 0);
     mpq_ptr found = out->fraction;
-    bool ok = reward_chain_init(&walk, total, grid, up, false) &&
-              (quantile || end_of(found, x, !up, grid, false));
+    vf_number shift;
+    vf_init(&shift);
+    const vf_walk_form form = {up, .grid = grid, .origin = excess ? shift.fraction : NULL};
+    bool ok =
+        vf_walk_init(&walk, total, form) && (quantile || vf_end_of(found, x, !up, NULL, false));
     mpq_srcptr origin = walk.pending.items[0]->total;
     fixed value = 0;
     long t = 0;
@@ -398,7 +141,10 @@ static bool bound_on_grid(vf_number *out, const total_problem *total, mpq_srcptr
         mpq_set_si(found, t, 1);
         mpq_add(found, found, origin);
         mpq_mul(found, found, grid);
+        mpq_add(found, found, shift.fraction);
     } else {
+        mpq_sub(found, found, shift.fraction);
+        ok = ok && vf_end_of(found, out, false, grid, false);
         mpq_sub(found, found, origin);
         ok = ok && (mpq_cmp_si(found, MOST_PRODUCTS, 1) < 0 ||
                     vf_fail(VF_UNCHECKED, "the total is past the limit of the grid"));
@@ -407,7 +153,8 @@ static bool bound_on_grid(vf_number *out, const total_problem *total, mpq_srcptr
         mpz_import(mpq_numref(found), 1, 1, sizeof value, 0, 0, &value);
         mpq_div_2exp(found, found, POINT);
     }
-    reward_chain_clear(&walk);
+    vf_clear(&shift);
+    vf_walk_clear(&walk);
     return ok;
 }
 
@@ -416,7 +163,7 @@ static bool bound_on_grid(vf_number *out, const total_problem *total, mpq_srcptr
 /* The possible totals in rising order, as far as an earlier step needed them. Every transition
  * leads to a later pair of total and state, so the chance of the least pending pair is complete. */
 typedef struct {
-    reward_chain walk;
+    vf_walk walk;
     mpfr_prec_t precision; /* 0 when it must start again */
     bool found;            /* some total; then the next two are of the latest */
     vf_number *numbers;
@@ -424,13 +171,13 @@ typedef struct {
 enum { TOTAL, PMF, CDF, NUMBERS };
 
 typedef struct {
-    total_problem total;
+    vf_total total;
     bool exact_amounts;
     sweep sweeps[2][2]; /* by whether amounts are at their upper ends, and chances are exact */
 } distribution;
 
 static void clear_sweep(sweep *s) {
-    reward_chain_clear(&s->walk);
+    vf_walk_clear(&s->walk);
     vf_numbers_free(s->numbers, s->numbers ? NUMBERS : 0);
     *s = (sweep){0};
 }
@@ -445,7 +192,7 @@ static void free_distribution(void *data) {
 static bool check_total(vf_step *step) {
     distribution *l = step->data = vf_allocate(1, sizeof *l);
     step->free_data = free_distribution;
-    total_problem *t = &l->total;
+    vf_total *t = &l->total;
     t->chain = vf_read_chain();
     if (!t->chain || !vf_whole(&t->start, 0, t->chain->states - 1) || !vf_read_reward(&t->reward) ||
         !vf_read_horizon(&t->horizon)) {
@@ -470,14 +217,14 @@ static bool resume(sweep *s, const distribution *l, bool up, bool exact, const v
     clear_sweep(s);
     s->numbers = vf_numbers_new(NUMBERS);
     s->precision = mpfr_get_default_prec();
-    return reward_chain_init(&s->walk, &l->total, NULL, up, exact);
+    return vf_walk_init(&s->walk, &l->total, (vf_walk_form){up, .exact = exact});
 }
 
 /* Follows the least pending pair. The end is the last state, so its chance at a total is taken
  * after all else with that total. */
 static bool advance(sweep *s) {
-    transition *move = take_least(&s->walk.pending);
-    const bool ok = follow(&s->walk.pending, move, &s->walk);
+    vf_move *move = vf_take_least(&s->walk.pending);
+    const bool ok = vf_follow(&s->walk.pending, move, &s->walk);
     if (move->state == s->walk.end) {
         s->found = true;
         vf_set_q(&s->numbers[TOTAL], move->total);
@@ -487,17 +234,17 @@ static bool advance(sweep *s) {
             vf_set_si(&s->numbers[CDF], 1);
         }
     }
-    transition_free(move);
+    vf_move_free(move);
     return ok;
 }
 
 /* Sweeps up to the end of x that goes with these amounts, or until the cdf may have reached x. */
 static const sweep *swept(distribution *l, bool up, bool exact, const vf_number *x, bool quantile) {
     sweep *s = &l->sweeps[up && !l->exact_amounts][exact];
-    const transitions *pending = &s->walk.pending;
+    const vf_moves *pending = &s->walk.pending;
     vf_number end;
     vf_init(&end);
-    bool ok = end_of(end.fraction, x, !up, NULL, false) &&
+    bool ok = vf_end_of(end.fraction, x, !up, NULL, false) &&
               resume(s, l, up, exact, quantile ? x : &end, quantile);
     while (ok && pending->count > 0 &&
            (quantile ? !s->found || vf_below(&s->numbers[CDF], x)
@@ -513,7 +260,7 @@ typedef enum { AT_MOST, ABOVE, QUANTILE } question;
 
 /* Every play has ended or is pending, so an interval for 1 - cdf needs no subtraction. */
 static bool find_tail(vf_number *out, const sweep *s) {
-    const transitions *pending = &s->walk.pending;
+    const vf_moves *pending = &s->walk.pending;
     const bool exact = s->numbers[CDF].exact;
     vf_set_si(out, exact);
     if (exact) {
@@ -572,14 +319,15 @@ static bool check_corners(vf_step *step, question asked) {
     bool ok =
         l && (!on_grid || (vf_fraction(n[GRID].fraction) &&
                            vf_require(vf_low_sign(&n[GRID]) > 0, "the grid is not positive")));
+    const bool excess = ok && on_grid && vf_accept("excess");
     if (ok && quantile) {
         ok = vf_require_order(&n[DOWN], false, &n[X], "the chance is below 0") &&
              vf_require_order(&n[X], false, &n[ONE], "the chance is above 1");
     }
     ok = ok && (quantile || within_horizon(l, &n[X]));
     if (ok && on_grid) {
-        ok = bound_on_grid(&n[DOWN], &l->total, n[GRID].fraction, false, &n[X], quantile) &&
-             bound_on_grid(&n[UP], &l->total, n[GRID].fraction, true, &n[X], quantile);
+        ok = bound_on_grid(&n[DOWN], &l->total, n[GRID].fraction, excess, false, &n[X], quantile) &&
+             bound_on_grid(&n[UP], &l->total, n[GRID].fraction, excess, true, &n[X], quantile);
         if (asked == ABOVE) {
             vf_sub(&n[DOWN], &n[ONE], &n[DOWN]);
             vf_sub(&n[UP], &n[ONE], &n[UP]);

@@ -289,13 +289,36 @@ static void append_grid(xo_text *line, const xo_totals *totals, bool useful,
                         const xo_context *ctx) {
     xo_number grid;
     xo_number_init(&grid);
-    xo_totals_grid(grid.fraction, totals);
+    const bool shifted = xo_totals_grid(grid.fraction, totals);
     if (useful && !xo_number_is_zero(&grid)) {
         xo_trace_operand(line, &grid, ctx);
+        xo_text_add(line, shifted ? " excess" : "");
     } else {
         xo_text_format(line, " _");
     }
     xo_number_clear(&grid);
+}
+
+static xo_text begin_total(const char *kind, xo_chain_source source, uint32_t start,
+                           uint32_t reward, const xo_context *ctx) {
+    xo_text data = {0};
+    xo_text_add(&data, "total");
+    add_chain(&data, source.chain, source.step, ctx);
+    xo_text_format(&data, " %u", start);
+    add_reward(&data, reward);
+    xo_text line = {0};
+    xo_text_add(&line, kind);
+    append_source(&line, &data, source.depth, ctx);
+    return line;
+}
+
+xo_step xo_record_played(xo_chain_source source, uint32_t start, uint32_t reward,
+                         const xo_context *ctx) {
+    if (!xo_tracing(ctx)) {
+        return 0;
+    }
+    xo_text line = begin_total("played", source, start, reward, ctx);
+    return xo_trace_data(&line, ctx);
 }
 
 void xo_record_total(xo_number *answer, xo_chain_source source, const xo_totals *totals,
@@ -307,16 +330,13 @@ void xo_record_total(xo_number *answer, xo_chain_source source, const xo_totals 
     if (!xo_tracing(ctx)) {
         return;
     }
-    xo_text data = {0};
-    xo_text_add(&data, "total");
-    add_chain(&data, source.chain, source.step, ctx);
-    xo_text_format(&data, " %u", question->start);
-    add_reward(&data, question->reward);
-    xo_text line = {0};
-    xo_text_add(&line, KINDS[question->ask]);
-    append_source(&line, &data, source.depth, ctx);
+    xo_text line = begin_total(totals ? KINDS[question->ask] : "tabled", source, question->start,
+                               question->reward, ctx);
+    if (!totals) {
+        xo_text_format(&line, " %s", KINDS[question->ask]);
+    }
     xo_trace_operand(&line, question->x, ctx);
-    if (question->ask != XO_ASK_PMF) {
+    if (totals && question->ask != XO_ASK_PMF) {
         append_grid(&line, totals,
                     question->ask == XO_ASK_QUANTILE || grid_is_sharp_enough(answer, ctx), ctx);
     }

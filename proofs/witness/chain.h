@@ -31,6 +31,11 @@ void xo_solution_writer_free(xo_solution_writer *writer);
 bool xo_record_solution(xo_number *answer, xo_solution_writer *writer, const xo_solver *solver,
                         const xo_chain_question *question, xo_context *ctx);
 
+/* The step of the total as a random value, or 0. */
+xo_step xo_record_played(xo_chain_source source, uint32_t start, uint32_t reward,
+                         const xo_context *ctx);
+
+/* `totals` is NULL for an answer that came from the random value. */
 void xo_record_total(xo_number *answer, xo_chain_source source, const xo_totals *totals,
                      const xo_total_question *question, const xo_context *ctx);
 

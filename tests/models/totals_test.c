@@ -84,8 +84,9 @@ static void check_total(sample *s, const fmpq_mat_t cdf, void (*check)(sample *)
     fmpq_t place;
     fmpq_init(place);
     fmpq_set_si(place, s->total, 1);
+    fmpq_sub(place, place, s->methods->lattice.origin);
     fmpq_div(place, place, s->methods->lattice.span);
-    if (fmpz_is_one(fmpq_denref(place))) {
+    if (fmpz_is_one(fmpq_denref(place)) && fmpq_sgn(place) >= 0) {
         s->on_lattice = fmpz_get_si(fmpq_numref(place));
         fmpq_set(s->cdf.fraction, fmpq_mat_entry(cdf, s->total + 1, 0));
         fmpq_sub(s->pmf.fraction, s->cdf.fraction, fmpq_mat_entry(cdf, s->total, 0));
