@@ -7,27 +7,7 @@
 #ifndef XO_MODELS_RANDOM_LAW_H
 #define XO_MODELS_RANDOM_LAW_H
 
-#include "numeric/number.h"
-
-/* The fractions from `least` to `greatest`. An end that is absent is infinite. */
-typedef struct {
-    bool has_least, has_greatest;
-    fmpq_t least, greatest;
-} xo_extremes;
-
-void xo_extremes_init(xo_extremes *range); /* all fractions */
-void xo_extremes_clear(xo_extremes *range);
-void xo_extremes_set(xo_extremes *out, const xo_extremes *range);
-void xo_extremes_set_ends(xo_extremes *out, const fmpq_t least, const fmpq_t greatest);
-void xo_extremes_join(xo_extremes *out, const xo_extremes *range);
-void xo_extremes_add(xo_extremes *out, const xo_extremes *a, const xo_extremes *b);
-void xo_extremes_affine(xo_extremes *range, const fmpq_t scale, const fmpq_t shift);
-
-/* Whether some fraction of the range stands in that relation to x. */
-bool xo_extremes_allow(const xo_extremes *range, xo_relation relation, const fmpq_t x);
-
-/* The relation that holds when this one does not. */
-xo_relation xo_relation_negated(xo_relation relation);
+#include "models/random/extremes.h"
 
 typedef struct {
     fmpz point;
@@ -43,6 +23,7 @@ typedef struct {
     /* Why chance is missing, or empty. XO_IRRATIONAL includes an endless support. */
     xo_doubt doubt;
     bool rounded;        /* else only whole plays are left out, and `missing` may say where */
+    bool complete;       /* every value has an atom, although chance is missing */
     xo_extremes missing; /* holds the values of the chance that is missing */
 } xo_law;
 
@@ -54,10 +35,19 @@ void xo_law_swap(xo_law *a, xo_law *b);
 void xo_law_set_constant(xo_law *out, const fmpq_t value);
 
 void xo_law_value(fmpq_t out, const xo_law *law, size_t atom);
+
+/* Whether every value has an atom. */
+static inline bool xo_law_is_complete(const xo_law *law) {
+    return !law->doubt || law->complete;
+}
+
 void xo_law_missing_weight(fmpz_t out, const xo_law *law);
 
 /* Holds every value, the missing ones too. */
 void xo_law_extremes(xo_extremes *out, const xo_law *law);
+
+/* About the standard deviation, in steps. It only guides the choice of a method. */
+double xo_law_deviation(const xo_law *law);
 
 /* Fails past XO_MOST_VALUES, with a message that names the limit. */
 bool xo_law_check_size(double values, xo_context *ctx);
@@ -83,11 +73,22 @@ void xo_law_set_atoms(xo_law *out, const xo_histogram *histogram);
 bool xo_law_set_chances(xo_law *out, const fmpq *values, const xo_number *chances, size_t count,
                         bool complete, slong bits, xo_context *ctx);
 
+/* Takes the weights of the points 0 to length - 1, and leaves them zero. */
+void xo_law_take_weights(xo_law *law, fmpz *weights, slong length);
+
+/* Moves the origin to the first atom, and makes the step as long as the atoms allow. */
+void xo_law_tighten(xo_law *law);
+
 /* Rounds the weights down to a short denominator. */
 void xo_law_round(xo_law *law, slong bits);
 
 /* The scale is not 0. */
 void xo_law_affine(xo_law *law, const fmpq_t scale, const fmpq_t shift);
+
+/* Gives the table of an operation on independent values its denominator, and all that it says of
+ * the chance that is missing. */
+typedef void (*xo_extremes_operation)(xo_extremes *, const xo_extremes *, const xo_extremes *);
+void xo_law_inherit(xo_law *out, const xo_law *a, const xo_law *b, xo_extremes_operation operation);
 
 /* The sum of independent values, and of n of one kind. */
 bool xo_law_convolve(xo_law *out, const xo_law *a, const xo_law *b, slong bits, xo_context *ctx);

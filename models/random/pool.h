@@ -14,6 +14,9 @@ typedef bool (*xo_pool_visit)(const size_t *atoms, const fmpz_t weight, const fm
 bool xo_pool_each(const xo_law *law, slong size, bool replaces, xo_pool_visit visit, void *data,
                   xo_context *ctx);
 
+/* Of that size, from so many kinds of item. */
+double xo_multiset_count(double kinds, double size);
+
 /* How many multisets there are, or infinity when that is far past the limit. */
 double xo_pool_count(const xo_law *law, slong size, bool replaces);
 

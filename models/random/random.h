@@ -95,6 +95,7 @@ bool xo_mixture_exclude(xo_mixture *mixture, const fmpz_t weight, const fmpz_t d
 typedef struct {
     xo_doubt doubt;            /* of the tables that the cases came from */
     const xo_norm_bound *norm; /* of the value before it is conditioned, or NULL */
+    bool complete;             /* each of those tables was: see xo_law_is_complete */
     bool indicator;            /* every value is 0 or 1 */
 } xo_unmet_cases;
 

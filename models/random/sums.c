@@ -1,0 +1,366 @@
+/* Sums of independent draws: scaled and shifted values, sums and repeats. */
+#include "models/random/node.h"
+
+#include "numeric/functions.h"
+#include "numeric/rounding.h"
+
+#include <stdlib.h>
+
+enum {
+    MOST_ADDENDS = 1 << 16,  /* a larger sum is the sum of its two parts, which may be shared */
+    MOST_MIXING = 300000000, /* atoms of a count times those of a sum */
+};
+
+static const xo_random_kind AFFINE, SUM, REPEAT;
+
+static bool is_constant(const xo_random *x) {
+    return x->extremes.has_least && x->extremes.has_greatest &&
+           fmpq_equal(x->extremes.least, x->extremes.greatest);
+}
+
+/* A sum taken apart */
+
+/* `count` draws of scale * x. */
+typedef struct {
+    xo_random *x;
+    fmpq_t scale;
+    fmpz_t count;
+} addend;
+
+typedef struct {
+    XO_ARRAY(addend) addends;
+    fmpq_t shift;
+} linear_form;
+
+static void linear_form_clear(linear_form *form) {
+    for (size_t i = 0; i < form->addends.count; i++) {
+        fmpq_clear(form->addends.items[i].scale);
+        fmpz_clear(form->addends.items[i].count);
+    }
+    xo_free(form->addends.items);
+    fmpq_clear(form->shift);
+}
+
+static void add_addend(linear_form *form, xo_random *x, const fmpq_t scale, const fmpz_t count) {
+    addend *last = form->addends.count > 0 ? &form->addends.items[form->addends.count - 1] : NULL;
+    if (!last || last->x != x || !fmpq_equal(last->scale, scale)) {
+        last = XO_PUSH(form->addends);
+        last->x = x;
+        fmpq_set(last->scale, scale);
+    }
+    fmpz_add(last->count, last->count, count);
+}
+
+static bool take_apart(linear_form *form, xo_random *x, const fmpq_t scale, const fmpz_t count,
+                       xo_context *ctx) {
+    if (fmpz_is_zero(count) || fmpq_is_zero(scale)) {
+        return true;
+    }
+    fmpq_t part;
+    fmpq_init(part);
+    fmpq_mul_fmpz(part, scale, count);
+    bool ok = xo_stack_has_room(ctx);
+    if (ok && is_constant(x)) {
+        fmpq_addmul(form->shift, part, x->extremes.least);
+    } else if (ok && x->kind == &AFFINE) {
+        fmpq_addmul(form->shift, part, x->numbers[1].fraction);
+        fmpq_mul(part, scale, x->numbers[0].fraction);
+        ok = xo_require_table_value(&x->numbers[0], ctx) &&
+             xo_require_table_value(&x->numbers[1], ctx) &&
+             take_apart(form, x->operands[0], part, count, ctx);
+    } else if (ok && x->kind == &SUM && x->addends <= MOST_ADDENDS) {
+        ok = take_apart(form, x->operands[0], scale, count, ctx) &&
+             take_apart(form, x->operands[1], scale, count, ctx);
+    } else if (ok && x->kind == &REPEAT && is_constant(x->operands[0]) &&
+               x->operands[1]->kind != &SUM) {
+        fmpq_mul_fmpz(part, x->operands[0]->extremes.least, count);
+        ok = take_apart(form, x->operands[1], scale, fmpq_numref(part), ctx);
+    } else if (ok) {
+        add_addend(form, x, scale, count);
+    }
+    fmpq_clear(part);
+    return ok;
+}
+
+/* x is a sum, a scaled value, or a fixed number of draws. */
+static bool linear_form_init(linear_form *form, xo_random *x, xo_context *ctx) {
+    *form = (linear_form){.shift = {{0, 1}}};
+    const fmpq *one = XO_NUMBER_ONE.fraction;
+    if (x->kind == &REPEAT && x->operands[1]->kind == &SUM) {
+        add_addend(form, x->operands[1], one, fmpq_numref(x->operands[0]->extremes.least));
+        return true;
+    }
+    return x->kind == &SUM ? take_apart(form, x->operands[0], one, fmpq_numref(one), ctx) &&
+                                 take_apart(form, x->operands[1], one, fmpq_numref(one), ctx)
+                           : take_apart(form, x, one, fmpq_numref(one), ctx);
+}
+
+/* The table of one draw of the addend. */
+static bool addend_law(xo_law *out, const addend *part, slong bits, xo_context *ctx) {
+    const xo_law *law = xo_random_law_to(part->x, bits + (slong)fmpz_bits(part->count), ctx);
+    if (law) {
+        xo_law_set(out, law);
+        xo_law_affine(out, part->scale, XO_NUMBER_ZERO.fraction);
+    }
+    return law != NULL;
+}
+
+/* Halving keeps the operands of each convolution alike in length. */
+static bool add_up(xo_law *out, const addend *parts, size_t count, slong bits, xo_context *ctx) {
+    if (count == 0) {
+        xo_law_set_constant(out, XO_NUMBER_ZERO.fraction);
+        return true;
+    }
+    if (count == 1) {
+        return addend_law(out, parts, bits, ctx) && xo_law_power(out, out, parts->count, bits, ctx);
+    }
+    xo_law rest;
+    xo_law_init(&rest);
+    const bool ok = add_up(out, parts, count / 2, bits, ctx) &&
+                    add_up(&rest, parts + count / 2, count - count / 2, bits, ctx) &&
+                    xo_law_convolve(out, out, &rest, bits, ctx);
+    xo_law_clear(&rest);
+    return ok;
+}
+
+static slong bits_for_each(const linear_form *form, slong bits) {
+    return bits + (slong)FLINT_BIT_COUNT(form->addends.count);
+}
+
+static bool linear_law(xo_law *out, xo_random *x, slong bits, xo_context *ctx) {
+    linear_form form;
+    const bool ok =
+        linear_form_init(&form, x, ctx) &&
+        add_up(out, form.addends.items, form.addends.count, bits_for_each(&form, bits), ctx);
+    xo_law_affine(out, XO_NUMBER_ONE.fraction, form.shift);
+    linear_form_clear(&form);
+    return ok;
+}
+
+/* scale * x + shift */
+
+static bool affine_moments(xo_number *mean, xo_number *variance, xo_random *x, xo_context *ctx) {
+    if (!xo_random_moments(mean, variance, x->operands[0], ctx)) {
+        return false;
+    }
+    xo_number_mul(mean, mean, &x->numbers[0], ctx);
+    xo_number_add(mean, mean, &x->numbers[1], ctx);
+    for (int i = 0; variance && i < 2; i++) {
+        xo_number_mul(variance, variance, &x->numbers[0], ctx);
+    }
+    return true;
+}
+
+static bool affine_chance(bool *done, xo_number *out, xo_random *x, xo_relation relation,
+                          const fmpq_t bound, xo_context *ctx) {
+    static const xo_relation MIRRORED[] = {XO_GREATER, XO_AT_LEAST, XO_EQUAL,
+                                           XO_UNEQUAL, XO_AT_MOST,  XO_LESS};
+    *done = true;
+    xo_number inner;
+    xo_number_init(&inner);
+    xo_number_set_fmpq(&inner, bound);
+    xo_number_sub(&inner, &inner, &x->numbers[1], ctx);
+    int sign = 0;
+    bool ok = xo_number_sign(&sign, &x->numbers[0], ctx);
+    if (ok && sign == 0) {
+        bool holds = false;
+        ok = xo_number_relate(&holds, &XO_NUMBER_ZERO, relation, &inner, ctx);
+        xo_number_set_si(out, holds);
+    } else if (ok) {
+        ok = xo_number_div(&inner, &inner, &x->numbers[0], ctx) &&
+             xo_random_chance_near(out, x->operands[0], sign > 0 ? relation : MIRRORED[relation],
+                                   &inner, ctx);
+    }
+    xo_number_clear(&inner);
+    return ok;
+}
+
+/* The q-quantile of -X is minus the greatest v with P(X < v) <= 1 - q. That is the quantile of X at
+ * 1 - q, unless the cdf there is exactly 1 - q; then only the table tells. */
+static bool affine_quantile(bool *done, xo_number *out, xo_random *x, const xo_number *q,
+                            xo_context *ctx) {
+    xo_number rest, cdf;
+    xo_number_init(&rest);
+    xo_number_init(&cdf);
+    xo_number_complement(&rest, q, ctx);
+    int sign = 0;
+    *done = true;
+    const bool ok =
+        xo_number_sign(&sign, &x->numbers[0], ctx) &&
+        xo_random_quantile_at(out, x->operands[0], sign < 0 ? &rest : q, ctx) &&
+        (sign >= 0 || (xo_random_chance_near(&cdf, x->operands[0], XO_AT_MOST, out, ctx) &&
+                       xo_number_relate(done, &cdf, XO_GREATER, &rest, ctx)));
+    xo_number_mul(out, out, &x->numbers[0], ctx);
+    xo_number_add(out, out, &x->numbers[1], ctx);
+    xo_number_clear(&rest);
+    xo_number_clear(&cdf);
+    return ok;
+}
+
+static const xo_random_kind AFFINE = {"random_affine", linear_law,      affine_moments,
+                                      affine_chance,   affine_quantile, NULL};
+
+xo_random *xo_random_affine(xo_random *x, const xo_number *scale, const xo_number *shift,
+                            xo_context *ctx) {
+    const xo_number numbers[] = {*scale, *shift};
+    xo_random *y = x ? xo_random_new(&AFFINE, x, NULL, numbers, 2, ctx) : NULL;
+    if (!y) {
+        return NULL;
+    }
+    y->addends = x->addends;
+    if (!scale->doubt && !shift->doubt) {
+        xo_extremes_set(&y->extremes, &x->extremes);
+        xo_extremes_affine(&y->extremes, scale->fraction, shift->fraction);
+        y->attained = x->attained;
+        fmpq_mul(y->lattice.step, x->lattice.step, scale->fraction);
+        fmpq_abs(y->lattice.step, y->lattice.step);
+        fmpq_set(y->lattice.origin, shift->fraction);
+        fmpq_addmul(y->lattice.origin, x->lattice.origin, scale->fraction);
+        y->lattice.known = x->lattice.known;
+    }
+    xo_norm_bound size = {0};
+    xo_norm_bound_set_number(&size, scale);
+    xo_norm_bound_mul(&y->norm, &x->norm, &size);
+    xo_norm_bound_set_number(&size, shift);
+    xo_norm_bound_add(&y->norm, &y->norm, &size);
+    mag_clear(size.size);
+    return xo_random_made(y, ctx);
+}
+
+/* x + y */
+
+static bool sum_moments(xo_number *mean, xo_number *variance, xo_random *x, xo_context *ctx) {
+    xo_number *other = xo_numbers_new(2);
+    const bool ok = xo_random_moments(mean, variance, x->operands[0], ctx) &&
+                    xo_random_moments(other, variance ? other + 1 : NULL, x->operands[1], ctx);
+    xo_number_add(mean, mean, other, ctx);
+    if (variance) {
+        xo_number_add(variance, variance, other + 1, ctx);
+    }
+    xo_numbers_free(other, 2);
+    return ok;
+}
+
+static const xo_random_kind SUM = {"random_sum", linear_law, sum_moments, NULL, NULL, NULL};
+
+xo_random *xo_random_sum(xo_random *x, xo_random *y, xo_context *ctx) {
+    xo_random *sum = x && y ? xo_random_new(&SUM, x, y, NULL, 0, ctx) : NULL;
+    if (sum) {
+        sum->addends = FLINT_MIN(x->addends + y->addends + 1, MOST_ADDENDS + 1);
+        xo_extremes_add(&sum->extremes, &x->extremes, &y->extremes);
+        sum->attained = x->attained && y->attained;
+        xo_value_lattice_add(&sum->lattice, &x->lattice, &y->lattice);
+        xo_norm_bound_add(&sum->norm, &x->norm, &y->norm);
+    }
+    return xo_random_made(sum, ctx);
+}
+
+/* The sum of n draws of x, where n may be random */
+
+static bool compound_law(xo_law *out, xo_random *x, slong bits, xo_context *ctx) {
+    const xo_law *counts = xo_random_law_to(x->operands[0], bits + 1, ctx);
+    if (!counts || counts->atoms.count == 0) {
+        return counts && xo_imprecise(ctx, counts->doubt, "this count is not known well enough");
+    }
+    xo_law sum, more;
+    fmpq_t count, gap, before;
+    xo_law_init(&sum);
+    xo_law_init(&more);
+    fmpq_init(count);
+    fmpq_init(gap);
+    fmpq_init(before);
+    xo_law_value(count, counts, counts->atoms.count - 1);
+    const slong fine = bits + 2 + (slong)fmpz_bits(fmpq_numref(count));
+    const xo_law *draw = xo_random_law_to(x->operands[1], fine, ctx);
+    xo_law_set_constant(&sum, before);
+    sum.rounded = out->rounded = counts->rounded;
+    bool ok = draw != NULL;
+    for (size_t i = 0; ok && i < counts->atoms.count; i++) {
+        xo_law_value(count, counts, i);
+        fmpq_sub(gap, count, before);
+        fmpq_swap(before, count);
+        ok =
+            xo_law_power(&more, draw, fmpq_numref(gap), fine, ctx) &&
+            xo_law_convolve(&sum, &sum, &more, fine, ctx) &&
+            ((double)sum.atoms.count * (double)(counts->atoms.count - i) <= MOST_MIXING ||
+             xo_fail(ctx, XO_LIMIT, "a random number of so many draws is past the limit of work") ||
+             xo_cure(ctx,
+                     "use a fixed number of draws; the mean and variance have no such limit")) &&
+            xo_law_mix(out, &sum, &counts->atoms.items[i].weight, counts->denominator, fine, ctx);
+        sum.rounded |= out->rounded;
+    }
+    if (ok && counts->doubt) {
+        xo_extremes_mul(&more.missing, &counts->missing, &x->operands[1]->extremes);
+        (out->doubt ? xo_extremes_join : xo_extremes_set)(&out->missing, &more.missing);
+        out->complete = xo_law_is_complete(out) && xo_law_is_complete(counts);
+        out->doubt |= counts->doubt;
+    }
+    xo_law_clear(&sum);
+    xo_law_clear(&more);
+    fmpq_clear(count);
+    fmpq_clear(gap);
+    fmpq_clear(before);
+    return ok;
+}
+
+static bool repeat_law(xo_law *out, xo_random *x, slong bits, xo_context *ctx) {
+    return (is_constant(x->operands[0]) ? linear_law : compound_law)(out, x, bits, ctx);
+}
+
+/* Wald's identities: E S = E N E X, and Var S = E N Var X + Var N (E X)^2. */
+static bool repeat_moments(xo_number *mean, xo_number *variance, xo_random *x, xo_context *ctx) {
+    xo_number *count = xo_numbers_new(2);
+    const bool ok = xo_random_moments(count, variance ? count + 1 : NULL, x->operands[0], ctx) &&
+                    xo_random_moments(mean, variance, x->operands[1], ctx);
+    if (variance) {
+        xo_number_mul(variance, variance, count, ctx);
+        xo_number_mul(count + 1, count + 1, mean, ctx);
+        xo_number_addmul(variance, count + 1, mean, ctx);
+    }
+    xo_number_mul(mean, mean, count, ctx);
+    xo_numbers_free(count, 2);
+    return ok;
+}
+
+static const xo_random_kind REPEAT = {
+    "random_repeat", repeat_law, repeat_moments, NULL, NULL, NULL};
+
+static bool check_count(xo_random *count, xo_context *ctx) {
+    if (count->lattice.known && fmpz_is_one(fmpq_denref(count->lattice.origin)) &&
+        fmpz_is_one(fmpq_denref(count->lattice.step)) &&
+        !xo_extremes_allow(&count->extremes, XO_LESS, XO_NUMBER_ZERO.fraction)) {
+        return true;
+    }
+    const xo_law *law = xo_random_law(count, ctx);
+    xo_number value;
+    fmpz_t whole;
+    xo_number_init(&value);
+    fmpz_init(whole);
+    bool ok = law != NULL;
+    for (size_t i = 0; ok && i < law->atoms.count; i++) {
+        xo_law_value(value.fraction, law, i);
+        ok = xo_require_whole(whole, &value, "the number of draws", ctx) &&
+             xo_require_nonnegative(&value, "the number of draws", ctx);
+    }
+    xo_number_clear(&value);
+    fmpz_clear(whole);
+    return ok;
+}
+
+xo_random *xo_random_repeat(xo_random *count, xo_random *x, xo_context *ctx) {
+    xo_random *sum = count && x && check_count(count, ctx)
+                         ? xo_random_new(&REPEAT, count, x, NULL, 0, ctx)
+                         : NULL;
+    if (sum) {
+        sum->addends = x->addends;
+        xo_extremes_mul(&sum->extremes, &count->extremes, &x->extremes);
+        sum->attained = count->attained && x->attained;
+        sum->lattice.known = count->lattice.known && x->lattice.known;
+        fmpq_mul(sum->lattice.origin, count->lattice.origin, x->lattice.origin);
+        fmpq_mul(sum->lattice.step, count->lattice.step, x->lattice.origin);
+        fmpq_gcd(sum->lattice.step, sum->lattice.step, x->lattice.step);
+        /* Given N, Minkowski's inequality gives N ||X||_p. */
+        xo_norm_bound_mul(&sum->norm, &count->norm, &x->norm);
+    }
+    return xo_random_made(sum, ctx);
+}
