@@ -164,7 +164,9 @@ static void add_help_topics(xo_text *text, const xo_command *commands) {
     add_command_names(text, commands);
     for (xo_catalogue group = xo_builtins; *group; group++) {
         for (size_t i = 0; i < (*group)->count; i++) {
-            xo_text_format(text, " %s", (*group)->builtins[i].name);
+            if (!xo_catalogue_shorter(xo_builtins, &(*group)->builtins[i])) {
+                xo_text_format(text, " %s", (*group)->builtins[i].name);
+            }
         }
     }
 }
@@ -309,6 +311,11 @@ static bool write_topic(xo_page *page, const xo_command *commands, const char *n
     const xo_builtin *builtin = xo_catalogue_find(xo_builtins, name);
     if (builtin) {
         write_function(page, builtin);
+    }
+    const xo_builtin *shorter = builtin ? xo_catalogue_shorter(xo_builtins, builtin) : NULL;
+    if (shorter) {
+        xo_page_end_line(page);
+        write_function(page, shorter);
     }
     for (const xo_command *command = commands; command->name; command++) {
         if (strcmp(name, command->name) == 0) {

@@ -5,6 +5,7 @@
 #include "lang/builtins/files.h"
 #include "lang/code/dependence.h"
 #include "lang/machine/dataset.h"
+#include "lang/random/operators.h"
 #include "lang/sheet/compile.h"
 #include "lang/sheet/parse.h"
 #include "lang/statements/statements.h"
@@ -100,6 +101,7 @@ static bool load(xo_sheet *sheet, xo_source *settings, const run_job *job, xo_co
     }
     const xo_sheet_task *task = job->options->task;
     ok = ok && (!task || task->extend(task->data, sheet, ctx));
+    sheet->run_random = xo_run_random;
     return ok && xo_check_named_files(sheet, ctx) && xo_compile(sheet, xo_builtins, ctx) &&
            check_settings(sheet, own_count, ctx) &&
            check_settings_take_effect(sheet, settings, job, ctx) &&

@@ -10,6 +10,8 @@ extern const xo_builtin_group xo_list_builtins;
 extern const xo_builtin_group xo_equation_builtins;
 extern const xo_builtin_group xo_state_builtins;
 extern const xo_builtin_group xo_total_builtins;
+extern const xo_builtin_group xo_random_builtins;
+extern const xo_builtin_group xo_random_question_builtins;
 extern const xo_builtin_group xo_policy_builtins;
 extern const xo_builtin_group xo_distribution_builtins;
 extern const xo_builtin_group xo_urn_builtins;

@@ -1,29 +1,49 @@
 #include "lang/builtins/catalogue.h"
 
 #include "lang/machine/machine.h"
+#include "lang/random/operators.h"
 #include "lang/symbolic/loops.h"
 #include "numeric/accumulator.h"
 #include "numeric/functions.h"
 #include "numeric/trace.h"
 
-static bool accumulate(xo_value *item, void *total, xo_frame *frame) {
+/* A function works out what its plain items give, and sets the random ones aside. This joins the
+ * two, and clears the list. */
+static bool join_random(bool ok, xo_value *aside, xo_node_kind kind, const xo_call *call) {
+    ok = ok && (aside->kind == XO_VALUE_EMPTY || xo_random_fold(call->result, aside->list, kind, call));
+    xo_value_clear(aside);
+    return ok;
+}
+
+typedef struct {
+    xo_accumulator total;
+    xo_value aside;
+} running_total;
+
+static bool accumulate(xo_value *item, void *data, xo_frame *frame) {
+    running_total *job = data;
+    if (item->kind == XO_VALUE_RANDOM) {
+        return xo_set_aside(&job->aside, item, frame->ctx);
+    }
     if (!xo_require_kind(item, XO_VALUE_NUMBER, frame->ctx)) {
         return false;
     }
-    xo_accumulator_push(total, &item->number, frame->ctx);
+    xo_accumulator_push(&job->total, &item->number, frame->ctx);
     return true;
 }
 
 static bool total_of_items(const xo_call *call, bool product) {
     const xo_node *items = call->node->children[0];
+    xo_number *out = xo_value_make_number(call->result);
+    running_total job = {.total.product = product};
+    bool ok = true;
     if (items->kind == XO_NODE_LOOP) {
-        return xo_loop_total(xo_value_make_number(call->result), items, 1, product, call->frame);
+        ok = xo_loop_total(out, &job.aside, items, 1, product, call->frame);
+    } else {
+        ok = xo_call_each_item(call, &(xo_visitor){accumulate, &job, .most = XO_MOST_LOOP_STEPS});
+        xo_accumulator_finish(out, &job.total, call->ctx);
     }
-    xo_accumulator total = {.product = product};
-    const bool ok = xo_each_item(
-        items, &(xo_visitor){accumulate, &total, .most = XO_MOST_LOOP_STEPS}, call->frame);
-    xo_accumulator_finish(xo_value_make_number(call->result), &total, call->ctx);
-    return ok;
+    return join_random(ok, &job.aside, product ? XO_NODE_MULTIPLY : XO_NODE_ADD, call);
 }
 
 static bool apply_sum(const xo_call *call) {
@@ -41,10 +61,14 @@ static bool apply_limit(const xo_call *call) {
 typedef struct {
     xo_value *best;
     bool (*better)(xo_number *, const xo_number *, const xo_number *, xo_context *);
+    xo_value aside;
 } contest;
 
 static bool compete(xo_value *item, void *data, xo_frame *frame) {
-    const contest *so_far = data;
+    contest *so_far = data;
+    if (item->kind == XO_VALUE_RANDOM) {
+        return xo_set_aside(&so_far->aside, item, frame->ctx);
+    }
     if (!xo_require_kind(item, XO_VALUE_NUMBER, frame->ctx)) {
         return false;
     }
@@ -56,9 +80,9 @@ static bool compete(xo_value *item, void *data, xo_frame *frame) {
 }
 
 static bool apply_extreme(const xo_call *call) {
-    contest among = {call->result, call->node->builtin->of_two};
-    return xo_each_item(call->node->children[0],
-                        &(xo_visitor){compete, &among, .most = XO_MOST_LOOP_STEPS}, call->frame) &&
+    contest among = {call->result, call->node->builtin->of_two, {0}};
+    const bool ok = xo_call_each_item(call, &(xo_visitor){compete, &among, .most = XO_MOST_LOOP_STEPS});
+    return join_random(ok, &among.aside, XO_NODE_BUILTIN, call) &&
            (among.best->kind != XO_VALUE_EMPTY ||
             xo_fail(call->ctx, XO_INVALID, "%s has no values to choose from", call->node->name) ||
             xo_cure(call->ctx, "a range a..b is empty when b is below a, and an if may pass none"));
@@ -124,29 +148,44 @@ static bool require_test(const xo_value *item, xo_context *ctx) {
            xo_cure(ctx, "give tests, as in count(x > 3 for x in list); len counts any items");
 }
 
+typedef struct {
+    slong count;
+    xo_value aside;
+} running_count;
+
 static bool tally(xo_value *item, void *data, xo_frame *frame) {
+    running_count *job = data;
+    if (xo_is_random(item, XO_RANDOM_EVENT)) {
+        xo_value term = {0};
+        const bool ok = xo_random_count(&term, item->random, frame->ctx) &&
+                        xo_set_aside(&job->aside, &term, frame->ctx);
+        xo_value_clear(&term);
+        return ok;
+    }
     const bool ok = require_test(item, frame->ctx);
-    *(slong *)data += ok && item->truth;
+    job->count += ok && item->truth;
     return ok;
 }
 
 static bool apply_count(const xo_call *call) {
-    slong count = 0;
-    const bool ok =
-        xo_each_item(call->node->children[0],
-                     &(xo_visitor){tally, &count, .most = XO_MOST_LOOP_STEPS}, call->frame);
-    xo_value_make_integer(call->result, count);
-    return ok;
+    running_count job = {0};
+    const bool ok = xo_call_each_item(call, &(xo_visitor){tally, &job, .most = XO_MOST_LOOP_STEPS});
+    xo_value_make_integer(call->result, job.count);
+    return join_random(ok, &job.aside, XO_NODE_ADD, call);
 }
 
 typedef struct {
     bool decisive; /* the truth that ends the search: true for any, false for all */
     xo_step step;
     xo_visitor visitor;
+    xo_value aside;
 } quantifier;
 
 static bool weigh(xo_value *item, void *data, xo_frame *frame) {
     quantifier *job = data;
+    if (xo_is_random(item, XO_RANDOM_EVENT)) {
+        return xo_set_aside(&job->aside, item, frame->ctx);
+    }
     if (!require_test(item, frame->ctx)) {
         return false;
     }
@@ -158,10 +197,10 @@ static bool weigh(xo_value *item, void *data, xo_frame *frame) {
 
 static bool quantify(const xo_call *call, bool decisive) {
     quantifier job = {decisive, .visitor = {.visit = weigh, .data = &job}};
-    const bool ok = xo_each_item(call->node->children[0], &job.visitor, call->frame);
+    const bool ok = xo_call_each_item(call, &job.visitor);
     xo_value_make_truth(call->result, job.visitor.done == decisive);
     call->result->truth_step = job.step;
-    return ok;
+    return join_random(ok, &job.aside, decisive ? XO_NODE_OR : XO_NODE_AND, call);
 }
 
 static bool apply_any(const xo_call *call) {
@@ -189,7 +228,7 @@ static bool append_items(xo_value *list, void *joined, xo_frame *frame) {
 
 static bool apply_concat(const xo_call *call) {
     xo_visitor visitor = {append_items, xo_value_make_list(call->result), .most = XO_MOST_ITEMS};
-    return xo_each_item(call->node->children[0], &visitor, call->frame);
+    return xo_call_each_item(call, &visitor);
 }
 
 static bool apply_reverse(const xo_call *call) {

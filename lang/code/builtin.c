@@ -11,6 +11,15 @@ const xo_builtin *xo_catalogue_find(xo_catalogue catalogue, const char *name) {
     return NULL;
 }
 
+const xo_builtin *xo_catalogue_shorter(xo_catalogue catalogue, const xo_builtin *builtin) {
+    const xo_builtin *found = NULL;
+    for (; *catalogue; catalogue++) {
+        const xo_builtin *last = xo_catalogue_find((xo_catalogue)(const xo_builtin_group *[]){*catalogue, NULL}, builtin->name);
+        found = last ? last : found;
+    }
+    return found == builtin ? NULL : found;
+}
+
 void xo_catalogue_offer(xo_suggestion *suggestion, xo_catalogue catalogue) {
     for (; *catalogue; catalogue++) {
         for (size_t i = 0; i < (*catalogue)->count; i++) {

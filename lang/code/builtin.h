@@ -13,11 +13,11 @@ typedef enum {
     XO_TAKES_STATE,   /* with its arguments */
     XO_TAKES_GOAL,    /* a state, the bare name of one, stop, or a list of these */
     XO_TAKES_ANY,     /* the function checks it */
-    /* The rest are not evaluated; the function reads their nodes. */
+    /* The rest are not evaluated, and the function reads their nodes. */
     XO_TAKES_REWARD,
     XO_TAKES_LOOP,     /* over one variable */
     XO_TAKES_EQUATION, /* such a loop, whose variable is the unknown */
-    XO_TAKES_ITEMS,    /* a loop or a list; several arguments are gathered into one list */
+    XO_TAKES_ITEMS,    /* a loop or a list, for xo_call_each_item; several are gathered into one */
 } xo_parameter_kind;
 
 typedef struct {
@@ -81,6 +81,9 @@ typedef const xo_builtin_group *const *xo_catalogue;
 
 /* NULL when there is none of that name. */
 const xo_builtin *xo_catalogue_find(xo_catalogue catalogue, const char *name);
+
+/* A name may have a second record, with fewer parameters. NULL if this one has none after it. */
+const xo_builtin *xo_catalogue_shorter(xo_catalogue catalogue, const xo_builtin *builtin);
 
 void xo_catalogue_offer(xo_suggestion *suggestion, xo_catalogue catalogue);
 

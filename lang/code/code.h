@@ -62,6 +62,7 @@ typedef struct xo_node {
     const xo_number *number;
     const struct xo_builtin *builtin;
     bool bracketed;       /* a name has ( ) after it, or a loop or range has [ ] around it */
+    bool parenthesized;   /* a loop has ( ) around it, and so is one value */
     const char *label;    /* of a named argument */
     xo_relation relation; /* to the operand before it */
     xo_span grouping;     /* of a call: something like 2,454 among its arguments, if any */
@@ -143,6 +144,16 @@ typedef struct {
     const xo_source *by; /* the first sheet to include it */
 } xo_included;
 
+struct xo_value;
+struct xo_frame;
+
+/* Gives the value of a node that the machine has left on meeting a random value. `known` holds the
+ * values of its first `count` children, or an empty one for a child that has not been run. For a
+ * loop it holds the value of the first clause. */
+typedef bool (*xo_random_runner)(struct xo_value *out, const xo_node *node,
+                                 const struct xo_value *known, size_t count,
+                                 struct xo_frame *frame);
+
 /* A zeroed one is empty. The sources that it was parsed from outlive it. */
 typedef struct {
     XO_ARRAY(xo_definition) definitions;
@@ -155,6 +166,7 @@ typedef struct {
     XO_ARRAY(const xo_node *) words; /* every name and text, also of what was replaced or dropped */
     const char *encoding;            /* of the files that it names; NULL for UTF-8 */
     struct xo_datasets *datasets;    /* the tables that it has read, which the run owns */
+    xo_random_runner run_random;     /* which comes with the built-ins that make random values */
     xo_index definition_index;
     xo_arena arena;
 } xo_sheet;

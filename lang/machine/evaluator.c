@@ -1,5 +1,7 @@
 #include "lang/machine/evaluator.h"
 
+#include "lang/machine/variate.h"
+
 static xo_variant *variant_new(xo_variant *outer, uint32_t definition) {
     xo_variant *variant = XO_NEW(xo_variant, 1);
     *variant = (xo_variant){.outer = outer, .definition = definition};
@@ -120,7 +122,10 @@ void xo_frame_replace(xo_frame *frame, const xo_node *clause) {
     xo_evaluator *evaluator = frame->evaluator;
     xo_variant *outer = evaluator->variant;
     const uint32_t definition = xo_sheet_definition(evaluator->sheet, clause->name);
-    const xo_value *value = &frame->slots[clause->index];
+    xo_value *value = &frame->slots[clause->index];
+    if (xo_holds_random(value)) {
+        xo_name_draws(value, definition);
+    }
     xo_variant *variant = take_variant(outer, definition, value);
     if (!variant) {
         drop_variants(outer, evaluator);

@@ -49,7 +49,7 @@ typedef struct {
 enum { XO_INLINE_SLOTS = 6 };
 
 /* It points into itself, so it is never copied. */
-typedef struct {
+typedef struct xo_frame {
     xo_evaluator *evaluator;
     xo_context *ctx;
     xo_variant *variant; /* in force when it began, and again when it is cleared */

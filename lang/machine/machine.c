@@ -3,6 +3,7 @@
 #include "exact/guard.h"
 #include "lang/machine/batch.h"
 #include "lang/machine/dataset.h"
+#include "lang/machine/variate.h"
 #include "numeric/functions.h"
 #include "numeric/rounding.h"
 #include "numeric/trace.h"
@@ -48,6 +49,31 @@ static inline xo_word unbox(bool ok, const xo_node *node, xo_value *box, xo_fram
     const xo_word word = xo_word_of(box);
     box->kind = word == XO_BOXED ? box->kind : XO_VALUE_EMPTY;
     return word;
+}
+
+/* Hands the node over with the values of its first children, which it clears. The box may be one
+ * of them. */
+BOXING static xo_word run_random(const xo_node *node, xo_value *known, size_t count, xo_value *box,
+                                 xo_frame *frame) {
+    xo_value result = {0};
+    const bool ok = frame->evaluator->sheet->run_random(&result, node, known, count, frame);
+    for (size_t i = 0; i < count; i++) {
+        xo_value_clear(&known[i]);
+    }
+    *box = result;
+    return unbox(ok, node, box, frame);
+}
+
+/* The same for two operands, of which the box holds the left. `children` are those of the node
+ * from that one on. */
+BOXING static xo_word run_random_pair(const xo_node *node, xo_node **children, size_t count,
+                                      const xo_value *right, xo_value *box, xo_frame *frame) {
+    xo_node rest = *node;
+    rest.children = children;
+    rest.count = count;
+    xo_value pair[2] = {*box};
+    xo_value_copy(&pair[1], right);
+    return run_random(&rest, pair, 2, box, frame);
 }
 
 /* An operation on words leaves no step, so it may not be one that a certificate records. */
@@ -110,11 +136,11 @@ bool xo_evaluate_number(xo_number *out, const xo_node *node, xo_frame *frame) {
     return true;
 }
 
-/* XO_FALSE or XO_TRUE, XO_BOXED for a truth that has a step, or XO_FAILED. */
+/* XO_FALSE or XO_TRUE, XO_BOXED for an event or a truth that has a step, or XO_FAILED. */
 static INLINE xo_word run_condition(const xo_node *node, xo_value *box, xo_frame *frame) {
     const xo_word word = run(node, box, frame);
     return word == XO_FALSE || word == XO_TRUE ||
-                   (xo_box(box, word) && expect(box, XO_VALUE_TRUTH, node, frame->ctx))
+                   (xo_box(box, word) && (xo_is_random(box, XO_RANDOM_EVENT) || expect(box, XO_VALUE_TRUTH, node, frame->ctx)))
                ? word
                : XO_FAILED;
 }
@@ -123,14 +149,20 @@ bool xo_evaluate_truth(bool *out, const xo_node *node, xo_frame *frame) {
     xo_value box;
     box.kind = XO_VALUE_EMPTY;
     const xo_word word = run_condition(node, &box, frame);
-    *out = word == XO_BOXED ? box.truth : word == XO_TRUE;
+    const bool ok = word == XO_BOXED ? expect(&box, XO_VALUE_TRUTH, node, frame->ctx) : word != XO_FAILED;
+    *out = ok && (word == XO_BOXED ? box.truth : word == XO_TRUE);
     xo_value_clear(&box);
-    return word != XO_FAILED;
+    return ok;
 }
 
 xo_word xo_run_exact(const xo_node *node, xo_value *box, xo_frame *frame) {
     xo_context *ctx = frame->ctx;
     const xo_word word = run(node, box, frame);
+    if (word == XO_BOXED && xo_holds_random(box)) {
+        return unbox(xo_fail(ctx, XO_INVALID, "a state's argument cannot be a random value") ||
+                         xo_cure(ctx, "write an arrow for each value: pmf(X, k) -> next(k) for k in 1..6"),
+                     node, box, frame);
+    }
     /* A proof of continuity needs only the shape of the chain, so it may pass a ball. */
     const xo_doubt doubt = word != XO_BOXED || ctx->effort.continuous ? 0 : xo_value_doubt(box);
     const bool ok =
@@ -164,23 +196,32 @@ static INLINE bool add_word(xo_accumulator *total, xo_word word, const xo_frame 
     return fits;
 }
 
+bool xo_set_aside(xo_value *list, const xo_value *item, xo_context *ctx) {
+    xo_value copy;
+    xo_value_copy(&copy, item);
+    return xo_list_push(list->kind == XO_VALUE_LIST ? list->list : xo_value_make_list(list), &copy,
+                        ctx);
+}
+
 BOXING static bool accumulate_boxed(xo_accumulator *total, xo_word known, const xo_node *node,
-                                    xo_frame *frame) {
+                                    xo_value *random_terms, xo_frame *frame) {
     xo_value own;
     own.kind = XO_VALUE_EMPTY;
     xo_box(&own, known);
     const xo_value *term = known == XO_BOXED ? borrow(&own, node, frame) : &own;
-    const bool ok = term && expect(term, XO_VALUE_NUMBER, node, frame->ctx);
-    if (ok && !add_word(total, xo_word_of(term), frame)) {
+    const bool aside = term && term->kind == XO_VALUE_RANDOM && random_terms;
+    const bool ok = aside ? xo_set_aside(random_terms, term, frame->ctx)
+                          : term && expect(term, XO_VALUE_NUMBER, node, frame->ctx);
+    if (ok && !aside && !add_word(total, xo_word_of(term), frame)) {
         xo_accumulator_push(total, &term->number, frame->ctx);
     }
     xo_value_clear(&own);
     return ok;
 }
 
-bool xo_accumulate(xo_accumulator *total, const xo_visitor *visitor, xo_frame *frame) {
+bool xo_accumulate(xo_accumulator *total, xo_value *random_terms, const xo_visitor *visitor, xo_frame *frame) {
     const xo_word known = visitor->ahead ? *visitor->ahead : XO_BOXED;
-    return add_word(total, known, frame) || accumulate_boxed(total, known, visitor->body, frame);
+    return add_word(total, known, frame) || accumulate_boxed(total, known, visitor->body, random_terms, frame);
 }
 
 /* Leaves */
@@ -258,14 +299,19 @@ static bool apply_operator(xo_number *a, const xo_node *node, const xo_number *b
 }
 
 /* `pair` is the nodes of the two operands. */
-BOXING static xo_word operate_boxed(const xo_node *node, xo_node *const *pair, operands words,
+BOXING static xo_word operate_boxed(const xo_node *node, xo_node **pair, operands words,
                                     xo_value *box, xo_frame *frame) {
     xo_context *ctx = frame->ctx;
     xo_value own;
     own.kind = XO_VALUE_EMPTY;
     const bool left_ok = xo_is_integer(words.left) ||
-                         (xo_box(box, words.left) && expect(box, XO_VALUE_NUMBER, pair[0], ctx));
+                         (xo_box(box, words.left) && (box->kind == XO_VALUE_RANDOM || expect(box, XO_VALUE_NUMBER, pair[0], ctx)));
     const xo_value *right = left_ok ? box_both(box, &own, words, pair[1], frame) : NULL;
+    if (right && (box->kind == XO_VALUE_RANDOM || right->kind == XO_VALUE_RANDOM)) {
+        const xo_word word = run_random_pair(node, pair, 2, right, box, frame);
+        xo_value_clear(&own);
+        return word;
+    }
     const bool ok = right && expect(right, XO_VALUE_NUMBER, pair[1], ctx) &&
                     apply_operator(&box->number, node, &right->number, ctx);
     xo_value_clear(&own);
@@ -273,7 +319,7 @@ BOXING static xo_word operate_boxed(const xo_node *node, xo_node *const *pair, o
 }
 
 /* The node's operation on the word of pair[0] and the value of pair[1]. */
-static INLINE xo_word operate(const xo_node *node, xo_node *const *pair, xo_word left,
+static INLINE xo_word operate(const xo_node *node, xo_node **pair, xo_word left,
                               xo_word (*of_integers)(slong, slong), xo_value *box,
                               xo_frame *frame) {
     const xo_word right = xo_is_integer(left) ? run(pair[1], box, frame) : PENDING;
@@ -312,6 +358,9 @@ static xo_word run_negate(const xo_node *node, xo_value *box, xo_frame *frame) {
     if (xo_is_integer(word)) {
         return -word;
     }
+    if (word == XO_BOXED && box->kind == XO_VALUE_RANDOM) {
+        return run_random(node, box, 1, box, frame);
+    }
     if (!xo_box(box, word) || !expect(box, XO_VALUE_NUMBER, node->children[0], frame->ctx)) {
         return XO_FAILED;
     }
@@ -329,6 +378,12 @@ BOXING static xo_word compare_boxed(const xo_node *node, size_t child, operands 
     for (; ok && truth && child < node->count; child++, words = (operands){XO_BOXED, PENDING}) {
         xo_value own = {0};
         const xo_value *right = box_both(box, &own, words, node->children[child], frame);
+        if (right && (xo_holds_random(box) || xo_holds_random(right))) {
+            const xo_word word = run_random_pair(node, &node->children[child - 1],
+                                                 node->count - child + 1, right, box, frame);
+            xo_value_clear(&own);
+            return word;
+        }
         ok = right && xo_values_relate(&truth, box, node->children[child]->relation, right, ctx);
         step = ok ? xo_trace_logic(truth, "and", step, xo_latest_truth(ctx), ctx) : 0;
         xo_value_clear(box);
@@ -369,6 +424,9 @@ static xo_word run_compare(const xo_node *node, xo_value *box, xo_frame *frame) 
 
 static xo_word run_not(const xo_node *node, xo_value *box, xo_frame *frame) {
     const xo_word word = run_condition(node->children[0], box, frame);
+    if (word == XO_BOXED && box->kind == XO_VALUE_RANDOM) {
+        return run_random(node, box, 1, box, frame);
+    }
     if (word == XO_BOXED) {
         box->truth = !box->truth;
         box->truth_step = xo_trace_logic(box->truth, "not", 0, box->truth_step, frame->ctx);
@@ -383,6 +441,9 @@ static xo_word run_connective(const xo_node *node, xo_value *box, xo_frame *fram
     if (left != XO_BOXED) {
         return left == XO_FALSE + is_and ? run_condition(node->children[1], box, frame) : left;
     }
+    if (box->kind == XO_VALUE_RANDOM) {
+        return run_random(node, box, 1, box, frame);
+    }
     if (box->truth != is_and) {
         return left;
     }
@@ -391,8 +452,10 @@ static xo_word run_connective(const xo_node *node, xo_value *box, xo_frame *fram
     if (!xo_box(box, run_condition(node->children[1], box, frame))) {
         return XO_FAILED;
     }
-    box->truth_step =
-        xo_trace_logic(box->truth, is_and ? "and" : "or", step, box->truth_step, frame->ctx);
+    if (box->kind == XO_VALUE_TRUTH) {
+        box->truth_step =
+            xo_trace_logic(box->truth, is_and ? "and" : "or", step, box->truth_step, frame->ctx);
+    }
     return unbox(true, node, box, frame);
 }
 
@@ -400,6 +463,9 @@ static xo_word run_if(const xo_node *node, xo_value *box, xo_frame *frame) {
     const xo_word word = run_condition(node->children[0], box, frame);
     if (word == XO_FAILED) {
         return word;
+    }
+    if (word == XO_BOXED && box->kind == XO_VALUE_RANDOM) {
+        return run_random(node, box, 1, box, frame);
     }
     const bool truth = word == XO_BOXED ? box->truth : word == XO_TRUE;
     box->kind = XO_VALUE_EMPTY;
@@ -452,9 +518,13 @@ static bool run_body(xo_value *out, xo_tuple call, xo_memo *memo, xo_frame *inne
               xo_evaluate(out, definition->body.root, inner);
     evaluator->depth--;
     under_way->calls--;
+    const bool random = ok && xo_holds_random(out);
+    if (random && constant) {
+        xo_name_draws(out, call.head);
+    }
     if (!ok) {
         xo_failure_within_call(ctx, definition, inner->slots);
-    } else if (constant || ctx->operations - before >= WORTH_REMEMBERING ||
+    } else if (constant || random || ctx->operations - before >= WORTH_REMEMBERING ||
                (out->kind == XO_VALUE_NUMBER &&
                 xo_number_bits(&out->number) > WORTH_KEEPING_BITS)) {
         xo_memo_store(memo, call, out, ctx);
@@ -484,15 +554,18 @@ BOXING static const xo_value *call_function(xo_value *own, const xo_node *node, 
     const xo_tuple call = {node->index, inner.slots, node->count,
                            coded == node->count ? codes : NULL};
     const xo_value *value = call.codes ? xo_memo_find(memo, call, frame->ctx) : NULL;
-    if (value) {
+    if (value && !xo_holds_random(value)) {
         xo_frame_end(&inner);
         return value;
     }
     for (size_t i = 0; i < coded; i++) {
         xo_value_make_integer(&inner.slots[i], xo_small_integer(codes[i]));
     }
-    value = ok && !call.codes ? xo_memo_find(memo, call, frame->ctx) : NULL;
-    if (ok && !value && run_body(own, call, memo, &inner)) {
+    value = ok && !call.codes ? xo_memo_find(memo, call, frame->ctx) : value;
+    if (value && xo_holds_random(value)) {
+        xo_renew_draws(own, value, inner.slots, node->count);
+        value = own;
+    } else if (ok && !value && run_body(own, call, memo, &inner)) {
         value = own;
     }
     xo_frame_clear(&inner);
@@ -589,27 +662,34 @@ static bool require_items(const xo_value *list, xo_value_kind kind, xo_context *
     return ok;
 }
 
-static bool evaluate_argument(xo_value *out, xo_parameter_kind kind, const xo_node *node,
-                              xo_frame *frame) {
-    xo_context *ctx = frame->ctx;
+static bool is_written_list(const xo_node *node) {
+    return node->kind == XO_NODE_LOOP || node->kind == XO_NODE_RANGE || node->kind == XO_NODE_LIST;
+}
+
+static bool check_argument(const xo_value *value, xo_parameter_kind kind, xo_context *ctx) {
     switch (kind) {
     case XO_TAKES_NUMBER:
-        return xo_evaluate_as(out, XO_VALUE_NUMBER, node, frame);
+        return xo_require_kind(value, XO_VALUE_NUMBER, ctx);
     case XO_TAKES_LIST:
-        return xo_evaluate_as(out, XO_VALUE_LIST, node, frame);
+    case XO_TAKES_ITEMS:
+        return xo_require_kind(value, XO_VALUE_LIST, ctx);
     case XO_TAKES_NUMBERS:
-        return xo_evaluate(out, node, frame) && require_items(out, XO_VALUE_NUMBER, ctx);
-    case XO_TAKES_ANY:
-        return xo_evaluate(out, node, frame);
+        return require_items(value, XO_VALUE_NUMBER, ctx);
     case XO_TAKES_STATE:
-        return xo_evaluate(out, node, frame) && xo_require_state(out, ctx);
+        return xo_require_state(value, ctx);
     case XO_TAKES_GOAL:
-        return xo_evaluate(out, node, frame) &&
-               (out->kind == XO_VALUE_LIST ? require_items(out, XO_VALUE_STATE, ctx)
-                                           : xo_require_kind(out, XO_VALUE_STATE, ctx));
+        return value->kind == XO_VALUE_LIST ? require_items(value, XO_VALUE_STATE, ctx)
+                                            : xo_require_kind(value, XO_VALUE_STATE, ctx);
     default:
         return true;
     }
+}
+
+static bool evaluate_argument(xo_value *out, xo_parameter_kind kind, const xo_node *node,
+                              xo_frame *frame) {
+    const bool evaluated = kind == XO_TAKES_ITEMS ? !is_written_list(node) : kind <= XO_TAKES_ANY;
+    return !evaluated || (xo_evaluate(out, node, frame) &&
+                          (xo_is_drawn(out, kind) || check_argument(out, kind, frame->ctx)));
 }
 
 static bool apply(const xo_builtin *builtin, const xo_call *call) {
@@ -678,11 +758,16 @@ BOXING static bool call_builtin(xo_value *out, const xo_node *node, const fmpz *
         arguments[i].kind = XO_VALUE_EMPTY;
     }
     bool ok = true;
+    bool drawn = false;
     for (size_t i = 0; ok && i < node->count; i++) {
         const xo_node *argument = node->children[i];
-        ok = !argument ||
-             evaluate_argument(&arguments[i], node->builtin->parameters[i].kind, argument, frame) ||
+        const xo_parameter_kind kind = node->builtin->parameters[i].kind;
+        ok = !argument || evaluate_argument(&arguments[i], kind, argument, frame) ||
              xo_at(frame->ctx, argument->span);
+        drawn = drawn || xo_is_drawn(&arguments[i], kind);
+    }
+    if (ok && drawn) {
+        return xo_box(out, run_random(node, arguments, node->count, out, frame));
     }
     const bool one_step = xo_tracing(frame->ctx) && !node->builtin->records;
     ok = ok && (one_step ? apply_as_one_step : apply)(
@@ -696,6 +781,9 @@ BOXING static bool call_builtin(xo_value *out, const xo_node *node, const fmpz *
 BOXING static xo_word run_unary(const xo_node *node, xo_value *box, xo_frame *frame) {
     const xo_builtin *builtin = node->builtin;
     const xo_word word = run(node->children[0], box, frame);
+    if (word == XO_BOXED && box->kind == XO_VALUE_RANDOM) {
+        return run_random(node, box, 1, box, frame);
+    }
     const xo_word result =
         xo_is_integer(word) && may_skip_step(frame) ? builtin->of_integers(word, 0) : XO_BOXED;
     return result != XO_BOXED
@@ -747,14 +835,21 @@ static bool refuse_index(const xo_number *index, size_t count, xo_context *ctx) 
 }
 
 /* A built-in is told which item is read, and may spare itself the rest. */
-static const xo_list *borrow_indexed(xo_value *own, const xo_node *node, const fmpz *item,
-                                     xo_frame *frame) {
+static const xo_value *borrow_indexed(xo_value *own, const xo_node *node, const fmpz *item,
+                                      xo_frame *frame) {
     const xo_value *list = node->kind != XO_NODE_BUILTIN          ? borrow(own, node, frame)
                            : call_builtin(own, node, item, frame) ? own
                                                                   : NULL;
-    const bool ok =
-        list ? expect(list, XO_VALUE_LIST, node, frame->ctx) : xo_at(frame->ctx, node->span);
-    return ok ? list->list : NULL;
+    const bool ok = list ? list->kind == XO_VALUE_RANDOM || expect(list, XO_VALUE_LIST, node, frame->ctx)
+                         : xo_at(frame->ctx, node->span);
+    return ok ? list : NULL;
+}
+
+/* Either value may be empty, to be run there. */
+BOXING static xo_word index_random(const xo_node *node, const xo_value *list, const xo_value *index,
+                                   xo_value *box, xo_frame *frame) {
+    xo_value_copy(box, list);
+    return run_random_pair(node, node->children, 2, index, box, frame);
 }
 
 bool xo_list_position(size_t *position, const xo_list *list, const xo_value *index,
@@ -788,8 +883,12 @@ static bool pick(xo_value *index, void *data, xo_frame *frame) {
 /* The index is a range or another list of positions. */
 BOXING static xo_word run_slice(const xo_node *node, xo_value *box, xo_frame *frame) {
     xo_value list = {0};
+    const bool found = xo_evaluate(&list, node->children[0], frame);
+    if (found && list.kind == XO_VALUE_RANDOM) {
+        return run_random(node, &list, 1, box, frame);
+    }
     const bool ok =
-        xo_evaluate_as(&list, XO_VALUE_LIST, node->children[0], frame) &&
+        found && expect(&list, XO_VALUE_LIST, node->children[0], frame->ctx) &&
         xo_each_item(
             node->children[1],
             &(xo_visitor){.visit = pick, .data = &(slice){list.list, xo_value_make_list(box)}},
@@ -813,17 +912,21 @@ static xo_word run_index(const xo_node *node, xo_value *box, xo_frame *frame) {
         xo_value_clear(&index);
         return run_slice(node, box, frame);
     }
-    if (ok && index.kind == XO_VALUE_TEXT) {
+    if (ok && index.kind == XO_VALUE_RANDOM) {
+        ok = xo_box(box, index_random(node, &list, &index, box, frame));
+    } else if (ok && index.kind == XO_VALUE_TEXT) {
         ok = xo_evaluate_as(&list, XO_VALUE_LIST, node->children[0], frame) &&
              xo_dataset_index(box, list.list, index.text, ctx);
     } else if (ok) {
         ok = xo_is_integer(word) || (xo_require_kind(&index, XO_VALUE_NUMBER, ctx) &&
                                      xo_require_whole(whole, &index.number, "an index", ctx));
-        const xo_list *items = ok ? borrow_indexed(&list, node->children[0], whole, frame) : NULL;
-        ok = items && ((ulong)*whole < items->values.count ||
-                       refuse_index(&index.number, items->values.count, ctx));
-        if (ok) {
-            xo_value_copy(box, &items->values.items[*whole]);
+        const xo_value *from = ok ? borrow_indexed(&list, node->children[0], whole, frame) : NULL;
+        if (from && from->kind == XO_VALUE_RANDOM) {
+            ok = xo_box(box, index_random(node, from, &index, box, frame));
+        } else if (from && (ulong)*whole < from->list->values.count) {
+            xo_value_copy(box, &from->list->values.items[*whole]);
+        } else {
+            ok = from && refuse_index(&index.number, from->list->values.count, ctx);
         }
     }
     fmpz_clear(whole);
@@ -885,10 +988,15 @@ static bool find_in_range(lookup *job, const xo_node *node, xo_frame *frame) {
 
 static xo_word run_member(const xo_node *node, xo_value *box, xo_frame *frame) {
     const xo_node *list = node->children[1];
-    lookup job = {.visitor = {.visit = compare_item, .data = &job}};
+    xo_value drawn = {0};
+    lookup job = {.visitor = {.visit = compare_item, .data = &job, .drawn = &drawn}};
     const bool ok = xo_evaluate(&job.wanted, node->children[0], frame) &&
-                    (list->kind == XO_NODE_RANGE ? find_in_range(&job, list, frame)
-                                                 : xo_each_item(list, &job.visitor, frame));
+                    (xo_holds_random(&job.wanted) ||
+                     (list->kind == XO_NODE_RANGE ? find_in_range(&job, list, frame)
+                                                  : xo_each_item(list, &job.visitor, frame)));
+    if (ok && (xo_holds_random(&job.wanted) || drawn.kind != XO_VALUE_EMPTY)) {
+        return run_random(node, (xo_value[]){job.wanted, drawn}, 2, box, frame);
+    }
     xo_value_clear(&job.wanted);
     xo_value_make_truth(box, job.visitor.done);
     box->truth_step = job.step;
@@ -902,6 +1010,21 @@ static bool collect(xo_value *item, void *list, xo_frame *frame) {
 static xo_word run_list(const xo_node *node, xo_value *box, xo_frame *frame) {
     xo_visitor visitor = {collect, xo_value_make_list(box), .most = XO_MOST_ITEMS};
     return unbox(xo_each_item(node, &visitor, frame), node, box, frame);
+}
+
+static bool each_of_loop(const xo_node *loop, xo_value *drawn, xo_visitor *visitor,
+                         xo_frame *frame);
+
+/* A loop with no [ ] is a random value if its first clause gives one. */
+static xo_word run_loop(const xo_node *node, xo_value *box, xo_frame *frame) {
+    xo_value drawn = {0};
+    xo_visitor visitor = {collect, xo_value_make_list(box), .most = XO_MOST_ITEMS};
+    const bool ok = each_of_loop(node, node->bracketed ? NULL : &drawn, &visitor, frame);
+    if (drawn.kind == XO_VALUE_EMPTY) {
+        return unbox(ok, node, box, frame);
+    }
+    xo_value_clear(box);
+    return run_random(node, &drawn, 1, box, frame);
 }
 
 static runner *const RUNNERS[XO_NODE_KINDS] = {
@@ -928,7 +1051,7 @@ static runner *const RUNNERS[XO_NODE_KINDS] = {
     [XO_NODE_INDEX] = run_index,
     [XO_NODE_MEMBER] = run_member,
     [XO_NODE_RANGE] = run_list,
-    [XO_NODE_LOOP] = run_list,
+    [XO_NODE_LOOP] = run_loop,
 };
 
 /* Loops */
@@ -1199,20 +1322,49 @@ static bool each_in_range(const xo_node *node, xo_visitor *visitor, xo_frame *fr
     return ok;
 }
 
-static bool each_in_list(const xo_node *node, xo_visitor *visitor, xo_frame *frame) {
-    xo_value list = {0};
+static bool visit_list(const xo_list *list, xo_visitor *visitor, xo_frame *frame) {
     xo_value own = {0};
-    bool ok = xo_evaluate_as(&list, XO_VALUE_LIST, node, frame);
-    loop_pace pace = {.count = ok ? (slong)list.list->values.count : 0,
-                      .before = frame->ctx->turns};
+    loop_pace pace = {.count = (slong)list->values.count, .before = frame->ctx->turns};
+    bool ok = true;
     for (slong i = 0; ok && i < pace.count && !visitor->done; i++) {
         xo_value *item = next_item(&own, visitor, frame);
-        xo_value_copy(item, &list.list->values.items[i]);
+        xo_value_copy(item, &list->values.items[i]);
         ok = take_turn(item, i, &pace, visitor, frame);
     }
     xo_value_clear(&own);
+    return ok;
+}
+
+static bool refuse_drawing(const xo_node *clause, const xo_node *node, xo_context *ctx) {
+    return xo_fail_at(ctx, node->span,
+                      "this is a random value in a loop over lists: %s may be meant to be one "
+                      "draw, or to take each value in turn",
+                      clause->name) ||
+           xo_cure(ctx, "draw it in a loop with no [ ] and no list, as in mean(x^2 for x in X) or "
+                        "mean(count(x > 4 for x in r) for r in roll(5, X))");
+}
+
+static bool each_in_list(const xo_node *node, xo_visitor *visitor, xo_frame *frame) {
+    xo_value list = {0};
+    bool ok = xo_evaluate(&list, node, frame);
+    if (ok && list.kind == XO_VALUE_RANDOM && visitor->drawn) {
+        *visitor->drawn = list;
+        return true;
+    }
+    ok = ok &&
+         (list.kind != XO_VALUE_RANDOM || !visitor->clause ||
+          refuse_drawing(visitor->clause, node, frame->ctx)) &&
+         expect(&list, XO_VALUE_LIST, node, frame->ctx) && visit_list(list.list, visitor, frame);
     xo_value_clear(&list);
     return ok;
+}
+
+bool xo_call_each_item(const xo_call *call, xo_visitor *visitor) {
+    const xo_node *node = call->node->children[0];
+    return call->arguments[0].kind == XO_VALUE_LIST
+               ? visit_list(call->arguments[0].list, visitor, call->frame) ||
+                     xo_at(call->ctx, node->span)
+               : xo_each_item(node, visitor, call->frame);
 }
 
 /* `ahead` is NULL, or the node's word from a batch. */
@@ -1254,6 +1406,7 @@ static bool walk_clause(const xo_node *loop, size_t clause, xo_visitor *turn, xo
     const xo_node *binder = loop->children[clause];
     clause_walk walk = {loop, clause, turn, {go_inward, &walk, turn->most, .clause = binder}};
     walk.own.body = clause + 1 == loop->count ? turn->body : NULL;
+    walk.own.drawn = clause == 1 ? turn->drawn : NULL;
     return xo_each_item(binder->children[0], &walk.own, frame);
 }
 
@@ -1274,12 +1427,17 @@ static bool visit_body(xo_value *item, void *data, xo_frame *frame) {
     return ok;
 }
 
+static bool each_of_loop(const xo_node *loop, xo_value *drawn, xo_visitor *visitor,
+                         xo_frame *frame) {
+    body_walk walk = {visitor,
+                      {visit_body, &walk, .most = visitor->most, .body = loop->children[0], .drawn = drawn}};
+    return xo_each_turn(loop, &walk.own, frame);
+}
+
 bool xo_each_item(const xo_node *node, xo_visitor *visitor, xo_frame *frame) {
     bool ok = true;
-    if (node->kind == XO_NODE_LOOP) {
-        body_walk walk = {visitor,
-                          {visit_body, &walk, .most = visitor->most, .body = node->children[0]}};
-        ok = xo_each_turn(node, &walk.own, frame);
+    if (node->kind == XO_NODE_LOOP && !node->parenthesized) {
+        ok = each_of_loop(node, NULL, visitor, frame);
     } else if (node->kind == XO_NODE_RANGE) {
         ok = each_in_range(node, visitor, frame);
     } else if (node->kind == XO_NODE_LIST) {

@@ -30,6 +30,12 @@ struct xo_call {
     const fmpz *item; /* in f(...)[item], the one item of the result that is read; else NULL */
 };
 
+/* Whether the function is called once for each case of this argument. */
+static inline bool xo_is_drawn(const xo_value *argument, xo_parameter_kind kind) {
+    return kind == XO_TAKES_NUMBERS ? xo_holds_random(argument)
+                                    : kind != XO_TAKES_ANY && argument->kind == XO_VALUE_RANDOM;
+}
+
 /* The argument, or NULL when it was not given. */
 static inline const xo_number *xo_call_number(const xo_call *call, size_t position) {
     const xo_value *argument = &call->arguments[position];
@@ -56,13 +62,21 @@ typedef struct {
     bool done;             /* the visitor sets this to stop early */
     const xo_node *body;   /* NULL, or what each turn evaluates, which may then run in batches */
     const xo_word *ahead;  /* in a turn: NULL, or the word that a batch gave the body */
+    xo_value *drawn; /* NULL, or takes a random value that stands for the list; none is visited */
 } xo_visitor;
 
-/* In a turn, adds the number that the visitor's body gives to a sum or product. */
-bool xo_accumulate(xo_accumulator *total, const xo_visitor *visitor, xo_frame *frame);
+/* Adds a copy of the item to a list, which is empty until it has one. */
+bool xo_set_aside(xo_value *list, const xo_value *item, xo_context *ctx);
+
+/* In a turn, adds the number that the visitor's body gives to a sum or product. A random one is
+ * set aside, unless `random_terms` is NULL. */
+bool xo_accumulate(xo_accumulator *total, xo_value *random_terms, const xo_visitor *visitor, xo_frame *frame);
 
 /* Visits each item of an expression that gives a list, without making the list when it can. */
 bool xo_each_item(const xo_node *node, xo_visitor *visitor, xo_frame *frame);
+
+/* The same for the argument of a function that takes items. */
+bool xo_call_each_item(const xo_call *call, xo_visitor *visitor);
 
 /* Gives the variables of a loop each combination of values, and visits with a NULL item. */
 bool xo_each_turn(const xo_node *loop, xo_visitor *visitor, xo_frame *frame);

@@ -32,12 +32,30 @@ static void release(xo_list *list) {
     }
 }
 
+static void release_variate(xo_variate *x) {
+    if (atomic_fetch_sub(&x->owners, 1) == 1) {
+        xo_random_release(x->numbers);
+        release(x->labels);
+        xo_number_clear(&x->chance);
+        mag_clear(x->size.size);
+        mag_clear(x->length.size);
+        xo_free(x->sources.items);
+        xo_free(x);
+    }
+}
+
 void xo_value_release(const xo_value *value) {
+    if (value->kind == XO_VALUE_RANDOM) {
+        release_variate(value->random);
+    }
     release(list_in(value));
     release(goal_in(value));
 }
 
 void xo_value_share(const xo_value *value) {
+    if (value->kind == XO_VALUE_RANDOM) {
+        atomic_fetch_add(&value->random->owners, 1);
+    }
     share(list_in(value));
     share(goal_in(value));
 }
@@ -61,6 +79,7 @@ bool xo_list_push(xo_list *list, xo_value *item, xo_context *ctx) {
     count_inner(list, list_in(item));
     count_inner(list, goal_in(item));
     list->doubt |= xo_value_doubt(item);
+    list->holds_random |= xo_holds_random(item);
     list->hash = xo_value_hash(list->hash, item);
     *XO_PUSH(list->values) = *item;
     item->kind = XO_VALUE_EMPTY;
@@ -98,6 +117,8 @@ uint64_t xo_value_hash(uint64_t hash, const xo_value *value) {
         return xo_hash_mix(hash, value->truth);
     case XO_VALUE_TEXT:
         return xo_hash_mix(hash, xo_hash_string(value->text));
+    case XO_VALUE_RANDOM:
+        return xo_hash_mix(hash, value->random->sources.items[0]);
     default:
         return xo_hash_mix(hash, list ? list->hash : 0);
     }
@@ -131,6 +152,8 @@ bool xo_value_identical(const xo_value *a, const xo_value *b) {
         return a->truth == b->truth;
     case XO_VALUE_TEXT:
         return strcmp(a->text, b->text) == 0;
+    case XO_VALUE_RANDOM:
+        return a->random == b->random;
     default:
         return (a->kind != XO_VALUE_STATE || (a->state.definition == b->state.definition &&
                                               aims_identical(&a->state.aim, &b->state.aim))) &&
@@ -173,6 +196,29 @@ static void write_state(xo_text *text, const xo_state *state) {
     }
 }
 
+static void write_end(xo_text *text, const char *word, const fmpq_t end) {
+    xo_text_format(text, " %s %s", word, xo_brief(&(xo_number){.fraction = {*end}}).text);
+}
+
+static void write_variate(xo_text *text, const xo_variate *x) {
+    if (x->shape == XO_RANDOM_EVENT) {
+        xo_text_format(text, "an event of chance %s", xo_brief(&x->chance).text);
+    } else if (x->shape == XO_RANDOM_ROLL || x->shape == XO_RANDOM_HAND) {
+        xo_text_format(text, "a list of %ld draw%s", x->draws, x->draws == 1 ? "" : "s");
+    } else {
+        xo_text_add(text, "a random value");
+    }
+    bool attained = false;
+    const xo_extremes *ends =
+        x->shape == XO_RANDOM_NUMBER ? xo_random_extremes(x->numbers, &attained) : NULL;
+    if (attained && ends->has_least) {
+        write_end(text, "from", ends->least);
+    }
+    if (attained && ends->has_greatest) {
+        write_end(text, ends->has_least ? "to" : "up to", ends->greatest);
+    }
+}
+
 void xo_value_write(xo_text *text, const xo_value *value) {
     switch (value->kind) {
     case XO_VALUE_NUMBER:
@@ -192,6 +238,9 @@ void xo_value_write(xo_text *text, const xo_value *value) {
     case XO_VALUE_STATE:
         write_state(text, &value->state);
         break;
+    case XO_VALUE_RANDOM:
+        write_variate(text, value->random);
+        break;
     case XO_VALUE_EMPTY:
         break;
     }
@@ -202,11 +251,18 @@ const char *xo_value_kind_name(xo_value_kind kind) {
         [XO_VALUE_EMPTY] = "nothing",       [XO_VALUE_NUMBER] = "a number",
         [XO_VALUE_TRUTH] = "true or false", [XO_VALUE_TEXT] = "text",
         [XO_VALUE_LIST] = "a list",         [XO_VALUE_STATE] = "a state",
+        [XO_VALUE_RANDOM] = "a random value",
     };
     return names[kind];
 }
 
 static const char *cure_for_kind(xo_value_kind found, xo_value_kind wanted) {
+    if (found == XO_VALUE_RANDOM && wanted != XO_VALUE_STATE) {
+        return wanted == XO_VALUE_TRUTH
+                   ? "ask for its chance, as in chance(X > 3), or draw it: for x in X if x > 3"
+                   : "ask a question about it, as in mean(X) or chance(X > 3), or name one draw: "
+                     "... for x in X";
+    }
     if (wanted == XO_VALUE_TRUTH) {
         return "compare it with something, as in x > 0 or x == 1";
     }
@@ -273,6 +329,10 @@ bool xo_require_told_apart(const xo_value *a, const xo_value *b, xo_context *ctx
 
 static bool values_equal(bool *equal, xo_step *step, const xo_value *a, const xo_value *b,
                          xo_context *ctx) {
+    if (a->kind == XO_VALUE_RANDOM || b->kind == XO_VALUE_RANDOM) {
+        return xo_fail(ctx, XO_INVALID, "a random value cannot be compared here") ||
+               xo_cure(ctx, "name one draw of it: ... for x in X");
+    }
     if (a->kind != b->kind) {
         return xo_fail(ctx, XO_INVALID, "this compares %s with %s", xo_value_kind_name(a->kind),
                        xo_value_kind_name(b->kind)) ||

@@ -5,6 +5,7 @@
 
 #include "lang/code/builtin.h"
 #include "lang/code/code.h"
+#include "models/random/random.h"
 
 #include <stdatomic.h>
 
@@ -13,11 +14,13 @@ typedef enum {
     XO_VALUE_NUMBER,
     XO_VALUE_TRUTH,
     XO_VALUE_TEXT,
-    XO_VALUE_LIST, /* this kind and those after it hold lists */
+    XO_VALUE_LIST, /* this kind and those after it are shared by counting */
     XO_VALUE_STATE,
+    XO_VALUE_RANDOM,
 } xo_value_kind;
 
 typedef struct xo_list xo_list;
+typedef struct xo_variate xo_variate;
 
 /* What minimize or maximize asks of the player. With neither a reward nor a goal, nothing. */
 typedef struct {
@@ -33,7 +36,7 @@ typedef struct {
 } xo_state;
 
 /* A zeroed one is empty. */
-typedef struct {
+typedef struct xo_value {
     xo_value_kind kind;
     xo_step truth_step; /* that gave a truth value; 0 for an input */
     union {
@@ -42,6 +45,7 @@ typedef struct {
         const char *text; /* kept by the sheet */
         xo_list *list;
         xo_state state;
+        xo_variate *random;
     };
 } xo_value;
 
@@ -53,11 +57,44 @@ struct xo_list {
     size_t weight; /* items at every depth */
     int depth;
     xo_doubt doubt;
+    bool holds_random;                /* at any depth */
     const struct xo_dataset *dataset; /* that it is the whole of, or a row of; else NULL */
     size_t row;
 };
 
-/* These count one owner less or more for the lists that a value holds. */
+typedef enum {
+    XO_RANDOM_NUMBER, /* numbers: its distribution */
+    XO_RANDOM_EVENT,  /* chance */
+    XO_RANDOM_LABEL,  /* numbers: the distribution of a position in labels */
+    XO_RANDOM_ROLL,   /* draws of the one item of labels, as a list in rising order */
+    XO_RANDOM_HAND,   /* draws from labels, which are in rising order, with none put back */
+} xo_variate_shape;
+
+/* A random value of a sheet (lang/machine/variate.h). Shared by counting, and never changed once
+ * it is. Each shape above names the fields that it uses. */
+struct xo_variate {
+    atomic_size_t owners;
+    xo_variate_shape shape;
+    xo_random *numbers;
+    xo_list *labels;
+    xo_number chance;
+    slong draws;
+    bool unlisted;              /* some values may be absent from the labels */
+    xo_norm_bound size, length; /* then these bound all numbers and lists in it */
+    xo_doubt doubt;
+    XO_ARRAY(uint64_t) sources; /* the draws that it rests on, in rising order */
+};
+
+static inline bool xo_holds_random(const xo_value *value) {
+    return value->kind == XO_VALUE_RANDOM ||
+           (value->kind == XO_VALUE_LIST && value->list->holds_random);
+}
+
+static inline bool xo_is_random(const xo_value *value, xo_variate_shape shape) {
+    return value->kind == XO_VALUE_RANDOM && value->random->shape == shape;
+}
+
+/* These count one owner less or more for what a value holds. */
 void xo_value_release(const xo_value *value);
 void xo_value_share(const xo_value *value);
 
@@ -116,6 +153,8 @@ static inline xo_doubt xo_value_doubt(const xo_value *value) {
         return value->list->doubt;
     case XO_VALUE_STATE:
         return value->state.arguments ? value->state.arguments->doubt : 0;
+    case XO_VALUE_RANDOM:
+        return value->random->doubt;
     default:
         return 0;
     }

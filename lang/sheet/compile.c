@@ -190,6 +190,22 @@ static bool resolve_defined(resolver *names, xo_node *node, xo_definition *defin
     return ok && resolve_children(names, node);
 }
 
+/* mean(X) or mean(start, reward). A reward's name among the arguments asks for the longer form,
+ * which then says what it lacks. */
+static const xo_builtin *choose_form(const resolver *names, const xo_node *call) {
+    const xo_builtin *shorter = xo_catalogue_shorter(names->catalogue, call->builtin);
+    if (!shorter || call->count > xo_builtin_parameter_count(shorter)) {
+        return call->builtin;
+    }
+    const xo_node *second = call->count > 1 ? call->children[1] : NULL;
+    const bool rewards = second && second->kind == XO_NODE_NAME && !second->bracketed &&
+                         !find_local(names, second->name, 0) &&
+                         xo_sheet_definition(names->sheet, second->name) == XO_ABSENT &&
+                         (strcmp(second->name, "steps") == 0 ||
+                          xo_sheet_reward(names->sheet, second->name) != XO_ABSENT);
+    return rewards ? call->builtin : shorter;
+}
+
 static bool resolve_name(resolver *names, xo_node *node) {
     const xo_node *local = find_local(names, node->name, 0);
     if (local && !node->bracketed) {
@@ -209,6 +225,7 @@ static bool resolve_name(resolver *names, xo_node *node) {
     }
     if (node->builtin) {
         node->kind = XO_NODE_BUILTIN;
+        node->builtin = choose_form(names, node);
         return arrange_arguments(names->sheet, node, node->builtin->parameters,
                                  xo_builtin_parameter_count(node->builtin), names->ctx) &&
                resolve_children(names, node);
@@ -371,7 +388,13 @@ static bool is_variable(const xo_node *node, const xo_node *loop) {
     return found;
 }
 
-static bool is_computed(const xo_node *node) {
+/* A loop counts only as the argument of a question, which takes it as one value. */
+static bool is_computed(const xo_node *parent, size_t child) {
+    const xo_node *node = parent->children[child];
+    if (node->kind == XO_NODE_LOOP) {
+        return parent->builtin ? parent->builtin->parameters[child].kind == XO_TAKES_ANY
+                               : node->parenthesized;
+    }
     return node->count > 0 && (node->kind == XO_NODE_BUILTIN || node->kind == XO_NODE_DEFINED ||
                                node->kind == XO_NODE_INDEX ||
                                (node->kind >= XO_NODE_NEGATE && node->kind <= XO_NODE_POWER));
@@ -384,6 +407,7 @@ static void define(xo_sheet *sheet, xo_node *node, const xo_formula *table) {
                       .span = body->span,
                       .name = body->name ? body->name : "a part of the table",
                       .index = (uint32_t)sheet->definitions.count,
+                      .label = body->label,
                       .relation = body->relation};
     *XO_PUSH(sheet->definitions) = (xo_definition){.name = node->name,
                                                    .span = node->span,
@@ -406,7 +430,7 @@ static bool hoist(xo_sheet *sheet, xo_node *node, const xo_formula *table, bool 
     }
     /* In f(...)[i] a built-in is told which item is read. */
     for (size_t i = node->kind == XO_NODE_INDEX; may_move && varies && i < node->count; i++) {
-        if (fixed[i] && is_computed(node->children[i])) {
+        if (fixed[i] && is_computed(node, i)) {
             define(sheet, node->children[i], table);
         }
     }
@@ -414,12 +438,12 @@ static bool hoist(xo_sheet *sheet, xo_node *node, const xo_formula *table, bool 
     return varies;
 }
 
-/* Each largest part of a column that reads none of the table's variables becomes a definition, so
+/* Each largest part of a column or series that reads none of the loop's variables becomes a definition, so
  * that it is worked out when first needed and then remembered. */
 static void hoist_constants(xo_sheet *sheet) {
     for (size_t i = 0; i < sheet->statements.count; i++) {
         const xo_statement *statement = &sheet->statements.items[i];
-        if (statement->kind == XO_STATEMENT_TABLE) {
+        if (statement->kind == XO_STATEMENT_TABLE || statement->kind == XO_STATEMENT_PLOT) {
             hoist(sheet, statement->formula.root->children[0], &statement->formula, true);
         }
     }

@@ -42,7 +42,7 @@ static const char *cure_for(xo_token_kind before, xo_token_kind found) {
     case XO_TOKEN_DEFINE:
         return "write == to compare; = defines a name at the start of a line";
     case XO_TOKEN_FOR:
-        return "a loop stands in [...] or in a function such as sum(...)";
+        return "a loop stands in [...], in (...) or in a function such as sum(...)";
     case XO_TOKEN_FIGURE:
         return "~ belongs in a claim, as in: claim r ~ 79.75%";
     case XO_TOKEN_ARROW:
@@ -452,7 +452,7 @@ static xo_node *parse_list(xo_parser *parser) {
     const xo_token *first = parser->at++;
     xo_node *list = parse_items(parser, XO_NODE_LIST, first);
     xo_node *only = list && list->count == 1 ? list->children[0] : NULL;
-    if (only && !only->bracketed && (only->kind == XO_NODE_LOOP || only->kind == XO_NODE_RANGE)) {
+    if (only && !only->bracketed && !only->parenthesized && (only->kind == XO_NODE_LOOP || only->kind == XO_NODE_RANGE)) {
         only->bracketed = true;
         only->span = list->span;
         return only;
@@ -496,11 +496,11 @@ static xo_node *parse_prefix(xo_parser *parser, xo_node_kind kind, binding opera
 
 static xo_node *parse_bracketed(xo_parser *parser, xo_token_kind close, const char *wanted) {
     parser->at++;
-    xo_node *inner = xo_parse_expression(parser);
+    xo_node *inner = xo_parse_value(parser);
     return inner && xo_parser_expect(parser, close, wanted) ? inner : NULL;
 }
 
-/* operand = number | TEXT | name | list | if | "(" expression ")" | ("-" | "+" | "not") operand
+/* operand = number | TEXT | name | list | if | "(" value ")" | ("-" | "+" | "not") operand
  *         | "true" | "false" | "stop" | "inf" */
 static xo_node *parse_operand(xo_parser *parser) {
     switch (parser->at->kind) {
@@ -631,6 +631,17 @@ static xo_node *parse_binding(xo_parser *parser, binding loosest) {
 
 xo_node *xo_parse_expression(xo_parser *parser) {
     return parse_binding(parser, BINDS_OR);
+}
+
+/* value = loop | expression */
+xo_node *xo_parse_value(xo_parser *parser) {
+    const xo_token *first = parser->at;
+    xo_node *body = xo_parse_expression(parser);
+    xo_node *value = xo_parse_loop(parser, first, body);
+    if (value && value != body) {
+        value->parenthesized = true;
+    }
+    return value;
 }
 
 /* labelled = ((NAME | TEXT) "=")? expression */

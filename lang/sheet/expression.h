@@ -54,6 +54,9 @@ void xo_failure_set_grouping(xo_context *ctx, xo_span span);
 
 xo_node *xo_parse_expression(xo_parser *parser);
 
+/* An expression, or a loop that stands as one value: a list, or a random value. */
+xo_node *xo_parse_value(xo_parser *parser);
+
 /* An expression whose label is the name or title before it, or else its own text. */
 xo_node *xo_parse_labelled(xo_parser *parser);
 

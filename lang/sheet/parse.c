@@ -423,13 +423,13 @@ static bool parse_head(xo_parser *parser, xo_definition *definition) {
     return true;
 }
 
-/* definition = head "=" expression */
+/* definition = head "=" value */
 static bool parse_definition(xo_parser *parser, xo_definition *definition) {
     if (!parse_head(parser, definition) ||
         !xo_parser_expect(parser, XO_TOKEN_DEFINE, "= and a value")) {
         return false;
     }
-    definition->body.root = xo_parse_expression(parser);
+    definition->body.root = xo_parse_value(parser);
     return definition->body.root != NULL;
 }
 

@@ -184,6 +184,9 @@ static bool attempt_truth(void *data, xo_context *ctx) {
     xo_frame_init(&frame, job->evaluator, &job->statement->formula);
     xo_value value = {0};
     const bool ok = xo_evaluate(&value, root, &frame) &&
+                    (value.kind != XO_VALUE_RANDOM ||
+                     xo_fail_at(ctx, root->span, "this claim is random, and so neither true nor false") ||
+                     xo_cure(ctx, "claim a chance or a mean, as in: claim chance(X > 3) == 1/2")) &&
                     (value.kind == XO_VALUE_TRUTH ||
                      xo_fail_at(ctx, root->span, "this claim is %s, and says nothing about it",
                                 xo_value_kind_name(value.kind)) ||

@@ -315,6 +315,12 @@ static xo_goal goal_of_variable(const xo_value *value, xo_goal goal) {
     return goal;
 }
 
+static bool require_plain(const xo_value *value, xo_context *ctx) {
+    return !xo_holds_random(value) ||
+           xo_fail(ctx, XO_INVALID, "a cell cannot hold a random value") ||
+           xo_cure(ctx, "ask a question about it, as in mean(X), pmf(X, k) or chance(X > 3)");
+}
+
 static bool scale_to_percent(xo_value *value, xo_context *ctx) {
     if (value->kind != XO_VALUE_NUMBER) {
         return value->kind == XO_VALUE_TEXT || xo_require_kind(value, XO_VALUE_NUMBER, ctx);
@@ -345,7 +351,7 @@ static bool attempt_cell(void *data, xo_context *ctx) {
     xo_value value = {0};
     bool ok = xo_work(ctx, 1) &&
               bind_variables(job->row, plan->variables, column->across, &frame) &&
-              (!column->value || xo_evaluate(&value, node, &frame)) &&
+              (!column->value || (xo_evaluate(&value, node, &frame) && require_plain(&value, ctx))) &&
               (!column->percent || scale_to_percent(&value, ctx));
     if (ok) {
         if (!column->value) {

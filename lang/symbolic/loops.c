@@ -103,7 +103,7 @@ static void oracle_assign(xo_oracle *oracle, const xo_expr *aggregate, const xo_
 
 static bool oracle_total(xo_oracle *oracle, xo_number *out, const xo_expr *aggregate) {
     const xo_origin *origin = aggregate->origin;
-    return xo_loop_total(out, origin->loop, origin->clause, aggregate->kind == XO_EXPR_PRODUCT,
+    return xo_loop_total(out, NULL, origin->loop, origin->clause, aggregate->kind == XO_EXPR_PRODUCT,
                          frame_of(oracle));
 }
 
@@ -166,6 +166,7 @@ typedef struct {
     xo_range range;
     xo_visitor visitor;
     bool for_limit;
+    xo_value *random_terms; /* or NULL */
 } walk;
 
 /* A stretch of a range that is left for later. */
@@ -184,9 +185,9 @@ static bool take_item(xo_value *item, void *data, xo_frame *frame) {
     (void)item;
     walk *job = data;
     if (job->visitor.body) {
-        return xo_accumulate(&job->total, &job->visitor, frame);
+        return xo_accumulate(&job->total, job->random_terms, &job->visitor, frame);
     }
-    walk inner = {job->loop, job->clause + 1, frame, .total.product = job->total.product};
+    walk inner = {job->loop, job->clause + 1, frame, .total.product = job->total.product, .random_terms = job->random_terms};
     xo_number value;
     xo_number_init(&value);
     const bool ok = xo_stack_has_room(frame->ctx) && walk_clause(&value, &inner);
@@ -223,6 +224,7 @@ static bool first_turns_are_sound(const walk *job, const fmpz_t start, slong cou
     xo_context *ctx = job->frame->ctx;
     const xo_failure before = ctx->failure;
     walk trial = *job;
+    trial.random_terms = NULL;
     trial.total = (xo_accumulator){.product = job->total.product};
     const bool ok = xo_range_visit(&job->range, start, count, visitor_of(&trial), job->frame);
     xo_number unused;
@@ -396,9 +398,9 @@ static bool walk_clause(xo_number *out, walk *job) {
     return ok || xo_at(job->frame->ctx, job->loop->span);
 }
 
-bool xo_loop_total(xo_number *out, const xo_node *loop, size_t clause, bool product,
+bool xo_loop_total(xo_number *out, xo_value *random_terms, const xo_node *loop, size_t clause, bool product,
                    xo_frame *frame) {
-    return walk_clause(out, &(walk){loop, clause, frame, .total.product = product});
+    return walk_clause(out, &(walk){loop, clause, frame, .total.product = product, .random_terms = random_terms});
 }
 
 bool xo_loop_limit(xo_number *out, const xo_node *loop, xo_frame *frame) {
