@@ -143,18 +143,10 @@ static bool check_log(vf_step *step) {
 }
 
 static bool check_compare(vf_step *step) {
-    /* Which of less, equal and greater each relation allows. */
-    static const char *const RELATIONS[] = {"<", "==", "<=", ">", "!=", ">="};
     vf_number *v = vf_numbers_new(2);
-    bool ok = vf_operand(&v[0]);
     unsigned allowed = 0;
-    for (unsigned i = 0; ok && !allowed && i < sizeof RELATIONS / sizeof *RELATIONS; i++) {
-        allowed = vf_accept(RELATIONS[i]) ? i + 1 : 0;
-    }
-    ok = ok && (allowed || vf_fail(VF_UNREADABLE, "it has no relation")) && vf_operand(&v[1]);
-    const unsigned possible = (vf_at_most(&v[1], &v[0]) ? 0 : 1U) |
-                              (vf_below(&v[0], &v[1]) || vf_below(&v[1], &v[0]) ? 0 : 2U) |
-                              (vf_at_most(&v[0], &v[1]) ? 0 : 4U);
+    bool ok = vf_operand(&v[0]) && vf_relation(&allowed) && vf_operand(&v[1]);
+    const unsigned possible = vf_possible_orders(&v[0], &v[1]);
     step->truth = (possible & allowed) != 0;
     vf_numbers_free(v, 2);
     return ok && (!step->truth || (possible & ~allowed) == 0 ||

@@ -42,6 +42,27 @@ static const struct pattern {
     {"quantile", "the quantile @1 of @0"},
     {"clopper_pearson_low", "the low Clopper-Pearson end for @1 of @0 at alpha = @2"},
     {"clopper_pearson_high", "the high Clopper-Pearson end for @1 of @0 at alpha = @2"},
+    {"random_constant", "a random value that is always @0"},
+    {"random_die", "a die with the faces 1 to @0"},
+    {"random_indicator", "a random value that is 1 with chance @0, and else 0"},
+    {"random_binom", "the successes in @0 tries of chance @1"},
+    {"random_nbinom", "the failures before @0 successes of chance @1"},
+    {"random_geom", "the tries up to a success of chance @0"},
+    {"random_poisson", "a Poisson count of mean @0"},
+    {"random_hypergeom", "the successes in @2 draws from @0 items, of which @1 are successes"},
+    {"random_affine", "a draw of @0, times #1, plus #2"},
+    {"random_sum", "the sum of independent draws of @0 and @1"},
+    {"random_product", "the product of independent draws of @0 and @1"},
+    {"random_max", "the greater of independent draws of @0 and @1"},
+    {"random_min", "the lesser of independent draws of @0 and @1"},
+    {"random_repeat", "the sum of n draws of @1, where n is a draw of @0"},
+    {"random_highest", "the sum of the @1 highest of @2 draws of @0"},
+    {"random_lowest", "the sum of the @1 lowest of @2 draws of @0"},
+    {"random_explode", "the sum of draws of @0, until one is not its greatest value"},
+    {"random_mean", "the mean of @0"},
+    {"random_variance", "the variance of @0"},
+    {"random_chance", "the chance that @0 @1 @2"},
+    {"random_quantile", "the quantile @1 of @0"},
     {"between", "any number from @0 to @1"},
     {"cutoff", "a chance in a game that was cut off, which lies from @0 to @1"},
     {"root", "a value of the unknown @0 at which @1 is 0"},
@@ -458,6 +479,49 @@ static void print_envelope(const vf_step *step, bool whole) {
     print_terms(step, "|", "|", whole);
 }
 
+static void print_outcomes(const vf_step *step, bool whole) {
+    const bool uniform = is(step->kind, "random_uniform");
+    const long count = (step->last - step->first) / (uniform ? 1 : 2);
+    say(uniform ? "a die with the faces " : "a random value that is ");
+    for (long i = 0; i < count && (whole || i < MOST_ITEMS); i++) {
+        print_pattern(i > 0 ? ", @0" : "@0", step->first + i, whole);
+        print_pattern(uniform ? "" : " with chance @0", step->first + count + i, whole);
+    }
+    if (!whole && count > MOST_ITEMS) {
+        printf(", and %ld more", count - MOST_ITEMS);
+    }
+}
+
+/* In full, each source has a line, and its cases follow in their order. */
+static void print_cases(const vf_step *step, bool whole) {
+    cursor word = step->first + 1;
+    say("a random value given case by case");
+    if (is(*step->first, "all")) {
+        say(", with none left out");
+    } else if (is(*word, "norm")) {
+        print_pattern(", with (E |X|^p)^(1/p) <= #1 * p^#2 over all cases, listed or not", word, whole);
+        word += 3;
+    } else {
+        say(is(*word++, "_") ? ", with some left out" : ", which is 0 or 1 in the cases left out");
+    }
+    for (int depth = 0; word < step->last && (whole || depth == 0); word++) {
+        if (is(*word, "(")) {
+            printf("\n      %*s", 2 * (depth < MOST_ITEMS ? depth : MOST_ITEMS), "");
+            depth++;
+            print_pattern(is(word[1], "roll") ? "for each pool of @2 from @3, among @4:"
+                                              : "for each hand of @2 from @3, held @4 times:",
+                          word, whole);
+            word = after(after(word + 3)) - 1;
+        } else if (is(*word, ")")) {
+            depth--;
+            say(";");
+        } else {
+            print_pattern(is(*word, "_") ? " out" : " #0", word, whole);
+        }
+    }
+    say(whole ? "" : " ...");
+}
+
 static void print_result(const vf_step *step, bool whole) {
     cursor word = step->first;
     say("the value");
@@ -514,6 +578,9 @@ static const struct printer {
     {"rest_of_sum", print_envelope},
     {"rest_of_product", print_envelope},
     {"rest_of_limit", print_envelope},
+    {"random_uniform", print_outcomes},
+    {"random_outcomes", print_outcomes},
+    {"random_cases", print_cases},
     {"result", print_result},
     {"claim", print_claim},
     {0},

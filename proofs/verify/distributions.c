@@ -3,23 +3,13 @@
  *
  * There is no short witness, so a tail is found again: as its first term times a sum whose term
  * ratio is known, or as an integral where that sum is long. */
+#include "proofs/verify/distributions.h"
+
 #include "proofs/verify/step.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-/* ---- Formulas, and sums over a term ratio ---------------------------------------------------- */
-
-/* A number that lives until end_step, so that formulas can be written as expressions. */
-typedef const vf_number *num;
-
-#define ZERO integer(0)
-#define ONE integer(1)
-#define ADD(a, b) applied(vf_add, a, b)
-#define SUB(a, b) applied(vf_sub, a, b)
-#define MUL(a, b) applied(vf_mul, a, b)
-#define DIV(a, b) applied(vf_div, a, b)
-#define MIN(a, b) applied(vf_min, a, b)
+/* ---- Sums over a term ratio ------------------------------------------------------------------ */
 
 /* Terms from 0 up, of which the first is 1. Term j + 1 over term j is scale f0 f1 / (f2 f3), where
  * fi = start[i] + slope[i] j. No later ratio is above both that one and `limit`. */
@@ -42,50 +32,11 @@ enum {
 
 static const char TOO_LONG[] = "the sum is past the work limit";
 
-typedef struct held {
-    vf_number number;
-    struct held *next;
-} held;
-
 /* Whether to work in fractions where the work limit allows it. */
 static bool in_fractions;
-static held *pool;
 static mpfr_prec_t usual_precision;
 static vf_status first_failure;
 static const char *first_reason;
-
-static vf_number *fresh(void) {
-    held *h = vf_allocate(1, sizeof *h);
-    vf_init(&h->number);
-    h->next = pool;
-    pool = h;
-    return &h->number;
-}
-
-static num integer(long x) {
-    vf_number *out = fresh();
-    vf_set_si(out, x);
-    return out;
-}
-
-static num applied(void (*operation)(vf_number *, num, num), num a, num b) {
-    vf_number *out = fresh();
-    operation(out, a, b);
-    return out;
-}
-
-static num through(int (*increasing)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t), num x) {
-    vf_number *out = fresh();
-    vf_increasing(out, increasing, x);
-    return out;
-}
-
-static vf_number *loosened(num x) {
-    vf_number *out = fresh();
-    vf_set(out, x);
-    vf_loosen(out);
-    return out;
-}
 
 /* Gives the whole real line, which confirms nothing. The first reason becomes the step's
  * failure. */
@@ -94,7 +45,7 @@ static num give_up(vf_status status, const char *reason) {
         first_failure = status;
         first_reason = reason;
     }
-    return DIV(ONE, loosened(ZERO));
+    return vf_anything();
 }
 
 /* Logarithms of terms cancel as many bits as the largest argument has, so this raises the
@@ -105,7 +56,7 @@ static bool begin_step(const vf_step *step, const vf_number *arguments, size_t c
     usual_precision = mpfr_get_default_prec();
     long size = 0;
     for (size_t i = 0; i < count; i++) {
-        num x = loosened(&arguments[i]);
+        num x = vf_loosened(&arguments[i]);
         if (mpfr_regular_p(x->high) && mpfr_get_exp(x->high) > size) {
             size = mpfr_get_exp(x->high);
         }
@@ -117,20 +68,14 @@ static bool begin_step(const vf_step *step, const vf_number *arguments, size_t c
     return true;
 }
 
-/* Frees every `num`, and fails if anything gave up. */
+/* Fails if anything gave up. */
 static bool end_step(bool ok) {
-    while (pool) {
-        held *h = pool;
-        pool = h->next;
-        vf_clear(&h->number);
-        free(h);
-    }
     mpfr_set_default_prec(usual_precision);
     return first_failure == VF_VALID ? ok : vf_fail(first_failure, "%s", first_reason);
 }
 
 static num floor_of(num x) {
-    vf_number *out = fresh();
+    vf_number *out = vf_fresh();
     vf_floor(out, x);
     if (!out->exact) {
         give_up(VF_IMPRECISE, "a count cannot be rounded to a whole number");
@@ -140,7 +85,7 @@ static num floor_of(num x) {
 }
 
 static num lower_end(num x) {
-    vf_number *out = loosened(x);
+    vf_number *out = vf_loosened(x);
     mpfr_set(out->high, out->low, MPFR_RNDN);
     return out;
 }
@@ -152,7 +97,7 @@ static long wanted_bits(void) {
 
 /* Whether x is too small beside the sum to change its wanted bits. */
 static bool is_small(num x, num sum) {
-    return vf_at_most(x, MUL(sum, applied(vf_pow, integer(2), integer(-wanted_bits()))));
+    return vf_at_most(x, MUL(sum, POW(vf_integer(2), vf_integer(-wanted_bits()))));
 }
 
 /* The limit on the terms of one sum. */
@@ -189,7 +134,7 @@ static bool affordable(num count, num x, num y) {
         return false;
     }
     return vf_at_most(count,
-                      integer((long)vf_limit(MOST_EXACT_BITS) / (long)(vf_bits(x) + vf_bits(y))));
+                      vf_integer((long)vf_limit(MOST_EXACT_BITS) / (long)(vf_bits(x) + vf_bits(y))));
 }
 
 static long as_long(num whole) {
@@ -200,19 +145,19 @@ static long as_long(num whole) {
  * t / (1 - r), and the sum stops when that is negligible. */
 static num sum_terms(term_ratio t) {
     const long most = most_terms();
-    const long count = t.last && vf_below(t.last, integer(most)) ? as_long(t.last) + 1 : most + 1;
-    vf_number *sum = fresh(), *product = fresh(), *part = fresh();
+    const long count = t.last && vf_below(t.last, vf_integer(most)) ? as_long(t.last) + 1 : most + 1;
+    vf_number *sum = vf_fresh(), *product = vf_fresh(), *part = vf_fresh();
     if (t.last && count <= most &&
         affordable(t.last, t.scale,
                    MUL(ADD(t.start[0], t.start[1]), ADD(t.start[2], t.start[3])))) {
         split_terms(product, sum, &t, 0, count);
         return sum;
     }
-    t.scale = loosened(t.scale);
+    t.scale = vf_loosened(t.scale);
     if (count > most) {
         split_terms(product, part, &t, most - 1, most);
         /* Terms that fall this slowly at the limit cannot have become negligible. */
-        if (first_failure != VF_VALID || vf_below(MUL(SUB(ONE, product), integer(most)), ONE)) {
+        if (first_failure != VF_VALID || vf_below(MUL(SUB(ONE, product), vf_integer(most)), ONE)) {
             return give_up(VF_UNCHECKED, TOO_LONG);
         }
     }
@@ -225,7 +170,7 @@ static num sum_terms(term_ratio t) {
         }
         term = MUL(term, product);
         split_terms(product, part, &t, to, to + 1);
-        num gap = SUB(ONE, t.limit ? applied(vf_max, product, t.limit) : product);
+        num gap = SUB(ONE, t.limit ? MAX(product, t.limit) : product);
         num rest = DIV(term, gap);
         if (vf_low_sign(gap) > 0 && is_small(rest, sum)) {
             vf_widen(sum, rest);
@@ -236,13 +181,13 @@ static num sum_terms(term_ratio t) {
 }
 
 static num log_factorial(num x) {
-    vf_number *out = fresh();
+    vf_number *out = vf_fresh();
     vf_log_gamma(out, ADD(x, ONE));
     return out;
 }
 
 static num log_power(num x, num u) {
-    return vf_same(u, ZERO) ? u : MUL(u, through(mpfr_log, x));
+    return vf_same(u, ZERO) ? u : MUL(u, vf_through(mpfr_log, x));
 }
 
 /* (u + v)! / (u! v!) as the product of (v + j) / j for j from 1 to a whole u. */
@@ -251,8 +196,8 @@ static num ways(num u, num v, num one) {
     if (as_long(u) == 0) {
         return ONE;
     }
-    vf_number *product = fresh();
-    split_terms(product, fresh(), &t, 0, as_long(u));
+    vf_number *product = vf_fresh();
+    split_terms(product, vf_fresh(), &t, 0, as_long(u));
     return product;
 }
 
@@ -261,7 +206,7 @@ static bool is_short_power(num x, num u) {
 }
 
 static num power(num x, num u) {
-    return vf_same(x, ONE) ? x : applied(vf_pow, x, u);
+    return vf_same(x, ONE) ? x : POW(x, u);
 }
 
 /* (u + v)! / (u! v!) x^u y^v, for u and v above -1, u + v above -1, and x and y from 0. */
@@ -275,18 +220,18 @@ static num binomial_term(num u, num v, num x, num y) {
     if (vf_is_whole(u) && affordable(u, u, v) && is_short_power(x, u) && is_short_power(y, v)) {
         return MUL(ways(u, v, ONE), MUL(power(x, u), power(y, v)));
     }
-    num log_ways = vf_is_whole(u) && vf_below(u, integer(SHORT_PRODUCT))
-                       ? through(mpfr_log, ways(u, v, loosened(ONE)))
+    num log_ways = vf_is_whole(u) && vf_below(u, vf_integer(SHORT_PRODUCT))
+                       ? vf_through(mpfr_log, ways(u, v, vf_loosened(ONE)))
                        : SUB(log_factorial(ADD(u, v)), ADD(log_factorial(u), log_factorial(v)));
-    return through(mpfr_exp, ADD(log_ways, ADD(log_power(x, u), log_power(y, v))));
+    return vf_through(mpfr_exp, ADD(log_ways, ADD(log_power(x, u), log_power(y, v))));
 }
 
 /* mean^k exp(-mean) / k! */
 static num poisson_term(num k, num mean) {
     if (vf_same(mean, ZERO)) {
-        return integer(vf_same(k, ZERO));
+        return vf_integer(vf_same(k, ZERO));
     }
-    return through(mpfr_exp, SUB(log_power(mean, k), ADD(mean, log_factorial(k))));
+    return vf_through(mpfr_exp, SUB(log_power(mean, k), ADD(mean, log_factorial(k))));
 }
 
 /* ---- Tails as integrals ---------------------------------------------------------------------- */
@@ -305,10 +250,6 @@ enum {
     SUM_ADVANTAGE = 3, /* a coefficient costs about so many terms of a sum */
 };
 
-static num size_of(num x) {
-    return applied(vf_max, x, SUB(ZERO, x));
-}
-
 /* The same function, seen from s on and divided by its value there. */
 static density moved(density g, num s) {
     g.p = DIV(g.p, ADD(ONE, MUL(g.p, s)));
@@ -317,9 +258,9 @@ static density moved(density g, num s) {
 }
 
 static num value_at(density g, num s) {
-    num first = MUL(g.alpha, through(mpfr_log1p, MUL(g.p, s)));
-    num second = MUL(g.beta, through(mpfr_log1p, MUL(g.q, s)));
-    return through(mpfr_exp, ADD(ADD(first, second), MUL(g.gamma, s)));
+    num first = MUL(g.alpha, vf_through(mpfr_log1p, MUL(g.p, s)));
+    num second = MUL(g.beta, vf_through(mpfr_log1p, MUL(g.q, s)));
+    return vf_through(mpfr_exp, ADD(ADD(first, second), MUL(g.gamma, s)));
 }
 
 /* The derivative of log g at 0. */
@@ -334,8 +275,8 @@ static num log_bend(density g) {
 
 /* The length over which log g falls by about so much, as bounds of no width. */
 static num fall_length(density g, long fall) {
-    num curve = through(mpfr_sqrt, MUL(log_bend(g), DIV(integer(fall), integer(2))));
-    return lower_end(DIV(integer(fall), ADD(size_of(log_slope(g)), curve)));
+    num curve = vf_through(mpfr_sqrt, MUL(log_bend(g), DIV(vf_integer(fall), vf_integer(2))));
+    return lower_end(DIV(vf_integer(fall), ADD(vf_size_of(log_slope(g)), curve)));
 }
 
 /* The sum of c[j] / (j + 1) for j below `orders`, where g(h t) is the sum of c[j] t^j. From
@@ -369,13 +310,13 @@ static void add_coefficients(vf_number *sum, density g, num h, long orders) {
  * By Cauchy's estimate |c[j]| <= exp(M) / RADIUS^j, so the coefficients from K = orders on add
  * up to less than 2 exp(M) / RADIUS^K. */
 static num piece(density g, num h, long orders) {
-    num radius = MUL(h, integer(RADIUS));
-    num stray = MUL(radius, ADD(size_of(g.p), size_of(g.q)));
+    num radius = MUL(h, vf_integer(RADIUS));
+    num stray = MUL(radius, ADD(vf_size_of(g.p), vf_size_of(g.q)));
     if (vf_low_sign(h) <= 0 || !vf_at_most(ADD(stray, stray), ONE)) {
         return NULL;
     }
-    num most = through(mpfr_exp, MUL(radius, ADD(size_of(log_slope(g)), MUL(log_bend(g), radius))));
-    num error = MUL(ADD(most, most), applied(vf_pow, integer(RADIUS), integer(-orders)));
+    num most = vf_through(mpfr_exp, MUL(radius, ADD(vf_size_of(log_slope(g)), MUL(log_bend(g), radius))));
+    num error = MUL(ADD(most, most), POW(vf_integer(RADIUS), vf_integer(-orders)));
     vf_number sum;
     vf_init(&sum);
     add_coefficients(&sum, g, h, orders);
@@ -394,15 +335,15 @@ static num integrate(density g) {
     const long bits = wanted_bits();
     const long orders = (bits + GROWTH_BITS) / 2;
     const long cost = SUM_ADVANTAGE * orders * bits / FALL;
-    if (cost > most_terms() || !vf_below(integer(cost), MUL(g.terms, fall_length(g, bits)))) {
+    if (cost > most_terms() || !vf_below(vf_integer(cost), MUL(g.terms, fall_length(g, bits)))) {
         return NULL;
     }
     num s = ZERO, total = ZERO;
     for (long pieces = 0; pieces < bits; pieces++) {
         const density here = moved(g, s);
-        num height = value_at(g, s), rest = DIV(height, size_of(log_slope(here)));
+        num height = value_at(g, s), rest = DIV(height, vf_size_of(log_slope(here)));
         if (vf_high_sign(log_slope(here)) < 0 && is_small(rest, total)) {
-            return ADD(total, applied(vf_hull, ZERO, rest));
+            return ADD(total, vf_applied(vf_hull, ZERO, rest));
         }
         num h = fall_length(here, FALL), part = piece(here, h, orders);
         if (!part) {
@@ -437,7 +378,7 @@ static num complement_if(bool wanted, num x) {
  *     T(a, b - 1)      (b - 1 - j) x / ((a + 1 + j) y)     for a whole b
  *     T(a, b - 1) y    (a + b + j) x / (a + 1 + j)         otherwise, a ratio that tends to x */
 static num beta_sum(num x, num y, num a, num b) {
-    const density g = {SUB(a, ONE), DIV(integer(-1), x), SUB(b, ONE), DIV(ONE, y), ZERO, ADD(a, b)};
+    const density g = {SUB(a, ONE), DIV(vf_integer(-1), x), SUB(b, ONE), DIV(ONE, y), ZERO, ADD(a, b)};
     num integral = integrate(g);
     if (integral) {
         return MUL(MUL(ADD(a, g.beta), binomial_term(g.alpha, g.beta, x, y)), integral);
@@ -458,9 +399,9 @@ static bool prefers_mirror(num x, num y, num a, num b) {
         return !vf_is_whole(b) || (vf_is_whole(a) && vf_below(a, b));
     }
     if (vf_below(MUL(y, ADD(a, ONE)), MUL(x, ADD(b, ONE)))) {
-        return vf_is_whole(a) || vf_below(ONE, MUL(x, integer(SLOW_SERIES)));
+        return vf_is_whole(a) || vf_below(ONE, MUL(x, vf_integer(SLOW_SERIES)));
     }
-    return !vf_is_whole(b) && vf_below(MUL(y, integer(SLOW_SERIES)), ONE);
+    return !vf_is_whole(b) && vf_below(MUL(y, vf_integer(SLOW_SERIES)), ONE);
 }
 
 /* I_x(a, b), or 1 minus it when `upper`. */
@@ -470,7 +411,7 @@ static num beta(bool upper, num x, num a, num b) {
         return give_up(VF_IMPRECISE, "a count or a shape cannot be told from its bound");
     }
     if (vf_high_sign(x) <= 0 || vf_high_sign(y) <= 0) {
-        return integer(upper == (vf_high_sign(x) <= 0));
+        return vf_integer(upper == (vf_high_sign(x) <= 0));
     }
     if (vf_same(a, b) && vf_same(x, y)) {
         return x;
@@ -481,7 +422,7 @@ static num beta(bool upper, num x, num a, num b) {
 
 static num binomial_tail(bool upper, num k, num n, num p) {
     if (vf_high_sign(k) < 0 || vf_at_most(n, k)) {
-        return integer(upper == (vf_high_sign(k) < 0));
+        return vf_integer(upper == (vf_high_sign(k) < 0));
     }
     return beta(!upper, p, ADD(k, ONE), SUB(n, k));
 }
@@ -499,7 +440,7 @@ static num binom_mass(num k, const vf_number *p) {
 }
 
 static num nbinom_tail(bool upper, num k, const vf_number *p) {
-    return vf_same(&p[0], ZERO) ? integer(!upper) : beta(upper, &p[1], &p[0], ADD(k, ONE));
+    return vf_same(&p[0], ZERO) ? vf_integer(!upper) : beta(upper, &p[1], &p[0], ADD(k, ONE));
 }
 
 static num nbinom_mass(num k, const vf_number *p) {
@@ -519,7 +460,7 @@ static num geom_mass(num k, const vf_number *p) {
 
 static num poisson_tail(bool upper, num k, const vf_number *mean) {
     const bool low = vf_below(ADD(k, ONE), mean);
-    num sense = integer(low ? 1 : -1);
+    num sense = vf_integer(low ? 1 : -1);
     num integral = integrate((density){k, DIV(sense, mean), ZERO, ZERO, SUB(ZERO, sense), ONE});
     if (integral) {
         return complement_if(upper == low, MUL(poisson_term(k, mean), integral));
@@ -528,7 +469,7 @@ static num poisson_tail(bool upper, num k, const vf_number *mean) {
         const term_ratio down = {DIV(ONE, mean), {k, ONE, ONE, ONE}, {-1, 0, 0, 0}, k, NULL};
         return complement_if(upper, MUL(poisson_term(k, mean), sum_terms(down)));
     }
-    const term_ratio up = {mean, {ONE, ONE, ADD(k, integer(2)), ONE}, {0, 0, 1, 0}, NULL, NULL};
+    const term_ratio up = {mean, {ONE, ONE, ADD(k, vf_integer(2)), ONE}, {0, 0, 1, 0}, NULL, NULL};
     num first = poisson_term(ADD(k, ONE), mean);
     return complement_if(!upper, vf_same(mean, ZERO) ? first : MUL(first, sum_terms(up)));
 }
@@ -551,7 +492,7 @@ static num cells_chance(cells t) {
         return cells_chance((cells){t.a, t.c, t.b, t.d}); /* the same, from shorter products */
     }
     /* The powers cancel. These keep the three terms within MPFR's range. */
-    num x = in_fractions ? ONE : DIV(ADD(drawn, ONE), ADD(ADD(drawn, left), integer(2)));
+    num x = in_fractions ? ONE : DIV(ADD(drawn, ONE), ADD(ADD(drawn, left), vf_integer(2)));
     num y = in_fractions ? ONE : SUB(ONE, x);
     return DIV(MUL(binomial_term(t.a, t.b, x, y), binomial_term(t.c, t.d, x, y)),
                binomial_term(drawn, left, x, y));
@@ -567,10 +508,10 @@ static num hypergeom_tail(bool upper, num k, const vf_number *p) {
     const cells high = {next.b, next.a, next.d, next.c};
     num low_last = MIN(low.a, low.d), high_last = MIN(high.a, high.d);
     if (vf_low_sign(low_last) < 0 || vf_low_sign(high_last) < 0) {
-        return integer(upper == (vf_low_sign(low_last) < 0));
+        return vf_integer(upper == (vf_low_sign(low_last) < 0));
     }
     if (vf_same(low_last, high_last) && vf_same(ADD(low.a, low.d), ADD(high.a, high.d))) {
-        return DIV(ONE, integer(2));
+        return DIV(ONE, vf_integer(2));
     }
     const bool from_high = in_fractions ? vf_below(high_last, low_last)
                                         : vf_below(MUL(high.a, high.d), MUL(low.a, low.d));
@@ -581,11 +522,11 @@ static num hypergeom_tail(bool upper, num k, const vf_number *p) {
 }
 
 static const family FAMILIES[] = {
-    {"binom_", "np", binom_mass, binom_tail},
-    {"nbinom_", "np", nbinom_mass, nbinom_tail},
-    {"geom_", "p", geom_mass, geom_tail},
-    {"poisson_", "n", poisson_term, poisson_tail},
-    {"hypergeom_", "wcc", hypergeom_mass, hypergeom_tail},
+    {"binom", "np", binom_mass, binom_tail},
+    {"nbinom", "np", nbinom_mass, nbinom_tail},
+    {"geom", "p", geom_mass, geom_tail},
+    {"poisson", "n", poisson_term, poisson_tail},
+    {"hypergeom", "wcc", hypergeom_mass, hypergeom_tail},
 };
 
 /* The step being checked. */
@@ -593,7 +534,7 @@ static const family *chosen;
 static vf_number *arguments;
 
 static num tail_at(bool upper, num k) {
-    return vf_high_sign(k) < 0 ? integer(upper) : chosen->tail(upper, k, arguments + 1);
+    return vf_high_sign(k) < 0 ? vf_integer(upper) : chosen->tail(upper, k, arguments + 1);
 }
 
 static num ceiling(num x) {
@@ -661,7 +602,7 @@ static bool find_capped_mean(vf_step *step) {
 
 /* The chance of k or fewer in n tries of chance p for the high end, and else of k or more. */
 static num interval_tail(bool high, num p) {
-    return binomial_tail(!high, SUB(&arguments[1], integer(!high)), &arguments[0], p);
+    return binomial_tail(!high, SUB(&arguments[1], vf_integer(!high)), &arguments[0], p);
 }
 
 /* The tail is strictly monotonic in p, so the end lies between two bounds at which the tail is
@@ -672,8 +613,8 @@ static bool confirm_interval_end(vf_step *step) {
         vf_set_si(&step->value, high);
         return true;
     }
-    num q = DIV(&arguments[2], integer(2)), lower = &arguments[3], upper = &arguments[4];
-    vf_set(&step->value, vf_same(lower, upper) ? lower : applied(vf_hull, lower, upper));
+    num q = DIV(&arguments[2], vf_integer(2)), lower = &arguments[3], upper = &arguments[4];
+    vf_set(&step->value, vf_same(lower, upper) ? lower : vf_applied(vf_hull, lower, upper));
     return require_side(interval_tail, high, lower, !high, false, q,
                         "the lower bound is too high") &&
            require_side(interval_tail, high, upper, high, false, q, "the upper bound is too low");
@@ -691,35 +632,62 @@ static bool in_domain(char letter, num x, num whole) {
             vf_require(letter != 'c' || vf_at_most(x, whole), "a count is above the total"));
 }
 
-static bool check_distribution(vf_step *step, const char *domain, bool (*conclude)(vf_step *)) {
+static bool apply(vf_step *step, const char *domain, bool (*conclude)(vf_step *)) {
     const size_t count = strlen(domain);
     const char *total = strchr(domain, 'w');
+    bool ok = begin_step(step, arguments, count);
+    for (size_t i = 0; ok && i < count; i++) {
+        ok = in_domain(domain[i], &arguments[i], &arguments[total ? total - domain : 0]);
+    }
+    return end_step(ok && conclude(step));
+}
+
+static bool check_distribution(vf_step *step, const char *domain, bool (*conclude)(vf_step *)) {
+    const size_t count = strlen(domain);
     arguments = vf_numbers_new(count);
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
         ok = vf_operand(&arguments[i]);
     }
-    if (ok) {
-        ok = begin_step(step, arguments, count);
-        for (size_t i = 0; ok && i < count; i++) {
-            ok = in_domain(domain[i], &arguments[i], &arguments[total ? total - domain : 0]);
-        }
-        ok = end_step(ok && conclude(step));
-    }
+    ok = ok && apply(step, domain, conclude);
     vf_numbers_free(arguments, count);
     return ok;
 }
 
-static bool check_family(vf_step *step) {
+/* Sets the domain of the arguments too, given the letter of the first. */
+static void choose_family(char *domain, const char *kind, char first) {
     chosen = FAMILIES;
-    while (strncmp(step->kind, chosen->name, strlen(chosen->name)) != 0) {
+    while (strncmp(kind, chosen->name, strlen(chosen->name)) != 0) {
         chosen++;
     }
+    snprintf(domain, MOST_ARGUMENTS, "%c%s", first, chosen->domain);
+}
+
+static bool check_family(vf_step *step) {
     const bool search = strstr(step->kind, "_quantile") || strstr(step->kind, "_isf");
     char domain[MOST_ARGUMENTS];
-    snprintf(domain, sizeof domain, "%c%s", search ? 'p' : 'x', chosen->domain);
+    choose_family(domain, step->kind, search ? 'p' : 'x');
     bool (*find)(vf_step *) = strstr(step->kind, "_pmf") ? find_mass : find_tail;
     return check_distribution(step, domain, search ? confirm_quantile : find);
+}
+
+num vf_family_chance(const char *name, const char *ending, num k, const vf_number *parameters,
+                     bool exact) {
+    char domain[MOST_ARGUMENTS];
+    choose_family(domain, name, 'x');
+    const size_t count = strlen(domain);
+    arguments = vf_numbers_new(count);
+    for (size_t i = 0; i < count; i++) {
+        vf_set(&arguments[i], i == 0 ? k : &parameters[i - 1]);
+    }
+    vf_step step = {.kind = ending, .stated_exactly = exact};
+    vf_init(&step.value);
+    const bool ok = apply(&step, domain, strcmp(ending, "_pmf") == 0 ? find_mass : find_tail);
+    vf_number *out = vf_fresh();
+    vf_swap(out, &step.value);
+    vf_clear(&step.value);
+    vf_numbers_free(arguments, count);
+    return ok ? out : NULL;
 }
 
 static bool check_beta(vf_step *step) {

@@ -379,6 +379,11 @@ bool vf_at_most(const vf_number *a, const vf_number *b) {
     return compare_ends(a, b) <= 0;
 }
 
+unsigned vf_possible_orders(const vf_number *a, const vf_number *b) {
+    return (vf_at_most(b, a) ? 0 : VF_LESS) | (vf_below(a, b) || vf_below(b, a) ? 0 : VF_EQUAL) |
+           (vf_at_most(a, b) ? 0 : VF_GREATER);
+}
+
 int vf_low_sign(const vf_number *x) {
     return x->exact ? mpq_sgn(x->fraction) : mpfr_sgn(x->low);
 }

@@ -82,6 +82,10 @@ bool vf_is_zero(const vf_number *x);
 bool vf_below(const vf_number *a, const vf_number *b);
 bool vf_at_most(const vf_number *a, const vf_number *b);
 
+/* The set of the orders of a to b that the bounds allow. */
+enum { VF_LESS = 1, VF_EQUAL = 2, VF_GREATER = 4, VF_ANY_ORDER = 7 };
+unsigned vf_possible_orders(const vf_number *a, const vf_number *b);
+
 /* Whether the bounds prove a = b. */
 bool vf_same(const vf_number *a, const vf_number *b);
 

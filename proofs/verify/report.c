@@ -1,6 +1,7 @@
 #include "proofs/verify/report.h"
 
 #include "proofs/verify/describe.h"
+#include "proofs/verify/random/value.h"
 
 #include <string.h>
 
@@ -13,7 +14,7 @@ static const char *const HEADINGS[SECTIONS] = {
     [UNPROVED] = "Not proved",
     [PROVED] = "Proved",
     [PROBLEM] = "The problems, trusted to be those that were meant",
-    [PREMISE] = "Envelopes, trusted to bound what a closed form leaves out",
+    [PREMISE] = "Envelopes, trusted to bound what a closed form or a list of cases leaves out",
     [WORKING] = "The other steps",
     [ORIGIN] = "Origin, as labels",
 };
@@ -41,6 +42,8 @@ static const struct role {
     {"truth", NULL, 0, PROVED, "result", "proved"},
     {"unproved", "result", 0, UNPROVED, "result", "not proved"},
     {"unproved", NULL, 0, UNPROVED, "plot", "not proved"},
+    {"random_cases", "norm", 1, .section = PREMISE},
+    {"random_cases", "indicator", 1, .section = PREMISE},
     {"chain", .section = PROBLEM},
     {"policy", .section = PROBLEM},
     {"total", .section = PROBLEM},
@@ -60,6 +63,7 @@ static const struct role {
     {"settings", .section = ORIGIN},
     {"input", .section = ORIGIN},
     {NULL, .section = WORKING},
+    {NULL, .section = PROBLEM}, /* any other random value */
 };
 
 enum { ROLE_COUNT = sizeof ROLES / sizeof *ROLES };
@@ -70,7 +74,7 @@ static const struct role *role_of(const vf_step *step) {
                           (role->key && strcmp(role->key, step->first[role->word]) != 0))) {
         role++;
     }
-    return role;
+    return role + (!role->kind && vf_random_of(step));
 }
 
 /* One line, such as "3 claims: 2 hold, 1 wrong". */

@@ -16,6 +16,10 @@ static const vf_rule *const RULES[] = {
     vf_identity_rules,     /* identity/induction.c */
     vf_policy_rules,       /* policy.c */
     vf_product_rules,      /* series/products.c */
+    vf_random_family_rules, /* random/families.c */
+    vf_random_mixture_rules, /* random/mixtures.c */
+    vf_random_operation_rules, /* random/operations.c */
+    vf_random_question_rules, /* random/questions.c */
     vf_root_rules,         /* root.c */
     vf_sum_rules,          /* series/sums.c */
     vf_total_rules,        /* totals.c */

@@ -1,5 +1,6 @@
 #include "proofs/verify/step.h"
 
+#include "proofs/verify/formula.h"
 #include "proofs/verify/run.h"
 
 #include <errno.h>
@@ -218,6 +219,16 @@ bool vf_operands(vf_number **out, size_t *count) {
     return ok && vf_expect("]");
 }
 
+bool vf_relation(unsigned *out) {
+    static const char *const SIGNS[] = {"<", "==", "<=", ">", "!=", ">="};
+    for (*out = 1; *out <= sizeof SIGNS / sizeof *SIGNS; ++*out) {
+        if (vf_accept(SIGNS[*out - 1])) {
+            return true;
+        }
+    }
+    return vf_fail(VF_UNREADABLE, "it has no relation");
+}
+
 const vf_step *vf_truth_reference(void) {
     const vf_step *step = vf_reference(NULL);
     return step && vf_require(step->type == VF_TRUTH, "a step is named that is no truth value")
@@ -274,7 +285,9 @@ bool vf_confirm(vf_step *step, long accuracy) {
     const mpfr_prec_t precision = mpfr_get_default_prec();
     const char **next = vf_current.next;
     const char **end = vf_current.end;
+    const size_t mark = vf_mark();
     const bool ok = run_rule(step, accuracy);
+    vf_free_since(mark);
     mpfr_set_default_prec(precision);
     vf_current.next = next;
     vf_current.end = end;

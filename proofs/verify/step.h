@@ -68,6 +68,10 @@ extern const vf_rule vf_distribution_rules[];
 extern const vf_rule vf_root_rules[];
 extern const vf_rule vf_product_rules[];
 extern const vf_rule vf_sum_rules[];
+extern const vf_rule vf_random_family_rules[];
+extern const vf_rule vf_random_mixture_rules[];
+extern const vf_rule vf_random_operation_rules[];
+extern const vf_rule vf_random_question_rules[];
 
 /* Every check of a witness or a domain goes through one of these, so that a test can see that each
  * is needed. vf_require_order proves a <= b, or a < b when strict, and is imprecise while the
@@ -97,6 +101,9 @@ bool vf_whole_operand(vf_number *out, const char *what);
 
 /* "[ a b c ]". The caller frees the numbers with vf_numbers_free, also after a failure. */
 bool vf_operands(vf_number **out, size_t *count);
+
+/* A sign such as <=, as the set of orders that it allows. */
+bool vf_relation(unsigned *out);
 
 /* The earlier step that a word such as $12 or -$12 names, or NULL. */
 vf_step *vf_step_named(const char *word);
