@@ -330,9 +330,9 @@ static bool answer_total(xo_number *out, const xo_position *start, const void *d
                          xo_context *ctx) {
     xo_total_question question = *(const xo_total_question *)data;
     question.start = start->state;
-    const bool ok = xo_totals_answer(out, start->play->totals, &question, ctx);
+    const bool ok = xo_game_totals_answer(out, start->play->totals, &question, start->space->steps == XO_ALL_STEPS, ctx);
     if (ok) {
-        xo_record_total(out, xo_position_source(start), start->play->totals, &question, ctx);
+        xo_record_total(out, xo_position_source(start), xo_game_totals_witness(start->play->totals), &question, ctx);
     }
     return ok;
 }
@@ -381,7 +381,7 @@ static bool holds_quantile(bool *holds, const xo_call *call, uint32_t steps) {
     xo_number_init(&cdf);
     call->ctx->unrecorded++;
     const xo_total_question question = {XO_ASK_CDF, start.state, XO_STEPS, &last};
-    const bool ok = xo_totals_answer(&cdf, start.play->totals, &question, call->ctx);
+    const bool ok = xo_game_totals_answer(&cdf, start.play->totals, &question, false, call->ctx);
     /* A comparison that is too close to call only asks for more steps. */
     *holds = ok && xo_number_relate(holds, &cdf, XO_GREATER, xo_call_number(call, 2), call->ctx) &&
              *holds;

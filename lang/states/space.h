@@ -5,14 +5,14 @@
 #include "lang/machine/evaluator.h"
 #include "models/chain/horizon.h"
 #include "models/chain/solver.h"
-#include "models/chain/totals.h"
+#include "models/random/total.h"
 #include "proofs/witness/chain.h"
 
 /* A zeroed one is safe to clear. */
 typedef struct {
     const xo_chain *chain;
     xo_solver *solver;
-    xo_totals *totals;
+    xo_game_totals *totals;
     xo_horizon *horizon;
     xo_step step; /* of the chain in a certificate, or 0 */
     xo_solution_writer *writer;

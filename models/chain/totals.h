@@ -24,6 +24,11 @@ typedef enum {
     XO_ASK_QUANTILE, /* the least possible total whose cdf is at least x; XO_INVALID if infinite */
 } xo_total_ask;
 
+/* Of the total to x, in a question that is no quantile. */
+static inline xo_relation xo_total_relation(xo_total_ask ask) {
+    return ask == XO_ASK_PMF ? XO_EQUAL : ask == XO_ASK_CDF ? XO_AT_MOST : XO_GREATER;
+}
+
 typedef struct {
     xo_total_ask ask;
     uint32_t start;

@@ -172,7 +172,6 @@ enum { TOTAL, PMF, CDF, NUMBERS };
 
 typedef struct {
     vf_total total;
-    bool exact_amounts;
     sweep sweeps[2][2]; /* by whether amounts are at their upper ends, and chances are exact */
 } distribution;
 
@@ -198,9 +197,9 @@ static bool check_total(vf_step *step) {
         !vf_read_horizon(&t->horizon)) {
         return false;
     }
-    l->exact_amounts = true;
+    l->total.exact_amounts = true;
     for (long arrow = 0; arrow < vf_chain_arrows(t->chain, t->chain->states); arrow++) {
-        l->exact_amounts &= t->chain->numbers[vf_chain_amount(t->chain, t->reward, arrow)].exact;
+        l->total.exact_amounts &= t->chain->numbers[vf_chain_amount(t->chain, t->reward, arrow)].exact;
     }
     return vf_require(!t->chain->has_choices, "a choice is left to make") &&
            vf_require(t->horizon == LONG_MAX || t->reward == VF_STEPS,
@@ -240,7 +239,7 @@ static bool advance(sweep *s) {
 
 /* Sweeps up to the end of x that goes with these amounts, or until the cdf may have reached x. */
 static const sweep *swept(distribution *l, bool up, bool exact, const vf_number *x, bool quantile) {
-    sweep *s = &l->sweeps[up && !l->exact_amounts][exact];
+    sweep *s = &l->sweeps[up && !l->total.exact_amounts][exact];
     const vf_moves *pending = &s->walk.pending;
     vf_number end;
     vf_init(&end);
@@ -337,7 +336,7 @@ static bool check_corners(vf_step *step, question asked) {
     if (ok && !on_grid) {
         ok = find_by_sweep(&n[UP], l, true, step->stated_exactly, &n[X], asked);
         vf_set(&n[DOWN], &n[UP]);
-        ok = ok && ((l->exact_amounts && (quantile || n[X].exact)) ||
+        ok = ok && ((l->total.exact_amounts && (quantile || n[X].exact)) ||
                     find_by_sweep(&n[DOWN], l, false, step->stated_exactly, &n[X], asked));
     }
     if (vf_same(&n[DOWN], &n[UP])) {
@@ -366,7 +365,7 @@ static bool check_pmf(vf_step *step) {
     vf_init(&x);
     distribution *l = read_question(&x);
     const bool askable = l && within_horizon(l, &x) &&
-                         (l->exact_amounts || vf_fail(VF_UNCHECKED, "an amount is not a fraction"));
+                         (l->total.exact_amounts || vf_fail(VF_UNCHECKED, "an amount is not a fraction"));
     const sweep *s = askable ? swept(l, false, step->stated_exactly, &x, false) : NULL;
     const bool hit = s && s->found && !vf_below(&s->numbers[TOTAL], &x);
     const bool ok =

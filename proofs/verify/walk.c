@@ -64,6 +64,16 @@ static void append(vf_moves *moves, vf_move *move) {
     moves->items[moves->count++] = move;
 }
 
+static vf_move *add_move(vf_moves *moves, long state, const vf_number *chance, bool exact) {
+    vf_move *move = new_transition(state);
+    append(moves, move);
+    vf_set(&move->chance, chance);
+    if (!exact) {
+        vf_loosen(&move->chance);
+    }
+    return move;
+}
+
 static long order(const vf_move *a, const vf_move *b) {
     const int by_total = mpq_cmp(a->total, b->total);
     return by_total ? by_total : a->state - b->state;
@@ -168,7 +178,9 @@ static bool reduce(vf_walk *walk, long state, const vf_number *least, bool losse
     while (ok && heap.count > 0) {
         vf_move *move = vf_take_least(&heap);
         if (mpq_sgn(move->total) != 0 || move->state > state) {
-            vf_add(&kept, &kept, &move->chance);
+            if (move->state <= walk->end) {
+                vf_add(&kept, &kept, &move->chance);
+            }
             append(row, move);
         } else {
             loops |= move->state == state;
@@ -249,12 +261,8 @@ bool vf_walk_init(vf_walk *walk, const vf_total *total, vf_walk_form form) {
     for (long state = 0; state < walk->end; state++) {
         const long last = vf_chain_arrows(chain, state + 1);
         for (long arrow = vf_chain_arrows(chain, state); ok && arrow < last; arrow++) {
-            vf_move *move = new_transition(chain->target[arrow]);
-            append(&walk->rows[state], move);
-            vf_set(&move->chance, &chain->numbers[chain->chance[arrow]]);
-            if (!form.exact) {
-                vf_loosen(&move->chance);
-            }
+            vf_move *move = add_move(&walk->rows[state], chain->target[arrow],
+                                     &chain->numbers[chain->chance[arrow]], form.exact);
             const long amount = vf_chain_amount(chain, total->reward, arrow);
             ok = vf_end_of(move->total, &chain->numbers[amount], form.up, NULL, form.up);
         }
@@ -274,6 +282,37 @@ bool vf_walk_init(vf_walk *walk, const vf_total *total, vf_walk_form form) {
     append(&walk->pending, new_transition(total->start));
     mpq_set(walk->pending.items[0]->total, least[total->start].fraction);
     vf_numbers_free(least, count);
+    return ok;
+}
+
+/* Every transition is free, and a state's gain stands as the chance of one more, past the end. Then
+ * `reduce` is Gaussian elimination. */
+bool vf_sum_over_play(vf_number *x, const vf_chain *chain, bool exact) {
+    const size_t count = (size_t)chain->states + 2;
+    vf_walk walk = {.end = chain->states, .rows = vf_allocate(count, sizeof(vf_moves))};
+    vf_number *zeros = vf_numbers_new(count);
+    bool ok = true;
+    for (long state = 0, arrow = 0; ok && state < walk.end; state++) {
+        for (; arrow < vf_chain_arrows(chain, state + 1); arrow++) {
+            add_move(&walk.rows[state], chain->target[arrow], &chain->numbers[chain->chance[arrow]],
+                     exact);
+        }
+        add_move(&walk.rows[state], walk.end + 1, &x[state], exact);
+        ok = reduce(&walk, state, zeros, false);
+    }
+    for (long state = walk.end - 1; ok && state >= 0; state--) {
+        vf_set_si(&x[state], 0);
+        for (size_t i = 0; ok && i < walk.rows[state].count; i++) {
+            vf_move *move = walk.rows[state].items[i];
+            if (move->state <= walk.end) {
+                vf_mul(&move->chance, &move->chance, &x[move->state]);
+            }
+            vf_add(&x[state], &x[state], &move->chance);
+            ok = vf_spend(&x[state]);
+        }
+    }
+    vf_numbers_free(zeros, count);
+    vf_walk_clear(&walk);
     return ok;
 }
 

@@ -19,11 +19,13 @@ typedef struct {
     size_t room;
 } vf_moves;
 
+/* The data of a `total` step begins with this. */
 typedef struct {
     const vf_chain *chain;
     long start;
     long reward;
     long horizon;
+    bool exact_amounts;
 } vf_total;
 
 /* A transition that earns nothing leads to a higher state. */
@@ -57,5 +59,9 @@ void vf_move_free(vf_move *move);
 
 /* Puts on the heap where the moves of `from`'s state lead. */
 bool vf_follow(vf_moves *heap, const vf_move *from, const vf_walk *walk);
+
+/* Replaces the gain x of each state by the mean sum of the gains at the states that play visits from
+ * there. Play is sure to stop, and x has a last entry of 0 for that. */
+bool vf_sum_over_play(vf_number *x, const vf_chain *chain, bool exact);
 
 #endif

@@ -312,13 +312,29 @@ static xo_text begin_total(const char *kind, xo_chain_source source, uint32_t st
     return line;
 }
 
-xo_step xo_record_played(xo_chain_source source, uint32_t start, uint32_t reward,
+xo_step xo_record_random_total(xo_chain_source source, uint32_t start, uint32_t reward,
                          const xo_context *ctx) {
     if (!xo_tracing(ctx)) {
         return 0;
     }
-    xo_text line = begin_total("played", source, start, reward, ctx);
+    xo_text line = begin_total("random_total", source, start, reward, ctx);
     return xo_trace_data(&line, ctx);
+}
+
+static void record_of_random_total(xo_number *answer, xo_chain_source source,
+                                   const xo_total_question *question, const xo_context *ctx) {
+    xo_text value = begin_total("random_total", source, question->start, question->reward, ctx);
+    xo_text_add(&value, " chances");
+    const xo_step step = xo_trace_data(&value, ctx);
+    xo_text line = {0};
+    if (question->ask == XO_ASK_QUANTILE) {
+        xo_text_format(&line, "random_quantile $%d", step);
+    } else {
+        xo_text_format(&line, "random_chance $%d %s", step,
+                       xo_relation_sign(xo_total_relation(question->ask)));
+    }
+    xo_trace_operand(&line, question->x, ctx);
+    xo_trace_number(answer, &line, ctx);
 }
 
 void xo_record_total(xo_number *answer, xo_chain_source source, const xo_totals *totals,
@@ -330,13 +346,13 @@ void xo_record_total(xo_number *answer, xo_chain_source source, const xo_totals 
     if (!xo_tracing(ctx)) {
         return;
     }
-    xo_text line = begin_total(totals ? KINDS[question->ask] : "tabled", source, question->start,
-                               question->reward, ctx);
     if (!totals) {
-        xo_text_format(&line, " %s", KINDS[question->ask]);
+        record_of_random_total(answer, source, question, ctx);
+        return;
     }
+    xo_text line = begin_total(KINDS[question->ask], source, question->start, question->reward, ctx);
     xo_trace_operand(&line, question->x, ctx);
-    if (totals && question->ask != XO_ASK_PMF) {
+    if (question->ask != XO_ASK_PMF) {
         append_grid(&line, totals,
                     question->ask == XO_ASK_QUANTILE || grid_is_sharp_enough(answer, ctx), ctx);
     }
