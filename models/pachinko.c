@@ -102,3 +102,23 @@ bool xo_surplus_yen(xo_number *out, xo_machine machine, xo_session session, xo_p
     xo_number_clear(&cost);
     return ok;
 }
+
+xo_random *xo_spin_yen(const xo_number *chance, xo_random *balls, const xo_number *spin_rate,
+                       xo_parlour parlour, xo_context *ctx) {
+    xo_number worth, cost, miss;
+    xo_number_init(&worth);
+    xo_number_init(&cost);
+    xo_number_init(&miss);
+    const bool ok = ball_values(&worth, &cost, parlour, ctx) &&
+                    surplus(&miss, (xo_machine){chance, &XO_NUMBER_ZERO},
+                            (xo_session){spin_rate, &XO_NUMBER_ONE}, &worth, &cost, ctx);
+    xo_random *hit = ok ? xo_random_indicator(chance, ctx) : NULL;
+    xo_random *won = xo_random_repeat(hit, balls, ctx);
+    xo_random *yen = xo_random_affine(won, &worth, &miss, ctx);
+    xo_random_release(hit);
+    xo_random_release(won);
+    xo_number_clear(&worth);
+    xo_number_clear(&cost);
+    xo_number_clear(&miss);
+    return yen;
+}

@@ -2,7 +2,7 @@
 #ifndef XO_MODELS_PACHINKO_H
 #define XO_MODELS_PACHINKO_H
 
-#include "numeric/number.h"
+#include "models/random/random.h"
 
 typedef struct {
     const xo_number *chance; /* of a first hit on one spin */
@@ -36,5 +36,10 @@ bool xo_border(xo_number *out, xo_machine machine, xo_parlour parlour, xo_contex
 bool xo_surplus_balls(xo_number *out, xo_machine machine, xo_session session, xo_context *ctx);
 bool xo_surplus_yen(xo_number *out, xo_machine machine, xo_session session, xo_parlour parlour,
                     xo_context *ctx);
+
+/* The yen gained on one spin that is paid for, with all that a first hit on it wins. NULL after a
+ * failure. */
+xo_random *xo_spin_yen(const xo_number *chance, xo_random *balls, const xo_number *spin_rate,
+                       xo_parlour parlour, xo_context *ctx);
 
 #endif

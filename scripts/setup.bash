@@ -8,8 +8,8 @@ declare -r CORES
 declare -r BUILD=$ROOT/build
 declare -ra BUILD_PACKAGES=(
     gcc libc6-dev make cmake ninja-build pkg-config util-linux
-    libgmp-dev libmpfr-dev libflint-dev libutf8proc-dev libjson-c-dev libcsv-dev libmd-dev check
-    libsuitesparse-dev
+    libgmp-dev libmpfr-dev libflint-dev libutf8proc-dev libjson-c-dev libcsv-dev libmd-dev
+    libsuitesparse-dev check
 )
 declare -r ARB_PACKAGE=libflint-arb-dev # FLINT 3 holds Arb itself
 

@@ -28,4 +28,8 @@ extern const xo_builtin_group *const xo_builtins[];
 /* Appends docs/reference/functions.md. */
 void xo_reference_write(xo_text *text);
 
+/* The distribution of an argument that is a number or a random one, to be released. NULL after a
+ * failure. */
+struct xo_random *xo_call_random(const xo_call *call, size_t position);
+
 #endif

@@ -3,6 +3,8 @@
 #include "lang/builtins/catalogue.h"
 #include "lang/machine/machine.h"
 #include "lang/states/cutoff.h"
+#include "lang/machine/variate.h"
+#include "models/chain/derived.h"
 #include "numeric/functions.h"
 
 enum { START, REWARD, GOAL };
@@ -158,15 +160,12 @@ const xo_builtin_group xo_policy_builtins = {"Best play", POLICY_BUILTINS,
 
 /* The goal is NULL or empty for a question without one. */
 static bool answer_at(xo_number *out, const xo_position *start, xo_chain_ask what, uint32_t reward,
-                      const xo_value *goal, xo_context *ctx) {
+                      const xo_value *goal, xo_evaluator *evaluator) {
     const bool has_goal = goal && goal->kind != XO_VALUE_EMPTY;
-    bool *marked = NULL;
-    const bool ok = (!has_goal || xo_space_tells_goal(start->space, goal, ctx)) &&
-                    xo_position_answer(out, start, what, reward,
-                                       has_goal ? xo_space_targets(start->space, goal, &marked)
-                                                : (xo_targets){0},
-                                       ctx);
-    xo_free(marked);
+    xo_marks marks = {0};
+    const bool ok = (!has_goal || xo_space_mark(&marks, start->space, goal, evaluator)) &&
+                    xo_position_answer(out, start, what, reward, marks.targets, evaluator->ctx);
+    xo_free(marks.states);
     return ok;
 }
 
@@ -175,22 +174,7 @@ static bool ask_of_reward(const xo_call *call, xo_chain_ask what, const xo_value
     return xo_games_play(&start, &call->arguments[START].state, XO_WHOLE_GAME,
                          call->frame->evaluator) &&
            answer_at(xo_value_make_number(call->result), &start, what,
-                     call->node->children[REWARD]->index, given, call->ctx);
-}
-
-static bool apply_mean(const xo_call *call) {
-    if (asks_for_optimum(call)) {
-        return give_optimum(call);
-    }
-    return ask_of_reward(call, XO_ASK_MEAN, &call->arguments[2]);
-}
-
-static bool apply_variance(const xo_call *call) {
-    return ask_of_reward(call, XO_ASK_VARIANCE, &call->arguments[2]);
-}
-
-static bool apply_rate(const xo_call *call) {
-    return ask_of_reward(call, XO_ASK_RATE, NULL);
+                     call->node->children[REWARD]->index, given, call->frame->evaluator);
 }
 
 static bool read_steps(slong *out, const xo_number *count, xo_context *ctx) {
@@ -201,25 +185,110 @@ static bool read_steps(slong *out, const xo_number *count, xo_context *ctx) {
            xo_require_between(out, count, 0, XO_MOST_STEPS, "the number of steps", ctx);
 }
 
+/* The game as far as the steps of `within` reach, which is the call's last argument. */
+static bool play_within(xo_position *out, slong *steps, const xo_call *call) {
+    return read_steps(steps, &call->arguments[call->node->count - 1].number, call->ctx) &&
+           xo_games_play_alone(out, &call->arguments[START].state,
+                               (xo_extent){.steps = (uint32_t)FLINT_MIN(*steps, XO_ALL_STEPS)},
+                               call->frame->evaluator);
+}
+
+static bool has_within(const xo_call *call) {
+    return call->node->children[call->node->count - 1] != NULL;
+}
+
+/* The total of the call's reward as reward 0 of a whole game, which ends after those steps. */
+static bool unroll(xo_position *out, const xo_call *call) {
+    slong steps = 0;
+    if (!play_within(out, &steps, call)) {
+        return false;
+    }
+    const xo_total total = {out->play->chain, out->state, .reward = call->node->children[REWARD]->index};
+    *out = (xo_position){.play = xo_play_unroll(out->play, total, (uint32_t)FLINT_MIN(steps, XO_ALL_STEPS), call->ctx)};
+    return out->play != NULL;
+}
+
+static bool refuse_given(const xo_call *call) {
+    return !call->node->children[GOAL] ||
+           xo_fail(call->ctx, XO_INVALID,
+                   "with both given and within, the goal may be meant within the steps or ever") ||
+           xo_cure(call->ctx, "count the steps in an argument of the state, and leave out within");
+}
+
+static bool give_mean_within(const xo_call *call) {
+    xo_position start;
+    slong steps = 0;
+    if (!refuse_given(call) || !play_within(&start, &steps, call)) {
+        return false;
+    }
+    const xo_finite_horizon problem = {start.play->chain, XO_MAXIMIZE,
+                                       call->node->children[REWARD]->index, .steps = (uint64_t)steps};
+    const xo_id_range wanted = {start.state, start.state + 1};
+    xo_number *out = xo_value_make_number(call->result);
+    const bool ok = xo_backward_induction(out, &problem, wanted, call->ctx);
+    if (ok) {
+        xo_record_backward_induction(out, &start.play->step, &problem, wanted, call->ctx);
+    }
+    return ok;
+}
+
+static bool apply_mean(const xo_call *call) {
+    return asks_for_optimum(call) ? give_optimum(call)
+           : has_within(call)     ? give_mean_within(call)
+                                  : ask_of_reward(call, XO_ASK_MEAN, &call->arguments[GOAL]);
+}
+
+static bool apply_variance(const xo_call *call) {
+    xo_position start;
+    return has_within(call)
+               ? refuse_given(call) && unroll(&start, call) &&
+                     answer_at(xo_value_make_number(call->result), &start, XO_ASK_VARIANCE, 0, NULL, call->frame->evaluator)
+               : ask_of_reward(call, XO_ASK_VARIANCE, &call->arguments[GOAL]);
+}
+
+/* The rate of a reward that is 1 on each step from the goal. */
+static bool apply_long_run(const xo_call *call) {
+    xo_evaluator *evaluator = call->frame->evaluator;
+    xo_position start;
+    xo_marks marks = {0};
+    bool ok = xo_games_play(&start, &call->arguments[START].state, XO_WHOLE_GAME, evaluator) &&
+              xo_space_mark(&marks, start.space, &call->arguments[1], evaluator);
+    if (ok) {
+        xo_chain chain;
+        xo_play play;
+        xo_chain_count_visits(&chain, start.play->chain, marks.states);
+        xo_play_init(&play, &chain);
+        start.play = &play;
+        ok = answer_at(xo_value_make_number(call->result), &start, XO_ASK_RATE, 0, NULL, evaluator);
+        xo_play_clear(&play);
+        xo_chain_clear(&chain);
+    }
+    xo_free(marks.states);
+    return ok;
+}
+
+static bool apply_rate(const xo_call *call) {
+    return ask_of_reward(call, XO_ASK_RATE, NULL);
+}
+
 /* Being at a goal: ever if `steps` is NULL, and else as `what` says. */
 typedef struct {
     const xo_value *goal;
     xo_horizon_ask what;
     const xo_number *steps;
+    xo_evaluator *evaluator;
 } arrival;
 
 static bool answer_arrival(xo_number *out, const xo_position *start, const void *data,
                            xo_context *ctx) {
     const arrival *asked = data;
     if (!asked->steps) {
-        return answer_at(out, start, XO_ASK_REACH, 0, asked->goal, ctx);
+        return answer_at(out, start, XO_ASK_REACH, 0, asked->goal, asked->evaluator);
     }
-    bool *marked = NULL;
-    const bool ok = xo_space_tells_goal(start->space, asked->goal, ctx) &&
-                    xo_position_horizon(out, start, asked->what,
-                                        xo_space_targets(start->space, asked->goal, &marked),
-                                        asked->steps, ctx);
-    xo_free(marked);
+    xo_marks marks;
+    const bool ok = xo_space_mark(&marks, start->space, asked->goal, asked->evaluator) &&
+                    xo_position_horizon(out, start, asked->what, marks.targets, asked->steps, ctx);
+    xo_free(marks.states);
     return ok;
 }
 
@@ -240,33 +309,37 @@ static bool ask_of_steps(const xo_call *call, arrival asked) {
 
 static bool apply_after(const xo_call *call) {
     return ask_of_steps(call,
-                        (arrival){&call->arguments[2], XO_ASK_AFTER, xo_call_number(call, 1)});
+                        (arrival){&call->arguments[2], XO_ASK_AFTER, &call->arguments[1].number, call->frame->evaluator});
 }
 
 static bool apply_reach(const xo_call *call) {
     if (asks_for_optimum(call)) {
         return give_optimum(call);
     }
-    const arrival asked = {&call->arguments[1], XO_ASK_WITHIN, xo_call_number(call, 2)};
+    const arrival asked = {&call->arguments[1], XO_ASK_WITHIN, xo_call_number(call, 2), call->frame->evaluator};
     return asked.steps ? ask_of_steps(call, asked) : ask_of_arrival(call, asked, XO_ALL_STEPS);
 }
+
+#define WITHIN {.name = "within", .optional = true}
 
 static const xo_builtin STATE_BUILTINS[] = {
     {.name = "mean",
      .parameters = {{.name = "start", .kind = XO_TAKES_STATE},
                     {.name = "reward", .kind = XO_TAKES_REWARD},
-                    {.name = "given", .kind = XO_TAKES_GOAL, .optional = true}},
+                    {.name = "given", .kind = XO_TAKES_GOAL, .optional = true},
+                    WITHIN},
      .help = "The mean total of a reward until play ends. The reward steps counts the arrows "
-             "taken. With given, only the plays that reach that goal count.",
+             "taken. With given, only the plays that reach that goal count. With within, only that many steps do.",
      .example = "state roll { 1/6 -> stop; else -> roll }\nclaim mean(roll, steps) == 6",
      .apply = apply_mean,
      .records = true},
     {.name = "variance",
      .parameters = {{.name = "start", .kind = XO_TAKES_STATE},
                     {.name = "reward", .kind = XO_TAKES_REWARD},
-                    {.name = "given", .kind = XO_TAKES_GOAL, .optional = true}},
+                    {.name = "given", .kind = XO_TAKES_GOAL, .optional = true},
+                    WITHIN},
      .help = "The variance of the total of a reward until play ends. With given, only the plays "
-             "that reach that goal count.",
+             "that reach that goal count. With within, only that many steps do.",
      .example = "state roll { 1/6 -> stop; else -> roll }\nclaim variance(roll, steps) == 30",
      .apply = apply_variance,
      .records = true},
@@ -278,12 +351,20 @@ static const xo_builtin STATE_BUILTINS[] = {
                 "wet }\nclaim rate(dry, rain) == 1/3",
      .apply = apply_rate,
      .records = true},
+    {.name = "long_run",
+     .parameters = {{.name = "start", .kind = XO_TAKES_STATE},
+                    {.name = "goal", .kind = XO_TAKES_GOAL}},
+     .help = "The long-run share of the time that is spent at the goal, in play that never ends.",
+     .example = "state dry { 1/4 -> wet; else -> dry }\nstate wet { 1/2 -> dry; else -> wet }\n"
+                "claim long_run(dry, wet) == 1/3",
+     .apply = apply_long_run,
+     .records = true},
     {.name = "reach",
      .parameters = {{.name = "start", .kind = XO_TAKES_STATE},
                     {.name = "goal", .kind = XO_TAKES_GOAL},
-                    {.name = "within", .kind = XO_TAKES_NUMBER, .optional = true}},
+                    WITHIN},
      .help = "The chance of ever being at the goal: a state, a bare state name for any arguments, "
-             "stop, or a list of these. With within, in at most that many steps.",
+             "a state with a test such as purse(n) if n >= 10, stop, or a list of these. With within, in at most that many steps.",
      .example = "state purse(n) {\n  if n == 0 { stop }\n  1/2 -> purse(n + 1)\n  else -> "
                 "purse(n - 1)\n}\nclaim reach(purse(3), purse(10)) == 3/10",
      .apply = apply_reach,
@@ -330,11 +411,18 @@ static bool answer_total(xo_number *out, const xo_position *start, const void *d
                          xo_context *ctx) {
     xo_total_question question = *(const xo_total_question *)data;
     question.start = start->state;
-    const bool ok = xo_game_totals_answer(out, start->play->totals, &question, start->space->steps == XO_ALL_STEPS, ctx);
+    const bool ok = xo_game_totals_answer(out, start->play->totals, &question, xo_position_source(start).depth == XO_NOT_CUT, ctx);
     if (ok) {
         xo_record_total(out, xo_position_source(start), xo_game_totals_witness(start->play->totals), &question, ctx);
     }
     return ok;
+}
+
+static bool ask_within(const xo_call *call, xo_total_ask what) {
+    const xo_total_question total = {what, .x = xo_call_number(call, 2)};
+    xo_position start;
+    return unroll(&start, call) &&
+           answer_total(xo_value_make_number(call->result), &start, &total, call->ctx);
 }
 
 static bool ask_of_total(const xo_call *call, xo_total_ask what, xo_extent extent) {
@@ -350,19 +438,22 @@ static bool ask_of_total(const xo_call *call, xo_total_ask what, xo_extent exten
            answer_total(out, &at, &total, call->ctx);
 }
 
-static bool apply_pmf(const xo_call *call) {
+static bool ask_of_chance(const xo_call *call, xo_total_ask what) {
     xo_extent extent;
-    return extent_up_to(&extent, call) && ask_of_total(call, XO_ASK_PMF, extent);
+    return has_within(call) ? ask_within(call, what)
+                            : extent_up_to(&extent, call) && ask_of_total(call, what, extent);
+}
+
+static bool apply_pmf(const xo_call *call) {
+    return ask_of_chance(call, XO_ASK_PMF);
 }
 
 static bool apply_cdf(const xo_call *call) {
-    xo_extent extent;
-    return extent_up_to(&extent, call) && ask_of_total(call, XO_ASK_CDF, extent);
+    return ask_of_chance(call, XO_ASK_CDF);
 }
 
 static bool apply_sf(const xo_call *call) {
-    xo_extent extent;
-    return extent_up_to(&extent, call) && ask_of_total(call, XO_ASK_SF, extent);
+    return ask_of_chance(call, XO_ASK_SF);
 }
 
 /* Whether the game up to so many steps is all of it, or is shown to hold the quantile. */
@@ -391,6 +482,9 @@ static bool holds_quantile(bool *holds, const xo_call *call, uint32_t steps) {
 }
 
 static bool apply_quantile(const xo_call *call) {
+    if (has_within(call)) {
+        return ask_within(call, XO_ASK_QUANTILE);
+    }
     for (uint32_t steps = FEWEST_STEPS; reward_of(call) == XO_STEPS && steps <= MOST_TRIED_STEPS;
          steps *= 2) {
         bool holds = false;
@@ -404,15 +498,34 @@ static bool apply_quantile(const xo_call *call) {
     return ask_of_total(call, XO_ASK_QUANTILE, XO_WHOLE_GAME);
 }
 
-#define PARAMETERS(last)                                                                           \
-    {                                                                                              \
-        {.name = "start", .kind = XO_TAKES_STATE}, {.name = "reward", .kind = XO_TAKES_REWARD}, {  \
-            .name = (last)                                                                         \
-        }                                                                                          \
+static bool apply_total(const xo_call *call) {
+    xo_position start;
+    if (!(has_within(call) ? unroll(&start, call)
+                           : xo_games_play_alone(&start, &call->arguments[START].state,
+                                                 XO_WHOLE_GAME, call->frame->evaluator))) {
+        return false;
     }
+    const uint32_t reward = has_within(call) ? 0 : reward_of(call);
+    const xo_step step =
+        xo_record_random_total(xo_position_source(&start), start.state, reward, call->ctx);
+    return xo_value_make_random(
+        call->result, xo_random_total(start.play->chain, start.state, reward, step, call->ctx));
+}
+
+#define PARAMETERS(last) \
+    {{.name = "start", .kind = XO_TAKES_STATE}, {.name = "reward", .kind = XO_TAKES_REWARD}, {.name = (last)}, WITHIN}
 #define ROLL "state roll { 1/6 -> stop; else -> roll }\n"
 
 static const xo_builtin TOTAL_BUILTINS[] = {
+    {.name = "total",
+     .parameters = {{.name = "start", .kind = XO_TAKES_STATE},
+                    {.name = "reward", .kind = XO_TAKES_REWARD},
+                    WITHIN},
+     .help = "The total of a reward in one play, as a random value. With within, here and in the "
+             "next four, it is the total of at most that many steps.",
+     .example = ROLL "claim mean(repeat(3, total(roll, steps))) == 18",
+     .records = true,
+     .apply = apply_total},
     {.name = "pmf",
      .parameters = PARAMETERS("x"),
      .chance = XO_CHANCE_MASS,

@@ -1,6 +1,7 @@
 #include "lang/builtins/catalogue.h"
 
 #include "lang/machine/machine.h"
+#include "lang/machine/variate.h"
 #include "models/pachinko.h"
 
 static xo_machine machine_of(const xo_call *call) {
@@ -34,6 +35,15 @@ static bool apply_surplus_balls(const xo_call *call) {
 static bool apply_surplus_yen(const xo_call *call) {
     return xo_surplus_yen(xo_value_make_number(call->result), machine_of(call), session_of(call),
                           parlour_at(call, 4), call->ctx);
+}
+
+static bool apply_spin_yen(const xo_call *call) {
+    xo_random *balls = xo_call_random(call, 1);
+    const bool ok = balls && xo_value_make_random(call->result,
+                                 xo_spin_yen(xo_call_number(call, 0), balls, xo_call_number(call, 2),
+                                             parlour_at(call, 3), call->ctx));
+    xo_random_release(balls);
+    return ok;
 }
 
 static const xo_builtin BUILTINS[] = {
@@ -82,6 +92,19 @@ static const xo_builtin BUILTINS[] = {
      .example = "claim surplus_yen(1/200, 3000, 20, 2000) ~ ¥20,000",
      .records = true,
      .apply = apply_surplus_yen},
+    {.name = "spin_yen",
+     .parameters = {{.name = "p"},
+                    {.name = "balls", .kind = XO_TAKES_ANY},
+                    {.name = "spin_rate"},
+                    {.name = "exchange", .optional = true},
+                    {.name = "held", .optional = true},
+                    {.name = "price", .optional = true}},
+     .help = "The profit in yen of one spin, as a random value. balls is what a first hit wins, and "
+             "may be random. repeat(spins, ...) is then the balance of a day.",
+     .example = "day = repeat(2000, spin_yen(1/200, die([1000, 5000]), 20))\n"
+                "claim mean(day) == surplus_yen(1/200, 3000, 20, 2000)",
+     .records = true,
+     .apply = apply_spin_yen},
 };
 
 const xo_builtin_group xo_pachinko_builtins = {"Pachinko", BUILTINS, XO_COUNT(BUILTINS)};

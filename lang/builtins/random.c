@@ -17,6 +17,7 @@ typedef struct {
     xo_mixture *mixture;
     label_reading reading;
     xo_value label;
+    xo_text tree; /* of the cases, for a certificate */
     xo_context *ctx;
 } label_mixing;
 
@@ -42,6 +43,9 @@ static bool mix_label(const fmpz_t weight, const fmpz_t denominator, void *data)
         arf_clear(&ends[0]);
         arf_clear(&ends[1]);
     }
+    if (xo_tracing(job->ctx)) {
+        xo_trace_operand(&job->tree, number, job->ctx);
+    }
     return xo_mixture_add(job->mixture, number, weight, denominator, job->ctx);
 }
 
@@ -49,16 +53,21 @@ static xo_random *mix_labels(const xo_variate *x, label_reading reading, xo_cont
     label_mixing job = {xo_mixture_new(), reading, .ctx = ctx};
     xo_support support;
     xo_random *out = NULL;
-    if (xo_support_open(&support, x, ctx) &&
-        xo_support_each(&support, &job.label, mix_label, &job, ctx)) {
+    const bool opened = xo_support_open(&support, x, ctx);
+    if (opened && xo_tracing(ctx)) {
+        xo_support_write(&job.tree, &support);
+    }
+    if (opened && xo_support_each(&support, &job.label, mix_label, &job, ctx)) {
+        xo_text_add(&job.tree, " )");
         const bool bounded = reading == ITSELF && mag_is_finite(x->size.size);
         out = xo_mixture_finish(
-            job.mixture, (xo_unmet_cases){.doubt = support.law->doubt, .norm = bounded ? &x->size : NULL, .complete = xo_law_is_complete(support.law)}, 0,
+            job.mixture, (xo_unmet_cases){.doubt = support.law->doubt, .norm = bounded ? &x->size : NULL, .complete = xo_law_is_complete(support.law)}, xo_tracing(ctx) ? &job.tree : NULL,
             ctx);
     } else {
         xo_mixture_free(job.mixture);
     }
     xo_value_clear(&job.label);
+    xo_text_clear(&job.tree);
     xo_support_clear(&support);
     return out;
 }
@@ -86,8 +95,7 @@ static bool require_numeric(const xo_value *value, xo_context *ctx) {
     }
 }
 
-/* The distribution of an argument that is a number or a random one, to be released. */
-static xo_random *read_numbers(const xo_call *call, size_t position) {
+xo_random *xo_call_random(const xo_call *call, size_t position) {
     const xo_value *value = &call->arguments[position];
     xo_context *ctx = call->ctx;
     xo_random *out = !require_numeric(value, ctx)     ? NULL
@@ -203,8 +211,8 @@ static bool apply_hypergeom(const xo_call *call) {
 
 /* The count is one draw of its value, and only the terms are fresh. */
 static bool apply_repeat(const xo_call *call) {
-    xo_random *count = read_numbers(call, 0);
-    xo_random *x = count ? read_numbers(call, 1) : NULL;
+    xo_random *count = xo_call_random(call, 0);
+    xo_random *x = count ? xo_call_random(call, 1) : NULL;
     const bool ok = xo_value_make_random(call->result, xo_random_repeat(count, x, call->ctx));
     if (ok && call->arguments[0].kind == XO_VALUE_RANDOM) {
         xo_variate_rest_on(call->result->random, call->arguments[0].random, UINT64_MAX);
@@ -215,7 +223,7 @@ static bool apply_repeat(const xo_call *call) {
 }
 
 static bool keep(const xo_call *call, bool highest) {
-    xo_random *x = read_numbers(call, 2);
+    xo_random *x = xo_call_random(call, 2);
     const bool ok = xo_value_make_random(
         call->result,
         xo_random_keep(xo_call_number(call, 0), xo_call_number(call, 1), x, highest, call->ctx));
@@ -232,7 +240,7 @@ static bool apply_lowest(const xo_call *call) {
 }
 
 static bool apply_explode(const xo_call *call) {
-    xo_random *x = read_numbers(call, 0);
+    xo_random *x = xo_call_random(call, 0);
     const bool ok = xo_value_make_random(call->result, xo_random_explode(x, call->ctx));
     xo_random_release(x);
     return ok;
@@ -399,7 +407,7 @@ static bool apply_chance(const xo_call *call) {
 }
 
 static bool ask_moment(const xo_call *call, bool (*moment)(xo_number *, xo_random *, xo_context *)) {
-    xo_random *x = read_numbers(call, 0);
+    xo_random *x = xo_call_random(call, 0);
     const bool ok = x && moment(xo_value_make_number(call->result), x, call->ctx);
     xo_random_release(x);
     return ok;
@@ -475,7 +483,15 @@ static bool apply_quantile(const xo_call *call) {
     xo_number *out = xo_value_make_number(call->result);
     return xo_is_random(&call->arguments[0], XO_RANDOM_LABEL)
                ? bound_quantile(out, call->arguments[0].random, call)
-               : find_quantile(out, read_numbers(call, 0), call);
+               : find_quantile(out, xo_call_random(call, 0), call);
+}
+
+static bool apply_ruin(const xo_call *call) {
+    xo_random *x = xo_call_random(call, 1);
+    const bool ok = x && xo_random_ruin(xo_value_make_number(call->result), xo_call_number(call, 0), x,
+                                        xo_call_number(call, 2), call->ctx);
+    xo_random_release(x);
+    return ok;
 }
 
 static const xo_builtin QUESTIONS[] = {
@@ -528,6 +544,13 @@ static const xo_builtin QUESTIONS[] = {
      .example = "claim quantile(repeat(3, die(6)), 90%) == 14",
      .records = true,
      .apply = apply_quantile},
+    {.name = "ruin",
+     .parameters = {{.name = "n"}, ANY("X"), {.name = "budget"}},
+     .help = "The risk of ruin: the chance of losing the whole budget at some time in n draws of X, "
+             "each of which is a gain or a loss.",
+     .example = "claim ruin(3, die([-1, 1]), 1) == 5/8",
+     .records = true,
+     .apply = apply_ruin},
 };
 
 const xo_builtin_group xo_random_question_builtins = {"Questions about random values", QUESTIONS,

@@ -11,7 +11,7 @@ typedef enum {
     XO_TAKES_LIST,
     XO_TAKES_NUMBERS, /* a list of them */
     XO_TAKES_STATE,   /* with its arguments */
-    XO_TAKES_GOAL,    /* a state, the bare name of one, stop, or a list of these */
+    XO_TAKES_GOAL,    /* a state, its bare name, one with a test, stop, or a list of these */
     XO_TAKES_ANY,     /* the function checks it */
     /* The rest are not evaluated, and the function reads their nodes. */
     XO_TAKES_REWARD,

@@ -39,6 +39,7 @@ typedef enum {
     XO_NODE_CLAUSE,  /* range or list, then see xo_clause_test; name, index: the item's slot */
     XO_NODE_PATTERN, /* if bracketed, a pattern for each item of a list; else name, index: its slot
                       */
+    XO_NODE_GOAL,    /* a state whose arguments are new locals, and a test on them */
     /* Only in the body of a state: */
     XO_NODE_BLOCK,  /* statements */
     XO_NODE_LET,    /* value; name, index: its slot */

@@ -119,13 +119,14 @@ static xo_word negate(slong a, slong zero) {
 }
 
 static void run_compare(xo_batch *out, const xo_node *node, const scope *locals, batch_run *job) {
+    const size_t count = job->count;
     xo_batch operands[2];
-    run(&operands[0], node->children[0], locals, job);
     fill(out, XO_TRUE, job);
+    run(&operands[0], node->children[0], locals, job);
     for (size_t child = 1; child < node->count; child++) {
         const xo_relation relation = node->children[child]->relation;
         run(&operands[child % 2], node->children[child], locals, job);
-        for (size_t i = 0, count = job->count; i < count; i++) {
+        for (size_t i = 0; i < count; i++) {
             const xo_word a = operands[1 - child % 2].turns[i];
             const xo_word b = operands[child % 2].turns[i];
             const xo_word link =

@@ -1027,6 +1027,23 @@ static xo_word run_loop(const xo_node *node, xo_value *box, xo_frame *frame) {
     return run_random(node, &drawn, 1, box, frame);
 }
 
+/* The test is run later, for each state, so the goal keeps the locals that it reads. */
+static xo_word run_goal(const xo_node *node, xo_value *box, xo_frame *frame) {
+    xo_list *locals = xo_value_make_list(box);
+    *box = (xo_value){XO_VALUE_STATE,
+                      .state = {&frame->evaluator->sheet->definitions.items[node->children[0]->index],
+                                locals, .goal = node}};
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < frame->slot_count; i++) {
+        xo_value local = {.kind = XO_VALUE_TRUTH};
+        if (frame->slots[i].kind != XO_VALUE_EMPTY && xo_uses_variable(node, i)) {
+            xo_value_copy(&local, &frame->slots[i]);
+        }
+        ok = xo_list_push(locals, &local, frame->ctx);
+    }
+    return unbox(ok, node, box, frame);
+}
+
 static runner *const RUNNERS[XO_NODE_KINDS] = {
     [XO_NODE_NUMBER] = run_number,
     [XO_NODE_TRUTH] = run_literal,
@@ -1052,6 +1069,7 @@ static runner *const RUNNERS[XO_NODE_KINDS] = {
     [XO_NODE_MEMBER] = run_member,
     [XO_NODE_RANGE] = run_list,
     [XO_NODE_LOOP] = run_loop,
+    [XO_NODE_GOAL] = run_goal,
 };
 
 /* Loops */

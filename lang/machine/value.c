@@ -155,7 +155,7 @@ bool xo_value_identical(const xo_value *a, const xo_value *b) {
     case XO_VALUE_RANDOM:
         return a->random == b->random;
     default:
-        return (a->kind != XO_VALUE_STATE || (a->state.definition == b->state.definition &&
+        return (a->kind != XO_VALUE_STATE || (a->state.definition == b->state.definition && a->state.goal == b->state.goal &&
                                               aims_identical(&a->state.aim, &b->state.aim))) &&
                lists_identical(list_in(a), list_in(b));
     }
@@ -182,6 +182,11 @@ void xo_write_call(xo_text *text, const char *name, const xo_value *arguments, s
 static void write_state(xo_text *text, const xo_state *state) {
     const xo_list *list = state->arguments;
     const xo_aim *aim = &state->aim;
+    if (state->goal) {
+        const xo_span span = state->goal->span;
+        xo_text_append(text, span.source->text + span.offset, span.length);
+        return;
+    }
     if (xo_state_has_aim(state)) {
         xo_text_add(text, aim->greatest ? "maximize(" : "minimize(");
     }
@@ -296,6 +301,10 @@ bool xo_require_state(const xo_value *value, xo_context *ctx) {
         return false;
     }
     const xo_definition *definition = value->state.definition;
+    if (value->state.goal) {
+        return xo_fail(ctx, XO_INVALID, "a state with a test serves only as a goal") ||
+               xo_cure(ctx, "give each of its arguments a value");
+    }
     return !xo_state_is_bare(&value->state) ||
            xo_fail(ctx, XO_INVALID, "the state %s lacks its argument %s", definition->name,
                    definition->parameters[0]->name) ||

@@ -33,6 +33,7 @@ typedef struct {
     const xo_definition *definition; /* NULL for stop */
     xo_list *arguments;              /* NULL when it has none, and for a bare name */
     xo_aim aim;
+    const xo_node *goal; /* NULL, or an XO_NODE_GOAL; `arguments` are then the locals around it */
 } xo_state;
 
 /* A zeroed one is empty. */

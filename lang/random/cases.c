@@ -4,6 +4,7 @@
 #include "lang/random/growth.h"
 #include "lang/random/support.h"
 #include "lang/random/tally.h"
+#include "numeric/trace.h"
 
 enum { CASES_PER_WATCH = 64 };
 
@@ -150,8 +151,15 @@ static bool enter(level *at) {
     if (ok && at == job->levels + job->counted) {
         job->cases += cases_ahead(at);
     } else if (ok) {
+        const bool counting = job->counted < job->count;
+        if (!counting) {
+            xo_tally_open(&job->tally, &at->support);
+        }
         ok = xo_support_each(&at->support, &job->frame->slots[at->clause->index], take_case, at,
                              ctx);
+        if (!counting) {
+            xo_tally_close(&job->tally);
+        }
     }
     if (at->depends) {
         close_source(at);
@@ -201,11 +209,14 @@ static bool go_through(xo_value *out, const xo_node *loop, const xo_value *first
         xo_variate_rest_on(job.result, drawn, UINT64_MAX);
     }
     mag_inf(job.result->size.size);
+    xo_tally_init(&job.tally, frame->ctx);
+    xo_trace_fold(frame->ctx, 1);
     const bool ok = prepare(&job) && enter(job.levels) &&
                     xo_tally_shape(job.result, &job.tally, frame->ctx) &&
                     (!job.tally.unlisted || job.result->shape == XO_RANDOM_EVENT ||
                      xo_bound_body(job.result, loop, frame)) &&
                     xo_tally_finish(job.result, &job.tally, frame->ctx);
+    xo_trace_fold(frame->ctx, -1);
     for (size_t i = 0; i < job.count; i++) {
         close_source(&job.levels[i]);
         fmpz_clear(job.levels[i].weight);

@@ -138,6 +138,32 @@ void xo_support_clear(xo_support *support) {
     *support = (xo_support){0};
 }
 
+/* Labels and cards stand as their positions, unless the cards are fractions. */
+void xo_support_write(xo_text *tree, const xo_support *support) {
+    const xo_law *law = support->law;
+    const bool hand = support->item->shape == XO_RANDOM_HAND;
+    const slong draws = is_pool(support->x) ? support->x->draws : 1;
+    xo_text_format(tree, " ( %s %ld", hand ? "draw" : "roll", draws);
+    if (!hand) {
+        xo_text_format(tree, " $%d", xo_random_step(support->indicator ? support->indicator : support->item->numbers));
+    }
+    fmpq_t value;
+    fmpq_init(value);
+    xo_text_add(tree, " [");
+    for (size_t i = 0; i < law->atoms.count; i++) {
+        const xo_value *card = hand ? &support->x->labels->values.items[law->atoms.items[i].point] : NULL;
+        xo_law_value(value, law, i);
+        xo_text_add(tree, " ");
+        xo_text_add_fmpq(tree, card && card->kind == XO_VALUE_NUMBER && !card->number.doubt ? card->number.fraction : value);
+    }
+    xo_text_add(tree, hand ? " ] [" : " ]");
+    for (size_t i = 0; hand && i < law->atoms.count; i++) {
+        xo_text_format(tree, " %ld", fmpz_get_si(&law->atoms.items[i].weight));
+    }
+    xo_text_add(tree, hand ? " ]" : "");
+    fmpq_clear(value);
+}
+
 bool xo_require_few_cases(double count, xo_context *ctx) {
     return count <= XO_MOST_CASES ||
            xo_fail(ctx, XO_LIMIT, "these draws are past the limit of %d cases", XO_MOST_CASES) ||

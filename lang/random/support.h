@@ -25,6 +25,9 @@ typedef bool (*xo_case_visit)(const fmpz_t weight, const fmpz_t denominator, voi
 bool xo_support_each(const xo_support *support, xo_value *slot, xo_case_visit visit, void *data,
                      xo_context *ctx);
 
+/* Opens its branch in a certificate's tree of cases. */
+void xo_support_write(xo_text *tree, const xo_support *support);
+
 /* Fails past XO_MOST_CASES. */
 bool xo_require_few_cases(double count, xo_context *ctx);
 

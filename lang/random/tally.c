@@ -1,7 +1,7 @@
 #include "lang/random/tally.h"
 
 #include "lang/machine/word.h"
-#include "lang/random/support.h"
+#include "numeric/trace.h"
 
 void xo_tally_clear(xo_tally *tally) {
     for (size_t i = 0; i < tally->entries.count; i++) {
@@ -15,6 +15,8 @@ void xo_tally_clear(xo_tally *tally) {
     }
     xo_free(tally->entries.items);
     xo_free(tally->parts.items);
+    xo_free(tally->leaves.items);
+    xo_text_clear(&tally->tree);
     xo_index_clear(&tally->index);
     fmpz_clear(tally->excluded);
     fmpz_clear(tally->denominator);
@@ -26,6 +28,63 @@ void xo_tally_read(xo_tally *tally, const xo_law *law) {
     tally->doubt |= law->doubt;
     tally->unlisted |= !xo_law_is_complete(law);
 }
+
+/* The tree of cases */
+
+static bool has_room(const xo_tally *tally) {
+    return tally->records && tally->leaves.count + tally->tree.length / 2 <= XO_MOST_RECORDED;
+}
+
+void xo_tally_open(xo_tally *tally, const xo_support *support) {
+    if (has_room(tally)) {
+        xo_support_write(&tally->tree, support);
+    }
+}
+
+void xo_tally_close(xo_tally *tally) {
+    if (has_room(tally)) {
+        xo_text_add(&tally->tree, " )");
+    }
+}
+
+static void add_leaf(xo_tally *tally, xo_tally_leaf leaf) {
+    if (has_room(tally)) {
+        leaf.offset = tally->tree.length;
+        *XO_PUSH(tally->leaves) = leaf;
+    }
+}
+
+/* A run of leaves starts and ends with one of no kind. */
+static void write_tree(xo_text *out, const xo_tally *tally, xo_variate_shape shape, size_t first,
+                       size_t end, const xo_context *ctx) {
+    for (const xo_tally_leaf *leaf = tally->leaves.items + first + 1; leaf < tally->leaves.items + end; leaf++) {
+        xo_text_append(out, tally->tree.bytes + leaf[-1].offset, leaf->offset - leaf[-1].offset);
+        if (leaf->kind == XO_LEAF_PART) {
+            const xo_tally_part *part = &tally->parts.items[leaf->item];
+            if (shape == XO_RANDOM_NUMBER) {
+                xo_text_format(out, " $%d", xo_random_step(part->value));
+            } else {
+                write_tree(out, tally, shape, part->first_leaf, part->end_leaf, ctx);
+            }
+        } else if (leaf->kind == XO_LEAF_ENTRY) {
+            const xo_value *value = &tally->entries.items[leaf->item].value;
+            if (shape == XO_RANDOM_NUMBER) {
+                xo_trace_operand(out, &value->number, ctx);
+            } else {
+                xo_text_format(out, " %u", shape == XO_RANDOM_EVENT ? value->truth : leaf->item);
+            }
+        }
+    }
+}
+
+static const xo_tally_leaf RUN_END = {.kind = XO_LEAF_NONE};
+
+void xo_tally_init(xo_tally *tally, const xo_context *ctx) {
+    *tally = (xo_tally){.records = xo_tracing(ctx)};
+    add_leaf(tally, RUN_END);
+}
+
+/* Weights */
 
 /* Makes the common denominator a multiple of this one. */
 static void widen(xo_tally *tally, const fmpz_t denominator) {
@@ -58,6 +117,9 @@ static inline void add_weight(fmpz_t sum, xo_tally *tally, const fmpz_t weight,
 
 void xo_tally_exclude(xo_tally *tally, const fmpz_t weight, const fmpz_t denominator) {
     add_weight(tally->excluded, tally, weight, denominator);
+    if (has_room(tally)) {
+        xo_text_add(&tally->tree, " _");
+    }
 }
 
 typedef struct {
@@ -102,6 +164,7 @@ static bool add_plain(xo_tally *tally, xo_word word, const xo_value *box, const 
         xo_box(&entry->value, word);
     }
     add_weight(tally->entries.items[at].weight, tally, weight, denominator);
+    add_leaf(tally, (xo_tally_leaf){.kind = XO_LEAF_ENTRY, .item = at});
     return true;
 }
 
@@ -133,7 +196,9 @@ static bool add_cases(xo_tally *tally, const xo_variate *x, const fmpz_t weight,
     bool ok = xo_support_open(&support, x, ctx) && xo_require_few_cases(support.count, ctx);
     if (ok) {
         xo_tally_read(tally, support.law);
+        xo_tally_open(tally, &support);
         ok = xo_support_each(&support, &cases.value, add_inner, &cases, ctx);
+        xo_tally_close(tally);
     }
     xo_value_clear(&cases.value);
     xo_support_clear(&support);
@@ -148,6 +213,7 @@ bool xo_tally_add(xo_tally *tally, xo_word word, const xo_value *box, const fmpz
     if (box->random->shape != XO_RANDOM_NUMBER) {
         return add_cases(tally, box->random, weight, denominator, ctx);
     }
+    add_leaf(tally, (xo_tally_leaf){.kind = XO_LEAF_PART, .item = (uint32_t)tally->parts.count});
     xo_tally_part *part = XO_PUSH(tally->parts);
     part->value = xo_random_share(box->random->numbers);
     fmpz_set(part->weight, weight);
@@ -188,15 +254,27 @@ static xo_random *mix(const xo_tally *tally, const xo_variate *x, xo_context *ct
     }
     const bool bounded = x->shape == XO_RANDOM_NUMBER && mag_is_finite(x->size.size);
     const xo_unmet_cases unmet = {.doubt = tally->doubt, .norm = bounded ? &x->size : NULL, .complete = !tally->unlisted, .indicator = x->shape == XO_RANDOM_EVENT};
-    return xo_mixture_finish(mixture, unmet, 0, ctx);
+    xo_text tree = {0};
+    if (has_room(tally)) {
+        write_tree(&tree, tally, x->shape, 0, tally->top_leaves, ctx);
+    } else if (tally->records) {
+        ctx->trace->full = true;
+    }
+    xo_random *mixed = xo_mixture_finish(mixture, unmet, has_room(tally) ? &tree : NULL, ctx);
+    xo_text_clear(&tree);
+    return mixed;
 }
 
 static bool list_labels(xo_variate *out, xo_tally *tally, xo_context *ctx) {
     bool ok = true;
     for (size_t i = 0; ok && i < tally->parts.count; i++) {
-        const xo_tally_part *part = &tally->parts.items[i];
+        xo_tally_part *part = &tally->parts.items[i];
         const xo_variate inner = {.shape = XO_RANDOM_NUMBER, .numbers = part->value};
+        part->first_leaf = tally->leaves.count;
+        add_leaf(tally, RUN_END);
         ok = add_cases(tally, &inner, part->weight, part->denominator, ctx);
+        add_leaf(tally, RUN_END);
+        part->end_leaf = tally->leaves.count;
     }
     out->labels = xo_value_make_list(&(xo_value){0});
     for (size_t i = 0; ok && i < tally->entries.count; i++) {
@@ -219,6 +297,8 @@ static bool require_outcome(const xo_tally *tally, xo_context *ctx) {
 }
 
 bool xo_tally_shape(xo_variate *out, xo_tally *tally, xo_context *ctx) {
+    add_leaf(tally, RUN_END);
+    tally->top_leaves = tally->leaves.count;
     out->shape = shape_of(tally);
     return require_outcome(tally, ctx) &&
            (out->shape != XO_RANDOM_LABEL || list_labels(out, tally, ctx));

@@ -256,6 +256,47 @@ static bool resolve_loop(resolver *names, xo_node *loop) {
     return ok;
 }
 
+/* In `walk(n) if ...`, an n that is known already may stand for that value or for any. */
+static bool name_argument(resolver *names, xo_node *argument, size_t outer) {
+    if (argument->kind != XO_NODE_NAME || argument->bracketed) {
+        return xo_fail_at(names->ctx, argument->span,
+                          "before if, each argument of the state is a new name") ||
+               xo_cure(names->ctx, "move this into the test, as in: walk(x, y) if y == 0 and x > 3");
+    }
+    const uint32_t index = xo_sheet_definition(names->sheet, argument->name);
+    const xo_definition *defined = index == XO_ABSENT ? NULL : &names->sheet->definitions.items[index];
+    if (find_local(names, argument->name, 0) ||
+        (defined && !defined->is_state && defined->parameter_count == 0)) {
+        return xo_fail_at(names->ctx, argument->span,
+                          "%s already has a value, and here may mean that or any argument",
+                          argument->name) ||
+               xo_cure(names->ctx, "give the argument a new name, and compare it in the test");
+    }
+    argument->kind = XO_NODE_LOCAL;
+    if (strcmp(argument->name, "_") == 0) {
+        argument->index = names->slots++;
+        return true;
+    }
+    return bind_once(names, argument, outer);
+}
+
+static bool resolve_goal(resolver *names, xo_node *goal) {
+    xo_node *state = goal->children[0];
+    const uint32_t index = xo_sheet_definition(names->sheet, state->name);
+    const size_t outer = names->scope.count;
+    bool ok = (index != XO_ABSENT && names->sheet->definitions.items[index].is_state) ||
+              xo_fail_at(names->ctx, goal->span,
+                         "only a state or a loop's range can have an if after it") ||
+              xo_cure(names->ctx, "write if TEST then A else B to choose, or put the if after "
+                                  "the range: f(k) for k in 1..10 if TEST");
+    for (size_t i = 0; ok && i < state->count; i++) {
+        ok = name_argument(names, state->children[i], outer);
+    }
+    ok = ok && resolve_children(names, goal);
+    names->scope.count = outer;
+    return ok;
+}
+
 static bool resolve_block(resolver *names, xo_node *block) {
     const size_t outer = names->scope.count;
     bool ok = true;
@@ -300,6 +341,8 @@ static bool resolve(resolver *names, xo_node *node) {
         return resolve_name(names, node);
     case XO_NODE_LOOP:
         return resolve_loop(names, node);
+    case XO_NODE_GOAL:
+        return resolve_goal(names, node);
     case XO_NODE_BLOCK:
         return resolve_block(names, node);
     case XO_NODE_CHOICE:
@@ -360,6 +403,31 @@ static bool resolve_assumption(resolver *names, xo_formula *assumption) {
     return ok;
 }
 
+/* In a plot with no range, cdf(X) is the random value X, with the relation whose chance is drawn. */
+static void unwrap_series(const xo_sheet *sheet, xo_node *list) {
+    static const struct {
+        const char *name;
+        xo_relation relation;
+    } CURVES[] = {{"pmf", XO_EQUAL}, {"cdf", XO_AT_MOST}, {"sf", XO_GREATER}};
+    for (size_t i = 0; i < list->count; i++) {
+        xo_node *series = list->children[i];
+        series->relation = XO_EQUAL;
+        for (size_t j = 0; j < XO_COUNT(CURVES); j++) {
+            if (series->kind == XO_NODE_NAME && series->count == 1 && strcmp(series->name, CURVES[j].name) == 0 &&
+                xo_sheet_definition(sheet, series->name) == XO_ABSENT) {
+                list->children[i] = series->children[0];
+                list->children[i]->label = series->label;
+                list->children[i]->relation = CURVES[j].relation;
+            }
+        }
+    }
+}
+
+static bool has_rows(const xo_statement *statement) {
+    return statement->kind == XO_STATEMENT_TABLE ||
+           (statement->kind == XO_STATEMENT_PLOT && statement->formula.root->kind == XO_NODE_LOOP);
+}
+
 static bool resolve_sheet(xo_sheet *sheet, xo_catalogue catalogue, xo_context *ctx) {
     resolver names = {.sheet = sheet, .catalogue = catalogue, .ctx = ctx};
     bool ok = true;
@@ -369,7 +437,11 @@ static bool resolve_sheet(xo_sheet *sheet, xo_catalogue catalogue, xo_context *c
                              definition->parameter_count);
     }
     for (size_t i = 0; ok && i < sheet->statements.count; i++) {
-        ok = resolve_formula(&names, &sheet->statements.items[i].formula, NULL, 0);
+        xo_statement *statement = &sheet->statements.items[i];
+        if (statement->kind == XO_STATEMENT_PLOT && !has_rows(statement)) {
+            unwrap_series(sheet, statement->formula.root);
+        }
+        ok = resolve_formula(&names, &statement->formula, NULL, 0);
     }
     for (size_t i = 0; ok && i < sheet->assumptions.count; i++) {
         ok = resolve_assumption(&names, &sheet->assumptions.items[i]);
@@ -416,10 +488,10 @@ static void define(xo_sheet *sheet, xo_node *node, const xo_formula *table) {
 }
 
 /* Says whether the node varies with the row, and if so hoists those of its children that do not.
- * Nothing moves out of a loop, whose form a built-in may read. */
+ * Nothing moves out of a loop or a goal, which have locals of their own. */
 static bool hoist(xo_sheet *sheet, xo_node *node, const xo_formula *table, bool may_move) {
     const bool columns = node == table->root->children[0];
-    may_move = may_move && node->kind != XO_NODE_LOOP;
+    may_move = may_move && node->kind != XO_NODE_LOOP && node->kind != XO_NODE_GOAL;
     bool varies = columns || is_variable(node, table->root);
     bool *fixed = XO_NEW(bool, node->count);
     for (size_t i = 0; i < node->count; i++) {
@@ -443,7 +515,7 @@ static bool hoist(xo_sheet *sheet, xo_node *node, const xo_formula *table, bool 
 static void hoist_constants(xo_sheet *sheet) {
     for (size_t i = 0; i < sheet->statements.count; i++) {
         const xo_statement *statement = &sheet->statements.items[i];
-        if (statement->kind == XO_STATEMENT_TABLE || statement->kind == XO_STATEMENT_PLOT) {
+        if (has_rows(statement)) {
             hoist(sheet, statement->formula.root->children[0], &statement->formula, true);
         }
     }

@@ -382,7 +382,14 @@ xo_node *xo_parse_loop(xo_parser *parser, const xo_token *first, xo_node *body) 
     return xo_parser_finish(parser, ok, XO_NODE_LOOP, first, &parts);
 }
 
-/* item = (NAME "=")? (loop | expression), with the name only among arguments */
+/* goal = NAME "(" items tests */
+static xo_node *parse_goal(xo_parser *parser, const xo_token *first, xo_node *state) {
+    const bool tested = state && state->kind == XO_NODE_NAME && state->bracketed &&
+                        parser->at->kind == XO_TOKEN_IF;
+    return tested ? join(parser, XO_NODE_GOAL, first, state, parse_tests(parser)) : state;
+}
+
+/* item = (NAME "=")? (loop | goal | expression), with the name only among arguments */
 static xo_node *parse_item(xo_parser *parser, bool may_be_named) {
     const char *label = NULL;
     if (may_be_named && parser->at->kind == XO_TOKEN_NAME &&
@@ -391,7 +398,7 @@ static xo_node *parse_item(xo_parser *parser, bool may_be_named) {
         parser->at += 2;
     }
     const xo_token *first = parser->at;
-    xo_node *item = xo_parse_loop(parser, first, xo_parse_expression(parser));
+    xo_node *item = xo_parse_loop(parser, first, parse_goal(parser, first, xo_parse_expression(parser)));
     if (item) {
         item->label = label;
     }
@@ -637,7 +644,7 @@ xo_node *xo_parse_expression(xo_parser *parser) {
 xo_node *xo_parse_value(xo_parser *parser) {
     const xo_token *first = parser->at;
     xo_node *body = xo_parse_expression(parser);
-    xo_node *value = xo_parse_loop(parser, first, body);
+    xo_node *value = xo_parse_loop(parser, first, parse_goal(parser, first, body));
     if (value && value != body) {
         value->parenthesized = true;
     }

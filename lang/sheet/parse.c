@@ -334,8 +334,8 @@ static bool parse_table(xo_parser *parser) {
     return true;
 }
 
-/* plot = "plot" labelled ("," labelled)* "for" clause */
-/* The statement's formula is a loop over one variable, whose body lists the labelled series. */
+/* plot = "plot" labelled ("," labelled)* ("for" clause)? */
+/* The statement's formula lists the labelled series, in a loop over one variable if there is one. */
 static bool parse_plot(xo_parser *parser) {
     const int line = parser->at++->line;
     const xo_token *first = parser->at;
@@ -349,7 +349,7 @@ static bool parse_plot(xo_parser *parser) {
     if (!loop) {
         return false;
     }
-    if (loop->kind != XO_NODE_LOOP || loop->count != 2 || xo_clause_pattern(loop->children[1])) {
+    if (loop->kind == XO_NODE_LOOP && (loop->count != 2 || xo_clause_pattern(loop->children[1]))) {
         return xo_fail_at(parser->ctx, loop->span, "a plot takes one variable and its range") ||
                xo_cure(parser->ctx, "write it as in: plot f(n), g(n) for n in 0..100");
     }

@@ -316,10 +316,7 @@ static bool start_table(plot_job *job, const char *title, xo_context *ctx) {
     for (size_t i = 0; i < series->count; i++) {
         xo_table_add_column(points, series->children[i]->label);
     }
-    bool ok =
-        series->count <= XO_MOST_PLOT_SERIES ||
-        xo_fail(ctx, XO_LIMIT, "this plot is past the limit of %d series", XO_MOST_PLOT_SERIES) ||
-        xo_at(ctx, series->span);
+    bool ok = true;
     for (size_t i = 0; ok && i < job->samples.count; i++) {
         ok = xo_table_add_number(points, &job->samples.items[i], VARIABLE_GOAL.grid, ctx);
         xo_table_end_row(points);
@@ -347,11 +344,9 @@ static bool fill_series(plot_job *job, xo_context *ctx) {
     return any;
 }
 
-bool xo_run_plot(xo_report *report, const xo_statement *statement, xo_evaluator *evaluator) {
+static bool plot_over_range(xo_report *report, const xo_statement *statement, xo_evaluator *evaluator) {
     xo_context *ctx = evaluator->ctx;
     plot_job job = {.loop = statement->formula.root};
-    struct xo_trace *trace = ctx->trace;
-    ctx->trace = NULL; /* a certificate states no points */
     xo_frame_init(&job.frame, evaluator, &statement->formula);
     bool ok = xo_settle(attempt_samples, &job, &VARIABLE_GOAL, ctx) &&
               start_table(&job, statement->text, ctx);
@@ -360,7 +355,6 @@ bool xo_run_plot(xo_report *report, const xo_statement *statement, xo_evaluator 
     }
     xo_frame_clear(&job.frame);
     samples_clear(&job.samples);
-    ctx->trace = trace;
     if (ok) {
         job.plot.bars = is_of_masses(job.loop, evaluator->sheet);
         xo_plot_lay_out(&job.plot);
@@ -371,5 +365,21 @@ bool xo_run_plot(xo_report *report, const xo_statement *statement, xo_evaluator 
     if (ok && job.doubt.status != XO_OK) {
         *XO_PUSH(report->problems) = job.doubt;
     }
+    return ok;
+}
+
+bool xo_run_plot(xo_report *report, const xo_statement *statement, xo_evaluator *evaluator) {
+    xo_context *ctx = evaluator->ctx;
+    const xo_node *root = statement->formula.root;
+    const bool ranged = root->kind == XO_NODE_LOOP;
+    const xo_node *series = ranged ? root->children[0] : root;
+    struct xo_trace *trace = ctx->trace;
+    ctx->trace = NULL; /* a certificate states no points */
+    const bool ok =
+        (series->count <= XO_MOST_PLOT_SERIES ||
+         xo_fail(ctx, XO_LIMIT, "this plot is past the limit of %d series", XO_MOST_PLOT_SERIES) ||
+         xo_at(ctx, series->span)) &&
+        (ranged ? plot_over_range : xo_plot_distributions)(report, statement, evaluator);
+    ctx->trace = trace;
     return ok || xo_report_add(report, statement->text, &(xo_result){0}, false, ctx);
 }

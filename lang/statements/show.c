@@ -53,6 +53,7 @@ typedef struct {
     const xo_formula *formula;
     const xo_goal *goal;
     xo_evaluator *evaluator;
+    xo_value *random; /* NULL, or takes a random value, which then gives no result */
 } formula_job;
 
 static bool attempt_formula(void *data, xo_context *ctx) {
@@ -61,9 +62,16 @@ static bool attempt_formula(void *data, xo_context *ctx) {
     xo_frame_init(&frame, job->evaluator, job->formula);
     xo_value value = {0};
     bool ok = xo_evaluate(&value, job->formula->root, &frame);
+    const bool random = ok && job->random && value.kind == XO_VALUE_RANDOM;
+    if (random) {
+        xo_value_clear(job->random);
+        xo_value_copy(job->random, &value);
+    }
     if (ok) {
         xo_result_clear(job->result);
-        ok = xo_result_set_value(job->result, &value, job->goal, ctx) ||
+        ok = (!random ? xo_result_set_value(job->result, &value, job->goal, ctx)
+                      : value.random->shape != XO_RANDOM_EVENT ||
+                            xo_result_set_number(job->result, &value.random->chance, job->goal, ctx)) ||
              xo_at(ctx, job->formula->root->span);
     }
     xo_value_clear(&value);
@@ -73,13 +81,22 @@ static bool attempt_formula(void *data, xo_context *ctx) {
 
 bool xo_settle_formula(xo_result *result, const xo_formula *formula, const xo_goal *goal,
                        xo_evaluator *evaluator) {
-    return xo_settle(attempt_formula, &(formula_job){result, formula, goal, evaluator}, goal,
+    return xo_settle(attempt_formula, &(formula_job){result, formula, goal, evaluator, NULL}, goal,
                      evaluator->ctx);
 }
 
 bool xo_run_show(xo_report *report, const xo_statement *show, const xo_goal *goal,
                  xo_evaluator *evaluator) {
     xo_result result = {0};
-    const bool settled = xo_settle_formula(&result, &show->formula, goal, evaluator);
-    return xo_report_add(report, show->text, &result, settled, evaluator->ctx);
+    xo_value random = {0};
+    xo_text name = {0};
+    const bool settled = xo_settle(attempt_formula, &(formula_job){&result, &show->formula, goal, evaluator, &random}, goal, evaluator->ctx);
+    const bool event = xo_is_random(&random, XO_RANDOM_EVENT);
+    xo_text_format(&name, event ? "chance(%s)" : "%s", show->text);
+    const bool ok = settled && random.kind == XO_VALUE_RANDOM && !event
+                        ? xo_show_distribution(report, show, &random, goal, evaluator)
+                        : xo_report_add(report, name.bytes, &result, settled, evaluator->ctx);
+    xo_value_clear(&random);
+    xo_text_clear(&name);
+    return ok;
 }

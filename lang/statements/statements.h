@@ -17,6 +17,13 @@ bool xo_settle_formula(xo_result *result, const xo_formula *formula, const xo_go
 bool xo_run_show(xo_report *report, const xo_statement *show, const xo_goal *goal,
                  xo_evaluator *evaluator);
 
+/* `value` is the statement's random value, which is no event. */
+bool xo_show_distribution(xo_report *report, const xo_statement *show, const xo_value *value,
+                          const xo_goal *goal, xo_evaluator *evaluator);
+
+/* For a plot with no range. After a failure, the report has nothing of it. */
+bool xo_plot_distributions(xo_report *report, const xo_statement *plot, xo_evaluator *evaluator);
+
 /* For each definition, the latest figure that a `claim NAME ~` line gave it, or NULL. */
 typedef struct {
     const xo_figure **figures;

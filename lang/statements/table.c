@@ -482,7 +482,7 @@ static bool pool_fill(worker_pool *pool, xo_result *cells, size_t count, const r
         }
     }
     *done = count;
-    pool->together = lead->evaluator.use.asked ? plan->columns.count : 1;
+    pool->together = lead->evaluator.use.asked ? FLINT_MAX(plan->columns.count, 1) : 1;
     const size_t workers = FLINT_MIN(pool->worker_count, (count - first) / pool->together);
     return workers == 0 || fill_range(pool, pool->workers, workers, first, done);
 }

@@ -4,14 +4,11 @@
 #include "numeric/trace.h"
 #include "proofs/witness/chain.h"
 
-/* `*marked` holds the states of its goal, and is released with xo_free. */
-static xo_policy_question question_of(const xo_policy *policy, xo_space *space, bool **marked) {
+static xo_policy_question question_of(const xo_policy *policy, xo_space *space) {
     const xo_aim *aim = &policy->start.state.aim;
-    *marked = NULL;
-    return (xo_policy_question){
-        &space->chain, policy->state, aim->greatest ? XO_MAXIMIZE : XO_MINIMIZE,
-        aim->goal ? XO_NO_REWARD : aim->reward->index,
-        aim->goal ? xo_space_targets(space, aim->goal->values.items, marked) : (xo_targets){0}};
+    return (xo_policy_question){&space->chain, policy->state,
+                                aim->greatest ? XO_MAXIMIZE : XO_MINIMIZE,
+                                aim->goal ? XO_NO_REWARD : aim->reward->index, policy->goal.targets};
 }
 
 static bool optimize(xo_policy *policy, xo_space *space, xo_context *ctx) {
@@ -19,12 +16,9 @@ static bool optimize(xo_policy *policy, xo_space *space, xo_context *ctx) {
     if (aim->goal && !xo_space_tells_goal(space, aim->goal->values.items, ctx)) {
         return false;
     }
-    bool *marked = NULL;
-    const xo_policy_question question = question_of(policy, space, &marked);
+    const xo_policy_question question = question_of(policy, space);
     xo_optimum found;
-    const bool ok = xo_optimize(&found, &question, ctx);
-    xo_free(marked);
-    if (!ok) {
+    if (!xo_optimize(&found, &question, ctx)) {
         xo_optimum_clear(&found);
         return false;
     }
@@ -35,11 +29,12 @@ static bool optimize(xo_policy *policy, xo_space *space, xo_context *ctx) {
     return true;
 }
 
-xo_policy *xo_policy_new(xo_space *space, const xo_state *start, uint32_t state, xo_context *ctx) {
+xo_policy *xo_policy_new(xo_space *space, const xo_state *start, uint32_t state, xo_evaluator *evaluator) {
     xo_policy *policy = XO_NEW(xo_policy, 1);
     xo_value_copy(&policy->start, &(xo_value){.kind = XO_VALUE_STATE, .state = *start});
     policy->state = state;
-    if (!optimize(policy, space, ctx)) {
+    const xo_list *goal = start->aim.goal;
+    if ((goal && !xo_space_mark(&policy->goal, space, goal->values.items, evaluator)) || !optimize(policy, space, evaluator->ctx)) {
         xo_policy_free(policy);
         return NULL;
     }
@@ -47,15 +42,8 @@ xo_policy *xo_policy_new(xo_space *space, const xo_state *start, uint32_t state,
 }
 
 static bool prove(xo_policy *policy, xo_space *space, xo_context *ctx) {
-    if (policy->step) {
-        return true;
-    }
-    bool *marked = NULL;
-    const xo_policy_question question = question_of(policy, space, &marked);
-    const bool ok =
-        xo_record_policy(&policy->step, &space->play.step, &question, &policy->optimum, ctx);
-    xo_free(marked);
-    return ok;
+    const xo_policy_question question = question_of(policy, space);
+    return policy->step || xo_record_policy(&policy->step, &space->play.step, &question, &policy->optimum, ctx);
 }
 
 bool xo_policy_value(xo_number *out, xo_policy *policy, xo_space *space, uint32_t state,
@@ -98,6 +86,7 @@ void xo_policy_free(xo_policy *policy) {
     xo_chain_clear(&policy->chain);
     xo_optimum_clear(&policy->optimum);
     xo_value_clear(&policy->start);
+    xo_free(policy->goal.states);
     xo_free(policy);
 }
 
@@ -110,14 +99,12 @@ bool xo_policy_refresh(xo_policy *policy, xo_space *space, xo_context *ctx) {
 }
 
 bool xo_policy_visited(bool **out, const xo_policy *policy, xo_space *space, xo_context *ctx) {
-    bool *goal = NULL;
-    question_of(policy, space, &goal);
+    const bool *goal = policy->goal.states;
     const bool ok =
         xo_optimum_reached(out, &policy->optimum, &space->chain, policy->state, goal, ctx);
     for (uint32_t state = 0; goal && state < policy->optimum.count; state++) {
         (*out)[state] = (*out)[state] && !goal[state];
     }
-    xo_free(goal);
     return ok;
 }
 
@@ -248,7 +235,7 @@ static bool locate(xo_position *out, const xo_state *start, xo_extent extent, bo
 }
 
 static xo_policy *policy_of(xo_kept_game *kept, const xo_state *start, uint32_t state,
-                            xo_context *ctx) {
+                            xo_evaluator *evaluator) {
     const xo_value wanted = {.kind = XO_VALUE_STATE, .state = *start};
     for (size_t i = 0; i < kept->policies.count; i++) {
         if (xo_value_identical(&kept->policies.items[i]->start, &wanted)) {
@@ -262,7 +249,7 @@ static xo_policy *policy_of(xo_kept_game *kept, const xo_state *start, uint32_t 
             kept->policies.items[i] = kept->policies.items[i + 1];
         }
     }
-    xo_policy *policy = xo_policy_new(kept->space, start, state, ctx);
+    xo_policy *policy = xo_policy_new(kept->space, start, state, evaluator);
     if (policy) {
         *XO_PUSH(kept->policies) = policy;
     }
@@ -282,7 +269,7 @@ static bool locate_best(xo_position *out, const xo_state *start, bool alone,
     }
     xo_games *games = games_of(evaluator, alone);
     out->policy =
-        policy_of(&games->kept.items[games->kept.count - 1], start, out->state, evaluator->ctx);
+        policy_of(&games->kept.items[games->kept.count - 1], start, out->state, evaluator);
     return out->policy != NULL;
 }
 

@@ -137,7 +137,7 @@ static bool attempt_drawing(void *data, xo_context *ctx) {
     bool ok = xo_evaluate(&start, job->start->root, &frame) && xo_require_state(&start, ctx);
     xo_space *space = ok ? xo_space_build(&start.state, XO_WHOLE_GAME, job->evaluator) : NULL;
     const bool aims = space && xo_state_has_aim(&start.state);
-    xo_policy *policy = aims ? xo_policy_new(space, &start.state, 0, ctx) : NULL;
+    xo_policy *policy = aims ? xo_policy_new(space, &start.state, 0, job->evaluator) : NULL;
     ok = space && (!aims || (policy && xo_policy_decide(policy, space, ctx))) &&
          draw_space(job->dot, space, policy, ctx);
     if (policy) {

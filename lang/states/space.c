@@ -2,6 +2,7 @@
 
 #include "lang/machine/machine.h"
 #include "lang/states/moves.h"
+#include "models/chain/derived.h"
 #include "numeric/trace.h"
 
 void xo_play_init(xo_play *play, const xo_chain *chain) {
@@ -11,8 +12,40 @@ void xo_play_init(xo_play *play, const xo_chain *chain) {
     play->writer = xo_solution_writer_new(chain, &play->step);
 }
 
+struct xo_unrolled_play {
+    uint32_t start, reward, steps;
+    xo_chain chain;
+    xo_play play;
+};
+
+static void drop_unrolled(xo_play *play) {
+    if (play->unrolled) {
+        xo_play_clear(&play->unrolled->play);
+        xo_chain_clear(&play->unrolled->chain);
+        xo_free(play->unrolled);
+        play->unrolled = NULL;
+    }
+}
+
+xo_play *xo_play_unroll(xo_play *play, xo_total total, uint32_t steps, xo_context *ctx) {
+    struct xo_unrolled_play *kept = play->unrolled;
+    if (kept && kept->start == total.start && kept->reward == total.reward && kept->steps == steps) {
+        return &kept->play;
+    }
+    drop_unrolled(play);
+    kept = play->unrolled = XO_NEW(struct xo_unrolled_play, 1);
+    *kept = (struct xo_unrolled_play){total.start, total.reward, .steps = steps};
+    if (!xo_chain_unroll(&kept->chain, total, steps, ctx)) {
+        drop_unrolled(play);
+        return NULL;
+    }
+    xo_play_init(&kept->play, &kept->chain);
+    return &kept->play;
+}
+
 void xo_play_clear(xo_play *play) {
     if (play->chain) {
+        drop_unrolled(play);
         xo_solution_writer_free(play->writer);
         xo_game_totals_free(play->totals);
         xo_solver_free(play->solver);
@@ -89,23 +122,53 @@ static const xo_value *goal_items(const xo_value *goal, size_t *count) {
     return goal->kind == XO_VALUE_LIST ? goal->list->values.items : goal;
 }
 
-static bool goal_holds(const xo_value *goal, const xo_definition *definition,
-                       const xo_value *arguments) {
+static bool passes_test(bool *passes, const xo_state *goal, const xo_value *arguments,
+                        xo_evaluator *evaluator) {
+    const xo_node *pattern = goal->goal->children[0];
+    const size_t locals = goal->arguments->values.count;
+    xo_frame frame;
+    xo_frame_init(&frame, evaluator, &(xo_formula){.slots = (uint32_t)locals});
+    for (size_t i = 0; i < locals; i++) {
+        xo_value_copy(&frame.slots[i], &goal->arguments->values.items[i]);
+    }
+    for (size_t i = 0; i < pattern->count; i++) {
+        xo_value_clear(&frame.slots[pattern->children[i]->index]);
+        xo_value_copy(&frame.slots[pattern->children[i]->index], &arguments[i]);
+    }
+    const bool ok = xo_evaluate_truth(passes, goal->goal->children[1], &frame);
+    if (!ok) {
+        xo_failure_within_call(frame.ctx, goal->definition, arguments);
+    }
+    xo_frame_clear(&frame);
+    return ok;
+}
+
+static bool goal_holds(bool *holds, const xo_value *goal, const xo_definition *definition,
+                       const xo_value *arguments, xo_evaluator *evaluator) {
     size_t count = 0;
     const xo_value *items = goal_items(goal, &count);
-    bool holds = false;
-    for (size_t i = 0; !holds && i < count; i++) {
-        const xo_list *wanted = items[i].state.arguments;
-        holds = items[i].state.definition == definition;
-        for (size_t j = 0; holds && wanted && j < wanted->values.count; j++) {
-            holds = xo_value_identical(&wanted->values.items[j], &arguments[j]);
+    bool ok = true;
+    *holds = false;
+    for (size_t i = 0; ok && !*holds && i < count; i++) {
+        const xo_state *wanted = &items[i].state;
+        const size_t given = wanted->arguments && !wanted->goal ? wanted->arguments->values.count : 0;
+        *holds = wanted->definition == definition;
+        for (size_t j = 0; *holds && j < given; j++) {
+            *holds = xo_value_identical(&wanted->arguments->values.items[j], &arguments[j]);
         }
+        ok = !*holds || !wanted->goal || passes_test(holds, wanted, arguments, evaluator);
     }
-    return holds;
+    return ok;
 }
 
 bool xo_goal_has_stop(const xo_value *goal) {
-    return goal_holds(goal, NULL, NULL);
+    size_t count = 0;
+    const xo_value *items = goal_items(goal, &count);
+    bool has = false;
+    for (size_t i = 0; !has && i < count; i++) {
+        has = !items[i].state.definition;
+    }
+    return has;
 }
 
 /* Whether play ends in a state shows only once that state is expanded. */
@@ -122,35 +185,58 @@ bool xo_space_tells_goal(const xo_space *space, const xo_value *goal, xo_context
         xo_value found = {0};
         ok = xo_space_state(&found, space, state, ctx) && xo_work(ctx, count);
         for (size_t i = 0; ok && i < count; i++) {
-            ok = xo_require_told_apart(&found, &items[i], ctx);
+            ok = items[i].state.goal || xo_require_told_apart(&found, &items[i], ctx);
         }
         xo_value_clear(&found);
     }
     return ok;
 }
 
-xo_targets xo_space_targets(xo_space *space, const xo_value *goal, bool **states) {
+static bool mark_by_test(bool *marked, const xo_space *space, const xo_state *goal,
+                         xo_evaluator *evaluator) {
+    const uint32_t head = head_of(space, goal->definition);
+    const size_t count = goal->definition->parameter_count;
+    xo_value *arguments = XO_NEW(xo_value, count);
+    bool ok = true;
+    xo_trace_fold(evaluator->ctx, 1);
+    for (uint32_t state = 0; ok && state < xo_chain_state_count(&space->chain); state++) {
+        if (!marked[state] && xo_tuples_head(&space->states, state) == head) {
+            xo_tuples_arguments(arguments, &space->states, state);
+            ok = passes_test(&marked[state], goal, arguments, evaluator) &&
+                 xo_work(evaluator->ctx, 1);
+            for (size_t i = 0; i < count; i++) {
+                xo_value_clear(&arguments[i]);
+            }
+        }
+    }
+    xo_trace_fold(evaluator->ctx, -1);
+    xo_free(arguments);
+    return ok;
+}
+
+bool xo_space_mark(xo_marks *out, const xo_space *space, const xo_value *goal,
+                   xo_evaluator *evaluator) {
     const uint32_t state_count = xo_chain_state_count(&space->chain);
     const uint32_t *first_choice = space->chain.first_choice.items;
-    bool *marked = XO_NEW(bool, state_count);
-    bool stop = false;
+    bool *marked = out->states = XO_NEW(bool, state_count);
+    out->targets = (xo_targets){marked, xo_goal_has_stop(goal)};
     size_t count = 0;
     const xo_value *items = goal_items(goal, &count);
-    for (size_t i = 0; i < count; i++) {
+    bool ok = xo_space_tells_goal(space, goal, evaluator->ctx);
+    for (size_t i = 0; ok && i < count; i++) {
         const xo_state *wanted = &items[i].state;
         const uint32_t head = head_of(space, wanted->definition);
-        const uint32_t only = wanted->arguments ? xo_space_find(space, wanted) : XO_ABSENT;
+        const uint32_t only = wanted->arguments && !wanted->goal ? xo_space_find(space, wanted) : XO_ABSENT;
         if (only != XO_ABSENT) {
             marked[only] = true;
         }
-        stop |= head == STOP_HEAD;
         for (uint32_t state = 0; !wanted->arguments && state < state_count; state++) {
             marked[state] |= head == STOP_HEAD ? first_choice[state] == first_choice[state + 1]
                                                : xo_tuples_head(&space->states, state) == head;
         }
+        ok = !wanted->goal || mark_by_test(marked, space, wanted, evaluator);
     }
-    *states = marked;
-    return (xo_targets){marked, stop};
+    return ok;
 }
 
 bool xo_space_require_no_choice(const xo_space *space, xo_context *ctx) {
@@ -398,11 +484,15 @@ static bool expand(explorer *walk, uint32_t state) {
     xo_frame frame;
     xo_frame_init(&frame, walk->evaluator, &definition->body);
     xo_tuples_arguments(frame.slots, &space->states, state);
-    bool ok = arguments_fit(space, ctx) && xo_moves_find(&walk->moves, definition, &frame);
     const xo_value *goal = walk->extent.goal;
+    bool at_goal = false;
+    if (goal && !goal_holds(&at_goal, goal, definition, frame.slots, walk->evaluator)) {
+        xo_frame_clear(&frame);
+        return false;
+    }
+    bool ok = arguments_fit(space, ctx) && xo_moves_find(&walk->moves, definition, &frame);
     const bool stopped = !ok && ctx->failure.status == XO_STOPPED;
-    if (!stopped && goal && goal_holds(goal, definition, frame.slots) &&
-        (!ok || !leads_nowhere_new(walk))) {
+    if (!stopped && at_goal && (!ok || !leads_nowhere_new(walk))) {
         xo_value_clear(&space->cut_at);
         xo_value_copy(&space->cut_at, goal);
         ok = true;

@@ -11,6 +11,7 @@
 /* A zeroed one is safe to clear. */
 typedef struct {
     const xo_chain *chain;
+    struct xo_unrolled_play *unrolled; /* the latest that xo_play_unroll gave, or NULL */
     xo_solver *solver;
     xo_game_totals *totals;
     xo_horizon *horizon;
@@ -20,6 +21,10 @@ typedef struct {
 
 void xo_play_init(xo_play *play, const xo_chain *chain);
 void xo_play_clear(xo_play *play);
+
+/* The first so many steps from a state, as a game that starts at state 0 and earns that reward
+ * alone. It lasts until the next call. NULL on failure. */
+xo_play *xo_play_unroll(xo_play *play, xo_total total, uint32_t steps, xo_context *ctx);
 
 /* How much of the game a question needs. The rest may be endless or unwritten. */
 typedef struct {
@@ -74,7 +79,13 @@ bool xo_space_state(xo_value *out, const xo_space *space, uint32_t state, xo_con
  * the goal. */
 bool xo_space_tells_goal(const xo_space *space, const xo_value *goal, xo_context *ctx);
 
-/* The states that a goal names; release `states` with xo_free. */
-xo_targets xo_space_targets(xo_space *space, const xo_value *goal, bool **states);
+/* The states that a goal names. Release `states` with xo_free, also after a failure. */
+typedef struct {
+    bool *states;
+    xo_targets targets;
+} xo_marks;
+
+bool xo_space_mark(xo_marks *out, const xo_space *space, const xo_value *goal,
+                   xo_evaluator *evaluator);
 
 #endif

@@ -148,6 +148,9 @@ static xo_expr *read_opaque(scope *in, const xo_node *node) {
         return read_children(in, node->kind == XO_NODE_LIST ? XO_EXPR_LIST : XO_EXPR_INFINITY,
                              node);
     }
+    for (size_t i = 0; node->kind == XO_NODE_GOAL && i < node->children[0]->count; i++) {
+        bind_name(in, node->children[0]->children[i]);
+    }
     const bool generated = node->kind == XO_NODE_LOOP || node->kind == XO_NODE_RANGE;
     xo_expr *expr = read_children(in, generated ? XO_EXPR_GENERATED : XO_EXPR_OPAQUE, node);
     if (expr) {

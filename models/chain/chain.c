@@ -79,7 +79,11 @@ void xo_chain_set_amount(xo_chain *chain, uint32_t reward, xo_number_id amount) 
 
 xo_state_name xo_chain_name(const xo_chain *chain, uint32_t state) {
     xo_text text = {0};
-    chain->namer(&text, chain->namer_data, state);
+    if (chain->namer) {
+        chain->namer(&text, chain->namer_data, state);
+    } else {
+        xo_text_add(&text, "a state");
+    }
     xo_state_name name;
     snprintf(name.text, sizeof name.text, "%s", xo_text_string(&text));
     xo_text_clear(&text);

@@ -26,7 +26,7 @@ typedef struct {
 /* The amount for each arrow; arrows past the end earn nothing. */
 typedef XO_ARRAY(xo_number_id) xo_reward;
 
-/* Appends the name of a state, for a message. */
+/* Appends the name of a state, for a message. A chain may have none. */
 typedef void (*xo_state_namer)(xo_text *text, const void *data, uint32_t state);
 
 typedef struct {

@@ -15,12 +15,6 @@ typedef struct {
     xo_parts parts;
 } speller;
 
-static void name_nothing(xo_text *text, const void *data, uint32_t state) {
-    (void)data;
-    (void)state;
-    xo_text_add(text, "a state");
-}
-
 static bool ends_play(const speller *s, uint32_t target) {
     return target == XO_STOP || s->settled[target];
 }
@@ -59,7 +53,7 @@ static bool is_spelt_alike(const void *key, uint32_t part) {
 
 static void build(xo_chain *out, const speller *s, size_t first) {
     const xo_chain *chain = s->total.chain;
-    xo_chain_init(out, name_nothing, NULL);
+    xo_chain_init(out, NULL, NULL);
     if (first == s->spellings.count) {
         xo_chain_add_state(out);
     }

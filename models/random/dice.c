@@ -248,7 +248,7 @@ static bool explode_law(xo_law *out, xo_random *x, slong bits, xo_context *ctx) 
     fmpz_t factor;
     fmpz_init_set_ui(factor, 1);
     if (out->rounded) {
-        fmpz_mul_2exp(factor, factor, (ulong)bits + 2 * DEPTH_BITS);
+        fmpz_mul_2exp(factor, factor, (ulong)bits + 2 * (ulong)DEPTH_BITS);
     } else {
         fmpz_pow_ui(factor, draw->denominator, (ulong)depths - 1);
     }

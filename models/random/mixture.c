@@ -270,11 +270,33 @@ static void condition(fmpz_t kept, xo_mixture *mixture) {
     fmpz_sub(mixture->unmet, law->denominator, kept);
 }
 
-xo_random *xo_mixture_finish(xo_mixture *mixture, xo_unmet_cases unmet, xo_step step,
+/* Conditioning only raises a norm, so the value's own also bounds that over all cases. */
+static void record_cases(xo_random *x, xo_unmet_cases unmet, const xo_text *tree,
+                         const xo_context *ctx) {
+    xo_text line = {0};
+    xo_text_add(&line, "random_cases");
+    if (!unmet.doubt) {
+        xo_text_add(&line, " all");
+    } else {
+        xo_text_format(&line, " %ld %s", xo_random_bits(ctx),
+                       unmet.indicator ? "indicator" : mag_is_inf(x->norm.size) ? "_" : "norm ");
+    }
+    if (unmet.doubt && !unmet.indicator && mag_is_finite(x->norm.size)) {
+        fmpq_t size;
+        fmpq_init(size);
+        mag_get_fmpq(size, x->norm.size);
+        xo_text_add_fmpq(&line, size);
+        xo_text_format(&line, " %ld", x->norm.degree);
+        fmpq_clear(size);
+    }
+    xo_text_add(&line, xo_text_string(tree));
+    x->step = xo_trace_data(&line, ctx);
+}
+
+xo_random *xo_mixture_finish(xo_mixture *mixture, xo_unmet_cases unmet, const xo_text *tree,
                              xo_context *ctx) {
     xo_random *x = xo_random_new(&MIXTURE, NULL, NULL, NULL, 0, ctx);
     x->data = mixture;
-    x->step = step;
     fmpz_t kept;
     fmpz_init(kept);
     condition(kept, mixture);
@@ -309,5 +331,9 @@ xo_random *xo_mixture_finish(xo_mixture *mixture, xo_unmet_cases unmet, xo_step 
         xo_random_release(x);
         return NULL;
     }
-    return xo_random_made(x, ctx);
+    xo_random_made(x, ctx);
+    if (tree) {
+        record_cases(x, unmet, tree, ctx);
+    }
+    return x;
 }

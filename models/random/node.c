@@ -32,6 +32,7 @@ xo_random *xo_random_new(const xo_random_kind *kind, xo_random *first, xo_random
                      .number_count = count,
                      .doubt = (first ? first->doubt : 0) | (second ? second->doubt : 0),
                      .depth = depth,
+                     .draws = 1,
                      .lattice = {.origin = {{0, 1}}, .step = {{0, 1}}},
                      .owners = 1,
                      .mutex = XO_MUTEX_INITIALIZER};
@@ -193,7 +194,8 @@ const xo_law *xo_random_law_to(xo_random *x, slong bits, xo_context *ctx) {
 }
 
 const xo_law *xo_random_law(xo_random *x, xo_context *ctx) {
-    return xo_random_law_to(x, xo_random_bits(ctx), ctx);
+    /* The verifier bounds what the cases not listed add to a mean by their chance^(3/4). */
+    return xo_random_law_to(x, xo_random_bits(ctx) + (ctx->trace ? ctx->effort.accuracy / 2 : 0), ctx);
 }
 
 const xo_law *xo_random_cumulative(const fmpz **sums, xo_random *x, xo_context *ctx) {

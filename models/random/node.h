@@ -4,6 +4,7 @@
 
 #include "exact/guard.h"
 #include "models/random/random.h"
+#include "numeric/trace.h"
 
 #include <stdatomic.h>
 
@@ -49,6 +50,7 @@ struct xo_random {
     xo_step step;
     int depth;
     size_t addends; /* about how many nodes a walk through its sums and mixtures meets */
+    double draws; /* about how many independent ones it adds up */
     /* The maker fills these in. They start as knowing nothing. */
     xo_extremes extremes;
     bool attained;
@@ -67,6 +69,10 @@ xo_random *xo_random_new(const xo_random_kind *kind, xo_random *first, xo_random
 /* Ends a maker: gives a bounded value its norm, and records "name $first $second numbers" unless
  * it has a step already. */
 xo_random *xo_random_made(xo_random *x, xo_context *ctx);
+
+/* Begins the step of a question about x, and ends it with a hint when the value's ball is small. */
+xo_recording xo_random_begin(const char *kind, const xo_random *x, xo_context *ctx);
+void xo_random_hint(xo_recording *recording, const xo_number *value);
 
 /* As the questions of random.h, but unrecorded. */
 const xo_law *xo_random_law_to(xo_random *x, slong bits, xo_context *ctx);

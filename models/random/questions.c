@@ -5,6 +5,7 @@
 #include "numeric/trace.h"
 
 enum { MOST_BOUND_BITS = 1 << 22 }; /* in the exponent of an inexact bound */
+enum { SPARE_ZEROS = 16, MOST_ZEROS = 1 << 30 }; /* that a verifier needs no hint of, and takes */
 
 static const xo_method BY_TABLE = {"a table of the chance of each value",
                                    "its weights are exact, or lower bounds whose shortfall from 1 "
@@ -15,7 +16,7 @@ static const xo_method BY_MOMENTS = {"the moments of independent draws",
                                      "leaves out",
                                      "docs/methods/random.md"};
 
-static xo_recording begin(const char *kind, const xo_random *x, xo_context *ctx) {
+xo_recording xo_random_begin(const char *kind, const xo_random *x, xo_context *ctx) {
     xo_recording recording = xo_record_begin(ctx, kind, NULL);
     if (recording.active) {
         xo_text_format(&recording.line, " $%d", x->step);
@@ -23,19 +24,32 @@ static xo_recording begin(const char *kind, const xo_random *x, xo_context *ctx)
     return recording;
 }
 
+void xo_random_hint(xo_recording *recording, const xo_number *value) {
+    if (!recording->active || xo_number_is_exact(value)) {
+        return;
+    }
+    const slong zeros = -arf_abs_bound_lt_2exp_si(arb_midref(value->ball));
+    if (zeros > SPARE_ZEROS && zeros < MOST_ZEROS) {
+        xo_text_format(&recording->line, " %ld", zeros);
+    }
+}
+
 bool xo_random_mean(xo_number *out, xo_random *x, xo_context *ctx) {
-    xo_recording recording = begin("random_mean", x, ctx);
+    xo_recording recording = xo_random_begin("random_mean", x, ctx);
     xo_method_note(&ctx->methods, &BY_MOMENTS);
-    return xo_record_end(&recording, xo_random_moments(out, NULL, x, ctx), out, ctx);
+    const bool ok = xo_random_moments(out, NULL, x, ctx);
+    xo_random_hint(&recording, out);
+    return xo_record_end(&recording, ok, out, ctx);
 }
 
 bool xo_random_variance(xo_number *out, xo_random *x, xo_context *ctx) {
-    xo_recording recording = begin("random_variance", x, ctx);
+    xo_recording recording = xo_random_begin("random_variance", x, ctx);
     xo_method_note(&ctx->methods, &BY_MOMENTS);
     xo_number mean;
     xo_number_init(&mean);
     const bool ok = xo_random_moments(&mean, out, x, ctx);
     xo_number_clear(&mean);
+    xo_random_hint(&recording, out);
     return xo_record_end(&recording, ok, out, ctx);
 }
 
@@ -228,7 +242,7 @@ bool xo_random_chance_near(xo_number *out, xo_random *x, xo_relation relation,
 
 bool xo_random_chance(xo_number *out, xo_random *x, xo_relation relation, const xo_number *bound,
                       xo_context *ctx) {
-    xo_recording recording = begin("random_chance", x, ctx);
+    xo_recording recording = xo_random_begin("random_chance", x, ctx);
     if (recording.active) {
         xo_text_format(&recording.line, " %s", xo_relation_sign(relation));
         xo_trace_operand(&recording.line, bound, ctx);
@@ -238,6 +252,7 @@ bool xo_random_chance(xo_number *out, xo_random *x, xo_relation relation, const 
     const bool ok = xo_random_chance_near(&chance, x, relation, bound, ctx);
     xo_number_swap(out, &chance);
     xo_number_clear(&chance);
+    xo_random_hint(&recording, out);
     return xo_record_end(&recording, ok, out, ctx);
 }
 
@@ -328,7 +343,7 @@ bool xo_random_quantile_at(xo_number *out, xo_random *x, const xo_number *q, xo_
 }
 
 bool xo_random_quantile(xo_number *out, xo_random *x, const xo_number *q, xo_context *ctx) {
-    xo_recording recording = begin("random_quantile", x, ctx);
+    xo_recording recording = xo_random_begin("random_quantile", x, ctx);
     if (recording.active) {
         xo_trace_operand(&recording.line, q, ctx);
     }

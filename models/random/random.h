@@ -99,8 +99,8 @@ typedef struct {
     bool indicator;            /* every value is 0 or 1 */
 } xo_unmet_cases;
 
-/* Frees the mixture. It records no step, but takes the caller's. */
-xo_random *xo_mixture_finish(xo_mixture *mixture, xo_unmet_cases unmet, xo_step step,
+/* Frees the mixture. `tree` is NULL, or its cases as a certificate has them. */
+xo_random *xo_mixture_finish(xo_mixture *mixture, xo_unmet_cases unmet, const xo_text *tree,
                              xo_context *ctx);
 void xo_mixture_free(xo_mixture *mixture);
 
@@ -115,6 +115,10 @@ bool xo_random_chance(xo_number *out, xo_random *x, xo_relation relation, const 
 
 /* The least possible value whose cdf is at least q. */
 bool xo_random_quantile(xo_number *out, xo_random *x, const xo_number *q, xo_context *ctx);
+
+/* The chance that the running sum of that many draws of x is ever -budget or less. */
+bool xo_random_ruin(xo_number *out, const xo_number *draws, xo_random *x, const xo_number *budget,
+                    xo_context *ctx);
 
 /* Holds every value. `attained` says that each finite end is a value of positive chance, and that
  * each absent one is really endless. */

@@ -1,10 +1,9 @@
 /* Sums of independent draws: scaled and shifted values, sums and repeats. */
+#include "models/random/inversion.h"
 #include "models/random/node.h"
 
 #include "numeric/functions.h"
 #include "numeric/rounding.h"
-
-#include <stdlib.h>
 
 enum {
     MOST_ADDENDS = 1 << 16,  /* a larger sum is the sum of its two parts, which may be shared */
@@ -137,6 +136,135 @@ static bool linear_law(xo_law *out, xo_random *x, slong bits, xo_context *ctx) {
     return ok;
 }
 
+/* Long sums of few kinds of draw, without their table */
+
+enum { LEAST_DRAWS = 16, MOST_KINDS = 64, MOST_TABLE_BITS = 1 << 16, SEARCH_QUESTIONS = 20 };
+
+static bool invert_form(xo_number *out, xo_inversion *outcome, const linear_form *form,
+                        xo_sum_question question, slong table_bits, bool *lacking, xo_context *ctx) {
+    xo_draws *draws = XO_NEW(xo_draws, form->addends.count);
+    bool ok = true;
+    for (; ok && question.count < form->addends.count; question.count++) {
+        const addend *part = &form->addends.items[question.count];
+        xo_law *law = &draws[question.count].law;
+        draws[question.count].count = part->count;
+        xo_law_init(law);
+        ok = addend_law(law, part, table_bits, ctx);
+        xo_law_tighten(law);
+        *lacking |= law->doubt != 0;
+    }
+    question.draws = draws;
+    ok = ok && xo_invert_sum(out, outcome, &question, ctx);
+    for (size_t i = 0; i < question.count; i++) {
+        xo_law_clear(&draws[i].law);
+    }
+    xo_free(draws);
+    return ok;
+}
+
+/* What the tables of the draws miss must be small beside the chance, so a far tail is asked again
+ * of longer ones. With a NULL `out`, it says whether inversion would serve a search. */
+static bool ask_inversion(bool *done, xo_number *out, xo_random *x, xo_relation relation,
+                          const fmpq_t bound, xo_context *ctx) {
+    if (x->draws < LEAST_DRAWS || x->addends > MOST_KINDS || (x->kind == &REPEAT && !is_constant(x->operands[0]))) {
+        return true;
+    }
+    linear_form form;
+    bool ok = linear_form_init(&form, x, ctx);
+    fmpq_sub(form.shift, bound, form.shift);
+    const slong bits = bits_for_each(&form, xo_random_bits(ctx));
+    const xo_sum_question question = {.relation = relation, form.shift, ctx->effort.accuracy + 4,
+                                      out ? 1 : SEARCH_QUESTIONS};
+    xo_inversion outcome = {0};
+    bool lacking = false;
+    ok = ok && invert_form(out, &outcome, &form, question, bits, &lacking, ctx);
+    const slong wanted = bits_for_each(&form, question.bits + outcome.zeros);
+    if (ok && out && outcome.done && lacking && wanted > bits && wanted < MOST_TABLE_BITS) {
+        ok = invert_form(out, &outcome, &form, question, wanted / FLINT_BITS * FLINT_BITS + FLINT_BITS, &lacking, ctx);
+    }
+    *done = outcome.done;
+    linear_form_clear(&form);
+    return ok;
+}
+
+static bool long_sum_chance(bool *done, xo_number *out, xo_random *x, xo_relation relation,
+                            const fmpq_t bound, xo_context *ctx) {
+    return !x->lattice.known || ask_inversion(done, out, x, relation, bound, ctx);
+}
+
+static void set_lattice_point(fmpq_t out, const xo_random *x, const fmpz_t k) {
+    fmpq_mul_fmpz(out, x->lattice.step, k);
+    fmpq_add(out, out, x->lattice.origin);
+}
+
+/* From point k of the lattice, steps that double find the quantile, and steps that halve close in
+ * on it. */
+static bool search_quantile(xo_number *out, xo_random *x, const xo_number *q, fmpz_t k, fmpz_t step,
+                            xo_context *ctx) {
+    fmpz ends[2] = {0, 0}; /* whose cdf is below q, and at least q */
+    bool found[2] = {false, false};
+    xo_number cdf;
+    xo_number_init(&cdf);
+    xo_number_set_si(out, 0);
+    bool ok = true;
+    while (ok && !fmpz_is_zero(step)) {
+        bool reached = false;
+        set_lattice_point(out->fraction, x, k);
+        ok = xo_random_chance_at(&cdf, x, XO_AT_MOST, out->fraction, ctx) &&
+             xo_number_relate(&reached, &cdf, XO_AT_LEAST, q, ctx);
+        fmpz_set(&ends[reached], k);
+        found[reached] = true;
+        if (found[!reached]) {
+            fmpz_sub(step, &ends[1], &ends[0]);
+            fmpz_fdiv_q_2exp(step, step, 1);
+        } else {
+            fmpz_mul_2exp(step, step, 1);
+        }
+        (reached ? fmpz_sub : fmpz_add)(k, k, step);
+    }
+    set_lattice_point(out->fraction, x, &ends[1]);
+    xo_number_clear(&cdf);
+    fmpz_clear(&ends[0]);
+    fmpz_clear(&ends[1]);
+    return ok;
+}
+
+static bool long_sum_quantile(bool *done, xo_number *out, xo_random *x, const xo_number *q,
+                              xo_context *ctx) {
+    if (!x->lattice.known || fmpq_is_zero(x->lattice.step) || x->draws < LEAST_DRAWS) {
+        return true;
+    }
+    xo_number *moments = xo_numbers_new(2);
+    fmpz places[2] = {0, 0}; /* the mean and a quarter of the deviation, in steps */
+    arb_t ball;
+    arb_init(ball);
+    const bool known = xo_random_moments(moments, moments + 1, x, ctx);
+    const xo_number step = {.fraction = {*x->lattice.step}};
+    xo_number_sub(moments, moments, &(xo_number){.fraction = {*x->lattice.origin}}, ctx);
+    bool ok = known ? xo_number_div(moments, moments, &step, ctx) &&
+                          xo_number_div(moments + 1, moments + 1, &step, ctx) &&
+                          xo_number_div(moments + 1, moments + 1, &step, ctx)
+                    : ctx->failure.status != XO_STOPPED;
+    for (size_t i = 0; known && ok && i < 2; i++) {
+        xo_number_ball(ball, moments + i, FLINT_BITS);
+        if (arf_cmpabs_2exp_si(arb_midref(ball), 2 * (slong)FLINT_BITS) < 0) {
+            arf_get_fmpz(places + i, arb_midref(ball), ARF_RND_NEAR);
+        }
+    }
+    fmpz_abs(places + 1, places + 1);
+    fmpz_sqrt(places + 1, places + 1);
+    fmpz_cdiv_q_ui(places + 1, places + 1, 4);
+    xo_number_set_si(moments, 0);
+    set_lattice_point(moments->fraction, x, places);
+    ok = ok && (fmpz_is_zero(places + 1) || ask_inversion(done, NULL, x, XO_AT_MOST, moments->fraction, ctx)) &&
+         (!*done || search_quantile(out, x, q, places, places + 1, ctx));
+    xo_numbers_free(moments, 2);
+    fmpz_clear(places);
+    fmpz_clear(places + 1);
+    arb_clear(ball);
+    return ok;
+}
+
 /* scale * x + shift */
 
 static bool affine_moments(xo_number *mean, xo_number *variance, xo_random *x, xo_context *ctx) {
@@ -208,6 +336,7 @@ xo_random *xo_random_affine(xo_random *x, const xo_number *scale, const xo_numbe
         return NULL;
     }
     y->addends = x->addends;
+    y->draws = x->draws;
     if (!scale->doubt && !shift->doubt) {
         xo_extremes_set(&y->extremes, &x->extremes);
         xo_extremes_affine(&y->extremes, scale->fraction, shift->fraction);
@@ -241,12 +370,13 @@ static bool sum_moments(xo_number *mean, xo_number *variance, xo_random *x, xo_c
     return ok;
 }
 
-static const xo_random_kind SUM = {"random_sum", linear_law, sum_moments, NULL, NULL, NULL};
+static const xo_random_kind SUM = {"random_sum", linear_law, sum_moments, long_sum_chance, long_sum_quantile, NULL};
 
 xo_random *xo_random_sum(xo_random *x, xo_random *y, xo_context *ctx) {
     xo_random *sum = x && y ? xo_random_new(&SUM, x, y, NULL, 0, ctx) : NULL;
     if (sum) {
         sum->addends = FLINT_MIN(x->addends + y->addends + 1, MOST_ADDENDS + 1);
+        sum->draws = x->draws + y->draws;
         xo_extremes_add(&sum->extremes, &x->extremes, &y->extremes);
         sum->attained = x->attained && y->attained;
         xo_value_lattice_add(&sum->lattice, &x->lattice, &y->lattice);
@@ -323,7 +453,7 @@ static bool repeat_moments(xo_number *mean, xo_number *variance, xo_random *x, x
 }
 
 static const xo_random_kind REPEAT = {
-    "random_repeat", repeat_law, repeat_moments, NULL, NULL, NULL};
+    "random_repeat", repeat_law, repeat_moments, long_sum_chance, long_sum_quantile, NULL};
 
 static bool check_count(xo_random *count, xo_context *ctx) {
     if (count->lattice.known && fmpz_is_one(fmpq_denref(count->lattice.origin)) &&
@@ -353,6 +483,7 @@ xo_random *xo_random_repeat(xo_random *count, xo_random *x, xo_context *ctx) {
                          : NULL;
     if (sum) {
         sum->addends = x->addends;
+        sum->draws = x->draws * (is_constant(count) ? fmpq_get_d(count->extremes.least) : 1);
         xo_extremes_mul(&sum->extremes, &count->extremes, &x->extremes);
         sum->attained = count->attained && x->attained;
         sum->lattice.known = count->lattice.known && x->lattice.known;

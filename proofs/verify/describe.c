@@ -59,6 +59,8 @@ static const struct pattern {
     {"random_highest", "the sum of the @1 highest of @2 draws of @0"},
     {"random_lowest", "the sum of the @1 lowest of @2 draws of @0"},
     {"random_explode", "the sum of draws of @0, until one is not its greatest value"},
+    {"random_total", "@0, as a random value"},
+    {"random_ruin", "the chance that the running sum of @1 draws of @0 ever loses @2"},
     {"random_mean", "the mean of @0"},
     {"random_variance", "the variance of @0"},
     {"random_chance", "the chance that @0 @1 @2"},

@@ -17,6 +17,7 @@ static const vf_rule *const RULES[] = {
     vf_policy_rules,       /* policy.c */
     vf_product_rules,      /* series/products.c */
     vf_random_family_rules, /* random/families.c */
+    vf_random_game_rules, /* random/games.c */
     vf_random_mixture_rules, /* random/mixtures.c */
     vf_random_operation_rules, /* random/operations.c */
     vf_random_question_rules, /* random/questions.c */

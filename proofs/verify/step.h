@@ -69,6 +69,7 @@ extern const vf_rule vf_root_rules[];
 extern const vf_rule vf_product_rules[];
 extern const vf_rule vf_sum_rules[];
 extern const vf_rule vf_random_family_rules[];
+extern const vf_rule vf_random_game_rules[];
 extern const vf_rule vf_random_mixture_rules[];
 extern const vf_rule vf_random_operation_rules[];
 extern const vf_rule vf_random_question_rules[];

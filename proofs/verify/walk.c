@@ -44,7 +44,7 @@ void vf_move_free(vf_move *move) {
     free(move);
 }
 
-static void clear_transitions(vf_moves *moves) {
+void vf_moves_clear(vf_moves *moves) {
     for (size_t i = 0; i < moves->count; i++) {
         vf_move_free(moves->items[i]);
     }
@@ -196,7 +196,7 @@ static bool reduce(vf_walk *walk, long state, const vf_number *least, bool losse
         ok = !(loops && losses) || vf_fail(VF_UNCHECKED, "play has losses and may never end");
     }
     vf_clear(&kept);
-    clear_transitions(&heap);
+    vf_moves_clear(&heap);
     return ok;
 }
 
@@ -318,9 +318,9 @@ bool vf_sum_over_play(vf_number *x, const vf_chain *chain, bool exact) {
 
 void vf_walk_clear(vf_walk *walk) {
     for (long state = 0; state < walk->end; state++) {
-        clear_transitions(&walk->rows[state]);
+        vf_moves_clear(&walk->rows[state]);
     }
     free(walk->rows);
-    clear_transitions(&walk->pending);
+    vf_moves_clear(&walk->pending);
     *walk = (vf_walk){0};
 }

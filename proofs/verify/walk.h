@@ -56,6 +56,7 @@ void vf_walk_clear(vf_walk *walk);
 /* Takes the least from a heap, together with all that have the same total and state. */
 vf_move *vf_take_least(vf_moves *heap);
 void vf_move_free(vf_move *move);
+void vf_moves_clear(vf_moves *moves);
 
 /* Puts on the heap where the moves of `from`'s state lead. */
 bool vf_follow(vf_moves *heap, const vf_move *from, const vf_walk *walk);

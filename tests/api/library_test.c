@@ -1,6 +1,7 @@
 #include "tests/api/calculator.h"
 
 #include <fenv.h>
+#include <stdlib.h>
 
 TEST(numbers_follow_the_options) {
     xo_calc *calc = new_calc();

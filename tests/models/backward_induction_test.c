@@ -255,11 +255,12 @@ TEST(the_verifier_agrees) {
 TEST(the_verifier_extrapolates_a_mean) {
     const char *model = "dtmc module m x:[0..1]; [] x=0 -> 1/2:(x'=1) + 1/2:true; [] x=1 -> true;"
                         " endmodule rewards x=1:1/3; endrewards";
-    const char *certificate = certificate_of((program_call){
+    char *certificate = certificate_of((program_call){
         .arguments = WORDS("prism", "-", "--property", "R=? [ C<=900000000 ]"), .input = model});
     assert_valid(certificate);
     assert_has(certificate, "299999999.333");
     assert_tampered(certificate, " 0 900000000", " 0 900000001", 1, "");
+    xo_free(certificate);
 }
 
 TEST(only_play_that_settles_allows_any_number_of_steps) {

@@ -137,6 +137,8 @@ TEST(the_certificate_of_a_merged_model_is_about_the_whole) {
             .arguments = WORDS("prism", "-", "--property", CASES[i][1], "--format", "json"),
             .input = CASES[i][0]};
         assert_json(run_program(call), "/results/0/exact", "70");
-        assert_valid(certificate_of(call));
+        char *certificate = certificate_of(call);
+        assert_valid(certificate);
+        xo_free(certificate);
     }
 }

@@ -5,15 +5,71 @@
 
 enum { FIRST_TERMS = 16, MOST_TERMS = 1 << 16, MOST_ZEROS = 1 << 30 };
 
-/* A chance, or else a moment. */
+/* A chance, a risk of ruin with that many draws and that bound as its budget, or else a moment. */
 typedef struct {
     vf_random *x;
     unsigned relation;
     num bound;
     bool variance;
+    num draws;
 } question;
 
+/* Moves out of the table of what is left of the budget the plays that have nothing, and those that
+ * cannot lose all in the draws to come. */
+static bool close_plays(vf_table *purse, vf_number *ruined, vf_number *safe, num worst) {
+    size_t first = 0, end = purse->count;
+    while (first < end && mpq_sgn(purse->atoms[first].value) <= 0) {
+        first++;
+    }
+    while (first < end && worst->exact && mpq_cmp(purse->atoms[end - 1].value, worst->fraction) > 0) {
+        end--;
+    }
+    mpz_ptr weight = mpq_numref(vf_fresh()->fraction);
+    for (int side = 0; side < 2; side++) {
+        mpz_set_ui(weight, 0);
+        for (size_t i = side ? end : 0; i < (side ? purse->count : first); i++) {
+            mpz_add(weight, weight, purse->atoms[i].weight);
+        }
+        vf_add(side ? safe : ruined, side ? safe : ruined, vf_ratio(weight, purse->denominator));
+    }
+    return vf_table_slice(purse, purse, first, end);
+}
+
+/* Draws are taken in blocks, too short for a play of the tables to be ruined before their end. */
+static num find_ruin(question q, vf_effort effort) {
+    const vf_table *draw = vf_random_table(q.x, effort);
+    vf_number *ruined = vf_fresh(), *safe = vf_fresh(), *left = vf_fresh(), *length = vf_fresh();
+    vf_table purse, block;
+    vf_table_init(&purse);
+    vf_table_init(&block);
+    vf_set(left, q.draws);
+    bool ok = draw && vf_table_set_point(&purse, q.bound, ONE, effort);
+    for (const size_t mark = vf_mark(); ok && draw->count > 0; vf_free_since(mark)) {
+        ok = close_plays(&purse, ruined, safe, vf_is_zero(left) ? ZERO : MUL(SUB(ZERO, left), q.x->span.least));
+        if (!ok || purse.count == 0) {
+            break;
+        }
+        num loss = vf_rational(draw->atoms->value);
+        num most = vf_low_sign(loss) >= 0 ? left : MIN(left, SUB(ZERO, vf_floored(DIV(vf_rational(purse.atoms->value), loss))));
+        if (vf_below(most, length) || vf_at_most(ADD(length, length), most)) {
+            vf_set(length, most);
+            ok = vf_table_power(&block, draw, mpq_numref(length->fraction), effort);
+        }
+        const bool one_more = vf_same(most, ADD(length, ONE));
+        vf_sub(left, left, one_more ? most : length);
+        ok = ok && vf_table_convolve(&purse, &purse, &block, effort) &&
+             (!one_more || vf_table_convolve(&purse, &purse, draw, effort));
+    }
+    vf_table_clear(&purse);
+    vf_table_clear(&block);
+    num high = SUB(ONE, safe);
+    return !ok ? NULL : vf_same(ruined, high) ? high : vf_applied(vf_hull, ruined, high);
+}
+
 static num answer(question q, vf_effort effort) {
+    if (q.draws) {
+        return find_ruin(q, effort);
+    }
     if (q.bound) {
         return vf_random_chance(q.x, q.relation, q.bound, effort);
     }
@@ -68,6 +124,13 @@ static bool check_chance(vf_step *step) {
     return q.x && vf_relation(&q.relation) && vf_operand(bound) && conclude(step, q);
 }
 
+static bool check_ruin(vf_step *step) {
+    vf_number *draws = vf_fresh(), *budget = vf_fresh();
+    const question q = {vf_random_reference(), .bound = budget, .draws = draws};
+    return q.x && vf_whole_operand(draws, "the draws are not whole") && vf_operand(budget) &&
+           vf_require(vf_low_sign(draws) >= 0, "the draws are below 0") && conclude(step, q);
+}
+
 /* Proves that a chance is below the level, or above it. Fractions are tried when bounds leave it
  * open. */
 static bool require_side(question q, bool below, bool strict, num level, vf_effort effort,
@@ -101,8 +164,8 @@ static bool check_quantile(vf_step *step) {
     effort.bits -= mpfr_regular_p(size->high) ? mpfr_get_exp(size->high) : 0;
     const unsigned side = upper ? VF_GREATER : VF_LESS;
     const char *const faults[] = {"the quantile is too large", "the quantile is too small"};
-    return require_side((question){x, side, v, false}, true, !upper && !end, level, effort, faults[upper]) &&
-           require_side((question){x, side | VF_EQUAL, v, false}, false, upper || end, level, effort,
+    return require_side((question){x, side, .bound = v}, true, !upper && !end, level, effort, faults[upper]) &&
+           require_side((question){x, side | VF_EQUAL, .bound = v}, false, upper || end, level, effort,
                         faults[!upper]);
 }
 
@@ -110,6 +173,7 @@ const vf_rule vf_random_question_rules[] = {
     {"random_mean", VF_NUMBER, check_moment},
     {"random_variance", VF_NUMBER, check_moment},
     {"random_chance", VF_NUMBER, check_chance},
+    {"random_ruin", VF_NUMBER, check_ruin},
     {"random_quantile", VF_NUMBER, check_quantile},
     {0},
 };
