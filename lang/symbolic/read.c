@@ -140,6 +140,19 @@ static const void *operation_of(const scope *in, const xo_node *node) {
     }
 }
 
+/* Its test means nothing apart from a state, so it shows only the variables that it reads. */
+static xo_expr *read_goal(const scope *in, const xo_node *node) {
+    XO_ARRAY(const xo_expr *) operands = {0};
+    for (uint32_t slot = 0; slot < in->slots; slot++) {
+        if (in->variables[slot] && xo_uses_variable(node, slot)) {
+            *XO_PUSH(operands) = xo_expr_variable(in->pool, in->variables[slot] - 1);
+        }
+    }
+    xo_expr *expr = combine(in, XO_EXPR_OPAQUE, operands.items, operands.count);
+    xo_free((void *)operands.items);
+    return expr;
+}
+
 static xo_expr *read_opaque(scope *in, const xo_node *node) {
     if (in->reading->is_explicit) {
         return read_value(in, node);
@@ -148,8 +161,8 @@ static xo_expr *read_opaque(scope *in, const xo_node *node) {
         return read_children(in, node->kind == XO_NODE_LIST ? XO_EXPR_LIST : XO_EXPR_INFINITY,
                              node);
     }
-    for (size_t i = 0; node->kind == XO_NODE_GOAL && i < node->children[0]->count; i++) {
-        bind_name(in, node->children[0]->children[i]);
+    if (node->kind == XO_NODE_GOAL) {
+        return read_goal(in, node);
     }
     const bool generated = node->kind == XO_NODE_LOOP || node->kind == XO_NODE_RANGE;
     xo_expr *expr = read_children(in, generated ? XO_EXPR_GENERATED : XO_EXPR_OPAQUE, node);

@@ -604,3 +604,7 @@ bool xo_totals_grid(fmpq_t out, const xo_totals *totals) {
     fmpq_mul_fmpz(out, d->lattice.span, d->grid);
     return d->lattice.shifted;
 }
+
+void xo_totals_take_lattice(xo_totals *totals) {
+    fmpz_one(totals->kept[0]->grid);
+}

@@ -57,4 +57,7 @@ bool xo_totals_forecast(xo_total_forecast *out, xo_totals *totals,
  * whether the grid is one for the excesses of the amounts. */
 bool xo_totals_grid(fmpq_t out, const xo_totals *totals);
 
+/* Makes that the lattice itself, for an answer that was found apart after a forecast. */
+void xo_totals_take_lattice(xo_totals *totals);
+
 #endif

@@ -9,6 +9,7 @@ enum {
     ATOM_WORK = 12,    /* for each bit, to evaluate one atom on the circle */
     TABLE_WORK = 6,    /* products as long as the last, to make a table */
     TABLE_WIDTH = 25,  /* standard deviations */
+    FAR_WORK = 20, /* times that, for a table that must reach a far tail */
     HALVINGS = 40,     /* in the search for a tilt */
     TILT_SLACK = 4,    /* how far log G(r) r^-x may rise above its least value */
 };
@@ -492,7 +493,7 @@ static double budget_of(const lattice_sum *sum, const plan *p, slong bits) {
     const double work = TABLE_WORK * xo_multiplication_work(width * ((double)bits + zeros));
     const bool far = zeros > (double)bits;
     return width > XO_MOST_VALUES ? MOST_WORK
-           : far                  ? fmin(fmax(work, QUICK_WORK), MOST_WORK)
+           : far                  ? fmin(FAR_WORK * fmax(work, QUICK_WORK), MOST_WORK)
            : work > QUICK_WORK    ? fmin(work / 2, MOST_WORK)
                                   : 0;
 }

@@ -98,8 +98,8 @@ bool xo_law_chance(xo_number *out, const xo_law *law, const fmpz *sums, const fm
 /* out -= x^2 */
 void xo_subtract_square(xo_number *out, const xo_number *x, const xo_context *ctx);
 
-/* The table of xo_random_law, and the sums of its first 0, 1, ... weights. */
-const xo_law *xo_random_cumulative(const fmpz **sums, xo_random *x, xo_context *ctx);
+/* The table of xo_random_law_to, and the sums of its first 0, 1, ... weights. */
+const xo_law *xo_random_cumulative(const fmpz **sums, xo_random *x, slong bits, xo_context *ctx);
 
 /* The number as a bound that does not grow with p. */
 void xo_norm_bound_set_number(xo_norm_bound *out, const xo_number *x);

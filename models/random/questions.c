@@ -7,6 +7,8 @@
 enum { MOST_BOUND_BITS = 1 << 22 }; /* in the exponent of an inexact bound */
 enum { SPARE_ZEROS = 16, MOST_ZEROS = 1 << 30 }; /* that a verifier needs no hint of, and takes */
 
+static const double MOST_FAR_BITS = 1e8; /* in a table that may still be doubled for a far tail */
+
 static const xo_method BY_TABLE = {"a table of the chance of each value",
                                    "its weights are exact, or lower bounds whose shortfall from 1 "
                                    "bounds the error",
@@ -102,17 +104,34 @@ bool xo_law_chance(xo_number *out, const xo_law *law, const fmpz *sums, const fm
     return ok;
 }
 
+/* Whether the chance is known to be above 0, and too small for its bounds to have the accuracy. An
+ * extreme that is attained shows a tail to be so. */
+static bool is_too_small(const xo_number *chance, const xo_random *x, xo_relation relation,
+                         const xo_context *ctx) {
+    return chance->doubt && fmpq_is_zero(chance->fraction) &&
+           (arb_is_positive(chance->ball) || (x->attained && relation != XO_EQUAL)) &&
+           arb_rel_accuracy_bits(chance->ball) < ctx->effort.accuracy &&
+           arf_cmpabs_2exp_si(arb_midref(chance->ball), -SPARE_ZEROS) < 0;
+}
+
+/* A table's bits count from 1, so a far tail needs as many more as it has leading zeros. */
 static bool chance_by_table(xo_number *out, xo_random *x, xo_relation relation, const fmpq_t bound,
                             xo_context *ctx) {
-    const fmpz *sums = NULL;
-    const xo_law *law = xo_random_cumulative(&sums, x, ctx);
-    if (!law) {
-        return false;
-    }
     fmpz_t missing;
     fmpz_init(missing);
-    fmpz_sub(missing, law->denominator, sums + law->atoms.count);
-    const bool ok = xo_law_chance(out, law, sums, missing, relation, bound, ctx);
+    bool ok = true;
+    bool again = true;
+    for (slong bits = xo_random_bits(ctx); ok && again; bits *= 2) {
+        const fmpz *sums = NULL;
+        const xo_law *law = xo_random_cumulative(&sums, x, bits, ctx);
+        if (law) {
+            fmpz_sub(missing, law->denominator, sums + law->atoms.count);
+        }
+        ok = law && xo_law_chance(out, law, sums, missing, relation, bound, ctx);
+        again = ok && is_too_small(out, x, relation, ctx) &&
+                (double)bits * (double)law->atoms.count < MOST_FAR_BITS &&
+                (slong)(fmpz_bits(law->denominator) - fmpz_bits(missing)) > bits - SPARE_ZEROS;
+    }
     fmpz_clear(missing);
     return ok;
 }
@@ -272,7 +291,7 @@ static bool is_proven(const fmpz_t weight, const xo_law *law, xo_relation relati
 
 static bool quantile_by_table(xo_number *out, xo_random *x, const xo_number *q, xo_context *ctx) {
     const fmpz *sums = NULL;
-    const xo_law *law = xo_random_cumulative(&sums, x, ctx);
+    const xo_law *law = xo_random_cumulative(&sums, x, xo_random_bits(ctx), ctx);
     if (!law) {
         return false;
     }

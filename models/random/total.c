@@ -347,6 +347,7 @@ struct xo_game_totals {
     uint32_t start, reward;
     xo_effort effort;
     bool by_parts; /* the latest answer */
+    bool walks;    /* a verifier finds it best by the walk of the whole game */
 };
 
 xo_game_totals *xo_game_totals_new(const xo_chain *chain) {
@@ -364,7 +365,7 @@ void xo_game_totals_free(xo_game_totals *game) {
 }
 
 const xo_totals *xo_game_totals_witness(const xo_game_totals *game) {
-    return game->by_parts ? NULL : game->totals;
+    return game->walks ? game->totals : NULL;
 }
 
 /* Whether the parts should take less work than the forecast. The cost of a cell grows with the
@@ -440,6 +441,10 @@ bool xo_game_totals_answer(xo_number *out, xo_game_totals *game, const xo_total_
         (forecast.work == 0 || prefers_parts(&game->by_parts, game, question, &forecast, ctx)) &&
         (!game->by_parts || ask_parts(out, game, question, &forecast, ctx)) &&
         (game->by_parts || xo_totals_answer(out, game->totals, question, ctx));
+    game->walks = !ok || !game->by_parts || (is_one_part(&game->parts) && forecast.lattice->losing == XO_ABSENT);
+    if (ok && game->by_parts && game->walks) {
+        xo_totals_take_lattice(game->totals);
+    }
     ctx->unrecorded--;
     return ok;
 }

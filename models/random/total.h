@@ -22,7 +22,7 @@ void xo_game_totals_free(xo_game_totals *game);
 bool xo_game_totals_answer(xo_number *out, xo_game_totals *game, const xo_total_question *question, bool whole,
                            xo_context *ctx);
 
-/* What holds the witness of the latest answer, or NULL if it came from the random value. */
+/* What holds the witness of the latest answer, or NULL if a verifier needs the random value. */
 const xo_totals *xo_game_totals_witness(const xo_game_totals *game);
 
 #endif
