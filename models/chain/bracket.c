@@ -1,11 +1,14 @@
 #include "models/chain/bracket.h"
 
+#include "models/chain/fourier.h"
+
 #include <float.h>
 #include <math.h>
 
 enum {
     MOST_CELL_BITS = 23,
     SCOUT_CELLS = 1 << 14,
+    QUICK_SCOUT_CELLS = 1 << 16, /* past which a Fourier series scouts sooner */
     LAST_SCOUTS = 3,
     MOST_PRODUCTS = 1 << 30, /* for one curve */
     MOST_FILL = 8,           /* times that, once the cycles that rounding frees are taken out */
@@ -243,24 +246,103 @@ static void read_curve(arf_t out, const xo_grid_curve *curve, size_t cell, bool 
     arf_clear(factor);
 }
 
-bool xo_bracket_cdf(xo_number *out, xo_bracket *bracket, const xo_walk *walk, const fmpz_t total,
-                    xo_context *ctx) {
-    if (!cover(bracket, walk, total, wanted_cells(ctx), ctx)) {
+/* Narrows bounds on the cdf or the tail by a grid of about so many cells. */
+static bool cdf_on_grid(arf_t low, arf_t high, xo_bracket *bracket, const xo_walk *walk,
+                        const fmpz_t total, size_t cells, xo_context *ctx) {
+    if (!cover(bracket, walk, total, cells, ctx)) {
         return false;
     }
-    fmpz_t cell;
+    arf_t bound;
+    arf_init(bound);
+    read_curve(bound, &bracket->lower, bracket->asked - 1, false);
+    arf_max(low, low, bound);
+    read_curve(bound, &bracket->upper, bracket->asked - 1, true);
+    arf_min(high, high, bound);
+    arf_clear(bound);
+    return true;
+}
+
+/* Whether even the finest grid would round the amounts. */
+static bool always_rounds(const xo_walk *walk, const fmpz_t total) {
+    return fmpz_cmp_ui(total, most_cells(walk)) >= 0;
+}
+
+static bool wants_finest_grid(const xo_walk *walk, const xo_context *ctx) {
+    return wanted_cells(ctx) >= most_cells(walk);
+}
+
+/* A verifier can follow a grid but not a series, so with a certificate the transform stays empty. */
+static bool find_transform(xo_transform *transform, const xo_walk *walk, xo_context *ctx) {
+    return ctx->trace || xo_transform_init(transform, walk, ctx);
+}
+
+static void skip_grid(xo_bracket *bracket) {
+    xo_bracket_clear(bracket);
+    bracket->finest = true;
+}
+
+/* Turns bounds on a chance into those on its complement. */
+static void complement(arf_t low, arf_t high) {
+    arf_swap(low, high);
+    arf_sub_ui(low, low, 1, ARF_PREC_EXACT, ARF_RND_DOWN);
+    arf_sub_ui(high, high, 1, ARF_PREC_EXACT, ARF_RND_DOWN);
+    arf_neg(low, low);
+    arf_neg(high, high);
+}
+
+/* Narrows the bounds by a coarse grid and then by Fourier series. `*enough` says whether the finest
+ * grid would do no better, if a grid's width goes with its unit. */
+static bool cdf_by_series(bool *enough, arf_t low, arf_t high, bool tail,
+                          const xo_transform *transform, const xo_walk *walk, const fmpz_t total,
+                          xo_context *ctx) {
+    xo_bracket coarse = {.tail = tail};
+    arf_t forecast, width;
+    arf_init(forecast);
+    arf_init(width);
+    bool ok = cdf_on_grid(low, high, &coarse, walk, total, SCOUT_CELLS, ctx);
+    arf_sub(forecast, high, low, BOUND_PRECISION, ARF_RND_DOWN);
+    arf_mul_ui(forecast, forecast, coarse.asked, BOUND_PRECISION, ARF_RND_DOWN);
+    if (tail) {
+        complement(low, high);
+    }
+    ok = ok && xo_fourier_narrow_cdf(low, high, transform, total, ctx);
+    if (tail) {
+        complement(low, high);
+    }
+    arf_sub(width, high, low, BOUND_PRECISION, ARF_RND_DOWN);
+    arf_mul_ui(width, width, most_cells(walk), BOUND_PRECISION, ARF_RND_DOWN);
+    *enough = arf_cmp(width, forecast) < 0;
+    arf_clear(forecast);
+    arf_clear(width);
+    xo_bracket_clear(&coarse);
+    return ok;
+}
+
+bool xo_bracket_cdf(xo_number *out, xo_bracket *bracket, const xo_walk *walk, const fmpz_t total,
+                    xo_context *ctx) {
+    xo_transform transform = {0};
     arb_t low, high;
-    fmpz_init(cell);
     arb_init(low);
     arb_init(high);
-    fmpz_fdiv_q(cell, total, bracket->unit);
-    read_curve(arb_midref(low), &bracket->lower, fmpz_get_ui(cell), false);
-    read_curve(arb_midref(high), &bracket->upper, fmpz_get_ui(cell), true);
+    arb_one(high);
+    bool enough = false;
+    bool ok = !wants_finest_grid(walk, ctx) || !always_rounds(walk, total) ||
+              find_transform(&transform, walk, ctx);
+    ok = ok && (transform.steps.count == 0 ||
+                cdf_by_series(&enough, arb_midref(low), arb_midref(high), bracket->tail, &transform,
+                              walk, total, ctx));
+    if (enough) {
+        skip_grid(bracket);
+    } else {
+        ok = ok && cdf_on_grid(arb_midref(low), arb_midref(high), bracket, walk, total,
+                               wanted_cells(ctx), ctx);
+    }
+    bracket->finest &= xo_fourier_is_finest(&transform, ctx);
     arb_union(low, low, high, BOUND_PRECISION);
-    const bool ok = xo_number_set_ball(out, low, xo_bracket_doubt(bracket), ctx);
-    fmpz_clear(cell);
+    ok = ok && xo_number_set_ball(out, low, xo_bracket_doubt(bracket), ctx);
     arb_clear(low);
     arb_clear(high);
+    xo_transform_clear(&transform);
     return ok;
 }
 
@@ -297,55 +379,110 @@ static bool read_quantile(fmpz_t low, fmpz_t high, const xo_bracket *bracket, co
     return enough < bracket->asked;
 }
 
-/* Bounds the quantile on coarse grids, made finer or longer until one holds it. */
-static bool scout(fmpz_t low, fmpz_t high, const xo_walk *walk, const xo_number *q,
-                  const fmpz_t guess, xo_context *ctx) {
+/* Bounds the quantile on coarse grids, made finer or longer until one holds it. `*cells` is the
+ * size of that one, or 0 if there is none up to about `most` cells. */
+static bool scout(size_t *cells, fmpz_t low, fmpz_t high, const xo_walk *walk, const xo_number *q,
+                  const fmpz_t guess, size_t most, xo_context *ctx) {
     xo_bracket coarse = {0};
     fmpz_t reach;
     fmpz_init(reach);
     fmpz_mul_ui(reach, guess, 3);
     bool ok = true;
     bool found = false;
-    size_t cells = SCOUT_CELLS;
-    for (int last_tries = 0; ok && !found && last_tries < LAST_SCOUTS;) {
-        ok = cover(&coarse, walk, reach, cells, ctx);
+    size_t wanted = SCOUT_CELLS;
+    for (int last_tries = 0; ok && !found && last_tries < LAST_SCOUTS && wanted <= most;) {
+        ok = cover(&coarse, walk, reach, wanted, ctx);
         found = ok && read_quantile(low, high, &coarse, q);
         const bool too_coarse = fmpz_bits(low) + 1 < fmpz_bits(reach);
         if (too_coarse && !coarse.finest && !fmpz_is_one(coarse.unit)) {
-            cells *= 4;
+            wanted *= 4;
         } else {
             last_tries += too_coarse;
             fmpz_mul_ui(reach, reach, 3);
         }
     }
+    if (found) {
+        fmpz_fdiv_q(reach, high, coarse.unit);
+    }
+    *cells = found ? fmpz_get_ui(reach) + 1 : 0;
     fmpz_clear(reach);
     xo_bracket_clear(&coarse);
-    return ok && (found ||
-                  xo_fail(ctx, XO_LIMIT,
-                          "bounding this quantile is past the limit of work: play is too "
-                          "long for its states and rewards") ||
-                  xo_cure(ctx, "round the rewards to a larger common unit"));
+    return ok;
 }
 
-bool xo_bracket_quantile(fmpz_t low, fmpz_t high, xo_bracket *bracket, const xo_walk *walk,
-                         const xo_number *q, const fmpz_t guess, xo_context *ctx) {
-    fmpz_t reach, lower;
+static bool quantile_on_grid(fmpz_t low, fmpz_t high, xo_bracket *bracket, const xo_walk *walk,
+                             const xo_number *q, xo_context *ctx) {
+    fmpz_t reach, from, to;
     fmpz_init(reach);
-    fmpz_init(lower);
-    bool ok = scout(low, high, walk, q, guess, ctx);
+    fmpz_init(from);
+    fmpz_init(to);
+    bool ok = true;
     for (bool halved = true; ok && halved;) {
         /* A finer grid need not divide the last one, so it gets room to spare. */
         fmpz_fdiv_q_ui(reach, high, 16);
         fmpz_add(reach, reach, high);
         ok = cover(bracket, walk, reach, wanted_cells(ctx), ctx);
-        halved = false;
-        if (ok && read_quantile(low, lower, bracket, q)) {
-            fmpz_fdiv_q_2exp(reach, high, 1);
-            halved = fmpz_cmp(lower, reach) < 0;
-            fmpz_swap(high, lower);
+        const bool lower = ok && read_quantile(from, to, bracket, q) && fmpz_cmp(to, high) < 0;
+        fmpz_fdiv_q_2exp(reach, high, 1);
+        halved = lower && fmpz_cmp(to, reach) < 0;
+        if (lower) {
+            fmpz_swap(high, to);
+        }
+        if (fmpz_cmp(from, low) > 0) {
+            fmpz_swap(low, from);
         }
     }
     fmpz_clear(reach);
-    fmpz_clear(lower);
+    fmpz_clear(from);
+    fmpz_clear(to);
+    return ok;
+}
+
+/* As cdf_by_series. The bounds came from a grid of so many `cells`, or from a series for 0. */
+static bool quantile_by_series(bool *enough, fmpz_t low, fmpz_t high, size_t cells,
+                               const xo_transform *transform, const xo_walk *walk,
+                               const xo_number *q, xo_context *ctx) {
+    fmpz_t forecast, width;
+    fmpz_init(forecast);
+    fmpz_init(width);
+    fmpz_sub(forecast, high, low);
+    fmpz_mul_ui(forecast, forecast, cells);
+    const bool ok = xo_fourier_narrow_quantile(low, high, transform, q, ctx);
+    fmpz_sub(width, high, low);
+    fmpz_mul_ui(width, width, most_cells(walk));
+    *enough = cells == 0 || fmpz_cmp(width, forecast) < 0;
+    fmpz_clear(forecast);
+    fmpz_clear(width);
+    return ok;
+}
+
+bool xo_bracket_quantile(fmpz_t low, fmpz_t high, xo_bracket *bracket, const xo_walk *walk,
+                         const xo_number *q, const fmpz_t guess, xo_context *ctx) {
+    xo_transform transform = {0};
+    size_t cells = 0;
+    bool ok = scout(&cells, low, high, walk, q, guess, QUICK_SCOUT_CELLS, ctx);
+    if (ok && (cells == 0 || (wants_finest_grid(walk, ctx) && always_rounds(walk, high)))) {
+        ok = find_transform(&transform, walk, ctx);
+    }
+    bool found = cells > 0;
+    ok = ok && (found || xo_fourier_scout(&found, low, high, &transform, q, guess, ctx));
+    if (ok && !found) {
+        ok = scout(&cells, low, high, walk, q, guess, SIZE_MAX, ctx) &&
+             (cells > 0 ||
+              xo_fail(ctx, XO_LIMIT,
+                      "bounding this quantile is past the limit of work: play is too long for its "
+                      "states and rewards") ||
+              xo_cure(ctx, "round the rewards to a larger common unit"));
+    }
+    const bool series = transform.steps.count > 0 && always_rounds(walk, high);
+    bool enough = false;
+    ok = ok && (!series || quantile_by_series(&enough, low, high, cells, &transform, walk, q, ctx));
+    if (enough) {
+        skip_grid(bracket);
+    } else {
+        ok = ok && quantile_on_grid(low, high, bracket, walk, q, ctx);
+    }
+    bracket->finest &= !series || xo_fourier_is_finest(&transform, ctx);
+    xo_transform_clear(&transform);
     return ok;
 }

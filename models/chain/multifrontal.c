@@ -1,5 +1,7 @@
 #include "models/chain/multifrontal.h"
 
+#include "models/chain/lanes.h"
+
 #include <amd.h>
 #include <assert.h>
 #include <stdlib.h>
@@ -115,29 +117,24 @@ xo_fill xo_fronts_fill(const xo_fronts *fronts) {
 
 /* ---- Dense blocks ---- */
 
-/* Every machine does the same operations in the same order, whatever the length of its vectors. */
-enum { LANES = 4, TILE_ROWS = 4, TILE_COLUMNS = 2 * LANES, PANEL = 16 };
-typedef double lanes
-    __attribute__((vector_size(LANES * sizeof(double)), aligned(sizeof(double)), may_alias));
-
-#define INLINE __attribute__((always_inline)) static inline
+enum { TILE_ROWS = 4, TILE_COLUMNS = 2 * XO_LANES, PANEL = 16 };
 
 /* x += factor y */
-INLINE void add_multiple(double *x, double factor, const double *y, size_t count) {
+XO_INLINE void add_multiple(double *x, double factor, const double *y, size_t count) {
     size_t i = 0;
-    for (; i + LANES <= count; i += LANES) {
-        *(lanes *)&x[i] += factor * *(const lanes *)&y[i];
+    for (; i + XO_LANES <= count; i += XO_LANES) {
+        *(xo_lanes *)&x[i] += factor * *(const xo_lanes *)&y[i];
     }
     for (; i < count; i++) {
         x[i] += factor * y[i];
     }
 }
 
-INLINE double dot(const double *x, const double *y, size_t count) {
-    lanes sums = {0};
+XO_INLINE double dot(const double *x, const double *y, size_t count) {
+    xo_lanes sums = {0};
     size_t i = 0;
-    for (; i + LANES <= count; i += LANES) {
-        sums += *(const lanes *)&x[i] * *(const lanes *)&y[i];
+    for (; i + XO_LANES <= count; i += XO_LANES) {
+        sums += *(const xo_lanes *)&x[i] * *(const xo_lanes *)&y[i];
     }
     double sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
     for (; i < count; i++) {
@@ -155,16 +152,16 @@ typedef struct {
 } block;
 
 /* tile += left above, where `left` has `depth` columns. */
-INLINE void update_tile(double *tile, const double *left, const double *above, size_t depth,
+XO_INLINE void update_tile(double *tile, const double *left, const double *above, size_t depth,
                         size_t pitch) {
-    lanes sums[TILE_ROWS][2];
+    xo_lanes sums[TILE_ROWS][2];
 #pragma GCC unroll 4
     for (size_t i = 0; i < TILE_ROWS; i++) {
-        sums[i][0] = *(lanes *)&tile[i * pitch];
-        sums[i][1] = *(lanes *)&tile[i * pitch + LANES];
+        sums[i][0] = *(xo_lanes *)&tile[i * pitch];
+        sums[i][1] = *(xo_lanes *)&tile[i * pitch + XO_LANES];
     }
     for (size_t k = 0; k < depth; k++) {
-        const lanes *terms = (const lanes *)&above[k * pitch];
+        const xo_lanes *terms = (const xo_lanes *)&above[k * pitch];
 #pragma GCC unroll 4
         for (size_t i = 0; i < TILE_ROWS; i++) {
             sums[i][0] += left[i * pitch + k] * terms[0];
@@ -173,13 +170,13 @@ INLINE void update_tile(double *tile, const double *left, const double *above, s
     }
 #pragma GCC unroll 4
     for (size_t i = 0; i < TILE_ROWS; i++) {
-        *(lanes *)&tile[i * pitch] = sums[i][0];
-        *(lanes *)&tile[i * pitch + LANES] = sums[i][1];
+        *(xo_lanes *)&tile[i * pitch] = sums[i][0];
+        *(xo_lanes *)&tile[i * pitch + XO_LANES] = sums[i][1];
     }
 }
 
 /* Eliminates the pivots first..end - 1, which leaves their rows and columns as xo_factors has. */
-INLINE void eliminate_panel(block b, size_t first, size_t end) {
+XO_INLINE void eliminate_panel(block b, size_t first, size_t end) {
     for (size_t i = first; i < end; i++) {
         double *row = &b.cells[i * b.pitch];
         for (size_t k = first; k < i; k++) {
@@ -216,20 +213,16 @@ INLINE void eliminate_panel(block b, size_t first, size_t end) {
     }
 }
 
-#ifdef __x86_64__
-__attribute__((target("avx2"))) static void eliminate_avx2(block b, size_t first, size_t end) {
+XO_WIDE_TARGET static void eliminate_wide(block b, size_t first, size_t end) {
     eliminate_panel(b, first, end);
 }
-#endif
 
 static void eliminate(block b, size_t first, size_t end) {
-#ifdef __x86_64__
-    if (__builtin_cpu_supports("avx2")) {
-        eliminate_avx2(b, first, end);
-        return;
+    if (xo_has_wide_lanes()) {
+        eliminate_wide(b, first, end);
+    } else {
+        eliminate_panel(b, first, end);
     }
-#endif
-    eliminate_panel(b, first, end);
 }
 
 /* ---- The factors ---- */
