@@ -129,7 +129,7 @@ static bool attempt_figure(void *data, xo_context *ctx) {
 }
 
 static bool add_figures(xo_report *report, display *job, xo_context *ctx) {
-    const char *const names[] = {"mean", job->goal->exact ? "variance" : "standard deviation", "median"};
+    const char *const names[] = {"mean", job->goal->exact ? "variance" : "deviation", "median"};
     bool ok = true;
     for (job->asked = MEAN; ok && job->asked < FIGURE_COUNT; job->asked++) {
         xo_text name = {0};
@@ -188,7 +188,7 @@ static bool list_labels(display *job, xo_number *chance, xo_failure *first, xo_c
     add_columns(&job->table, 1, (const char *[]){"value", "chance", NULL});
     bool ok = count <= XO_MOST_SHOWN_VALUES ||
               xo_fail(ctx, XO_LIMIT, "this has %zu values, past the limit of %d that are shown", count, XO_MOST_SHOWN_VALUES) ||
-              xo_cure(ctx, "show something that is worked out from it: f(x) for x in X");
+              xo_cure(ctx, "show something that is worked out from it: show (f(x) for x in X)");
     for (size_t i = 0; ok && i < count; i++) {
         const xo_value *label = &x->labels->values.items[i];
         if (label->kind == XO_VALUE_NUMBER) {

@@ -588,10 +588,10 @@ bool xo_totals_forecast(xo_total_forecast *out, xo_totals *totals,
               distribution_of(&d, totals, question, false, ctx);
     if (ok) {
         const xo_lattice *lattice = &d->lattice;
-        *out = (xo_total_forecast){lattice, .work = lattice->losing == XO_ABSENT ? 0 : HUGE_VAL};
+        const bool tabled = !lattice->doubt && lattice->unending == XO_ABSENT;
+        *out = (xo_total_forecast){lattice, .work = tabled && lattice->losing != XO_ABSENT ? HUGE_VAL : 0};
         d->forecast = out;
-        ok = out->work > 0 || lattice->doubt || lattice->unending != XO_ABSENT ||
-             look_ahead(d, question, ctx);
+        ok = !tabled || out->work > 0 || look_ahead(d, question, ctx);
         d->forecast = NULL;
     }
     ctx->unrecorded--;

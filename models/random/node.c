@@ -168,7 +168,16 @@ static xo_kept_law *recall(xo_random *x, slong bits, bool with_variance, finder 
 }
 
 static bool find_law(xo_kept_law *kept, xo_random *x, xo_context *ctx) {
-    if (!x->kind->law(&kept->law, x, kept->bits, ctx)) {
+    /* A table that is made from no others rounds balls, which need as many bits as it has. */
+    const xo_effort outer = ctx->effort;
+    if (!x->operands[0] && x->addends == 0) {
+        const slong lacking = FLINT_MAX(0, kept->bits - xo_random_bits(ctx));
+        ctx->effort.precision += lacking;
+        ctx->effort.accuracy += lacking;
+    }
+    const bool ok = x->kind->law(&kept->law, x, kept->bits, ctx);
+    ctx->effort = outer;
+    if (!ok) {
         return false;
     }
     /* The node may know more of where its values lie. */

@@ -24,8 +24,8 @@ static const xo_method IN_PARTS = {"the sum of the independent parts of a game",
                                    "none: play passes each cut state, and never goes back",
                                    "docs/methods/totals.md"};
 
-/* Most work on the table of one part. */
-static const double MOST_TABLE_WORK = 3e10;
+/* Most work on the table of one part, and of one with a loss that repeats, which has no forecast. */
+static const double MOST_TABLE_WORK = 3e10, MOST_LOSING_WORK = 6e9;
 
 /* The roundings of the rows are many. */
 enum { GUARD_BITS = 16 };
@@ -136,7 +136,7 @@ static bool part_law(xo_law *out, xo_random *x, slong bits, xo_context *ctx) {
     bool ok = order_walk(&walk, p, ctx);
     xo_sweep_init(&sweep, &walk);
     ok = ok && (!sweeps || x->doubt || sweep_out(&swept, &sweep, sweep_bits, true, ctx));
-    ok = ok && (swept || xo_rows_init(&rows, &walk, limbs_for(bits), MOST_TABLE_WORK, ctx));
+    ok = ok && (swept || xo_rows_init(&rows, &walk, limbs_for(bits), sweeps ? MOST_TABLE_WORK : MOST_LOSING_WORK, ctx));
     ok = ok && (swept || rows.found || !sweeps || sweep_out(&swept, &sweep, bits, false, ctx));
     if (ok && swept) {
         ok = law_of_sweep(out, &sweep, &p->lattice, bits, ctx);

@@ -42,7 +42,8 @@ TEST(points_stand_at_their_ticks_at_any_magnitude) {
 }
 
 TEST(bad_plots_are_refused) {
-    assert_refused("plot 1", XO_INVALID, "one variable");
+    assert_refused("plot 1", XO_INVALID, "no range");
+    assert_refused("plot a for a in 1..2, b in 1..2", XO_INVALID, "one variable");
     assert_refused("plot x for x in 1..0", XO_INVALID, "empty");
     assert_refused("plot x for x in 0..inf", XO_INVALID, "must end");
     assert_refused("plot x / 0 for x in 0..1", XO_INVALID, "zero");

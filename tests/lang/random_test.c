@@ -166,7 +166,7 @@ TEST(endless_values_are_bounded_and_never_cut_off) {
     assert_refused("show mean(2^x for x in geom(1/2))", XO_UNDECIDED, "");
     assert_refused("show mean(if x > 1000 then 2^x else 0 for x in geom(1/2))", XO_UNDECIDED, "");
     assert_gives("f(n) = if n == 0 then 1 else n * f(n - 1)\n"
-                 "show mean(f(x) for x in outcomes([[1/pi, 3], [1 - 1/pi, 0]]))",
+                 "show mean(f(x) for x in 3 * binom(1, 1/pi))",
                  "~2.59154943092");
 }
 
@@ -293,7 +293,7 @@ TEST(conditioned_loops_agree_with_filtered_ones) {
         xo_text sheet = {0};
         xo_text_format(&sheet,
                        "as = [%s for %s]\nbs = [%s for %s]\n"
-                       "X = a * b - a + die([0, b]) for a in %s, b in %s if %s\n"
+                       "X = a * b - a + die([0, b]) for a in die([%s]), b in %s if %s\n"
                        "all = [a * b - a + c for a in as, b in bs if %s, c in [0, b]]",
                        a.plain.bytes, a.clauses.bytes, b.plain.bytes, b.clauses.bytes,
                        a.random.bytes, b.random.bytes, test, test);

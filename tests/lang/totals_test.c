@@ -37,7 +37,7 @@ TEST(endless_play_is_infinite_only_if_it_earns) {
     assert_refused(FORK "show quantile(s, r, 76%)", XO_INVALID, "never ends from trap");
 }
 
-TEST(losses_count_unless_they_repeat) {
+TEST(losses_count_unless_they_repeat_in_play_that_may_earn_for_ever) {
     assert_holds("state bet(n) { if n == 10 { stop }\n 18/37 -> bet(n + 1), net += 1\n"
                  " else -> bet(n + 1), net += -1 }\n"
                  "claim cdf(bet(0), net, -2) == binom_cdf(4, 10, 18/37)\n"
@@ -45,8 +45,10 @@ TEST(losses_count_unless_they_repeat) {
                  "state purse(n) { if n == 0 or n == 10 { stop }\n 1/2 -> purse(n + 1), net += 1\n"
                  " else -> purse(n - 1), net += -1 }\n"
                  "claim pmf(purse(3), net, 7) == 3/10\nclaim quantile(purse(3), net, 7/10) == -3");
-    assert_refused("state s { 1/2 -> stop; else -> s, r += -1 }\nshow cdf(s, r, 0)", XO_INVALID,
-                   "negative in s");
+    assert_gives("state s { 1/2 -> stop; else -> s, r += -1 }\nshow cdf(s, r, 0), cdf(s, r, -3)",
+                 "1; ~0.125000000000");
+    assert_refused("state s { 1/4 -> stop; 1/4 -> t; else -> s, r += -1 }\nstate t { 1 -> t, r += 1 }\n"
+                   "show cdf(s, r, 0)", XO_INVALID, "negative in s");
     assert_refused("state s { 1 -> s, r += -1 }\nshow cdf(s, r, 0)", XO_INVALID, "negative in s");
 }
 
@@ -136,10 +138,10 @@ TEST(a_sweep_that_starts_steeply_is_not_given_up) {
                 " top * (1 - wanted) -> s(want, 0, true); else -> s(want, since + 1, sure) }\n"
                 "you = s(7, 0, false)\nshow cdf(you, steps, 700), pmf(you, steps, 700)",
                 &options, "~0.65612614870273630463; ~0.0032965434083734581673");
-    check_gives(
+    assert_holds(
         "state s(i) { if i > 600 { stop }; i/601 -> s(i + 1), hits += 1; else -> s(i + 1) }\n"
-        "show cdf(s(1), hits, 310), sf(s(1), hits, 560)",
-        &options, "~0.85300255831502457684; ~5.7395212357201246209e-175");
+        "claim cdf(s(1), hits, 310) ~ 0.85300255831502457684\n"
+        "claim sf(s(1), hits, 560) ~ 5.7395212357201246209e-175");
 }
 
 TEST(sf_counts_infinite_totals_and_needs_only_the_states_within_reach) {
@@ -181,7 +183,7 @@ TEST(a_long_ladder_has_the_quantile_of_its_negative_binomial) {
 TEST(a_loss_that_repeats_is_found_early_and_only_when_it_is_proved) {
     const uint64_t before = ctx->operations;
     assert_refused("state s(n) { if n == 0 or n == 3000 { stop }\n"
-                   " 1/2 -> s(n + 1), net += 1; else -> s(n - 1), net -= 2 }\n"
+                   " 1/2 -> s(n + 1), net += 1; else -> s(n - 1), net -= sqrt(5) }\n"
                    "show cdf(s(5), net, 10)",
                    XO_INVALID, "repeat such a loss");
     ck_assert_uint_lt(ctx->operations - before, 100 * UINT64_C(3000));

@@ -1,4 +1,5 @@
 #define SUITE "models/totals"
+#include "models/chain/fourier_series.h"
 #include "models/chain/totals.h"
 #include "tests/support/chains.h"
 #include "tests/support/test.h"
@@ -327,5 +328,55 @@ TEST(the_order_of_questions_changes_nothing) {
         check_ring(601, 30, 2, 1100, 1120, true);  /* a grid first, but the sweep for the pmf */
         ctx->effort.accuracy = 12;
         check_ring(40, 30, 100000, 1, 5000000, false); /* the sweep or a grid */
+    }
+}
+
+/* With a period far shorter than the frequencies, both sides equal the step at every total, and only
+ * rounding and aliases are left. A long period tries the minorant and the majorant. */
+TEST(fourier_series_hold_the_cdf) {
+    for (int round = 0; round < rounds(30); round++) {
+        xo_chain chain;
+        random_chain(&chain, 9, round % 2);
+        fmpq_mat_t cdf;
+        dense_cdf(cdf, &chain);
+        total_methods *methods = total_methods_new(&chain);
+        const xo_lattice *lattice = &methods->lattice;
+        xo_transform transform = {0};
+        assert_ok(lattice->walk.count == 0 || xo_transform_init(&transform, &lattice->walk, ctx));
+        const bool sharp = round % 3 == 0;
+        const fmpz high = LAST, low = sharp ? high : 0;
+        const fmpz period = sharp ? 1 << 11 : random_between(2 * (slong)LAST, 20000);
+        const xo_fourier_plan plan = {&transform, &low, &high, &period, sharp ? 40 : (ulong)random_between(4, 20),
+                                      XO_BLOCK_BITS + (sharp ? round % 4 : 0), 1, round % 4 == 0};
+        xo_fourier_series *series = NULL;
+        assert_ok(transform.steps.count == 0 || xo_fourier_series_new(&series, &plan, ctx));
+        arb_t bounds[2], exact;
+        fmpq_t total;
+        arb_init(bounds[0]);
+        arb_init(bounds[1]);
+        arb_init(exact);
+        fmpq_init(total);
+        for (fmpz k = low; series && k <= high; k += 4) {
+            xo_fourier_series_bound(arb_midref(bounds[0]), series, &k, false);
+            xo_fourier_series_bound(arb_midref(bounds[1]), series, &k, true);
+            fmpq_mul_si(total, lattice->span, k);
+            fmpq_add(total, total, lattice->origin);
+            const slong whole = fmpz_get_si(fmpq_numref(total));
+            if (whole >= 0 && whole <= LAST) {
+                arb_set_fmpq(exact, fmpq_mat_entry(cdf, whole + 1, 0), 200);
+                ck_assert(arb_le(bounds[0], exact) && arb_le(exact, bounds[1]));
+            }
+            arb_sub(exact, bounds[1], bounds[0], 200);
+            ck_assert(!sharp || arf_cmpabs_2exp_si(arb_midref(exact), -30) < 0);
+        }
+        arb_clear(bounds[0]);
+        arb_clear(bounds[1]);
+        arb_clear(exact);
+        fmpq_clear(total);
+        xo_fourier_series_free(series);
+        xo_transform_clear(&transform);
+        total_methods_free(methods);
+        fmpq_mat_clear(cdf);
+        xo_chain_clear(&chain);
     }
 }
