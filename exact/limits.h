@@ -27,7 +27,7 @@ enum {
     XO_MOST_ARGUMENT_BITS = 1 << 16,      /* of a number in a state's arguments */
     XO_MOST_TOTALS = 4000000,             /* held at once for the distribution of a total */
     XO_MOST_VALUES = 4000000,             /* in the table of a random value */
-    XO_MOST_SHOWN_VALUES = 10000, /* that are not fractions, in the table of `show` */
+    XO_MOST_SHOWN_VALUES = 10000,         /* that are not fractions, in the table of `show` */
     XO_MOST_POOL = 10000,                 /* draws in one hand or roll */
     XO_MOST_CASES = 100000000,            /* of draws that are gone through one by one */
     XO_MOST_CHAIN_ENTRIES = 100000000,    /* of the matrix of one component, with its fill */

@@ -2,8 +2,8 @@
  */
 #include "lang/builtins/catalogue.h"
 #include "lang/machine/machine.h"
-#include "lang/states/cutoff.h"
 #include "lang/machine/variate.h"
+#include "lang/states/cutoff.h"
 #include "models/chain/derived.h"
 #include "numeric/functions.h"
 
@@ -203,8 +203,11 @@ static bool unroll(xo_position *out, const xo_call *call) {
     if (!play_within(out, &steps, call)) {
         return false;
     }
-    const xo_total total = {out->play->chain, out->state, .reward = call->node->children[REWARD]->index};
-    *out = (xo_position){.play = xo_play_unroll(out->play, total, (uint32_t)FLINT_MIN(steps, XO_ALL_STEPS), call->ctx)};
+    const xo_total total = {out->play->chain, out->state,
+                            .reward = call->node->children[REWARD]->index};
+    *out =
+        (xo_position){.play = xo_play_unroll(out->play, total,
+                                             (uint32_t)FLINT_MIN(steps, XO_ALL_STEPS), call->ctx)};
     return out->play != NULL;
 }
 
@@ -222,7 +225,8 @@ static bool give_mean_within(const xo_call *call) {
         return false;
     }
     const xo_finite_horizon problem = {start.play->chain, XO_MAXIMIZE,
-                                       call->node->children[REWARD]->index, .steps = (uint64_t)steps};
+                                       call->node->children[REWARD]->index,
+                                       .steps = (uint64_t)steps};
     const xo_id_range wanted = {start.state, start.state + 1};
     xo_number *out = xo_value_make_number(call->result);
     const bool ok = xo_backward_induction(out, &problem, wanted, call->ctx);
@@ -240,10 +244,10 @@ static bool apply_mean(const xo_call *call) {
 
 static bool apply_variance(const xo_call *call) {
     xo_position start;
-    return has_within(call)
-               ? refuse_given(call) && unroll(&start, call) &&
-                     answer_at(xo_value_make_number(call->result), &start, XO_ASK_VARIANCE, 0, NULL, call->frame->evaluator)
-               : ask_of_reward(call, XO_ASK_VARIANCE, &call->arguments[GOAL]);
+    return has_within(call) ? refuse_given(call) && unroll(&start, call) &&
+                                  answer_at(xo_value_make_number(call->result), &start,
+                                            XO_ASK_VARIANCE, 0, NULL, call->frame->evaluator)
+                            : ask_of_reward(call, XO_ASK_VARIANCE, &call->arguments[GOAL]);
 }
 
 /* The rate of a reward that is 1 on each step from the goal. */
@@ -308,19 +312,21 @@ static bool ask_of_steps(const xo_call *call, arrival asked) {
 }
 
 static bool apply_after(const xo_call *call) {
-    return ask_of_steps(call,
-                        (arrival){&call->arguments[2], XO_ASK_AFTER, &call->arguments[1].number, call->frame->evaluator});
+    return ask_of_steps(call, (arrival){&call->arguments[2], XO_ASK_AFTER,
+                                        &call->arguments[1].number, call->frame->evaluator});
 }
 
 static bool apply_reach(const xo_call *call) {
     if (asks_for_optimum(call)) {
         return give_optimum(call);
     }
-    const arrival asked = {&call->arguments[1], XO_ASK_WITHIN, xo_call_number(call, 2), call->frame->evaluator};
+    const arrival asked = {&call->arguments[1], XO_ASK_WITHIN, xo_call_number(call, 2),
+                           call->frame->evaluator};
     return asked.steps ? ask_of_steps(call, asked) : ask_of_arrival(call, asked, XO_ALL_STEPS);
 }
 
-#define WITHIN {.name = "within", .optional = true}
+#define WITHIN                                                                                     \
+    { .name = "within", .optional = true }
 
 static const xo_builtin STATE_BUILTINS[] = {
     {.name = "mean",
@@ -329,7 +335,8 @@ static const xo_builtin STATE_BUILTINS[] = {
                     {.name = "given", .kind = XO_TAKES_GOAL, .optional = true},
                     WITHIN},
      .help = "The mean total of a reward until play ends. The reward steps counts the arrows "
-             "taken. With given, only the plays that reach that goal count. With within, only that many steps do.",
+             "taken. With given, only the plays that reach that goal count. With within, only that "
+             "many steps do.",
      .example = "state roll { 1/6 -> stop; else -> roll }\nclaim mean(roll, steps) == 6",
      .apply = apply_mean,
      .records = true},
@@ -364,7 +371,8 @@ static const xo_builtin STATE_BUILTINS[] = {
                     {.name = "goal", .kind = XO_TAKES_GOAL},
                     WITHIN},
      .help = "The chance of ever being at the goal: a state, a bare state name for any arguments, "
-             "a state with a test such as purse(n) if n >= 10, stop, or a list of these. With within, in at most that many steps.",
+             "a state with a test such as purse(n) if n >= 10, stop, or a list of these. With "
+             "within, in at most that many steps.",
      .example = "state purse(n) {\n  if n == 0 { stop }\n  1/2 -> purse(n + 1)\n  else -> "
                 "purse(n - 1)\n}\nclaim reach(purse(3), purse(10)) == 3/10",
      .apply = apply_reach,
@@ -411,9 +419,11 @@ static bool answer_total(xo_number *out, const xo_position *start, const void *d
                          xo_context *ctx) {
     xo_total_question question = *(const xo_total_question *)data;
     question.start = start->state;
-    const bool ok = xo_game_totals_answer(out, start->play->totals, &question, xo_position_source(start).depth == XO_NOT_CUT, ctx);
+    const bool ok = xo_game_totals_answer(out, start->play->totals, &question,
+                                          xo_position_source(start).depth == XO_NOT_CUT, ctx);
     if (ok) {
-        xo_record_total(out, xo_position_source(start), xo_game_totals_witness(start->play->totals), &question, ctx);
+        xo_record_total(out, xo_position_source(start), xo_game_totals_witness(start->play->totals),
+                        &question, ctx);
     }
     return ok;
 }
@@ -512,8 +522,11 @@ static bool apply_total(const xo_call *call) {
         call->result, xo_random_total(start.play->chain, start.state, reward, step, call->ctx));
 }
 
-#define PARAMETERS(last) \
-    {{.name = "start", .kind = XO_TAKES_STATE}, {.name = "reward", .kind = XO_TAKES_REWARD}, {.name = (last)}, WITHIN}
+#define PARAMETERS(last)                                                                           \
+    {                                                                                              \
+        {.name = "start", .kind = XO_TAKES_STATE}, {.name = "reward", .kind = XO_TAKES_REWARD},    \
+            {.name = (last)}, WITHIN                                                               \
+    }
 #define ROLL "state roll { 1/6 -> stop; else -> roll }\n"
 
 static const xo_builtin TOTAL_BUILTINS[] = {

@@ -10,7 +10,8 @@
 /* A function works out what its plain items give, and sets the random ones aside. This joins the
  * two, and clears the list. */
 static bool join_random(bool ok, xo_value *aside, xo_node_kind kind, const xo_call *call) {
-    ok = ok && (aside->kind == XO_VALUE_EMPTY || xo_random_fold(call->result, aside->list, kind, call));
+    ok = ok &&
+         (aside->kind == XO_VALUE_EMPTY || xo_random_fold(call->result, aside->list, kind, call));
     xo_value_clear(aside);
     return ok;
 }
@@ -81,7 +82,8 @@ static bool compete(xo_value *item, void *data, xo_frame *frame) {
 
 static bool apply_extreme(const xo_call *call) {
     contest among = {call->result, call->node->builtin->of_two, {0}};
-    const bool ok = xo_call_each_item(call, &(xo_visitor){compete, &among, .most = XO_MOST_LOOP_STEPS});
+    const bool ok =
+        xo_call_each_item(call, &(xo_visitor){compete, &among, .most = XO_MOST_LOOP_STEPS});
     return join_random(ok, &among.aside, XO_NODE_BUILTIN, call) &&
            (among.best->kind != XO_VALUE_EMPTY ||
             xo_fail(call->ctx, XO_INVALID, "%s has no values to choose from", call->node->name) ||

@@ -39,9 +39,10 @@ static bool apply_surplus_yen(const xo_call *call) {
 
 static bool apply_spin_yen(const xo_call *call) {
     xo_random *balls = xo_call_random(call, 1);
-    const bool ok = balls && xo_value_make_random(call->result,
-                                 xo_spin_yen(xo_call_number(call, 0), balls, xo_call_number(call, 2),
-                                             parlour_at(call, 3), call->ctx));
+    const bool ok =
+        balls && xo_value_make_random(call->result, xo_spin_yen(xo_call_number(call, 0), balls,
+                                                                xo_call_number(call, 2),
+                                                                parlour_at(call, 3), call->ctx));
     xo_random_release(balls);
     return ok;
 }
@@ -99,8 +100,9 @@ static const xo_builtin BUILTINS[] = {
                     {.name = "exchange", .optional = true},
                     {.name = "held", .optional = true},
                     {.name = "price", .optional = true}},
-     .help = "The profit in yen of one spin, as a random value. balls is what a first hit wins, and "
-             "may be random. repeat(spins, ...) is then the balance of a day.",
+     .help =
+         "The profit in yen of one spin, as a random value. balls is what a first hit wins, and "
+         "may be random. repeat(spins, ...) is then the balance of a day.",
      .example = "day = repeat(2000, spin_yen(1/200, die([1000, 5000]), 20))\n"
                 "claim mean(day) == surplus_yen(1/200, 3000, 20, 2000)",
      .records = true,

@@ -60,9 +60,11 @@ static xo_random *mix_labels(const xo_variate *x, label_reading reading, xo_cont
     if (opened && xo_support_each(&support, &job.label, mix_label, &job, ctx)) {
         xo_text_add(&job.tree, " )");
         const bool bounded = reading == ITSELF && mag_is_finite(x->size.size);
-        out = xo_mixture_finish(
-            job.mixture, (xo_unmet_cases){.doubt = support.law->doubt, .norm = bounded ? &x->size : NULL, .complete = xo_law_is_complete(support.law)}, xo_tracing(ctx) ? &job.tree : NULL,
-            ctx);
+        out = xo_mixture_finish(job.mixture,
+                                (xo_unmet_cases){.doubt = support.law->doubt,
+                                                 .norm = bounded ? &x->size : NULL,
+                                                 .complete = xo_law_is_complete(support.law)},
+                                xo_tracing(ctx) ? &job.tree : NULL, ctx);
     } else {
         xo_mixture_free(job.mixture);
     }
@@ -130,7 +132,8 @@ static bool choose_among(xo_value *out, const xo_number *chances, const xo_value
                                    xo_random_outcomes(chances, numbers, count, call->ctx));
     if (ok && !fractions) {
         xo_node operand = {.kind = XO_NODE_LIST, .span = call->node->span};
-        const xo_node item = {XO_NODE_INDEX, operand.span, (xo_node *[]){&operand, &operand}, .count = 2};
+        const xo_node item = {XO_NODE_INDEX, operand.span, (xo_node *[]){&operand, &operand},
+                              .count = 2};
         ok = xo_run_random(out, &item, pair, 2, call->frame);
     }
     xo_value_clear(&pair[1]);
@@ -146,8 +149,7 @@ static bool apply_die(const xo_call *call) {
     if (faces->kind == XO_VALUE_LIST) {
         return choose_among(call->result, NULL, faces, call);
     }
-    return (faces->kind == XO_VALUE_NUMBER ||
-            xo_require_kind(faces, XO_VALUE_LIST, call->ctx)) &&
+    return (faces->kind == XO_VALUE_NUMBER || xo_require_kind(faces, XO_VALUE_LIST, call->ctx)) &&
            xo_value_make_random(call->result, xo_random_die(&faces->number, call->ctx));
 }
 
@@ -158,7 +160,8 @@ static bool read_row(xo_number *chance, xo_list *values, const xo_value *row, xo
         !xo_require_kind(&cells[0], XO_VALUE_NUMBER, ctx) ||
         !xo_require_probability(&cells[0].number, "the chance of an outcome", ctx)) {
         return ctx->failure.status == XO_INVALID &&
-               xo_cure(ctx, "write [chance, value] for each, as in: outcomes([[30%%, 10], [70%%, -1]])");
+               xo_cure(ctx,
+                       "write [chance, value] for each, as in: outcomes([[30%%, 10], [70%%, -1]])");
     }
     xo_number_set(chance, &cells[0].number);
     xo_value value;
@@ -298,12 +301,14 @@ static bool apply_draw(const xo_call *call) {
            xo_value_make_hand(call->result, draws, deck, ctx);
 }
 
-#define ANY(word) {.name = (word), .kind = XO_TAKES_ANY}
+#define ANY(word)                                                                                  \
+    { .name = (word), .kind = XO_TAKES_ANY }
 
 static const xo_builtin MAKERS[] = {
     {.name = "die",
      .parameters = {ANY("faces")},
-     .help = "A die with the faces 1 to n, or with the items of a list as its faces, each as likely.",
+     .help =
+         "A die with the faces 1 to n, or with the items of a list as its faces, each as likely.",
      .example = "claim chance(die(6) + die(6) == 7) == 1/6\nclaim mean(die([1, 1, 2, 5])) == 9/4",
      .records = true,
      .apply = apply_die},
@@ -406,7 +411,8 @@ static bool apply_chance(const xo_call *call) {
     return give_chance(call, &call->arguments[0]);
 }
 
-static bool ask_moment(const xo_call *call, bool (*moment)(xo_number *, xo_random *, xo_context *)) {
+static bool ask_moment(const xo_call *call,
+                       bool (*moment)(xo_number *, xo_random *, xo_context *)) {
     xo_random *x = xo_call_random(call, 0);
     const bool ok = x && moment(xo_value_make_number(call->result), x, call->ctx);
     xo_random_release(x);
@@ -488,8 +494,8 @@ static bool apply_quantile(const xo_call *call) {
 
 static bool apply_ruin(const xo_call *call) {
     xo_random *x = xo_call_random(call, 1);
-    const bool ok = x && xo_random_ruin(xo_value_make_number(call->result), xo_call_number(call, 0), x,
-                                        xo_call_number(call, 2), call->ctx);
+    const bool ok = x && xo_random_ruin(xo_value_make_number(call->result), xo_call_number(call, 0),
+                                        x, xo_call_number(call, 2), call->ctx);
     xo_random_release(x);
     return ok;
 }
@@ -546,8 +552,9 @@ static const xo_builtin QUESTIONS[] = {
      .apply = apply_quantile},
     {.name = "ruin",
      .parameters = {{.name = "n"}, ANY("X"), {.name = "budget"}},
-     .help = "The risk of ruin: the chance of losing the whole budget at some time in n draws of X, "
-             "each of which is a gain or a loss.",
+     .help =
+         "The risk of ruin: the chance of losing the whole budget at some time in n draws of X, "
+         "each of which is a gain or a loss.",
      .example = "claim ruin(3, die([-1, 1]), 1) == 5/8",
      .records = true,
      .apply = apply_ruin},

@@ -14,7 +14,8 @@ const xo_builtin *xo_catalogue_find(xo_catalogue catalogue, const char *name) {
 const xo_builtin *xo_catalogue_shorter(xo_catalogue catalogue, const xo_builtin *builtin) {
     const xo_builtin *found = NULL;
     for (; *catalogue; catalogue++) {
-        const xo_builtin *last = xo_catalogue_find((xo_catalogue)(const xo_builtin_group *[]){*catalogue, NULL}, builtin->name);
+        const xo_builtin *last = xo_catalogue_find(
+            (xo_catalogue)(const xo_builtin_group *[]){*catalogue, NULL}, builtin->name);
         found = last ? last : found;
     }
     return found == builtin ? NULL : found;

@@ -176,7 +176,8 @@ bool xo_find_replacements(xo_sheet *sheet, xo_context *ctx) {
     for (size_t i = 0; ok && i < sheet->statements.count; i++) {
         const xo_statement *statement = &sheet->statements.items[i];
         const bool rows =
-            statement->formula.root->kind == XO_NODE_LOOP && (statement->kind == XO_STATEMENT_TABLE || statement->kind == XO_STATEMENT_PLOT);
+            statement->formula.root->kind == XO_NODE_LOOP &&
+            (statement->kind == XO_STATEMENT_TABLE || statement->kind == XO_STATEMENT_PLOT);
         ok = check_node(&search, statement->formula.root, rows ? ALWAYS : NEVER);
     }
     xo_mark_dependents(search.replaced, sheet);

@@ -140,7 +140,8 @@ bool xo_evaluate_number(xo_number *out, const xo_node *node, xo_frame *frame) {
 static INLINE xo_word run_condition(const xo_node *node, xo_value *box, xo_frame *frame) {
     const xo_word word = run(node, box, frame);
     return word == XO_FALSE || word == XO_TRUE ||
-                   (xo_box(box, word) && (xo_is_random(box, XO_RANDOM_EVENT) || expect(box, XO_VALUE_TRUTH, node, frame->ctx)))
+                   (xo_box(box, word) && (xo_is_random(box, XO_RANDOM_EVENT) ||
+                                          expect(box, XO_VALUE_TRUTH, node, frame->ctx)))
                ? word
                : XO_FAILED;
 }
@@ -149,7 +150,8 @@ bool xo_evaluate_truth(bool *out, const xo_node *node, xo_frame *frame) {
     xo_value box;
     box.kind = XO_VALUE_EMPTY;
     const xo_word word = run_condition(node, &box, frame);
-    const bool ok = word == XO_BOXED ? expect(&box, XO_VALUE_TRUTH, node, frame->ctx) : word != XO_FAILED;
+    const bool ok =
+        word == XO_BOXED ? expect(&box, XO_VALUE_TRUTH, node, frame->ctx) : word != XO_FAILED;
     *out = ok && (word == XO_BOXED ? box.truth : word == XO_TRUE);
     xo_value_clear(&box);
     return ok;
@@ -159,9 +161,10 @@ xo_word xo_run_exact(const xo_node *node, xo_value *box, xo_frame *frame) {
     xo_context *ctx = frame->ctx;
     const xo_word word = run(node, box, frame);
     if (word == XO_BOXED && xo_holds_random(box)) {
-        return unbox(xo_fail(ctx, XO_INVALID, "a state's argument cannot be a random value") ||
-                         xo_cure(ctx, "write an arrow for each value: pmf(X, k) -> next(k) for k in 1..6"),
-                     node, box, frame);
+        return unbox(
+            xo_fail(ctx, XO_INVALID, "a state's argument cannot be a random value") ||
+                xo_cure(ctx, "write an arrow for each value: pmf(X, k) -> next(k) for k in 1..6"),
+            node, box, frame);
     }
     /* A proof of continuity needs only the shape of the chain, so it may pass a ball. */
     const xo_doubt doubt = word != XO_BOXED || ctx->effort.continuous ? 0 : xo_value_doubt(box);
@@ -219,9 +222,11 @@ BOXING static bool accumulate_boxed(xo_accumulator *total, xo_word known, const 
     return ok;
 }
 
-bool xo_accumulate(xo_accumulator *total, xo_value *random_terms, const xo_visitor *visitor, xo_frame *frame) {
+bool xo_accumulate(xo_accumulator *total, xo_value *random_terms, const xo_visitor *visitor,
+                   xo_frame *frame) {
     const xo_word known = visitor->ahead ? *visitor->ahead : XO_BOXED;
-    return add_word(total, known, frame) || accumulate_boxed(total, known, visitor->body, random_terms, frame);
+    return add_word(total, known, frame) ||
+           accumulate_boxed(total, known, visitor->body, random_terms, frame);
 }
 
 /* Leaves */
@@ -305,7 +310,8 @@ BOXING static xo_word operate_boxed(const xo_node *node, xo_node **pair, operand
     xo_value own;
     own.kind = XO_VALUE_EMPTY;
     const bool left_ok = xo_is_integer(words.left) ||
-                         (xo_box(box, words.left) && (box->kind == XO_VALUE_RANDOM || expect(box, XO_VALUE_NUMBER, pair[0], ctx)));
+                         (xo_box(box, words.left) && (box->kind == XO_VALUE_RANDOM ||
+                                                      expect(box, XO_VALUE_NUMBER, pair[0], ctx)));
     const xo_value *right = left_ok ? box_both(box, &own, words, pair[1], frame) : NULL;
     if (right && (box->kind == XO_VALUE_RANDOM || right->kind == XO_VALUE_RANDOM)) {
         const xo_word word = run_random_pair(node, pair, 2, right, box, frame);
@@ -840,8 +846,9 @@ static const xo_value *borrow_indexed(xo_value *own, const xo_node *node, const 
     const xo_value *list = node->kind != XO_NODE_BUILTIN          ? borrow(own, node, frame)
                            : call_builtin(own, node, item, frame) ? own
                                                                   : NULL;
-    const bool ok = list ? list->kind == XO_VALUE_RANDOM || expect(list, XO_VALUE_LIST, node, frame->ctx)
-                         : xo_at(frame->ctx, node->span);
+    const bool ok =
+        list ? list->kind == XO_VALUE_RANDOM || expect(list, XO_VALUE_LIST, node, frame->ctx)
+             : xo_at(frame->ctx, node->span);
     return ok ? list : NULL;
 }
 
@@ -1030,9 +1037,10 @@ static xo_word run_loop(const xo_node *node, xo_value *box, xo_frame *frame) {
 /* The test is run later, for each state, so the goal keeps the locals that it reads. */
 static xo_word run_goal(const xo_node *node, xo_value *box, xo_frame *frame) {
     xo_list *locals = xo_value_make_list(box);
-    *box = (xo_value){XO_VALUE_STATE,
-                      .state = {&frame->evaluator->sheet->definitions.items[node->children[0]->index],
-                                locals, .goal = node}};
+    *box =
+        (xo_value){XO_VALUE_STATE,
+                   .state = {&frame->evaluator->sheet->definitions.items[node->children[0]->index],
+                             locals, .goal = node}};
     bool ok = true;
     for (uint32_t i = 0; ok && i < frame->slot_count; i++) {
         xo_value local = {.kind = XO_VALUE_TRUTH};
@@ -1447,8 +1455,9 @@ static bool visit_body(xo_value *item, void *data, xo_frame *frame) {
 
 static bool each_of_loop(const xo_node *loop, xo_value *drawn, xo_visitor *visitor,
                          xo_frame *frame) {
-    body_walk walk = {visitor,
-                      {visit_body, &walk, .most = visitor->most, .body = loop->children[0], .drawn = drawn}};
+    body_walk walk = {
+        visitor,
+        {visit_body, &walk, .most = visitor->most, .body = loop->children[0], .drawn = drawn}};
     return xo_each_turn(loop, &walk.own, frame);
 }
 

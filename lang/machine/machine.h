@@ -70,7 +70,8 @@ bool xo_set_aside(xo_value *list, const xo_value *item, xo_context *ctx);
 
 /* In a turn, adds the number that the visitor's body gives to a sum or product. A random one is
  * set aside, unless `random_terms` is NULL. */
-bool xo_accumulate(xo_accumulator *total, xo_value *random_terms, const xo_visitor *visitor, xo_frame *frame);
+bool xo_accumulate(xo_accumulator *total, xo_value *random_terms, const xo_visitor *visitor,
+                   xo_frame *frame);
 
 /* Visits each item of an expression that gives a list, without making the list when it can. */
 bool xo_each_item(const xo_node *node, xo_visitor *visitor, xo_frame *frame);

@@ -155,8 +155,9 @@ bool xo_value_identical(const xo_value *a, const xo_value *b) {
     case XO_VALUE_RANDOM:
         return a->random == b->random;
     default:
-        return (a->kind != XO_VALUE_STATE || (a->state.definition == b->state.definition && a->state.goal == b->state.goal &&
-                                              aims_identical(&a->state.aim, &b->state.aim))) &&
+        return (a->kind != XO_VALUE_STATE ||
+                (a->state.definition == b->state.definition && a->state.goal == b->state.goal &&
+                 aims_identical(&a->state.aim, &b->state.aim))) &&
                lists_identical(list_in(a), list_in(b));
     }
 }
@@ -253,9 +254,9 @@ void xo_value_write(xo_text *text, const xo_value *value) {
 
 const char *xo_value_kind_name(xo_value_kind kind) {
     static const char *const names[] = {
-        [XO_VALUE_EMPTY] = "nothing",       [XO_VALUE_NUMBER] = "a number",
-        [XO_VALUE_TRUTH] = "true or false", [XO_VALUE_TEXT] = "text",
-        [XO_VALUE_LIST] = "a list",         [XO_VALUE_STATE] = "a state",
+        [XO_VALUE_EMPTY] = "nothing",         [XO_VALUE_NUMBER] = "a number",
+        [XO_VALUE_TRUTH] = "true or false",   [XO_VALUE_TEXT] = "text",
+        [XO_VALUE_LIST] = "a list",           [XO_VALUE_STATE] = "a state",
         [XO_VALUE_RANDOM] = "a random value",
     };
     return names[kind];

@@ -148,9 +148,9 @@ static void renumber_variate(xo_variate *out, const xo_variate *x, const renumbe
     out->doubt = x->doubt;
     for (size_t i = 0; i < x->sources.count; i++) {
         const uint64_t *old = find_draw(x->sources.items[i], plan->old.items, plan->old.count);
-        *XO_PUSH(out->sources) = old
-                                     ? plan->first + (uint64_t)(old - plan->old.items) * plan->stride
-                                     : x->sources.items[i];
+        *XO_PUSH(out->sources) =
+            old ? plan->first + (uint64_t)(old - plan->old.items) * plan->stride
+                : x->sources.items[i];
     }
     out->sources.count = sort_draws(out->sources.items, out->sources.count);
 }

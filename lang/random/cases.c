@@ -146,8 +146,9 @@ static double cases_ahead(const level *at) {
 static bool enter(level *at) {
     walk *job = at->job;
     xo_context *ctx = job->frame->ctx;
-    bool ok = xo_stack_has_room(ctx) && (!at->depends || open_source(at)) &&
-              (job->counted == job->count || xo_require_few_cases(job->cases + cases_ahead(at), ctx));
+    bool ok =
+        xo_stack_has_room(ctx) && (!at->depends || open_source(at)) &&
+        (job->counted == job->count || xo_require_few_cases(job->cases + cases_ahead(at), ctx));
     if (ok && at == job->levels + job->counted) {
         job->cases += cases_ahead(at);
     } else if (ok) {
@@ -191,10 +192,11 @@ static bool prepare(walk *job) {
     }
     ok = ok && enter(job->levels);
     job->counted = job->count;
-    return ok && ((double)ctx->turns + job->cases <= XO_MOST_TURNS ||
-                  xo_fail(ctx, XO_LIMIT, "these loops are past the limit of %d turns for one result",
-                          XO_MOST_TURNS) ||
-                  xo_cure(ctx, "define what does not change outside the loop"));
+    return ok &&
+           ((double)ctx->turns + job->cases <= XO_MOST_TURNS ||
+            xo_fail(ctx, XO_LIMIT, "these loops are past the limit of %d turns for one result",
+                    XO_MOST_TURNS) ||
+            xo_cure(ctx, "define what does not change outside the loop"));
 }
 
 static bool go_through(xo_value *out, const xo_node *loop, const xo_value *first,
@@ -251,8 +253,8 @@ static xo_node *new_node(rewriting *form, xo_node model, size_t room) {
 }
 
 static xo_node *new_local(rewriting *form, const xo_node *written, uint32_t slot) {
-    const bool named = written->count == 0 &&
-                       (written->kind == XO_NODE_LOCAL || written->kind == XO_NODE_DEFINED);
+    const bool named =
+        written->count == 0 && (written->kind == XO_NODE_LOCAL || written->kind == XO_NODE_DEFINED);
     return new_node(form,
                     (xo_node){.kind = XO_NODE_LOCAL,
                               .span = written->span,
@@ -290,7 +292,8 @@ bool xo_by_cases(xo_value *out, const xo_node *node, const xo_operand *operands,
     form->body = new_node(form, *node, node->count);
     memcpy((void *)form->body->children, (const void *)node->children,
            node->count * sizeof(xo_node *));
-    form->loop = new_node(form, (xo_node){.kind = XO_NODE_LOOP, .span = node->span}, node->count + 1);
+    form->loop =
+        new_node(form, (xo_node){.kind = XO_NODE_LOOP, .span = node->span}, node->count + 1);
     form->loop->children[form->loop->count++] = form->body;
     xo_value_make_variate(&form->drawn, XO_RANDOM_NUMBER);
     xo_frame_init(&form->frame, frame->evaluator,

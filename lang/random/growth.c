@@ -68,7 +68,8 @@ static bound *copy(const scope *in, const bound *a) {
 static bound *of_number(const scope *in, const xo_number *x) {
     bound *out = bound_new(in);
     xo_number_bounds(out->least, out->greatest, x, PRECISION);
-    arf_get_mag(out->size.size, arf_cmpabs(out->least, out->greatest) > 0 ? out->least : out->greatest);
+    arf_get_mag(out->size.size,
+                arf_cmpabs(out->least, out->greatest) > 0 ? out->least : out->greatest);
     return out;
 }
 
@@ -335,9 +336,8 @@ static bound *of_loop(const scope *in, const xo_node *loop, bool listed) {
     for (size_t i = 1; i < loop->count; i++) {
         tested = tested || xo_clause_test(loop->children[i]);
     }
-    return listed || !tested || (out->size.degree == 0 && out->length.degree == 0)
-               ? out
-               : unknown(in);
+    return listed || !tested || (out->size.degree == 0 && out->length.degree == 0) ? out
+                                                                                   : unknown(in);
 }
 
 static bound *of_list(const scope *in, const xo_node *list) {
@@ -399,13 +399,34 @@ static const struct {
     const char *name;
     growth rule;
 } GROWTHS[] = {
-    {"min", ITS_FIRST},      {"max", ITS_FIRST},   {"sort", ITS_FIRST},    {"reverse", ITS_FIRST},
-    {"outcomes", ITS_FIRST}, {"mean", ITS_FIRST},  {"draw", ITS_SECOND},   {"abs", UP_TO_FIRST},
-    {"binom", UP_TO_FIRST},  {"hypergeom", UP_TO_FIRST}, {"mod", UP_TO_SECOND}, {"floor", ROUNDED},
-    {"ceil", ROUNDED},       {"round", ROUNDED},   {"sqrt", ROOT},         {"exp", EXPONENTIAL},
-    {"log", LOGARITHM},      {"chance", CHANCE},   {"any", CHANCE},        {"all", CHANCE},
-    {"len", LENGTH},         {"count", LENGTH},    {"sum", SUM},           {"concat", JOINED},
-    {"die", DIE},            {"repeat", REPEATED}, {"highest", KEPT},      {"lowest", KEPT},
+    {"min", ITS_FIRST},
+    {"max", ITS_FIRST},
+    {"sort", ITS_FIRST},
+    {"reverse", ITS_FIRST},
+    {"outcomes", ITS_FIRST},
+    {"mean", ITS_FIRST},
+    {"draw", ITS_SECOND},
+    {"abs", UP_TO_FIRST},
+    {"binom", UP_TO_FIRST},
+    {"hypergeom", UP_TO_FIRST},
+    {"mod", UP_TO_SECOND},
+    {"floor", ROUNDED},
+    {"ceil", ROUNDED},
+    {"round", ROUNDED},
+    {"sqrt", ROOT},
+    {"exp", EXPONENTIAL},
+    {"log", LOGARITHM},
+    {"chance", CHANCE},
+    {"any", CHANCE},
+    {"all", CHANCE},
+    {"len", LENGTH},
+    {"count", LENGTH},
+    {"sum", SUM},
+    {"concat", JOINED},
+    {"die", DIE},
+    {"repeat", REPEATED},
+    {"highest", KEPT},
+    {"lowest", KEPT},
     {"roll", ROLLED},
 };
 

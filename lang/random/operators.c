@@ -85,10 +85,10 @@ static bool is_extreme(const xo_node *node) {
 }
 
 static bool has_maker(const xo_node *node, const xo_value *pair) {
-    const bool suits = node->kind == XO_NODE_DIVIDE
-                           ? is_number(&pair[1])
-                           : is_extreme(node) ||
-                                 (node->kind >= XO_NODE_ADD && node->kind <= XO_NODE_MULTIPLY);
+    const bool suits =
+        node->kind == XO_NODE_DIVIDE
+            ? is_number(&pair[1])
+            : is_extreme(node) || (node->kind >= XO_NODE_ADD && node->kind <= XO_NODE_MULTIPLY);
     return suits && (is_random_number(&pair[0]) || is_random_number(&pair[1])) &&
            (is_fraction(&pair[0]) || is_random_number(&pair[0])) &&
            (is_fraction(&pair[1]) || is_random_number(&pair[1]));
@@ -361,7 +361,7 @@ static bool finish(xo_value *out, const xo_node *node, const xo_value *values, x
         return take_item(out, node, values, frame);
     case XO_NODE_BUILTIN:
         return (node->count == 2 && node->builtin->of_integers ? operate : call)(out, node, values,
-                                                                                  frame);
+                                                                                 frame);
     default:
         return operate(out, node, values, frame);
     }

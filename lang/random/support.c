@@ -145,16 +145,21 @@ void xo_support_write(xo_text *tree, const xo_support *support) {
     const slong draws = is_pool(support->x) ? support->x->draws : 1;
     xo_text_format(tree, " ( %s %ld", hand ? "draw" : "roll", draws);
     if (!hand) {
-        xo_text_format(tree, " $%d", xo_random_step(support->indicator ? support->indicator : support->item->numbers));
+        xo_text_format(
+            tree, " $%d",
+            xo_random_step(support->indicator ? support->indicator : support->item->numbers));
     }
     fmpq_t value;
     fmpq_init(value);
     xo_text_add(tree, " [");
     for (size_t i = 0; i < law->atoms.count; i++) {
-        const xo_value *card = hand ? &support->x->labels->values.items[law->atoms.items[i].point] : NULL;
+        const xo_value *card =
+            hand ? &support->x->labels->values.items[law->atoms.items[i].point] : NULL;
         xo_law_value(value, law, i);
         xo_text_add(tree, " ");
-        xo_text_add_fmpq(tree, card && card->kind == XO_VALUE_NUMBER && !card->number.doubt ? card->number.fraction : value);
+        xo_text_add_fmpq(tree, card && card->kind == XO_VALUE_NUMBER && !card->number.doubt
+                                   ? card->number.fraction
+                                   : value);
     }
     xo_text_add(tree, hand ? " ] [" : " ]");
     for (size_t i = 0; hand && i < law->atoms.count; i++) {

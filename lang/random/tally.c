@@ -57,7 +57,8 @@ static void add_leaf(xo_tally *tally, xo_tally_leaf leaf) {
 /* A run of leaves starts and ends with one of no kind. */
 static void write_tree(xo_text *out, const xo_tally *tally, xo_variate_shape shape, size_t first,
                        size_t end, const xo_context *ctx) {
-    for (const xo_tally_leaf *leaf = tally->leaves.items + first + 1; leaf < tally->leaves.items + end; leaf++) {
+    for (const xo_tally_leaf *leaf = tally->leaves.items + first + 1;
+         leaf < tally->leaves.items + end; leaf++) {
         xo_text_append(out, tally->tree.bytes + leaf[-1].offset, leaf->offset - leaf[-1].offset);
         if (leaf->kind == XO_LEAF_PART) {
             const xo_tally_part *part = &tally->parts.items[leaf->item];
@@ -253,7 +254,10 @@ static xo_random *mix(const xo_tally *tally, const xo_variate *x, xo_context *ct
         return NULL;
     }
     const bool bounded = x->shape == XO_RANDOM_NUMBER && mag_is_finite(x->size.size);
-    const xo_unmet_cases unmet = {.doubt = tally->doubt, .norm = bounded ? &x->size : NULL, .complete = !tally->unlisted, .indicator = x->shape == XO_RANDOM_EVENT};
+    const xo_unmet_cases unmet = {.doubt = tally->doubt,
+                                  .norm = bounded ? &x->size : NULL,
+                                  .complete = !tally->unlisted,
+                                  .indicator = x->shape == XO_RANDOM_EVENT};
     xo_text tree = {0};
     if (has_room(tally)) {
         write_tree(&tree, tally, x->shape, 0, tally->top_leaves, ctx);
@@ -292,8 +296,9 @@ static bool require_outcome(const xo_tally *tally, xo_context *ctx) {
         return true;
     }
     return (tally->unlisted ? xo_imprecise(ctx, tally->doubt, "no case is found to pass the test")
-                         : xo_fail(ctx, XO_INVALID, "this condition is impossible")) ||
-           xo_cure(ctx, "check the test after if; nothing can be conditioned on what never happens");
+                            : xo_fail(ctx, XO_INVALID, "this condition is impossible")) ||
+           xo_cure(ctx,
+                   "check the test after if; nothing can be conditioned on what never happens");
 }
 
 bool xo_tally_shape(xo_variate *out, xo_tally *tally, xo_context *ctx) {

@@ -261,10 +261,12 @@ static bool name_argument(resolver *names, xo_node *argument, size_t outer) {
     if (argument->kind != XO_NODE_NAME || argument->bracketed) {
         return xo_fail_at(names->ctx, argument->span,
                           "before if, each argument of the state is a new name") ||
-               xo_cure(names->ctx, "move this into the test, as in: walk(x, y) if y == 0 and x > 3");
+               xo_cure(names->ctx,
+                       "move this into the test, as in: walk(x, y) if y == 0 and x > 3");
     }
     const uint32_t index = xo_sheet_definition(names->sheet, argument->name);
-    const xo_definition *defined = index == XO_ABSENT ? NULL : &names->sheet->definitions.items[index];
+    const xo_definition *defined =
+        index == XO_ABSENT ? NULL : &names->sheet->definitions.items[index];
     if (find_local(names, argument->name, 0) ||
         (defined && !defined->is_state && defined->parameter_count == 0)) {
         return xo_fail_at(names->ctx, argument->span,
@@ -403,7 +405,8 @@ static bool resolve_assumption(resolver *names, xo_formula *assumption) {
     return ok;
 }
 
-/* In a plot with no range, cdf(X) is the random value X, with the relation whose chance is drawn. */
+/* In a plot with no range, cdf(X) is the random value X, with the relation whose chance is drawn.
+ */
 static void unwrap_series(const xo_sheet *sheet, xo_node *list) {
     static const struct {
         const char *name;
@@ -413,7 +416,8 @@ static void unwrap_series(const xo_sheet *sheet, xo_node *list) {
         xo_node *series = list->children[i];
         series->relation = XO_EQUAL;
         for (size_t j = 0; j < XO_COUNT(CURVES); j++) {
-            if (series->kind == XO_NODE_NAME && series->count == 1 && strcmp(series->name, CURVES[j].name) == 0 &&
+            if (series->kind == XO_NODE_NAME && series->count == 1 &&
+                strcmp(series->name, CURVES[j].name) == 0 &&
                 xo_sheet_definition(sheet, series->name) == XO_ABSENT) {
                 list->children[i] = series->children[0];
                 list->children[i]->label = series->label;
@@ -510,8 +514,8 @@ static bool hoist(xo_sheet *sheet, xo_node *node, const xo_formula *table, bool 
     return varies;
 }
 
-/* Each largest part of a column or series that reads none of the loop's variables becomes a definition, so
- * that it is worked out when first needed and then remembered. */
+/* Each largest part of a column or series that reads none of the loop's variables becomes a
+ * definition, so that it is worked out when first needed and then remembered. */
 static void hoist_constants(xo_sheet *sheet) {
     for (size_t i = 0; i < sheet->statements.count; i++) {
         const xo_statement *statement = &sheet->statements.items[i];

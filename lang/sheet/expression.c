@@ -384,8 +384,8 @@ xo_node *xo_parse_loop(xo_parser *parser, const xo_token *first, xo_node *body) 
 
 /* goal = NAME "(" items tests */
 static xo_node *parse_goal(xo_parser *parser, const xo_token *first, xo_node *state) {
-    const bool tested = state && state->kind == XO_NODE_NAME && state->bracketed &&
-                        parser->at->kind == XO_TOKEN_IF;
+    const bool tested =
+        state && state->kind == XO_NODE_NAME && state->bracketed && parser->at->kind == XO_TOKEN_IF;
     return tested ? join(parser, XO_NODE_GOAL, first, state, parse_tests(parser)) : state;
 }
 
@@ -398,7 +398,8 @@ static xo_node *parse_item(xo_parser *parser, bool may_be_named) {
         parser->at += 2;
     }
     const xo_token *first = parser->at;
-    xo_node *item = xo_parse_loop(parser, first, parse_goal(parser, first, xo_parse_expression(parser)));
+    xo_node *item =
+        xo_parse_loop(parser, first, parse_goal(parser, first, xo_parse_expression(parser)));
     if (item) {
         item->label = label;
     }
@@ -459,7 +460,8 @@ static xo_node *parse_list(xo_parser *parser) {
     const xo_token *first = parser->at++;
     xo_node *list = parse_items(parser, XO_NODE_LIST, first);
     xo_node *only = list && list->count == 1 ? list->children[0] : NULL;
-    if (only && !only->bracketed && !only->parenthesized && (only->kind == XO_NODE_LOOP || only->kind == XO_NODE_RANGE)) {
+    if (only && !only->bracketed && !only->parenthesized &&
+        (only->kind == XO_NODE_LOOP || only->kind == XO_NODE_RANGE)) {
         only->bracketed = true;
         only->span = list->span;
         return only;

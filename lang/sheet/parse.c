@@ -335,7 +335,8 @@ static bool parse_table(xo_parser *parser) {
 }
 
 /* plot = "plot" labelled ("," labelled)* ("for" clause)? */
-/* The statement's formula lists the labelled series, in a loop over one variable if there is one. */
+/* The statement's formula lists the labelled series, in a loop over one variable if there is one.
+ */
 static bool parse_plot(xo_parser *parser) {
     const int line = parser->at++->line;
     const xo_token *first = parser->at;

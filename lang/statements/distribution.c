@@ -34,7 +34,10 @@ static void display_clear(display *job) {
 
 /* A roll or a hand has no list of its values, until it goes through `x for x in it`. */
 static bool list_pool(xo_value *pool, xo_node *root, xo_frame *frame) {
-    xo_node draw = {.kind = XO_NODE_LOCAL, .span = root->span, .name = "the draw", .index = frame->slot_count - 1};
+    xo_node draw = {.kind = XO_NODE_LOCAL,
+                    .span = root->span,
+                    .name = "the draw",
+                    .index = frame->slot_count - 1};
     xo_node clause = {XO_NODE_CLAUSE, root->span, &root, 1, draw.name, .index = draw.index};
     const xo_node loop = {XO_NODE_LOOP, root->span, (xo_node *[]){&draw, &clause}, .count = 2};
     xo_value drawn = *pool;
@@ -49,12 +52,14 @@ static bool refresh(display *job, xo_context *ctx) {
     xo_frame frame;
     xo_frame_init(&frame, job->evaluator, &(xo_formula){.slots = formula->slots + 1});
     bool ok = true;
-    if (job->value.kind == XO_VALUE_EMPTY || !xo_effort_serves(&job->effort, xo_value_doubt(&job->value), &ctx->effort)) {
+    if (job->value.kind == XO_VALUE_EMPTY ||
+        !xo_effort_serves(&job->effort, xo_value_doubt(&job->value), &ctx->effort)) {
         xo_value_clear(&job->value);
         job->effort = ctx->effort;
         ok = xo_evaluate(&job->value, formula->root, &frame);
     }
-    if (ok && (xo_is_random(&job->value, XO_RANDOM_ROLL) || xo_is_random(&job->value, XO_RANDOM_HAND))) {
+    if (ok &&
+        (xo_is_random(&job->value, XO_RANDOM_ROLL) || xo_is_random(&job->value, XO_RANDOM_HAND))) {
         ok = list_pool(&job->value, formula->root, &frame);
     }
     if (!ok) {
@@ -76,7 +81,8 @@ static bool add_cell(xo_table *table, const xo_number *x, const xo_goal *goal, x
 }
 
 static bool add_place(xo_table *table, const fmpq_t x, xo_context *ctx) {
-    return xo_result_set_number(XO_PUSH(table->cells), &(xo_number){.fraction = {*x}}, &PLACE_GOAL, ctx);
+    return xo_result_set_number(XO_PUSH(table->cells), &(xo_number){.fraction = {*x}}, &PLACE_GOAL,
+                                ctx);
 }
 
 static bool find_chance(xo_number *out, xo_random *x, xo_relation relation, const fmpq_t bound,
@@ -118,7 +124,8 @@ static bool attempt_figure(void *data, xo_context *ctx) {
     if (ok && job->asked == MEAN) {
         ok = xo_random_mean(&x, numbers, ctx);
     } else if (ok && job->asked == SPREAD) {
-        ok = xo_random_variance(&x, numbers, ctx) && (job->goal->exact || xo_number_sqrt(&x, &x, ctx));
+        ok = xo_random_variance(&x, numbers, ctx) &&
+             (job->goal->exact || xo_number_sqrt(&x, &x, ctx));
     } else if (ok) {
         ok = xo_random_quantile(&x, numbers, &(xo_number){.fraction = {{1, 2}}}, ctx);
     }
@@ -134,7 +141,8 @@ static bool add_figures(xo_report *report, display *job, xo_context *ctx) {
     for (job->asked = MEAN; ok && job->asked < FIGURE_COUNT; job->asked++) {
         xo_text name = {0};
         xo_text_format(&name, "%s of %s", names[job->asked], job->statement->text);
-        ok = xo_report_add(report, name.bytes, &job->result, xo_settle(attempt_figure, job, job->goal, ctx), ctx);
+        ok = xo_report_add(report, name.bytes, &job->result,
+                           xo_settle(attempt_figure, job, job->goal, ctx), ctx);
         xo_text_clear(&name);
     }
     return ok;
@@ -172,7 +180,8 @@ static bool list_bins(display *job, xo_number *chances, xo_failure *first, xo_co
     bool ok = find_chance(chances + 2, x, XO_AT_LEAST, job->bins.points.items, ctx);
     for (size_t row = 0; ok && row < job->bins.points.count; row++) {
         fmpq_add(end, &job->bins.points.items[row], &job->bins.width);
-        ok = add_place(&job->table, &job->bins.points.items[row], ctx) && add_place(&job->table, end, ctx) &&
+        ok = add_place(&job->table, &job->bins.points.items[row], ctx) &&
+             add_place(&job->table, end, ctx) &&
              pass_bin(chances, chances + 1, x, &job->bins, row, ctx) &&
              add_cell(&job->table, chances, &goal, first, ctx) &&
              add_cell(&job->table, chances + 2, &goal, first, ctx);
@@ -187,7 +196,8 @@ static bool list_labels(display *job, xo_number *chance, xo_failure *first, xo_c
     const size_t count = x->labels->values.count;
     add_columns(&job->table, 1, (const char *[]){"value", "chance", NULL});
     bool ok = count <= XO_MOST_SHOWN_VALUES ||
-              xo_fail(ctx, XO_LIMIT, "this has %zu values, past the limit of %d that are shown", count, XO_MOST_SHOWN_VALUES) ||
+              xo_fail(ctx, XO_LIMIT, "this has %zu values, past the limit of %d that are shown",
+                      count, XO_MOST_SHOWN_VALUES) ||
               xo_cure(ctx, "show something that is worked out from it: show (f(x) for x in X)");
     for (size_t i = 0; ok && i < count; i++) {
         const xo_value *label = &x->labels->values.items[i];
@@ -196,7 +206,8 @@ static bool list_labels(display *job, xo_number *chance, xo_failure *first, xo_c
         } else {
             xo_text text = {0};
             xo_value_write(&text, label);
-            xo_table_add_text(&job->table, label->kind == XO_VALUE_TEXT ? label->text : xo_text_string(&text));
+            xo_table_add_text(&job->table,
+                              label->kind == XO_VALUE_TEXT ? label->text : xo_text_string(&text));
             xo_text_clear(&text);
         }
         ok = ok && find_chance(chance, x->numbers, XO_EQUAL, &(fmpq){(slong)i, 1}, ctx) &&
@@ -214,7 +225,8 @@ static bool attempt_table(void *data, xo_context *ctx) {
     if (ok && job->value.random->labels) {
         ok = list_labels(job, chances, first, ctx);
     } else if (ok) {
-        ok = xo_bins_choose(&job->bins, &job->value.random->numbers, 1, SHOWN_VALUES, SHOWN_BINS, ctx) &&
+        ok = xo_bins_choose(&job->bins, &job->value.random->numbers, 1, SHOWN_VALUES, SHOWN_BINS,
+                            ctx) &&
              (fmpq_is_zero(&job->bins.width) ? list_values : list_bins)(job, chances, first, ctx);
     }
     if (!ok) {
@@ -254,7 +266,8 @@ static bool read_series(xo_random **out, const display *job, xo_context *ctx) {
         if (!xo_is_random(value, XO_RANDOM_NUMBER)) {
             return xo_fail_at(ctx, root->children[i]->span,
                               "a plot with no range takes random values that are fractions") ||
-                   xo_cure(ctx, "write it as in: plot repeat(3, die(6)), or: plot f(n) for n in 0..100");
+                   xo_cure(ctx,
+                           "write it as in: plot repeat(3, die(6)), or: plot f(n) for n in 0..100");
         }
         out[i] = value->random->numbers;
     }
@@ -306,7 +319,8 @@ static bool attempt_plot(void *data, xo_context *ctx) {
     xo_text name = {0};
     xo_text_add(&name, "value");
     if (has_bars(root) && !fmpq_is_zero(&job->bins.width)) {
-        xo_text_format(&name, ", in bins of %s", xo_brief(&(xo_number){.fraction = {job->bins.width}}).text);
+        xo_text_format(&name, ", in bins of %s",
+                       xo_brief(&(xo_number){.fraction = {job->bins.width}}).text);
     }
     xo_table_start(&job->table, job->statement->text);
     xo_table_add_column(&job->table, name.bytes);

@@ -344,7 +344,8 @@ static bool fill_series(plot_job *job, xo_context *ctx) {
     return any;
 }
 
-static bool plot_over_range(xo_report *report, const xo_statement *statement, xo_evaluator *evaluator) {
+static bool plot_over_range(xo_report *report, const xo_statement *statement,
+                            xo_evaluator *evaluator) {
     xo_context *ctx = evaluator->ctx;
     plot_job job = {.loop = statement->formula.root};
     xo_frame_init(&job.frame, evaluator, &statement->formula);

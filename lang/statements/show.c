@@ -69,9 +69,10 @@ static bool attempt_formula(void *data, xo_context *ctx) {
     }
     if (ok) {
         xo_result_clear(job->result);
-        ok = (!random ? xo_result_set_value(job->result, &value, job->goal, ctx)
-                      : value.random->shape != XO_RANDOM_EVENT ||
-                            xo_result_set_number(job->result, &value.random->chance, job->goal, ctx)) ||
+        ok = (!random
+                  ? xo_result_set_value(job->result, &value, job->goal, ctx)
+                  : value.random->shape != XO_RANDOM_EVENT ||
+                        xo_result_set_number(job->result, &value.random->chance, job->goal, ctx)) ||
              xo_at(ctx, job->formula->root->span);
     }
     xo_value_clear(&value);
@@ -90,7 +91,9 @@ bool xo_run_show(xo_report *report, const xo_statement *show, const xo_goal *goa
     xo_result result = {0};
     xo_value random = {0};
     xo_text name = {0};
-    const bool settled = xo_settle(attempt_formula, &(formula_job){&result, &show->formula, goal, evaluator, &random}, goal, evaluator->ctx);
+    const bool settled = xo_settle(
+        attempt_formula, &(formula_job){&result, &show->formula, goal, evaluator, &random}, goal,
+        evaluator->ctx);
     const bool event = xo_is_random(&random, XO_RANDOM_EVENT);
     xo_text_format(&name, event ? "chance(%s)" : "%s", show->text);
     const bool ok = settled && random.kind == XO_VALUE_RANDOM && !event

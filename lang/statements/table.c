@@ -349,10 +349,10 @@ static bool attempt_cell(void *data, xo_context *ctx) {
     xo_frame frame;
     xo_frame_init(&frame, &job->self->evaluator, plan->formula);
     xo_value value = {0};
-    bool ok = xo_work(ctx, 1) &&
-              bind_variables(job->row, plan->variables, column->across, &frame) &&
-              (!column->value || (xo_evaluate(&value, node, &frame) && require_plain(&value, ctx))) &&
-              (!column->percent || scale_to_percent(&value, ctx));
+    bool ok =
+        xo_work(ctx, 1) && bind_variables(job->row, plan->variables, column->across, &frame) &&
+        (!column->value || (xo_evaluate(&value, node, &frame) && require_plain(&value, ctx))) &&
+        (!column->percent || scale_to_percent(&value, ctx));
     if (ok) {
         if (!column->value) {
             job->goal = goal_of_variable(&frame.slots[node->index], column->goal);

@@ -6,9 +6,9 @@
 
 static xo_policy_question question_of(const xo_policy *policy, xo_space *space) {
     const xo_aim *aim = &policy->start.state.aim;
-    return (xo_policy_question){&space->chain, policy->state,
-                                aim->greatest ? XO_MAXIMIZE : XO_MINIMIZE,
-                                aim->goal ? XO_NO_REWARD : aim->reward->index, policy->goal.targets};
+    return (xo_policy_question){
+        &space->chain, policy->state, aim->greatest ? XO_MAXIMIZE : XO_MINIMIZE,
+        aim->goal ? XO_NO_REWARD : aim->reward->index, policy->goal.targets};
 }
 
 static bool optimize(xo_policy *policy, xo_space *space, xo_context *ctx) {
@@ -29,12 +29,14 @@ static bool optimize(xo_policy *policy, xo_space *space, xo_context *ctx) {
     return true;
 }
 
-xo_policy *xo_policy_new(xo_space *space, const xo_state *start, uint32_t state, xo_evaluator *evaluator) {
+xo_policy *xo_policy_new(xo_space *space, const xo_state *start, uint32_t state,
+                         xo_evaluator *evaluator) {
     xo_policy *policy = XO_NEW(xo_policy, 1);
     xo_value_copy(&policy->start, &(xo_value){.kind = XO_VALUE_STATE, .state = *start});
     policy->state = state;
     const xo_list *goal = start->aim.goal;
-    if ((goal && !xo_space_mark(&policy->goal, space, goal->values.items, evaluator)) || !optimize(policy, space, evaluator->ctx)) {
+    if ((goal && !xo_space_mark(&policy->goal, space, goal->values.items, evaluator)) ||
+        !optimize(policy, space, evaluator->ctx)) {
         xo_policy_free(policy);
         return NULL;
     }
@@ -43,7 +45,8 @@ xo_policy *xo_policy_new(xo_space *space, const xo_state *start, uint32_t state,
 
 static bool prove(xo_policy *policy, xo_space *space, xo_context *ctx) {
     const xo_policy_question question = question_of(policy, space);
-    return policy->step || xo_record_policy(&policy->step, &space->play.step, &question, &policy->optimum, ctx);
+    return policy->step ||
+           xo_record_policy(&policy->step, &space->play.step, &question, &policy->optimum, ctx);
 }
 
 bool xo_policy_value(xo_number *out, xo_policy *policy, xo_space *space, uint32_t state,

@@ -10,7 +10,7 @@
 typedef struct {
     xo_value start; /* a state with an aim */
     uint32_t state; /* its number */
-    xo_marks goal; /* of its aim, if that has one */
+    xo_marks goal;  /* of its aim, if that has one */
     xo_optimum optimum;
     xo_effort effort; /* of the optimum's values */
     xo_step step;     /* that proves the optimum; 0 until one is wanted */
@@ -19,7 +19,8 @@ typedef struct {
 } xo_policy;
 
 /* The space holds the whole game and outlives the policy. NULL on failure. */
-xo_policy *xo_policy_new(xo_space *space, const xo_state *start, uint32_t state, xo_evaluator *evaluator);
+xo_policy *xo_policy_new(xo_space *space, const xo_state *start, uint32_t state,
+                         xo_evaluator *evaluator);
 void xo_policy_free(xo_policy *policy);
 
 /* Makes the optimum's values as good as the present effort gives. */
@@ -49,7 +50,7 @@ typedef struct xo_games {
 
 /* Valid until something more is evaluated. */
 typedef struct {
-    xo_space *space; /* NULL for an unrolled play */
+    xo_space *space;   /* NULL for an unrolled play */
     xo_play *play;     /* numbers its states as the space does */
     xo_policy *policy; /* that made the choices of `play`, or NULL */
     uint32_t state;

@@ -29,7 +29,8 @@ static void drop_unrolled(xo_play *play) {
 
 xo_play *xo_play_unroll(xo_play *play, xo_total total, uint32_t steps, xo_context *ctx) {
     struct xo_unrolled_play *kept = play->unrolled;
-    if (kept && kept->start == total.start && kept->reward == total.reward && kept->steps == steps) {
+    if (kept && kept->start == total.start && kept->reward == total.reward &&
+        kept->steps == steps) {
         return &kept->play;
     }
     drop_unrolled(play);
@@ -151,7 +152,8 @@ static bool goal_holds(bool *holds, const xo_value *goal, const xo_definition *d
     *holds = false;
     for (size_t i = 0; ok && !*holds && i < count; i++) {
         const xo_state *wanted = &items[i].state;
-        const size_t given = wanted->arguments && !wanted->goal ? wanted->arguments->values.count : 0;
+        const size_t given =
+            wanted->arguments && !wanted->goal ? wanted->arguments->values.count : 0;
         *holds = wanted->definition == definition;
         for (size_t j = 0; *holds && j < given; j++) {
             *holds = xo_value_identical(&wanted->arguments->values.items[j], &arguments[j]);
@@ -226,7 +228,8 @@ bool xo_space_mark(xo_marks *out, const xo_space *space, const xo_value *goal,
     for (size_t i = 0; ok && i < count; i++) {
         const xo_state *wanted = &items[i].state;
         const uint32_t head = head_of(space, wanted->definition);
-        const uint32_t only = wanted->arguments && !wanted->goal ? xo_space_find(space, wanted) : XO_ABSENT;
+        const uint32_t only =
+            wanted->arguments && !wanted->goal ? xo_space_find(space, wanted) : XO_ABSENT;
         if (only != XO_ABSENT) {
             marked[only] = true;
         }

@@ -103,8 +103,8 @@ static void oracle_assign(xo_oracle *oracle, const xo_expr *aggregate, const xo_
 
 static bool oracle_total(xo_oracle *oracle, xo_number *out, const xo_expr *aggregate) {
     const xo_origin *origin = aggregate->origin;
-    return xo_loop_total(out, NULL, origin->loop, origin->clause, aggregate->kind == XO_EXPR_PRODUCT,
-                         frame_of(oracle));
+    return xo_loop_total(out, NULL, origin->loop, origin->clause,
+                         aggregate->kind == XO_EXPR_PRODUCT, frame_of(oracle));
 }
 
 typedef struct {
@@ -187,7 +187,8 @@ static bool take_item(xo_value *item, void *data, xo_frame *frame) {
     if (job->visitor.body) {
         return xo_accumulate(&job->total, job->random_terms, &job->visitor, frame);
     }
-    walk inner = {job->loop, job->clause + 1, frame, .total.product = job->total.product, .random_terms = job->random_terms};
+    walk inner = {job->loop, job->clause + 1, frame, .total.product = job->total.product,
+                  .random_terms = job->random_terms};
     xo_number value;
     xo_number_init(&value);
     const bool ok = xo_stack_has_room(frame->ctx) && walk_clause(&value, &inner);
@@ -398,9 +399,10 @@ static bool walk_clause(xo_number *out, walk *job) {
     return ok || xo_at(job->frame->ctx, job->loop->span);
 }
 
-bool xo_loop_total(xo_number *out, xo_value *random_terms, const xo_node *loop, size_t clause, bool product,
-                   xo_frame *frame) {
-    return walk_clause(out, &(walk){loop, clause, frame, .total.product = product, .random_terms = random_terms});
+bool xo_loop_total(xo_number *out, xo_value *random_terms, const xo_node *loop, size_t clause,
+                   bool product, xo_frame *frame) {
+    return walk_clause(
+        out, &(walk){loop, clause, frame, .total.product = product, .random_terms = random_terms});
 }
 
 bool xo_loop_limit(xo_number *out, const xo_node *loop, xo_frame *frame) {

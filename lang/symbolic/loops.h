@@ -9,8 +9,8 @@
 
 /* Over the clauses from that one on; the first is 1. Terms that are random values are set aside
  * as by xo_accumulate. */
-bool xo_loop_total(xo_number *out, xo_value *random_terms, const xo_node *loop, size_t clause, bool product,
-                   xo_frame *frame);
+bool xo_loop_total(xo_number *out, xo_value *random_terms, const xo_node *loop, size_t clause,
+                   bool product, xo_frame *frame);
 
 /* The loop has one clause. */
 bool xo_loop_limit(xo_number *out, const xo_node *loop, xo_frame *frame);

@@ -271,7 +271,8 @@ static bool wants_finest_grid(const xo_walk *walk, const xo_context *ctx) {
     return wanted_cells(ctx) >= most_cells(walk);
 }
 
-/* A verifier can follow a grid but not a series, so with a certificate the transform stays empty. */
+/* A verifier can follow a grid but not a series, so with a certificate the transform stays empty.
+ */
 static bool find_transform(xo_transform *transform, const xo_walk *walk, xo_context *ctx) {
     return ctx->trace || xo_transform_init(transform, walk, ctx);
 }
@@ -328,9 +329,9 @@ bool xo_bracket_cdf(xo_number *out, xo_bracket *bracket, const xo_walk *walk, co
     bool enough = false;
     bool ok = !wants_finest_grid(walk, ctx) || !always_rounds(walk, total) ||
               find_transform(&transform, walk, ctx);
-    ok = ok && (transform.steps.count == 0 ||
-                cdf_by_series(&enough, arb_midref(low), arb_midref(high), bracket->tail, &transform,
-                              walk, total, ctx));
+    ok = ok &&
+         (transform.steps.count == 0 || cdf_by_series(&enough, arb_midref(low), arb_midref(high),
+                                                      bracket->tail, &transform, walk, total, ctx));
     if (enough) {
         skip_grid(bracket);
     } else {

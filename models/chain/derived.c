@@ -55,7 +55,8 @@ bool xo_chain_unroll(xo_chain *out, xo_total total, uint32_t steps, xo_context *
              ((job.first <= ctx->most_states && out->arrows.count <= XO_MOST_ARROWS) ||
               xo_fail(ctx, XO_LIMIT,
                       "with a copy of the game for each step, play goes past the limit of %u "
-                      "states or %u arrows", ctx->most_states, XO_MOST_ARROWS) ||
+                      "states or %u arrows",
+                      ctx->most_states, XO_MOST_ARROWS) ||
               xo_cure(ctx, "take fewer steps; the mean has no such limit"));
     }
     xo_free(job.now.items);

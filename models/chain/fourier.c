@@ -39,8 +39,9 @@ bool xo_fourier_is_finest(const xo_transform *transform, const xo_context *ctx) 
     return wanted_bits(transform, ctx) >= most_bits(transform);
 }
 
-/* Sets the period and damping for a cdf near `chance`, and returns a guess at the width of its bounds. That is
- * about min(chance, 1 - chance) P / (x N), and a longer period P lessens only the rounding. */
+/* Sets the period and damping for a cdf near `chance`, and returns a guess at the width of its
+ * bounds. That is about min(chance, 1 - chance) P / (x N), and a longer period P lessens only the
+ * rounding. */
 static double choose_period(xo_fourier_plan *plan, fmpz_t period, double chance) {
     static const ulong HALVES[] = {3, 4, 5, 6, 8, 12, 16, 32, 64}; /* 2 P / x */
     const double cell = ldexp(fmin(chance, 1 - chance), -plan->bits);

@@ -2,8 +2,8 @@
  *
  *     S(x) = (2 / N) Re sum over k < N of W(k / N) e^(s x) E e^(-s T),   halved at k = 0.
  *
- * The minorant has W(t) = (1 - t + i c) w(t) - i c w(0), where w(t) = 1 / (e^(D / N + 2 pi i t) - 1)
- * and c = D / (2 pi N). The majorant has 1 - t more. */
+ * The minorant has W(t) = (1 - t + i c) w(t) - i c w(0), where w(t) = 1 / (e^(D / N + 2 pi i t) -
+ * 1) and c = D / (2 pi N). The majorant has 1 - t more. */
 #include "models/chain/fourier_series.h"
 
 #include "exact/guard.h"
@@ -195,7 +195,7 @@ typedef struct {
     xo_points *bases;
     xo_points *high_bases; /* the same, but 0 at the points that start at a low frequency */
     xo_complex *low_values;
-    double *peaks; /* of the transform's steps, for each worker */
+    double *peaks;           /* of the transform's steps, for each worker */
     xo_points cell_less_one; /* for POINT */
     xo_points starts;        /* of each point's block, over N */
     double c, c_w0;
@@ -317,7 +317,8 @@ static bool sum_job(void *data, size_t job, size_t worker, xo_context *ctx) {
             for (size_t i = 0; i < s->count; i++) {
                 turns[i] = xo_complex_mul(slow_turns[i], s->powers[i].of[INNER][inner].value);
             }
-            const xo_points *values = values_at(registers, peaks, s, turns, job, outer * inners + inner);
+            const xo_points *values =
+                values_at(registers, peaks, s, turns, job, outer * inners + inner);
             if (xo_has_wide_lanes()) {
                 add_terms_wide(&part, s, values, step_at(s, job, outer, inner));
             } else {
@@ -429,9 +430,13 @@ bool xo_fourier_series_new(xo_fourier_series **out, const xo_fourier_plan *plan,
     void *store = XO_NEW(xo_points, 2 * (count + 1) + 1);
     xo_points *bases = xo_points_align(store);
     const size_t workers = xo_workers(JOBS, ctx);
-    summation s = {series, count, XO_NEW(powers, count + 1), bases, bases + count + 1,
+    summation s = {series,
+                   count,
+                   XO_NEW(powers, count + 1),
+                   bases,
+                   bases + count + 1,
                    XO_NEW(xo_complex, low_count(plan)),
-                   .peaks = XO_NEW(double, workers * peak_pitch(plan->transform))};
+                   .peaks = XO_NEW(double, workers *peak_pitch(plan->transform))};
     ctx->progress = (xo_progress){"bracketing a total", .total = JOBS};
     const bool ok = prepare(&s, ctx) && xo_parallel(sum_job, &s, JOBS, ctx);
     bound_series(&s, workers);

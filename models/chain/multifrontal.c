@@ -153,7 +153,7 @@ typedef struct {
 
 /* tile += left above, where `left` has `depth` columns. */
 XO_INLINE void update_tile(double *tile, const double *left, const double *above, size_t depth,
-                        size_t pitch) {
+                           size_t pitch) {
     xo_lanes sums[TILE_ROWS][2];
 #pragma GCC unroll 4
     for (size_t i = 0; i < TILE_ROWS; i++) {

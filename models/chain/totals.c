@@ -589,7 +589,8 @@ bool xo_totals_forecast(xo_total_forecast *out, xo_totals *totals,
     if (ok) {
         const xo_lattice *lattice = &d->lattice;
         const bool tabled = !lattice->doubt && lattice->unending == XO_ABSENT;
-        *out = (xo_total_forecast){lattice, .work = tabled && lattice->losing != XO_ABSENT ? HUGE_VAL : 0};
+        *out = (xo_total_forecast){lattice,
+                                   .work = tabled && lattice->losing != XO_ABSENT ? HUGE_VAL : 0};
         d->forecast = out;
         ok = !tabled || out->work > 0 || look_ahead(d, question, ctx);
         d->forecast = NULL;

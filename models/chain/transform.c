@@ -270,8 +270,8 @@ XO_INLINE void repeat(xo_points *out, double *peak, const xo_points *loop) {
     }
 }
 
-XO_INLINE void run(xo_points *registers, double *peaks, const xo_transform *t, const xo_points *bases,
-                   const xo_complex *turns) {
+XO_INLINE void run(xo_points *registers, double *peaks, const xo_transform *t,
+                   const xo_points *bases, const xo_complex *turns) {
     for (size_t i = 0; i < t->steps.count; i++) {
         const xo_transform_step *step = &t->steps.items[i];
         xo_points *out = &registers[step->result];

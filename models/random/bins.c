@@ -68,7 +68,9 @@ static bool list_values(xo_bins *out, xo_random *const *values, size_t count,
                         const xo_extremes *range, size_t most, xo_context *ctx) {
     bool listed = true;
     for (size_t i = 0; listed && i < count; i++) {
-        const xo_law *law = values[i]->draws <= MOST_DRAWS ? xo_random_law_to(values[i], xo_random_bits(ctx), ctx) : NULL;
+        const xo_law *law = values[i]->draws <= MOST_DRAWS
+                                ? xo_random_law_to(values[i], xo_random_bits(ctx), ctx)
+                                : NULL;
         if (!law && values[i]->draws <= MOST_DRAWS && ctx->failure.status != XO_LIMIT) {
             return false;
         }
@@ -106,7 +108,8 @@ static void round_up(fmpq_t x) {
     fmpq_init(round);
     fmpq_one(round);
     xo_scale_by_ten(round, round,
-                    (slong)fmpz_sizeinbase(fmpq_numref(x), 10) - (slong)fmpz_sizeinbase(fmpq_denref(x), 10) - 2);
+                    (slong)fmpz_sizeinbase(fmpq_numref(x), 10) -
+                        (slong)fmpz_sizeinbase(fmpq_denref(x), 10) - 2);
     for (int i = 0; fmpq_cmp(round, x) < 0; i++) {
         fmpq_mul(round, round, i % 3 == 1 ? &(fmpq){5, 2} : &(fmpq){2, 1});
     }
@@ -162,7 +165,8 @@ bool xo_bins_choose(xo_bins *out, xo_random *const *values, size_t count, size_t
     if (ok && out->points.count == 0) {
         xo_value_lattice lattice = {.origin = {{0, 1}}, .step = {{0, 1}}};
         for (size_t i = 0; i < count; i++) {
-            xo_value_lattice_join(&lattice, i == 0 ? &values[0]->lattice : &lattice, &values[i]->lattice);
+            xo_value_lattice_join(&lattice, i == 0 ? &values[0]->lattice : &lattice,
+                                  &values[i]->lattice);
         }
         make_bins(out, &range, &lattice, most, bins);
         fmpq_clear(lattice.origin);

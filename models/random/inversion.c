@@ -6,12 +6,12 @@
 enum {
     MOST_POINT_BITS = 52, /* so that a double holds a point, and the sum's bound */
     MOST_CIRCLE_BITS = 56,
-    ATOM_WORK = 12,    /* for each bit, to evaluate one atom on the circle */
-    TABLE_WORK = 6,    /* products as long as the last, to make a table */
-    TABLE_WIDTH = 25,  /* standard deviations */
-    FAR_WORK = 20, /* times that, for a table that must reach a far tail */
-    HALVINGS = 40,     /* in the search for a tilt */
-    TILT_SLACK = 4,    /* how far log G(r) r^-x may rise above its least value */
+    ATOM_WORK = 12,   /* for each bit, to evaluate one atom on the circle */
+    TABLE_WORK = 6,   /* products as long as the last, to make a table */
+    TABLE_WIDTH = 25, /* standard deviations */
+    FAR_WORK = 20,    /* times that, for a table that must reach a far tail */
+    HALVINGS = 40,    /* in the search for a tilt */
+    TILT_SLACK = 4,   /* how far log G(r) r^-x may rise above its least value */
 };
 
 static const double QUICK_WORK = 2e7, MOST_WORK = 3e10;
@@ -65,8 +65,12 @@ static void sum_clear(lattice_sum *sum) {
 static bool add_term(lattice_sum *sum, const xo_draws *draws, const fmpq_t unit) {
     const xo_law *law = &draws->law;
     term *t = &sum->terms[sum->count++];
-    *t = (term){law, draws->count, fmpz_get_d(draws->count), (slong)law->atoms.count,
-                XO_NEW(slong, law->atoms.count), .logs = XO_NEW(double, law->atoms.count)};
+    *t = (term){law,
+                draws->count,
+                fmpz_get_d(draws->count),
+                (slong)law->atoms.count,
+                XO_NEW(slong, law->atoms.count),
+                .logs = XO_NEW(double, law->atoms.count)};
     fmpq_t stretch;
     fmpz_t point;
     fmpq_init(stretch);
@@ -176,11 +180,11 @@ static double climb(const lattice_sum *sum, double from, double step, double lev
 }
 
 typedef struct {
-    double tilt;     /* the circle has the radius r = e^tilt */
-    double sides[2]; /* the tilts for Chernoff's bound on the aliases, below and above */
-    int circle_bits; /* it has 2^circle_bits points */
-    double size;     /* the logarithm of the chance, roughly */
-    double deviation; /* of the tilted sum */
+    double tilt;       /* the circle has the radius r = e^tilt */
+    double sides[2];   /* the tilts for Chernoff's bound on the aliases, below and above */
+    int circle_bits;   /* it has 2^circle_bits points */
+    double size;       /* the logarithm of the chance, roughly */
+    double deviation;  /* of the tilted sum */
     double negligible; /* the logarithm of a characteristic function that may be left out */
 } plan;
 
@@ -508,10 +512,13 @@ bool xo_invert_sum(xo_number *out, xo_inversion *outcome, const xo_sum_question 
         (sum.doubt ||
          !xo_exact_is_cheap(ctx, sum.exact_bits, sum.length * sum.exact_bits / FLINT_BITS * 8)) &&
         make_plan(&p, &sum, question->bits)) {
-        /* A power of n loses up to 2 log2(n) bits, and the exponentials those of their arguments. */
+        /* A power of n loses up to 2 log2(n) bits, and the exponentials those of their arguments.
+         */
         sum.precision = (slong)(-p.negligible / M_LN2 + 2 * log2(sum.length) + log2(sum.atoms) + 8);
-        const double point_work = (sum.atoms + 10 * (double)sum.count) * ATOM_WORK * (double)sum.precision;
-        const double most_points = budget_of(&sum, &p, question->bits) / point_work / question->questions;
+        const double point_work =
+            (sum.atoms + 10 * (double)sum.count) * ATOM_WORK * (double)sum.precision;
+        const double most_points =
+            budget_of(&sum, &p, question->bits) / point_work / question->questions;
         outcome->zeros = (slong)(-p.size / M_LN2);
         outcome->done = forecast_points(&sum, &p) < most_points;
         ok = !outcome->done || !out || invert(out, &outcome->done, &sum, &p, 2 * most_points, ctx);

@@ -279,7 +279,9 @@ static void record_cases(xo_random *x, xo_unmet_cases unmet, const xo_text *tree
         xo_text_add(&line, " all");
     } else {
         xo_text_format(&line, " %ld %s", xo_random_bits(ctx),
-                       unmet.indicator ? "indicator" : mag_is_inf(x->norm.size) ? "_" : "norm ");
+                       unmet.indicator            ? "indicator"
+                       : mag_is_inf(x->norm.size) ? "_"
+                                                  : "norm ");
     }
     if (unmet.doubt && !unmet.indicator && mag_is_finite(x->norm.size)) {
         fmpq_t size;

@@ -204,7 +204,8 @@ const xo_law *xo_random_law_to(xo_random *x, slong bits, xo_context *ctx) {
 
 const xo_law *xo_random_law(xo_random *x, xo_context *ctx) {
     /* The verifier bounds what the cases not listed add to a mean by their chance^(3/4). */
-    return xo_random_law_to(x, xo_random_bits(ctx) + (ctx->trace ? xo_random_bits(ctx) * 3 / 4 : 0), ctx);
+    return xo_random_law_to(x, xo_random_bits(ctx) + (ctx->trace ? xo_random_bits(ctx) * 3 / 4 : 0),
+                            ctx);
 }
 
 const xo_law *xo_random_cumulative(const fmpz **sums, xo_random *x, slong bits, xo_context *ctx) {

@@ -50,7 +50,7 @@ struct xo_random {
     xo_step step;
     int depth;
     size_t addends; /* about how many nodes a walk through its sums and mixtures meets */
-    double draws; /* about how many independent ones it adds up */
+    double draws;   /* about how many independent ones it adds up */
     /* The maker fills these in. They start as knowing nothing. */
     xo_extremes extremes;
     bool attained;

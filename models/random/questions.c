@@ -4,7 +4,7 @@
 #include "numeric/functions.h"
 #include "numeric/trace.h"
 
-enum { MOST_BOUND_BITS = 1 << 22 }; /* in the exponent of an inexact bound */
+enum { MOST_BOUND_BITS = 1 << 22 };              /* in the exponent of an inexact bound */
 enum { SPARE_ZEROS = 16, MOST_ZEROS = 1 << 30 }; /* that a verifier needs no hint of, and takes */
 
 static const double MOST_FAR_BITS = 1e8; /* in a table that may still be doubled for a far tail */

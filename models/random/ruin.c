@@ -107,14 +107,16 @@ static bool play_out(bankroll *b, xo_context *ctx) {
     bool ok = true;
     for (close_plays(b, ctx); ok && b->purse.atoms.count > 0; close_plays(b, ctx)) {
         const double left = fmpz_get_d(b->left);
-        ctx->progress = (xo_progress){"adding up draws", (uint64_t)fmin(draws - left, 1e18), .total = (uint64_t)fmin(draws, 1e18)};
+        ctx->progress = (xo_progress){"adding up draws", (uint64_t)fmin(draws - left, 1e18),
+                                      .total = (uint64_t)fmin(draws, 1e18)};
         ok = play_block(b, ctx);
         const double values = (double)b->purse.atoms.count + 100;
         work += values;
         /* The table is widest about halfway, so a quarter of this pace is a low forecast. */
         const double ahead = values * left / (left - fmpz_get_d(b->left)) / 4;
         ok = ok && (work + (work > 1e6 ? ahead : 0) <= MOST_RUIN_WORK ||
-                    xo_fail(ctx, XO_LIMIT, "the risk of ruin over so many draws is past the limit of work") ||
+                    xo_fail(ctx, XO_LIMIT,
+                            "the risk of ruin over so many draws is past the limit of work") ||
                     xo_cure(ctx, "take fewer draws, or round the values to a larger common unit"));
     }
     return ok;
@@ -148,7 +150,8 @@ static bool find_risk(xo_number *out, bankroll *b, xo_random *x, const fmpq_t bu
     xo_law_set(&b->draw, draw);
     const double draws = fmpz_get_d(b->left);
     const double bits = draws * fmpz_dlog(draw->denominator) / M_LN2;
-    if (!xo_exact_is_cheap(ctx, bits, draws * draws * (double)draw->atoms.count * (1 + bits / FLINT_BITS))) {
+    if (!xo_exact_is_cheap(ctx, bits,
+                           draws * draws * (double)draw->atoms.count * (1 + bits / FLINT_BITS))) {
         xo_law_round(&b->draw, b->bits);
     }
     xo_law_set_constant(&b->purse, budget);

@@ -141,7 +141,8 @@ static bool linear_law(xo_law *out, xo_random *x, slong bits, xo_context *ctx) {
 enum { LEAST_DRAWS = 16, MOST_KINDS = 64, MOST_TABLE_BITS = 1 << 16, SEARCH_QUESTIONS = 20 };
 
 static bool invert_form(xo_number *out, xo_inversion *outcome, const linear_form *form,
-                        xo_sum_question question, slong table_bits, bool *lacking, xo_context *ctx) {
+                        xo_sum_question question, slong table_bits, bool *lacking,
+                        xo_context *ctx) {
     xo_draws *draws = XO_NEW(xo_draws, form->addends.count);
     bool ok = true;
     for (; ok && question.count < form->addends.count; question.count++) {
@@ -166,21 +167,23 @@ static bool invert_form(xo_number *out, xo_inversion *outcome, const linear_form
  * of longer ones. With a NULL `out`, it says whether inversion would serve a search. */
 static bool ask_inversion(bool *done, xo_number *out, xo_random *x, xo_relation relation,
                           const fmpq_t bound, xo_context *ctx) {
-    if (x->draws < LEAST_DRAWS || x->addends > MOST_KINDS || (x->kind == &REPEAT && !is_constant(x->operands[0]))) {
+    if (x->draws < LEAST_DRAWS || x->addends > MOST_KINDS ||
+        (x->kind == &REPEAT && !is_constant(x->operands[0]))) {
         return true;
     }
     linear_form form;
     bool ok = linear_form_init(&form, x, ctx);
     fmpq_sub(form.shift, bound, form.shift);
     const slong bits = bits_for_each(&form, xo_random_bits(ctx));
-    const xo_sum_question question = {.relation = relation, form.shift, ctx->effort.accuracy + 4,
-                                      out ? 1 : SEARCH_QUESTIONS};
+    const xo_sum_question question = {
+        .relation = relation, form.shift, ctx->effort.accuracy + 4, out ? 1 : SEARCH_QUESTIONS};
     xo_inversion outcome = {0};
     bool lacking = false;
     ok = ok && invert_form(out, &outcome, &form, question, bits, &lacking, ctx);
     const slong wanted = bits_for_each(&form, question.bits + outcome.zeros);
     if (ok && out && outcome.done && lacking && wanted > bits && wanted < MOST_TABLE_BITS) {
-        ok = invert_form(out, &outcome, &form, question, wanted / FLINT_BITS * FLINT_BITS + FLINT_BITS, &lacking, ctx);
+        ok = invert_form(out, &outcome, &form, question,
+                         wanted / FLINT_BITS * FLINT_BITS + FLINT_BITS, &lacking, ctx);
     }
     *done = outcome.done;
     linear_form_clear(&form);
@@ -256,7 +259,9 @@ static bool long_sum_quantile(bool *done, xo_number *out, xo_random *x, const xo
     fmpz_cdiv_q_ui(places + 1, places + 1, 4);
     xo_number_set_si(moments, 0);
     set_lattice_point(moments->fraction, x, places);
-    ok = ok && (fmpz_is_zero(places + 1) || ask_inversion(done, NULL, x, XO_AT_MOST, moments->fraction, ctx)) &&
+    ok = ok &&
+         (fmpz_is_zero(places + 1) ||
+          ask_inversion(done, NULL, x, XO_AT_MOST, moments->fraction, ctx)) &&
          (!*done || search_quantile(out, x, q, places, places + 1, ctx));
     xo_numbers_free(moments, 2);
     fmpz_clear(places);
@@ -370,7 +375,8 @@ static bool sum_moments(xo_number *mean, xo_number *variance, xo_random *x, xo_c
     return ok;
 }
 
-static const xo_random_kind SUM = {"random_sum", linear_law, sum_moments, long_sum_chance, long_sum_quantile, NULL};
+static const xo_random_kind SUM = {"random_sum",    linear_law,        sum_moments,
+                                   long_sum_chance, long_sum_quantile, NULL};
 
 xo_random *xo_random_sum(xo_random *x, xo_random *y, xo_context *ctx) {
     xo_random *sum = x && y ? xo_random_new(&SUM, x, y, NULL, 0, ctx) : NULL;
@@ -452,8 +458,8 @@ static bool repeat_moments(xo_number *mean, xo_number *variance, xo_random *x, x
     return ok;
 }
 
-static const xo_random_kind REPEAT = {
-    "random_repeat", repeat_law, repeat_moments, long_sum_chance, long_sum_quantile, NULL};
+static const xo_random_kind REPEAT = {"random_repeat", repeat_law,        repeat_moments,
+                                      long_sum_chance, long_sum_quantile, NULL};
 
 static bool check_count(xo_random *count, xo_context *ctx) {
     if (count->lattice.known && fmpz_is_one(fmpq_denref(count->lattice.origin)) &&

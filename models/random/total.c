@@ -24,7 +24,8 @@ static const xo_method IN_PARTS = {"the sum of the independent parts of a game",
                                    "none: play passes each cut state, and never goes back",
                                    "docs/methods/totals.md"};
 
-/* Most work on the table of one part, and of one with a loss that repeats, which has no forecast. */
+/* Most work on the table of one part, and of one with a loss that repeats, which has no forecast.
+ */
 static const double MOST_TABLE_WORK = 3e10, MOST_LOSING_WORK = 6e9;
 
 /* The roundings of the rows are many. */
@@ -136,7 +137,8 @@ static bool part_law(xo_law *out, xo_random *x, slong bits, xo_context *ctx) {
     bool ok = order_walk(&walk, p, ctx);
     xo_sweep_init(&sweep, &walk);
     ok = ok && (!sweeps || x->doubt || sweep_out(&swept, &sweep, sweep_bits, true, ctx));
-    ok = ok && (swept || xo_rows_init(&rows, &walk, limbs_for(bits), sweeps ? MOST_TABLE_WORK : MOST_LOSING_WORK, ctx));
+    ok = ok && (swept || xo_rows_init(&rows, &walk, limbs_for(bits),
+                                      sweeps ? MOST_TABLE_WORK : MOST_LOSING_WORK, ctx));
     ok = ok && (swept || rows.found || !sweeps || sweep_out(&swept, &sweep, bits, false, ctx));
     if (ok && swept) {
         ok = law_of_sweep(out, &sweep, &p->lattice, bits, ctx);
@@ -159,7 +161,8 @@ static bool part_moments(xo_number *mean, xo_number *variance, xo_random *x, xo_
     xo_solver *solver = xo_solver_new(&((const part *)x->data)->chain);
     const bool ok =
         xo_chain_answer(mean, solver, &(xo_chain_question){.ask = XO_ASK_MEAN}, ctx) &&
-        (!variance || xo_chain_answer(variance, solver, &(xo_chain_question){.ask = XO_ASK_VARIANCE}, ctx));
+        (!variance ||
+         xo_chain_answer(variance, solver, &(xo_chain_question){.ask = XO_ASK_VARIANCE}, ctx));
     xo_solver_free(solver);
     return ok;
 }
@@ -179,7 +182,8 @@ static bool bound_norm(xo_norm_bound *out, const xo_chain *chain, xo_context *ct
     mag_init(longest);
     bool ok = true;
     for (uint32_t state = 0; ok && state < xo_chain_state_count(chain); state++) {
-        ok = xo_chain_answer(&steps, solver, &(xo_chain_question){XO_ASK_MEAN, state, .reward = XO_STEPS}, ctx);
+        ok = xo_chain_answer(&steps, solver,
+                             &(xo_chain_question){XO_ASK_MEAN, state, .reward = XO_STEPS}, ctx);
         xo_number_ball(ball, &steps, MAG_BITS);
         arb_get_mag(size, ball);
         mag_max(longest, longest, size);
@@ -273,7 +277,8 @@ static xo_random *add_up(const series *s, size_t first, size_t end, xo_context *
     }
     const size_t middle = first + (end - first) / 2;
     const xo_number times = {.fraction = {{s->repeats[first], 1}}};
-    xo_random *left = middle > first ? add_up(s, first, middle, ctx) : xo_random_constant(&times, ctx);
+    xo_random *left =
+        middle > first ? add_up(s, first, middle, ctx) : xo_random_constant(&times, ctx);
     xo_random *right = middle > first && left ? add_up(s, middle, end, ctx) : NULL;
     xo_random *sum = middle > first ? xo_random_sum(left, right, ctx)
                                     : xo_random_repeat(left, s->parts[first], ctx);
@@ -285,7 +290,9 @@ static xo_random *add_up(const series *s, size_t first, size_t end, xo_context *
 static bool series_init(series *s, xo_total total, const bool *settled, bool with_norm,
                         xo_context *ctx) {
     xo_parts parts = xo_total_parts(total, settled, true);
-    *s = (series){.count = parts.count, .parts = XO_NEW(xo_random *, parts.count), .repeats = XO_NEW(slong, parts.count)};
+    *s = (series){.count = parts.count,
+                  .parts = XO_NEW(xo_random *, parts.count),
+                  .repeats = XO_NEW(slong, parts.count)};
     bool ok = true;
     for (size_t i = 0; ok && i < parts.count; i++) {
         s->repeats[i] = parts.items[i].count;
@@ -404,9 +411,10 @@ static bool ask_parts(xo_number *out, xo_game_totals *game, const xo_total_quest
                       const xo_total_forecast *forecast, xo_context *ctx) {
     enum { MOST_BLUNT_PRECISION = 400 };
     xo_random *sum = game->parts.sum;
-    const bool ok = question->ask == XO_ASK_QUANTILE
-                        ? xo_random_quantile(out, sum, question->x, ctx)
-                        : xo_random_chance(out, sum, xo_total_relation(question->ask), question->x, ctx);
+    const bool ok =
+        question->ask == XO_ASK_QUANTILE
+            ? xo_random_quantile(out, sum, question->x, ctx)
+            : xo_random_chance(out, sum, xo_total_relation(question->ask), question->x, ctx);
     if (!is_one_part(&game->parts)) {
         xo_method_note(&ctx->methods, &IN_PARTS);
     }
@@ -441,7 +449,8 @@ bool xo_game_totals_answer(xo_number *out, xo_game_totals *game, const xo_total_
         (forecast.work == 0 || prefers_parts(&game->by_parts, game, question, &forecast, ctx)) &&
         (!game->by_parts || ask_parts(out, game, question, &forecast, ctx)) &&
         (game->by_parts || xo_totals_answer(out, game->totals, question, ctx));
-    game->walks = !ok || !game->by_parts || (is_one_part(&game->parts) && forecast.lattice->losing == XO_ABSENT);
+    game->walks = !ok || !game->by_parts ||
+                  (is_one_part(&game->parts) && forecast.lattice->losing == XO_ABSENT);
     if (ok && game->by_parts && game->walks) {
         xo_totals_take_lattice(game->totals);
     }
@@ -501,7 +510,7 @@ static bool total_quantile(bool *done, xo_number *out, xo_random *x, const xo_nu
     return ask_played(out, x, XO_ASK_QUANTILE, q, ctx);
 }
 
-static const xo_random_kind TOTAL = {NULL,     total_law,      total_moments,
+static const xo_random_kind TOTAL = {NULL,         total_law,      total_moments,
                                      total_chance, total_quantile, release_played};
 
 /* With inexact amounts there is no lattice. */
@@ -517,7 +526,8 @@ static xo_random *make_total(xo_random *sum, xo_total total, const xo_lattice *l
     if (!lattice->doubt) {
         xo_value_lattice_set(&x->lattice, lattice->origin, lattice->span);
         played *p = x->data = XO_NEW(played, 1);
-        *p = (played){xo_total_parts(total, lattice->settled, false), .mutex = XO_MUTEX_INITIALIZER};
+        *p =
+            (played){xo_total_parts(total, lattice->settled, false), .mutex = XO_MUTEX_INITIALIZER};
         p->game = xo_game_totals_new(&p->whole.items->chain);
     }
     return x;
@@ -535,8 +545,9 @@ xo_random *xo_random_total(const xo_chain *chain, uint32_t start, uint32_t rewar
          xo_fail(ctx, XO_INVALID,
                  "the total may be infinite: play never ends from %s, and goes on earning",
                  xo_chain_name(chain, lattice.unending).text) ||
-         xo_cure(ctx, "give play a way to stop from there; cdf(start, reward, x) and sf take such a "
-                      "game as it is")) &&
+         xo_cure(ctx,
+                 "give play a way to stop from there; cdf(start, reward, x) and sf take such a "
+                 "game as it is")) &&
         series_init(&parts, total, lattice.settled, true, ctx);
     xo_random *x = ok ? make_total(parts.sum, total, &lattice, ctx) : NULL;
     if (x) {

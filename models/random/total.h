@@ -17,10 +17,10 @@ typedef struct xo_game_totals xo_game_totals;
 xo_game_totals *xo_game_totals_new(const xo_chain *chain);
 void xo_game_totals_free(xo_game_totals *game);
 
-/* As xo_totals_answer, or from the random value when that is quicker and the chain is `whole`: it is
- * not cut short after so many steps. */
-bool xo_game_totals_answer(xo_number *out, xo_game_totals *game, const xo_total_question *question, bool whole,
-                           xo_context *ctx);
+/* As xo_totals_answer, or from the random value when that is quicker and the chain is `whole`: it
+ * is not cut short after so many steps. */
+bool xo_game_totals_answer(xo_number *out, xo_game_totals *game, const xo_total_question *question,
+                           bool whole, xo_context *ctx);
 
 /* What holds the witness of the latest answer, or NULL if a verifier needs the random value. */
 const xo_totals *xo_game_totals_witness(const xo_game_totals *game);

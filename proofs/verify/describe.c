@@ -501,7 +501,8 @@ static void print_cases(const vf_step *step, bool whole) {
     if (is(*step->first, "all")) {
         say(", with none left out");
     } else if (is(*word, "norm")) {
-        print_pattern(", with (E |X|^p)^(1/p) <= #1 * p^#2 over all cases, listed or not", word, whole);
+        print_pattern(", with (E |X|^p)^(1/p) <= #1 * p^#2 over all cases, listed or not", word,
+                      whole);
         word += 3;
     } else {
         say(is(*word++, "_") ? ", with some left out" : ", which is 0 or 1 in the cases left out");

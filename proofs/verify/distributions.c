@@ -133,8 +133,8 @@ static bool affordable(num count, num x, num y) {
     if (!in_fractions || !count->exact || !x->exact || !y->exact) {
         return false;
     }
-    return vf_at_most(count,
-                      vf_integer((long)vf_limit(MOST_EXACT_BITS) / (long)(vf_bits(x) + vf_bits(y))));
+    return vf_at_most(
+        count, vf_integer((long)vf_limit(MOST_EXACT_BITS) / (long)(vf_bits(x) + vf_bits(y))));
 }
 
 static long as_long(num whole) {
@@ -145,7 +145,8 @@ static long as_long(num whole) {
  * t / (1 - r), and the sum stops when that is negligible. */
 static num sum_terms(term_ratio t) {
     const long most = most_terms();
-    const long count = t.last && vf_below(t.last, vf_integer(most)) ? as_long(t.last) + 1 : most + 1;
+    const long count =
+        t.last && vf_below(t.last, vf_integer(most)) ? as_long(t.last) + 1 : most + 1;
     vf_number *sum = vf_fresh(), *product = vf_fresh(), *part = vf_fresh();
     if (t.last && count <= most &&
         affordable(t.last, t.scale,
@@ -315,7 +316,8 @@ static num piece(density g, num h, long orders) {
     if (vf_low_sign(h) <= 0 || !vf_at_most(ADD(stray, stray), ONE)) {
         return NULL;
     }
-    num most = vf_through(mpfr_exp, MUL(radius, ADD(vf_size_of(log_slope(g)), MUL(log_bend(g), radius))));
+    num most =
+        vf_through(mpfr_exp, MUL(radius, ADD(vf_size_of(log_slope(g)), MUL(log_bend(g), radius))));
     num error = MUL(ADD(most, most), POW(vf_integer(RADIUS), vf_integer(-orders)));
     vf_number sum;
     vf_init(&sum);
@@ -378,7 +380,8 @@ static num complement_if(bool wanted, num x) {
  *     T(a, b - 1)      (b - 1 - j) x / ((a + 1 + j) y)     for a whole b
  *     T(a, b - 1) y    (a + b + j) x / (a + 1 + j)         otherwise, a ratio that tends to x */
 static num beta_sum(num x, num y, num a, num b) {
-    const density g = {SUB(a, ONE), DIV(vf_integer(-1), x), SUB(b, ONE), DIV(ONE, y), ZERO, ADD(a, b)};
+    const density g = {SUB(a, ONE), DIV(vf_integer(-1), x), SUB(b, ONE), DIV(ONE, y), ZERO,
+                       ADD(a, b)};
     num integral = integrate(g);
     if (integral) {
         return MUL(MUL(ADD(a, g.beta), binomial_term(g.alpha, g.beta, x, y)), integral);

@@ -7,23 +7,23 @@
 /* ---- The rules ------------------------------------------------------------------------------- */
 
 static const vf_rule *const RULES[] = {
-    vf_arithmetic_rules,   /* arithmetic.c */
-    vf_bounded_rules,      /* bounded.c */
-    vf_chain_rules,        /* chain.c */
-    vf_conclusion_rules,   /* conclusions.c */
-    vf_distribution_rules, /* distributions.c */
-    vf_icm_rules,          /* icm.c */
-    vf_identity_rules,     /* identity/induction.c */
-    vf_policy_rules,       /* policy.c */
-    vf_product_rules,      /* series/products.c */
-    vf_random_family_rules, /* random/families.c */
-    vf_random_game_rules, /* random/games.c */
-    vf_random_mixture_rules, /* random/mixtures.c */
+    vf_arithmetic_rules,       /* arithmetic.c */
+    vf_bounded_rules,          /* bounded.c */
+    vf_chain_rules,            /* chain.c */
+    vf_conclusion_rules,       /* conclusions.c */
+    vf_distribution_rules,     /* distributions.c */
+    vf_icm_rules,              /* icm.c */
+    vf_identity_rules,         /* identity/induction.c */
+    vf_policy_rules,           /* policy.c */
+    vf_product_rules,          /* series/products.c */
+    vf_random_family_rules,    /* random/families.c */
+    vf_random_game_rules,      /* random/games.c */
+    vf_random_mixture_rules,   /* random/mixtures.c */
     vf_random_operation_rules, /* random/operations.c */
-    vf_random_question_rules, /* random/questions.c */
-    vf_root_rules,         /* root.c */
-    vf_sum_rules,          /* series/sums.c */
-    vf_total_rules,        /* totals.c */
+    vf_random_question_rules,  /* random/questions.c */
+    vf_root_rules,             /* root.c */
+    vf_sum_rules,              /* series/sums.c */
+    vf_total_rules,            /* totals.c */
 };
 
 /* NULL when there is none. */

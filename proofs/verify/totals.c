@@ -199,7 +199,8 @@ static bool check_total(vf_step *step) {
     }
     l->total.exact_amounts = true;
     for (long arrow = 0; arrow < vf_chain_arrows(t->chain, t->chain->states); arrow++) {
-        l->total.exact_amounts &= t->chain->numbers[vf_chain_amount(t->chain, t->reward, arrow)].exact;
+        l->total.exact_amounts &=
+            t->chain->numbers[vf_chain_amount(t->chain, t->reward, arrow)].exact;
     }
     return vf_require(!t->chain->has_choices, "a choice is left to make") &&
            vf_require(t->horizon == LONG_MAX || t->reward == VF_STEPS,
@@ -364,8 +365,9 @@ static bool check_pmf(vf_step *step) {
     vf_number x;
     vf_init(&x);
     distribution *l = read_question(&x);
-    const bool askable = l && within_horizon(l, &x) &&
-                         (l->total.exact_amounts || vf_fail(VF_UNCHECKED, "an amount is not a fraction"));
+    const bool askable =
+        l && within_horizon(l, &x) &&
+        (l->total.exact_amounts || vf_fail(VF_UNCHECKED, "an amount is not a fraction"));
     const sweep *s = askable ? swept(l, false, step->stated_exactly, &x, false) : NULL;
     const bool hit = s && s->found && !vf_below(&s->numbers[TOTAL], &x);
     const bool ok =

@@ -61,8 +61,8 @@ void vf_moves_clear(vf_moves *moves);
 /* Puts on the heap where the moves of `from`'s state lead. */
 bool vf_follow(vf_moves *heap, const vf_move *from, const vf_walk *walk);
 
-/* Replaces the gain x of each state by the mean sum of the gains at the states that play visits from
- * there. Play is sure to stop, and x has a last entry of 0 for that. */
+/* Replaces the gain x of each state by the mean sum of the gains at the states that play visits
+ * from there. Play is sure to stop, and x has a last entry of 0 for that. */
 bool vf_sum_over_play(vf_number *x, const vf_chain *chain, bool exact);
 
 #endif

@@ -313,7 +313,7 @@ static xo_text begin_total(const char *kind, xo_chain_source source, uint32_t st
 }
 
 xo_step xo_record_random_total(xo_chain_source source, uint32_t start, uint32_t reward,
-                         const xo_context *ctx) {
+                               const xo_context *ctx) {
     if (!xo_tracing(ctx)) {
         return 0;
     }
@@ -350,7 +350,8 @@ void xo_record_total(xo_number *answer, xo_chain_source source, const xo_totals 
         record_of_random_total(answer, source, question, ctx);
         return;
     }
-    xo_text line = begin_total(KINDS[question->ask], source, question->start, question->reward, ctx);
+    xo_text line =
+        begin_total(KINDS[question->ask], source, question->start, question->reward, ctx);
     xo_trace_operand(&line, question->x, ctx);
     if (question->ask != XO_ASK_PMF) {
         append_grid(&line, totals,

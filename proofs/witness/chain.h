@@ -33,7 +33,7 @@ bool xo_record_solution(xo_number *answer, xo_solution_writer *writer, const xo_
 
 /* The step of the total as a random value, or 0. */
 xo_step xo_record_random_total(xo_chain_source source, uint32_t start, uint32_t reward,
-                         const xo_context *ctx);
+                               const xo_context *ctx);
 
 /* `totals` is NULL for an answer that came from the random value. */
 void xo_record_total(xo_number *answer, xo_chain_source source, const xo_totals *totals,

@@ -8,8 +8,9 @@ TEST(show_gives_a_summary_and_every_value) {
     assert_json(run, "/results/0/exact", "3");
     assert_json(run, "/results/1/exact", "1/2");
     assert_json(run, "/results/2/exact", "3");
-    ck_assert_str_eq(RUN_SHEET("show die(2) + die(2)", "--format", "csv").out,
-                     "value,chance,at most,at least\n2,0.25,0.25,1\n3,0.5,0.75,0.75\n4,0.25,1,0.25\n");
+    ck_assert_str_eq(
+        RUN_SHEET("show die(2) + die(2)", "--format", "csv").out,
+        "value,chance,at most,at least\n2,0.25,0.25,1\n3,0.5,0.75,0.75\n4,0.25,1,0.25\n");
 }
 
 TEST(many_values_are_shown_in_bins) {
@@ -22,7 +23,8 @@ TEST(many_values_are_shown_in_bins) {
 
 TEST(events_text_and_rolls_are_shown) {
     assert_has(RUN_SHEET("show die(6) > 4").out, "chance(die(6) > 4) = 1/3");
-    assert_has(RUN_SHEET("show die([\"H\", \"T\", \"T\", \"T\"])", "--format", "csv").out, "H,0.25\nT,0.75\n");
+    assert_has(RUN_SHEET("show die([\"H\", \"T\", \"T\", \"T\"])", "--format", "csv").out,
+               "H,0.25\nT,0.75\n");
     assert_has(RUN_SHEET("show roll(2, die(2))", "--format", "csv").out, "\"[1, 2]\",0.5\n");
     assert_exit(RUN_SHEET("show roll(6, die(20))"), 3);
 }
@@ -35,10 +37,12 @@ TEST(a_mean_with_no_bound_leaves_the_table) {
 
 TEST(plots_draw_histograms_and_tails_of_several_values) {
     assert_has(RUN_SHEET("plot die(2), b = 2 * die(2)", "--format", "csv").out,
-               "value,die(2),b\n1,0.500000000,0.000000000\n2,0.500000000,0.500000000\n4,0.000000000,0.500000000\n");
+               "value,die(2),b\n1,0.500000000,0.000000000\n2,0.500000000,0.500000000\n4,0."
+               "000000000,0.500000000\n");
     assert_has(RUN_SHEET("plot cdf(die(4)), sf(die(4))", "--format", "csv").out,
                "1,0.250000000,0.750000000\n");
-    assert_has(RUN_SHEET("plot die(1000)", "--format", "csv").out, "in bins of 10\",die(1000)\n5,0.009000000\n15,0.010000000\n");
+    assert_has(RUN_SHEET("plot die(1000)", "--format", "csv").out,
+               "in bins of 10\",die(1000)\n5,0.009000000\n15,0.010000000\n");
     assert_has(RUN_SHEET("plot repeat(3, die(6))", "--format", "svg").out, "</svg>");
     assert_has(RUN_SHEET("plot \"<b>\" = die(6)", "--format", "html").out, "&lt;b&gt;");
     assert_exit(RUN_SHEET("plot die([\"a\"])"), 2);

@@ -56,7 +56,8 @@ static void check_norms(const xo_variate *x, const char *text) {
     xo_support_clear(&support);
 }
 
-/* The unused endless draw leaves cases unmet, so that a bound is made. Says whether it is finite. */
+/* The unused endless draw leaves cases unmet, so that a bound is made. Says whether it is finite.
+ */
 static bool check_form(const char *form, const char *source) {
     xo_text text = {0};
     xo_text_format(&text,
@@ -96,12 +97,36 @@ static void check_forms(const char *const *forms, size_t count, const char *cons
 
 TEST(arithmetic_stays_within_its_bound) {
     static const char *const FORMS[] = {
-        "x", "-x", "x + 7", "-7 - x", "x * x * 3", "x / (1/9)", "x^3", "abs(x)^(3/2)", "abs(x)",
-        "floor(x)", "ceil(x)", "round(x, -1)", "mod(x, 50)", "sqrt(abs(x))", "max(x, -9, 8)",
-        "min(x, -9)", "if x > 0 then 1 else 20", "if x < 0 then 1 else 20", "twice(x, 3)",
-        "[1, -30, 2][mod(floor(x), 3)]", "sum([x, x, x])", "sum(concat([x, x], [x, x], [x, x]))",
-        "sum([x][[0, 0, 0]])", "sum(x for k in 1..4)", "len([x, 1, 1])", "count(x < 99, x < 98)",
-        "chance(x < 99)", "binom_cdf(floor(x), 1, 1/2)", "1 / (1/5 + abs(x))", "1 / (-1/5 - abs(x))",
+        "x",
+        "-x",
+        "x + 7",
+        "-7 - x",
+        "x * x * 3",
+        "x / (1/9)",
+        "x^3",
+        "abs(x)^(3/2)",
+        "abs(x)",
+        "floor(x)",
+        "ceil(x)",
+        "round(x, -1)",
+        "mod(x, 50)",
+        "sqrt(abs(x))",
+        "max(x, -9, 8)",
+        "min(x, -9)",
+        "if x > 0 then 1 else 20",
+        "if x < 0 then 1 else 20",
+        "twice(x, 3)",
+        "[1, -30, 2][mod(floor(x), 3)]",
+        "sum([x, x, x])",
+        "sum(concat([x, x], [x, x], [x, x]))",
+        "sum([x][[0, 0, 0]])",
+        "sum(x for k in 1..4)",
+        "len([x, 1, 1])",
+        "count(x < 99, x < 98)",
+        "chance(x < 99)",
+        "binom_cdf(floor(x), 1, 1/2)",
+        "1 / (1/5 + abs(x))",
+        "1 / (-1/5 - abs(x))",
     };
     check_forms(FORMS, XO_COUNT(FORMS),
                 (const char *[]){"die([-5, -3])", "die([-1/4, 1/4])", "die([5, 11/2])", "geom(3/4)",
@@ -109,9 +134,9 @@ TEST(arithmetic_stays_within_its_bound) {
 }
 
 TEST(powers_and_logarithms_stay_within_their_bounds) {
-    static const char *const FORMS[] = {"1 / x",     "x^-2",       "log(x)",     "log(x, 1.1)",
-                                        "0.1^x",     "exp(3 - x)", "0.1^(x - 9)", "x^(1/2)",
-                                        "1 / (9 * x - 1/2)"};
+    static const char *const FORMS[] = {"1 / x",       "x^-2",    "log(x)",
+                                        "log(x, 1.1)", "0.1^x",   "exp(3 - x)",
+                                        "0.1^(x - 9)", "x^(1/2)", "1 / (9 * x - 1/2)"};
     check_forms(FORMS, XO_COUNT(FORMS),
                 (const char *[]){"die([1/10, 1/9])", "die([40, 50])", "geom(3/4)", NULL});
     check_forms((const char *[]){"3^x", "exp(x)", "x^x"}, 3, (const char *[]){"die(5)", NULL});
@@ -119,9 +144,19 @@ TEST(powers_and_logarithms_stay_within_their_bounds) {
 
 TEST(draws_and_their_lists_stay_within_their_bounds) {
     static const char *const FORMS[] = {
-        "die(x)", "die([x, -3 * x])", "binom(x, 9/10)", "hypergeom(x, x, x)", "repeat(x, die(2) + 8)",
-        "highest(x, x, die([9]))", "sum(roll(x, die([9])))", "sum(draw(2, [x, x]))", "mean(die([x]))",
-        "outcomes([[1, 3 * x]])", "sum(k for k in 1..x)", "len([0..x step 1/4])", "sum(x for a in 1..x, b in 1..3)",
+        "die(x)",
+        "die([x, -3 * x])",
+        "binom(x, 9/10)",
+        "hypergeom(x, x, x)",
+        "repeat(x, die(2) + 8)",
+        "highest(x, x, die([9]))",
+        "sum(roll(x, die([9])))",
+        "sum(draw(2, [x, x]))",
+        "mean(die([x]))",
+        "outcomes([[1, 3 * x]])",
+        "sum(k for k in 1..x)",
+        "len([0..x step 1/4])",
+        "sum(x for a in 1..x, b in 1..3)",
     };
     check_forms(FORMS, XO_COUNT(FORMS), (const char *[]){"die([4])", "geom(99/100)", NULL});
     check_forms((const char *[]){"sum(x)", "x[1]", "len(x)"}, 3,
@@ -131,8 +166,8 @@ TEST(draws_and_their_lists_stay_within_their_bounds) {
 
 TEST(what_may_grow_too_fast_has_no_bound) {
     static const char *const FORMS[] = {
-        "2^x", "exp(x)", "x^x", "factorial(x)", "twice(1, x)", "1 / (x - 3/2)", "0.5^(-x)",
-        "(k for k in geom(1/2) if k > x)",
+        "2^x",         "exp(x)",        "x^x",      "factorial(x)",
+        "twice(1, x)", "1 / (x - 3/2)", "0.5^(-x)", "(k for k in geom(1/2) if k > x)",
     };
     for (size_t i = 0; i < XO_COUNT(FORMS); i++) {
         ck_assert_msg(!check_form(FORMS[i], "geom(99/100)"), "%s has a bound", FORMS[i]);

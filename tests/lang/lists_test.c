@@ -5,7 +5,8 @@
 TEST(a_filter_keeps_only_the_turns_that_pass) {
     assert_gives("show sum(k for k in 1..10 if mod(k, 2) == 0)", "30");
     assert_gives("show [10 * a + b for a in 1..3 if a != 2, b in 1..a if b < 3]", "[11, 31, 32]");
-    assert_gives("show product(k for k in 1..5 if k > 9), sum(1/k for k in 0..2 if k > 0)", "1; 3/2");
+    assert_gives("show product(k for k in 1..5 if k > 9), sum(1/k for k in 0..2 if k > 0)",
+                 "1; 3/2");
     assert_gives("show sum(1/2^k for k in 0..inf if k > 2)", "1/4");
     assert_gives("show sum(k for k in 1..10^12 if k <= 100)", "5050");
     assert_refused("show sum(k for k in 1..3 if k)", XO_INVALID, "true or false");
@@ -41,17 +42,20 @@ TEST(filtered_sums_agree_with_a_loop_in_c) {
             }
         }
         xo_text sheet = {0};
-        xo_text_format(&sheet,
-                       "n = %ld; m = %ld\n"
-                       "claim sum(a * b for a in 1..n if mod(a, m) == 0, b in a..n if mod(a + b, 3) == 1) == %ld\n"
-                       "claim count(mod(a + b, 3) == 1 for a in 1..n if mod(a, m) == 0, b in a..n) == %ld",
-                       last, modulus, sum, count);
+        xo_text_format(
+            &sheet,
+            "n = %ld; m = %ld\n"
+            "claim sum(a * b for a in 1..n if mod(a, m) == 0, b in a..n if mod(a + b, 3) == 1) == "
+            "%ld\n"
+            "claim count(mod(a + b, 3) == 1 for a in 1..n if mod(a, m) == 0, b in a..n) == %ld",
+            last, modulus, sum, count);
         assert_holds(sheet.bytes);
         xo_text_clear(&sheet);
     }
 }
 
 TEST(tables_and_certificates_take_filters) {
-    assert_has(RUN_SHEET("table k^2 for k in 1..5 if k != 3", "--format", "csv").out, "2,4\n4,16\n");
+    assert_has(RUN_SHEET("table k^2 for k in 1..5 if k != 3", "--format", "csv").out,
+               "2,4\n4,16\n");
     assert_certified("show sum(sqrt(k) for k in 1..9 if sqrt(k) > 2.5)", "compare");
 }

@@ -11,14 +11,16 @@ TEST(operators_take_one_independent_draw_of_each_operand) {
     assert_gives("show mean(2^die(3)), mean(floor(die(6) / 2)), mean(mod(die(6), 4))",
                  "14/3; 3/2; 3/2");
     assert_gives("show mean(max(die(2), die(2), die(2))), mean(min([die(6), 2]))", "15/8; 11/6");
-    assert_gives("show chance(9 <= repeat(3, die(6)) <= 12), chance(5 > die(6) >= 2)", "13/27; 1/2");
+    assert_gives("show chance(9 <= repeat(3, die(6)) <= 12), chance(5 > die(6) >= 2)",
+                 "13/27; 1/2");
     assert_gives("show chance(5 < die(6) < 2), chance(1 < 2 < die(4) < die(4))", "0; 1/16");
     assert_gives("show chance(die(6) in [1, 2, 2]), chance(die(6) not in 2..5)", "1/3; 1/3");
     assert_gives("show chance(die(2) == 1 or not die(3) == 1), chance(true and die(4) > 3)",
                  "5/6; 1/4");
     assert_gives("show mean(if die(6) > 4 then die(10) else -1), mean([5, 7, 30][die(3) - 1])",
                  "7/6; 14");
-    assert_gives("show mean(if die(6) > 6 then 1/0 else 1), chance(die(6) > 6 and 1/0 > 0)", "1; 0");
+    assert_gives("show mean(if die(6) > 6 then 1/0 else 1), chance(die(6) > 6 and 1/0 > 0)",
+                 "1; 0");
     assert_gives("show mean(die(die(2))), mean(binom(die(3), 1/2)), mean(factorial(die(3)))",
                  "5/4; 1; 3");
 }
@@ -48,8 +50,8 @@ TEST(values_may_be_text_lists_or_inexact) {
     assert_gives("show mean(sum(roll(1000, die(6)))), mean(max(roll(2, die(2)))), "
                  "chance(6 in roll(2, die(6))), mean(sum(roll(3, die(2))[1..2]))",
                  "3500; 7/4; 11/36; 27/8");
-    assert_gives("show pmf(draw(2, [[2, \"b\"], [1, \"z\"], [2, \"a\"]]), [[2, \"a\"], [2, \"b\"]])",
-                 "1/3");
+    assert_gives(
+        "show pmf(draw(2, [[2, \"b\"], [1, \"z\"], [2, \"a\"]]), [[2, \"a\"], [2, \"b\"]])", "1/3");
     assert_gives("show pmf(roll(2, roll(1, die(2))), [[1], [2]])", "1/2");
 }
 
@@ -57,8 +59,9 @@ TEST(a_loop_names_draws_and_conditions_on_its_test) {
     assert_gives("show mean(a for a in die(6), b in die(6) if a + b >= 10)", "16/3");
     assert_gives("show mean(sum(r) for n in die(4), r in roll(n, die(6)))", "35/4");
     assert_gives("show mean(b for n in die(3) - 1 if n > 0, b in die(n))", "5/4");
-    assert_gives("square = x * x for x in die(3)\nshow mean(square), mean((-x for x in square) + 1)",
-                 "14/3; -11/3");
+    assert_gives(
+        "square = x * x for x in die(3)\nshow mean(square), mean((-x for x in square) + 1)",
+        "14/3; -11/3");
     assert_gives("show mean(if hit then die(3) else 0 for hit in die(4) > 1)", "3/2");
     assert_gives("show chance(die(6) > x for x in die(6)), len([(x for x in die(6))])", "5/12; 1");
     assert_gives("squares = k^2 for k in 1..3\nshow squares, (k for k in [4])[0]", "[1, 4, 9]; 4");
@@ -140,7 +143,8 @@ TEST(other_input_with_two_readings_gets_a_cure) {
     assert_refused("claim die(6) > 0", XO_INVALID, "claim chance(");
     assert_refused("claim die(6) ~ 3.5", XO_INVALID, "mean(X)");
     assert_refused("table die(n) for n in 1..2", XO_INVALID, "mean(X)");
-    assert_refused("state s(n) { 1 -> s(die(6)) }\nshow mean(s(0), steps)", XO_INVALID, "pmf(X, k)");
+    assert_refused("state s(n) { 1 -> s(die(6)) }\nshow mean(s(0), steps)", XO_INVALID,
+                   "pmf(X, k)");
     assert_refused("state s { cost += die(6); 1 -> stop }\nshow mean(s, cost)", XO_INVALID,
                    "random value");
     assert_refused("state s { 1 -> stop }\nshow mean(s)", XO_INVALID, "mean(start, steps)");
@@ -148,8 +152,8 @@ TEST(other_input_with_two_readings_gets_a_cure) {
 }
 
 TEST(too_many_cases_are_refused_before_the_first) {
-    assert_refused("show mean(1/0 + a for a in die(1000), b in die(1000), c in die(1000))", XO_LIMIT,
-                   "100000000 cases");
+    assert_refused("show mean(1/0 + a for a in die(1000), b in die(1000), c in die(1000))",
+                   XO_LIMIT, "100000000 cases");
     assert_refused("show mean(1/0 + n for n in die(100), r in roll(n, die(6)))", XO_LIMIT,
                    "100000000 cases");
     assert_refused("show chance(h[0] == 1 for h in draw(13, 1..52))", XO_LIMIT, "limit");
@@ -175,12 +179,14 @@ TEST(a_sheets_own_names_hide_the_new_ones) {
                  "state binom { chance += 1; choice explode { 1 -> stop } }\n"
                  "show repeat(die), highest(1, 2), mean(minimize(binom, chance), chance)",
                  "12; 2; 1");
-    assert_gives("state s { x += 1; 1 -> stop }\nx = 3\nshow cdf(die(6), x), cdf(s, x, 1)", "1/2; 1");
+    assert_gives("state s { x += 1; 1 -> stop }\nx = 3\nshow cdf(die(6), x), cdf(s, x, 1)",
+                 "1/2; 1");
 }
 
 /* Against enumeration */
 
-/* One expression in two forms: of random values, and of the variables of a loop over their faces. */
+/* One expression in two forms: of random values, and of the variables of a loop over their faces.
+ */
 typedef struct {
     xo_text random;
     xo_text plain;
@@ -206,8 +212,8 @@ static void add_draws(twin *out) {
     const int v = out->variables;
     const slong form = v + 3 > MOST_VARIABLES ? 0 : random_between(0, 6);
     const int draws = form <= 1 ? 1 : form <= 4 ? 2 : 3;
-    static const char *const BEFORE[] = {"",         "",           "repeat(2, ",   "roll(2, ",
-                                         "lowest(1, 2, ", "highest(2, 3, ", "roll(3, "};
+    static const char *const BEFORE[] = {
+        "", "", "repeat(2, ", "roll(2, ", "lowest(1, 2, ", "highest(2, 3, ", "roll(3, "};
     static const char *const AFTER[] = {"", "", ")", ")[1]", ")", ")", ")[1]"};
     xo_text_format(&out->random, "%sdie([%s])%s", BEFORE[form], faces.bytes, AFTER[form]);
     xo_text list = {0};
@@ -226,13 +232,17 @@ static void add_draws(twin *out) {
 /* In a form, N is a number and T a test. */
 static void add_form(twin *out, const char *form, int depth) {
     static const char *const NUMBERS[] = {
-        "(N + N)",   "(N - N)",      "(N * N)",       "(N / (1 + abs(N)))", "(-N)",
-        "max(N, N)", "min(N, 1, N)", "floor(N / 2)",  "(N)^2",              "mod(N, 3)",
-        "(2 - N)",   "sum([N, N])",  "round(N, 0)",   "(if T then N else N)", "count(T, T)",
-        "[4, N, 7][mod(ceil(N), 3)]",
+        "(N + N)",      "(N - N)",
+        "(N * N)",      "(N / (1 + abs(N)))",
+        "(-N)",         "max(N, N)",
+        "min(N, 1, N)", "floor(N / 2)",
+        "(N)^2",        "mod(N, 3)",
+        "(2 - N)",      "sum([N, N])",
+        "round(N, 0)",  "(if T then N else N)",
+        "count(T, T)",  "[4, N, 7][mod(ceil(N), 3)]",
     };
     static const char *const TESTS[] = {
-        "N < N",     "N >= N",     "N == N",  "N != 1",      "0 < N <= 3",  "N <= N < N",
+        "N < N",       "N >= N",    "N == N",   "N != 1",  "0 < N <= 3",     "N <= N < N",
         "2 >= N > -1", "(T and T)", "(T or T)", "(not T)", "N in [1, 2, 1]", "any(T, T)",
     };
     for (; *form; form++) {
@@ -242,7 +252,8 @@ static void add_form(twin *out, const char *form, int depth) {
             add_both(out, (char[]){*form, '\0'});
         } else if (depth > 0 && random_between(0, 3) > 0) {
             add_form(out, NUMBERS[random_between(0, XO_COUNT(NUMBERS) - 1)], depth - 1);
-        } else if (out->variables == 0 || (out->variables < MOST_VARIABLES && random_between(0, 3))) {
+        } else if (out->variables == 0 ||
+                   (out->variables < MOST_VARIABLES && random_between(0, 3))) {
             add_draws(out);
         } else {
             add_both(out, (char[]){(char)('0' + random_between(0, 3)), '\0'});

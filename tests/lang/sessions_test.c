@@ -7,16 +7,19 @@
 #define ROLL "state roll { 1/6 -> stop; else -> roll }\n"
 
 TEST(a_goal_may_test_the_arguments) {
-    assert_holds(WALK "claim reach(w(0), w(x) if x >= 3, within = 10) == reach(w(0), w(3), within = 10)\n"
-                      "claim after(w(0), 10, w(x) if x > 0) == binom_sf(5, 10, 1/3)\n"
-                      "claim reach(w(0), [w(x) if x == 2, w(y) if y < -1]) == 1\n"
-                      "above(k) = w(x) if x + 1 > k\n"
-                      "claim all(after(w(0), 6, above(2 * k)) == binom_sf(k + 2, 6, 1/3) for k in 0..2)\n"
-                      "claim sum(after(w(0), 2, w(x) if x > 0) / 2^k for k in 1..inf) == 1/9");
-    assert_holds("state purse(n) { if n == 0 or n >= 4 { stop }\n"
-                 " choice bet(b) for b in 1..n { 2/5 -> purse(n + b); else -> purse(n - b) } }\n"
-                 "rich = purse(n) if n >= 4\nclaim reach(maximize(purse(1), goal = rich), rich) == 4/25");
-    assert_refused(WALK "x = 1\nshow reach(w(0), w(x) if x > 0)", XO_INVALID, "already has a value");
+    assert_holds(
+        WALK "claim reach(w(0), w(x) if x >= 3, within = 10) == reach(w(0), w(3), within = 10)\n"
+             "claim after(w(0), 10, w(x) if x > 0) == binom_sf(5, 10, 1/3)\n"
+             "claim reach(w(0), [w(x) if x == 2, w(y) if y < -1]) == 1\n"
+             "above(k) = w(x) if x + 1 > k\n"
+             "claim all(after(w(0), 6, above(2 * k)) == binom_sf(k + 2, 6, 1/3) for k in 0..2)\n"
+             "claim sum(after(w(0), 2, w(x) if x > 0) / 2^k for k in 1..inf) == 1/9");
+    assert_holds(
+        "state purse(n) { if n == 0 or n >= 4 { stop }\n"
+        " choice bet(b) for b in 1..n { 2/5 -> purse(n + b); else -> purse(n - b) } }\n"
+        "rich = purse(n) if n >= 4\nclaim reach(maximize(purse(1), goal = rich), rich) == 4/25");
+    assert_refused(WALK "x = 1\nshow reach(w(0), w(x) if x > 0)", XO_INVALID,
+                   "already has a value");
     assert_refused(WALK "show reach(w(0), w(3) if true)", XO_INVALID, "new name");
     assert_refused(WALK "show mean(w(x) if x > 0, steps)", XO_INVALID, "only as a goal");
     assert_refused(WALK "show after(w(0), 2, w(x) if 1/x > 0)", XO_INVALID, "zero");
@@ -24,14 +27,15 @@ TEST(a_goal_may_test_the_arguments) {
 }
 
 TEST(within_bounds_the_steps_of_a_total) {
-    assert_holds(WALK ROLL "claim mean(w(0), up, within = 30) == 10\n"
-                           "claim variance(w(0), up, within = 30) == 20/3\n"
-                           "claim cdf(w(0), up, 10, within = 30) == binom_cdf(10, 30, 1/3)\n"
-                           "claim pmf(w(0), up, 4, within = 9) == binom_pmf(4, 9, 1/3)\n"
-                           "claim sf(w(0), up, 0, within = 0) == 0\n"
-                           "claim quantile(w(0), up, 90%, within = 30) == binom_quantile(90%, 30, 1/3)\n"
-                           "claim mean(roll, steps, within = 3) == 1 + 5/6 + 25/36\n"
-                           "claim pmf(total(roll, steps, within = 3), 3) == 25/36");
+    assert_holds(WALK ROLL
+                 "claim mean(w(0), up, within = 30) == 10\n"
+                 "claim variance(w(0), up, within = 30) == 20/3\n"
+                 "claim cdf(w(0), up, 10, within = 30) == binom_cdf(10, 30, 1/3)\n"
+                 "claim pmf(w(0), up, 4, within = 9) == binom_pmf(4, 9, 1/3)\n"
+                 "claim sf(w(0), up, 0, within = 0) == 0\n"
+                 "claim quantile(w(0), up, 90%, within = 30) == binom_quantile(90%, 30, 1/3)\n"
+                 "claim mean(roll, steps, within = 3) == 1 + 5/6 + 25/36\n"
+                 "claim pmf(total(roll, steps, within = 3), 3) == 25/36");
     assert_refused(ROLL "show mean(roll, steps, given = stop, within = 3)", XO_INVALID, "both");
 }
 
@@ -76,16 +80,18 @@ TEST(a_game_of_rounds_is_the_sum_of_its_rounds) {
 TEST(ruin_agrees_with_a_walk_of_states) {
     for (int round = 0; round < rounds(60); round++) {
         xo_text sheet = {0};
-        xo_text_format(&sheet,
-                       "n = %ld; budget = %ld/2; gains = [%ld/3, %ld, %ld, %ld]\n"
-                       "state s(x) { if x <= 0 { stop }; 1/4 -> s(x + g) for g in gains }\n"
-                       "claim ruin(n, die(gains), budget) == reach(s(budget), s(x) if x <= 0, within = n)",
-                       random_between(0, 25), random_between(1, 30), random_between(-9, 1),
-                       random_between(-2, 0), random_between(-1, 3), random_between(0, 9));
+        xo_text_format(
+            &sheet,
+            "n = %ld; budget = %ld/2; gains = [%ld/3, %ld, %ld, %ld]\n"
+            "state s(x) { if x <= 0 { stop }; 1/4 -> s(x + g) for g in gains }\n"
+            "claim ruin(n, die(gains), budget) == reach(s(budget), s(x) if x <= 0, within = n)",
+            random_between(0, 25), random_between(1, 30), random_between(-9, 1),
+            random_between(-2, 0), random_between(-1, 3), random_between(0, 9));
         assert_holds(sheet.bytes);
         xo_text_clear(&sheet);
     }
-    /* By reflection, a fair walk is ruined with the chance of ending at -b, and twice that below. */
+    /* By reflection, a fair walk is ruined with the chance of ending at -b, and twice that below.
+     */
     assert_holds("claim abs(ruin(3000, die([-1, 1]), 50) - binom_cdf(1475, 3000, 1/2) - "
                  "binom_cdf(1474, 3000, 1/2)) < 10^-15");
     assert_holds("claim ruin(2, 2 - geom(1/2), 1) ~ 0.375000000000");
@@ -106,7 +112,8 @@ TEST(long_sums_agree_with_the_tails_of_families) {
         {"cdf(repeat(n, binom(1, p)), k)", "binom_cdf(k, n, p)"},
         {"sf(repeat(n, 3 * binom(1, p) - 1), 3 * k - n)", "binom_sf(k, n, p)"},
         {"pmf(repeat(n, binom(1, p)), k)", "binom_pmf(k, n, p)"},
-        {"cdf(repeat(n/2, binom(1, p)) - repeat(n/2, binom(1, 1 - p)), k - n/2)", "binom_cdf(k, n, p)"},
+        {"cdf(repeat(n/2, binom(1, p)) - repeat(n/2, binom(1, 1 - p)), k - n/2)",
+         "binom_cdf(k, n, p)"},
         {"sf(repeat(n, poisson(p)), min(k, n * p + 20 * floor(sqrt(n))))",
          "poisson_sf(min(k, n * p + 20 * floor(sqrt(n))), n * p)"},
         {"quantile(repeat(n, binom(1, p)), k/n)", "binom_quantile(k/n, n, p)"},
@@ -125,6 +132,7 @@ TEST(long_sums_agree_with_the_tails_of_families) {
 }
 
 TEST(far_tails_of_endless_values_keep_their_digits) {
-    assert_holds("claim abs(sf(geom(1/3) + geom(1/3), 3000) / nbinom_sf(2998, 2, 1/3) - 1) < 10^-12\n"
-                 "claim abs(sf(repeat(500, geom(1/2)), 3000) / nbinom_sf(2500, 500, 1/2) - 1) < 10^-12");
+    assert_holds(
+        "claim abs(sf(geom(1/3) + geom(1/3), 3000) / nbinom_sf(2998, 2, 1/3) - 1) < 10^-12\n"
+        "claim abs(sf(repeat(500, geom(1/2)), 3000) / nbinom_sf(2500, 500, 1/2) - 1) < 10^-12");
 }

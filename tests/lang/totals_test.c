@@ -47,8 +47,10 @@ TEST(losses_count_unless_they_repeat_in_play_that_may_earn_for_ever) {
                  "claim pmf(purse(3), net, 7) == 3/10\nclaim quantile(purse(3), net, 7/10) == -3");
     assert_gives("state s { 1/2 -> stop; else -> s, r += -1 }\nshow cdf(s, r, 0), cdf(s, r, -3)",
                  "1; ~0.125000000000");
-    assert_refused("state s { 1/4 -> stop; 1/4 -> t; else -> s, r += -1 }\nstate t { 1 -> t, r += 1 }\n"
-                   "show cdf(s, r, 0)", XO_INVALID, "negative in s");
+    assert_refused(
+        "state s { 1/4 -> stop; 1/4 -> t; else -> s, r += -1 }\nstate t { 1 -> t, r += 1 }\n"
+        "show cdf(s, r, 0)",
+        XO_INVALID, "negative in s");
     assert_refused("state s { 1 -> s, r += -1 }\nshow cdf(s, r, 0)", XO_INVALID, "negative in s");
 }
 

@@ -331,8 +331,8 @@ TEST(the_order_of_questions_changes_nothing) {
     }
 }
 
-/* With a period far shorter than the frequencies, both sides equal the step at every total, and only
- * rounding and aliases are left. A long period tries the minorant and the majorant. */
+/* With a period far shorter than the frequencies, both sides equal the step at every total, and
+ * only rounding and aliases are left. A long period tries the minorant and the majorant. */
 TEST(fourier_series_hold_the_cdf) {
     for (int round = 0; round < rounds(30); round++) {
         xo_chain chain;
@@ -346,8 +346,14 @@ TEST(fourier_series_hold_the_cdf) {
         const bool sharp = round % 3 == 0;
         const fmpz high = LAST, low = sharp ? high : 0;
         const fmpz period = sharp ? 1 << 11 : random_between(2 * (slong)LAST, 20000);
-        const xo_fourier_plan plan = {&transform, &low, &high, &period, sharp ? 40 : (ulong)random_between(4, 20),
-                                      XO_BLOCK_BITS + (sharp ? round % 4 : 0), 1, round % 4 == 0};
+        const xo_fourier_plan plan = {&transform,
+                                      &low,
+                                      &high,
+                                      &period,
+                                      sharp ? 40 : (ulong)random_between(4, 20),
+                                      XO_BLOCK_BITS + (sharp ? round % 4 : 0),
+                                      1,
+                                      round % 4 == 0};
         xo_fourier_series *series = NULL;
         assert_ok(transform.steps.count == 0 || xo_fourier_series_new(&series, &plan, ctx));
         arb_t bounds[2], exact;

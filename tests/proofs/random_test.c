@@ -2,13 +2,16 @@
 #include "tests/support/certificate.h"
 
 #define ROLL "state roll { 1/6 -> stop; else -> roll }\n"
-#define LOSS "state r(x) { if x == 0 or x == 4 { stop }; 0.4 -> r(x + 1), g += 1; else -> r(x - 1), g -= 1.5 }\n"
+#define LOSS                                                                                       \
+    "state r(x) { if x == 0 or x == 4 { stop }; 0.4 -> r(x + 1), g += 1; else -> r(x - 1), g -= "  \
+    "1.5 }\n"
 
 static const char *const CASES[][2] = {
     {"show variance(max(die(20), die(20)) * min(die(4), 2))", "random_product"},
     {"show quantile(highest(3, 4, die(6)) - lowest(1, 2, die(4)), 90%)", "random_lowest"},
     {"show mean(explode(die(6))), sf(repeat(die(3), explode(die(4))), 12)", "random_explode"},
-    {"show chance(poisson(2) > geom(1/3)), cdf(binom(9, 1/pi) + nbinom(2, 1/2), 5)", "random_nbinom"},
+    {"show chance(poisson(2) > geom(1/3)), cdf(binom(9, 1/pi) + nbinom(2, 1/2), 5)",
+     "random_nbinom"},
     {"show pmf(hypergeom(52, 4, 13) + outcomes([[30%, 1], [70%, -1]]), 0)", "random_outcomes"},
     {"show mean(a for a in die(6), b in die(6) if a + b >= 10)", "random_cases all"},
     {"show mean(x^2 + die(x) for x in geom(1/2) if x > 1)", "norm"},
@@ -19,12 +22,16 @@ static const char *const CASES[][2] = {
     {"show sf(repeat(200, die(6)), 1190), sf(repeat(300, geom(1/2)), 1500)", "random_chance"},
     {"show repeat(2, die(3)), die(500)", "random_chance"},
     {"show ruin(30, die([-1, -1, 3]), 4), ruin(200, geom(1/2) - 2.5, 40)", "random_ruin"},
-    {ROLL "T = total(roll, steps)\nshow cdf(repeat(2, T), 9), mean(t^2 for t in T), variance(T)", "random_total"},
+    {ROLL "T = total(roll, steps)\nshow cdf(repeat(2, T), 9), mean(t^2 for t in T), variance(T)",
+     "random_total"},
     {LOSS "show cdf(r(2), g, 0), mean(abs(total(r(2), g)))", "chances"},
-    {"state s(n) { if n == 0 { stop }; 1/3 -> s(n - 1), g += 50; 1/3 -> s(n - 1), g += 1; else -> s(n - 1) }\n"
-     "show sf(s(3000), g, 51000)", "random_total"},
+    {"state s(n) { if n == 0 { stop }; 1/3 -> s(n - 1), g += 50; 1/3 -> s(n - 1), g += 1; else -> "
+     "s(n - 1) }\n"
+     "show sf(s(3000), g, 51000)",
+     "random_total"},
     {ROLL "show mean(roll, steps, within = 5), variance(roll, steps, within = 5)", "bounded"},
-    {"state c(k) { 1/2 -> c(mod(k + 1, 3)); else -> c(0) }\nshow long_run(c(0), c(k) if k > 0)", "rate"},
+    {"state c(k) { 1/2 -> c(mod(k + 1, 3)); else -> c(0) }\nshow long_run(c(0), c(k) if k > 0)",
+     "rate"},
 };
 
 TEST(every_kind_of_random_value_is_verified) {

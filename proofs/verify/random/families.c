@@ -118,8 +118,10 @@ static num family_chance(vf_random *x, unsigned relation, num bound, vf_effort e
         num mass = vf_same(k, bound) ? chance_at(x, "_pmf", k, effort.exact) : ZERO;
         return mass && relation != VF_EQUAL ? SUB(ONE, mass) : mass;
     }
-    const bool before = vf_same(k, bound) && (relation == VF_LESS || relation == (VF_GREATER | VF_EQUAL));
-    return chance_at(x, relation & VF_LESS ? "_cdf" : "_sf", before ? SUB(k, ONE) : k, effort.exact);
+    const bool before =
+        vf_same(k, bound) && (relation == VF_LESS || relation == (VF_GREATER | VF_EQUAL));
+    return chance_at(x, relation & VF_LESS ? "_cdf" : "_sf", before ? SUB(k, ONE) : k,
+                     effort.exact);
 }
 
 static bool family_moments(vf_moments *out, vf_random *x, vf_effort effort) {
@@ -130,7 +132,8 @@ static bool family_moments(vf_moments *out, vf_random *x, vf_effort effort) {
 }
 
 /* Adds the values from k on, up or down, for as long as they matter. */
-static bool extend(vf_table *out, const vf_random *x, num k, num chance, bool up, vf_effort effort) {
+static bool extend(vf_table *out, const vf_random *x, num k, num chance, bool up,
+                   vf_effort effort) {
     const family *f = x->data;
     num end = up ? x->span.greatest : x->span.least;
     num negligible = POW(vf_loosened(vf_integer(2)), vf_integer(-effort.bits));
@@ -138,8 +141,9 @@ static bool extend(vf_table *out, const vf_random *x, num k, num chance, bool up
     size_t count = 0;
     bool ok = true;
     const size_t mark = vf_mark();
-    while (ok && (up ? vf_at_most(k, end) : vf_at_most(end, k)) &&
-           (effort.exact ? end->exact || (long)count < effort.bits : vf_below(negligible, chance))) {
+    while (
+        ok && (up ? vf_at_most(k, end) : vf_at_most(end, k)) &&
+        (effort.exact ? end->exact || (long)count < effort.bits : vf_below(negligible, chance))) {
         if ((count & (count - 1)) == 0) {
             values = vf_checked(realloc(values, (2 * count + 1) * sizeof *values));
             chances = vf_checked(realloc(chances, (2 * count + 1) * sizeof *chances));

@@ -42,7 +42,8 @@ typedef struct {
 } ordering;
 
 static long *new_places(long count) {
-    return memset(vf_allocate((size_t)count + 1, sizeof(long)), -1, ((size_t)count + 1) * sizeof(long));
+    return memset(vf_allocate((size_t)count + 1, sizeof(long)), -1,
+                  ((size_t)count + 1) * sizeof(long));
 }
 
 /* Gives each state on a shortest way from the start to the end the next one, and the last a settled
@@ -51,7 +52,7 @@ static long *find_way(const ordering *o) {
     const vf_chain *chain = o->total->chain;
     long *parent = new_places(chain->states), *next = new_places(chain->states);
     long *queue = o->states, last = o->total->start;
-    parent[*queue = last] = last;
+    parent[ *queue = last] = last;
     for (long i = 0, count = 1; i < count && !o->settled[last = queue[i]]; i++) {
         for (long a = vf_chain_arrows(chain, last); a < vf_chain_arrows(chain, last + 1); a++) {
             if (parent[chain->target[a]] < 0) {
@@ -74,7 +75,8 @@ static void put_in_order(ordering *o) {
         o->states[o->place[first] = o->count++] = first;
         for (; i < o->count; i++) {
             const long state = o->states[i];
-            for (long a = vf_chain_arrows(chain, state); a < vf_chain_arrows(chain, state + 1); a++) {
+            for (long a = vf_chain_arrows(chain, state); a < vf_chain_arrows(chain, state + 1);
+                 a++) {
                 const long target = chain->target[a];
                 if (!o->settled[target] && next[target] < 0 && o->place[target] < 0) {
                     o->states[o->place[target] = o->count++] = target;
@@ -103,14 +105,23 @@ static void add_part(game *g, const ordering *o, long first, long end) {
     const size_t states = (size_t)(end - first);
     size_t arrows = 0;
     for (long i = first; i < end; i++) {
-        arrows += (size_t)(vf_chain_arrows(whole, o->states[i] + 1) - vf_chain_arrows(whole, o->states[i]));
+        arrows += (size_t)(vf_chain_arrows(whole, o->states[i] + 1) -
+                           vf_chain_arrows(whole, o->states[i]));
     }
-    vf_chain c = {end - first, 1, vf_allocate(states + 2, sizeof(long)), vf_allocate(states + 1, sizeof(long)),
-                  vf_allocate(arrows, sizeof(long)), vf_allocate(arrows, sizeof(long)),
-                  vf_allocate(arrows, sizeof(long)), whole->numbers, whole->number_count, false};
+    vf_chain c = {end - first,
+                  1,
+                  vf_allocate(states + 2, sizeof(long)),
+                  vf_allocate(states + 1, sizeof(long)),
+                  vf_allocate(arrows, sizeof(long)),
+                  vf_allocate(arrows, sizeof(long)),
+                  vf_allocate(arrows, sizeof(long)),
+                  whole->numbers,
+                  whole->number_count,
+                  false};
     for (long i = 0, k = 0; i < c.states; i++) {
         const long state = o->states[first + i];
-        for (long a = vf_chain_arrows(whole, state); a < vf_chain_arrows(whole, state + 1); a++, k++) {
+        for (long a = vf_chain_arrows(whole, state); a < vf_chain_arrows(whole, state + 1);
+             a++, k++) {
             c.target[k] = place_of(o, a) - first;
             c.chance[k] = whole->chance[a];
             c.amounts[k] = vf_chain_amount(whole, o->total->reward, a);
@@ -127,12 +138,14 @@ static void add_part(game *g, const ordering *o, long first, long end) {
 }
 
 /* A place is a cut if no arrow passes over it, or leads back across it. All play then comes to it
- * once and for all, so by the strong Markov property the totals on its two sides are independent. */
+ * once and for all, so by the strong Markov property the totals on its two sides are independent.
+ */
 static void cut(game *g, const ordering *o) {
     const vf_chain *chain = o->total->chain;
     long *crossing = vf_allocate((size_t)o->count + 2, sizeof(long)); /* as differences */
     for (long i = 0; i < o->count; i++) {
-        for (long a = vf_chain_arrows(chain, o->states[i]); a < vf_chain_arrows(chain, o->states[i] + 1); a++) {
+        for (long a = vf_chain_arrows(chain, o->states[i]);
+             a < vf_chain_arrows(chain, o->states[i] + 1); a++) {
             const long to = place_of(o, a);
             crossing[(to > i ? i : to) + 1]++;
             crossing[to > i ? to : i + 1]--;
@@ -180,8 +193,8 @@ static num amount_of(const vf_chain *chain, long arrow) {
     return &chain->numbers[chain->amounts[arrow]];
 }
 
-/* The least total, or with a sign of -1 the greatest, by Bellman and Ford's method. If that does not
- * settle soon, it is taken as infinite. */
+/* The least total, or with a sign of -1 the greatest, by Bellman and Ford's method. If that does
+ * not settle soon, it is taken as infinite. */
 static num find_extreme(const vf_chain *chain, long sign, bool *attained) {
     const long n = chain->states;
     vf_number *least = vf_numbers_new((size_t)n + 2), *sum = &least[n + 1];
@@ -301,7 +314,8 @@ static bool follow_or_end(endings *found, vf_moves *heap, vf_move *move, const v
         vf_init(&found->chances[found->count]);
         vf_set_q(&found->values[found->count], move->total);
         vf_swap(&found->chances[found->count++], &move->chance);
-    } else if (!move->chance.exact && mpfr_cmp_ui_2exp(move->chance.high, 1, -effort.bits - SPARE_BITS) < 0) {
+    } else if (!move->chance.exact &&
+               mpfr_cmp_ui_2exp(move->chance.high, 1, -effort.bits - SPARE_BITS) < 0) {
         found->lacking = true;
     } else {
         ok = vf_follow(heap, move, walk);
@@ -319,10 +333,12 @@ static bool part_table(vf_table *out, const part *p, vf_effort effort) {
     endings found = {0};
     bool ok = vf_walk_init(&walk, &(vf_total){&p->chain, .horizon = LONG_MAX},
                            (vf_walk_form){.exact = effort.exact, .any_sign = losses});
-    for (long rounds = 0; ok && walk.pending.count > 0 && (losses ? rounds : (long)found.count) < most; rounds++) {
+    for (long rounds = 0;
+         ok && walk.pending.count > 0 && (losses ? rounds : (long)found.count) < most; rounds++) {
         vf_moves next = {0};
         do {
-            ok = follow_or_end(&found, losses ? &next : &walk.pending, vf_take_least(&walk.pending), &walk, effort);
+            ok = follow_or_end(&found, losses ? &next : &walk.pending, vf_take_least(&walk.pending),
+                               &walk, effort);
         } while (ok && losses && walk.pending.count > 0);
         if (losses) {
             vf_moves_clear(&walk.pending);
@@ -345,9 +361,11 @@ static bool part_table(vf_table *out, const part *p, vf_effort effort) {
 
 static bool add_tables(vf_table *out, const part *parts, size_t count, vf_effort effort) {
     if (count <= 1) {
-        return count == 0 ? vf_table_set_point(out, ZERO, ONE, effort)
-                          : part_table(out, parts, effort) &&
-                                vf_table_power(out, out, mpq_numref(vf_integer(parts->count)->fraction), effort);
+        return count == 0
+                   ? vf_table_set_point(out, ZERO, ONE, effort)
+                   : part_table(out, parts, effort) &&
+                         vf_table_power(out, out, mpq_numref(vf_integer(parts->count)->fraction),
+                                        effort);
     }
     vf_table rest;
     vf_table_init(&rest);
@@ -361,7 +379,8 @@ static bool add_tables(vf_table *out, const part *parts, size_t count, vf_effort
 static bool game_table(vf_table *out, vf_random *x, vf_effort effort) {
     const game *g = x->data;
     vf_reset_work();
-    return (g->count == 0 || g->parts->span.least || vf_fail(VF_UNCHECKED, "an amount is not a fraction")) &&
+    return (g->count == 0 || g->parts->span.least ||
+            vf_fail(VF_UNCHECKED, "an amount is not a fraction")) &&
            add_tables(out, g->parts, g->count, effort);
 }
 
@@ -387,17 +406,20 @@ static bool check_game(vf_step *step) {
     const bool with_norm = !vf_accept("chances");
     vf_reset_work();
     bool attained = total && total->exact_amounts;
-    bool ok = total && vf_require(total->horizon == LONG_MAX, "the chain is cut short") && read_game(g, total);
+    bool ok = total && vf_require(total->horizon == LONG_MAX, "the chain is cut short") &&
+              read_game(g, total);
     vf_span span = vf_span_point(ZERO);
     num norm = with_norm ? ZERO : vf_infinity();
     for (size_t i = 0; ok && i < g->count; i++) {
         part *p = &g->parts[i];
         num count = vf_integer(p->count);
         vf_span_store(&p->span, total->exact_amounts ? find_span(&p->chain, &attained) : VF_EMPTY);
-        span = p->span.least ? vf_span_add(span, vf_span_repeat(vf_span_point(count), p->span)) : vf_span_all();
+        span = p->span.least ? vf_span_add(span, vf_span_repeat(vf_span_point(count), p->span))
+                             : vf_span_all();
         const bool bounded = p->span.least && p->span.least->exact && p->span.greatest->exact;
-        num own = bounded ? MAX(vf_size_of(p->span.least), vf_size_of(p->span.greatest))
-                  : with_norm ? find_norm(&p->chain) : ZERO;
+        num own = bounded     ? MAX(vf_size_of(p->span.least), vf_size_of(p->span.greatest))
+                  : with_norm ? find_norm(&p->chain)
+                              : ZERO;
         ok = own != NULL;
         norm = ok ? ADD(norm, MUL(count, own)) : norm;
     }

@@ -32,7 +32,8 @@ static size_t add_part(mixture *m) {
         m->room = 2 * m->room + 2;
         m->values = vf_checked(realloc(m->values, m->room * sizeof *m->values));
         m->chances = vf_checked(realloc(m->chances, m->room * sizeof *m->chances));
-        m->randoms = (vf_random **)vf_checked(realloc((void *)m->randoms, m->room * sizeof(vf_random *)));
+        m->randoms =
+            (vf_random **)vf_checked(realloc((void *)m->randoms, m->room * sizeof(vf_random *)));
     }
     vf_init(&m->values[m->count]);
     vf_init(&m->chances[m->count]);
@@ -53,7 +54,8 @@ static bool mixture_table(vf_table *out, vf_random *x, vf_effort effort) {
     for (; ok && i < m->count; i++) {
         const vf_table *table = vf_random_table(m->randoms[i], effort);
         ok = table && vf_table_set_point(&part, ZERO, &m->chances[i], effort) &&
-             vf_table_convolve(&part, &part, table, effort) && vf_table_add(out, out, &part, effort);
+             vf_table_convolve(&part, &part, table, effort) &&
+             vf_table_add(out, out, &part, effort);
     }
     vf_table_miss(out, m->rest);
     vf_table_clear(&part);
@@ -93,7 +95,8 @@ static bool end_mixture(const vf_step *step, num norm) {
     for (size_t i = 0, numbers = 0, mark = vf_mark(); i < m->count; i++, vf_free_since(mark)) {
         const vf_random *part = m->randoms[i];
         if (!vf_is_zero(&m->chances[i])) {
-            vf_span_store(&span, vf_span_join(span, part ? part->span : vf_span_point(&m->values[i])));
+            vf_span_store(&span,
+                          vf_span_join(span, part ? part->span : vf_span_point(&m->values[i])));
             vf_max(largest, largest, part ? &part->norm : vf_size_of(&m->values[i]));
             attained = attained && vf_low_sign(&m->chances[i]) > 0 && (!part || part->attained);
         }
@@ -145,7 +148,8 @@ static bool end_outcomes(const vf_step *step, mixture *m) {
             ok = vf_require_order(ZERO, false, &m->chances[i], "a chance is below 0");
         }
     }
-    ok = ok && vf_require(vf_possible_orders(left, open) & VF_EQUAL, "the chances do not add up to 1") &&
+    ok = ok &&
+         vf_require(vf_possible_orders(left, open) & VF_EQUAL, "the chances do not add up to 1") &&
          vf_require_order(ZERO, false, left, "a chance is below 0");
     vf_set(open, left);
     return ok && end_mixture(step, NULL);
@@ -270,13 +274,14 @@ static bool read_roll(source *s, const tree *t) {
     const vf_table *table = x ? vf_random_table(x, t->effort) : NULL;
     bool ok = table && vf_operands(&s->weights, &s->count);
     for (size_t i = 0; ok && i < s->count; i++) {
-        ok = vf_require(s->weights[i].exact && (i == 0 || vf_below(&s->weights[i - 1], &s->weights[i])),
+        ok = vf_require(s->weights[i].exact &&
+                            (i == 0 || vf_below(&s->weights[i - 1], &s->weights[i])),
                         "the values of a source are not rising fractions");
     }
     for (size_t i = 0, mark = vf_mark(); ok && i < s->count; i++, vf_free_since(mark)) {
         const vf_atom *atom = table->count == 0 ? NULL
-                                                : bsearch(&s->weights[i], table->atoms, table->count,
-                                                          sizeof *atom, by_atom);
+                                                : bsearch(&s->weights[i], table->atoms,
+                                                          table->count, sizeof *atom, by_atom);
         num chance = atom ? vf_ratio(atom->weight, table->denominator) : ZERO;
         vf_set(&s->weights[i], t->effort.exact ? chance : vf_loosened(chance));
     }
@@ -377,14 +382,12 @@ static bool check_cases(vf_step *step) {
         vf_div(&m->chances[i], &m->chances[i], allowed);
     }
     return ok && vf_require(!t.effort.exact || vf_same(kept, allowed), "a case is left out") &&
-           vf_require_order(ZERO, true, kept, "no case is kept") && end_mixture(step, DIV(norm, kept));
+           vf_require_order(ZERO, true, kept, "no case is kept") &&
+           end_mixture(step, DIV(norm, kept));
 }
 
 const vf_rule vf_random_mixture_rules[] = {
-    {"random_constant", VF_DATA, check_uniform},
-    {"random_uniform", VF_DATA, check_uniform},
-    {"random_outcomes", VF_DATA, check_outcomes},
-    {"random_indicator", VF_DATA, check_indicator},
-    {"random_cases", VF_DATA, check_cases},
-    {0},
+    {"random_constant", VF_DATA, check_uniform},  {"random_uniform", VF_DATA, check_uniform},
+    {"random_outcomes", VF_DATA, check_outcomes}, {"random_indicator", VF_DATA, check_indicator},
+    {"random_cases", VF_DATA, check_cases},       {0},
 };

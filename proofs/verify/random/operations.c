@@ -161,7 +161,8 @@ static bool keep_table(vf_table *out, vf_random *x, vf_effort effort) {
     return (vf_at_most(k, vf_integer(MOST_KEPT)) ||
             vf_fail(VF_UNCHECKED, "the draws that are kept are past the limit")) &&
            signed_table(out, x, 0, effort) &&
-           vf_table_highest(out, out, mpz_get_si(mpq_numref(k->fraction)), &x->numbers[1], effort) &&
+           vf_table_highest(out, out, mpz_get_si(mpq_numref(k->fraction)), &x->numbers[1],
+                            effort) &&
            vf_table_affine(out, out, &x->numbers[SIGN], ZERO);
 }
 
@@ -176,7 +177,8 @@ static bool check_keep(vf_step *step) {
     const vf_random *a = x->operands[0];
     return vf_whole_operand(k, "a count is not whole") &&
            vf_whole_operand(n, "a count is not whole") &&
-           vf_require(vf_low_sign(k) >= 0 && vf_at_most(k, n), "it keeps draws that there are not") &&
+           vf_require(vf_low_sign(k) >= 0 && vf_at_most(k, n),
+                      "it keeps draws that there are not") &&
            vf_random_describe(x, vf_span_repeat(vf_span_point(k), a->span), a->attained,
                               MUL(n, &a->norm));
 }
@@ -191,7 +193,8 @@ static bool add_powers(vf_table *out, const vf_table *n, size_t first, size_t en
     vf_table other;
     vf_table_init(&other);
     bool ok = first + 1 == end
-                  ? vf_table_set_point(out, ZERO, vf_ratio(n->atoms[first].weight, n->denominator), effort)
+                  ? vf_table_set_point(out, ZERO, vf_ratio(n->atoms[first].weight, n->denominator),
+                                       effort)
                   : add_powers(out, n, first, middle, least, x, effort) &&
                         add_powers(&other, n, middle, end, least, x, effort) &&
                         vf_table_add(out, out, &other, effort);
@@ -282,7 +285,8 @@ static bool explode_moments(vf_moments *out, vf_random *x, vf_effort effort) {
     if (!p || !vf_random_moments(&a, x->operands[0], effort)) {
         return false;
     }
-    num q = SUB(ONE, p), mean = DIV(a.mean, q), cross = MUL(MUL(x->operands[0]->span.greatest, p), mean);
+    num q = SUB(ONE, p), mean = DIV(a.mean, q),
+        cross = MUL(MUL(x->operands[0]->span.greatest, p), mean);
     num second = DIV(ADD(ADD(a.variance, square(a.mean)), ADD(cross, cross)), q);
     *out = (vf_moments){mean, SUB(second, square(mean))};
     return true;
@@ -300,25 +304,20 @@ static bool check_explode(vf_step *step) {
     num p = top->exact || vf_fail(VF_UNCHECKED, "the greatest value is not known exactly")
                 ? top_chance(x, vf_random_effort(step))
                 : NULL;
-    if (!p || !(a->attained || vf_require_order(ZERO, true, p, "the greatest value has no chance")) ||
+    if (!p ||
+        !(a->attained || vf_require_order(ZERO, true, p, "the greatest value has no chance")) ||
         !vf_require_order(p, true, ONE, "every draw explodes")) {
         return false;
     }
     const vf_span tops = vf_span_mul(vf_span_wholes(ZERO, vf_infinity()), vf_span_point(top));
-    return vf_random_describe(
-        x, vf_span_add(tops, a->span), a->attained && vf_low_sign(top) > 0,
-        DIV(ADD(MUL(vf_integer(3), vf_size_of(top)), &a->norm), SUB(ONE, p)));
+    return vf_random_describe(x, vf_span_add(tops, a->span), a->attained && vf_low_sign(top) > 0,
+                              DIV(ADD(MUL(vf_integer(3), vf_size_of(top)), &a->norm), SUB(ONE, p)));
 }
 
 const vf_rule vf_random_operation_rules[] = {
-    {"random_affine", VF_DATA, check_affine},
-    {"random_sum", VF_DATA, check_sum},
-    {"random_product", VF_DATA, check_product},
-    {"random_max", VF_DATA, check_extreme},
-    {"random_min", VF_DATA, check_extreme},
-    {"random_highest", VF_DATA, check_keep},
-    {"random_lowest", VF_DATA, check_keep},
-    {"random_repeat", VF_DATA, check_repeat},
-    {"random_explode", VF_DATA, check_explode},
-    {0},
+    {"random_affine", VF_DATA, check_affine},   {"random_sum", VF_DATA, check_sum},
+    {"random_product", VF_DATA, check_product}, {"random_max", VF_DATA, check_extreme},
+    {"random_min", VF_DATA, check_extreme},     {"random_highest", VF_DATA, check_keep},
+    {"random_lowest", VF_DATA, check_keep},     {"random_repeat", VF_DATA, check_repeat},
+    {"random_explode", VF_DATA, check_explode}, {0},
 };

@@ -21,7 +21,8 @@ static bool close_plays(vf_table *purse, vf_number *ruined, vf_number *safe, num
     while (first < end && mpq_sgn(purse->atoms[first].value) <= 0) {
         first++;
     }
-    while (first < end && worst->exact && mpq_cmp(purse->atoms[end - 1].value, worst->fraction) > 0) {
+    while (first < end && worst->exact &&
+           mpq_cmp(purse->atoms[end - 1].value, worst->fraction) > 0) {
         end--;
     }
     mpz_ptr weight = mpq_numref(vf_fresh()->fraction);
@@ -45,12 +46,16 @@ static num find_ruin(question q, vf_effort effort) {
     vf_set(left, q.draws);
     bool ok = draw && vf_table_set_point(&purse, q.bound, ONE, effort);
     for (const size_t mark = vf_mark(); ok && draw->count > 0; vf_free_since(mark)) {
-        ok = close_plays(&purse, ruined, safe, vf_is_zero(left) ? ZERO : MUL(SUB(ZERO, left), q.x->span.least));
+        ok = close_plays(&purse, ruined, safe,
+                         vf_is_zero(left) ? ZERO : MUL(SUB(ZERO, left), q.x->span.least));
         if (!ok || purse.count == 0) {
             break;
         }
         num loss = vf_rational(draw->atoms->value);
-        num most = vf_low_sign(loss) >= 0 ? left : MIN(left, SUB(ZERO, vf_floored(DIV(vf_rational(purse.atoms->value), loss))));
+        num most =
+            vf_low_sign(loss) >= 0
+                ? left
+                : MIN(left, SUB(ZERO, vf_floored(DIV(vf_rational(purse.atoms->value), loss))));
         if (vf_below(most, length) || vf_at_most(ADD(length, length), most)) {
             vf_set(length, most);
             ok = vf_table_power(&block, draw, mpq_numref(length->fraction), effort);
@@ -105,8 +110,8 @@ static bool conclude(vf_step *step, question q) {
     vf_effort effort = vf_random_effort(step);
     effort.bits += zeros;
     num found = step->stated_exactly ? answer_exactly(q, &step->value) : answer(q, effort);
-    if (!found || (step->stated_exactly && is_open(found, &step->value) &&
-                   !vf_same(found, &step->value))) {
+    if (!found ||
+        (step->stated_exactly && is_open(found, &step->value) && !vf_same(found, &step->value))) {
         return found && vf_fail(VF_UNCHECKED, "its value cannot be found as a fraction");
     }
     vf_set(&step->value, found);
@@ -164,16 +169,14 @@ static bool check_quantile(vf_step *step) {
     effort.bits -= mpfr_regular_p(size->high) ? mpfr_get_exp(size->high) : 0;
     const unsigned side = upper ? VF_GREATER : VF_LESS;
     const char *const faults[] = {"the quantile is too large", "the quantile is too small"};
-    return require_side((question){x, side, .bound = v}, true, !upper && !end, level, effort, faults[upper]) &&
-           require_side((question){x, side | VF_EQUAL, .bound = v}, false, upper || end, level, effort,
-                        faults[!upper]);
+    return require_side((question){x, side, .bound = v}, true, !upper && !end, level, effort,
+                        faults[upper]) &&
+           require_side((question){x, side | VF_EQUAL, .bound = v}, false, upper || end, level,
+                        effort, faults[!upper]);
 }
 
 const vf_rule vf_random_question_rules[] = {
-    {"random_mean", VF_NUMBER, check_moment},
-    {"random_variance", VF_NUMBER, check_moment},
-    {"random_chance", VF_NUMBER, check_chance},
-    {"random_ruin", VF_NUMBER, check_ruin},
-    {"random_quantile", VF_NUMBER, check_quantile},
-    {0},
+    {"random_mean", VF_NUMBER, check_moment},       {"random_variance", VF_NUMBER, check_moment},
+    {"random_chance", VF_NUMBER, check_chance},     {"random_ruin", VF_NUMBER, check_ruin},
+    {"random_quantile", VF_NUMBER, check_quantile}, {0},
 };

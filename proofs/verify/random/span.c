@@ -97,7 +97,8 @@ bool vf_span_meets(vf_span span, unsigned relation, num bound) {
     if (!span.least) {
         return false;
     }
-    const unsigned low = vf_possible_orders(span.least, bound), high = vf_possible_orders(span.greatest, bound);
+    const unsigned low = vf_possible_orders(span.least, bound),
+                   high = vf_possible_orders(span.greatest, bound);
     num steps = span.step->exact ? DIV(SUB(bound, span.origin), span.step) : ZERO;
     const bool equal = low != VF_GREATER && high != VF_LESS && !vf_below(vf_floored(steps), steps);
     return relation & ((low & VF_LESS) | (equal ? VF_EQUAL : 0) | (high & VF_GREATER));

@@ -13,7 +13,7 @@ enum {
     PRODUCT_WORK = 6,     /* for each word of a long product */
     SORTED_AT_LEAST = 1 << 12,
     POOL_NUMBERS = 32, /* for each kept draw */
-    WIDE = 1 << 14, /* atoms */
+    WIDE = 1 << 14,    /* atoms */
 };
 
 static double work;
@@ -23,12 +23,14 @@ void vf_table_reset_work(void) {
 }
 
 static bool fits(double words) {
-    return words <= vf_limit(MOST_WORDS) || vf_fail(VF_UNCHECKED, "a table is past the limit of size");
+    return words <= vf_limit(MOST_WORDS) ||
+           vf_fail(VF_UNCHECKED, "a table is past the limit of size");
 }
 
 static bool spend(double words) {
     work += words;
-    return work <= vf_limit(MOST_WORK) || vf_fail(VF_UNCHECKED, "its tables are past the limit of work");
+    return work <= vf_limit(MOST_WORK) ||
+           vf_fail(VF_UNCHECKED, "its tables are past the limit of work");
 }
 
 static double words_for(double count, double bits) {
@@ -311,7 +313,8 @@ static void pack(mpz_t out, const vf_table *t, const mpq_t step, size_t width) {
 
 /* Kronecker's substitution: a product of polynomials is one of whole numbers, if no coefficient
  * overflows its words. None is more than the product of the total weights. */
-static bool multiply(vf_table *t, const vf_table *a, const vf_table *b, vf_span sums, double slots) {
+static bool multiply(vf_table *t, const vf_table *a, const vf_table *b, vf_span sums,
+                     double slots) {
     mpz_t x, y, view;
     mpz_inits(x, y, NULL);
     total_weight(x, a);
@@ -382,8 +385,8 @@ bool vf_table_max(vf_table *out, const vf_table *a, const vf_table *b, vf_effort
     return finish(out, &t, ok, effort);
 }
 
-/* A wide table grows by about sqrt(2) with each squaring, or by 4 in fractions, so one that will not
- * fit is refused early. */
+/* A wide table grows by about sqrt(2) with each squaring, or by 4 in fractions, so one that will
+ * not fit is refused early. */
 bool vf_table_power(vf_table *out, const vf_table *x, const mpz_t n, vf_effort effort) {
     vf_table t;
     vf_table_init(&t);
@@ -444,8 +447,9 @@ bool vf_table_highest(vf_table *out, const vf_table *x, long k, num n, vf_effort
     const vf_span all = vf_span_join(atom_span(x), x->missing);
     vf_table_miss(&t, vf_span_add(vf_span_max(x->missing, all),
                                   vf_span_repeat(vf_span_point(vf_integer(k - 1)), all)));
-    const double bits = effort.exact ? mpq_get_d(n->fraction) * (double)mpz_sizeinbase(x->denominator, 2)
-                                     : (double)(effort.bits + k * (long)vf_bits(n));
+    const double bits = effort.exact
+                            ? mpq_get_d(n->fraction) * (double)mpz_sizeinbase(x->denominator, 2)
+                            : (double)(effort.bits + k * (long)vf_bits(n));
     bool ok = vf_table_afford((double)k * (double)x->count, bits) &&
               vf_table_fits((double)k * POOL_NUMBERS, bits);
     mpz_ptr lower = mpq_numref(vf_fresh()->fraction);

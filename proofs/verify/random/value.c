@@ -105,8 +105,8 @@ const vf_table *vf_random_table(vf_random *x, vf_effort effort) {
     return ok ? &x->table : NULL;
 }
 
-/* The chance is at least the share of the event, and at most 1 less the share of its opposite. It is
- * one of these when nothing on that side is missing. */
+/* The chance is at least the share of the event, and at most 1 less the share of its opposite. It
+ * is one of these when nothing on that side is missing. */
 static num chance_by_table(vf_random *x, unsigned relation, num bound, vf_effort effort) {
     const vf_table *table = vf_random_table(x, effort);
     if (!table) {
@@ -130,7 +130,9 @@ num vf_random_chance(vf_random *x, unsigned relation, num bound, vf_effort effor
     if (!may || !vf_span_meets(x->span, VF_ANY_ORDER & ~relation, bound)) {
         return vf_integer(may);
     }
-    num chance = descend() ? (x->kind->chance ? x->kind->chance : chance_by_table)(x, relation, bound, effort) : NULL;
+    num chance = descend() ? (x->kind->chance ? x->kind->chance : chance_by_table)(x, relation,
+                                                                                   bound, effort)
+                           : NULL;
     depth--;
     return chance;
 }
@@ -143,8 +145,9 @@ static bool is_bounded(vf_span span) {
  * E(|X|; event) <= norm m^(3/4) and E(X^2; event) <= norm^2 m^(1/2). */
 vf_moments vf_random_complete(const vf_random *x, num first, num second, num rest, vf_span span) {
     if (span.least && is_bounded(span)) {
-        num value = vf_same(span.least, span.greatest) ? span.least
-                                                       : vf_applied(vf_hull, span.least, span.greatest);
+        num value = vf_same(span.least, span.greatest)
+                        ? span.least
+                        : vf_applied(vf_hull, span.least, span.greatest);
         first = ADD(first, MUL(rest, value));
         second = ADD(second, MUL(rest, MUL(value, value)));
     } else if (span.least && !vf_is_zero(rest)) {
