@@ -13,6 +13,7 @@ import machine
 import policies
 import prism
 import series
+import sessions
 import tables
 import tails
 
@@ -27,6 +28,7 @@ GROUPS: dict[str, Callable[[], None]] = {
     "policies": policies.run,
     "prism": prism.run,
     "series": series.run,
+    "sessions": sessions.run,
     "tables": tables.run,
     "tails": tails.run,
 }

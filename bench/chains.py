@@ -3,10 +3,8 @@
 import math
 from fractions import Fraction
 
-from harness import (BENCH, ROOT, Timing, duration, exactodds, heading, measure, memory, ratio,
-                     require, row, target)
-
-SYSTEM_PYTHON = "/usr/bin/python3"  # which has the system's SciPy
+from harness import (BENCH, ROOT, SYSTEM_PYTHON, Timing, duration, exactodds, heading, measure,
+                     memory, ratio, require, row, target)
 
 
 def articles() -> None:

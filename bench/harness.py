@@ -15,6 +15,7 @@ BENCH = Path(__file__).resolve().parent
 ROOT = BENCH.parent
 SCRATCH = ROOT / "build" / "bench"
 PROGRAM = ROOT / "build" / "exactodds"
+SYSTEM_PYTHON = "/usr/bin/python3"  # which has the system's SciPy
 MOST_RUNS = 9
 SECONDS_PER_COMMAND = 3.0
 

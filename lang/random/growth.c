@@ -450,7 +450,7 @@ static bound *by_rule(const scope *in, const xo_node *call, growth rule) {
     case CHANCE:
         return positive(in, &first->size);
     case UP_TO_SECOND:
-        return of_size(in, &second->size);
+        return second ? of_size(in, &second->size) : unknown(in);
     case ROUNDED: /* to places, a number at most doubles */
         return second ? of_size(in, &add(in, first, first)->size)
                       : add(in, first, of_size(in, &of_whole(in, 1)->size));

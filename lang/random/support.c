@@ -43,7 +43,7 @@ static bool merge_sort(const xo_value **items, const xo_value **spare, size_t co
     const size_t half = count / 2;
     bool ok = half == 0 || (merge_sort(items, spare, half, ctx) &&
                             merge_sort(items + half, spare, count - half, ctx));
-    memcpy((void *)spare, (const void *)items, half * sizeof *items);
+    memcpy((void *)spare, (const void *)items, half * sizeof(const xo_value *));
     for (size_t left = 0, right = half; ok && left < half;) {
         int order = 0;
         ok = right == count || order_values(&order, spare[left], items[right], ctx);

@@ -126,7 +126,7 @@ static const xo_value *goal_items(const xo_value *goal, size_t *count) {
 static bool passes_test(bool *passes, const xo_state *goal, const xo_value *arguments,
                         xo_evaluator *evaluator) {
     const xo_node *pattern = goal->goal->children[0];
-    const size_t locals = goal->arguments->values.count;
+    const size_t locals = goal->arguments ? goal->arguments->values.count : 0;
     xo_frame frame;
     xo_frame_init(&frame, evaluator, &(xo_formula){.slots = (uint32_t)locals});
     for (size_t i = 0; i < locals; i++) {

@@ -1,7 +1,6 @@
 #include "proofs/verify/report.h"
 
 #include "proofs/verify/describe.h"
-#include "proofs/verify/random/value.h"
 
 #include <string.h>
 
@@ -74,7 +73,8 @@ static const struct role *role_of(const vf_step *step) {
                           (role->key && strcmp(role->key, step->first[role->word]) != 0))) {
         role++;
     }
-    return role + (!role->kind && vf_random_of(step));
+    return role +
+           (!role->kind && step->type == VF_DATA && strstr(step->kind, "random_") == step->kind);
 }
 
 /* One line, such as "3 claims: 2 hold, 1 wrong". */
