@@ -109,7 +109,11 @@ xo_random *xo_spin_yen(const xo_number *chance, xo_random *balls, const xo_numbe
     xo_number_init(&worth);
     xo_number_init(&cost);
     xo_number_init(&miss);
-    const bool ok = ball_values(&worth, &cost, parlour, ctx) &&
+    bool attained = false;
+    const xo_extremes *ends = xo_random_extremes(balls, &attained);
+    const bool ok = (!attained || !xo_extremes_allow(ends, XO_LESS, XO_NUMBER_ZERO.fraction) ||
+                     xo_fail(ctx, XO_INVALID, "the balls per first hit cannot be negative")) &&
+                    ball_values(&worth, &cost, parlour, ctx) &&
                     surplus(&miss, (xo_machine){chance, &XO_NUMBER_ZERO},
                             (xo_session){spin_rate, &XO_NUMBER_ONE}, &worth, &cost, ctx);
     xo_random *hit = ok ? xo_random_indicator(chance, ctx) : NULL;

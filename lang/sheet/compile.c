@@ -136,8 +136,10 @@ static bool refuse_name(const resolver *names, const xo_node *node) {
         return false;
     }
     const char *nearest = nearest_name(names, name);
-    return nearest ? xo_cure(ctx, "did you mean %s?", nearest)
-                   : xo_cure(ctx, "define it, as in: %s%s = ...", name, node->count ? "(x)" : "");
+    return nearest
+               ? xo_cure(ctx, "did you mean %s?", nearest)
+               : !xo_cure_dice(name, strlen(name), ctx) &&
+                     xo_cure(ctx, "define it, as in: %s%s = ...", name, node->count ? "(x)" : "");
 }
 
 static bool resolve_reward(const resolver *names, xo_node *node) {

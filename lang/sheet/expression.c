@@ -2,6 +2,7 @@
 
 #include "exact/guard.h"
 #include "exact/unicode.h"
+#include "lang/sheet/synonyms.h"
 #include "lang/text/scan.h"
 
 enum { GROUP_DIGITS = 3, MOST_QUOTED_BYTES = 60 };
@@ -76,6 +77,10 @@ void xo_parser_unexpected(xo_parser *parser, const char *wanted) {
                        (int)found->span.length, text_of(found->span));
     }
     xo_failure_locate(ctx, found->span);
+    if (found[-1].kind == XO_TOKEN_NUMBER &&
+        xo_cure_dice(text_of(found->span), found->span.length, ctx)) {
+        return;
+    }
     const bool between_digits = found->kind == XO_TOKEN_COMMA &&
                                 found[-1].kind == XO_TOKEN_NUMBER &&
                                 found[1].kind == XO_TOKEN_NUMBER;

@@ -28,6 +28,7 @@ static const struct {
     {"int", "floor", NULL},
     {"ceiling", "ceil", NULL},
     {"sorted", "sort", NULL},
+    {"dice", "die(6), or repeat(3, die(6))", NULL},
     {"var", "variance(start, reward)", NULL},
     {"std", "sqrt(variance(start, reward))", NULL},
     {"sd", "sqrt(variance(start, reward))", NULL},
@@ -82,6 +83,16 @@ static bool cure_method(const char *name, xo_catalogue catalogue, xo_context *ct
         xo_text_clear(&ours);
     }
     return found;
+}
+
+bool xo_cure_dice(const char *text, size_t length, xo_context *ctx) {
+    const bool dice =
+        length > 1 && (*text == 'd' || *text == 'D') && text[1] >= '1' && text[1] <= '9';
+    if (dice) {
+        xo_failure_set_cure(ctx, "write die(6) for d6, repeat(3, die(6)) for 3d6, and "
+                                 "highest(3, 4, die(6)) to keep the best 3 of 4");
+    }
+    return dice;
 }
 
 bool xo_cure_synonym(const char *name, xo_catalogue catalogue, xo_context *ctx) {

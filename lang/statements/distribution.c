@@ -20,6 +20,7 @@ typedef struct {
     xo_value value; /* of the statement's formula */
     xo_effort effort;
     figure asked;
+    bool tied; /* the cdf may be exactly 1/2, which only very long fractions could decide */
     xo_result result;
     xo_table table;
     xo_bins bins;
@@ -128,6 +129,9 @@ static bool attempt_figure(void *data, xo_context *ctx) {
              (job->goal->exact || xo_number_sqrt(&x, &x, ctx));
     } else if (ok) {
         ok = xo_random_quantile(&x, numbers, &(xo_number){.fraction = {{1, 2}}}, ctx);
+        job->tied = !ok && ctx->failure.status == XO_IMPRECISE &&
+                    ctx->effort.accuracy > ctx->effort.first_accuracy;
+        ctx->failure.status = job->tied ? XO_UNDECIDED : ctx->failure.status;
     }
     ok = (ok && xo_result_set_number(&job->result, &x, job->goal, ctx)) ||
          xo_at(ctx, job->statement->formula.root->span);
@@ -141,8 +145,8 @@ static bool add_figures(xo_report *report, display *job, xo_context *ctx) {
     for (job->asked = MEAN; ok && job->asked < FIGURE_COUNT; job->asked++) {
         xo_text name = {0};
         xo_text_format(&name, "%s of %s", names[job->asked], job->statement->text);
-        ok = xo_report_add(report, name.bytes, &job->result,
-                           xo_settle(attempt_figure, job, job->goal, ctx), ctx);
+        const bool settled = xo_settle(attempt_figure, job, job->goal, ctx);
+        ok = job->tied || xo_report_add(report, name.bytes, &job->result, settled, ctx);
         xo_text_clear(&name);
     }
     return ok;

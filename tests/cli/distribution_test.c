@@ -47,3 +47,15 @@ TEST(plots_draw_histograms_and_tails_of_several_values) {
     assert_has(RUN_SHEET("plot \"<b>\" = die(6)", "--format", "html").out, "&lt;b&gt;");
     assert_exit(RUN_SHEET("plot die([\"a\"])"), 2);
 }
+
+TEST(a_median_that_is_a_long_tie_is_left_out) {
+    const program_run run = RUN_SHEET("show repeat(10^6 + 1, die(2))");
+    assert_exit(run, 0);
+    assert_has(run.out, "1500001.5");
+    ck_assert_ptr_null(strstr(run.out, "median"));
+}
+
+TEST(the_notation_of_dice_gets_its_translation) {
+    assert_has(RUN("eval", "3d6 + 2").err, "repeat(3, die(6))");
+    assert_has(RUN("eval", "chance(d20 > 10)").err, "write die(6) for d6");
+}

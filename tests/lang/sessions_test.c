@@ -104,6 +104,7 @@ TEST(a_day_of_pachinko_has_the_mean_of_its_surplus) {
                  "claim mean(repeat(2000, spin)) == surplus_yen(1/200, 3000, 20, 2000, 3.5, 60%)\n"
                  "claim chance(repeat(100, spin_yen(1/200, 3000, 20)) > 0) == 1 - (199/200)^100\n"
                  "claim ruin(100, spin_yen(1/200, 3000, 20), 1000) == (199/200)^20");
+    assert_refused("show spin_yen(1/200, die([-5, 5]), 20)", XO_INVALID, "negative");
 }
 
 /* Each sum is also a family, whose tails share no code with the inversion. */
