@@ -439,28 +439,30 @@ static bound *argument(const scope *in, const xo_node *call, size_t position) {
 
 static bound *by_rule(const scope *in, const xo_node *call, growth rule) {
     bound *first = rule == CHANCE ? of_whole(in, 1) : argument(in, call, 0);
-    bound *second = call->count > 1 && call->children[1] ? argument(in, call, 1) : NULL;
+    const bool has_second = call->count > 1 && call->children[1];
+    bound *second = has_second ? argument(in, call, 1) : unknown(in);
     switch (rule) {
     case ITS_FIRST:
         /* Only min and max have a second, as functions of two numbers. */
-        return second ? join(first, second) : first;
+        return has_second ? join(first, second) : first;
     case ITS_SECOND:
         return second;
     case UP_TO_FIRST:
     case CHANCE:
         return positive(in, &first->size);
     case UP_TO_SECOND:
-        return second ? of_size(in, &second->size) : unknown(in);
+        return of_size(in, &second->size);
     case ROUNDED: /* to places, a number at most doubles */
-        return second ? of_size(in, &add(in, first, first)->size)
-                      : add(in, first, of_size(in, &of_whole(in, 1)->size));
+        return has_second ? of_size(in, &add(in, first, first)->size)
+                          : add(in, first, of_size(in, &of_whole(in, 1)->size));
     case ROOT:
         return positive(in, &add(in, first, of_whole(in, 1))->size);
     case EXPONENTIAL:
         return exponential(in, first);
     case LOGARITHM:
-        return second ? multiply(in, logarithm(in, first), reciprocal(in, logarithm(in, second)))
-                      : logarithm(in, first);
+        return has_second
+                   ? multiply(in, logarithm(in, first), reciprocal(in, logarithm(in, second)))
+                   : logarithm(in, first);
     case LENGTH:
         return positive(in, &first->length);
     case SUM:

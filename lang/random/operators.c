@@ -302,18 +302,16 @@ static bool invert(xo_value *out, const xo_value *event, xo_context *ctx) {
     return give_event(out, true, &chance, event, 1);
 }
 
-/* A function that tests a random argument and recurses on it never ends, and so the second use is
- * found only at a limit. */
+/* A function that tests a random argument and recurses on it never returns the value in which the
+ * second use would be found. So a deep one is refused on the way down. */
 static bool choose(xo_value *out, const xo_node *node, const xo_value *event, xo_frame *frame) {
-    if (xo_by_cases(out, node, (xo_operand[3]){{event, true}}, frame)) {
-        return true;
+    const bool deep = frame->evaluator->depth > XO_MOST_RETESTS;
+    bool ok = true;
+    for (uint32_t i = 0; ok && deep && i < frame->slot_count; i++) {
+        ok = !(xo_uses_variable(node->children[1], i) || xo_uses_variable(node->children[2], i)) ||
+             require_independent(event, &frame->slots[i], node, frame);
     }
-    for (uint32_t i = 0; frame->ctx->failure.status == XO_LIMIT && i < frame->slot_count; i++) {
-        if (xo_uses_variable(node->children[1], i) || xo_uses_variable(node->children[2], i)) {
-            require_independent(event, &frame->slots[i], node, frame);
-        }
-    }
-    return false;
+    return ok && xo_by_cases(out, node, (xo_operand[3]){{event, true}}, frame);
 }
 
 /* Calls and lists */
