@@ -90,8 +90,7 @@ static slong take(slong *first, flow *f, row *r, slong end) {
         f->taken = xo_allocate(1, cell_bytes(f, f->taken_room));
     }
     for (slong i = 0; i < count; i++) {
-        flint_mpn_copyi(f->taken + i * 2 * f->limbs, cell_at(f, r, *first + i) + f->limbs,
-                        f->limbs);
+        mpn_copyi(f->taken + i * 2 * f->limbs, cell_at(f, r, *first + i) + f->limbs, f->limbs);
     }
     memset(cell_at(f, r, r->first), 0, cell_bytes(f, stop - r->first));
     f->work += CALL_WORK + (double)((stop - r->first) * 2 * f->limbs);
