@@ -59,3 +59,23 @@ TEST(the_notation_of_dice_gets_its_translation) {
     assert_has(RUN("eval", "3d6 + 2").err, "repeat(3, die(6))");
     assert_has(RUN("eval", "chance(d20 > 10)").err, "write die(6) for d6");
 }
+
+/* F adds up the counts of the first two prices, given which that of the third is negative binomial.
+ */
+TEST(a_total_with_no_useful_lattice_has_six_digits) {
+    const program_run run = RUN_SHEET(
+        "a = 1.0000019; b = 1.7320508; c = 0.0271828\n"
+        "state s { 1/100 -> stop; 3/10 -> s, cost += a; 3/10 -> s, cost += b; else -> s, cost += c "
+        "}\n"
+        "F(x) = sum(binomial(i + j, i) * 0.3^(i + j) / 100 / 0.61^(i + j + 1) *\n"
+        "  nbinom_cdf(floor((x - a * i - b * j) / c), i + j + 1, 0.61)\n"
+        "  for i in 0..floor(x / a), j in 0..floor((x - a * i) / b))\n"
+        "show cdf(s, cost, 100), sf(s, cost, 100), quantile(s, cost, 69%)\n"
+        "claim F(100) ~ 0.699631\nclaim F(97.3577 - 0.00005) < 69% <= F(97.3577 + 0.00005)",
+        "--digits", "6", "--format", "json", "--explain");
+    assert_exit(run, 0);
+    assert_has(run.out, "Fourier");
+    assert_json(run, "/results/0/decimal", "0.699631");
+    assert_json(run, "/results/1/decimal", "0.300369");
+    assert_json(run, "/results/2/decimal", "97.3577");
+}

@@ -332,3 +332,19 @@ TEST(hands_agree_with_loops_over_positions) {
         check_questions(&sheet);
     }
 }
+
+TEST(a_bound_may_be_irrational) {
+    assert_gives(
+        "show cdf(die(6), pi), chance(die(6) == sqrt(2)), chance(die(6) / die(2) > sqrt(2))",
+        "1/2; 0; 3/4");
+    assert_gives("X = x / (x + 1) for x in die(3)\nshow pmf(X, sqrt(1/2)), sf(X, sqrt(1/2))",
+                 "0; 1/3");
+    assert_refused("show cdf(die(6), sqrt(2)^2)", XO_UNDECIDED, "");
+    assert_refused("show pmf(die(6), sqrt(2)^2)", XO_UNDECIDED, "");
+}
+
+TEST(the_quantiles_at_0_and_1_are_the_extremes) {
+    assert_gives("show quantile(die(4) * (die(3) - 2), 0), quantile(min(geom(1/2), 9), 1)",
+                 "-4; 9");
+    assert_refused("show quantile(geom(1/2), 1)", XO_INVALID, "no greatest");
+}

@@ -13,6 +13,8 @@ static const char *const CASES[][2] = {
     {"show chance(poisson(2) > geom(1/3)), cdf(binom(9, 1/pi) + nbinom(2, 1/2), 5)",
      "random_nbinom"},
     {"show pmf(hypergeom(52, 4, 13) + outcomes([[30%, 1], [70%, -1]]), 0)", "random_outcomes"},
+    {"show variance(2 * die(6) - poisson(3) + 1), cdf(5 - 2 * binom(9, 1/3), -2)", "random_affine"},
+    {"show cdf(die(4) * (die(3) - 2), pi), quantile(repeat(die(2), die(3)), 1)", "random_repeat"},
     {"show mean(a for a in die(6), b in die(6) if a + b >= 10)", "random_cases all"},
     {"show mean(x^2 + die(x) for x in geom(1/2) if x > 1)", "norm"},
     {"show chance(x > y for x in poisson(3), y in poisson(2))", "indicator"},
