@@ -317,9 +317,11 @@ static void number_waiting(explorer *walk) {
     xo_space *space = walk->space;
     for (size_t i = 0; i < walk->waiting.count; i++) {
         const waiting_arrow *arrow = &walk->waiting.items[i];
+        const uint32_t *codes = arrow->target->parameter_count > 0
+                                    ? walk->waiting_codes.items + arrow->first_code
+                                    : NULL;
         space->chain.arrows.items[arrow->arrow].target =
-            xo_tuples_add(&space->states, tuple_of(space, arrow->target,
-                                                   walk->waiting_codes.items + arrow->first_code));
+            xo_tuples_add(&space->states, tuple_of(space, arrow->target, codes));
     }
     walk->waiting.count = 0;
     walk->waiting_codes.count = 0;
@@ -338,9 +340,10 @@ static uint32_t number_target(explorer *walk, const xo_move *arrow) {
     if (!arrow->target) {
         return XO_STOP;
     }
-    uint32_t *codes = walk->moves.codes.items + arrow->first_code;
+    uint32_t *codes =
+        arrow->target->parameter_count > 0 ? walk->moves.codes.items + arrow->first_code : NULL;
     const xo_tuple target = tuple_of(space, arrow->target, codes);
-    for (size_t i = 0, large = arrow->first_large; i < target.count; i++) {
+    for (size_t i = 0, large = arrow->first_large; codes && i < target.count; i++) {
         if (codes[i] == XO_LARGE_CODE) {
             codes[i] = xo_tuples_code(&space->states, &walk->moves.large.items[large++]);
         }
@@ -351,7 +354,7 @@ static uint32_t number_target(explorer *walk, const xo_move *arrow) {
     xo_tuples_prefetch(&space->states, target);
     *XO_PUSH(walk->waiting) = (waiting_arrow){(uint32_t)space->chain.arrows.count, arrow->target,
                                               walk->waiting_codes.count};
-    for (size_t i = 0; i < target.count; i++) {
+    for (size_t i = 0; codes && i < target.count; i++) {
         *XO_PUSH(walk->waiting_codes) = codes[i];
     }
     return XO_STOP;
