@@ -49,8 +49,8 @@ static void check_correction(const xo_figure *figure, const xo_number *value, bo
     require(xo_source_from_text(&source, "correction", text.bytes, text.length, ctx));
     require(holds(figure, value) || xo_figure_write_miss(&text, figure, value, ctx));
     xo_figure *right = read_figure(&source);
-    /* 3万0 ± 2 is written back as 3万 ± 2, and 1/6 ± .2e1 as 1/6.0 ± .2e1. Both are refused as
-     * ambiguous. */
+    /* 3万0 ± 2 is written back as 3万 ± 2, which is refused as ambiguous. So may be a figure whose
+     * margin has an exponent. */
     require(right || !own ||
             (figure->margin_end && (figure->amount.term_count > 1 || strpbrk(source.text, "eE"))));
     require(!right || holds(right, value));
