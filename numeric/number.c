@@ -133,3 +133,17 @@ void xo_number_neg(xo_number *out, const xo_number *x) {
         arb_neg(out->ball, out->ball);
     }
 }
+
+bool xo_number_set_between(xo_number *out, const xo_number *a, const xo_number *b, slong precision,
+                           xo_doubt doubt, xo_context *ctx) {
+    arb_t ball, other;
+    arb_init(ball);
+    arb_init(other);
+    xo_number_ball(ball, a, precision);
+    xo_number_ball(other, b, precision);
+    arb_union(ball, ball, other, precision);
+    const bool ok = xo_number_set_ball(out, ball, doubt, ctx);
+    arb_clear(ball);
+    arb_clear(other);
+    return ok;
+}

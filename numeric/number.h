@@ -96,6 +96,10 @@ void xo_number_set_fmpq(xo_number *out, const fmpq_t x);
 /* The doubt is not empty. A ball that is not finite is imprecise. */
 bool xo_number_set_ball(xo_number *out, const arb_t ball, xo_doubt doubt, xo_context *ctx);
 
+/* The same for a ball that holds both numbers and all between. `out` may be either. */
+bool xo_number_set_between(xo_number *out, const xo_number *a, const xo_number *b, slong precision,
+                           xo_doubt doubt, xo_context *ctx);
+
 void xo_number_ball(arb_t out, const xo_number *x, slong precision);
 void xo_number_bounds(arf_t lower, arf_t upper, const xo_number *x, slong precision);
 

@@ -471,15 +471,7 @@ static bool bound_quantile(xo_number *out, const xo_variate *x, const xo_call *c
     bool ok = find_quantile(out, mix_labels(x, LOWER_END, ctx), call) &&
               find_quantile(&upper, mix_labels(x, UPPER_END, ctx), call);
     if (ok && !xo_number_identical(out, &upper)) {
-        arb_t ball, other;
-        arb_init(ball);
-        arb_init(other);
-        xo_number_ball(ball, out, ctx->effort.precision);
-        xo_number_ball(other, &upper, ctx->effort.precision);
-        arb_union(ball, ball, other, ctx->effort.precision);
-        ok = xo_number_set_ball(out, ball, x->doubt, ctx);
-        arb_clear(ball);
-        arb_clear(other);
+        ok = xo_number_set_between(out, out, &upper, ctx->effort.precision, x->doubt, ctx);
     }
     xo_number_clear(&upper);
     return ok;

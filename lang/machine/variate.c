@@ -130,11 +130,6 @@ typedef struct {
     uint64_t stride; /* 0 for a lone value, whose own draws need not be told apart */
 } renumbering;
 
-static void copy_norm(xo_norm_bound *out, const xo_norm_bound *norm) {
-    mag_set(out->size, norm->size);
-    out->degree = norm->degree;
-}
-
 static void renumber_variate(xo_variate *out, const xo_variate *x, const renumbering *plan) {
     out->shape = x->shape;
     out->numbers = x->numbers ? xo_random_share(x->numbers) : NULL;
@@ -143,8 +138,8 @@ static void renumber_variate(xo_variate *out, const xo_variate *x, const renumbe
     xo_number_set(&out->chance, &x->chance);
     out->draws = x->draws;
     out->unlisted = x->unlisted;
-    copy_norm(&out->size, &x->size);
-    copy_norm(&out->length, &x->length);
+    xo_norm_bound_set(&out->size, &x->size);
+    xo_norm_bound_set(&out->length, &x->length);
     out->doubt = x->doubt;
     for (size_t i = 0; i < x->sources.count; i++) {
         const uint64_t *old = find_draw(x->sources.items[i], plan->old.items, plan->old.count);

@@ -32,15 +32,10 @@ static bound *bound_new(const scope *in) {
     return *XO_PUSH(in->job->made) = XO_NEW(bound, 1);
 }
 
-static void set_norm(xo_norm_bound *out, const xo_norm_bound *norm) {
-    mag_set(out->size, norm->size);
-    out->degree = norm->degree;
-}
-
 /* Any number of that size. */
 static bound *of_size(const scope *in, const xo_norm_bound *size) {
     bound *out = bound_new(in);
-    set_norm(&out->size, size);
+    xo_norm_bound_set(&out->size, size);
     arf_pos_inf(out->greatest);
     if (size->degree == 0) {
         arf_set_mag(out->greatest, size->size);
@@ -59,7 +54,7 @@ static bound *unknown(const scope *in) {
 
 static bound *copy(const scope *in, const bound *a) {
     bound *out = of_size(in, &a->size);
-    set_norm(&out->length, &a->length);
+    xo_norm_bound_set(&out->length, &a->length);
     arf_set(out->least, a->least);
     arf_set(out->greatest, a->greatest);
     return out;
@@ -256,7 +251,7 @@ static bound *of_variate(const scope *in, const xo_variate *x) {
     }
     if (x->unlisted) {
         bound *out = of_size(in, &x->size);
-        set_norm(&out->length, &x->length);
+        xo_norm_bound_set(&out->length, &x->length);
         return out;
     }
     bound *item = of_items(in, x->labels);
@@ -356,7 +351,7 @@ static bound *of_range(const scope *in, const xo_node *range) {
     const bound *step = range->count > 2 ? of_node(in, range->children[2]) : of_whole(in, 1);
     const bound *steps = multiply(in, add(in, first, last), reciprocal(in, step));
     bound *out = join(first, last);
-    set_norm(&out->length, &add(in, steps, of_whole(in, 1))->size);
+    xo_norm_bound_set(&out->length, &add(in, steps, of_whole(in, 1))->size);
     return out;
 }
 
@@ -567,8 +562,8 @@ bool xo_bound_body(xo_variate *out, const xo_node *loop, xo_frame *frame) {
     bind_variables(&in, loop);
     const bound *body = of_node(&in, loop->children[0]);
     frame->ctx->unrecorded--;
-    set_norm(&out->size, &body->size);
-    set_norm(&out->length, &body->length);
+    xo_norm_bound_set(&out->size, &body->size);
+    xo_norm_bound_set(&out->length, &body->length);
     while (job.made.count > 0) {
         pop(&job);
     }

@@ -148,19 +148,13 @@ static bool negate(xo_value *out, const xo_node *node, const xo_value *x, xo_fra
 
 /* Comparisons */
 
-/* b mirrored(r) a says what a r b does. */
-static xo_relation mirrored(xo_relation relation) {
-    return relation == XO_EQUAL || relation == XO_UNEQUAL ? relation
-                                                          : (xo_relation)(XO_GREATER - relation);
-}
-
 static bool chance_of_pair(xo_number *out, const xo_value *pair, xo_relation relation,
                            xo_context *ctx) {
     const bool c_first = is_number(&pair[0]);
     if (c_first || is_number(&pair[1])) {
         return xo_random_chance(out, pair[c_first].random->numbers,
-                                c_first ? mirrored(relation) : relation, &pair[!c_first].number,
-                                ctx);
+                                c_first ? xo_relation_mirrored(relation) : relation,
+                                &pair[!c_first].number, ctx);
     }
     xo_random *gap = difference(pair[0].random->numbers, pair[1].random->numbers, ctx);
     const bool ok = gap && xo_random_chance(out, gap, relation, &XO_NUMBER_ZERO, ctx);

@@ -83,15 +83,8 @@ static bool enclose(xo_number *out, const xo_number *v, const xo_number *f, bool
     bool ok = xo_number_max(&ends[0], &ends[0], &XO_NUMBER_ZERO, ctx) &&
               xo_number_min(&ends[1], &ends[1], &XO_NUMBER_ONE, ctx);
     xo_recording recording = xo_record_begin(ctx, "cutoff", &ends[0], &ends[1], NULL);
-    arb_t low, high;
-    arb_init(low);
-    arb_init(high);
-    xo_number_ball(low, &ends[0], ctx->effort.precision);
-    xo_number_ball(high, &ends[1], ctx->effort.precision);
-    arb_union(low, low, high, ctx->effort.precision);
-    ok = ok && xo_number_set_ball(out, low, XO_IRRATIONAL, ctx);
-    arb_clear(low);
-    arb_clear(high);
+    ok = ok &&
+         xo_number_set_between(out, &ends[0], &ends[1], ctx->effort.precision, XO_IRRATIONAL, ctx);
     xo_numbers_free(ends, 2);
     return xo_record_end(&recording, ok, out, ctx);
 }

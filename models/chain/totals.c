@@ -442,16 +442,8 @@ static bool join(xo_number *out, const xo_number *other, xo_doubt doubt, xo_cont
     if (ctx->effort.continuous) {
         return xo_imprecise(ctx, doubt, "this value may jump between its bounds");
     }
-    arb_t a, b;
-    arb_init(a);
-    arb_init(b);
-    xo_number_ball(a, out, ctx->effort.precision);
-    xo_number_ball(b, other, ctx->effort.precision);
-    arb_union(a, a, b, ctx->effort.precision);
-    const bool ok = xo_number_set_ball(out, a, doubt | out->doubt | other->doubt, ctx);
-    arb_clear(a);
-    arb_clear(b);
-    return ok;
+    return xo_number_set_between(out, out, other, ctx->effort.precision,
+                                 doubt | out->doubt | other->doubt, ctx);
 }
 
 static bool pmf(xo_number *out, distribution *d, const xo_number *x, xo_context *ctx) {

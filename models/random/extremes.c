@@ -109,3 +109,9 @@ xo_relation xo_relation_negated(xo_relation relation) {
     };
     return negated[relation];
 }
+
+xo_relation xo_relation_mirrored(xo_relation relation) {
+    static const xo_relation MIRRORED[] = {XO_GREATER, XO_AT_LEAST, XO_EQUAL,
+                                           XO_UNEQUAL, XO_AT_MOST,  XO_LESS};
+    return MIRRORED[relation];
+}

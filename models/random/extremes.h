@@ -26,4 +26,7 @@ bool xo_extremes_allow(const xo_extremes *range, xo_relation relation, const fmp
 /* The relation that holds when this one does not. */
 xo_relation xo_relation_negated(xo_relation relation);
 
+/* The relation of b to a, when a has this one to b. */
+xo_relation xo_relation_mirrored(xo_relation relation);
+
 #endif

@@ -375,6 +375,11 @@ void xo_norm_bound_set_number(xo_norm_bound *out, const xo_number *x) {
     arb_clear(ball);
 }
 
+void xo_norm_bound_set(xo_norm_bound *out, const xo_norm_bound *norm) {
+    mag_set(out->size, norm->size);
+    out->degree = norm->degree;
+}
+
 void xo_norm_bound_add(xo_norm_bound *out, const xo_norm_bound *a, const xo_norm_bound *b) {
     mag_add(out->size, a->size, b->size);
     out->degree = FLINT_MAX(a->degree, b->degree);

@@ -222,15 +222,8 @@ static bool chance_between(xo_number *out, xo_random *x, xo_relation relation, c
     } else if (ok && (!tail || (!same && ctx->effort.continuous))) {
         ok = xo_imprecise(ctx, doubt | out->doubt, "this bound may be one of the random values");
     } else if (ok && !same) {
-        arb_t first, second;
-        arb_init(first);
-        arb_init(second);
-        xo_number_ball(first, out, ctx->effort.precision);
-        xo_number_ball(second, &other, ctx->effort.precision);
-        arb_union(first, first, second, ctx->effort.precision);
-        ok = xo_number_set_ball(out, first, doubt | out->doubt | other.doubt, ctx);
-        arb_clear(first);
-        arb_clear(second);
+        ok = xo_number_set_between(out, out, &other, ctx->effort.precision,
+                                   doubt | out->doubt | other.doubt, ctx);
     }
     xo_number_clear(&other);
     return ok;

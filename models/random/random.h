@@ -72,6 +72,8 @@ typedef struct {
 
 const xo_norm_bound *xo_random_norm(const xo_random *x);
 
+void xo_norm_bound_set(xo_norm_bound *out, const xo_norm_bound *norm);
+
 /* For any two values, independent or not: |X| + |Y|, and |X| |Y|. */
 void xo_norm_bound_add(xo_norm_bound *out, const xo_norm_bound *a, const xo_norm_bound *b);
 void xo_norm_bound_mul(xo_norm_bound *out, const xo_norm_bound *a, const xo_norm_bound *b);

@@ -127,17 +127,9 @@ static bool give_risk(xo_number *out, bankroll *b, xo_context *ctx) {
         xo_number_set(out, &b->shares[RUINED]);
         return true;
     }
-    arb_t low, high;
-    arb_init(low);
-    arb_init(high);
     xo_number_complement(&b->shares[SAFE], &b->shares[SAFE], ctx);
-    xo_number_ball(low, &b->shares[RUINED], b->bits);
-    xo_number_ball(high, &b->shares[SAFE], b->bits);
-    arb_union(low, low, high, b->bits);
-    const bool ok = xo_number_set_ball(out, low, b->purse.doubt, ctx);
-    arb_clear(low);
-    arb_clear(high);
-    return ok;
+    return xo_number_set_between(out, &b->shares[RUINED], &b->shares[SAFE], b->bits, b->purse.doubt,
+                                 ctx);
 }
 
 static bool find_risk(xo_number *out, bankroll *b, xo_random *x, const fmpq_t budget,

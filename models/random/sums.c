@@ -286,8 +286,6 @@ static bool affine_moments(xo_number *mean, xo_number *variance, xo_random *x, x
 
 static bool affine_chance(bool *done, xo_number *out, xo_random *x, xo_relation relation,
                           const fmpq_t bound, xo_context *ctx) {
-    static const xo_relation MIRRORED[] = {XO_GREATER, XO_AT_LEAST, XO_EQUAL,
-                                           XO_UNEQUAL, XO_AT_MOST,  XO_LESS};
     *done = true;
     xo_number inner;
     xo_number_init(&inner);
@@ -301,8 +299,9 @@ static bool affine_chance(bool *done, xo_number *out, xo_random *x, xo_relation 
         xo_number_set_si(out, holds);
     } else if (ok) {
         ok = xo_number_div(&inner, &inner, &x->numbers[0], ctx) &&
-             xo_random_chance_near(out, x->operands[0], sign > 0 ? relation : MIRRORED[relation],
-                                   &inner, ctx);
+             xo_random_chance_near(out, x->operands[0],
+                                   sign > 0 ? relation : xo_relation_mirrored(relation), &inner,
+                                   ctx);
     }
     xo_number_clear(&inner);
     return ok;

@@ -521,8 +521,7 @@ static xo_random *make_total(xo_random *sum, xo_total total, const xo_lattice *l
     xo_random *x = xo_random_new(lattice->doubt ? &INEXACT_TOTAL : &TOTAL, sum, NULL, NULL, 0, ctx);
     xo_extremes_set(&x->extremes, &sum->extremes);
     x->attained = sum->attained;
-    mag_set(x->norm.size, sum->norm.size);
-    x->norm.degree = sum->norm.degree;
+    xo_norm_bound_set(&x->norm, &sum->norm);
     if (!lattice->doubt) {
         xo_value_lattice_set(&x->lattice, lattice->origin, lattice->span);
         played *p = x->data = XO_NEW(played, 1);
