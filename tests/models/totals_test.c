@@ -334,7 +334,7 @@ TEST(the_order_of_questions_changes_nothing) {
 /* With a period far shorter than the frequencies, both sides equal the step at every total, and
  * only rounding and aliases are left. A long period tries the minorant and the majorant. */
 TEST(fourier_series_hold_the_cdf) {
-    for (int round = 0; round < rounds(30); round++) {
+    for (int round = 0; round < rounds(60); round++) {
         xo_chain chain;
         random_chain(&chain, 9, round % 2);
         fmpq_mat_t cdf;
@@ -345,14 +345,16 @@ TEST(fourier_series_hold_the_cdf) {
         assert_ok(lattice->walk.count == 0 || xo_transform_init(&transform, &lattice->walk, ctx));
         const bool sharp = round % 3 == 0;
         const fmpz high = LAST, low = sharp ? high : 0;
-        const fmpz period = sharp ? 1 << 11 : random_between(2 * (slong)LAST, 20000);
+        /* Blocks of several frequencies turn across a wide window, which tries Taylor's bound. */
+        const bool turning = round >= rounds(30) && !sharp;
+        const fmpz period = sharp || turning ? 1 << 11 : random_between(2 * (slong)LAST, 20000);
         const xo_fourier_plan plan = {&transform,
                                       &low,
                                       &high,
                                       &period,
-                                      sharp ? 40 : (ulong)random_between(4, 20),
-                                      XO_BLOCK_BITS + (sharp ? round % 4 : 0),
-                                      1,
+                                      sharp || turning ? 40 : (ulong)random_between(4, 20),
+                                      XO_BLOCK_BITS + (sharp || turning ? round % 4 : 0),
+                                      turning ? (size_t)random_between(1, XO_MOST_MOMENTS) : 1,
                                       round % 4 == 0};
         xo_fourier_series *series = NULL;
         assert_ok(transform.steps.count == 0 || xo_fourier_series_new(&series, &plan, ctx));

@@ -67,3 +67,11 @@ TEST(a_total_that_may_be_infinite_is_no_random_value) {
     assert_rejected("1 chain 1 0 [ 0 1 ] 0 ( 0 1 )\n2 total $1 0 steps _\n3 random_total $2\n", 1,
                     "may be infinite");
 }
+
+/* The mean of the longer of two waits is 96/11. No cut of their tables gives that fraction, and the
+ * bound on what a cut leaves out must keep it open. */
+TEST(the_rest_of_an_endless_total_is_bounded_in_a_mean) {
+    assert_quickly_rejected("1 chain 1 0 [ 0 1 1/6 5/6 ] 0 ( stop 2 0 3 )\n2 total $1 0 steps _\n"
+                            "3 random_total $2\n4 random_max $3 $3\n5 random_mean $4 = 96/11\n",
+                            3, "");
+}

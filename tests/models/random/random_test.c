@@ -1,6 +1,8 @@
 /* Random values against plain enumeration in fractions. */
 #include "models/random/pool.h"
 #include "models/random/random.h"
+#include "models/random/total.h"
+#include "tests/support/chains.h"
 #include "tests/support/test.h"
 
 #include <stdlib.h>
@@ -436,4 +438,39 @@ TEST(a_deck_gives_every_hand_once) {
     ck_assert(xo_pool_count(&deck, 5, false) == 6175 && xo_pool_count(&deck, 47, false) == 6175);
     assert_fails(xo_pool_each(&deck, 100, true, count_hand, &count, ctx), XO_LIMIT, "hands");
     xo_law_clear(&deck);
+}
+
+/* With G geometric, the first of two draws of 2 - G ruins with chance 1/4, and the second with 1/8.
+ */
+TEST(the_missing_tail_is_counted_in_a_risk_of_ruin) {
+    xo_number *found = xo_numbers_new(1);
+    for (slong accuracy = -20; accuracy < 20; accuracy += 3) {
+        ctx->effort = xo_effort_first(FLINT_MAX(accuracy, 1));
+        ctx->effort.accuracy = accuracy;
+        xo_random *wait = family(XO_GEOMETRIC, 0, 1, 2);
+        xo_random *gain = xo_random_affine(wait, WHOLE(-1), WHOLE(2), ctx);
+        assert_ok(xo_random_ruin(found, WHOLE(2), gain, WHOLE(1), ctx));
+        assert_holds(found, fraction(3, 8).fraction, false);
+        /* Only G >= 32 loses 30 at once, and a short table has no such value. */
+        assert_ok(xo_random_ruin(found, WHOLE(1), gain, WHOLE(30), ctx));
+        assert_holds(found, fraction(1, WORD(1) << 31).fraction, false);
+        xo_random_release(gain);
+        xo_random_release(wait);
+    }
+    xo_numbers_free(found, 1);
+}
+
+/* At p = 1 the norm is the mean, here of 100 steps that earn 3 each. */
+TEST(the_norm_of_a_total_is_at_least_its_mean) {
+    xo_chain chain;
+    start_chain(&chain);
+    add_playing_state(&chain);
+    add_weighted_arrow(&chain, XO_STOP, 1, 100, 3);
+    add_weighted_arrow(&chain, 0, 99, 100, 3);
+    xo_random *total = xo_random_total(&chain, 0, 0, 0, ctx);
+    assert_ok(total != NULL);
+    ck_assert(mag_get_d(xo_random_norm(total)->size) >= 300);
+    ck_assert_int_ge(xo_random_norm(total)->degree, 1);
+    xo_random_release(total);
+    xo_chain_clear(&chain);
 }
