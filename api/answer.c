@@ -1,5 +1,7 @@
 #include "api/answer.h"
 
+#include "report/format.h"
+
 static void answer_clear(xo_answer *answer) {
     for (size_t i = 0; i < XO_COUNT(answer->fields); i++) {
         xo_free(answer->fields[i]);
@@ -87,6 +89,19 @@ static xo_answer *add_result(xo_answer *list, const xo_result *result) {
         set_string(answer, XO_ANSWER_TEXT, result->truth ? "true" : "false");
     } else if (result->kind == XO_RESULT_TEXT) {
         set_string(answer, XO_ANSWER_TEXT, result->text);
+    } else if (result->kind == XO_RESULT_FORMULA) {
+        xo_text conditions = {0};
+        xo_word_conditions(&conditions, result, 0);
+        set_string(answer, XO_ANSWER_FORMULA, result->text);
+        set_string(answer, XO_ANSWER_CONDITIONS, conditions.bytes);
+        xo_text_clear(&conditions);
+    }
+    for (size_t i = 0; result->range && i < 2; i++) {
+        const xo_rounded *end = &result->range[i].rounded;
+        if (end->settled) {
+            set_decimal(answer, i == 0 ? XO_ANSWER_LEAST : XO_ANSWER_GREATEST, &end->nearest,
+                        end->unit);
+        }
     }
     for (size_t i = 0; i < result->items.count; i++) {
         add_result(answer, &result->items.items[i]);
@@ -103,6 +118,7 @@ static void add_claim(xo_findings *findings, const xo_claim *claim) {
     set_string(answer, XO_ANSWER_PRINTED, claim->printed);
     set_string(answer, XO_ANSWER_RIGHT, claim->right);
     set_string(answer, XO_ANSWER_WHY, claim->why);
+    set_string(answer, XO_ANSWER_GUESS, claim->guess);
 }
 
 static void add_proof(xo_findings *findings, const xo_theorem *theorem) {

@@ -8,7 +8,7 @@
 
 /* A zeroed one is an empty list. */
 struct xo_answer {
-    char *fields[XO_ANSWER_FILE + 1];
+    char *fields[XO_ANSWER_GUESS + 1];
     bool truth;
     int line;
     int column;

@@ -2,7 +2,7 @@
 
 #include "api/help.h"
 #include "api/poker.h"
-#include "lang/audit.h"
+#include "lang/audit/audit.h"
 #include "lang/prism/check.h"
 #include "lang/refine.h"
 #include "lang/run.h"
@@ -121,10 +121,21 @@ static const xo_option audit_options[] = {
      .argument = "FILE",
      .help = "a sheet whose functions and states the formulas may use"},
     SET_OPTION,
-    {.name = "down", .argument = "NAME", .help = "in a two-way table, the variable down the side"},
+    {.name = "down",
+     .argument = "NAME",
+     .help = "in a two-way table, the variable down the side; repeat it for more columns",
+     .repeats = true},
     {.name = "across",
      .argument = "NAME",
      .help = "in a two-way table, the variable across the top"},
+    {.name = "rounded",
+     .argument = "COLUMN",
+     .help = "take this input, or all, as rounded at its last digit; may be repeated",
+     .repeats = true},
+    {.name = "unrounded",
+     .argument = "COLUMN",
+     .help = "take this input, or all, as exact; may be repeated",
+     .repeats = true},
     SHARD_OPTION,
     {0},
 };
@@ -134,17 +145,26 @@ static bool check_audit(const xo_audit *audit, xo_context *ctx) {
         return xo_fail(ctx, XO_INVALID, "audit needs a formula to check") ||
                xo_cure(ctx, "add one, as in: --check 'border = 250 * odds / balls'");
     }
-    return (!audit->down && !audit->across) ||
-           (audit->down && audit->across && audit->check_count == 1 &&
-            strcmp(audit->down, audit->across) != 0) ||
-           xo_fail(ctx, XO_INVALID, "a two-way table takes two names and one check") ||
+    bool distinct = audit->across != NULL;
+    for (size_t i = 0; distinct && i < audit->down_count; i++) {
+        for (size_t j = 0; j <= i; j++) {
+            distinct = distinct && strcmp(audit->down[i], j < i ? audit->down[j] : audit->across) != 0;
+        }
+    }
+    return (audit->down_count == 0 && !audit->across) ||
+           (audit->down_count > 0 && distinct && audit->check_count == 1) ||
+           xo_fail(ctx, XO_INVALID, "a two-way table takes two names or more, and one check") ||
            xo_cure(ctx, "write it as in: --down n --across p --check 'hit = 1 - (1 - p)^n'");
 }
 
 static bool run_audit(xo_report *report, const xo_request *request, xo_context *ctx) {
     const xo_option_values checks = xo_request_values(request, "check");
-    const xo_audit audit = {request->operand, checks.items, checks.count,
-                            xo_request_value(request, "down"), xo_request_value(request, "across")};
+    const xo_option_values down = xo_request_values(request, "down");
+    const xo_option_values rounded = xo_request_values(request, "rounded");
+    const xo_option_values unrounded = xo_request_values(request, "unrounded");
+    const xo_audit audit = {request->operand, checks.items, checks.count, down.items, down.count,
+                            xo_request_value(request, "across"), rounded.items, rounded.count,
+                            unrounded.items, unrounded.count};
     xo_run_options options = sheet_options(request);
     const char *sheet = xo_request_value(request, "sheet");
     xo_source model = {0};
@@ -154,6 +174,9 @@ static bool run_audit(xo_report *report, const xo_request *request, xo_context *
                     xo_run_audit(report, &audit, &model, &options, ctx);
     xo_source_clear(&model);
     xo_free(checks.items);
+    xo_free(down.items);
+    xo_free(rounded.items);
+    xo_free(unrounded.items);
     return ok;
 }
 

@@ -64,6 +64,7 @@ enum {
     XO_ROUNDED = 1,    /* a fraction that was too costly to keep at this effort */
     XO_IRRATIONAL = 2, /* made from a value not known to be a fraction */
     XO_BRACKETED = 4,  /* from a method at its finest: more effort does not narrow it */
+    XO_VARIED = 8,     /* it rests on a rounded input or an unknown: see numeric/tracker.h */
 };
 
 enum { XO_MESSAGE_BYTES = 640, XO_EXCERPT_BYTES = 512 };
@@ -126,6 +127,7 @@ typedef struct {
     uintptr_t stack_floor; /* recursion stops at this address; 0 when it is not known */
     struct xo_trace *trace;       /* NULL unless a certificate is wanted */
     xo_text *origin;              /* NULL, or its lines on the settings and the files read */
+    struct xo_tracker *tracker;   /* NULL unless numbers are being followed as functions */
     int unrecorded;               /* above 0 inside a step of the trace */
     const struct xo_files *files; /* all that may be read; NULL for none */
     xo_method_log methods;

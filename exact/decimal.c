@@ -200,3 +200,13 @@ void xo_scale_by_ten(fmpq_t out, const fmpq_t x, slong exponent) {
     }
     fmpz_clear(power);
 }
+
+slong xo_decimal_places(const fmpq_t x) {
+    fmpz_t rest;
+    fmpz_init(rest);
+    const slong twos = fmpz_remove(rest, fmpq_denref(x), &(fmpz){2});
+    const slong fives = fmpz_remove(rest, rest, &(fmpz){5});
+    const slong places = fmpz_is_one(rest) ? FLINT_MAX(twos, fives) : -1;
+    fmpz_clear(rest);
+    return places;
+}

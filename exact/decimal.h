@@ -41,6 +41,9 @@ void xo_decimal_cut(xo_cut *cut, const fmpz_t numerator, const fmpz_t denominato
 void xo_decimal_round(xo_decimal *out, const xo_cut *cut, xo_direction direction);
 void xo_decimal_round_fmpq(xo_decimal *out, const fmpq_t x, xo_grid grid, xo_direction direction);
 
+/* The places that write it in full, or -1 if no number of them does. */
+slong xo_decimal_places(const fmpq_t x);
+
 /* Drops trailing zeros after the point, for a decimal that is the exact value. */
 void xo_decimal_trim(xo_decimal *x);
 

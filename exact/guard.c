@@ -520,6 +520,7 @@ static void worker_init(worker *self, size_t index, job_queue *queue) {
     self->ctx = *queue->ctx;
     self->ctx.threads = 1;
     self->ctx.trace = NULL;
+    self->ctx.tracker = NULL;
     self->ctx.origin = NULL;
     self->ctx.watcher = self->ctx.watcher ? watch_in_turn : NULL;
     self->ctx.watcher_data = queue;

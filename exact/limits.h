@@ -51,6 +51,8 @@ enum {
     XO_MOST_PRISM_PARTS = 1000000,        /* of a PRISM expression, with formulas written out */
     XO_MOST_PRISM_HEIGHT = 10000,         /* operators in a row in a PRISM expression */
     XO_MOST_PRISM_PROPERTIES = 10000,     /* of one run */
+    XO_MOST_INPUTS = 500,                 /* rounded ones, that one result rests on */
+    XO_MOST_FORMULA_STATES = 10000,       /* of a game whose numbers hold unknowns */
     XO_MOST_RECORDED = 5000000,           /* recorded for one certificate */
     XO_MOST_CERTIFIED_AMOUNTS = 20000000, /* a certified ladder: levels times methods squared */
 };

@@ -132,7 +132,7 @@ static bool run_statements(xo_report *report, const xo_run_options *options,
             ok = xo_run_table(report, statement, goal, options->shard, evaluator);
             break;
         case XO_STATEMENT_CLAIM:
-            ok = xo_run_claim(report, statement, &printed, goal, evaluator);
+            ok = xo_run_claim(report, statement, NULL, &printed, goal, evaluator);
             break;
         }
     }

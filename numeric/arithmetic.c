@@ -1,6 +1,6 @@
-/* The four operations and the comparisons of number.h, which record themselves in a trace. */
+/* The four operations and the comparisons of number.h, which a trace or a tracker follows. */
 #include "numeric/number.h"
-#include "numeric/trace.h"
+#include "numeric/tracker.h"
 
 enum {
     APART_BITS = 24, /* a ball this far below its fraction is kept apart from it */
@@ -127,29 +127,57 @@ static void multiply(xo_number *out, const xo_number *a, const xo_number *b,
     arb_clear(right);
 }
 
+#define RULE(rule, kind, name, function)                                                           \
+    static bool function##_as_rule(xo_number *out, const xo_number *a, const xo_number *b,         \
+                                   xo_context *ctx) {                                              \
+        function(out, a, b, ctx);                                                                  \
+        return true;                                                                               \
+    }                                                                                              \
+    static const xo_arithmetic_rule rule = {kind, name, .binary = function##_as_rule}
+
+RULE(ADDITION, XO_OP_ADD, "add", add);
+RULE(SUBTRACTION, XO_OP_SUBTRACT, "sub", subtract);
+RULE(MULTIPLICATION, XO_OP_MULTIPLY, "mul", multiply);
+
 typedef void (*arithmetic)(xo_number *, const xo_number *, const xo_number *, const xo_context *);
 
-static inline void operate(xo_number *out, const char *kind, arithmetic function,
-                           const xo_number *a, const xo_number *b, const xo_context *ctx) {
-    if (!xo_tracing(ctx)) {
-        function(out, a, b, ctx);
+/* These cannot fail: where a tracker does, the result is a ball with no term. */
+static void operate_followed(xo_number *out, const xo_arithmetic_rule *rule, arithmetic function,
+                             const xo_number *a, const xo_number *b, const xo_context *ctx) {
+    if (xo_tracks(a->doubt | b->doubt, ctx) && xo_operate(out, rule, a, b, ctx->tracker->ctx)) {
         return;
     }
-    xo_operation operation = xo_operation_copy(kind, a, b);
+    xo_number operands[2] = {XO_NUMBER_ZERO, XO_NUMBER_ZERO};
+    xo_number_set(&operands[0], a);
+    xo_number_set(&operands[1], b);
     function(out, a, b, ctx);
-    xo_operation_record(out, &operation, ctx);
+    out->step = 0;
+    if (xo_tracing(ctx)) {
+        xo_trace_operation(out, rule->name, operands, 2, ctx);
+    }
+    xo_number_clear(&operands[0]);
+    xo_number_clear(&operands[1]);
+}
+
+static inline void operate(xo_number *out, const xo_arithmetic_rule *rule, arithmetic function,
+                           const xo_number *a, const xo_number *b, const xo_context *ctx) {
+    if (xo_tracing(ctx) || ((a->doubt | b->doubt) & XO_VARIED)) {
+        operate_followed(out, rule, function, a, b, ctx);
+    } else {
+        function(out, a, b, ctx);
+    }
 }
 
 void xo_number_add(xo_number *out, const xo_number *a, const xo_number *b, const xo_context *ctx) {
-    operate(out, "add", add, a, b, ctx);
+    operate(out, &ADDITION, add, a, b, ctx);
 }
 
 void xo_number_sub(xo_number *out, const xo_number *a, const xo_number *b, const xo_context *ctx) {
-    operate(out, "sub", subtract, a, b, ctx);
+    operate(out, &SUBTRACTION, subtract, a, b, ctx);
 }
 
 void xo_number_mul(xo_number *out, const xo_number *a, const xo_number *b, const xo_context *ctx) {
-    operate(out, "mul", multiply, a, b, ctx);
+    operate(out, &MULTIPLICATION, multiply, a, b, ctx);
 }
 
 /* The bounds of x exclude zero. */
@@ -203,7 +231,8 @@ static bool divide(xo_number *out, const xo_number *a, const xo_number *b, xo_co
 }
 
 bool xo_number_div(xo_number *out, const xo_number *a, const xo_number *b, xo_context *ctx) {
-    return xo_record_binary(out, "div", divide, a, b, ctx);
+    static const xo_arithmetic_rule DIVISION = {XO_OP_DIVIDE, "div", .binary = divide};
+    return xo_operate(out, &DIVISION, a, b, ctx);
 }
 
 void xo_number_complement(xo_number *out, const xo_number *x, const xo_context *ctx) {
@@ -219,35 +248,50 @@ void xo_number_addmul(xo_number *out, const xo_number *a, const xo_number *b,
     xo_number_clear(&product);
 }
 
-/* The least and the greatest sign that a value may have. */
-typedef struct {
-    int least;
-    int greatest;
-} sign_range;
-
-static sign_range signs_of(const xo_number *x) {
+static xo_signs signs_of(const xo_number *x) {
     if (!x->doubt || !fmpq_is_zero(x->fraction)) {
-        const int sign = fmpq_sgn(x->fraction); /* a ball that stands apart cannot change it */
-        return (sign_range){sign, sign};
+        return 1U << (fmpq_sgn(x->fraction) + 1); /* a ball that stands apart cannot change it */
     }
-    return (sign_range){arb_is_positive(x->ball) - !arb_is_nonnegative(x->ball),
-                        !arb_is_nonpositive(x->ball) - arb_is_negative(x->ball)};
+    return (arb_is_nonnegative(x->ball) ? 0 : XO_NEGATIVE) |
+           (arb_contains_zero(x->ball) ? XO_ZERO : 0) |
+           (arb_is_nonpositive(x->ball) ? 0 : XO_POSITIVE);
 }
 
-static sign_range signs_of_difference(xo_doubt *doubt, const xo_number *a, const xo_number *b,
-                                      const xo_context *ctx) {
+xo_signs xo_number_signs(const xo_number *x, xo_context *ctx) {
+    xo_tracker *tracker = ctx->tracker;
+    void *term = xo_tracks(x->doubt, ctx) && xo_tracker_has(tracker, x) ? xo_tracker_term(x, ctx)
+                                                                        : NULL;
+    return term ? tracker->rules->signs(tracker, term, ctx) : signs_of(x);
+}
+
+static void find_difference(xo_number *out, const xo_number *a, const xo_number *b,
+                            xo_context *ctx) {
+    if (xo_tracks(a->doubt | b->doubt, ctx)) {
+        xo_number_sub(out, a, b, ctx);
+    } else {
+        subtract(out, a, b, ctx);
+    }
+}
+
+static xo_signs signs_of_difference(xo_doubt *doubt, const xo_number *a, const xo_number *b,
+                                    xo_context *ctx) {
     if (!a->doubt && !b->doubt) {
         const int order = fmpq_cmp(a->fraction, b->fraction);
-        const int sign = (order > 0) - (order < 0);
-        return (sign_range){sign, sign};
+        return order < 0 ? XO_NEGATIVE : order > 0 ? XO_POSITIVE : XO_ZERO;
     }
     xo_number difference;
     xo_number_init(&difference);
-    subtract(&difference, a, b, ctx);
-    const sign_range signs = signs_of(&difference);
+    find_difference(&difference, a, b, ctx);
+    const xo_signs signs = xo_number_signs(&difference, ctx);
     *doubt = difference.doubt;
     xo_number_clear(&difference);
     return signs;
+}
+
+/* Gives the least of the signs, and says whether it is the only one. */
+static bool is_single(int *sign, xo_signs signs) {
+    *sign = signs & XO_NEGATIVE ? -1 : !(signs & XO_ZERO);
+    return (signs & (signs - 1)) == 0;
 }
 
 static bool is_sharp(const xo_number *x, const xo_context *ctx) {
@@ -278,20 +322,24 @@ static bool decide(int sign, const xo_number *a, const xo_number *b, const xo_co
 }
 
 bool xo_number_sign(int *sign, const xo_number *x, xo_context *ctx) {
-    const sign_range signs = signs_of(x);
-    *sign = signs.least;
-    return signs.least == signs.greatest
+    return is_single(sign, xo_number_signs(x, ctx))
                ? decide(*sign, x, &XO_NUMBER_ZERO, ctx)
                : too_close(x, x, x->doubt, "this value cannot be told from zero", ctx);
 }
 
 bool xo_number_compare(int *order, const xo_number *a, const xo_number *b, xo_context *ctx) {
     xo_doubt doubt = 0;
-    const sign_range signs = signs_of_difference(&doubt, a, b, ctx);
-    *order = signs.least;
-    return signs.least == signs.greatest
+    return is_single(order, signs_of_difference(&doubt, a, b, ctx))
                ? decide(*order, a, b, ctx)
                : too_close(a, b, doubt, "two values are too close to tell which is larger", ctx);
+}
+
+xo_signs xo_relation_signs(xo_relation relation) {
+    xo_signs signs = 0;
+    for (int sign = -1; sign <= 1; sign++) {
+        signs |= xo_relation_allows(relation, sign) ? 1U << (sign + 1) : 0;
+    }
+    return signs;
 }
 
 const char *xo_relation_sign(xo_relation relation) {
@@ -302,15 +350,35 @@ const char *xo_relation_sign(xo_relation relation) {
 bool xo_number_relate(bool *truth, const xo_number *a, xo_relation relation, const xo_number *b,
                       xo_context *ctx) {
     xo_doubt doubt = 0;
-    const sign_range signs = signs_of_difference(&doubt, a, b, ctx);
-    *truth = xo_relation_allows(relation, signs.least);
-    for (int sign = signs.least + 1; sign <= signs.greatest; sign++) {
-        if (xo_relation_allows(relation, sign) != *truth) {
-            return too_close(a, b, doubt, "the two sides are too close to tell apart", ctx);
-        }
+    const xo_signs signs = signs_of_difference(&doubt, a, b, ctx);
+    const xo_signs allowed = signs & xo_relation_signs(relation);
+    *truth = allowed == signs;
+    if (!*truth && allowed) {
+        return too_close(a, b, doubt, "the two sides are too close to tell apart", ctx);
     }
     if (xo_tracing(ctx)) {
         xo_trace_comparison(*truth, a, relation, b, ctx);
     }
     return true;
+}
+
+bool xo_number_demand(bool *holds, const xo_number *a, xo_relation relation, const xo_number *b,
+                      xo_context *ctx) {
+    const bool decided = xo_number_relate(holds, a, relation, b, ctx);
+    xo_tracker *tracker = ctx->tracker;
+    if (!xo_tracks(a->doubt | b->doubt, ctx)) {
+        return decided;
+    }
+    if (decided) {
+        tracker->violated |= !*holds;
+        return true;
+    }
+    xo_number difference;
+    xo_number_init(&difference);
+    find_difference(&difference, a, b, ctx);
+    *holds = xo_tracker_has(tracker, &difference) &&
+             tracker->rules->restrict_signs(tracker, xo_tracker_term(&difference, ctx),
+                                            xo_relation_signs(relation), ctx);
+    xo_number_clear(&difference);
+    return *holds;
 }

@@ -1,6 +1,6 @@
 #include "numeric/functions.h"
 #include "numeric/rounding.h"
-#include "numeric/trace.h"
+#include "numeric/tracker.h"
 #include <arb_hypgeom.h>
 #include <math.h>
 #include <stdlib.h>
@@ -47,7 +47,7 @@ static bool require(const xo_number *x, xo_relation relation, slong bound, const
                     const char *rule, xo_context *ctx) {
     const xo_number limit = {.fraction = {{bound, 1}}};
     bool holds = false;
-    if (!xo_number_relate(&holds, x, relation, &limit, ctx)) {
+    if (!xo_number_demand(&holds, x, relation, &limit, ctx)) {
         return xo_imprecise(ctx, x->doubt, "%s %s, and it is too near %ld to tell", what, rule,
                             bound);
     }
@@ -318,7 +318,8 @@ static bool any_power(xo_number *out, const xo_number *base, const xo_number *ex
 
 bool xo_number_pow(xo_number *out, const xo_number *base, const xo_number *exponent,
                    xo_context *ctx) {
-    return xo_record_binary(out, "pow", any_power, base, exponent, ctx);
+    static const xo_arithmetic_rule RULE = {XO_OP_POWER, "pow", .binary = any_power};
+    return xo_operate(out, &RULE, base, exponent, ctx);
 }
 
 bool xo_number_sqrt(xo_number *out, const xo_number *x, xo_context *ctx) {
@@ -337,7 +338,8 @@ static bool exponential(xo_number *out, const xo_number *x, xo_context *ctx) {
 }
 
 bool xo_number_exp(xo_number *out, const xo_number *x, xo_context *ctx) {
-    return xo_record_unary(out, "exp", exponential, x, ctx);
+    static const xo_arithmetic_rule RULE = {XO_OP_EXP, "exp", .unary = exponential};
+    return xo_operate(out, &RULE, x, NULL, ctx);
 }
 
 static bool natural_log(xo_number *out, const xo_number *x, xo_context *ctx) {
@@ -353,7 +355,8 @@ static bool natural_log(xo_number *out, const xo_number *x, xo_context *ctx) {
 }
 
 bool xo_number_log(xo_number *out, const xo_number *x, xo_context *ctx) {
-    return xo_record_unary(out, "log", natural_log, x, ctx);
+    static const xo_arithmetic_rule RULE = {XO_OP_LOG, "log", .unary = natural_log};
+    return xo_operate(out, &RULE, x, NULL, ctx);
 }
 
 /* Replaces an approximate logarithm by n/d when base^(n/d) is exactly x. */
@@ -400,7 +403,8 @@ static bool log_to_base(xo_number *out, const xo_number *x, const xo_number *bas
 
 bool xo_number_log_base(xo_number *out, const xo_number *x, const xo_number *base,
                         xo_context *ctx) {
-    return xo_record_binary(out, "log", log_to_base, x, base, ctx);
+    static const xo_arithmetic_rule RULE = {XO_OP_COMPOSED, "log", .binary = log_to_base};
+    return xo_operate(out, &RULE, x, base, ctx);
 }
 
 bool xo_number_pi(xo_number *out, xo_context *ctx) {
@@ -448,7 +452,8 @@ static bool factorial(xo_number *out, const xo_number *n, xo_context *ctx) {
 }
 
 bool xo_number_factorial(xo_number *out, const xo_number *n, xo_context *ctx) {
-    return xo_record_unary(out, "factorial", factorial, n, ctx);
+    static const xo_arithmetic_rule RULE = {XO_OP_OTHER, "factorial", .unary = factorial};
+    return xo_operate(out, &RULE, n, NULL, ctx);
 }
 
 /* out = the product of (top - i bottom) for from <= i < to, by binary splitting. */
@@ -534,6 +539,22 @@ static bool binomial_is_cheap(const xo_number *n, const fmpz_t k, const xo_conte
     return xo_number_is_exact(n) && bits <= (double)ctx->effort.exact_bits;
 }
 
+/* Factor by factor, so that a tracker can follow it. */
+static bool binomial_by_factors(xo_number *out, const xo_number *n, slong k, xo_context *ctx) {
+    xo_number factor;
+    xo_number_init(&factor);
+    xo_number_set_si(out, 1);
+    bool ok = true;
+    for (slong i = 0; ok && i < k; i++) {
+        xo_number_sub(&factor, n, &(xo_number){.fraction = {{i, 1}}}, ctx);
+        xo_number_mul(&factor, &factor, &(xo_number){.fraction = {{1, i + 1}}}, ctx);
+        xo_number_mul(out, out, &factor, ctx);
+        ok = xo_work(ctx, 1);
+    }
+    xo_number_clear(&factor);
+    return ok;
+}
+
 static bool binomial(xo_number *out, const xo_number *n, const xo_number *k, xo_context *ctx) {
     const char *what = "the second argument of binomial";
     fmpz_t chosen, left;
@@ -552,10 +573,13 @@ static bool binomial(xo_number *out, const xo_number *n, const xo_number *k, xo_
         xo_number_set_si(&result, fmpz_is_zero(chosen));
     } else if (!require_countable(chosen, what, ctx)) {
         ok = false;
+    } else if (xo_tracks_within(n->doubt, fmpz_get_d(chosen), ctx)) {
+        ok = binomial_by_factors(&result, n, fmpz_get_si(chosen), ctx);
     } else if (binomial_is_cheap(n, chosen, ctx)) {
         binomial_exact(result.fraction, n->fraction, fmpz_get_ui(chosen));
     } else {
-        ok = binomial_ball(&result, n, chosen, ctx);
+        ok = xo_require_plain(n->doubt, "so large a binomial", ctx) &&
+             binomial_ball(&result, n, chosen, ctx);
     }
     xo_number_swap(out, &result);
     xo_number_clear(&result);
@@ -565,7 +589,8 @@ static bool binomial(xo_number *out, const xo_number *n, const xo_number *k, xo_
 }
 
 bool xo_number_binomial(xo_number *out, const xo_number *n, const xo_number *k, xo_context *ctx) {
-    return xo_record_binary(out, "binomial", binomial, n, k, ctx);
+    static const xo_arithmetic_rule RULE = {XO_OP_COMPOSED, "binomial", .binary = binomial};
+    return xo_operate(out, &RULE, n, k, ctx);
 }
 
 /* Functions with corners and jumps */
@@ -583,7 +608,8 @@ static bool absolute(xo_number *out, const xo_number *x, xo_context *ctx) {
 }
 
 bool xo_number_abs(xo_number *out, const xo_number *x, xo_context *ctx) {
-    return xo_record_unary(out, "abs", absolute, x, ctx);
+    static const xo_arithmetic_rule RULE = {XO_OP_ABS, "abs", .unary = absolute};
+    return xo_operate(out, &RULE, x, NULL, ctx);
 }
 
 static bool extreme(xo_number *out, const xo_number *a, const xo_number *b, xo_relation keeps_a,
@@ -616,7 +642,8 @@ static bool smaller(xo_number *out, const xo_number *a, const xo_number *b, xo_c
 }
 
 bool xo_number_min(xo_number *out, const xo_number *a, const xo_number *b, xo_context *ctx) {
-    return xo_record_binary(out, "min", smaller, a, b, ctx);
+    static const xo_arithmetic_rule RULE = {XO_OP_MIN, "min", .binary = smaller};
+    return xo_operate(out, &RULE, a, b, ctx);
 }
 
 static bool larger(xo_number *out, const xo_number *a, const xo_number *b, xo_context *ctx) {
@@ -624,7 +651,8 @@ static bool larger(xo_number *out, const xo_number *a, const xo_number *b, xo_co
 }
 
 bool xo_number_max(xo_number *out, const xo_number *a, const xo_number *b, xo_context *ctx) {
-    return xo_record_binary(out, "max", larger, a, b, ctx);
+    static const xo_arithmetic_rule RULE = {XO_OP_MAX, "max", .binary = larger};
+    return xo_operate(out, &RULE, a, b, ctx);
 }
 
 static bool floor_of_inexact(xo_number *out, const xo_number *x, xo_context *ctx) {
@@ -670,7 +698,8 @@ static bool whole_part(xo_number *out, const xo_number *x, xo_context *ctx) {
 }
 
 bool xo_number_floor(xo_number *out, const xo_number *x, xo_context *ctx) {
-    return xo_record_unary(out, "floor", whole_part, x, ctx);
+    static const xo_arithmetic_rule RULE = {XO_OP_FLOOR, "floor", .unary = whole_part};
+    return xo_operate(out, &RULE, x, NULL, ctx);
 }
 
 bool xo_number_ceil(xo_number *out, const xo_number *x, xo_context *ctx) {
@@ -680,10 +709,27 @@ bool xo_number_ceil(xo_number *out, const xo_number *x, xo_context *ctx) {
     return ok;
 }
 
+/* floor(x 10^places + 1/2) / 10^places for x >= 0, so that a tracker can follow it over a tie. */
+static bool round_by_floor(xo_number *out, const xo_number *x, slong places, xo_context *ctx) {
+    xo_number scale = XO_NUMBER_ONE;
+    xo_scale_by_ten(scale.fraction, scale.fraction, places);
+    xo_number_mul(out, x, &scale, ctx);
+    xo_number_add(out, out, &XO_NUMBER_HALF, ctx);
+    const bool ok = xo_number_floor(out, out, ctx) && xo_number_div(out, out, &scale, ctx);
+    xo_number_clear(&scale);
+    return ok;
+}
+
 bool xo_number_round_to(xo_number *out, const xo_number *x, slong places, xo_context *ctx) {
     if (places < -XO_MOST_DIGITS || places > XO_MOST_DIGITS) {
         return xo_fail(ctx, XO_LIMIT, "rounding to %ld places is past the limit of %d", places,
                        XO_MOST_DIGITS);
+    }
+    if (!xo_require_plain(x->doubt, "round", ctx)) {
+        return false;
+    }
+    if (xo_tracks(x->doubt, ctx) && !(xo_number_signs(x, ctx) & XO_NEGATIVE)) {
+        return round_by_floor(out, x, places, ctx);
     }
     xo_recording recording =
         xo_record_begin(ctx, "round", x, &(xo_number){.fraction = {{places, 1}}}, NULL);
@@ -720,7 +766,8 @@ static bool remainder_of(xo_number *out, const xo_number *a, const xo_number *b,
 }
 
 bool xo_number_mod(xo_number *out, const xo_number *a, const xo_number *b, xo_context *ctx) {
-    return xo_record_binary(out, "mod", remainder_of, a, b, ctx);
+    static const xo_arithmetic_rule RULE = {XO_OP_COMPOSED, "mod", .binary = remainder_of};
+    return xo_operate(out, &RULE, a, b, ctx);
 }
 
 /* Sorting */

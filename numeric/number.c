@@ -72,6 +72,7 @@ bool xo_number_set_ball(xo_number *out, const arb_t ball, xo_doubt doubt, xo_con
         arb_set(out->ball, ball);
         fmpq_zero(out->fraction);
         out->doubt = doubt;
+        out->step = 0;
     }
     return true;
 }

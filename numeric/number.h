@@ -30,6 +30,26 @@ typedef enum { XO_LESS, XO_AT_MOST, XO_EQUAL, XO_UNEQUAL, XO_AT_LEAST, XO_GREATE
 /* "<", "<=" and so on. */
 const char *xo_relation_sign(xo_relation relation);
 
+/* A set of the signs that a value may have. */
+typedef unsigned xo_signs;
+enum {
+    XO_NEGATIVE = 1,
+    XO_ZERO = 2,
+    XO_POSITIVE = 4,
+    XO_NOT_NEGATIVE = XO_ZERO | XO_POSITIVE,
+    XO_NOT_POSITIVE = XO_ZERO | XO_NEGATIVE,
+    XO_NOT_ZERO = XO_NEGATIVE | XO_POSITIVE,
+    XO_ANY_SIGN = XO_NOT_ZERO | XO_ZERO,
+};
+
+static inline xo_signs xo_signs_negated(xo_signs x) {
+    return (x & XO_ZERO) | (x & XO_NEGATIVE ? XO_POSITIVE : 0) |
+           (x & XO_POSITIVE ? XO_NEGATIVE : 0);
+}
+
+/* The signs of left - right for which the relation holds. */
+xo_signs xo_relation_signs(xo_relation relation);
+
 /* Whether the relation holds between two numbers whose difference has the sign -1, 0 or 1. */
 static inline bool xo_relation_allows(xo_relation relation, int sign) {
     static const bool allows[][3] = {
@@ -131,5 +151,13 @@ bool xo_number_sign(int *sign, const xo_number *x, xo_context *ctx);
 bool xo_number_compare(int *order, const xo_number *a, const xo_number *b, xo_context *ctx);
 bool xo_number_relate(bool *truth, const xo_number *a, xo_relation relation, const xo_number *b,
                       xo_context *ctx);
+
+/* The same for a relation without which there is no result. Where only some values of the unknowns
+ * or rounded inputs meet it, the others are left out, and it holds. */
+bool xo_number_demand(bool *holds, const xo_number *a, xo_relation relation, const xo_number *b,
+                      xo_context *ctx);
+
+/* No sign that x may have is left out. It records nothing. */
+xo_signs xo_number_signs(const xo_number *x, xo_context *ctx);
 
 #endif

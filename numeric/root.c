@@ -95,7 +95,8 @@ static slong magnitude(const fmpq_t x) {
     return (slong)fmpz_bits(fmpq_numref(x)) - (slong)fmpz_bits(fmpq_denref(x));
 }
 
-/* The bounds of f(x) hold 0, so step away from x on both sides until they exclude it. */
+/* The bounds of f(x) hold 0, so step away from x on both sides until they exclude it. A root
+ * that varies gets no narrower with more accuracy, so its ends are drawn in too. */
 static bool step_around(narrowing *job, const fmpq_t x, slong accuracy) {
     fmpq_t step, side;
     fmpq_init(step);
@@ -107,10 +108,17 @@ static bool step_around(narrowing *job, const fmpq_t x, slong accuracy) {
     for (int direction = 0; ok && direction < 2; direction++) {
         fmpq_neg(step, step);
         bool open = true;
-        for (ulong widening = 0; ok && open; widening = 2 * widening + STEP_AROUND_BITS) {
-            fmpq_mul_2exp(side, step, widening);
+        ulong near = 0; /* the step times 2^near is too short, and times 2^far is long enough */
+        ulong far = 0;
+        while (ok && (open || ((job->change->doubt & XO_VARIED) && far > near + 1))) {
+            const ulong bits = open ? far : (near + far) / 2;
+            bool short_of = false;
+            fmpq_mul_2exp(side, step, bits);
             fmpq_add(side, side, x);
-            ok = try_point(&open, job, side);
+            ok = try_point(&short_of, job, side);
+            open = open && short_of;
+            near = short_of ? bits : near;
+            far = open ? 2 * far + STEP_AROUND_BITS : short_of ? far : bits;
         }
     }
     job->stuck = is_inside(job->change, x);

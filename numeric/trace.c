@@ -178,54 +178,19 @@ void xo_trace_comparison(bool truth, const xo_number *a, xo_relation relation, c
     }
 }
 
-xo_operation xo_operation_copy(const char *kind, const xo_number *a, const xo_number *b) {
-    xo_operation operation = {.kind = kind, .count = b ? 2 : 1};
-    xo_number_set(&operation.operands[0], a);
-    xo_number_set(&operation.operands[1], b ? b : a);
-    return operation;
-}
-
-void xo_operation_record(xo_number *out, xo_operation *operation, const xo_context *ctx) {
-    xo_number *operands = operation->operands;
-    const bool weighty = is_weighty(&operands[0], ctx) || is_weighty(&operands[1], ctx);
-    if (out && !weighty && !out->doubt && ctx->trace->folding > 0) {
+void xo_trace_operation(xo_number *out, const char *kind, const xo_number *operands, size_t count,
+                        const xo_context *ctx) {
+    const bool weighty = is_weighty(&operands[0], ctx) || is_weighty(&operands[count - 1], ctx);
+    if (!weighty && !out->doubt && ctx->trace->folding > 0) {
         out->step = 0;
-    } else if (out) {
-        xo_text line = {0};
-        xo_text_add(&line, operation->kind);
-        for (size_t i = 0; i < operation->count; i++) {
-            xo_trace_operand(&line, &operands[i], ctx);
-        }
-        out->step = record(XO_STEP_NUMBER, &line, out, weighty, ctx);
+        return;
     }
-    xo_number_clear(&operands[0]);
-    xo_number_clear(&operands[1]);
-}
-
-bool xo_record_binary(xo_number *out, const char *kind, xo_binary function, const xo_number *a,
-                      const xo_number *b, xo_context *ctx) {
-    if (!xo_tracing(ctx)) {
-        return function(out, a, b, ctx);
+    xo_text line = {0};
+    xo_text_add(&line, kind);
+    for (size_t i = 0; i < count; i++) {
+        xo_trace_operand(&line, &operands[i], ctx);
     }
-    xo_operation operation = xo_operation_copy(kind, a, b);
-    ctx->unrecorded++;
-    const bool ok = function(out, a, b, ctx);
-    ctx->unrecorded--;
-    xo_operation_record(ok ? out : NULL, &operation, ctx);
-    return ok;
-}
-
-bool xo_record_unary(xo_number *out, const char *kind, xo_unary function, const xo_number *x,
-                     xo_context *ctx) {
-    if (!xo_tracing(ctx)) {
-        return function(out, x, ctx);
-    }
-    xo_operation operation = xo_operation_copy(kind, x, NULL);
-    ctx->unrecorded++;
-    const bool ok = function(out, x, ctx);
-    ctx->unrecorded--;
-    xo_operation_record(ok ? out : NULL, &operation, ctx);
-    return ok;
+    out->step = record(XO_STEP_NUMBER, &line, out, weighty, ctx);
 }
 
 xo_recording xo_record_begin(xo_context *ctx, const char *kind, ...) {

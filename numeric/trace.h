@@ -85,24 +85,10 @@ static inline void xo_trace_fold(const xo_context *ctx, int change) {
     }
 }
 
-/* Plain arithmetic, with its operands copied, since the result may overwrite one. */
-typedef struct {
-    const char *kind;
-    xo_number operands[2];
-    size_t count;
-} xo_operation;
-
-/* `b` may be NULL. Recording releases the operation; `out` is NULL after a failure. */
-xo_operation xo_operation_copy(const char *kind, const xo_number *a, const xo_number *b);
-void xo_operation_record(xo_number *out, xo_operation *operation, const xo_context *ctx);
-
-/* These apply the function as one such operation. */
-typedef bool (*xo_unary)(xo_number *, const xo_number *, xo_context *);
-typedef bool (*xo_binary)(xo_number *, const xo_number *, const xo_number *, xo_context *);
-bool xo_record_unary(xo_number *out, const char *kind, xo_unary function, const xo_number *x,
-                     xo_context *ctx);
-bool xo_record_binary(xo_number *out, const char *kind, xo_binary function, const xo_number *a,
-                      const xo_number *b, xo_context *ctx);
+/* Records `out` as the result of plain arithmetic, whose operands are copies, since the result may
+ * have overwritten one. */
+void xo_trace_operation(xo_number *out, const char *kind, const xo_number *operands, size_t count,
+                        const xo_context *ctx);
 
 /* One step under way. While it is, nothing else is recorded. */
 typedef struct {

@@ -55,6 +55,16 @@ static void state_result(step_list *conclusions, const xo_result *result, const 
         state_result(conclusions, &result->items.items[i], text.bytes, ctx);
         xo_text_clear(&text);
     }
+    for (size_t i = 0; result->range && i < 2; i++) {
+        xo_text_format(&text, "%s, %s", name, i == 0 ? "least" : "greatest");
+        state_result(conclusions, &result->range[i], text.bytes, ctx);
+        xo_text_clear(&text);
+    }
+    if (result->kind == XO_RESULT_FORMULA && result->step) {
+        *XO_PUSH(*conclusions) = result->step;
+    } else if (result->kind == XO_RESULT_FORMULA) {
+        leave_unproved(conclusions, "result", 0, name, result->text, ctx);
+    }
     if (!result->operand) {
         if (result->kind == XO_RESULT_TRUTH) {
             leave_unproved(conclusions, "result", 0, name,

@@ -82,6 +82,7 @@ xo_wording xo_wording_of(const xo_result *result, bool exact) {
         xo_text_add(&wording.decimal, result->truth ? "true" : "false");
         break;
     case XO_RESULT_TEXT:
+    case XO_RESULT_FORMULA:
         xo_text_add(&wording.decimal, result->text);
         break;
     case XO_RESULT_UNKNOWN:
@@ -97,6 +98,38 @@ void xo_wording_clear(xo_wording *wording) {
     xo_text_clear(&wording->decimal);
 }
 
+void xo_word_conditions(xo_text *text, const xo_result *formula, size_t first) {
+    for (size_t i = first; i < formula->conditions.count; i++) {
+        xo_text_format(text, "%s%s", i > first ? " and " : "", formula->conditions.items[i]);
+    }
+}
+
+void xo_word_aside(xo_text *text, const xo_result *result) {
+    if (result->conditions.count > 0) {
+        xo_text_add(text, "where ");
+        xo_word_conditions(text, result, 0);
+    }
+    for (size_t i = 0; result->range && i < 2; i++) {
+        xo_wording end = xo_wording_of(&result->range[i], false);
+        xo_text_format(text, end.open ? "%s (%s)" : "%s %s", i == 0 ? "from" : " to",
+                       xo_text_string(&end.decimal));
+        xo_text_add(text, i == 0 ? "" : " over the rounded inputs");
+        xo_wording_clear(&end);
+    }
+    if (result->strongest) {
+        xo_text_format(text, "; %s matters most", result->strongest);
+    }
+}
+
+void xo_word_remarks(xo_text *text, const xo_claim *claim) {
+    if (claim->guess) {
+        xo_text_format(text, "%sa guess: %s", text->length > 0 ? "; " : "", claim->guess);
+    }
+    if (claim->note) {
+        xo_text_format(text, "%s%s", text->length > 0 ? "; " : "", claim->note);
+    }
+}
+
 char *xo_cell_wording(const xo_result *cell, bool percent_sign) {
     if (xo_cell_is_blank(cell)) {
         return xo_string_copy("");
@@ -108,6 +141,10 @@ char *xo_cell_wording(const xo_result *cell, bool percent_sign) {
     xo_wording wording = xo_wording_of(&decimal, false);
     if (percent_sign && cell->kind == XO_RESULT_NUMBER) {
         xo_text_add(&wording.decimal, "%");
+    }
+    if (cell->conditions.count > cell->assumed) {
+        xo_text_add(&wording.decimal, ", where ");
+        xo_word_conditions(&wording.decimal, cell, cell->assumed);
     }
     char *text = xo_text_take(&wording.decimal);
     xo_wording_clear(&wording);

@@ -68,6 +68,15 @@ typedef struct {
 xo_wording xo_wording_of(const xo_result *result, bool exact);
 void xo_wording_clear(xo_wording *wording);
 
+/* Appends what stands beside a value, if anything: its range, or the conditions of a formula. */
+void xo_word_aside(xo_text *text, const xo_result *result);
+
+/* Appends a claim's guess and its note, after a semicolon if the text is not empty. */
+void xo_word_remarks(xo_text *text, const xo_claim *claim);
+
+/* Appends those from that one on: "0 < p < 1 and c > 0". */
+void xo_word_conditions(xo_text *text, const xo_result *formula, size_t first);
+
 /* The decimal of a cell, or nothing for a blank one. For xo_free. */
 char *xo_cell_wording(const xo_result *cell, bool percent_sign);
 

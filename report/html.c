@@ -220,7 +220,7 @@ static const char STYLE[] =
     "dd small{font-weight:400}\n"
     "article{--tone:var(--open);margin:.6rem 0;padding:.65rem .9rem;background:var(--panel);"
     "border-left:4px solid var(--tone);border-radius:4px;break-inside:avoid}\n"
-    ".holds,.proved{--tone:var(--good)}.truncated,.carried{--tone:var(--near)}"
+    ".holds,.consistent,.proved{--tone:var(--good)}.truncated,.carried{--tone:var(--near)}"
     ".wrong,.refuted{--tone:var(--bad)}\n"
     "article b{color:var(--tone)}article a{float:right;font-size:.85rem}"
     "article>code{display:block}\n"
@@ -257,6 +257,18 @@ static void write_pair(xo_text *out, const char *term, const char *text) {
     }
 }
 
+static void write_asides(xo_text *out, const xo_result *result) {
+    for (size_t i = 0; i <= result->items.count; i++) {
+        xo_text aside = {0};
+        xo_word_aside(&aside, i < result->items.count ? &result->items.items[i] : result);
+        if (aside.length > 0) {
+            xo_text_format(out, i < result->items.count ? "<small>[%zu] " : "<small>", i);
+            add_markup(out, "", aside.bytes, "</small>");
+        }
+        xo_text_clear(&aside);
+    }
+}
+
 static void write_value(xo_writer *writer, const char *term, const xo_result *result) {
     xo_text *out = &writer->page->text;
     xo_wording wording = xo_wording_of(result, writer->options->exact);
@@ -265,6 +277,7 @@ static void write_value(xo_writer *writer, const char *term, const xo_result *re
     if (wording.fraction.length > 0) {
         add_markup(out, "<small>exactly ", wording.fraction.bytes, "</small>");
     }
+    write_asides(out, result);
     if (result->problem) {
         add_markup(out, "<small>", result->problem->message, "</small>");
     }
@@ -307,6 +320,8 @@ static void write_claim(xo_writer *writer, const xo_claim *claim) {
         write_value(writer, "true value", &claim->value);
     }
     write_pair(out, "why", claim->why);
+    write_pair(out, "a guess", claim->guess);
+    write_pair(out, "note", claim->note);
     xo_text_add(out, "</dl></article>\n");
 }
 

@@ -154,8 +154,20 @@ static void put_value(writer *w, const char *key, const xo_result *result) {
         put_literal(w, "truth", result->truth ? "true" : "false");
     } else if (result->kind == XO_RESULT_TEXT) {
         put_string(w, "text", result->text);
+    } else if (result->kind == XO_RESULT_FORMULA) {
+        put_string(w, "formula", result->text);
+        open_with(w, "conditions", "[", true);
+        for (size_t i = 0; i < result->conditions.count; i++) {
+            put_string(w, NULL, result->conditions.items[i]);
+        }
+        close_with(w, "]");
     } else {
         put_number(w, result);
+    }
+    if (result->range) {
+        put_value(w, "least", &result->range[0]);
+        put_value(w, "greatest", &result->range[1]);
+        put_string(w, "matters_most", result->strongest);
     }
     if (w->explain && result->name) {
         put_methods(w, result);
@@ -176,6 +188,22 @@ static void put_claim(writer *w, const xo_claim *claim) {
     put_value(w, "value", &claim->value);
     put_string(w, "right", claim->right);
     put_string(w, "why", claim->why);
+    if (claim->inputs.count > 0) {
+        open_with(w, "inputs", "[", true);
+        for (size_t i = 0; i < claim->inputs.count; i++) {
+            open_with(w, NULL, "{", true);
+            put_string(w, "name", claim->inputs.items[i].name);
+            put_string(w, "value", claim->inputs.items[i].value);
+            close_with(w, "}");
+        }
+        close_with(w, "]");
+    }
+    if (claim->guess) {
+        put_string(w, "guess", claim->guess);
+    }
+    if (claim->note) {
+        put_string(w, "note", claim->note);
+    }
     close_with(w, "}");
 }
 

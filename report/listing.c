@@ -144,7 +144,9 @@ static void add_value(xo_view *view, const xo_result *value) {
     if (value->kind == XO_RESULT_UNKNOWN) {
         add_text(view, "unknown");
     } else {
-        *XO_PUSH(view->table.cells) = *value;
+        xo_result *cell = XO_PUSH(view->table.cells);
+        *cell = *value;
+        cell->assumed = cell->conditions.count; /* they get a row of their own */
     }
 }
 
@@ -152,11 +154,33 @@ static void add_line(xo_view *view, int line) {
     add_text(view, "%d", line);
 }
 
+static void add_asides(xo_view *view, const char *name, const xo_result *result) {
+    for (size_t i = 0; result->range && i < 2; i++) {
+        add_text(view, "%s, %s", name, i == 0 ? "least" : "greatest");
+        add_value(view, &result->range[i]);
+        xo_table_end_row(&view->table);
+    }
+    if (result->strongest) {
+        add_text(view, "%s, the input that matters most", name);
+        add_text(view, "%s", result->strongest);
+        xo_table_end_row(&view->table);
+    }
+    if (result->conditions.count > 0) {
+        xo_text conditions = {0};
+        xo_word_conditions(&conditions, result, 0);
+        add_text(view, "%s, holds where", name);
+        add_text(view, "%s", conditions.bytes);
+        xo_table_end_row(&view->table);
+        xo_text_clear(&conditions);
+    }
+}
+
 static void add_result(xo_view *view, const char *name, const xo_result *result) {
     if (result->kind != XO_RESULT_LIST || result->items.count == 0) {
         add_text(view, "%s", name);
         add_value(view, result);
         xo_table_end_row(&view->table);
+        add_asides(view, name, result);
         return;
     }
     for (size_t i = 0; i < result->items.count; i++) {
@@ -186,7 +210,11 @@ static void add_claims(xo_view *view, const xo_report *report) {
         add_text(view, "%s", xo_verdict_name(claim->verdict));
         add_text(view, "%s", claim->printed ? claim->printed : "");
         add_text(view, "%s", claim->right ? claim->right : "");
-        add_text(view, "%s", why ? why : "");
+        xo_text note = {0};
+        xo_text_add(&note, why ? why : "");
+        xo_word_remarks(&note, claim);
+        add_text(view, "%s", xo_text_string(&note));
+        xo_text_clear(&note);
     }
 }
 

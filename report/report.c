@@ -29,6 +29,15 @@ void xo_result_clear(xo_result *result) {
     for (size_t i = 0; i < result->items.count; i++) {
         xo_result_clear(&result->items.items[i]);
     }
+    for (size_t i = 0; result->range && i < 2; i++) {
+        xo_result_clear(&result->range[i]);
+    }
+    for (size_t i = 0; i < result->conditions.count; i++) {
+        xo_free(result->conditions.items[i]);
+    }
+    xo_free((void *)result->conditions.items);
+    xo_free(result->range);
+    xo_free(result->strongest);
     drop_fraction(result);
     xo_rounded_clear(&result->rounded);
     xo_free(result->items.items);
@@ -40,7 +49,19 @@ void xo_result_clear(xo_result *result) {
     *result = (xo_result){0};
 }
 
+void xo_named_values_clear(xo_named_values *values) {
+    for (size_t i = 0; i < values->count; i++) {
+        xo_free(values->items[i].name);
+        xo_free(values->items[i].value);
+    }
+    xo_free(values->items);
+    *values = (xo_named_values){0};
+}
+
 void xo_claim_clear(xo_claim *claim) {
+    xo_named_values_clear(&claim->inputs);
+    xo_free(claim->guess);
+    xo_free(claim->note);
     xo_result_clear(&claim->value);
     xo_free(claim->expression);
     xo_free(claim->printed);
@@ -79,7 +100,7 @@ void xo_plot_clear(xo_plot *plot) {
 
 const char *xo_verdict_name(xo_verdict verdict) {
     static const char *const names[XO_VERDICT_COUNT] = {
-        [XO_HOLDS] = "holds", [XO_TRUNCATED] = "truncated", [XO_CARRIED] = "carried",
+        [XO_HOLDS] = "holds", [XO_CONSISTENT] = "consistent", [XO_TRUNCATED] = "truncated", [XO_CARRIED] = "carried",
         [XO_WRONG] = "wrong", [XO_TOO_CLOSE] = "undecided",
     };
     return names[verdict];

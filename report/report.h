@@ -12,6 +12,7 @@ typedef enum {
     XO_RESULT_TRUTH,
     XO_RESULT_TEXT,
     XO_RESULT_LIST,
+    XO_RESULT_FORMULA, /* its text is in the syntax of sheets */
 } xo_result_kind;
 
 /* A zeroed one is XO_RESULT_UNKNOWN. It owns all that it points to. */
@@ -25,16 +26,31 @@ typedef struct xo_result {
     char *text;
     bool remark; /* the text is a comment on its name, not the value of it */
     XO_ARRAY(struct xo_result) items;
+    XO_ARRAY(char *) conditions; /* under which a formula holds, the sheet's assumptions first */
+    size_t assumed;              /* how many are those */
+    struct xo_result *range;     /* NULL, or the least and the greatest over the rounded inputs */
+    char *strongest;             /* NULL, or the one of several such inputs that matters most */
     XO_ARRAY(const xo_method *) methods; /* that gave it; never set on an item */
     char *operand;       /* its step or itself, as xo_trace_operand writes it; NULL with no trace */
+    xo_step step;        /* that states a formula in the trace, or 0 */
     xo_failure *problem; /* why not all that was asked for is given; never set on an item */
 } xo_result;
 
-typedef enum { XO_HOLDS, XO_TRUNCATED, XO_CARRIED, XO_WRONG, XO_TOO_CLOSE } xo_verdict;
+typedef enum { XO_HOLDS, XO_CONSISTENT, XO_TRUNCATED, XO_CARRIED, XO_WRONG, XO_TOO_CLOSE } xo_verdict;
 enum { XO_VERDICT_COUNT = XO_TOO_CLOSE + 1 };
 
-/* "holds", "truncated", "carried", "wrong" or "undecided". */
+/* "holds", "consistent", "truncated", "carried", "wrong" or "undecided". */
 const char *xo_verdict_name(xo_verdict verdict);
+
+/* Such as "big" and "273.06", or "1/319.7" and "1/319.68" where the input has no name. */
+typedef struct {
+    char *name;
+    char *value;
+    bool named;
+} xo_named_value;
+
+typedef XO_ARRAY(xo_named_value) xo_named_values;
+void xo_named_values_clear(xo_named_values *values);
 
 typedef struct {
     int line;
@@ -44,6 +60,9 @@ typedef struct {
     xo_result value; /* has the problem of an undecided claim */
     char *right;     /* the figure as it should stand; NULL when it holds or there is no figure */
     char *why;       /* a clause that explains the verdict; NULL when it holds or is undecided */
+    char *guess;     /* NULL, or a clause on a slip that would explain a wrong figure */
+    char *note;      /* NULL, or a clause on digits that its rounded inputs leave open */
+    xo_named_values inputs; /* that give the verdict, where the nominal ones do not */
     xo_step step;    /* that states the verdict in the trace, or 0 */
 } xo_claim;
 

@@ -12,7 +12,8 @@ enum { MOST_ALIGNED_NAME = 32, SIGN_WIDTH = 3 };
 
 static bool fits_one_line(const xo_result *list, const xo_wording *wording, int room) {
     for (size_t i = 0; i < list->items.count; i++) {
-        if (list->items.items[i].kind == XO_RESULT_LIST) {
+        const xo_result *item = &list->items.items[i];
+        if (item->kind == XO_RESULT_LIST || item->range || item->conditions.count > 0) {
             return false;
         }
     }
@@ -50,7 +51,7 @@ static bool is_matrix(const xo_result *list) {
                 row->items.count == list->items.items[0].items.count &&
                 row->items.items[0].kind == XO_RESULT_TEXT;
         for (size_t j = 0; table && j < row->items.count; j++) {
-            table = row->items.items[j].kind != XO_RESULT_LIST;
+            table = row->items.items[j].kind != XO_RESULT_LIST && !row->items.items[j].range;
         }
     }
     return table;
@@ -108,6 +109,17 @@ static void write_items(xo_page *page, const xo_result *list, bool exact, int in
     }
 }
 
+/* A line under a value or a claim, unless the text is empty. It clears the text. */
+static void write_aside(xo_page *page, int column, xo_text *text) {
+    if (text->length > 0) {
+        xo_page_pad(page, column);
+        xo_page_add(page, XO_DIM, "└ ");
+        xo_page_add(page, XO_PLAIN, text->bytes);
+        xo_page_end_line(page);
+    }
+    xo_text_clear(text);
+}
+
 /* Goes on from the name, if there is one, that is already on the line. */
 static void write_value(xo_page *page, const xo_result *result, bool exact, int sign_column,
                         int indent) {
@@ -118,6 +130,9 @@ static void write_value(xo_page *page, const xo_result *result, bool exact, int 
     if (one_line) {
         xo_page_pad(page, sign_column);
         write_answer(page, &wording, result->remark);
+        xo_text aside = {0};
+        xo_word_aside(&aside, result);
+        write_aside(page, indent, &aside);
     }
     xo_wording_clear(&wording);
     if (!one_line) {
@@ -410,7 +425,7 @@ static void write_plots(xo_page *page, const xo_report *report) {
 enum { MOST_PRINTED_WIDTH = 20, USUAL_VALUE_WIDTH = 16, LEAST_EXPRESSION_WIDTH = 12 };
 
 static const xo_style VERDICT_STYLES[XO_VERDICT_COUNT] = {
-    [XO_HOLDS] = XO_GREEN, [XO_TRUNCATED] = XO_YELLOW, [XO_CARRIED] = XO_YELLOW,
+    [XO_HOLDS] = XO_GREEN, [XO_CONSISTENT] = XO_GREEN, [XO_TRUNCATED] = XO_YELLOW, [XO_CARRIED] = XO_YELLOW,
     [XO_WRONG] = XO_RED,   [XO_TOO_CLOSE] = XO_CYAN,
 };
 
@@ -517,6 +532,9 @@ static void write_claim(xo_page *page, const claim_layout *columns, const xo_cla
                              claim->printed, xo_text_string(&value.decimal)};
     write_claim_row(page, columns, &cells, VERDICT_STYLES[claim->verdict], XO_PLAIN);
     write_note(page, columns, claim);
+    xo_text remarks = {0};
+    xo_word_remarks(&remarks, claim);
+    write_aside(page, columns->expression, &remarks);
     xo_wording_clear(&value);
 }
 

@@ -11,28 +11,15 @@ typedef struct removed {
 
 static xo_signs signs_without(xo_algebra *a, xo_nf *x, const removed *gone);
 
-xo_signs xo_relation_signs(xo_relation relation) {
-    xo_signs signs = 0;
-    for (int sign = -1; sign <= 1; sign++) {
-        signs |= xo_relation_allows(relation, sign) ? 1U << (sign + 1) : 0;
-    }
-    return signs;
-}
-
 static xo_signs sign_of(const fmpq_t value) {
     return 1U << (fmpq_sgn(value) + 1);
 }
 
-static xo_signs opposite(xo_signs x) {
-    return (x & XO_ZERO) | (x & XO_NEGATIVE ? XO_POSITIVE : 0) |
-           (x & XO_POSITIVE ? XO_NEGATIVE : 0);
+xo_signs xo_signs_of_product(xo_signs x, xo_signs y) {
+    return (x & XO_ZERO) | (x & XO_POSITIVE ? y : 0) | (x & XO_NEGATIVE ? xo_signs_negated(y) : 0);
 }
 
-static xo_signs signs_of_product(xo_signs x, xo_signs y) {
-    return (x & XO_ZERO) | (x & XO_POSITIVE ? y : 0) | (x & XO_NEGATIVE ? opposite(y) : 0);
-}
-
-static xo_signs signs_of_sum(xo_signs x, xo_signs y) {
+xo_signs xo_signs_of_sum(xo_signs x, xo_signs y) {
     const xo_signs either = (x | y) & XO_NOT_ZERO;
     return either == XO_NOT_ZERO ? XO_ANY_SIGN : either | (x & y & XO_ZERO);
 }
@@ -75,7 +62,7 @@ static xo_signs signs_along(xo_algebra *a, xo_nf *x, const xo_atom_bound *from,
     xo_signs ends = 0;
     for (slong i = 0; i <= degree && between != XO_ANY_SIGN; i++) {
         const xo_signs signs = signs_without(a, xo_nf_coefficient(a, moved, atom, i), gone);
-        between = signs_of_sum(between, signs);
+        between = xo_signs_of_sum(between, signs);
         if ((i == 0 && !from->strict) || (i == degree && to != NULL && !to->strict)) {
             ends |= signs;
         }
@@ -130,7 +117,7 @@ static xo_signs signs_as_stated(xo_algebra *a, xo_nf *x, const xo_fact *facts, i
         }
         xo_nf *ratio = xo_nf_div(a, facts->form, x);
         if (ratio->value != NULL) {
-            signs &= signs_of_product(sign_of(ratio->value), facts->signs);
+            signs &= xo_signs_of_product(sign_of(ratio->value), facts->signs);
         } else if (!(facts->signs & XO_ZERO) && xo_nf_is_polynomial(a, ratio)) {
             signs &= XO_NOT_ZERO;
         }
@@ -178,7 +165,7 @@ static xo_signs signs_without(xo_algebra *a, xo_nf *x, const removed *gone) {
         if (factor->exponent % 2 == 0) {
             own = (own & XO_ZERO) | XO_POSITIVE;
         }
-        signs = signs_of_product(signs, factor->exponent < 0 ? own & XO_NOT_ZERO : own);
+        signs = xo_signs_of_product(signs, factor->exponent < 0 ? own & XO_NOT_ZERO : own);
     }
     /* No sign at all would mean that the facts clash, which is not relied on. */
     return a->trouble || signs == 0 ? XO_ANY_SIGN : signs;

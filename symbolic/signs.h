@@ -5,18 +5,6 @@
 
 #include "symbolic/algebra.h"
 
-/* A set of the signs that a value may have. */
-typedef unsigned xo_signs;
-enum {
-    XO_NEGATIVE = 1,
-    XO_ZERO = 2,
-    XO_POSITIVE = 4,
-    XO_NOT_NEGATIVE = XO_ZERO | XO_POSITIVE,
-    XO_NOT_POSITIVE = XO_ZERO | XO_NEGATIVE,
-    XO_NOT_ZERO = XO_NEGATIVE | XO_POSITIVE,
-    XO_ANY_SIGN = XO_NOT_ZERO | XO_ZERO,
-};
-
 /* The form has one of the signs. */
 typedef struct xo_fact {
     xo_nf *form;
@@ -35,8 +23,8 @@ typedef struct {
 /* Whether the fact bounds the atom. A variable is bounded only by those before it. */
 bool xo_fact_bound(xo_atom_bound *bound, xo_algebra *a, const xo_fact *fact, int atom);
 
-/* The signs of left - right for which the relation holds. */
-xo_signs xo_relation_signs(xo_relation relation);
+xo_signs xo_signs_of_sum(xo_signs x, xo_signs y);
+xo_signs xo_signs_of_product(xo_signs x, xo_signs y);
 
 /* No sign that x can have is left out. */
 xo_signs xo_nf_signs(xo_algebra *a, xo_nf *x);

@@ -201,7 +201,12 @@ typedef enum {
     XO_ANSWER_WHY,      /* what explains a claim's verdict */
     XO_ANSWER_PROBLEM,  /* why something is missing; the message of a diagnostic */
     XO_ANSWER_CURE,     /* what to do about the problem */
-    XO_ANSWER_FILE      /* where the problem is */
+    XO_ANSWER_FILE,     /* where the problem is */
+    XO_ANSWER_FORMULA,  /* a result that rests on unknowns, in the syntax of sheets */
+    XO_ANSWER_CONDITIONS, /* under which that holds */
+    XO_ANSWER_LEAST,    /* a shown value's range over its rounded inputs, */
+    XO_ANSWER_GREATEST, /* correctly rounded */
+    XO_ANSWER_GUESS     /* a slip that would explain a wrong figure */
 } xo_answer_field;
 
 /* NULL when the answer has no such field. */

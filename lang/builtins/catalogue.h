@@ -21,6 +21,7 @@ extern const xo_builtin_group xo_pachinko_builtins;
 extern const xo_builtin_group xo_poker_builtins;
 extern const xo_builtin_group xo_deal_builtins;
 extern const xo_builtin_group xo_allin_builtins;
+extern const xo_builtin_group xo_input_builtins;
 extern const xo_builtin_group xo_file_builtins;
 
 extern const xo_builtin_group *const xo_builtins[];

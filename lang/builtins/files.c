@@ -74,7 +74,7 @@ static bool check_path(path_search *search, const xo_source *reader, const char 
         xo_context aside;
         xo_context_init(&aside);
         aside.files = ctx->files;
-        xo_dataset *table = xo_dataset_read(path, search->sheet->encoding, false, &aside);
+        xo_dataset *table = xo_dataset_read(path, search->sheet->encoding, 0, &aside);
         if (table) {
             *XO_PUSH(search->tables) = table;
         }

@@ -4,7 +4,7 @@
 #include "lang/machine/machine.h"
 #include "numeric/root.h"
 #include "numeric/rounding.h"
-#include "numeric/trace.h"
+#include "numeric/slopes.h"
 #include "proofs/witness/root.h"
 
 typedef struct {
@@ -268,6 +268,9 @@ static bool narrow(xo_number *out, xo_sign_change *change, root_equation *equati
     } else if (ok && out->doubt) {
         ok = prove_continuous(out, change, size, equation, ctx);
         xo_method_note(&ctx->methods, &CONTINUITY);
+        if (ok && xo_tracks(change->doubt, ctx)) {
+            xo_slopes_implicit(out, equation_value, equation, ctx);
+        }
     }
     mag_clear(size);
     arb_clear(rise);

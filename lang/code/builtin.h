@@ -3,6 +3,7 @@
 #define XO_LANG_CODE_BUILTIN_H
 
 #include "lang/text/suggest.h"
+#include "models/distribution/tracked.h"
 #include "symbolic/distributions.h"
 #include "symbolic/expr.h"
 
@@ -15,6 +16,8 @@ typedef enum {
     XO_TAKES_ANY,     /* the function checks it */
     /* The rest are not evaluated, and the function reads their nodes. */
     XO_TAKES_REWARD,
+    XO_TAKES_EXPRESSION,
+    XO_TAKES_NAME,     /* of a value, an unknown or a variable */
     XO_TAKES_LOOP,     /* over one variable */
     XO_TAKES_EQUATION, /* such a loop, whose variable is the unknown */
     XO_TAKES_ITEMS,    /* a loop or a list, for xo_call_each_item; several are gathered into one */
@@ -44,6 +47,15 @@ static inline bool xo_is_integer(xo_word word) {
  * to one side of it. A plot of either takes whole outcomes. */
 typedef enum { XO_CHANCE_NONE, XO_CHANCE_MASS, XO_CHANCE_TAIL } xo_chance_kind;
 
+/* What a function has to do with quantities that vary. */
+typedef enum {
+    XO_VARIES_NOTHING,
+    XO_IS_ROUNDED,
+    XO_IS_BETWEEN,
+    XO_VARIES_INPUTS, /* it runs its first argument over all rounded inputs */
+    XO_VARIES_NAME,   /* it runs its first argument near the value of its second */
+} xo_variation;
+
 typedef struct xo_call xo_call;
 
 typedef struct xo_builtin {
@@ -56,6 +68,9 @@ typedef struct xo_builtin {
      * evaluate it where its arguments are constant. */
     xo_expr_kind symbolic;
     const xo_gamma_product *formula; /* of an XO_EXPR_DISTRIBUTION */
+    xo_variation variation;
+    const xo_tracked_function *tracked; /* NULL, or the rule for its last argument varying */
+    bool monotone; /* in each argument: it never rises, or never falls */
     xo_chance_kind chance;
     size_t outcome; /* of a chance: the position of that argument */
     /* One of these is set; all but the first take and give numbers. */

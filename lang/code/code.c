@@ -14,6 +14,10 @@ void xo_sheet_clear(xo_sheet *sheet) {
     for (size_t i = 0; i < sheet->included.count; i++) {
         xo_source_clear(&sheet->included.items[i]->source);
     }
+    for (size_t i = 0; i < sheet->input_sites.count; i++) {
+        xo_figure_free(sheet->input_sites.items[i].own_figure);
+    }
+    xo_free(sheet->input_sites.items);
     xo_free(sheet->included.items);
     xo_free((void *)sheet->words.items);
     xo_free(sheet->definitions.items);

@@ -68,7 +68,7 @@ typedef struct xo_node {
     xo_relation relation; /* to the operand before it */
     xo_span grouping;     /* of a call: something like 2,454 among its arguments, if any */
     bool spaced;          /* of a call: some comma in it has a space after it */
-    bool replaces;        /* of a loop's variable: it stands in for the definition of its name */
+    bool replaces;        /* of a loop's variable and its uses: it stands in for the definition of its name */
 } xo_node;
 
 /* A clause with an `if` or a pattern has these children too, of which the first two may be NULL. */
@@ -106,7 +106,9 @@ typedef struct {
     xo_formula body; /* with no root for an unknown */
     bool is_state;
     bool used;
-    bool varies; /* a variable may stand in for it, or for a definition that it rests on */
+    bool varies;    /* a variable may stand in for it, or for something that it rests on */
+    bool uncertain; /* it rests on a rounded input */
+    bool symbolic;  /* it is an unknown, or rests on one */
 } xo_definition;
 
 typedef struct {
@@ -145,6 +147,15 @@ typedef struct {
     const xo_source *by; /* the first sheet to include it */
 } xo_included;
 
+/* A call of rounded or between, which has this one's place in the sheet as its index. */
+typedef struct {
+    const char *name;        /* NULL unless it is all of a definition, or of an item of one */
+    const xo_figure *figure; /* NULL unless it has one */
+    xo_figure *own_figure;
+    uint32_t turn_slot; /* counts the turns of its loop, each with its own input; or XO_ABSENT */
+    slong turn;         /* with no such slot, whoever changes the figure may set this */
+} xo_input_site;
+
 struct xo_value;
 struct xo_frame;
 
@@ -160,6 +171,7 @@ typedef struct {
     XO_ARRAY(xo_definition) definitions;
     XO_ARRAY(xo_statement) statements;
     XO_ARRAY(xo_formula) assumptions;
+    XO_ARRAY(xo_input_site) input_sites;
     XO_ARRAY(const char *) rewards;
     XO_ARRAY(const char *) choices;
     XO_ARRAY(xo_number *) numbers;

@@ -49,6 +49,14 @@ static const xo_node *find_marked(const bool *marked, const xo_node *node) {
     return found;
 }
 
+bool xo_rests_on_unknown(const xo_node *node, const xo_sheet *sheet) {
+    bool found = node->kind == XO_NODE_DEFINED && sheet->definitions.items[node->index].symbolic;
+    for (size_t i = 0; !found && i < node->count; i++) {
+        found = node->children[i] && xo_rests_on_unknown(node->children[i], sheet);
+    }
+    return found;
+}
+
 bool xo_rests_on_variable(const xo_node *node, const xo_node *clause, const xo_sheet *sheet) {
     if (xo_clause_pattern(clause)) {
         bool rests = false;
@@ -118,7 +126,27 @@ static bool check_local(name_search *search, const xo_node *local, const xo_node
 
 typedef enum { NEVER, IF_UNMENTIONED, ALWAYS } replacing;
 
-static bool check_variable(name_search *search, xo_node *variable, const xo_node *loop,
+/* As xo_uses_variable, but naming it as the variable of a derivative is no use of its value. */
+static bool mentions(const xo_node *node, uint32_t slot) {
+    bool found = node->kind == XO_NODE_LOCAL && node->index == slot;
+    for (size_t i = 0; !found && i < node->count; i++) {
+        found = node->children[i] &&
+                !(node->kind == XO_NODE_BUILTIN && node->builtin->parameters[i].kind == XO_TAKES_NAME) &&
+                mentions(node->children[i], slot);
+    }
+    return found;
+}
+
+static void mark_uses(xo_node *node, uint32_t slot) {
+    node->replaces |= node->kind == XO_NODE_LOCAL && node->index == slot;
+    for (size_t i = 0; i < node->count; i++) {
+        if (node->children[i]) {
+            mark_uses(node->children[i], slot);
+        }
+    }
+}
+
+static bool check_variable(name_search *search, xo_node *variable, xo_node *loop,
                            size_t clause, replacing rule) {
     if (!hides_definition(search, variable)) {
         return true;
@@ -128,13 +156,18 @@ static bool check_variable(name_search *search, xo_node *variable, const xo_node
         const xo_node *later = loop->children[i];
         dependent = find_marked(search->dependents, i == clause ? xo_clause_test(later) : later);
     }
-    const bool mentioned = xo_uses_variable(loop, variable->index);
+    /* An unknown has no value of its own to be left alone. */
+    const bool mentioned = mentions(loop, variable->index) &&
+                           search->sheet->definitions.items[search->hidden].body.root;
     if (dependent && (rule == NEVER || (rule == IF_UNMENTIONED && mentioned))) {
         return refuse_two_readings(search, variable, dependent);
     }
     /* A state in an earlier range is played only in the row, where it may meet the value. */
     variable->replaces = dependent || (rule == ALWAYS && find_marked(search->dependents, loop));
     search->replaced[search->hidden] |= variable->replaces;
+    if (variable->replaces) {
+        mark_uses(loop, variable->index);
+    }
     return true;
 }
 
@@ -156,6 +189,10 @@ static bool check_node(name_search *search, xo_node *node, replacing rule) {
         xo_node *child = node->children[i];
         const bool equation =
             node->kind == XO_NODE_BUILTIN && node->builtin->parameters[i].kind == XO_TAKES_EQUATION;
+        if (child && child->kind == XO_NODE_DEFINED && node->kind == XO_NODE_BUILTIN &&
+            node->builtin->parameters[i].kind == XO_TAKES_NAME) {
+            search->replaced[child->index] = true;
+        }
         ok = (!child || child->kind != XO_NODE_LET || check_local(search, child, node)) &&
              check_node(search, child, equation ? IF_UNMENTIONED : NEVER);
     }
@@ -180,9 +217,14 @@ bool xo_find_replacements(xo_sheet *sheet, xo_context *ctx) {
             (statement->kind == XO_STATEMENT_TABLE || statement->kind == XO_STATEMENT_PLOT);
         ok = check_node(&search, statement->formula.root, rows ? ALWAYS : NEVER);
     }
+    for (size_t i = 0; i < count; i++) {
+        search.dependents[i] = !sheet->definitions.items[i].body.root;
+    }
+    xo_mark_dependents(search.dependents, sheet);
     xo_mark_dependents(search.replaced, sheet);
     for (size_t i = 0; i < count; i++) {
-        sheet->definitions.items[i].varies = search.replaced[i];
+        sheet->definitions.items[i].symbolic = search.dependents[i];
+        sheet->definitions.items[i].varies = search.replaced[i] || search.dependents[i];
     }
     xo_free(search.replaced);
     xo_free(search.dependents);

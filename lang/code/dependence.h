@@ -7,6 +7,9 @@
 /* `marked` has a flag for each definition. Marks all that use a marked one, however indirectly. */
 void xo_mark_dependents(bool *marked, const xo_sheet *sheet);
 
+/* Whether the expression names a definition that is an unknown or rests on one. */
+bool xo_rests_on_unknown(const xo_node *node, const xo_sheet *sheet);
+
 /* Whether the expression reads the clause's variable, or a definition that varies with it. */
 bool xo_rests_on_variable(const xo_node *node, const xo_node *clause, const xo_sheet *sheet);
 

@@ -1,27 +1,58 @@
 #include "lang/figure/verdict.h"
 
+#include "numeric/functions.h"
 #include "numeric/rounding.h"
 
 #include <assert.h>
 
-/* Whether the value lies beyond the boundary b = size + side * reach, seen from the figure. With
- * `closed`, b itself is not beyond. The exact b is converted to the value's terms, as
- * ± b 10^proportion or ± 1 / b, so that the value's bounds are not widened by any arithmetic. */
-static bool is_past(bool *past, const xo_figure *figure, const xo_number *value, const fmpq_t reach,
-                    int side, bool closed, xo_context *ctx) {
-    xo_number boundary;
-    xo_number_init(&boundary);
-    (side > 0 ? fmpq_add : fmpq_sub)(boundary.fraction, figure->size, reach);
-    xo_scale_by_ten(boundary.fraction, boundary.fraction, figure->proportion);
+void xo_figure_reach(fmpq_t out, const xo_figure *figure) {
+    fmpq_set_si(out, 1, 2);
+    xo_scale_by_ten(out, out, figure->last_place);
+    if (fmpq_cmp(figure->margin, out) > 0) {
+        fmpq_set(out, figure->margin);
+    }
+}
+
+/* Whether the value rises with the size. */
+static bool is_upright(const xo_figure *figure) {
+    return figure->odds == figure->negative;
+}
+
+/* The exact b = size + side * reach in the value's terms, as ± b 10^proportion or ± 1 / b, so that
+ * the value's bounds are not widened by any arithmetic. The reach is a whole last digit for
+ * XO_TRUNCATED. */
+static void find_boundary(xo_number *out, const xo_figure *figure, int side, xo_verdict verdict) {
+    xo_number_set_si(out, 1);
+    xo_scale_by_ten(out->fraction, out->fraction, figure->last_place);
+    if (verdict == XO_HOLDS) {
+        xo_figure_reach(out->fraction, figure);
+    }
+    (side > 0 ? fmpq_add : fmpq_sub)(out->fraction, figure->size, out->fraction);
+    xo_scale_by_ten(out->fraction, out->fraction, figure->proportion);
     if (figure->odds) {
-        fmpq_inv(boundary.fraction, boundary.fraction);
+        fmpq_inv(out->fraction, out->fraction);
     }
     if (figure->negative) {
-        xo_number_neg(&boundary, &boundary);
+        xo_number_neg(out, out);
     }
-    const bool upward = (side > 0) == (figure->odds == figure->negative);
-    const xo_relation relation =
-        upward ? (closed ? XO_GREATER : XO_AT_LEAST) : (closed ? XO_LESS : XO_AT_MOST);
+}
+
+/* Cutting off makes the size smaller, and brings values of either sign to a plain zero. */
+static bool may_be_truncated(const xo_figure *figure, int side) {
+    return side > 0 || (fmpq_is_zero(figure->size) && !figure->negative);
+}
+
+/* Whether the value lies beyond that boundary, seen from the figure. That of XO_HOLDS is itself not
+ * beyond. */
+static bool is_past(bool *past, const xo_figure *figure, const xo_number *value, int side,
+                    xo_verdict verdict, xo_context *ctx) {
+    xo_number boundary;
+    xo_number_init(&boundary);
+    find_boundary(&boundary, figure, side, verdict);
+    const bool closed = verdict == XO_HOLDS;
+    const xo_relation relation = (side > 0) == is_upright(figure)
+                                     ? (closed ? XO_GREATER : XO_AT_LEAST)
+                                     : (closed ? XO_LESS : XO_AT_MOST);
     ctx->unrecorded++; /* the verifier judges a figure by itself */
     const bool ok = xo_number_relate(past, value, relation, &boundary, ctx) ||
                     xo_imprecise(ctx, ctx->failure.doubt,
@@ -33,29 +64,38 @@ static bool is_past(bool *past, const xo_figure *figure, const xo_number *value,
 
 bool xo_figure_judge(xo_verdict *verdict, const xo_figure *figure, const xo_number *value,
                      xo_context *ctx) {
-    fmpq_t unit, reach;
-    fmpq_init(unit);
-    fmpq_init(reach);
-    fmpq_one(unit);
-    xo_scale_by_ten(unit, unit, figure->last_place);
-    fmpq_div_2exp(reach, unit, 1);
-    if (fmpq_cmp(figure->margin, reach) > 0) {
-        fmpq_set(reach, figure->margin);
-    }
     bool above = false;
     bool below = false;
-    bool ok = is_past(&above, figure, value, reach, 1, true, ctx) &&
-              is_past(&below, figure, value, reach, -1, true, ctx);
+    bool ok = is_past(&above, figure, value, 1, XO_HOLDS, ctx) &&
+              is_past(&below, figure, value, -1, XO_HOLDS, ctx);
     *verdict = above || below ? XO_WRONG : XO_HOLDS;
-    /* Cutting off makes the size smaller, and brings values of either sign to a plain zero. */
-    if (ok && (above || (below && fmpq_is_zero(figure->size) && !figure->negative))) {
+    if (ok && (above || below) && may_be_truncated(figure, above ? 1 : -1)) {
         bool beyond = false;
-        ok = is_past(&beyond, figure, value, unit, above ? 1 : -1, false, ctx);
+        ok = is_past(&beyond, figure, value, above ? 1 : -1, XO_TRUNCATED, ctx);
         *verdict = beyond ? XO_WRONG : XO_TRUNCATED;
     }
-    fmpq_clear(unit);
-    fmpq_clear(reach);
     return ok;
+}
+
+bool xo_figure_side_of(int *side, const xo_figure *figure, const xo_number *value,
+                       xo_context *ctx) {
+    xo_number stated;
+    xo_number_init(&stated);
+    xo_number_set_fmpq(&stated, figure->value);
+    ctx->unrecorded++;
+    const bool ok = xo_number_compare(side, value, &stated, ctx);
+    ctx->unrecorded--;
+    xo_number_clear(&stated);
+    return ok;
+}
+
+bool xo_figure_edge(xo_number *out, const xo_figure *figure, int side, xo_verdict verdict) {
+    side = is_upright(figure) ? side : -side;
+    const bool exists = verdict == XO_HOLDS || may_be_truncated(figure, side);
+    if (exists) {
+        find_boundary(out, figure, side, verdict);
+    }
+    return exists;
 }
 
 void xo_figure_state(xo_text *line, const xo_figure *figure) {
@@ -190,6 +230,56 @@ static void write_figure(xo_text *text, const xo_figure *figure, xo_decimal *x, 
         xo_decimal_write(text, x, XO_DIGITS);
     }
     xo_text_add(text, figure->amount.text.end);
+}
+
+slong xo_figure_digits(const xo_figure *figure) {
+    return digits_down_to(figure, figure->last_place);
+}
+
+bool xo_figure_open_digits(slong *out, const xo_figure *figure, const xo_number *a,
+                           const xo_number *b, xo_context *ctx) {
+    *out = 0;
+    if (figure->odds && (xo_number_is_zero(a) || xo_number_is_zero(b))) {
+        return true;
+    }
+    xo_number *x = xo_numbers_new(2);
+    const bool ok = shown_value(&x[0], figure, a, ctx) && shown_value(&x[1], figure, b, ctx);
+    xo_number_sub(&x[0], &x[0], &x[1], ctx);
+    xo_number_set_si(&x[1], 0);
+    xo_figure_reach(x[1].fraction, figure);
+    fmpq_mul_2exp(x[1].fraction, x[1].fraction, 2);
+    const slong digits = xo_figure_digits(figure);
+    for (bool wider = ok && xo_number_abs(&x[0], &x[0], ctx); wider && *out < digits;) {
+        wider = xo_number_relate(&wider, &x[0], XO_GREATER, &x[1], ctx) && wider;
+        xo_scale_by_ten(x[1].fraction, x[1].fraction, 1);
+        *out += wider;
+    }
+    xo_numbers_free(x, 2);
+    return ok;
+}
+
+void xo_figure_write_size(xo_text *text, const xo_figure *figure, const fmpq_t size) {
+    const slong places = xo_decimal_places(size);
+    xo_decimal x = {0};
+    if (places >= 0) {
+        const slong least = figure ? -figure->amount.last_place : 0;
+        xo_decimal_round_fmpq(&x, size, (xo_grid){XO_PLACES, FLINT_MAX(places, least)}, XO_NEAREST);
+    }
+    if (places >= 0 && figure) {
+        fmpz_mul_si(x.mantissa, x.mantissa, figure->negative ? -1 : 1);
+        write_figure(text, figure, &x, true);
+    } else if (places >= 0) {
+        xo_decimal_write(text, &x, XO_PLACES);
+    } else {
+        fmpq_t value;
+        fmpq_init(value);
+        xo_scale_by_ten(value, size, figure ? figure->proportion : 0);
+        (figure && figure->odds ? fmpq_inv : fmpq_set)(value, value);
+        (figure && figure->negative ? fmpq_neg : fmpq_set)(value, value);
+        xo_text_add_fmpq(text, value);
+        fmpq_clear(value);
+    }
+    xo_decimal_clear(&x);
 }
 
 bool xo_figure_write_right(xo_text *text, const xo_figure *figure, const xo_number *value,

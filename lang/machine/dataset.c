@@ -69,10 +69,10 @@ static bool check_size(const xo_dataset *data, xo_context *ctx) {
                    XO_MOST_CELLS);
 }
 
-xo_dataset *xo_dataset_read(const char *path, const char *encoding, bool two_way, xo_context *ctx) {
+xo_dataset *xo_dataset_read(const char *path, const char *encoding, size_t sides, xo_context *ctx) {
     xo_dataset *data = XO_NEW(xo_dataset, 1);
     if (xo_source_from_file(&data->source, path, encoding, ctx)) {
-        const xo_data_layout layout = {.most_rows = XO_MOST_CELLS, .two_way = two_way};
+        const xo_data_layout layout = {.most_rows = XO_MOST_CELLS, .sides = sides};
         data->table = xo_data_read(&data->source, &layout, ctx);
     }
     bool ok = data->table && check_size(data, ctx);
@@ -149,7 +149,7 @@ const xo_dataset *xo_datasets_open(xo_datasets *sets, const char *path, const ch
         data = strcmp(sets->all.items[i]->source.name, path) == 0 ? sets->all.items[i] : NULL;
     }
     if (!data) {
-        data = xo_dataset_read(path, encoding, false, ctx);
+        data = xo_dataset_read(path, encoding, 0, ctx);
         if (data) {
             *XO_PUSH(sets->all) = data;
         }

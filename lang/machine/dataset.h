@@ -22,7 +22,7 @@ typedef struct xo_dataset {
 } xo_dataset;
 
 /* NULL on failure. */
-xo_dataset *xo_dataset_read(const char *path, const char *encoding, bool two_way, xo_context *ctx);
+xo_dataset *xo_dataset_read(const char *path, const char *encoding, size_t sides, xo_context *ctx);
 void xo_dataset_free(xo_dataset *data);
 
 /* The cell, which the dataset keeps; NULL when it is missing or its column cannot be read. */

@@ -74,6 +74,11 @@ void xo_variant_begin(xo_evaluator *evaluator) {
     evaluator->variant = variant_new(evaluator->variant, XO_ABSENT);
 }
 
+void xo_variant_begin_with(xo_evaluator *evaluator, uint32_t definition, const xo_value *value) {
+    evaluator->variant = variant_new(evaluator->variant, definition);
+    xo_value_copy(&evaluator->variant->value, value);
+}
+
 void xo_variant_end(xo_evaluator *evaluator) {
     xo_variant *ended = evaluator->variant;
     evaluator->variant = ended->outer;

@@ -42,6 +42,11 @@ typedef struct {
     int depth;               /* of calls */
     bool apart;              /* its rows are set apart from each other */
     xo_chain_use use;
+    struct xo_input_box *box; /* NULL while rounded inputs have their nominal values */
+    /* NULL unless formulas are being found. It gives the value of an unknown at its arguments. */
+    struct xo_formula_run *formulas;
+    bool (*unknown)(xo_number *out, const xo_node *node, struct xo_frame *frame);
+    bool met_unknown; /* an evaluation failed for want of that */
     void (*free_games)(struct xo_games *games);
     xo_arena texts; /* that values point to */
 } xo_evaluator;
@@ -72,6 +77,9 @@ void xo_evaluator_set_apart(xo_evaluator *evaluator);
 /* Between these two, the evaluator remembers no earlier call or chain, and leaves none behind. */
 void xo_variant_begin(xo_evaluator *evaluator);
 void xo_variant_end(xo_evaluator *evaluator);
+
+/* As xo_variant_begin, with a value that stands in for a definition. */
+void xo_variant_begin_with(xo_evaluator *evaluator, uint32_t definition, const xo_value *value);
 
 /* Lets the value of a clause's variable stand in for the definition that it replaces, if any. */
 void xo_frame_replace(xo_frame *frame, const xo_node *clause);

@@ -6,7 +6,7 @@
 #include "lang/machine/variate.h"
 #include "numeric/functions.h"
 #include "numeric/rounding.h"
-#include "numeric/trace.h"
+#include "numeric/slopes.h"
 
 /* Each kind of node has a runner, which keeps to words while it can. It leaves all else to a
  * function marked BOXING, so that its own stack frame holds no value. */
@@ -56,7 +56,8 @@ static inline xo_word unbox(bool ok, const xo_node *node, xo_value *box, xo_fram
 BOXING static xo_word run_random(const xo_node *node, xo_value *known, size_t count, xo_value *box,
                                  xo_frame *frame) {
     xo_value result = {0};
-    const bool ok = frame->evaluator->sheet->run_random(&result, node, known, count, frame);
+    const bool ok = frame->evaluator->sheet->run_random(&result, node, known, count, frame) &&
+                    xo_require_no_random_formula(&result, frame->ctx);
     for (size_t i = 0; i < count; i++) {
         xo_value_clear(&known[i]);
     }
@@ -598,24 +599,32 @@ BOXING static bool compute_constant(xo_value *out, const xo_node *node, xo_memo 
     return ok;
 }
 
-static bool require_known(const xo_node *node, const xo_frame *frame) {
-    return frame->evaluator->sheet->definitions.items[node->index].body.root ||
-           xo_fail(frame->ctx, XO_INVALID, "%s is an unknown, and has no value", node->name) ||
-           xo_cure(frame->ctx, "only prove takes unknowns; --set can give it a value");
+static const xo_value *read_unknown(xo_value *own, const xo_node *node, xo_frame *frame) {
+    xo_evaluator *evaluator = frame->evaluator;
+    const xo_tracker *tracker = frame->ctx->tracker;
+    evaluator->met_unknown = true;
+    const bool ok = tracker && tracker->formal && evaluator->unknown
+                        ? evaluator->unknown(xo_value_make_number(own), node, frame)
+                        : xo_fail(frame->ctx, XO_INVALID, "%s is an unknown, and has no value here",
+                                  node->name) ||
+                              xo_cure(frame->ctx, "show and table give formulas in it, and prove "
+                                                  "checks them; --set gives it a value");
+    return ok ? own : NULL;
 }
 
 static const xo_value *read_constant(xo_value *own, const xo_node *node, xo_frame *frame) {
     xo_evaluator *evaluator = frame->evaluator;
     xo_context *ctx = frame->ctx;
-    const bool varies = evaluator->sheet->definitions.items[node->index].varies;
+    const xo_definition *definition = &evaluator->sheet->definitions.items[node->index];
+    const bool varies = definition->varies;
     const xo_value *value = xo_stand_in(evaluator, node->index);
-    if (value || !require_known(node, frame)) {
-        return value;
+    if (value || !definition->body.root) {
+        return value ? value : read_unknown(own, node, frame);
     }
     /* A constant cannot depend on the unknown of an equation, unless that replaces one. Nor is it
      * part of the state that is being built, so its steps are kept. */
     const bool continuous = ctx->effort.continuous;
-    bool bounded = false;
+    bool bounded = continuous && definition->uncertain && evaluator->box;
     for (const xo_variant *v = continuous && varies ? evaluator->variant : NULL; v; v = v->outer) {
         bounded = bounded || xo_value_doubt(&v->value);
     }
@@ -624,9 +633,12 @@ static const xo_value *read_constant(xo_value *own, const xo_node *node, xo_fram
     xo_trace_fold(ctx, -folding);
     xo_memo *memo = varies ? &evaluator->variant->calls : &evaluator->constants;
     value = xo_memo_find(memo, (xo_tuple){.head = node->index}, ctx);
+    xo_tracker *tracker = ctx->tracker;
+    ctx->tracker = varies ? tracker : NULL;
     if (!value && compute_constant(own, node, memo, evaluator)) {
         value = own;
     }
+    ctx->tracker = tracker;
     xo_trace_fold(ctx, folding);
     ctx->effort.continuous = continuous;
     return value;
@@ -643,7 +655,7 @@ static const xo_value *find_defined(xo_value *own, const xo_node *node, xo_frame
     } else if (node->count == 0) {
         value = read_constant(own, node, frame);
     } else {
-        value = require_known(node, frame) ? call_function(own, node, frame) : NULL;
+        value = (definition->body.root ? call_function : read_unknown)(own, node, frame);
     }
     if (!value) {
         xo_failure_locate(frame->ctx, node->span);
@@ -757,6 +769,73 @@ static bool apply_as_one_step(const xo_builtin *builtin, const xo_call *call) {
                          ctx);
 }
 
+static void mark_varied(xo_value *value, const xo_tracker *tracker) {
+    if (value->kind == XO_VALUE_NUMBER && value->number.doubt &&
+        !xo_tracker_has(tracker, &value->number)) {
+        value->number.doubt |= XO_VARIED;
+    }
+}
+
+/* A monotone function has its extremes at corners of the box of its arguments. */
+static bool apply_at_corners(const xo_builtin *builtin, const xo_call *call) {
+    xo_context *ctx = call->ctx;
+    const size_t count = call->node->count;
+    const size_t corners = (size_t)1 << count;
+    xo_number *values = xo_numbers_new(corners);
+    xo_value arguments[XO_MOST_PARAMETERS] = {0};
+    xo_call plain = *call;
+    plain.arguments = arguments;
+    bool ok = true;
+    for (size_t corner = 0; ok && corner < corners; corner++) {
+        for (size_t i = 0; ok && i < count; i++) {
+            ok = xo_slopes_end_of(xo_value_make_number(&arguments[i]), &call->arguments[i].number,
+                                  corner >> i & 1, ctx);
+        }
+        ok = ok && (apply(builtin, &plain) ||
+                    (ctx->failure.status == XO_INVALID &&
+                     xo_imprecise(ctx, XO_VARIED, "%s may have no value here", builtin->name)));
+        xo_number_set(&values[corner], ok ? &call->result->number : &XO_NUMBER_ZERO);
+    }
+    ok = ok && xo_slopes_among(xo_value_make_number(call->result), values, corners, ctx);
+    for (size_t i = 0; i < count; i++) {
+        xo_value_clear(&arguments[i]);
+    }
+    xo_numbers_free(values, corners);
+    return ok;
+}
+
+/* A function that records its steps is made of operations that a tracker follows, or knows of
+ * trackers itself. An inexact result with no term may vary, whatever its engine has said. */
+static bool apply_tracked(const xo_builtin *builtin, const xo_call *call) {
+    xo_context *ctx = call->ctx;
+    xo_doubt doubt = 0;
+    bool plain = true;
+    for (size_t i = 0; i < call->node->count; i++) {
+        doubt |= xo_value_doubt(&call->arguments[i]);
+        plain = plain && builtin->parameters[i].kind != XO_TAKES_STATE &&
+                builtin->parameters[i].kind != XO_TAKES_EQUATION;
+    }
+    bool done = false;
+    bool ok = true;
+    if (builtin->tracked && xo_tracks(doubt, ctx)) {
+        const xo_value *in = call->arguments;
+        const xo_tracked_chance chance = {builtin->tracked->family, builtin->tracked->side,
+                                          &in[0].number, builtin->of_three ? &in[1].number : NULL,
+                                          &in[call->node->count - 1].number};
+        ok = xo_track_chance(&done, xo_value_make_number(call->result), chance, ctx);
+    }
+    if (builtin->monotone && xo_tracks(doubt, ctx) && !ctx->tracker->formal &&
+        !ctx->effort.continuous) {
+        return apply_at_corners(builtin, call);
+    }
+    ok = ok && (done || ((builtin->records || xo_require_plain(doubt, builtin->name, ctx)) &&
+                         apply(builtin, call)));
+    if (ok && (!plain || xo_tracks(doubt, ctx))) {
+        mark_varied(call->result, ctx->tracker);
+    }
+    return ok && xo_require_no_random_formula(call->result, ctx);
+}
+
 BOXING static bool call_builtin(xo_value *out, const xo_node *node, const fmpz *item,
                                 xo_frame *frame) {
     xo_value arguments[XO_MOST_PARAMETERS];
@@ -776,7 +855,7 @@ BOXING static bool call_builtin(xo_value *out, const xo_node *node, const fmpz *
         return xo_box(out, run_random(node, arguments, node->count, out, frame));
     }
     const bool one_step = xo_tracing(frame->ctx) && !node->builtin->records;
-    ok = ok && (one_step ? apply_as_one_step : apply)(
+    ok = ok && (one_step ? apply_as_one_step : frame->ctx->tracker ? apply_tracked : apply)(
                    node->builtin, &(xo_call){out, arguments, node, frame, frame->ctx, item});
     for (size_t i = 0; i < node->count; i++) {
         xo_value_clear(&arguments[i]);

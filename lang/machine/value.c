@@ -1,7 +1,7 @@
 #include "lang/machine/value.h"
 
 #include "numeric/rounding.h"
-#include "numeric/trace.h"
+#include "numeric/tracker.h"
 
 enum { MOST_WRITTEN_BYTES = 200 };
 
@@ -147,7 +147,8 @@ bool xo_value_identical(const xo_value *a, const xo_value *b) {
     }
     switch (a->kind) {
     case XO_VALUE_NUMBER:
-        return xo_number_identical(&a->number, &b->number);
+        return xo_number_identical(&a->number, &b->number) &&
+               (!a->number.doubt || a->number.step == b->number.step);
     case XO_VALUE_TRUTH:
         return a->truth == b->truth;
     case XO_VALUE_TEXT:
@@ -381,5 +382,13 @@ bool xo_values_relate(bool *truth, const xo_value *a, xo_relation relation, cons
         return ok;
     }
     return xo_require_kind(a, XO_VALUE_NUMBER, ctx) && xo_require_kind(b, XO_VALUE_NUMBER, ctx) &&
-           xo_number_relate(truth, &a->number, relation, &b->number, ctx);
+           (xo_number_relate(truth, &a->number, relation, &b->number, ctx) ||
+            xo_tracker_fork(truth, ctx));
+}
+
+bool xo_require_no_random_formula(const xo_value *value, xo_context *ctx) {
+    return !ctx->tracker || !ctx->tracker->strict || value->kind != XO_VALUE_RANDOM ||
+           !(value->random->doubt & XO_VARIED) ||
+           xo_fail(ctx, XO_UNDECIDED, "formulas and derivatives do not follow random values") ||
+           xo_cure(ctx, "write it as states, as a sum, or with binom_pmf and the like");
 }

@@ -182,6 +182,9 @@ const char *xo_value_kind_name(xo_value_kind kind);
 
 bool xo_require_kind(const xo_value *value, xo_value_kind kind, xo_context *ctx);
 
+/* Fails on a random value that a formula or a derivative would have to follow. */
+bool xo_require_no_random_formula(const xo_value *value, xo_context *ctx);
+
 /* A state with its arguments, or stop. */
 bool xo_require_state(const xo_value *value, xo_context *ctx);
 

@@ -2,6 +2,7 @@
 
 #include "exact/guard.h"
 #include "lang/code/dependence.h"
+#include "lang/code/inputs.h"
 #include "lang/sheet/expression.h"
 #include "lang/sheet/synonyms.h"
 #include "lang/text/suggest.h"
@@ -164,6 +165,14 @@ static bool resolve_reward(const resolver *names, xo_node *node) {
                 : xo_cure(names->ctx, "earn it in a state, as in: %s += 1", node->name));
 }
 
+static bool require_variable(const resolver *names, const xo_node *node) {
+    return node->kind == XO_NODE_LOCAL ||
+           (node->kind == XO_NODE_DEFINED && !names->sheet->definitions.items[node->index].is_state &&
+            (node->count == 0 || !names->sheet->definitions.items[node->index].body.root)) ||
+           xo_fail_at(names->ctx, node->span, "this must be the name of a value or an unknown") ||
+           xo_cure(names->ctx, "name it first, as in: p = 1/6");
+}
+
 static bool resolve_children(resolver *names, xo_node *node) {
     bool ok = true;
     for (size_t i = 0; ok && i < node->count; i++) {
@@ -171,7 +180,9 @@ static bool resolve_children(resolver *names, xo_node *node) {
         if (child && node->builtin && node->builtin->parameters[i].kind == XO_TAKES_REWARD) {
             ok = resolve_reward(names, child);
         } else if (child) {
-            ok = resolve(names, child);
+            ok = resolve(names, child) &&
+                 (!node->builtin || node->builtin->parameters[i].kind != XO_TAKES_NAME ||
+                  require_variable(names, child));
         }
     }
     return ok;
@@ -570,5 +581,5 @@ bool xo_compile(xo_sheet *sheet, xo_catalogue catalogue, xo_context *ctx) {
         }
     }
     hoist_constants(sheet);
-    return xo_find_replacements(sheet, ctx);
+    return xo_find_replacements(sheet, ctx) && xo_find_inputs(sheet, ctx);
 }

@@ -1,17 +1,24 @@
 #include "lang/statements/statements.h"
 
+#include "lang/code/inputs.h"
+#include "lang/figure/slip.h"
 #include "lang/figure/verdict.h"
 #include "lang/machine/machine.h"
+#include "lang/statements/allowed.h"
 #include "numeric/trace.h"
 
 typedef struct {
     const xo_statement *statement;
+    const xo_claimed *claimed;
     const xo_printed *printed;
     xo_evaluator *evaluator;
     xo_verdict verdict;
+    xo_finding own;     /* over the rounded inputs */
+    xo_finding carried; /* the same from the printed figures */
     xo_text right;
     xo_text why;
-    xo_text carried; /* the operand of the value from printed figures, in a trace */
+    const char *guess;
+    xo_text note;
     xo_step step;
 } claim_job;
 
@@ -25,14 +32,45 @@ void xo_printed_clear(xo_printed *printed) {
     xo_free(printed->texts);
 }
 
-static bool evaluate_claim(xo_number *out, const claim_job *job,
-                           const xo_figure *const *stand_ins) {
+static bool evaluate_with(xo_number *out, const claim_job *job, const xo_figure *const *stand_ins) {
     xo_frame frame;
     xo_frame_init(&frame, job->evaluator, &job->statement->formula);
     frame.printed = stand_ins;
     const bool ok = xo_evaluate_number(out, job->statement->formula.root, &frame);
     xo_frame_clear(&frame);
     return ok;
+}
+
+static bool evaluate_claim(xo_number *out, void *data, xo_context *ctx) {
+    const claim_job *job = data;
+    const xo_claimed *claimed = job->claimed;
+    return claimed->compute ? claimed->compute(out, claimed->data, ctx)
+                            : evaluate_with(out, job, NULL);
+}
+
+static bool evaluate_carried(xo_number *out, void *data, xo_context *ctx) {
+    (void)ctx;
+    const claim_job *job = data;
+    return evaluate_with(out, job, job->printed->figures);
+}
+
+/* The best verdict that any allowed inputs give, from the value at the nominal ones. */
+static bool find_verdict(xo_finding *finding, const xo_number *value, xo_computation compute,
+                         claim_job *job, xo_context *ctx) {
+    const xo_figure *figure = job->statement->figure;
+    return xo_figure_judge(&finding->verdict, figure, value, ctx) &&
+           (finding->verdict == XO_HOLDS || !job->claimed->uncertain ||
+            xo_judge_over_inputs(finding, figure, compute, job, job->evaluator));
+}
+
+/* Appends " with big = 273.06, 1/319.68 for 1/319.7". */
+static void add_inputs(xo_text *why, const xo_named_values *inputs) {
+    for (size_t i = 0; i < inputs->count; i++) {
+        const xo_named_value *input = &inputs->items[i];
+        xo_text_add(why, i == 0 ? " with " : ", ");
+        xo_text_format(why, "%s %s %s", input->named ? input->name : input->value,
+                       input->named ? "=" : "for", input->named ? input->value : input->name);
+    }
 }
 
 /* Appends "a = 1.5, b = 20%" for the names in the expression that have printed figures. */
@@ -66,18 +104,19 @@ static bool try_carrying(claim_job *job, xo_context *ctx) {
     list_printed(&names, job->statement->formula.root, job->printed, listed);
     xo_number value;
     xo_number_init(&value);
-    xo_verdict verdict = XO_WRONG;
+    xo_finding *found = &job->carried;
     /* Printed figures that make the expression meaningless, such as a 0 to divide by, carry none.
      */
-    const bool carries = names.length > 0 && evaluate_claim(&value, job, job->printed->figures);
-    const bool ok = carries ? xo_figure_judge(&verdict, job->statement->figure, &value, ctx)
+    const bool carries = names.length > 0 && evaluate_carried(&value, job, ctx);
+    const bool ok = carries ? find_verdict(found, &value, evaluate_carried, job, ctx)
                             : names.length == 0 || ctx->failure.status == XO_INVALID;
-    if (ok && carries && ctx->trace) {
-        xo_trace_operand(&job->carried, &value, ctx);
+    if (ok && carries && ctx->trace && found->at.length == 0) {
+        xo_trace_operand(&found->at, &value, ctx);
     }
-    if (ok && verdict != XO_WRONG) {
+    if (ok && carries && found->verdict != XO_WRONG) {
         job->verdict = XO_CARRIED;
         xo_text_format(&job->why, "worked out from the printed %s", names.bytes);
+        add_inputs(&job->why, &found->inputs);
     }
     xo_number_clear(&value);
     xo_text_clear(&names);
@@ -97,8 +136,17 @@ static void record_verdict(claim_job *job, const xo_number *value, const xo_cont
     xo_trace_quote(&line, job->statement->printed);
     xo_text_format(&line, " %s", xo_verdict_name(job->verdict));
     xo_trace_operand(&line, value, ctx);
-    xo_text_add(&line, job->carried.length ? job->carried.bytes : " _");
+    xo_text_add(&line, job->carried.at.length ? job->carried.at.bytes : " _");
     xo_figure_state(&line, job->statement->figure);
+    if (job->own.at.length > 0) {
+        xo_text_format(&line, " at%s", job->own.at.bytes);
+    }
+    if (job->own.beyond.length > 0) {
+        xo_text_format(&line, " beyond%s", job->own.beyond.bytes);
+    }
+    if (job->carried.beyond.length > 0 && job->verdict == XO_WRONG) {
+        xo_text_format(&line, " beyond%s", job->carried.beyond.bytes);
+    }
     job->step = xo_trace_data(&line, ctx);
 }
 
@@ -106,13 +154,16 @@ static bool attempt_verdict(void *data, xo_context *ctx) {
     claim_job *job = data;
     xo_number value;
     xo_number_init(&value);
-    const bool ok = evaluate_claim(&value, job, NULL) &&
-                    xo_figure_judge(&job->verdict, job->statement->figure, &value, ctx) &&
-                    (job->verdict != XO_WRONG || repeats_figure(job) || try_carrying(job, ctx));
+    xo_finding_clear(&job->own);
+    xo_finding_clear(&job->carried);
+    bool ok = evaluate_claim(&value, job, ctx) &&
+              find_verdict(&job->own, &value, evaluate_claim, job, ctx);
+    job->verdict = job->own.verdict;
+    ok = ok && (job->verdict != XO_WRONG || job->claimed->compute || repeats_figure(job) ||
+                try_carrying(job, ctx));
     if (ok && ctx->trace) {
         record_verdict(job, &value, ctx);
     }
-    xo_text_clear(&job->carried);
     xo_number_clear(&value);
     return ok || xo_at(ctx, job->statement->formula.root->span);
 }
@@ -124,7 +175,7 @@ static bool attempt_correction(void *data, xo_context *ctx) {
     xo_text miss = {0};
     xo_number value;
     xo_number_init(&value);
-    bool ok = evaluate_claim(&value, job, NULL);
+    bool ok = evaluate_claim(&value, job, ctx);
     ctx->unrecorded++;
     ok = ok && xo_figure_write_right(&right, figure, &value, ctx) &&
          (job->verdict != XO_WRONG || xo_figure_write_miss(&miss, figure, &value, ctx));
@@ -132,6 +183,8 @@ static bool attempt_correction(void *data, xo_context *ctx) {
     if (ok) {
         xo_text_add(&job->right, xo_text_string(&right));
         xo_text_add(&job->why, xo_text_string(&miss));
+        job->guess =
+            job->verdict == XO_WRONG ? xo_guess_slip(figure, right.bytes, &value, ctx) : NULL;
     }
     xo_number_clear(&value);
     xo_text_clear(&right);
@@ -183,7 +236,8 @@ static bool attempt_truth(void *data, xo_context *ctx) {
     xo_frame frame;
     xo_frame_init(&frame, job->evaluator, &job->statement->formula);
     xo_value value = {0};
-    const bool ok =
+    xo_text_clear(&job->why);
+    bool ok =
         xo_evaluate(&value, root, &frame) &&
         (value.kind != XO_VALUE_RANDOM ||
          xo_fail_at(ctx, root->span, "this claim is random, and so neither true nor false") ||
@@ -193,7 +247,12 @@ static bool attempt_truth(void *data, xo_context *ctx) {
                     xo_value_kind_name(value.kind)) ||
          xo_cure(ctx, "add ~ and the printed figure, or compare it with something")) &&
         (value.truth || explain_falsehood(&job->why, root, &frame));
-    job->verdict = ok && value.truth ? XO_HOLDS : XO_WRONG;
+    job->own.verdict = ok && value.truth ? XO_HOLDS : XO_WRONG;
+    ok = ok && (value.truth || !job->claimed->uncertain ||
+                xo_decide_over_inputs(&job->own, &value.truth_step, &job->statement->formula,
+                                      job->evaluator) ||
+                xo_at(ctx, root->span));
+    job->verdict = job->own.verdict;
     if (ok && value.truth_step) {
         xo_text line = begin_step(job, "asserted");
         xo_text_format(&line, " %s $%d", xo_verdict_name(job->verdict), value.truth_step);
@@ -202,6 +261,29 @@ static bool attempt_truth(void *data, xo_context *ctx) {
     xo_value_clear(&value);
     xo_frame_clear(&frame);
     return ok;
+}
+
+typedef struct {
+    claim_job *claim;
+    xo_result *result;
+    const xo_goal *goal;
+} value_job;
+
+static bool attempt_value(void *data, xo_context *ctx) {
+    const value_job *job = data;
+    xo_number value;
+    xo_number_init(&value);
+    const bool ok = evaluate_claim(&value, job->claim, ctx) &&
+                    xo_result_set_number(job->result, &value, job->goal, ctx);
+    xo_number_clear(&value);
+    return ok;
+}
+
+static bool attempt_note(void *data, xo_context *ctx) {
+    (void)ctx;
+    claim_job *job = data;
+    return xo_note_open_digits(&job->note, job->statement->figure, evaluate_claim, job,
+                               job->evaluator);
 }
 
 /* A verdict stands even when the value beside it cannot be given in full. */
@@ -220,21 +302,34 @@ static bool judge(xo_claim *claim, claim_job *job, const xo_goal *goal, xo_conte
         claim->value.kind = decided ? XO_RESULT_TRUTH : XO_RESULT_UNKNOWN;
         claim->value.truth = claim->verdict == XO_HOLDS;
     } else if (decided || ctx->failure.status == XO_UNDECIDED) {
-        ok = xo_settle_formula(&claim->value, &statement->formula, goal, job->evaluator) ||
+        ok = xo_settle(attempt_value, &(value_job){job, &claim->value, goal}, goal, ctx) ||
              xo_only_falls_short(ctx);
     }
     claim->value.problem = undecided.problem;
     xo_result_set_methods(&claim->value, ctx);
     if (claim->verdict == XO_TRUNCATED) {
         xo_text_add(&job->why, "cut off instead of rounded");
+    } else if (claim->verdict == XO_CONSISTENT) {
+        xo_text_clear(&job->why);
+        xo_text_add(&job->why, "it holds");
     }
-    return ok && (!statement->figure || !decided || claim->verdict == XO_HOLDS ||
-                  xo_settle(attempt_correction, job, goal, ctx) || xo_only_falls_short(ctx));
+    if (decided) {
+        add_inputs(&job->why, &job->own.inputs);
+        xo_finding *found = claim->verdict == XO_CARRIED ? &job->carried : &job->own;
+        claim->inputs = found->inputs;
+        found->inputs = (xo_named_values){0};
+    }
+    return ok && (!statement->figure || !decided ||
+                  ((claim->verdict <= XO_CONSISTENT ||
+                    xo_settle(attempt_correction, job, goal, ctx) || xo_only_falls_short(ctx)) &&
+                   (!job->claimed->uncertain || xo_settle(attempt_note, job, goal, ctx))));
 }
 
-bool xo_run_claim(xo_report *report, const xo_statement *statement, xo_printed *printed,
-                  const xo_goal *goal, xo_evaluator *evaluator) {
-    claim_job job = {.statement = statement, .printed = printed, .evaluator = evaluator};
+bool xo_run_claim(xo_report *report, const xo_statement *statement, const xo_claimed *claimed,
+                  xo_printed *printed, const xo_goal *goal, xo_evaluator *evaluator) {
+    const xo_claimed as_written = {
+        .uncertain = !claimed && xo_rests_on_input(statement->formula.root, evaluator->sheet)};
+    claim_job job = {statement, claimed ? claimed : &as_written, printed, .evaluator = evaluator};
     xo_claim claim = {.line = statement->line};
     const bool ok = judge(&claim, &job, goal, evaluator->ctx);
     claim.step = job.step;
@@ -243,6 +338,11 @@ bool xo_run_claim(xo_report *report, const xo_statement *statement, xo_printed *
     claim.printed = statement->figure ? xo_string_copy(statement->printed) : NULL;
     claim.right = job.right.length ? xo_text_take(&job.right) : NULL;
     claim.why = job.why.length ? xo_text_take(&job.why) : NULL;
+    claim.guess = job.guess ? xo_string_copy(job.guess) : NULL;
+    claim.note = job.note.length ? xo_text_take(&job.note) : NULL;
+    xo_finding_clear(&job.own);
+    xo_finding_clear(&job.carried);
+    xo_text_clear(&job.note);
     xo_text_clear(&job.right);
     xo_text_clear(&job.why);
     if (!ok) {

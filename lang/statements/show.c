@@ -1,6 +1,8 @@
 #include "lang/statements/statements.h"
 
+#include "lang/code/inputs.h"
 #include "lang/machine/machine.h"
+#include "lang/statements/allowed.h"
 
 /* Goes on past an item that is not settled, so that the others are still given. */
 static bool set_items(xo_result *result, const xo_list *list, const xo_goal *goal,
@@ -80,12 +82,6 @@ static bool attempt_formula(void *data, xo_context *ctx) {
     return ok;
 }
 
-bool xo_settle_formula(xo_result *result, const xo_formula *formula, const xo_goal *goal,
-                       xo_evaluator *evaluator) {
-    return xo_settle(attempt_formula, &(formula_job){result, formula, goal, evaluator, NULL}, goal,
-                     evaluator->ctx);
-}
-
 bool xo_run_show(xo_report *report, const xo_statement *show, const xo_goal *goal,
                  xo_evaluator *evaluator) {
     xo_result result = {0};
@@ -96,9 +92,14 @@ bool xo_run_show(xo_report *report, const xo_statement *show, const xo_goal *goa
         evaluator->ctx);
     const bool event = xo_is_random(&random, XO_RANDOM_EVENT);
     xo_text_format(&name, event ? "chance(%s)" : "%s", show->text);
-    const bool ok = settled && random.kind == XO_VALUE_RANDOM && !event
-                        ? xo_show_distribution(report, show, &random, goal, evaluator)
-                        : xo_report_add(report, name.bytes, &result, settled, evaluator->ctx);
+    bool ok = settled && random.kind == XO_VALUE_RANDOM && !event
+                  ? xo_show_distribution(report, show, &random, goal, evaluator)
+                  : xo_report_add(report, name.bytes, &result, settled, evaluator->ctx);
+    if (ok && settled && (random.kind != XO_VALUE_RANDOM || event) &&
+        xo_rests_on_input(show->formula.root, evaluator->sheet)) {
+        ok = xo_add_ranges(&report->results.items[report->results.count - 1], &show->formula, goal,
+                           evaluator);
+    }
     xo_value_clear(&random);
     xo_text_clear(&name);
     return ok;

@@ -3,16 +3,12 @@
 #ifndef XO_LANG_STATEMENTS_STATEMENTS_H
 #define XO_LANG_STATEMENTS_STATEMENTS_H
 
-#include "lang/machine/evaluator.h"
+#include "lang/machine/inputs.h"
 #include "report/report.h"
 
 /* Fills an empty result as far as the bounds settle, and fails unless that meets the goal. */
 bool xo_result_set_value(xo_result *result, const xo_value *value, const xo_goal *goal,
                          xo_context *ctx);
-
-/* Raises the effort until the goal is met. On failure the result has what was reached. */
-bool xo_settle_formula(xo_result *result, const xo_formula *formula, const xo_goal *goal,
-                       xo_evaluator *evaluator);
 
 bool xo_run_show(xo_report *report, const xo_statement *show, const xo_goal *goal,
                  xo_evaluator *evaluator);
@@ -33,8 +29,16 @@ typedef struct {
 void xo_printed_init(xo_printed *printed, const xo_sheet *sheet);
 void xo_printed_clear(xo_printed *printed);
 
-bool xo_run_claim(xo_report *report, const xo_statement *statement, xo_printed *printed,
-                  const xo_goal *goal, xo_evaluator *evaluator);
+/* For a claim that is not as a sheet has it. */
+typedef struct {
+    bool uncertain;         /* it may rest on rounded inputs */
+    xo_computation compute; /* NULL, or gives its value in place of the formula */
+    void *data;
+} xo_claimed;
+
+/* `claimed` is NULL for a sheet's own claim. */
+bool xo_run_claim(xo_report *report, const xo_statement *statement, const xo_claimed *claimed,
+                  xo_printed *printed, const xo_goal *goal, xo_evaluator *evaluator);
 
 bool xo_run_prove(xo_report *report, const xo_statement *statement, xo_evaluator *evaluator);
 

@@ -304,14 +304,8 @@ static xo_goal goal_of_variable(const xo_value *value, xo_goal goal) {
     if (value->kind != XO_VALUE_NUMBER || !xo_number_is_exact(&value->number)) {
         return goal;
     }
-    fmpz_t rest;
-    fmpz_init(rest);
-    const slong twos = fmpz_remove(rest, fmpq_denref(value->number.fraction), &(fmpz){2});
-    const slong fives = fmpz_remove(rest, rest, &(fmpz){5});
-    if (fmpz_is_one(rest)) {
-        goal.grid = (xo_grid){XO_PLACES, FLINT_MAX(twos, fives)};
-    }
-    fmpz_clear(rest);
+    const slong places = xo_decimal_places(value->number.fraction);
+    goal.grid = places >= 0 ? (xo_grid){XO_PLACES, places} : goal.grid;
     return goal;
 }
 

@@ -1,7 +1,7 @@
 #include "lang/states/cutoff.h"
 
 #include "numeric/functions.h"
-#include "numeric/trace.h"
+#include "numeric/tracker.h"
 
 static const xo_method CUT_OFF = {
     "cutting the game off after its nearest states",
@@ -205,7 +205,8 @@ bool xo_games_chance(xo_number *out, const xo_state *start, const xo_chance_ques
     xo_context *ctx = evaluator->ctx;
     widening job = {start, question, evaluator, .bounds = XO_NUMBER_ZERO};
     /* Bounds from a cut do not show that a chance is continuous. */
-    const bool may_cut = !xo_state_has_aim(start) && !ctx->effort.continuous;
+    const bool may_cut = !xo_state_has_aim(start) && !ctx->effort.continuous &&
+                         !(ctx->tracker && ctx->tracker->strict);
     xo_extent extent = question->extent;
     if (may_cut && !xo_effort_seeks_fractions(&ctx->effort)) {
         extent.go_on = go_on_building;

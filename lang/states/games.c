@@ -1,7 +1,7 @@
 #include "lang/states/games.h"
 
 #include "lang/machine/memo.h"
-#include "numeric/trace.h"
+#include "numeric/tracker.h"
 #include "proofs/witness/chain.h"
 
 static xo_policy_question question_of(const xo_policy *policy, xo_space *space) {
@@ -302,7 +302,8 @@ bool xo_games_play(xo_position *out, const xo_state *start, xo_extent extent,
 
 bool xo_games_play_alone(xo_position *out, const xo_state *start, xo_extent extent,
                          xo_evaluator *evaluator) {
-    return play(out, start, extent, true, evaluator);
+    return play(out, start, extent, true, evaluator) &&
+           xo_require_plain(out->play->chain->doubt, "this question", evaluator->ctx);
 }
 
 bool xo_position_answer(xo_number *out, const xo_position *start, xo_chain_ask what,

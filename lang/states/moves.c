@@ -3,6 +3,7 @@
 #include "lang/machine/machine.h"
 #include "numeric/functions.h"
 #include "numeric/rounding.h"
+#include "numeric/tracker.h"
 
 /* The arrows of one choice, or those outside any, as they are gathered. */
 typedef struct {
@@ -111,12 +112,27 @@ static bool find_target(xo_move *arrow, xo_moves *moves, const xo_node *node, xo
     return ok || xo_at(frame->ctx, node->span);
 }
 
+/* One that varies counts as positive if it is never negative, and else must be made so. */
+static bool find_sign_of_chance(int *sign, const xo_number *chance, xo_context *ctx) {
+    if (!xo_tracks(chance->doubt, ctx)) {
+        return xo_number_sign(sign, chance, ctx);
+    }
+    const xo_signs signs = xo_number_signs(chance, ctx);
+    *sign = signs != XO_ZERO;
+    bool holds = !(signs & XO_NEGATIVE);
+    const bool strict = ctx->tracker->formal && (signs & XO_POSITIVE);
+    const bool ok = holds || xo_number_demand(&holds, chance, strict ? XO_GREATER : XO_AT_LEAST,
+                                              &XO_NUMBER_ZERO, ctx);
+    *sign = holds ? *sign : -1;
+    return ok;
+}
+
 /* An arrow of chance 0 is not followed, so its target and earnings are not evaluated either. */
 static bool add_arrow(body_run *run, const xo_node *node, const xo_number *chance) {
     xo_context *ctx = run->frame->ctx;
     const bool plain = xo_number_is_short(chance) && !ctx->trace;
     int sign = plain && *fmpq_numref(chance->fraction) > 0;
-    if (sign == 0 && !xo_number_sign(&sign, chance, ctx)) {
+    if (sign == 0 && !find_sign_of_chance(&sign, chance, ctx)) {
         return xo_imprecise(ctx, chance->doubt, "this arrow's chance cannot be told from zero");
     }
     if (sign <= 0) {
@@ -224,12 +240,14 @@ static bool complete(body_run *run, const gathering *group) {
     }
     xo_number_complement(&rest, &total, ctx);
     int sign = 0;
-    bool ok = xo_number_sign(&sign, &rest, ctx);
+    bool ok = (group->else_arrow ? find_sign_of_chance : xo_number_sign)(&sign, &rest, ctx);
     if (!ok && !group->else_arrow && ctx->effort.continuous) {
         ok = true; /* the sum was exactly 1 at each trial point, and only the shape matters here */
     } else if (!ok && !group->else_arrow && rest.doubt != XO_ROUNDED) {
         ok = refuse_total(run, group, &total, "which cannot be shown to be exactly 1",
-                          "irrational chances need an else: write it for the last of them");
+                          rest.doubt & XO_VARIED
+                              ? "chances that are rounded or unknown need an else: write it for the last of them"
+                              : "irrational chances need an else: write it for the last of them");
     } else if (!ok) {
         ok =
             xo_imprecise(ctx, rest.doubt, "these chances add up too near 1 to tell what is left") ||

@@ -3,7 +3,7 @@
 #include "lang/machine/machine.h"
 #include "lang/states/moves.h"
 #include "models/chain/derived.h"
-#include "numeric/trace.h"
+#include "models/chain/tracked.h"
 
 void xo_play_init(xo_play *play, const xo_chain *chain) {
     *play =
@@ -556,6 +556,12 @@ static void watch_growth(explorer *walk, uint32_t state) {
 static bool within_limits(const explorer *walk) {
     xo_context *ctx = walk->evaluator->ctx;
     const uint32_t count = xo_tuples_count(&walk->space->states);
+    if (count > XO_MOST_FORMULA_STATES && xo_tracks(walk->space->chain.doubt, ctx) &&
+        ctx->tracker->formal) {
+        return xo_fail(ctx, XO_LIMIT, "play goes past the limit of %d states for a formula",
+                       XO_MOST_FORMULA_STATES) ||
+               advise_a_bound(ctx);
+    }
     const bool few_states = count <= ctx->most_states;
     return (few_states && walk->space->chain.arrows.count <= XO_MOST_ARROWS) ||
            xo_fail(ctx, XO_LIMIT, "play goes past the limit of %u %s%s%s",
@@ -608,7 +614,7 @@ xo_space *xo_space_build(const xo_state *start, xo_extent extent, xo_evaluator *
     xo_free((void *)walk.spreads);
     xo_text_clear(&walk.task);
     xo_numbers_free(walk.amounts, space->sheet->rewards.count);
-    if (!ok) {
+    if (!ok || (xo_tracks(space->chain.doubt, ctx) && !xo_chain_demand_support(&space->chain, ctx))) {
         xo_space_free(space);
         return NULL;
     }

@@ -266,7 +266,7 @@ enum { FIRST_YEAR = 1900, LAST_YEAR = 2100 };
 
 /* Whether the later row is more likely the header than the earlier one. A title may have as many
  * cells as the header, or more: "Borders,2024" or "Rates, by level". */
-static bool gives_way(const xo_split *split, size_t earlier, size_t later, bool two_way) {
+static bool gives_way(const xo_split *split, size_t earlier, size_t later, size_t sides) {
     const xo_data_row *row = split->rows.items + earlier;
     const xo_data_row *next = split->rows.items + later;
     if (next->filled > row->filled ||
@@ -276,13 +276,13 @@ static bool gives_way(const xo_split *split, size_t earlier, size_t later, bool 
     if (next->filled < row->filled) {
         return false;
     }
-    return two_way ||
+    return sides ||
            (row->filled == 1 ? later + 1 < split->rows.count && xo_row_count_numbers(next + 1) > 0
                              : xo_row_count_numbers(row) > 0);
 }
 
 /* The widest row above the data, or NULL. The header of a two-way table holds numbers. */
-static const xo_data_row *widest_opening(const xo_split *split, bool two_way) {
+static const xo_data_row *widest_opening(const xo_split *split, size_t sides) {
     const xo_data_row *rows = split->rows.items;
     size_t best = XO_NO_POSITION;
     for (size_t i = 0; i < split->rows.count; i++) {
@@ -291,25 +291,25 @@ static const xo_data_row *widest_opening(const xo_split *split, bool two_way) {
         }
         const size_t numbers = xo_row_count_numbers(rows + i);
         if (best != XO_NO_POSITION && numbers > 0 &&
-            (two_way
-                 ? xo_row_count_numbers(rows + best) + 1 >= rows[i].filled && rows[best].count > 1
+            (sides
+                 ? xo_row_count_numbers(rows + best) + sides >= rows[i].filled && rows[best].count > 1
                  : rows[best].filled > 1 || numbers == rows[i].filled)) {
             break;
         }
-        best = best == XO_NO_POSITION || gives_way(split, best, i, two_way) ? i : best;
-        if (two_way && best == i && numbers > 1 && numbers + 1 >= rows[i].filled) {
+        best = best == XO_NO_POSITION || gives_way(split, best, i, sides) ? i : best;
+        if (sides && best == i && numbers > 1 && numbers + sides >= rows[i].filled) {
             break;
         }
     }
     return best == XO_NO_POSITION ? NULL : rows + best;
 }
 
-static char find_own_separator(xo_split *split, const xo_source *source, bool two_way) {
+static char find_own_separator(xo_split *split, const xo_source *source, size_t sides) {
     xo_context trial;
     xo_context_init(&trial);
     for (const char *separator = SEPARATORS; *separator; separator++) {
         xo_split_source(split, source, *separator, XO_OPENING_ROWS, &trial);
-        const xo_data_row *header = widest_opening(split, two_way);
+        const xo_data_row *header = widest_opening(split, sides);
         if (!header || header->count < 2 || (*separator == ' ' && header->filled < 2)) {
             continue;
         }
@@ -366,16 +366,16 @@ static bool read_own_header(xo_data_table *table, size_t *first, const xo_source
                             const xo_data_layout *layout, xo_context *ctx) {
     char separator = xo_declared_separator(source);
     if (!separator) {
-        separator = find_own_separator(&table->split, source, layout->two_way);
+        separator = find_own_separator(&table->split, source, layout->sides);
     }
     if (!split_all(table, source, separator, layout, ctx)) {
         return false;
     }
-    const xo_data_row *header = widest_opening(&table->split, layout->two_way);
+    const xo_data_row *header = widest_opening(&table->split, layout->sides);
     if (!header) {
         return true;
     }
-    if (!layout->two_way && is_data(&table->split, header)) {
+    if (!layout->sides && is_data(&table->split, header)) {
         return xo_fail_at(ctx, header->span, "the table has no header") ||
                xo_cure(ctx, "add a first line that names each column in words");
     }

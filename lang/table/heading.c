@@ -311,7 +311,7 @@ bool xo_data_unit_read(xo_data_unit *unit, const xo_data_table *table, size_t co
                        xo_context *ctx) {
     const size_t position = table->fields[column].position;
     *unit = (xo_data_unit){.proportion = ""};
-    return ((table->two_way && position > 0) ||
+    return ((table->sides > 0 && position >= table->sides) ||
             read_heading(unit, xo_row_cell(&table->header, position), false, ctx)) &&
            read_heading(unit, xo_row_cell(&table->units, position), true, ctx);
 }

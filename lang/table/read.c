@@ -577,7 +577,7 @@ xo_data_table *xo_data_read(const xo_source *source, const xo_data_layout *layou
     xo_data_table *table = XO_NEW(xo_data_table, 1);
     table->fields = XO_NEW(xo_data_field, layout->count);
     table->field_count = layout->count;
-    table->two_way = layout->two_way;
+    table->sides = layout->sides;
     table->evidence = XO_NEW(xo_seen_marks, 1);
     for (size_t i = 0; i < layout->count; i++) {
         const xo_data_column *column = layout->columns + i;

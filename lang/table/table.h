@@ -39,7 +39,7 @@ typedef struct {
      * this order. A column of words may stand anywhere, and one of ranks before the amounts. */
     bool header_optional;
     size_t most_rows; /* 0 for no limit */
-    bool two_way;     /* with no columns wanted: the header holds the values of a variable */
+    size_t sides;     /* 0, or the columns of a two-way table that stand before its figures */
 } xo_data_layout;
 
 /* Names are compared by keys, which have one letter case and width. A key leaves out spaces and
@@ -84,7 +84,7 @@ struct xo_data_table {
     XO_ARRAY(xo_span) skipped; /* the titles and notes that have a digit */
     xo_data_field *fields;
     size_t field_count;
-    bool two_way;
+    size_t sides;
     xo_seen_marks *evidence; /* of the whole table */
 };
 

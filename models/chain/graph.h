@@ -65,6 +65,10 @@ static inline uint32_t xo_graph_column(const xo_graph *graph, uint32_t component
  * NULL), itself included, in rising order. Release with xo_free(ids.items). */
 xo_ids xo_graph_reached(xo_graph *graph, uint32_t start, const bool *barred);
 
+/* Gives b of x = b + P x at an unknown state, at the present effort; `out` is zero on entry. It may
+ * ask for the values of other solutions, those of the same system too. */
+typedef bool (*xo_right_side)(xo_number *out, void *data, uint32_t state, xo_context *ctx);
+
 /* What may become of play from a state: a set of these. */
 typedef uint8_t xo_fate;
 enum { XO_ARRIVES = 1, XO_MISSES = 2, XO_EITHER = XO_ARRIVES | XO_MISSES };

@@ -1,5 +1,6 @@
 #include "models/chain/horizon.h"
 
+#include "models/chain/tracked.h"
 #include "models/chain/arithmetic.h"
 #include "models/chain/stepper.h"
 
@@ -254,6 +255,15 @@ bool xo_horizon_answer(xo_number *out, xo_horizon *horizon, const xo_horizon_que
     assert(question->start < xo_chain_state_count(horizon->chain));
     assert(question->steps <= XO_MOST_STEPS);
     const bool after = question->ask == XO_ASK_AFTER;
+    const xo_chain *chain = horizon->chain;
+    if (xo_tracks_within(chain->doubt, (double)question->steps * (double)chain->arrows.count,
+                         ctx)) {
+        return xo_tracked_horizon(out, chain, question->start, question->goal, question->steps,
+                                  !after, ctx);
+    }
+    if (!xo_require_plain(chain->doubt, "play of so many steps", ctx)) {
+        return false;
+    }
     xo_stepper *ready = after ? stepper_at(horizon, question->start, question->steps, ctx) : NULL;
     if (ready) {
         return xo_stepper_present(out, ready, question->goal, ctx);

@@ -4,6 +4,7 @@
 #include "models/chain/elimination.h"
 #include "models/chain/lifting.h"
 #include "models/chain/refinement.h"
+#include "models/chain/tracked.h"
 
 #include <assert.h>
 #include <math.h>
@@ -436,6 +437,7 @@ struct xo_solution {
     xo_effort refused;    /* the greatest at which fractions were given up */
     double *refused_work; /* for each component: the greatest exact_work that was too little */
     size_t refusals;
+    xo_tracked_solution *tracked; /* NULL until a tracker needs it */
 };
 
 static size_t place_count(const xo_solution *s) {
@@ -480,6 +482,7 @@ void xo_solution_free(xo_solution *solution) {
         values_clear(&solution->exact, solution);
         values_clear(&solution->rounded, solution);
         fmpq_clear(solution->lone_value);
+        xo_tracked_solution_free(solution->tracked);
         xo_free(solution->visited);
         xo_free(solution->refused_work);
         xo_free(solution->errors);
@@ -749,6 +752,16 @@ bool xo_solution_value(xo_number *out, xo_solution *solution, uint32_t state, xo
     if (component == XO_ABSENT) {
         xo_number_set_si(out, 0);
         return true;
+    }
+    if (xo_tracks(graph->chain->doubt, ctx)) {
+        if (!solution->tracked) {
+            solution->tracked = xo_tracked_solution_new(graph, solution->side, solution->data);
+        }
+        bool done = false;
+        const bool ok = xo_tracked_value(&done, out, solution->tracked, state, ctx);
+        if (done || !ok) {
+            return ok;
+        }
     }
     const xo_progress outer = ctx->progress;
     bool ok = try_fractions(solution, state, ctx);

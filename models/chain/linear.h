@@ -19,10 +19,6 @@ void xo_system_free(xo_system *system);
  */
 void xo_system_borrow(xo_system *system, const xo_system *lender);
 
-/* Gives b at an unknown state, at the present effort; `out` is zero on entry. It may ask for the
- * values of other solutions, those of the same system too. */
-typedef bool (*xo_right_side)(xo_number *out, void *data, uint32_t state, xo_context *ctx);
-
 /* x for one b. Values are worked out when they are first needed, and kept. */
 typedef struct xo_solution xo_solution;
 

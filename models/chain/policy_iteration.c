@@ -2,6 +2,7 @@
 
 #include "models/chain/linear.h"
 #include "models/chain/policy_guess.h"
+#include "numeric/tracker.h"
 
 enum { DOUBLE_BITS = 53, RETRY_SHARE = 64 };
 
@@ -80,7 +81,18 @@ static bool evaluate(iteration *it, xo_context *ctx) {
     return ok;
 }
 
+/* The balls of formulas give a guess nothing to go by. */
+static bool can_guess(const iteration *it, const xo_context *ctx) {
+    return !xo_tracks(it->game->chain.doubt, ctx) || !ctx->tracker->formal;
+}
+
 static bool guess_by_gains(iteration *it, xo_context *ctx) {
+    if (!can_guess(it, ctx)) {
+        bool *all = xo_all_choices(&it->predecessors);
+        xo_free(xo_can_reach(&it->predecessors, (xo_targets){NULL, true}, all, it->selection));
+        xo_free(all);
+        return true;
+    }
     double *gains = XO_NEW(double, it->game->gains.count);
     arb_t gain;
     arb_init(gain);
@@ -256,7 +268,7 @@ static bool improve(iteration *it, xo_context *ctx) {
         if (!require_stopping(it, ctx)) {
             return false;
         }
-        const bool guesses = !it->allowed && round < MOST_GUESSES;
+        const bool guesses = !it->allowed && round < MOST_GUESSES && can_guess(it, ctx);
         if ((guesses && !guess_by_advantages(it, ctx)) || !evaluate(it, ctx)) {
             return false;
         }
@@ -361,6 +373,9 @@ static bool allow_for_doubts(iteration *it, xo_context *ctx) {
     }
     if (close == it->count) {
         return true;
+    }
+    if (!can_guess(it, ctx)) {
+        return xo_fail_too_close(&it->game->chain, close, it->doubts[close], ctx);
     }
     if (!widen(it, it->doubts[close], ctx)) {
         return ctx->failure.status != XO_STOPPED &&

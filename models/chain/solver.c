@@ -1,6 +1,7 @@
 #include "models/chain/solver.h"
 
 #include "models/chain/long_run.h"
+#include "numeric/tracker.h"
 
 #include <assert.h>
 
@@ -352,7 +353,8 @@ static bool variance(xo_number *out, const moment_solver *moments, uint32_t star
         xo_number_mul(&mean, &mean, &mean, ctx);
         xo_number_sub(out, out, &mean, ctx);
         int sign = 0;
-        if (!xo_number_sign(&sign, out, ctx) && is_certain(position_at(moments, start), ctx)) {
+        if (!xo_tracks(out->doubt, ctx) && !xo_number_sign(&sign, out, ctx) &&
+            is_certain(position_at(moments, start), ctx)) {
             xo_number_set_si(out, 0);
         }
     } else if (ctx->failure.status == XO_INVALID && position_at(moments, start).moments) {

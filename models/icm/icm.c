@@ -4,8 +4,9 @@
 #include "models/icm/integral_fixed.h"
 #include "models/icm/integral_float.h"
 #include "models/icm/subsets.h"
+#include "models/icm/tracked.h"
 #include "numeric/functions.h"
-#include "numeric/trace.h"
+#include "numeric/tracker.h"
 
 #include <assert.h>
 #include <math.h>
@@ -20,7 +21,7 @@ static const double MOST_WORK = 6e10;    /* the limit of an integral */
 static const double RETRY_GROWTH = 4;    /* a retry may cost this many first attempts */
 static const double MOST_MEMORY_BITS = 4e9;
 
-typedef enum { BY_FRACTIONS, BY_WALK, BY_DOUBLES, BY_FIXED_POINT, BY_NOTHING } method;
+typedef enum { BY_FRACTIONS, BY_WALK, BY_DOUBLES, BY_FIXED_POINT, BY_TRACKING, BY_NOTHING } method;
 
 typedef struct {
     method method;
@@ -82,6 +83,12 @@ static void consider_fixed_point(choice *best, const xo_context *ctx) {
 static choice choose(const xo_field *field, bool each_place, const xo_context *ctx) {
     const double runs = each_place ? (double)field->places : 1;
     choice best = {BY_NOTHING, INFINITY, {.field = field, .each_place = each_place}};
+    if (xo_tracks(field->doubt, ctx)) {
+        best.method = xo_icm_tracked_operations(field) <= ctx->tracker->room ? BY_TRACKING : BY_NOTHING;
+        if (best.method == BY_TRACKING || ctx->tracker->formal) {
+            return best;
+        }
+    }
     const xo_icm_cost fractions = xo_icm_subset_sum_cost(field);
     if (xo_exact_is_cheap(ctx, fractions.fraction_bits, runs * work_of(fractions))) {
         best.method = BY_FRACTIONS;
@@ -105,6 +112,9 @@ static choice choose(const xo_field *field, bool each_place, const xo_context *c
 
 /* A retry that is past the limit is only imprecise, since fractions may yet become affordable. */
 static bool refuse(const xo_field *field, xo_context *ctx) {
+    if (!xo_require_plain(field->doubt, "icm for so many players and places", ctx)) {
+        return false;
+    }
     if (is_retry(ctx)) {
         return xo_imprecise(ctx, xo_field_ball_doubt(field),
                             "icm for %zu players is at its limit of digits, and they do not "
@@ -136,6 +146,9 @@ static bool apply(xo_number *results, const choice *chosen, xo_context *ctx) {
         break;
     case BY_FIXED_POINT:
         ok = xo_icm_fixed(results, &chosen->question, ctx);
+        break;
+    case BY_TRACKING:
+        ok = xo_icm_tracked(results, field, ctx);
         break;
     case BY_NOTHING:
         ok = refuse(field, ctx);
@@ -325,8 +338,9 @@ static bool seat_players(seating *seats, const xo_tournament *tournament, xo_con
     for (size_t i = 0; ok && i < tournament->players; i++) {
         const xo_number *stack = &tournament->stacks[i];
         int sign = 0;
-        ok = xo_require_nonnegative(stack, "a stack", ctx) && xo_number_sign(&sign, stack, ctx) &&
-             xo_work(ctx, 1);
+        ok = (xo_tracks(stack->doubt, ctx) ? xo_require_positive : xo_require_nonnegative)(
+                 stack, "a stack", ctx) &&
+             xo_number_sign(&sign, stack, ctx) && xo_work(ctx, 1);
         seats->class_of[i] = ok && sign > 0 ? join_class(seats, &index, stack) : XO_ABSENT;
         if (seats->class_of[i] != XO_ABSENT && is_wanted(seats, i)) {
             seats->classes.items[seats->class_of[i]].unwanted = false;

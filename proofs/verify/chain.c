@@ -196,25 +196,6 @@ bool vf_read_horizon(long *out) {
 
 /* ---- Checking a witness against its equations ------------------------------------------------ */
 
-typedef enum { REACH, TOTAL, SQUARE, ROUND, RATE } quantity_kind;
-
-/* The graph settles some values, and the witness lists others. */
-typedef enum { ABSENT, SETTLED, LISTED } role;
-
-typedef struct solution {
-    quantity_kind quantity;
-    const vf_chain *chain;
-    long reward;                  /* not of a reach */
-    const struct solution *given; /* the chance of the plays that count; NULL for all */
-    const struct solution *total; /* of a square */
-    size_t count;                 /* of states and stop */
-    role *roles;                  /* for each of those */
-    vf_number *values;            /* the same, each times the scale */
-    vf_number scale;
-    vf_number per_given; /* the scale over that of `given`, or the scale itself */
-    vf_number per_total; /* twice the scale over that of `total` */
-} solution;
-
 enum { NO_LABEL, SEVERAL_LABELS = -1 };
 
 enum { GUARD_BITS = 32, HEXADECIMAL = 16 };
@@ -270,17 +251,17 @@ void vf_mark_ancestors(bool *marks, const vf_chain *chain) {
     free(labels);
 }
 
-static long amount_of(const solution *x, long arrow) {
-    const bool earns = x->quantity != REACH && x->quantity != RATE;
+long vf_solution_amount(const vf_solution *x, long arrow) {
+    const bool earns = x->quantity != VF_REACH && x->quantity != VF_RATE;
     return earns ? vf_chain_amount(x->chain, x->reward, arrow) : VF_ZERO;
 }
 
 /* An arrow that earns r gains r h for a total and r (r h + 2 u) for a square, where h and u are the
  * target's chance and total. */
-static void find_gain(vf_number *out, vf_number *spare, const solution *x, long arrow) {
-    const vf_number *amount = &x->chain->numbers[amount_of(x, arrow)];
+static void find_gain(vf_number *out, vf_number *spare, const vf_solution *x, long arrow) {
+    const vf_number *amount = &x->chain->numbers[vf_solution_amount(x, arrow)];
     const long target = x->chain->target[arrow];
-    if (amount_of(x, arrow) == VF_ZERO ||
+    if (vf_solution_amount(x, arrow) == VF_ZERO ||
         (x->given && vf_high_sign(&x->given->values[target]) == 0)) {
         vf_set_si(out, 0);
         return;
@@ -296,16 +277,16 @@ static void find_gain(vf_number *out, vf_number *spare, const solution *x, long 
     }
 }
 
-static bool lacks(const solution *x, long state) {
-    return x && x->roles[state] == ABSENT;
+static bool lacks(const vf_solution *x, long state) {
+    return x && x->roles[state] == VF_ABSENT;
 }
 
 /* Whether the state's equation has all the values that it needs. */
-static bool solution_covers(const solution *x, long state) {
+static bool solution_covers(const vf_solution *x, long state) {
     for (long a = vf_chain_arrows(x->chain, state); a < vf_chain_arrows(x->chain, state + 1); a++) {
         const long target = x->chain->target[a];
         if (lacks(x, target) ||
-            (amount_of(x, a) != VF_ZERO && (lacks(x->given, target) || lacks(x->total, target)))) {
+            (vf_solution_amount(x, a) != VF_ZERO && (lacks(x->given, target) || lacks(x->total, target)))) {
             return false;
         }
     }
@@ -313,7 +294,7 @@ static bool solution_covers(const solution *x, long state) {
 }
 
 /* The right side of the state's equation. */
-static void solution_step(vf_number *out, const solution *x, long state) {
+static void solution_step(vf_number *out, const vf_solution *x, long state) {
     const vf_chain *chain = x->chain;
     vf_number *term = vf_numbers_new(2);
     vf_set_si(out, 0);
@@ -328,12 +309,12 @@ static void solution_step(vf_number *out, const solution *x, long state) {
     vf_numbers_free(term, 2);
 }
 
-static bool check_equations(const solution *x) {
+static bool check_equations(const vf_solution *x) {
     vf_number side;
     vf_init(&side);
     bool ok = true;
     for (long state = 0; ok && state < x->chain->states; state++) {
-        if (x->roles[state] == LISTED) {
+        if (x->roles[state] == VF_LISTED) {
             solution_step(&side, x, state);
             ok = (side.exact || vf_fail(VF_UNCHECKED, "an exact equation has an inexact term")) &&
                  vf_require(mpq_equal(side.fraction, x->values[state].fraction),
@@ -345,7 +326,7 @@ static bool check_equations(const solution *x) {
 }
 
 typedef struct {
-    const solution *x;
+    const vf_solution *x;
     vf_number *numbers; /* the chain's, as intervals */
     bool plain;         /* each gain is an amount */
     vf_number gain, spare;
@@ -361,13 +342,13 @@ static mpfr_srcptr end_of(const vf_number *x, bool high) {
  * else for some. Written as a difference, it loses nothing to the width of a chance that hardly
  * changes the value. */
 static bool holds(bounder *b, long state, bool high, bool certainly) {
-    const solution *x = b->x;
+    const vf_solution *x = b->x;
     const vf_chain *chain = x->chain;
     const bool up = high == certainly;
     const mpfr_rnd_t rounding = up ? MPFR_RNDU : MPFR_RNDD;
     mpfr_set_zero(b->sum, 1);
     for (long a = vf_chain_arrows(chain, state); a < vf_chain_arrows(chain, state + 1); a++) {
-        const vf_number *gain = b->plain ? &b->numbers[amount_of(x, a)] : &b->gain;
+        const vf_number *gain = b->plain ? &b->numbers[vf_solution_amount(x, a)] : &b->gain;
         if (!b->plain) {
             find_gain(&b->gain, &b->spare, x, a);
             vf_loosen(&b->gain);
@@ -390,7 +371,7 @@ static bool check_bound(bounder *b, long state, bool high) {
             vf_fail(VF_IMPRECISE, "a bound is too near what its state's arrows give"));
 }
 
-static bool check_bounds(solution *x) {
+static bool check_bounds(vf_solution *x) {
     const vf_chain *chain = x->chain;
     bounder b = {x, vf_numbers_new(chain->number_count), .plain = !x->given && !x->total};
     vf_init(&b.gain);
@@ -405,7 +386,7 @@ static bool check_bounds(solution *x) {
     }
     bool ok = true;
     for (long state = 0; ok && state < chain->states; state++) {
-        ok = x->roles[state] != LISTED ||
+        ok = x->roles[state] != VF_LISTED ||
              (check_bound(&b, state, false) && check_bound(&b, state, true));
     }
     mpfr_clears(b.sum, b.term, NULL);
@@ -444,18 +425,18 @@ static bool read_bounds(vf_number *out, mpz_t low, mpz_t high) {
     return labs(exponent) < MOST_EXPONENT || vf_fail(VF_UNCHECKED, "an exponent is past the limit");
 }
 
-static bool read_values(solution *x, bool exact) {
+static bool read_values(vf_solution *x, bool exact) {
     mpz_t low, high;
     mpz_inits(low, high, NULL);
     bool ok = true;
     for (long state = -1; ok && vf_words_left() > 0;) {
         ok = vf_whole(&state, state + 1, x->chain->states - 1) &&
-             vf_require(x->roles[state] == ABSENT, "a listed value is settled already") &&
-             vf_require(!x->given || x->given->roles[state] != SETTLED,
+             vf_require(x->roles[state] == VF_ABSENT, "a listed value is settled already") &&
+             vf_require(!x->given || x->given->roles[state] != VF_SETTLED,
                         "a value is listed where the given goal is certain") &&
              (exact ? read_fraction(&x->values[state]) : read_bounds(&x->values[state], low, high));
         if (ok) {
-            x->roles[state] = LISTED;
+            x->roles[state] = VF_LISTED;
         }
     }
     mpz_clears(low, high, NULL);
@@ -463,15 +444,15 @@ static bool read_values(solution *x, bool exact) {
 }
 
 /* Play must leave the listed states, or the equations would have other solutions too. */
-static bool check_graph(const solution *x) {
+static bool check_graph(const vf_solution *x) {
     long *leaves = vf_allocate((size_t)x->chain->states + 1, sizeof(long));
     for (long state = 0; state <= x->chain->states; state++) {
-        leaves[state] = x->roles[state] == SETTLED;
+        leaves[state] = x->roles[state] == VF_SETTLED;
     }
     spread(leaves, x->chain, NULL);
     bool ok = true;
     for (long state = 0; ok && state < x->chain->states; state++) {
-        ok = x->roles[state] != LISTED ||
+        ok = x->roles[state] != VF_LISTED ||
              (vf_require(solution_covers(x, state), "an equation needs a value that is absent") &&
               vf_require(leaves[state], "play never gets away from the listed states"));
     }
@@ -480,7 +461,7 @@ static bool check_graph(const solution *x) {
 }
 
 /* Reads the scale, which the settled values need. It may raise the precision. */
-static bool solution_begin(solution *x, bool *exact) {
+static bool solution_begin(vf_solution *x, bool *exact) {
     long bits = 0;
     vf_set_si(&x->scale, 1);
     *exact = vf_accept("times");
@@ -506,38 +487,31 @@ static bool solution_begin(solution *x, bool *exact) {
         vf_add(&x->per_total, &x->per_total, &x->per_total);
     }
     x->count = (size_t)x->chain->states + 1;
-    x->roles = vf_allocate(x->count, sizeof(role));
+    x->roles = vf_allocate(x->count, sizeof(vf_role));
     x->values = vf_numbers_new(x->count);
     return true;
 }
 
 /* Reads the other values and proves them. */
-static bool solution_check(solution *x, bool exact) {
+static bool solution_check(vf_solution *x, bool exact) {
     return read_values(x, exact) && check_graph(x) &&
            (exact ? check_equations(x) : check_bounds(x));
 }
 
 /* ---- The equations of each quantity, and the answers ----------------------------------------- */
 
-/* What a `solution` step names before its witness. */
-typedef struct {
-    bool *targets;                   /* of a reach, or the homes of a round */
-    const solution *plain;           /* the same quantity over all plays, for one with `given` */
-    const solution *earned, *length; /* the rounds of a rate */
-} sources;
-
 static long *labels_new(const vf_chain *chain) {
     return vf_allocate((size_t)chain->states + 1, sizeof(long));
 }
 
-static void settle(solution *x, long state, const vf_number *value, const vf_number *factor) {
-    x->roles[state] = SETTLED;
+static void settle(vf_solution *x, long state, const vf_number *value, const vf_number *factor) {
+    x->roles[state] = VF_SETTLED;
     vf_mul(&x->values[state], value, factor);
 }
 
 /* The chance is 0 where no path leads to a target, and 1 where no path leads to such a state
  * before a target. Overwrites `targets`. */
-static void settle_reach(solution *x, bool *targets) {
+static void settle_reach(vf_solution *x, bool *targets) {
     const vf_chain *chain = x->chain;
     long *arrives = labels_new(chain);
     long *misses = labels_new(chain);
@@ -560,7 +534,7 @@ static void settle_reach(solution *x, bool *targets) {
 }
 
 /* A total is 0 where no path leads to an arrow that earns. */
-static void settle_idle(solution *x) {
+static void settle_idle(vf_solution *x) {
     const vf_chain *chain = x->chain;
     long *earns = labels_new(chain);
     for (long state = 0, a = 0; state < chain->states; state++) {
@@ -570,24 +544,24 @@ static void settle_idle(solution *x) {
     }
     spread(earns, chain, NULL);
     for (long state = 0; state <= chain->states; state++) {
-        x->roles[state] = earns[state] ? ABSENT : SETTLED;
+        x->roles[state] = earns[state] ? VF_ABSENT : VF_SETTLED;
     }
     free(earns);
 }
 
 /* Where the chance of the given goal is settled it is 0 or 1, so the value is 0 or that over all
  * plays. */
-static void settle_given(solution *x, const solution *plain) {
+static void settle_given(vf_solution *x, const vf_solution *plain) {
     vf_number factor;
     vf_init(&factor);
     vf_div(&factor, &x->scale, &plain->scale);
     for (long state = 0; state <= x->chain->states; state++) {
-        if (x->given->roles[state] != SETTLED) {
+        if (x->given->roles[state] != VF_SETTLED) {
             continue;
         }
         if (vf_high_sign(&x->given->values[state]) == 0) {
-            x->roles[state] = SETTLED;
-        } else if (plain->roles[state] != ABSENT) {
+            x->roles[state] = VF_SETTLED;
+        } else if (plain->roles[state] != VF_ABSENT) {
             settle(x, state, &plain->values[state], &factor);
         }
     }
@@ -597,15 +571,15 @@ static void settle_given(solution *x, const solution *plain) {
 /* A round is play until it reaches a home state. From a state whose paths lead to one home
  * alone, and to no state that leads to none, play returns to that home for ever. Its rate is
  * then the mean total of a round over its mean length. */
-static void settle_rate(solution *x, const solution *earned, const solution *length) {
+static void settle_rate(vf_solution *x, const vf_solution *earned, const vf_solution *length) {
     const vf_chain *chain = x->chain;
     x->reward = earned->reward;
-    long *home = labels_new(chain); /* from 1 */
+    long *home = x->homes = labels_new(chain);
     long *lost = labels_new(chain);
     vf_number *round = vf_numbers_new(2);
     for (long state = 0; state < chain->states; state++) {
         const bool ends = vf_chain_arrows(chain, state) == vf_chain_arrows(chain, state + 1);
-        home[state] = earned->roles[state] == SETTLED && !ends ? state + 1 : NO_LABEL;
+        home[state] = earned->roles[state] == VF_SETTLED && !ends ? state + 1 : NO_LABEL;
     }
     spread(home, chain, NULL);
     for (long state = 0; state <= chain->states; state++) {
@@ -624,119 +598,122 @@ static void settle_rate(solution *x, const solution *earned, const solution *len
         }
     }
     for (long state = 0; state < chain->states; state++) {
-        if (home[state] > 0 && !lost[state] && x->roles[home[state] - 1] == SETTLED) {
+        if (home[state] > 0 && !lost[state] && x->roles[home[state] - 1] == VF_SETTLED) {
             settle(x, state, &x->values[home[state] - 1], &chain->numbers[VF_ONE]);
         }
     }
     vf_numbers_free(round, 2);
-    free(home);
     free(lost);
 }
 
-static void settle_values(solution *x, const sources *from) {
-    if (from->earned && from->length) {
-        settle_rate(x, from->earned, from->length);
-    } else if (from->plain) {
-        settle_given(x, from->plain);
-    } else if (!from->targets) {
+static void settle_values(vf_solution *x, bool *targets) {
+    if (x->earned && x->length) {
+        settle_rate(x, x->earned, x->length);
+    } else if (x->plain) {
+        settle_given(x, x->plain);
+    } else if (!targets) {
         settle_idle(x);
-    } else if (x->quantity == REACH) {
-        settle_reach(x, from->targets);
+    } else if (x->quantity == VF_REACH) {
+        settle_reach(x, targets);
     } else {
         for (long state = 0; state <= x->chain->states; state++) {
-            x->roles[state] = from->targets[state] ? SETTLED : ABSENT;
+            x->roles[state] = targets[state] ? VF_SETTLED : VF_ABSENT;
         }
     }
 }
 
 /* It must be of that chain, unless that is NULL. */
-static bool read_solution(const solution **out, quantity_kind quantity, const vf_chain *chain) {
+static bool read_solution(const vf_solution **out, vf_quantity quantity, const vf_chain *chain) {
     const vf_step *step = vf_reference("solution");
     *out = step ? step->data : NULL;
     return step && vf_require((*out)->quantity == quantity, "a solution is of another quantity") &&
            vf_require(!chain || (*out)->chain == chain, "a solution is of another chain");
 }
 
-static bool read_moment(solution *x, sources *from) {
+static bool read_moment(vf_solution *x) {
     if (!vf_read_reward(&x->reward) ||
         (vf_accept("given") &&
-         !(read_solution(&x->given, REACH, x->chain) &&
-           read_solution(&from->plain, x->quantity, x->chain) &&
-           vf_require(from->plain->reward == x->reward && !from->plain->given,
+         !(read_solution(&x->given, VF_REACH, x->chain) &&
+           read_solution(&x->plain, x->quantity, x->chain) &&
+           vf_require(x->plain->reward == x->reward && !x->plain->given,
                       "a solution is not of the same reward over all plays")))) {
         return false;
     }
-    return x->quantity == TOTAL ||
-           (read_solution(&x->total, TOTAL, x->chain) &&
+    return x->quantity == VF_TOTAL ||
+           (read_solution(&x->total, VF_TOTAL, x->chain) &&
             vf_require(x->total->reward == x->reward && x->total->given == x->given,
                        "a square's total is of another reward or other plays"));
 }
 
-static bool read_rounds(const vf_chain *chain, sources *from) {
-    bool ok = read_solution(&from->earned, ROUND, chain) &&
-              read_solution(&from->length, ROUND, chain) &&
-              vf_require(from->length->reward == VF_STEPS, "a round's length is not in steps");
+static bool read_rounds(vf_solution *x) {
+    const vf_chain *chain = x->chain;
+    bool ok = read_solution(&x->earned, VF_ROUND, chain) &&
+              read_solution(&x->length, VF_ROUND, chain) &&
+              vf_require(x->length->reward == VF_STEPS, "a round's length is not in steps");
     for (long state = 0; ok && state <= chain->states; state++) {
-        ok = vf_require((from->earned->roles[state] == SETTLED) ==
-                            (from->length->roles[state] == SETTLED),
+        ok = vf_require((x->earned->roles[state] == VF_SETTLED) ==
+                            (x->length->roles[state] == VF_SETTLED),
                         "two rounds have different homes");
     }
     return ok;
 }
 
-static bool read_sources(solution *x, sources *from) {
+/* The targets are those of a reach, or the homes of a round. */
+static bool read_sources(vf_solution *x, bool **targets) {
     static const char *const NAMES[] = {"reach", "total", "square", "round", "rate"};
-    while (x->quantity < RATE && !vf_accept(NAMES[x->quantity])) {
+    while (x->quantity < VF_RATE && !vf_accept(NAMES[x->quantity])) {
         x->quantity++;
     }
-    if (x->quantity == RATE) {
-        return vf_expect(NAMES[RATE]) && read_rounds(x->chain, from);
+    if (x->quantity == VF_RATE) {
+        return vf_expect(NAMES[VF_RATE]) && read_rounds(x);
     }
-    if (x->quantity == TOTAL || x->quantity == SQUARE) {
-        return read_moment(x, from);
+    if (x->quantity == VF_TOTAL || x->quantity == VF_SQUARE) {
+        return read_moment(x);
     }
-    if (x->quantity == ROUND && !vf_read_reward(&x->reward)) {
+    if (x->quantity == VF_ROUND && !vf_read_reward(&x->reward)) {
         return false;
     }
-    from->targets = vf_read_targets(x->chain);
-    return from->targets != NULL;
+    *targets = vf_read_targets(x->chain);
+    return *targets != NULL;
 }
 
 static void solution_free(void *data) {
-    solution *x = data;
+    vf_solution *x = data;
     vf_numbers_free(x->values, x->count);
     vf_clear(&x->scale);
     vf_clear(&x->per_given);
     vf_clear(&x->per_total);
     free(x->roles);
+    free(x->homes);
     free(x);
 }
 
 static bool check_solution(vf_step *step) {
-    solution *x = vf_allocate(1, sizeof(solution));
+    vf_solution *x = vf_allocate(1, sizeof(vf_solution));
     vf_init(&x->scale);
     vf_init(&x->per_given);
     vf_init(&x->per_total);
     step->data = x;
     step->free_data = solution_free;
     x->chain = vf_read_chain();
-    sources from = {0};
+    bool *targets = NULL;
+    x->step = step;
     bool exact = false;
     const bool ok = x->chain && vf_require(!x->chain->has_choices, "the chain has choices left") &&
-                    read_sources(x, &from) && solution_begin(x, &exact);
+                    read_sources(x, &targets) && solution_begin(x, &exact);
     if (ok) {
-        settle_values(x, &from);
+        settle_values(x, targets);
     }
-    free(from.targets);
+    free(targets);
     return ok && solution_check(x, exact);
 }
 
 /* The value at a state, over the plays that count. */
-static bool value_at(vf_number *out, const solution *x, long state) {
+static bool value_at(vf_number *out, const vf_solution *x, long state) {
     vf_number *chance = vf_numbers_new(2);
     vf_div(out, &x->values[state], &x->scale);
     const bool ok =
-        vf_require(x->roles[state] != ABSENT, "the start has no value") &&
+        vf_require(x->roles[state] != VF_ABSENT, "the start has no value") &&
         (!x->given || (value_at(chance, x->given, state) &&
                        vf_require_order(&chance[1], true, chance, "the given goal has chance 0")));
     if (ok && x->given) {
@@ -746,8 +723,8 @@ static bool value_at(vf_number *out, const solution *x, long state) {
     return ok;
 }
 
-static bool answer(vf_step *step, quantity_kind quantity) {
-    const solution *x = NULL;
+static bool answer(vf_step *step, vf_quantity quantity) {
+    const vf_solution *x = NULL;
     long start = 0;
     if (vf_accept("_")) {
         return vf_fail(VF_UNCHECKED, "the solver found no witness");
@@ -766,19 +743,19 @@ static bool answer(vf_step *step, quantity_kind quantity) {
 }
 
 static bool check_reach(vf_step *step) {
-    return answer(step, REACH);
+    return answer(step, VF_REACH);
 }
 
 static bool check_mean(vf_step *step) {
-    return answer(step, TOTAL);
+    return answer(step, VF_TOTAL);
 }
 
 static bool check_variance(vf_step *step) {
-    return answer(step, SQUARE);
+    return answer(step, VF_SQUARE);
 }
 
 static bool check_rate(vf_step *step) {
-    return answer(step, RATE);
+    return answer(step, VF_RATE);
 }
 
 const vf_rule vf_chain_rules[] = {

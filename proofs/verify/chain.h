@@ -41,6 +41,33 @@ static inline long vf_chain_amount(const vf_chain *chain, long reward, long arro
     return reward < chain->rewards ? chain->amounts[arrow * chain->rewards + reward] : VF_ZERO;
 }
 
+typedef enum { VF_REACH, VF_TOTAL, VF_SQUARE, VF_ROUND, VF_RATE } vf_quantity;
+
+/* The graph settles some values, and the witness lists others. */
+typedef enum { VF_ABSENT, VF_SETTLED, VF_LISTED } vf_role;
+
+/* A `solution` step, once it is checked. */
+typedef struct vf_solution {
+    const vf_step *step;
+    vf_quantity quantity;
+    const vf_chain *chain;
+    long reward;                     /* not of a reach */
+    const struct vf_solution *given; /* the chance of the plays that count; NULL for all */
+    const struct vf_solution *plain; /* with that, the same quantity over all plays */
+    const struct vf_solution *total; /* of a square */
+    const struct vf_solution *earned, *length; /* the rounds of a rate */
+    long *homes;                     /* of a rate: that of each settled state, from 1 */
+    size_t count;                    /* of states and stop */
+    vf_role *roles;                  /* for each of those */
+    vf_number *values;               /* the same, each times the scale */
+    vf_number scale;
+    vf_number per_given; /* the scale over that of `given`, or the scale itself */
+    vf_number per_total; /* twice the scale over that of `total` */
+} vf_solution;
+
+/* What an arrow earns in the solution's equations, as a place in the chain's numbers. */
+long vf_solution_amount(const vf_solution *x, long arrow);
+
 /* Adds to the marks, which are for each state and stop, the states that lead to a marked one. */
 void vf_mark_ancestors(bool *marks, const vf_chain *chain);
 

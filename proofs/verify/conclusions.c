@@ -140,7 +140,7 @@ static bool check_asserted(vf_step *step) {
     (void)step;
     long line = 0;
     const char *expression = vf_whole(&line, 0, LONG_MAX) ? vf_word() : NULL;
-    const bool holds = vf_accept("holds");
+    const bool holds = vf_accept("holds") || vf_accept("consistent");
     const vf_step *truth =
         expression && (holds || vf_expect("wrong")) ? vf_truth_reference() : NULL;
     return truth && vf_require(holds == truth->truth, "the verdict is another");
@@ -183,6 +183,44 @@ static bool judge(const char **verdict, vf_number *v, int value, bool odds, bool
     return ok;
 }
 
+/* The value at some allowed inputs may give a better verdict than the nominal one. */
+static bool judge_witness(const char **verdict, vf_number *v, bool odds, bool minus) {
+    const char *found = "";
+    const bool ok = vf_operand(&v[VALUE]) && judge(&found, v, VALUE, odds, minus);
+    *verdict = strcmp(found, "holds") == 0 && strcmp(*verdict, found) != 0 ? "consistent"
+               : strcmp(*verdict, "wrong") == 0                            ? found
+                                                                           : *verdict;
+    return ok;
+}
+
+/* A verdict only gets worse as the value moves away from the figure. So none is better than that of
+ * an extreme which faces the figure. */
+static bool judge_bound(const char *verdict, vf_number *v, bool odds, bool minus) {
+    const vf_step *extreme = vf_reference("extreme");
+    if (!extreme) {
+        return false;
+    }
+    vf_set_si(&v[MISS], 1);
+    if (odds) {
+        vf_div(&v[MISS], &v[MISS], &v[FIGURE]);
+    }
+    const vf_number *stated = &v[odds ? MISS : FIGURE];
+    const bool above = strcmp(*extreme->first, "least") == 0;
+    const char *found = "";
+    vf_set(&v[VALUE], &extreme->value);
+    if (!vf_require_order(above ? stated : &v[VALUE], true, above ? &v[VALUE] : stated,
+                          "an extreme faces away from the figure")) {
+        return false;
+    }
+    mpq_set_str(v[VALUE].fraction, extreme->first[1], 10);
+    mpq_canonicalize(v[VALUE].fraction);
+    v[VALUE].exact = true;
+    return judge(&found, v, VALUE, odds, minus) &&
+           vf_require(strcmp(found, "wrong") == 0 ||
+                          (strcmp(found, verdict) == 0 && strcmp(found, "truncated") == 0),
+                      "some allowed inputs may give a better verdict");
+}
+
 static bool check_claim(vf_step *step) {
     (void)step;
     vf_number *v = vf_numbers_new(NUMBERS);
@@ -198,6 +236,10 @@ static bool check_claim(vf_step *step) {
     ok = ok && (odds || vf_expect("plain")) && vf_fraction(v[FIGURE].fraction) &&
          vf_fraction(v[UNIT].fraction) && vf_fraction(v[MARGIN].fraction) &&
          judge(&verdict, v, VALUE, odds, minus);
+    ok = ok && (!vf_accept("at") || judge_witness(&verdict, v, odds, minus));
+    while (ok && vf_accept("beyond")) {
+        ok = judge_bound(verdict, v, odds, minus);
+    }
     if (ok && carries && strcmp(verdict, "wrong") == 0) {
         ok = judge(&verdict, v, CARRIED, odds, minus);
         verdict = strcmp(verdict, "wrong") == 0 ? "wrong" : "carried";

@@ -66,6 +66,10 @@ static const struct pattern {
     {"random_chance", "the chance that @0 @1 @2"},
     {"random_quantile", "the quantile @1 of @0"},
     {"between", "any number from @0 to @1"},
+    {"allowed", "an input from @2 to @3, here at @4"},
+    {"extreme", "the @0 value of &2 over all allowed inputs"},
+    {"variable", "a variable at @1"},
+    {"slope", "the derivative of &0 in @1"},
     {"cutoff", "a chance in a game that was cut off, which lies from @0 to @1"},
     {"root", "a value of the unknown @0 at which @1 is 0"},
     {"exact_root", "@0, offered as a root since @1 is 0"},
@@ -73,10 +77,6 @@ static const struct pattern {
     {"asserted", "&3"},
     {0},
 };
-
-static bool is(const char *word, const char *wanted) {
-    return strcmp(word, wanted) == 0;
-}
 
 static void say(const char *text) {
     fputs(text, stdout);
@@ -168,7 +168,7 @@ static void print_figure(const char *word, bool whole) {
 
 static const char *pattern_of(const vf_step *step) {
     const struct pattern *pattern = PATTERNS;
-    while (pattern->kind && !is(pattern->kind, step->kind)) {
+    while (pattern->kind && !vf_is(pattern->kind, step->kind)) {
         pattern++;
     }
     return pattern->text;
@@ -198,7 +198,7 @@ static bool is_function(const vf_step *step);
 
 static bool is_formula(const vf_step *step) {
     const char *pattern = pattern_of(step);
-    return (pattern && *pattern == '#') || is(step->kind, "compare");
+    return (pattern && *pattern == '#') || vf_is(step->kind, "compare");
 }
 
 /* An unknown keeps its $n, since two with the same range are not the same number. */
@@ -206,7 +206,8 @@ static void print_operand(const char *word, position where, bool whole) {
     const vf_step *step = vf_step_named(word);
     const bool negated = *word == '-';
     const bool nested =
-        step && (where == SUBJECT || (step->type != VF_DATA && !is(step->kind, "between") &&
+        step && (where == SUBJECT || (step->type != VF_DATA && !vf_is(step->kind, "between") &&
+ !vf_is(step->kind, "allowed") && !vf_is(step->kind, "variable") &&
                                       fits(step, &(long){MOST_NESTED_BYTES})));
     const bool outer = where == FACTOR && (negated || strchr(word, '/'));
     const bool inner = nested && !is_function(step) &&
@@ -224,14 +225,14 @@ static void print_operand(const char *word, position where, bool whole) {
 
 /* Steps over one word or list. */
 static cursor after(cursor word) {
-    for (const bool list = is(*word, "["); list && !is(*word, "]");) {
+    for (const bool list = vf_is(*word, "["); list && !vf_is(*word, "]");) {
         word++;
     }
     return word + 1;
 }
 
 static void print_item(cursor word, position where, bool whole) {
-    if (!is(*word, "[")) {
+    if (!vf_is(*word, "[")) {
         print_operand(*word, where, whole);
         return;
     }
@@ -263,11 +264,11 @@ static void print_pattern(const char *pattern, cursor first, bool whole) {
 }
 
 static void print_reward(const char *word) {
-    printf("%s%s", is(word, "steps") ? "" : "reward ", word);
+    printf("%s%s", vf_is(word, "steps") ? "" : "reward ", word);
 }
 
 static void print_horizon(const char *word) {
-    if (!is(word, "_")) {
+    if (!vf_is(word, "_")) {
         printf(", a chain built only for %s steps", word);
     }
 }
@@ -275,19 +276,19 @@ static void print_horizon(const char *word) {
 /* Each state's label, or NULL. */
 static cursor state_labels(const vf_step *step) {
     const vf_chain *chain = step->data;
-    return is(step->last[-chain->states - 1], "labels") ? step->last - chain->states : NULL;
+    return vf_is(step->last[-chain->states - 1], "labels") ? step->last - chain->states : NULL;
 }
 
 static cursor print_arrow(cursor word, const vf_step *step) {
     const vf_chain *chain = step->data;
     cursor numbers = step->first + 3;
     say("\n          ");
-    if (is(word[1], "_")) {
+    if (vf_is(word[1], "_")) {
         say("else");
     } else {
         print_operand(numbers[strtol(word[1], NULL, 10)], ARGUMENT, true);
     }
-    printf(" -> %s%s", is(*word, "stop") ? "" : "state ", *word);
+    printf(" -> %s%s", vf_is(*word, "stop") ? "" : "state ", *word);
     for (long reward = 0; reward < chain->rewards; reward++) {
         const long amount = strtol(word[2 + reward], NULL, 10);
         if (amount != VF_ZERO) {
@@ -316,7 +317,7 @@ static void print_chain(const vf_step *step, bool whole) {
             if (choices > 1) {
                 printf("\n        choice %ld", choice);
             }
-            for (word += 2; !is(*word, ")");) {
+            for (word += 2; !vf_is(*word, ")");) {
                 word = print_arrow(word, step);
             }
         }
@@ -326,16 +327,16 @@ static void print_chain(const vf_step *step, bool whole) {
 /* What a `solution` is about. */
 static void print_quantity(const vf_step *solution, bool whole) {
     cursor word = solution->first;
-    if (is(word[1], "reach")) {
+    if (vf_is(word[1], "reach")) {
         print_pattern("reaching #2", word, whole);
     } else {
-        print_reward(is(word[1], "rate") ? vf_step_named(word[2])->first[2] : word[2]);
+        print_reward(vf_is(word[1], "rate") ? vf_step_named(word[2])->first[2] : word[2]);
     }
-    if (is(word[1], "round")) {
+    if (vf_is(word[1], "round")) {
         print_pattern(" until #3", word, whole);
     }
     print_pattern(" on #0", word, whole);
-    if (is(word[3], "given")) {
+    if (vf_is(word[3], "given")) {
         print_pattern(", given that play reaches #2", vf_step_named(word[4])->first, whole);
     }
 }
@@ -346,9 +347,9 @@ static void print_solution(const vf_step *step, bool whole) {
 }
 
 static void print_answer(const vf_step *step, bool whole) {
-    say(is(step->kind, "reach")  ? "the chance of "
-        : is(step->kind, "mean") ? "the mean total of "
-        : is(step->kind, "rate") ? "the long-run rate of "
+    say(vf_is(step->kind, "reach")  ? "the chance of "
+        : vf_is(step->kind, "mean") ? "the mean total of "
+        : vf_is(step->kind, "rate") ? "the long-run rate of "
                                  : "the variance of the total of ");
     print_quantity(vf_step_named(*step->first), whole);
     print_pattern(", from state #1", step->first, whole);
@@ -356,7 +357,7 @@ static void print_answer(const vf_step *step, bool whole) {
 
 static void print_total(const vf_step *step, bool whole) {
     (void)whole;
-    if (is(step->first[2], "steps")) {
+    if (vf_is(step->first[2], "steps")) {
         say("the steps taken");
     } else {
         printf("the total of reward %ld", strtol(step->first[2], NULL, 10));
@@ -369,10 +370,10 @@ static void print_total(const vf_step *step, bool whole) {
 static void print_bounded_values(const vf_step *step, bool whole) {
     cursor horizon = after(step->first + 2);
     cursor ending = horizon;
-    while (ending < step->last && !is(*ending, "ending")) {
+    while (ending < step->last && !vf_is(*ending, "ending")) {
         ending++;
     }
-    const bool within = is(step->first[1], "within");
+    const bool within = vf_is(step->first[1], "within");
     if (ending == step->last) {
         print_pattern(within ? "the chance of reaching #2 within n steps on #0"
                              : "the chance of being in #2 after n steps on #0",
@@ -384,20 +385,20 @@ static void print_bounded_values(const vf_step *step, bool whole) {
     }
     print_horizon(*horizon);
     for (cursor word = horizon + 1; word < ending; word = after(word)) {
-        if (is(*word, "earning")) {
+        if (vf_is(*word, "earning")) {
             say(", plus the mean total of ");
             print_reward(word[1]);
-        } else if (is(*word, "holding")) {
+        } else if (vf_is(*word, "holding")) {
             print_pattern(", with play halted at #1", word, whole);
-        } else if (is(*word, "min") || is(*word, "max")) {
-            printf(", played for the %s value", is(*word, "min") ? "least" : "greatest");
+        } else if (vf_is(*word, "min") || vf_is(*word, "max")) {
+            printf(", played for the %s value", vf_is(*word, "min") ? "least" : "greatest");
         }
     }
 }
 
 static void print_policy(const vf_step *step, bool whole) {
     print_pattern("the play of #0 from state #1 with the #2 ", step->first, whole);
-    if (is(step->first[3], "chance")) {
+    if (vf_is(step->first[3], "chance")) {
         print_pattern("chance of reaching #4", step->first, whole);
     } else {
         say("mean total of ");
@@ -406,8 +407,8 @@ static void print_policy(const vf_step *step, bool whole) {
     }
     const vf_chain *game = vf_step_named(*step->first)->data;
     cursor row = after(step->first + 4);
-    for (long state = 0; whole && state < game->states; state++, row += is(row[2], "_") ? 3 : 4) {
-        if (!is(row[2], "_") && game->first_choice[state + 1] > game->first_choice[state] + 1) {
+    for (long state = 0; whole && state < game->states; state++, row += vf_is(row[2], "_") ? 3 : 4) {
+        if (!vf_is(row[2], "_") && game->first_choice[state + 1] > game->first_choice[state] + 1) {
             printf("\n      state %ld takes choice %s", state, row[1]);
         }
     }
@@ -415,13 +416,13 @@ static void print_policy(const vf_step *step, bool whole) {
 
 static void print_polynomial(const char *sign, cursor list, bool whole) {
     const long count = after(list) - list - 2;
-    if (count == 1 && is(list[1], "1")) {
+    if (count == 1 && vf_is(list[1], "1")) {
         return;
     }
     printf(" %s (", sign);
     bool any = false;
     for (long power = 0; power < count; power++) {
-        if (is(list[power + 1], "0")) {
+        if (vf_is(list[power + 1], "0")) {
             continue;
         }
         say(any ? " + " : "");
@@ -436,16 +437,16 @@ static void print_polynomial(const char *sign, cursor list, bool whole) {
 }
 
 static void print_term(cursor word, cursor end, bool whole) {
-    print_pattern(is(word[1], "1") ? "#0" : "#0 * #1^n", word, whole);
+    print_pattern(vf_is(word[1], "1") ? "#0" : "#0 * #1^n", word, whole);
     print_polynomial("*", word + 2, whole);
     word = after(word + 2);
     print_polynomial("/", word, whole);
-    for (word = after(word); word < end && is(*word, "gamma"); word += 4) {
+    for (word = after(word); word < end && vf_is(*word, "gamma"); word += 4) {
         print_pattern(" * rising(#2, #1 * n)^#3", word, whole);
     }
-    if (word < end && is(*word, "powers")) {
+    if (word < end && vf_is(*word, "powers")) {
         cursor exponent = after(word + 1) + 1;
-        for (cursor offset = word + 2; !is(*offset, "]"); offset++, exponent++) {
+        for (cursor offset = word + 2; !vf_is(*offset, "]"); offset++, exponent++) {
             print_pattern(" * (n + #0)^", offset, whole);
             print_operand(*exponent, FACTOR, whole);
         }
@@ -455,7 +456,7 @@ static void print_term(cursor word, cursor end, bool whole) {
 static void print_terms(const vf_step *step, const char *open, const char *close, bool whole) {
     bool any = false;
     for (cursor word = step->first; word < step->last; word++) {
-        if (is(*word, "term")) {
+        if (vf_is(*word, "term")) {
             printf("%s%s", any ? " + " : "", open);
             print_term(word + 1, step->last, whole);
             say(close);
@@ -466,23 +467,23 @@ static void print_terms(const vf_step *step, const char *open, const char *close
 }
 
 static void print_series(const vf_step *step, bool whole) {
-    const bool limit = is(step->kind, "limit");
-    say(limit ? "limit(" : is(step->kind, "series") ? "sum(" : "product(");
+    const bool limit = vf_is(step->kind, "limit");
+    say(limit ? "limit(" : vf_is(step->kind, "series") ? "sum(" : "product(");
     print_terms(step, "", "", whole);
-    print_pattern(limit || is(*step->first, "inf") ? " for n in 0..inf)" : " for n in 0..#0 - 1)",
+    print_pattern(limit || vf_is(*step->first, "inf") ? " for n in 0..inf)" : " for n in 0..#0 - 1)",
                   step->first, whole);
 }
 
 static void print_envelope(const vf_step *step, bool whole) {
-    say(is(step->kind, "rest_of_sum")     ? "sum(r(n)"
-        : is(step->kind, "rest_of_limit") ? "limit(r(n)"
+    say(vf_is(step->kind, "rest_of_sum")     ? "sum(r(n)"
+        : vf_is(step->kind, "rest_of_limit") ? "limit(r(n)"
                                           : "product(1 + r(n)");
     say(" for n in 0..inf), for any r with |r(n)| <= ");
     print_terms(step, "|", "|", whole);
 }
 
 static void print_outcomes(const vf_step *step, bool whole) {
-    const bool uniform = is(step->kind, "random_uniform");
+    const bool uniform = vf_is(step->kind, "random_uniform");
     const long count = (step->last - step->first) / (uniform ? 1 : 2);
     say(uniform ? "a die with the faces " : "a random value that is ");
     for (long i = 0; i < count && (whole || i < MOST_ITEMS); i++) {
@@ -498,28 +499,28 @@ static void print_outcomes(const vf_step *step, bool whole) {
 static void print_cases(const vf_step *step, bool whole) {
     cursor word = step->first + 1;
     say("a random value given case by case");
-    if (is(*step->first, "all")) {
+    if (vf_is(*step->first, "all")) {
         say(", with none left out");
-    } else if (is(*word, "norm")) {
+    } else if (vf_is(*word, "norm")) {
         print_pattern(", with (E |X|^p)^(1/p) <= #1 * p^#2 over all cases, listed or not", word,
                       whole);
         word += 3;
     } else {
-        say(is(*word++, "_") ? ", with some left out" : ", which is 0 or 1 in the cases left out");
+        say(vf_is(*word++, "_") ? ", with some left out" : ", which is 0 or 1 in the cases left out");
     }
     for (int depth = 0; word < step->last && (whole || depth == 0); word++) {
-        if (is(*word, "(")) {
+        if (vf_is(*word, "(")) {
             printf("\n      %*s", 2 * (depth < MOST_ITEMS ? depth : MOST_ITEMS), "");
             depth++;
-            print_pattern(is(word[1], "roll") ? "for each pool of @2 from @3, among @4:"
+            print_pattern(vf_is(word[1], "roll") ? "for each pool of @2 from @3, among @4:"
                                               : "for each hand of @2 from @3, held @4 times:",
                           word, whole);
             word = after(after(word + 3)) - 1;
-        } else if (is(*word, ")")) {
+        } else if (vf_is(*word, ")")) {
             depth--;
             say(";");
         } else {
-            print_pattern(is(*word, "_") ? " out" : " #0", word, whole);
+            print_pattern(vf_is(*word, "_") ? " out" : " #0", word, whole);
         }
     }
     say(whole ? "" : " ...");
@@ -528,17 +529,17 @@ static void print_cases(const vf_step *step, bool whole) {
 static void print_result(const vf_step *step, bool whole) {
     cursor word = step->first;
     say("the value");
-    if (!is(word[3], "_")) {
+    if (!vf_is(word[3], "_")) {
         say(" rounds to ");
         print_word(word[3], whole);
     }
-    if (is(word[3], "_") || (whole && is(word[6], "_"))) {
-        say(is(word[3], "_") ? " lies from " : " and lies from ");
-        print_word(is(word[4], "_") ? "-inf" : word[4], whole);
+    if (vf_is(word[3], "_") || (whole && vf_is(word[6], "_"))) {
+        say(vf_is(word[3], "_") ? " lies from " : " and lies from ");
+        print_word(vf_is(word[4], "_") ? "-inf" : word[4], whole);
         say(" to ");
-        print_word(is(word[5], "_") ? "inf" : word[5], whole);
+        print_word(vf_is(word[5], "_") ? "inf" : word[5], whole);
     }
-    if (!is(word[6], "_")) {
+    if (!vf_is(word[6], "_")) {
         say(" and is exactly ");
         print_word(word[6], whole);
     }
@@ -547,7 +548,7 @@ static void print_result(const vf_step *step, bool whole) {
 
 static void print_claim(const vf_step *step, bool whole) {
     cursor word = step->first;
-    const char *value = is(word[6], "odds") ? "1 / (&0)" : "&0";
+    const char *value = vf_is(word[6], "odds") ? "1 / (&0)" : "&0";
     say("figure ");
     print_figure(word[7], whole);
     say(", unit ");
@@ -556,9 +557,14 @@ static void print_claim(const vf_step *step, bool whole) {
     print_figure(word[9], whole);
     say(", for ");
     print_pattern(value, word + 4, whole);
-    if (is(word[3], "carried")) {
+    if (vf_is(word[3], "carried")) {
         say("; the figure fits only ");
         print_pattern(value, word + 5, whole);
+    }
+    for (word += 10; word < step->last; word += 2) {
+        print_pattern(vf_is(*word, "at") ? "; the verdict is that of &1"
+                                      : "; no inputs do better than &1",
+                      word, whole);
     }
 }
 
@@ -591,7 +597,7 @@ static const struct printer {
 
 static const struct printer *printer_of(const vf_step *step) {
     const struct printer *printer = PRINTERS;
-    while (printer->kind && !is(printer->kind, step->kind)) {
+    while (printer->kind && !vf_is(printer->kind, step->kind)) {
         printer++;
     }
     return printer;

@@ -29,6 +29,8 @@ static const struct role {
 } ROLES[] = {
     {"claim", "holds", 3, PROVED, "claim", "holds"},
     {"asserted", "holds", 2, PROVED, "claim", "holds"},
+    {"claim", "consistent", 3, PROVED, "claim", "consistent"},
+    {"asserted", "consistent", 2, PROVED, "claim", "consistent"},
     {"claim", "truncated", 3, FAULT, "claim", "truncated"},
     {"claim", "carried", 3, FAULT, "claim", "carried"},
     {"claim", NULL, 0, FAULT, "claim", "wrong"},
@@ -54,6 +56,7 @@ static const struct role {
     {"series_product", .section = PROBLEM},
     {"limit", .section = PROBLEM},
     {"between", .section = PROBLEM},
+    {"allowed", .section = PROBLEM},
     {"cutoff", .section = PROBLEM},
     {"rest_of_sum", .section = PREMISE},
     {"rest_of_product", .section = PREMISE},
@@ -79,7 +82,7 @@ static const struct role *role_of(const vf_step *step) {
 
 /* One line, such as "3 claims: 2 hold, 1 wrong". */
 static void print_counts(const char *subject, const size_t *counts) {
-    static const char *const VERDICTS[] = {"holds", "proved",  "truncated", "carried",
+    static const char *const VERDICTS[] = {"holds", "consistent", "proved",  "truncated", "carried",
                                            "wrong", "refuted", "not proved"};
     size_t tally[sizeof VERDICTS / sizeof *VERDICTS] = {0};
     size_t total = 0;
@@ -152,6 +155,8 @@ static void print_entry(const vf_step *step, const struct role *role, bool whole
         print_labels(*word, word + 1, strcmp(step->kind, "claim") == 0 ? 2 : 1, whole);
     } else if (!strcmp(step->kind, "result") || !strcmp(step->kind, "truth")) {
         print_labels(NULL, word, 1, whole);
+    } else if (!strcmp(step->kind, "allowed")) {
+        print_labels(NULL, word + 1, 1, whole);
     } else if (whole) {
         print_value(step);
     }

@@ -12,6 +12,7 @@ static const vf_rule *const RULES[] = {
     vf_chain_rules,            /* chain.c */
     vf_conclusion_rules,       /* conclusions.c */
     vf_distribution_rules,     /* distributions.c */
+    vf_extreme_rules,          /* box/extreme.c */
     vf_icm_rules,              /* icm.c */
     vf_identity_rules,         /* identity/induction.c */
     vf_policy_rules,           /* policy.c */

@@ -7,6 +7,11 @@
 
 #include <stdbool.h>
 #include <stdio.h>
+#include <string.h>
+
+static inline bool vf_is(const char *word, const char *wanted) {
+    return strcmp(word, wanted) == 0;
+}
 
 /* A certificate split into steps and words. */
 typedef struct {
@@ -60,6 +65,7 @@ extern const vf_rule vf_arithmetic_rules[];
 extern const vf_rule vf_bounded_rules[];
 extern const vf_rule vf_chain_rules[];
 extern const vf_rule vf_conclusion_rules[];
+extern const vf_rule vf_extreme_rules[];
 extern const vf_rule vf_policy_rules[];
 extern const vf_rule vf_icm_rules[];
 extern const vf_rule vf_total_rules[];

@@ -1,5 +1,5 @@
 /* The input is a data file, which every reader gets, and then two checks to audit it with. */
-#include "lang/audit.h"
+#include "lang/audit/audit.h"
 #include "lang/poker/field.h"
 #include "lang/refine.h"
 #include "lang/table/ladder.h"

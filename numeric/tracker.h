@@ -1,0 +1,137 @@
+/* Following how numbers depend on quantities that vary: rounded inputs, or unknowns.
+ *
+ * While the context has a tracker, arithmetic on a number with the doubt XO_VARIED goes to it. The
+ * tracker keeps a *term* for the result, such as its slopes or its formula, and gives out a ball
+ * that holds all its values, whose step names the term. Code that knows nothing of this reads the
+ * ball, and so gives a right result that merely has no term. */
+#ifndef XO_NUMERIC_TRACKER_H
+#define XO_NUMERIC_TRACKER_H
+
+#include "numeric/trace.h"
+
+typedef enum {
+    XO_OP_ADD,
+    XO_OP_SUBTRACT,
+    XO_OP_MULTIPLY,
+    XO_OP_DIVIDE,
+    XO_OP_POWER,
+    XO_OP_MIN,
+    XO_OP_MAX,
+    XO_OP_EXP,
+    XO_OP_LOG,
+    XO_OP_ABS,
+    XO_OP_FLOOR,
+    XO_OP_OTHER,    /* a tracker has no rule for it */
+    XO_OP_COMPOSED, /* of other operations, which a tracker follows one by one */
+} xo_operator;
+
+/* One of the two functions does it with plain numbers. */
+typedef struct {
+    xo_operator kind;
+    const char *name; /* in a certificate */
+    bool (*unary)(xo_number *, const xo_number *, xo_context *);
+    bool (*binary)(xo_number *, const xo_number *, const xo_number *, xo_context *);
+} xo_arithmetic_rule;
+
+/* x[i] = b[i] + the sum of chance * x[column] over the entries of row i. */
+typedef struct {
+    uint32_t row;
+    uint32_t column;
+    const xo_number *chance;
+} xo_equation_entry;
+
+typedef struct {
+    size_t count;
+    xo_number *x;
+    const xo_number *b;
+    const xo_equation_entry *entries; /* row after row */
+    size_t entry_count;
+} xo_linear_equations;
+
+typedef struct xo_tracker xo_tracker;
+
+enum { XO_MOST_FORKS = 4 };
+
+/* A term is the tracker's own data. */
+typedef struct {
+    /* For a number that has none. NULL on failure. */
+    void *(*term_of)(xo_tracker *, const xo_number *x, xo_context *);
+    /* Gives `out` a term with xo_tracker_give, or makes it a plain number. `b` may be NULL. */
+    bool (*operate)(xo_number *out, xo_tracker *, const xo_arithmetic_rule *, void *a, void *b,
+                    xo_context *);
+    xo_signs (*signs)(xo_tracker *, void *term, xo_context *);
+    /* Leaves out the values at which the term has any other sign, if it can. */
+    bool (*restrict_signs)(xo_tracker *, void *term, xo_signs, xo_context *);
+    /* NULL, or told that x solves the equations, in which play is sure to leave. */
+    void (*solved)(xo_tracker *, const xo_linear_equations *, xo_context *);
+} xo_tracker_rules;
+
+typedef struct {
+    xo_number shown; /* a term's ball, a constant, or the result of an operation */
+    void *term;      /* NULL for an operation */
+    const xo_arithmetic_rule *rule;
+    void *operands[2];
+} xo_tracker_entry;
+
+struct xo_tracker {
+    const xo_tracker_rules *rules;
+    bool strict;     /* a varied number with no term is of no use */
+    bool formal;     /* its balls say nothing, so an engine must follow the terms or refuse */
+    double room;     /* the most operations that an engine should follow term by term */
+    bool sure;       /* the engine at work has shown that it divides by no zero */
+    bool violated;   /* a demand failed for all values */
+    size_t untraced; /* inexact operands so far that had no term */
+    uint32_t turns;  /* bit i is the way to take at the i-th comparison that is left open */
+    int forks;       /* such comparisons so far; below 0 if none may be left open */
+    xo_step first;   /* the step of entry 0 */
+    XO_ARRAY(xo_tracker_entry) entries;
+    xo_index index;
+    xo_tracker *outer;
+    xo_context *ctx;
+};
+
+/* Between these two the tracker is the context's, and no steps are recorded. */
+void xo_tracker_begin(xo_tracker *tracker, const xo_tracker_rules *rules, xo_context *ctx);
+void xo_tracker_end(xo_tracker *tracker, xo_context *ctx);
+
+static inline bool xo_tracks(xo_doubt doubt, const xo_context *ctx) {
+    return (doubt & XO_VARIED) && ctx->tracker;
+}
+
+/* Whether an engine should follow these numbers term by term, with about so many operations. */
+static inline bool xo_tracks_within(xo_doubt doubt, double operations, const xo_context *ctx) {
+    return xo_tracks(doubt, ctx) && operations <= ctx->tracker->room;
+}
+
+/* Fails if the tracker is formal and the numbers vary. `what` is the subject of "has no formula". */
+bool xo_require_plain(xo_doubt doubt, const char *what, xo_context *ctx);
+
+/* The caller puts the tracker back. */
+static inline xo_tracker *xo_tracker_suspend(xo_context *ctx) {
+    xo_tracker *tracker = ctx->tracker;
+    ctx->tracker = NULL;
+    return tracker;
+}
+
+void xo_tracker_give(xo_number *out, xo_tracker *tracker, void *term, const arb_t ball);
+
+/* Whether x is still as the tracker gave it, or is that negated. */
+bool xo_tracker_has(const xo_tracker *tracker, const xo_number *x);
+
+/* The term of any number. NULL on failure. */
+void *xo_tracker_term(const xo_number *x, xo_context *ctx);
+
+/* Does the operation, through the tracker or as one step of the trace where the context has either.
+ * `b` is NULL for a function of one number. */
+bool xo_operate(xo_number *out, const xo_arithmetic_rule *rule, const xo_number *a,
+                const xo_number *b, xo_context *ctx);
+
+/* The rule's own function, with no tracker. */
+bool xo_apply_plainly(xo_number *out, const xo_arithmetic_rule *rule, const xo_number *a,
+                      const xo_number *b, xo_context *ctx);
+
+/* After a comparison has failed: whether the tracker takes one of the two ways, to come back for
+ * the other. */
+bool xo_tracker_fork(bool *truth, xo_context *ctx);
+
+#endif
