@@ -3,7 +3,7 @@
 #include "api/help.h"
 #include "api/poker.h"
 #include "lang/audit/audit.h"
-#include "lang/prism/check.h"
+#include "lang/prism/ranges.h"
 #include "lang/refine.h"
 #include "lang/run.h"
 #include "lang/table/ladder.h"
@@ -243,7 +243,11 @@ static const xo_option prism_options[] = {
      .repeats = true},
     {.name = "const",
      .argument = "NAME=VALUE",
-     .help = "values for open constants, as in N=16,MAX=2; may be repeated",
+     .help = "values for open constants, as in N=16,MAX=2; a range such as N=2:10 gives a table",
+     .repeats = true},
+    {.name = "param",
+     .argument = "NAME",
+     .help = "leave an open constant unknown, and give formulas in it; may be repeated",
      .repeats = true},
     {0},
 };
@@ -261,6 +265,7 @@ static bool run_prism(xo_report *report, const xo_request *request, xo_context *
     xo_source model = {0};
     source_list properties = {0};
     source_list constants = {0};
+    source_list parameters = {0};
     bool ok = xo_source_from_file(&model, request->operand, request->encoding, ctx);
     for (size_t i = 0; ok && i < request->given.count; i++) {
         const char *option = request->given.items[i].option->name;
@@ -271,13 +276,16 @@ static bool run_prism(xo_report *report, const xo_request *request, xo_context *
             ok = xo_source_from_text(XO_PUSH(properties), "--property", value, strlen(value), ctx);
         } else if (strcmp(option, "const") == 0) {
             ok = xo_source_from_text(XO_PUSH(constants), "--const", value, strlen(value), ctx);
+        } else if (strcmp(option, "param") == 0) {
+            ok = xo_source_from_text(XO_PUSH(parameters), "--param", value, strlen(value), ctx);
         }
     }
     const xo_pm_input input = {&model, properties.items, properties.count, constants.items,
-                               constants.count};
-    ok = ok && xo_pm_check(report, &input, &request->goal, ctx);
+                               constants.count, parameters.items, parameters.count, .in_table = false};
+    ok = ok && xo_pm_check_all(report, &input, &request->goal, ctx);
     clear_sources(&properties);
     clear_sources(&constants);
+    clear_sources(&parameters);
     xo_source_clear(&model);
     return ok;
 }

@@ -131,4 +131,17 @@ void xo_index_clear(xo_index *index);
 uint64_t xo_hash_fmpq(uint64_t hash, const fmpq_t x);
 uint64_t xo_hash_string(const char *string);
 
+typedef XO_ARRAY(uint32_t) xo_ids;
+
+/* It owns them. */
+typedef XO_ARRAY(char *) xo_strings;
+
+static inline void xo_strings_clear(xo_strings *strings) {
+    for (size_t i = 0; i < strings->count; i++) {
+        xo_free(strings->items[i]);
+    }
+    xo_free((void *)strings->items);
+    *strings = (xo_strings){0};
+}
+
 #endif

@@ -53,6 +53,11 @@ enum {
     XO_MOST_PRISM_PROPERTIES = 10000,     /* of one run */
     XO_MOST_INPUTS = 500,                 /* rounded ones, that one result rests on */
     XO_MOST_FORMULA_STATES = 10000,       /* of a game whose numbers hold unknowns */
+    XO_MOST_FORMULA_TERMS = 10000,        /* above and below the line */
+    XO_MOST_FORMULA_DEGREE = 2000,        /* in one unknown */
+    XO_MOST_FORMULA_WORK = 12000000,      /* for one result */
+    XO_MOST_PIECES = 1000,                /* points and intervals that a formula is found for */
+    XO_MOST_PROOF_CASES = 500,            /* of a proof that takes them one by one */
     XO_MOST_RECORDED = 5000000,           /* recorded for one certificate */
     XO_MOST_CERTIFIED_AMOUNTS = 20000000, /* a certified ladder: levels times methods squared */
 };

@@ -144,8 +144,13 @@ typedef void (*arithmetic)(xo_number *, const xo_number *, const xo_number *, co
 /* These cannot fail: where a tracker does, the result is a ball with no term. */
 static void operate_followed(xo_number *out, const xo_arithmetic_rule *rule, arithmetic function,
                              const xo_number *a, const xo_number *b, const xo_context *ctx) {
-    if (xo_tracks(a->doubt | b->doubt, ctx) && xo_operate(out, rule, a, b, ctx->tracker->ctx)) {
+    xo_tracker *tracker = xo_tracks(a->doubt | b->doubt, ctx) ? ctx->tracker : NULL;
+    if (tracker && xo_operate(out, rule, a, b, tracker->ctx)) {
         return;
+    }
+    if (tracker && tracker->strict && !tracker->refusal) {
+        tracker->refusal = XO_NEW(xo_failure, 1);
+        *tracker->refusal = ctx->failure;
     }
     xo_number operands[2] = {XO_NUMBER_ZERO, XO_NUMBER_ZERO};
     xo_number_set(&operands[0], a);
@@ -258,10 +263,12 @@ static xo_signs signs_of(const xo_number *x) {
 }
 
 xo_signs xo_number_signs(const xo_number *x, xo_context *ctx) {
-    xo_tracker *tracker = ctx->tracker;
-    void *term = xo_tracks(x->doubt, ctx) && xo_tracker_has(tracker, x) ? xo_tracker_term(x, ctx)
-                                                                        : NULL;
-    return term ? tracker->rules->signs(tracker, term, ctx) : signs_of(x);
+    xo_tracker *inner = ctx->tracker;
+    xo_tracker *tracker = ctx->tracker = xo_tracks(x->doubt, ctx) ? xo_tracker_of(inner, x) : NULL;
+    void *term = tracker ? xo_tracker_term(x, ctx) : NULL;
+    const xo_signs signs = term ? tracker->rules->signs(tracker, term, ctx) : signs_of(x);
+    ctx->tracker = inner;
+    return signs;
 }
 
 static void find_difference(xo_number *out, const xo_number *a, const xo_number *b,
@@ -334,6 +341,14 @@ bool xo_number_compare(int *order, const xo_number *a, const xo_number *b, xo_co
                : too_close(a, b, doubt, "two values are too close to tell which is larger", ctx);
 }
 
+xo_relation xo_signs_relation(xo_signs signs) {
+    xo_relation relation = XO_LESS;
+    while (relation < XO_GREATER && xo_relation_signs(relation) != signs) {
+        relation++;
+    }
+    return relation;
+}
+
 xo_signs xo_relation_signs(xo_relation relation) {
     xo_signs signs = 0;
     for (int sign = -1; sign <= 1; sign++) {
@@ -376,9 +391,10 @@ bool xo_number_demand(bool *holds, const xo_number *a, xo_relation relation, con
     xo_number difference;
     xo_number_init(&difference);
     find_difference(&difference, a, b, ctx);
-    *holds = xo_tracker_has(tracker, &difference) &&
-             tracker->rules->restrict_signs(tracker, xo_tracker_term(&difference, ctx),
-                                            xo_relation_signs(relation), ctx);
+    xo_tracker *owner = ctx->tracker = xo_tracker_of(tracker, &difference);
+    *holds = owner && owner->rules->restrict_signs(owner, xo_tracker_term(&difference, ctx),
+                                                   xo_relation_signs(relation), ctx);
+    ctx->tracker = tracker;
     xo_number_clear(&difference);
     return *holds;
 }

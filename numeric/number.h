@@ -50,6 +50,9 @@ static inline xo_signs xo_signs_negated(xo_signs x) {
 /* The signs of left - right for which the relation holds. */
 xo_signs xo_relation_signs(xo_relation relation);
 
+/* The other way round, for a set that has some signs and not all. */
+xo_relation xo_signs_relation(xo_signs signs);
+
 /* Whether the relation holds between two numbers whose difference has the sign -1, 0 or 1. */
 static inline bool xo_relation_allows(xo_relation relation, int sign) {
     static const bool allows[][3] = {

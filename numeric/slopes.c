@@ -104,7 +104,7 @@ static bool give_rough(xo_number *out, xo_slopes *s, const xo_interval *value, x
 static bool restrict_signs(xo_tracker *tracker, void *term, xo_signs signs, xo_context *ctx) {
     (void)term;
     (void)ctx;
-    const bool closed = (signs & XO_ZERO) && !tracker->strict;
+    const bool closed = signs == XO_NOT_NEGATIVE || signs == XO_NOT_POSITIVE;
     ((xo_slopes *)tracker)->restricted |= closed;
     return closed;
 }
@@ -297,7 +297,14 @@ static xo_signs signs(xo_tracker *tracker, void *term, xo_context *ctx) {
     return xo_interval_signs(&((const xo_jet *)term)->value);
 }
 
-static const xo_tracker_rules RULES = {term_of, operate, signs, restrict_signs, NULL};
+static bool through(xo_number *out, xo_tracker *tracker, const xo_monotone_function *f,
+                    const xo_number *x, const xo_number *derivative, xo_context *ctx);
+
+static const xo_tracker_rules RULES = {term_of, operate, signs, restrict_signs, .through = through};
+
+bool xo_slopes_follow(xo_doubt doubt, const xo_context *ctx) {
+    return xo_tracks(doubt, ctx) && ctx->tracker->rules == &RULES;
+}
 
 void xo_slopes_begin(xo_slopes *slopes, size_t count, xo_context *ctx) {
     *slopes = (xo_slopes){.count = ++count};
@@ -400,11 +407,9 @@ const xo_jet *xo_slopes_jet(const xo_number *x, xo_context *ctx) {
     return xo_tracker_term(x, ctx);
 }
 
-bool xo_slopes_monotone(xo_number *out,
-                        bool (*f)(xo_number *, const xo_number *, const void *, xo_context *),
-                        const void *data, const xo_number *x, const xo_number *greatest,
-                        const xo_number *derivative, xo_context *ctx) {
-    xo_slopes *s = (xo_slopes *)ctx->tracker;
+static bool through(xo_number *out, xo_tracker *tracker, const xo_monotone_function *f,
+                    const xo_number *x, const xo_number *derivative, xo_context *ctx) {
+    xo_slopes *s = (xo_slopes *)tracker;
     const xo_jet *const operands[2] = {xo_slopes_jet(x, ctx)};
     local_bounds local = {0};
     xo_interval_set(&local.partials[0], &xo_slopes_jet(derivative, ctx)->value);
@@ -416,20 +421,20 @@ bool xo_slopes_monotone(xo_number *out,
             local.rough = true;
             fmpq_zero(ends[i].fraction);
         }
-        if (greatest && fmpq_cmp(ends[i].fraction, greatest->fraction) > 0) {
+        if (f->greatest && fmpq_cmp(ends[i].fraction, f->greatest->fraction) > 0) {
             local.rough = true;
-            xo_number_set(&ends[i], greatest);
+            xo_number_set(&ends[i], f->greatest);
         }
         const xo_effort effort = ctx->effort;
         ctx->effort.exact_work = 0;
-        ok = ok && f(&ends[i], &ends[i], data, ctx);
+        ok = ok && f->value(&ends[i], &ends[i], f->data, ctx);
         ctx->effort = effort;
         xo_interval_set_number(i == 0 ? &local.value : &local.partials[1], &ends[i],
                                effort.precision);
     }
     xo_interval_join(&local.value, &local.value, &local.partials[1]);
     xo_jet *jet = jet_new(s, true);
-    ok = ok && (local.rough || f(&jet->centre, &operands[0]->centre, data, ctx));
+    ok = ok && (local.rough || f->value(&jet->centre, &operands[0]->centre, f->data, ctx));
     ctx->tracker = &s->tracker;
     if (ok && !local.rough) {
         compose(out, s, jet, &local, operands, ctx);

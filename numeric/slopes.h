@@ -37,8 +37,11 @@ void xo_slopes_input(xo_number *out, xo_slopes *slopes, size_t index, const xo_i
 /* It lasts as long as the tracker, which is the context's. */
 const xo_jet *xo_slopes_jet(const xo_number *x, xo_context *ctx);
 
+/* Whether the numbers vary, under a tracker of this kind. The functions below need that. */
+bool xo_slopes_follow(xo_doubt doubt, const xo_context *ctx);
+
 /* The ball holds a root of f for all inputs. It gets that root's slopes, if f is smooth and strictly
- * monotone all over it. The tracker is of this kind, as for the functions below. */
+ * monotone all over it. */
 void xo_slopes_implicit(xo_number *root, xo_function f, void *data, xo_context *ctx);
 
 /* The low or the high end of a number that varies, as a fraction. Any other is left as it is. */
@@ -46,12 +49,5 @@ bool xo_slopes_end_of(xo_number *out, const xo_number *x, bool high, xo_context 
 
 /* Some number from the least of these to the greatest. */
 bool xo_slopes_among(xo_number *out, const xo_number *values, size_t count, xo_context *ctx);
-
-/* out = f(x), where f never rises or never falls, and `derivative` is f'(x). It is called with
- * plain numbers from 0 to `greatest`, which is NULL for no end. */
-bool xo_slopes_monotone(xo_number *out,
-                        bool (*f)(xo_number *, const xo_number *, const void *, xo_context *),
-                        const void *data, const xo_number *x, const xo_number *greatest,
-                        const xo_number *derivative, xo_context *ctx);
 
 #endif

@@ -2,15 +2,15 @@
 
 #include <stdlib.h>
 
-/* No step of a trace is this large, and an inner tracker goes on from the outer. */
-enum { FIRST_STEP = 1 << 24, MOST_ENTRIES = 1 << 22 };
+/* No step of a trace is this large. An inner tracker has steps that the outer never reaches. */
+enum { FIRST_STEP = 1 << 24, MOST_ENTRIES = 1 << 22, STRIDE = 4 * MOST_ENTRIES };
 _Static_assert(FIRST_STEP > (int)XO_MOST_RECORDED, "a term is never taken for a step");
 
 void xo_tracker_begin(xo_tracker *tracker, const xo_tracker_rules *rules, xo_context *ctx) {
     xo_tracker *outer = ctx->tracker;
     *tracker = (xo_tracker){.rules = rules,
                             .forks = -1,
-                            .first = outer ? outer->first + (xo_step)outer->entries.count
+                            .first = outer ? outer->first + STRIDE
                                            : FIRST_STEP,
                             .outer = outer, .ctx = ctx};
     ctx->tracker = tracker;
@@ -23,6 +23,7 @@ void xo_tracker_end(xo_tracker *tracker, xo_context *ctx) {
     }
     xo_free(tracker->entries.items);
     xo_index_clear(&tracker->index);
+    xo_free(tracker->refusal);
     ctx->tracker = tracker->outer;
     ctx->unrecorded--;
 }
@@ -70,6 +71,22 @@ bool xo_tracker_has(const xo_tracker *tracker, const xo_number *x) {
     return entry_of(tracker, x) != NULL;
 }
 
+xo_tracker *xo_tracker_of(xo_tracker *tracker, const xo_number *x) {
+    while (tracker && !xo_tracker_has(tracker, x)) {
+        tracker = tracker->outer;
+    }
+    return tracker;
+}
+
+bool xo_tracker_explain(bool ok, const xo_tracker *tracker, xo_context *ctx) {
+    if (!ok && tracker->refusal && ctx->failure.status != XO_STOPPED) {
+        const xo_place place = ctx->failure.place;
+        ctx->failure = *tracker->refusal;
+        ctx->failure.place = place;
+    }
+    return ok;
+}
+
 typedef struct {
     const xo_tracker *tracker;
     const xo_number *constant; /* or NULL for an operation */
@@ -108,7 +125,6 @@ void *xo_tracker_term(const xo_number *x, xo_context *ctx) {
     }
     const xo_tracker_entry *entry = entry_of(tracker, x);
     if (!entry) {
-        tracker->untraced++;
         return tracker->rules->term_of(tracker, x, ctx);
     }
     if (x->step > 0) {

@@ -48,6 +48,13 @@ typedef struct {
     size_t entry_count;
 } xo_linear_equations;
 
+/* It never rises, or never falls, from 0 to `greatest`, which is NULL for no end. */
+typedef struct {
+    bool (*value)(xo_number *out, const xo_number *x, const void *data, xo_context *ctx);
+    const void *data;
+    const xo_number *greatest;
+} xo_monotone_function;
+
 typedef struct xo_tracker xo_tracker;
 
 enum { XO_MOST_FORKS = 4 };
@@ -64,6 +71,13 @@ typedef struct {
     bool (*restrict_signs)(xo_tracker *, void *term, xo_signs, xo_context *);
     /* NULL, or told that x solves the equations, in which play is sure to leave. */
     void (*solved)(xo_tracker *, const xo_linear_equations *, xo_context *);
+    /* NULL, or told that x is the sum of P(n) base^n over all n >= 0. With no coefficients, x is
+     * some other closed form. */
+    void (*summed)(xo_tracker *, xo_number *x, const xo_number *base, const xo_number *coefficients,
+                   size_t count, xo_context *);
+    /* out = f(x), where `derivative` is f'(x). A formal tracker is not asked. */
+    bool (*through)(xo_number *out, xo_tracker *, const xo_monotone_function *f, const xo_number *x,
+                    const xo_number *derivative, xo_context *);
 } xo_tracker_rules;
 
 typedef struct {
@@ -78,11 +92,11 @@ struct xo_tracker {
     bool strict;     /* a varied number with no term is of no use */
     bool formal;     /* its balls say nothing, so an engine must follow the terms or refuse */
     double room;     /* the most operations that an engine should follow term by term */
-    bool sure;       /* the engine at work has shown that it divides by no zero */
+    bool sure;       /* the engine at work divides by no zero, and will call `solved` */
     bool violated;   /* a demand failed for all values */
-    size_t untraced; /* inexact operands so far that had no term */
     uint32_t turns;  /* bit i is the way to take at the i-th comparison that is left open */
     int forks;       /* such comparisons so far; below 0 if none may be left open */
+    xo_failure *refusal; /* of a strict one: NULL, or why a sum or a product first got no term */
     xo_step first;   /* the step of entry 0 */
     XO_ARRAY(xo_tracker_entry) entries;
     xo_index index;
@@ -117,6 +131,12 @@ void xo_tracker_give(xo_number *out, xo_tracker *tracker, void *term, const arb_
 
 /* Whether x is still as the tracker gave it, or is that negated. */
 bool xo_tracker_has(const xo_tracker *tracker, const xo_number *x);
+
+/* The tracker, this one or one around it, that gave x; NULL if none did. */
+xo_tracker *xo_tracker_of(xo_tracker *tracker, const xo_number *x);
+
+/* Gives `ok`. A failure that came of a number with no term becomes the reason why it has none. */
+bool xo_tracker_explain(bool ok, const xo_tracker *tracker, xo_context *ctx);
 
 /* The term of any number. NULL on failure. */
 void *xo_tracker_term(const xo_number *x, xo_context *ctx);

@@ -15,9 +15,24 @@ typedef struct {
     const xo_expr *last;
 } xo_quantifier;
 
+/* A definition f that stands for the mean total of a game, whose states are the values of its
+ * parameters. The equation is a tree of `if`s, and each leaf is a sum of gains, which do not use f,
+ * and of products chance * f(next state). */
+typedef struct {
+    uint32_t symbol;
+    const xo_quantifier *states; /* one for each parameter, with that as its variable */
+    const xo_expr *equation;
+    const xo_expr *value; /* which is said to solve it */
+    const xo_expr *rank;  /* play may end in each state, or go to one of lower rank */
+} xo_solved_game;
+
 /* A zeroed one is empty. */
 typedef struct {
     xo_expr_pool pool;
+    XO_ARRAY(xo_solved_game) games;
+    /* Comparisons with no variables, which the formulas rest on and a verifier is to check. */
+    XO_ARRAY(const xo_expr *) lemmas;
+    bool unstated; /* they rest on more than that */
     /* Comparisons, each true for all whole values of the variables that are free in it. */
     XO_ARRAY(const xo_expr *) assumptions;
     XO_ARRAY(xo_quantifier) quantifiers; /* the outermost first; there may be none */
@@ -25,10 +40,28 @@ typedef struct {
     const xo_expr *right;
 } xo_problem;
 
+/* Turns `a in k..inf, b in a..inf` into `b in k..inf, a in k..b`, or back. False for other ranges. */
+static inline bool xo_turn_ranges(xo_quantifier ranges[2], xo_expr_pool *pool) {
+    const xo_quantifier outer = ranges[0];
+    const xo_quantifier inner = ranges[1];
+    const xo_expr *end = inner.last ? inner.last : inner.first;
+    const bool same_start = !inner.last || (inner.first->kind == XO_EXPR_NUMBER && outer.first->kind == XO_EXPR_NUMBER &&
+                                            fmpq_equal(inner.first->value, outer.first->value));
+    if (outer.last || end->kind != XO_EXPR_VARIABLE || end->symbol != outer.variable || !same_start) {
+        return false;
+    }
+    const xo_expr *other = xo_expr_variable(pool, inner.variable);
+    ranges[0] = (xo_quantifier){inner.variable, outer.first, NULL};
+    ranges[1] = (xo_quantifier){outer.variable, inner.last ? other : outer.first, inner.last ? NULL : other};
+    return true;
+}
+
 static inline void xo_problem_clear(xo_problem *problem) {
     xo_expr_pool_clear(&problem->pool);
     xo_free((void *)problem->assumptions.items);
     xo_free(problem->quantifiers.items);
+    xo_free(problem->games.items);
+    xo_free((void *)problem->lemmas.items);
     *problem = (xo_problem){0};
 }
 

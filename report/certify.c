@@ -60,10 +60,10 @@ static void state_result(step_list *conclusions, const xo_result *result, const 
         state_result(conclusions, &result->range[i], text.bytes, ctx);
         xo_text_clear(&text);
     }
-    if (result->kind == XO_RESULT_FORMULA && result->step) {
+    if (result->step) {
         *XO_PUSH(*conclusions) = result->step;
-    } else if (result->kind == XO_RESULT_FORMULA) {
-        leave_unproved(conclusions, "result", 0, name, result->text, ctx);
+    } else if (result->kind == XO_RESULT_FORMULA || result->unstated) {
+        leave_unproved(conclusions, "result", 0, name, "the solver has no step for this formula", ctx);
     }
     if (!result->operand) {
         if (result->kind == XO_RESULT_TRUTH) {
@@ -158,8 +158,11 @@ bool xo_report_certify(xo_text *text, const xo_report *report, xo_context *ctx) 
         if (theorem->problem) {
             leave_undecided(&conclusions, "statement", theorem->line, theorem->statement,
                             theorem->problem, ctx);
-        } else {
+        } else if (theorem->proof.step) {
             *XO_PUSH(conclusions) = theorem->proof.step;
+        } else {
+            leave_unproved(&conclusions, "statement", theorem->line, theorem->statement,
+                           theorem->proof.verdict == XO_PROVED ? TRUE_AS_READ : FALSE_AS_READ, ctx);
         }
     }
     for (size_t i = 0; i < report->plots.count; i++) {

@@ -3,6 +3,7 @@
 #include "exact/unicode.h"
 #include "report/format.h"
 #include "report/plot.h"
+#include "report/typeset.h"
 
 #include <math.h>
 
@@ -229,6 +230,9 @@ static const char STYLE[] =
     "th,td{padding:.25rem .7rem;text-align:left;border-bottom:1px solid var(--rule)}"
     "th{font-size:.875rem;border-color:var(--dim)}.number{text-align:right}"
     "td.number{white-space:nowrap}\n"
+    ".formula{font:1.1em/1.4 'STIX Two Text',Cambria,Georgia,serif}.formula i{font-size:0}"
+    ".over{display:inline-grid;vertical-align:middle;text-align:center}"
+    ".over>span+span{border-top:1px solid}\n"
     "figure{margin:1rem 0;break-inside:avoid}svg{display:block;width:100%;height:auto}"
     "svg+svg{display:none}\n"
     "@media screen and (max-width:34rem){svg{display:none}svg+svg{display:block}"
@@ -269,11 +273,41 @@ static void write_asides(xo_text *out, const xo_result *result) {
     }
 }
 
+static void add_name(xo_text *out, const char *name) {
+    add_markup(out, "<var>", name, "</var>");
+}
+
+/* `wording` starts with the text of a formula. A hidden slash keeps a copied fraction readable. */
+static void add_result(xo_text *out, const xo_result *result, const char *wording) {
+    static const xo_typesetting MATH = {
+        {"<span class=\"over\"><span><i>(</i>", "<i>) / (</i></span><span>", "<i>)</i></span></span>"},
+        {"<sup><i>^</i>", "</sup>"}, "<i>*</i>&#8202;", "−", " ", add_name};
+    bool formulas = result->kind == XO_RESULT_FORMULA;
+    for (size_t i = 0; i < result->items.count; i++) {
+        formulas |= result->items.items[i].kind == XO_RESULT_FORMULA;
+    }
+    if (!formulas) {
+        add_markup(out, "", wording, "");
+    } else if (result->kind == XO_RESULT_FORMULA) {
+        xo_text_add(out, "<span class=\"formula\">");
+        xo_typeset(out, result->text, &MATH);
+        add_markup(out, "</span>", wording + strlen(result->text), "");
+    }
+    for (size_t i = 0; formulas && i < result->items.count; i++) {
+        char *item = xo_cell_wording(&result->items.items[i], false);
+        xo_text_add(out, i > 0 ? ", " : "[");
+        add_result(out, &result->items.items[i], item);
+        xo_text_add(out, i + 1 < result->items.count ? "" : "]");
+        xo_free(item);
+    }
+}
+
 static void write_value(xo_writer *writer, const char *term, const xo_result *result) {
     xo_text *out = &writer->page->text;
     xo_wording wording = xo_wording_of(result, writer->options->exact);
     add_markup(out, "<dt>", term, "</dt>");
-    add_markup(out, wording.rounded ? "<dd>≈&nbsp;" : "<dd>", xo_text_string(&wording.decimal), "");
+    xo_text_add(out, wording.rounded ? "<dd>≈&nbsp;" : "<dd>");
+    add_result(out, result, xo_text_string(&wording.decimal));
     if (wording.fraction.length > 0) {
         add_markup(out, "<small>exactly ", wording.fraction.bytes, "</small>");
     }
@@ -386,8 +420,9 @@ static void write_rows(xo_writer *writer, const xo_table *table) {
         const xo_result *cell = &table->cells.items[i];
         char *text = xo_cell_wording(cell, table->columns.items[i % columns].percent);
         xo_text_add(out, i % columns == 0 ? "<tr>" : "");
-        add_markup(out, cell->kind == XO_RESULT_NUMBER ? "<td class=\"number\">" : "<td>", text,
-                   (i + 1) % columns == 0 ? "</td></tr>\n" : "</td>");
+        xo_text_add(out, cell->kind == XO_RESULT_NUMBER ? "<td class=\"number\">" : "<td>");
+        add_result(out, cell, text);
+        xo_text_add(out, (i + 1) % columns == 0 ? "</td></tr>\n" : "</td>");
         xo_free(text);
     }
 }

@@ -2,6 +2,7 @@
  * across pages, so a large table becomes several: each with the header and the row's labels. */
 #include "exact/unicode.h"
 #include "report/listing.h"
+#include "report/typeset.h"
 
 #include <stdlib.h>
 #include <utf8proc.h>
@@ -300,12 +301,29 @@ static void add_numeral(xo_text *out, const char *numeral, bool breakable) {
     }
 }
 
+static void add_name(xo_text *out, const char *name) {
+    const bool letter = !name[1] && *name != '_';
+    xo_text_add(out, letter ? "" : "\\mbox{\\itshape ");
+    add_text(out, name, false);
+    xo_text_add(out, letter ? "" : "}");
+}
+
+static void add_formula(const layout *l, const xo_result *cell) {
+    static const xo_typesetting MATH = {{"\\displaystyle\\frac{", "}{", "}"}, {"^{", "}"}, "\\,", "-", "\n", add_name};
+    xo_text_add(l->out, "$");
+    xo_typeset(l->out, cell->text, &MATH);
+    xo_text_add(l->out, "$");
+}
+
 static void add_cell(const layout *l, size_t row, size_t column) {
     const size_t at = row * l->table->columns.count + column;
     const bool number = l->table->cells.items[at].kind == XO_RESULT_NUMBER;
     const bool breakable = measure(l->cells[at]) > MOST_UNWRAPPED;
     if (number && xo_is_numeral(l->cells[at])) {
         add_numeral(l->out, l->cells[at], breakable);
+    } else if (l->table->cells.items[at].kind == XO_RESULT_FORMULA) {
+        add_formula(l, &l->table->cells.items[at]);
+        add_text(l->out, l->cells[at] + strlen(l->table->cells.items[at].text), breakable);
     } else {
         add_text(l->out, l->cells[at], breakable);
     }

@@ -32,10 +32,7 @@ void xo_result_clear(xo_result *result) {
     for (size_t i = 0; result->range && i < 2; i++) {
         xo_result_clear(&result->range[i]);
     }
-    for (size_t i = 0; i < result->conditions.count; i++) {
-        xo_free(result->conditions.items[i]);
-    }
-    xo_free((void *)result->conditions.items);
+    xo_strings_clear(&result->conditions);
     xo_free(result->range);
     xo_free(result->strongest);
     drop_fraction(result);

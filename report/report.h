@@ -26,13 +26,14 @@ typedef struct xo_result {
     char *text;
     bool remark; /* the text is a comment on its name, not the value of it */
     XO_ARRAY(struct xo_result) items;
-    XO_ARRAY(char *) conditions; /* under which a formula holds, the sheet's assumptions first */
+    xo_strings conditions; /* under which a formula holds, the sheet's assumptions first */
     size_t assumed;              /* how many are those */
     struct xo_result *range;     /* NULL, or the least and the greatest over the rounded inputs */
     char *strongest;             /* NULL, or the one of several such inputs that matters most */
     XO_ARRAY(const xo_method *) methods; /* that gave it; never set on an item */
     char *operand;       /* its step or itself, as xo_trace_operand writes it; NULL with no trace */
     xo_step step;        /* that states a formula in the trace, or 0 */
+    bool unstated;       /* it is a constant formula, with no such step */
     xo_failure *problem; /* why not all that was asked for is given; never set on an item */
 } xo_result;
 

@@ -124,24 +124,28 @@ static void write_aside(xo_page *page, int column, xo_text *text) {
 static void write_value(xo_page *page, const xo_result *result, bool exact, int sign_column,
                         int indent) {
     xo_wording wording = xo_wording_of(result, exact);
+    xo_text aside = {0};
+    xo_word_aside(&aside, result);
     const bool one_line =
         result->kind != XO_RESULT_LIST ||
         fits_one_line(result, &wording, page->width - FLINT_MAX(sign_column, page->column));
     if (one_line) {
         xo_page_pad(page, sign_column);
         write_answer(page, &wording, result->remark);
-        xo_text aside = {0};
-        xo_word_aside(&aside, result);
-        write_aside(page, indent, &aside);
     }
     xo_wording_clear(&wording);
     if (!one_line) {
+        if (aside.length > 0) {
+            xo_page_format(page, XO_PLAIN, page->column > 0 ? ", %s" : "%s", aside.bytes);
+            xo_text_clear(&aside);
+        }
         if (page->column > 0) {
             xo_page_add(page, XO_PLAIN, ":");
             xo_page_end_line(page);
         }
         (is_matrix(result) ? write_matrix : write_items)(page, result, exact, indent);
     }
+    write_aside(page, indent, &aside);
 }
 
 static void write_results(xo_page *page, const xo_report *report,

@@ -11,7 +11,7 @@ declare -ra BUILD_PACKAGES=(
     libgmp-dev libmpfr-dev libflint-dev libutf8proc-dev libjson-c-dev libcsv-dev libmd-dev
     libsuitesparse-dev check
 )
-declare -r ARB_PACKAGE=libflint-arb-dev # FLINT 3 holds Arb itself
+declare -ra FLINT_2_PACKAGES=(libflint-arb-dev libcalcium-dev) # FLINT 3 holds these itself
 
 say() {
     printf 'exactodds: %s\n' "$*" >&2
@@ -45,13 +45,13 @@ install_build_packages() {
     has apt-get && has dpkg-query || return 0
     install_packages "${BUILD_PACKAGES[@]}"
     if [[ $(dpkg-query --show --showformat='${Version}' libflint-dev) == 2.* ]]; then
-        install_packages "$ARB_PACKAGE"
+        install_packages "${FLINT_2_PACKAGES[@]}"
     fi
 }
 
 name_packages_and_stop() {
     say "the build needs these packages (Debian's names): ${BUILD_PACKAGES[*]}"
-    say "FLINT must be version 3, or 2.9 with Arb ($ARB_PACKAGE)"
+    say "FLINT must be version 3, or 2.9 with Arb and Calcium (${FLINT_2_PACKAGES[*]})"
     exit 2
 }
 

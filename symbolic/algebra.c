@@ -5,14 +5,13 @@
 #include <flint/fmpz_mpoly_factor.h>
 #include <stdarg.h>
 
-enum { MOST_TERMS = 1500, MOST_DEGREE = 400, MOST_BITS = 1 << 16 };
+enum { MOST_BITS = 1 << 16 };
 
-/* A unit of work is about what arithmetic on two short constants takes. */
 enum { TERM_WORK = 2, GCD_WORK = 30, BITS_PER_WORK = 256, PRODUCTS_PER_WORK = 4 };
 
-void xo_algebra_init(xo_algebra *a, const xo_expr_pool *pool, slong work) {
-    *a = (xo_algebra){.pool = pool, .work = work, .atom_count = XO_VARIABLES};
-    fmpq_mpoly_ctx_init(a->ring, XO_MOST_ATOMS, ORD_LEX);
+void xo_algebra_init(xo_algebra *a, const xo_expr_pool *pool, xo_algebra_limits most) {
+    *a = (xo_algebra){.pool = pool, .most = most, .work = most.work, .atom_count = XO_VARIABLES};
+    fmpq_mpoly_ctx_init(a->ring, most.atoms, ORD_LEX);
     for (int i = 0; i < XO_VARIABLES; i++) {
         a->atoms[i].kind = XO_EXPR_VARIABLE;
     }
@@ -74,7 +73,7 @@ static xo_nf *too_long(xo_algebra *a) {
 }
 
 static xo_nf *too_high(xo_algebra *a) {
-    return xo_past_limit(a, "the degree of a formula", MOST_DEGREE);
+    return xo_past_limit(a, "the degree of a formula", a->most.degree);
 }
 
 static slong coefficient_bits(const fmpq_mpoly_t p) {
@@ -94,7 +93,7 @@ static bool note_atoms(const xo_algebra *a, xo_nf *x, const fmpq_mpoly_t polynom
         if (degrees[i] > 0) {
             x->variables |= a->atoms[i].form->variables;
             x->height = FLINT_MAX(x->height, a->atoms[i].form->height);
-            small = small && degrees[i] <= MOST_DEGREE;
+            small = small && degrees[i] <= a->most.degree;
         }
     }
     return small;
@@ -106,8 +105,8 @@ static xo_nf *finish(xo_algebra *a, xo_nf *x) {
     if (bits > MOST_BITS) {
         return too_long(a);
     }
-    if (length(a, x) > MOST_TERMS) {
-        return xo_past_limit(a, "the number of terms in a formula", MOST_TERMS);
+    if (length(a, x) > a->most.terms) {
+        return xo_past_limit(a, "the number of terms in a formula", a->most.terms);
     }
     xo_spend(a, length(a, x) * (bits / BITS_PER_WORK));
     if (!fmpq_mpoly_is_fmpq(x->bottom, a->ring)) {
@@ -184,9 +183,9 @@ xo_nf *xo_nf_intern(xo_algebra *a, xo_nf_atom atom) {
             return old->form;
         }
     }
-    if (a->trouble || a->atom_count == XO_MOST_ATOMS) {
+    if (a->trouble || a->atom_count == a->most.atoms) {
         return xo_past_limit(a, "the number of unknowns, sums and powers",
-                             XO_MOST_ATOMS - XO_VARIABLES);
+                             a->most.atoms - XO_VARIABLES);
     }
     xo_nf_atom *kept = &a->atoms[a->atom_count];
     *kept = atom;
@@ -218,19 +217,23 @@ static xo_nf *on_constants(xo_algebra *a, fraction_operation operation, const xo
     return result;
 }
 
-static bool affordable(xo_algebra *a, const xo_nf *x, const xo_nf *y) {
-    return xo_spend(a, length(a, x) * length(a, y) / PRODUCTS_PER_WORK);
+/* Of multiplying the top of x by `top`, and its bottom by `bottom`. */
+static bool affordable(xo_algebra *a, const xo_nf *x, const fmpq_mpoly_t top,
+                       const fmpq_mpoly_t bottom) {
+    return xo_spend(a, (x->top->zpoly->length * top->zpoly->length +
+                        x->bottom->zpoly->length * bottom->zpoly->length) / PRODUCTS_PER_WORK);
 }
 
 xo_nf *xo_nf_add(xo_algebra *a, xo_nf *x, xo_nf *y) {
     if (x->value != NULL && y->value != NULL) {
         return on_constants(a, fmpq_add, x, y);
     }
-    if (!affordable(a, x, y)) {
+    const bool alike = fmpq_mpoly_equal(x->bottom, y->bottom, a->ring);
+    if (a->trouble || (!alike && !(affordable(a, x, y->bottom, y->top) && xo_spend(a, x->bottom->zpoly->length * y->bottom->zpoly->length / PRODUCTS_PER_WORK)))) {
         return x;
     }
     xo_nf *sum = blank(a);
-    if (fmpq_mpoly_equal(x->bottom, y->bottom, a->ring)) {
+    if (alike) {
         fmpq_mpoly_add(sum->top, x->top, y->top, a->ring);
         fmpq_mpoly_set(sum->bottom, x->bottom, a->ring);
     } else {
@@ -244,6 +247,9 @@ xo_nf *xo_nf_add(xo_algebra *a, xo_nf *x, xo_nf *y) {
 
 static xo_nf *times_quotient(xo_algebra *a, xo_nf *x, const fmpq_mpoly_t top,
                              const fmpq_mpoly_t bottom) {
+    if (!affordable(a, x, top, bottom)) {
+        return x;
+    }
     xo_nf *product = blank(a);
     fmpq_mpoly_mul(product->top, x->top, top, a->ring);
     fmpq_mpoly_mul(product->bottom, x->bottom, bottom, a->ring);
@@ -254,7 +260,7 @@ xo_nf *xo_nf_mul(xo_algebra *a, xo_nf *x, xo_nf *y) {
     if (x->value != NULL && y->value != NULL) {
         return on_constants(a, fmpq_mul, x, y);
     }
-    return affordable(a, x, y) ? times_quotient(a, x, y->top, y->bottom) : x;
+    return times_quotient(a, x, y->top, y->bottom);
 }
 
 xo_nf *xo_nf_div(xo_algebra *a, xo_nf *x, xo_nf *y) {
@@ -264,7 +270,7 @@ xo_nf *xo_nf_div(xo_algebra *a, xo_nf *x, xo_nf *y) {
     if (x->value != NULL && y->value != NULL) {
         return on_constants(a, fmpq_div, x, y);
     }
-    return affordable(a, x, y) ? times_quotient(a, x, y->bottom, y->top) : x;
+    return times_quotient(a, x, y->bottom, y->top);
 }
 
 xo_nf *xo_nf_neg(xo_algebra *a, xo_nf *x) {
@@ -435,7 +441,7 @@ static bool find_factors(fmpz_mpoly_factor_t out, const xo_algebra *a, const xo_
     slong degrees[XO_MOST_ATOMS];
     fmpq_mpoly_degrees_si(degrees, x->top, a->ring);
     double dense_terms = 1;
-    for (int i = 0; i < XO_MOST_ATOMS; i++) {
+    for (int i = 0; i < a->atom_count; i++) {
         dense_terms *= degrees[i] > 2 ? (double)degrees[i] + 1 : 1;
     }
     return dense_terms <= FACTORED_DENSE_TERMS
@@ -453,14 +459,25 @@ static xo_nf *whole_polynomial(xo_algebra *a, const fmpz_mpoly_t whole) {
 }
 
 static void add_factors(xo_algebra *a, xo_nf_factors *factors, xo_nf *x, slong direction) {
-    if (x->value != NULL) {
+    if (x->value != NULL || a->trouble) {
         return;
     }
     if (xo_nf_length(a, x) == 1) {
-        for (int i = xo_nf_last_atom(a, x); i >= 0; i = xo_nf_atom_before(a, x, i)) {
-            factors->items[factors->count++] =
-                (xo_nf_factor){a->atoms[i].form, direction * xo_nf_degree(a, x, i)};
+        slong degrees[XO_MOST_ATOMS];
+        fmpq_mpoly_degrees_si(degrees, x->top, a->ring);
+        for (int i = 0; i < a->atom_count; i++) {
+            if (degrees[i] > 0) {
+                factors->items[factors->count++] = (xo_nf_factor){a->atoms[i].form, direction * degrees[i]};
+            }
         }
+        return;
+    }
+    xo_nf *shared = blank(a);
+    fmpq_mpoly_term_content(shared->top, x->top, a->ring);
+    if (!fmpq_mpoly_is_one(shared->top, a->ring)) {
+        shared = finish(a, shared);
+        add_factors(a, factors, shared, direction);
+        add_factors(a, factors, xo_nf_div(a, x, shared), direction);
         return;
     }
     const slong degree = fmpq_mpoly_total_degree_si(x->top, a->ring);
@@ -490,7 +507,11 @@ xo_nf_factors xo_nf_factorize(xo_algebra *a, xo_nf *x) {
         add_factors(a, &x->factors, xo_nf_top(a, x), 1);
         add_factors(a, &x->factors, xo_nf_bottom(a, x), -1);
     }
-    return x->factors;
+    const xo_nf_factors factors = x->factors;
+    if (a->trouble) {
+        x->factors = (xo_nf_factors){0};
+    }
+    return factors;
 }
 
 static xo_nf *horner(xo_algebra *a, xo_nf *x, int atom, xo_nf *value) {

@@ -69,6 +69,14 @@ typedef struct {
     int open; /* indices in use */
 } xo_knowledge;
 
+/* Work is in units of about what arithmetic on two short constants takes. */
+typedef struct {
+    slong work;
+    int terms;
+    int degree;
+    int atoms; /* at most XO_MOST_ATOMS; fewer make each term smaller */
+} xo_algebra_limits;
+
 typedef struct xo_algebra {
     const xo_expr_pool *pool; /* of the symbols that atoms name */
     fmpq_mpoly_ctx_t ring;
@@ -79,6 +87,7 @@ typedef struct xo_algebra {
     /* Puts what is assumed of an unknown before the facts. NULL if nothing is. */
     const struct xo_fact *(*assumed)(struct xo_algebra *, const xo_nf_atom *unknown,
                                      const struct xo_fact *facts);
+    xo_algebra_limits most;
     slong work; /* that is left */
     xo_trouble trouble;
     char reason[XO_MESSAGE_BYTES];
@@ -86,7 +95,7 @@ typedef struct xo_algebra {
     xo_arena arena;
 } xo_algebra;
 
-void xo_algebra_init(xo_algebra *a, const xo_expr_pool *pool, slong work);
+void xo_algebra_init(xo_algebra *a, const xo_expr_pool *pool, xo_algebra_limits most);
 void xo_algebra_clear(xo_algebra *a);
 
 /* Keeps the first trouble, and gives a form to go on with. */

@@ -39,6 +39,11 @@ static void add_variables(xo_expr_pool *pool, xo_expr *expr, const xo_expr *oper
 
 xo_expr *xo_expr_new(xo_expr_pool *pool, xo_expr_kind kind, const xo_expr *const *operands,
                      size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (!operands[i]) {
+            return NULL;
+        }
+    }
     xo_expr *expr = XO_ARENA_NEW(&pool->arena, xo_expr, 1);
     *expr = (xo_expr){.kind = kind, .count = count};
     expr->operands = XO_ARENA_NEW(&pool->arena, const xo_expr *, count);
@@ -64,6 +69,69 @@ xo_expr *xo_expr_variable(xo_expr_pool *pool, uint32_t symbol) {
     expr->variables = &expr->symbol;
     expr->variable_count = 1;
     return expr;
+}
+
+xo_expr *xo_expr_si(xo_expr_pool *pool, slong value) {
+    return xo_expr_number(pool, &(fmpq){value, 1});
+}
+
+xo_expr *xo_expr_of(xo_expr_pool *pool, xo_expr_kind kind, const xo_expr *a, const xo_expr *b) {
+    return xo_expr_new(pool, kind, (const xo_expr *[]){a, b}, 2);
+}
+
+xo_expr *xo_expr_compare(xo_expr_pool *pool, const xo_expr *a, xo_relation relation,
+                         const xo_expr *b) {
+    xo_expr *expr = xo_expr_of(pool, XO_EXPR_COMPARE, a, b);
+    if (expr) {
+        expr->relation = relation;
+    }
+    return expr;
+}
+
+xo_expr *xo_expr_if(xo_expr_pool *pool, const xo_expr *condition, const xo_expr *then,
+                    const xo_expr *otherwise) {
+    return xo_expr_new(pool, XO_EXPR_IF, (const xo_expr *[]){condition, then, otherwise}, 3);
+}
+
+xo_expr *xo_expr_call(xo_expr_pool *pool, uint32_t symbol, const xo_expr *const *arguments) {
+    const xo_symbol *called = &pool->symbols.items[symbol];
+    xo_expr *expr =
+        xo_expr_new(pool, called->kind == XO_SYMBOL_UNKNOWN ? XO_EXPR_UNKNOWN : XO_EXPR_DEFINED,
+                    arguments, called->arity);
+    if (expr) {
+        expr->symbol = symbol;
+    }
+    return expr;
+}
+
+const xo_expr *xo_expr_rewrite(xo_expr_pool *pool, const xo_expr *expr,
+                               const xo_expr *(*change)(const xo_expr *part, void *data),
+                               void *data) {
+    const xo_expr *changed = change(expr, data);
+    if (changed) {
+        return changed;
+    }
+    const xo_expr **operands = XO_NEW(const xo_expr *, expr->count);
+    bool same = true;
+    for (size_t i = 0; i < expr->count; i++) {
+        operands[i] = xo_expr_rewrite(pool, expr->operands[i], change, data);
+        same = same && operands[i] == expr->operands[i];
+    }
+    xo_expr *copy = same ? NULL : xo_expr_new(pool, expr->kind, operands, expr->count);
+    if (copy) {
+        copy->symbol = expr->symbol;
+        copy->relation = expr->relation;
+    }
+    xo_free((void *)operands);
+    return copy ? copy : expr;
+}
+
+bool xo_expr_has_variable(const xo_expr *expr, uint32_t symbol) {
+    bool found = false;
+    for (size_t i = 0; i < expr->variable_count; i++) {
+        found |= expr->variables[i] == symbol;
+    }
+    return found;
 }
 
 void xo_numbering_clear(xo_numbering *numbering) {

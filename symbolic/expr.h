@@ -72,6 +72,7 @@ typedef struct {
     size_t arity;
     const uint32_t *parameters; /* of a definition */
     const xo_expr *body;        /* of a definition, which may call itself and others */
+    bool takes_whole;           /* a definition has no value at other arguments */
 } xo_symbol;
 
 /* The owner of some expressions and their symbols. A zeroed one is empty. */
@@ -84,11 +85,29 @@ typedef struct {
 void xo_expr_pool_clear(xo_expr_pool *pool);
 uint32_t xo_symbol_new(xo_expr_pool *pool, xo_symbol_kind kind, const char *name);
 
-/* The list of operands is copied. */
+/* The list of operands is copied. It is NULL if any of them is. */
 xo_expr *xo_expr_new(xo_expr_pool *pool, xo_expr_kind kind, const xo_expr *const *operands,
                      size_t count);
 xo_expr *xo_expr_number(xo_expr_pool *pool, const fmpq_t value);
 xo_expr *xo_expr_variable(xo_expr_pool *pool, uint32_t symbol);
+xo_expr *xo_expr_si(xo_expr_pool *pool, slong value);
+
+/* Each of these is NULL if an operand is. */
+xo_expr *xo_expr_of(xo_expr_pool *pool, xo_expr_kind kind, const xo_expr *a, const xo_expr *b);
+xo_expr *xo_expr_compare(xo_expr_pool *pool, const xo_expr *a, xo_relation relation,
+                         const xo_expr *b);
+xo_expr *xo_expr_if(xo_expr_pool *pool, const xo_expr *condition, const xo_expr *then,
+                    const xo_expr *otherwise);
+
+/* Of an unknown or a definition, with as many arguments as it takes. */
+xo_expr *xo_expr_call(xo_expr_pool *pool, uint32_t symbol, const xo_expr *const *arguments);
+
+/* A copy in which each outermost part that `change` gives an expression for has become that. */
+const xo_expr *xo_expr_rewrite(xo_expr_pool *pool, const xo_expr *expr,
+                               const xo_expr *(*change)(const xo_expr *part, void *data),
+                               void *data);
+
+bool xo_expr_has_variable(const xo_expr *expr, uint32_t symbol);
 
 /* Value numbering: expressions that apply the same operation to operands with the same numbers get
  * the same number. A zeroed table is empty; the expressions outlive it. */

@@ -2,6 +2,9 @@
 
 enum { MOST_BOUNDS = 8, MOST_CLIMBS = 2 };
 
+/* By Polya's theorem, a positive polynomial times a high power of 1 + t has positive coefficients. */
+enum { POLYA_POWER = 32 };
+
 /* The atoms that have been replaced by their bounds, and must not come back. */
 typedef struct removed {
     int atom;
@@ -51,13 +54,18 @@ bool xo_fact_bound(xo_atom_bound *bound, xo_algebra *a, const xo_fact *fact, int
 static xo_signs signs_along(xo_algebra *a, xo_nf *x, const xo_atom_bound *from,
                             const xo_atom_bound *to, const removed *gone) {
     const int atom = gone->atom;
-    const slong degree = xo_nf_degree(a, x, atom);
+    slong degree = xo_nf_degree(a, x, atom);
     xo_nf *t = a->atoms[atom].form;
     xo_nf *slope = to != NULL ? to->value : xo_nf_si(a, from->upper ? -1 : 1);
     xo_nf *scale = to != NULL ? xo_nf_add_si(a, t, 1) : xo_nf_si(a, 1);
     xo_nf *point = xo_nf_div(a, xo_nf_add(a, from->value, xo_nf_mul(a, slope, t)), scale);
     xo_nf *moved =
         xo_nf_mul(a, xo_nf_substitute(a, x, atom, point), xo_nf_pow_si(a, scale, degree));
+    if (atom >= XO_VARIABLES && degree > 1 && xo_nf_last_atom(a, moved) == atom &&
+        xo_nf_atom_before(a, moved, atom) < 0) {
+        moved = xo_nf_mul(a, moved, xo_nf_pow_si(a, xo_nf_add_si(a, t, 1), POLYA_POWER));
+        degree += POLYA_POWER;
+    }
     xo_signs between = XO_ZERO;
     xo_signs ends = 0;
     for (slong i = 0; i <= degree && between != XO_ANY_SIGN; i++) {

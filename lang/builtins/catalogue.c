@@ -2,7 +2,7 @@
 
 const xo_builtin_group *const xo_builtins[] = {
     &xo_arithmetic_builtins,   &xo_list_builtins,
-    &xo_equation_builtins,     &xo_state_builtins,
+    &xo_equation_builtins, &xo_derivative_builtins,    &xo_state_builtins,
     &xo_total_builtins,        &xo_policy_builtins,
     &xo_random_builtins,       &xo_random_question_builtins,
     &xo_distribution_builtins, &xo_urn_builtins,

@@ -338,6 +338,7 @@ static const xo_builtin STATE_BUILTINS[] = {
              "taken. With given, only the plays that reach that goal count. With within, only that "
              "many steps do.",
      .example = "state roll { 1/6 -> stop; else -> roll }\nclaim mean(roll, steps) == 6",
+     .question = XO_ASKS_MEAN,
      .apply = apply_mean,
      .records = true},
     {.name = "variance",
@@ -348,6 +349,7 @@ static const xo_builtin STATE_BUILTINS[] = {
      .help = "The variance of the total of a reward until play ends. With given, only the plays "
              "that reach that goal count. With within, only that many steps do.",
      .example = "state roll { 1/6 -> stop; else -> roll }\nclaim variance(roll, steps) == 30",
+     .question = XO_ASKS_VARIANCE,
      .apply = apply_variance,
      .records = true},
     {.name = "rate",
@@ -375,6 +377,7 @@ static const xo_builtin STATE_BUILTINS[] = {
              "within, in at most that many steps.",
      .example = "state purse(n) {\n  if n == 0 { stop }\n  1/2 -> purse(n + 1)\n  else -> "
                 "purse(n - 1)\n}\nclaim reach(purse(3), purse(10)) == 3/10",
+     .question = XO_ASKS_REACH,
      .apply = apply_reach,
      .records = true},
     {.name = "after",

@@ -5,6 +5,7 @@
 #include "numeric/root.h"
 #include "numeric/rounding.h"
 #include "numeric/slopes.h"
+#include "proofs/formulas/tracker.h"
 #include "proofs/witness/root.h"
 
 typedef struct {
@@ -268,7 +269,7 @@ static bool narrow(xo_number *out, xo_sign_change *change, root_equation *equati
     } else if (ok && out->doubt) {
         ok = prove_continuous(out, change, size, equation, ctx);
         xo_method_note(&ctx->methods, &CONTINUITY);
-        if (ok && xo_tracks(change->doubt, ctx)) {
+        if (ok && xo_slopes_follow(change->doubt, ctx)) {
             xo_slopes_implicit(out, equation_value, equation, ctx);
         }
     }
@@ -298,6 +299,26 @@ static bool search_and_record(xo_number *out, xo_sign_change *change, root_equat
     return ok;
 }
 
+/* Where other unknowns are left in the equation, its root is a formula in them. */
+static bool solve_by_formula(bool *done, xo_number *out, root_equation *equation, xo_context *ctx) {
+    xo_formulas *formulas = xo_formulas_in_force(ctx);
+    const xo_node *range = equation->clause->children[0];
+    if (!formulas || range->kind != XO_NODE_RANGE || range->count != 2) {
+        return true;
+    }
+    bool ok = xo_formulas_root(done, out, formulas, equation->clause->name, equation_value, equation, ctx);
+    xo_number end;
+    xo_number_init(&end);
+    for (size_t i = 0; ok && *done && i < 2 && range->children[i]->kind != XO_NODE_INFINITY; i++) {
+        bool inside = false;
+        ok = xo_evaluate_number(&end, range->children[i], equation->frame) &&
+             xo_number_demand(&inside, out, i == 0 ? XO_AT_LEAST : XO_AT_MOST, &end, ctx) &&
+             (inside || xo_fail_at(ctx, range->span, "the only root is outside this range"));
+    }
+    xo_number_clear(&end);
+    return ok;
+}
+
 /* The loop has one clause. */
 static bool solve_equation(xo_number *out, const xo_node *loop, xo_frame *frame) {
     xo_context *ctx = frame->ctx;
@@ -310,8 +331,9 @@ static bool solve_equation(xo_number *out, const xo_node *loop, xo_frame *frame)
     root_equation equation;
     xo_sign_change change;
     xo_sign_change_init(&change);
-    const bool ok = equation_init(&equation, loop, frame) &&
-                    (xo_tracing(ctx) ? search_and_record : search)(out, &change, &equation, ctx);
+    bool done = false;
+    bool ok = equation_init(&equation, loop, frame) && solve_by_formula(&done, out, &equation, ctx);
+    ok = ok && (done || (xo_tracing(ctx) ? search_and_record : search)(out, &change, &equation, ctx));
     xo_sign_change_clear(&change);
     return ok;
 }

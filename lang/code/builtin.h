@@ -56,6 +56,9 @@ typedef enum {
     XO_VARIES_NAME,   /* it runs its first argument near the value of its second */
 } xo_variation;
 
+/* The questions about a game that a proof can follow for all sizes. */
+typedef enum { XO_ASKS_NOTHING, XO_ASKS_MEAN, XO_ASKS_VARIANCE, XO_ASKS_REACH } xo_game_question;
+
 typedef struct xo_call xo_call;
 
 typedef struct xo_builtin {
@@ -68,6 +71,7 @@ typedef struct xo_builtin {
      * evaluate it where its arguments are constant. */
     xo_expr_kind symbolic;
     const xo_gamma_product *formula; /* of an XO_EXPR_DISTRIBUTION */
+    xo_game_question question;
     xo_variation variation;
     const xo_tracked_function *tracked; /* NULL, or the rule for its last argument varying */
     bool monotone; /* in each argument: it never rises, or never falls */

@@ -23,6 +23,7 @@ void xo_sheet_clear(xo_sheet *sheet) {
     xo_free(sheet->definitions.items);
     xo_free(sheet->statements.items);
     xo_free(sheet->assumptions.items);
+    xo_free((void *)sheet->assumption_texts.items);
     xo_free(sheet->rewards.items);
     xo_free(sheet->choices.items);
     xo_free(sheet->numbers.items);

@@ -171,6 +171,7 @@ typedef struct {
     XO_ARRAY(xo_definition) definitions;
     XO_ARRAY(xo_statement) statements;
     XO_ARRAY(xo_formula) assumptions;
+    XO_ARRAY(const char *) assumption_texts; /* of each, on one line */
     XO_ARRAY(xo_input_site) input_sites;
     XO_ARRAY(const char *) rewards;
     XO_ARRAY(const char *) choices;

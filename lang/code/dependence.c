@@ -2,9 +2,7 @@
 
 #include "lang/code/builtin.h"
 
-typedef XO_ARRAY(uint32_t) definition_list;
-
-static void note_uses(definition_list *users, const xo_node *node, uint32_t user) {
+static void note_uses(xo_ids *users, const xo_node *node, uint32_t user) {
     if (node && node->kind == XO_NODE_DEFINED) {
         *XO_PUSH(users[node->index]) = user;
     }
@@ -15,8 +13,8 @@ static void note_uses(definition_list *users, const xo_node *node, uint32_t user
 
 void xo_mark_dependents(bool *marked, const xo_sheet *sheet) {
     const size_t count = sheet->definitions.count;
-    definition_list *users = XO_NEW(definition_list, count);
-    definition_list waiting = {0};
+    xo_ids *users = XO_NEW(xo_ids, count);
+    xo_ids waiting = {0};
     for (uint32_t i = 0; i < count; i++) {
         note_uses(users, sheet->definitions.items[i].body.root, i);
         if (marked[i]) {
@@ -24,7 +22,7 @@ void xo_mark_dependents(bool *marked, const xo_sheet *sheet) {
         }
     }
     while (waiting.count > 0) {
-        const definition_list *next = &users[waiting.items[--waiting.count]];
+        const xo_ids *next = &users[waiting.items[--waiting.count]];
         for (size_t i = 0; i < next->count; i++) {
             if (!marked[next->items[i]]) {
                 marked[next->items[i]] = true;
@@ -49,12 +47,17 @@ static const xo_node *find_marked(const bool *marked, const xo_node *node) {
     return found;
 }
 
-bool xo_rests_on_unknown(const xo_node *node, const xo_sheet *sheet) {
-    bool found = node->kind == XO_NODE_DEFINED && sheet->definitions.items[node->index].symbolic;
-    for (size_t i = 0; !found && i < node->count; i++) {
-        found = node->children[i] && xo_rests_on_unknown(node->children[i], sheet);
-    }
-    return found;
+bool xo_names_any(const xo_node *node, const bool *marked) {
+    return find_marked(marked, node) != NULL;
+}
+
+bool xo_rests_on_definition(const xo_node *node, uint32_t definition, const xo_sheet *sheet) {
+    bool *marked = XO_NEW(bool, sheet->definitions.count);
+    marked[definition] = true;
+    xo_mark_dependents(marked, sheet);
+    const bool rests = xo_names_any(node, marked);
+    xo_free(marked);
+    return rests;
 }
 
 bool xo_rests_on_variable(const xo_node *node, const xo_node *clause, const xo_sheet *sheet) {
@@ -65,15 +68,8 @@ bool xo_rests_on_variable(const xo_node *node, const xo_node *clause, const xo_s
         }
         return rests;
     }
-    if (!clause->replaces) {
-        return xo_uses_variable(node, clause->index);
-    }
-    bool *marked = XO_NEW(bool, sheet->definitions.count);
-    marked[xo_sheet_definition(sheet, clause->name)] = true;
-    xo_mark_dependents(marked, sheet);
-    const bool rests = xo_uses_variable(node, clause->index) || find_marked(marked, node);
-    xo_free(marked);
-    return rests;
+    return xo_uses_variable(node, clause->index) ||
+           (clause->replaces && xo_rests_on_definition(node, xo_sheet_definition(sheet, clause->name), sheet));
 }
 
 typedef struct {

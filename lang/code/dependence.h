@@ -7,8 +7,11 @@
 /* `marked` has a flag for each definition. Marks all that use a marked one, however indirectly. */
 void xo_mark_dependents(bool *marked, const xo_sheet *sheet);
 
-/* Whether the expression names a definition that is an unknown or rests on one. */
-bool xo_rests_on_unknown(const xo_node *node, const xo_sheet *sheet);
+/* Whether the expression names one that is marked. */
+bool xo_names_any(const xo_node *node, const bool *marked);
+
+/* Whether it names that definition, or one that rests on it. */
+bool xo_rests_on_definition(const xo_node *node, uint32_t definition, const xo_sheet *sheet);
 
 /* Whether the expression reads the clause's variable, or a definition that varies with it. */
 bool xo_rests_on_variable(const xo_node *node, const xo_node *clause, const xo_sheet *sheet);

@@ -824,8 +824,7 @@ static bool apply_tracked(const xo_builtin *builtin, const xo_call *call) {
                                           &in[call->node->count - 1].number};
         ok = xo_track_chance(&done, xo_value_make_number(call->result), chance, ctx);
     }
-    if (builtin->monotone && xo_tracks(doubt, ctx) && !ctx->tracker->formal &&
-        !ctx->effort.continuous) {
+    if (builtin->monotone && xo_slopes_follow(doubt, ctx) && !ctx->effort.continuous) {
         return apply_at_corners(builtin, call);
     }
     ok = ok && (done || ((builtin->records || xo_require_plain(doubt, builtin->name, ctx)) &&

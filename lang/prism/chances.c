@@ -1,6 +1,7 @@
 #include "lang/prism/chances.h"
 
 #include "exact/guard.h"
+#include "numeric/functions.h"
 #include "numeric/rounding.h"
 #include "numeric/trace.h"
 
@@ -287,7 +288,7 @@ static bool check_sum(xo_number_id sum, const xo_number_id *chances, const xo_pm
     xo_context *ctx = pool->frame->ctx;
     const xo_doubt doubt = xo_pm_number(pool, sum)->doubt;
     bool proved = sum == XO_ONE_ID;
-    if (doubt && !prove_sum_is_one(&proved, command, pool)) {
+    if (doubt && !(doubt & XO_VARIED) && !prove_sum_is_one(&proved, command, pool)) {
         return false;
     }
     if (proved) {
@@ -297,6 +298,10 @@ static bool check_sum(xo_number_id sum, const xo_number_id *chances, const xo_pm
         return xo_imprecise(ctx, doubt, "a chance of this command is too long a fraction");
     }
     const xo_number *total = xo_pm_number(pool, sum);
+    if (doubt & XO_VARIED) {
+        return xo_fail(ctx, XO_INVALID, "the chances of this command add up to 1 only for some values of the unknowns") ||
+               xo_cure(ctx, "write the last chance as 1 minus the others");
+    }
     if (doubt) {
         return xo_fail(ctx, XO_INVALID,
                        "the chances of this command add up to %s, which is not shown to be 1",
@@ -311,7 +316,11 @@ static bool check_sum(xo_number_id sum, const xo_number_id *chances, const xo_pm
     return false;
 }
 
+/* One that is unknown must be above 0, so that the graph is the same for all its values. */
 static bool check_sign(const xo_number *chance, xo_context *ctx) {
+    if (chance->doubt & XO_VARIED) {
+        return xo_require_positive(chance, "a chance of this command", ctx);
+    }
     int sign = 0;
     if (!xo_number_sign(&sign, chance, ctx)) {
         return false;

@@ -5,6 +5,7 @@
 #include "lang/machine/memo.h"
 #include "lang/prism/explore.h"
 #include "lang/prism/query.h"
+#include "lang/statements/formula.h"
 #include "numeric/trace.h"
 
 /* Arithmetic on answers, which may be infinite. Each result takes the place of x. */
@@ -383,6 +384,7 @@ typedef struct {
     xo_effort effort; /* at which the space was explored */
     const xo_pm_property *property;
     xo_result result;
+    xo_text size; /* of the model */
 } check_job;
 
 static void mark_rewards(bool *wanted, const xo_pm_model *model, const xo_node *node) {
@@ -436,6 +438,20 @@ static void drop_space(model_checker *checker) {
     *checker = (model_checker){.model = checker->model};
 }
 
+static void describe_size(check_job *job) {
+    const xo_chain *chain = xo_pm_chain(job->checker.space);
+    const uint32_t states = xo_chain_state_count(chain);
+    xo_text_clear(&job->size);
+    xo_text_format(&job->size, "%u state%s and %zu arrow%s%s", states, states == 1 ? "" : "s",
+                   chain->arrows.count, chain->arrows.count == 1 ? "" : "s",
+                   job->extent.halt ? ", as far as the property needs" : "");
+    const uint32_t deadlocks = xo_pm_deadlock_count(job->checker.space);
+    if (deadlocks > 0) {
+        xo_text_format(&job->size, "; play stays put in %u deadlock%s", deadlocks,
+                       deadlocks == 1 ? "" : "s");
+    }
+}
+
 /* A model with inexact numbers is explored again when the effort rises. */
 static bool attempt_space(void *data, xo_context *ctx) {
     check_job *job = data;
@@ -447,6 +463,9 @@ static bool attempt_space(void *data, xo_context *ctx) {
     drop_space(checker);
     job->effort = ctx->effort;
     checker->space = xo_pm_explore(&job->model, job->extent, ctx);
+    if (checker->space) {
+        describe_size(job);
+    }
     return checker->space != NULL;
 }
 
@@ -482,10 +501,43 @@ static bool attempt_property(void *data, xo_context *ctx) {
     return ok || xo_at(ctx, job->property->root->span);
 }
 
+/* The chain's numbers last only as long as the search for one formula. */
+static bool compute_formula(xo_value *out, void *data, xo_context *ctx) {
+    check_job *job = data;
+    xo_pm_answer *answers = xo_pm_answers_new(2);
+    bool is_range = false;
+    bool ok = attempt_space(job, ctx) &&
+              property_value(answers, &is_range, &job->checker, job->property, ctx);
+    xo_list *list = ok && is_range ? xo_value_make_list(out) : NULL;
+    for (int i = 0; ok && i <= is_range; i++) {
+        xo_value item = {0};
+        xo_value *value = list ? &item : out;
+        if (answers[i].infinity) {
+            *value = (xo_value){.kind = XO_VALUE_TEXT, .text = answers[i].infinity > 0 ? "infinity" : "-infinity"};
+        } else if (job->property->type == XO_PM_BOOL) {
+            *value = (xo_value){.kind = XO_VALUE_TRUTH, .truth = xo_pm_holds(&answers[i])};
+        } else {
+            xo_number_set(xo_value_make_number(value), &answers[i].number);
+        }
+        ok = !list || xo_list_push(list, value, ctx);
+        xo_value_clear(&item);
+    }
+    xo_pm_answers_free(answers, 2);
+    drop_space(&job->checker);
+    return ok;
+}
+
 /* An error in one property of several is its own problem, and the others are still answered. */
 static bool add_property(check_job *job, const xo_pm_property *property, xo_context *ctx) {
     job->property = property;
-    bool done = property->root && xo_settle(attempt_property, job, job->goal, ctx);
+    const xo_formula_request request = {compute_formula, job, property->text, property->root ? property->root->span : (xo_span){0},
+                                        job->goal, job->extent.evaluator};
+    bool done = property->root && (!request.evaluator ? xo_settle(attempt_property, job, job->goal, ctx)
+                                   : job->input->in_table ? xo_find_formula(&job->result, &request)
+                                                          : xo_show_formula(job->report, &request));
+    if (done && request.evaluator && !job->input->in_table) {
+        return true;
+    }
     const xo_failure *failure = property->root ? &ctx->failure : property->refusal;
     if (!property->root ||
         (!done && failure->status == XO_INVALID && job->model.properties.count > 1)) {
@@ -498,18 +550,7 @@ static bool add_property(check_job *job, const xo_pm_property *property, xo_cont
 }
 
 static bool add_size(check_job *job, const xo_context *ctx) {
-    const xo_chain *chain = xo_pm_chain(job->checker.space);
-    const uint32_t states = xo_chain_state_count(chain);
-    xo_text text = {0};
-    xo_text_format(&text, "%u state%s and %zu arrow%s%s", states, states == 1 ? "" : "s",
-                   chain->arrows.count, chain->arrows.count == 1 ? "" : "s",
-                   job->extent.halt ? ", as far as the property needs" : "");
-    const uint32_t deadlocks = xo_pm_deadlock_count(job->checker.space);
-    if (deadlocks > 0) {
-        xo_text_format(&text, "; play stays put in %u deadlock%s", deadlocks,
-                       deadlocks == 1 ? "" : "s");
-    }
-    job->result = (xo_result){.kind = XO_RESULT_TEXT, .remark = true, .text = xo_text_take(&text)};
+    job->result = (xo_result){.kind = XO_RESULT_TEXT, .remark = true, .text = xo_text_take(&job->size)};
     return xo_report_add(job->report, "model", &job->result, true, ctx);
 }
 
@@ -529,14 +570,22 @@ static bool check_model(void *data, xo_context *ctx) {
             mark_rewards(rewards, &job->model, properties[i].root);
         }
     }
-    job->extent = (xo_pm_extent){rewards, find_halt(&job->model)};
+    const bool has_unknowns = job->model.code.definitions.count > 0;
+    xo_evaluator evaluator;
+    xo_evaluator_init(&evaluator, &job->model.code, ctx);
+    job->extent = (xo_pm_extent){rewards, find_halt(&job->model), has_unknowns ? &evaluator : NULL};
     job->checker.model = &job->model;
-    bool ok = xo_settle(attempt_space, job, job->goal, ctx);
+    bool ok = has_unknowns ? job->model.properties.count > 0 ||
+                                 xo_fail(ctx, XO_INVALID, "--param needs a property to find a formula for") ||
+                                 xo_cure(ctx, "add --property")
+                           : xo_settle(attempt_space, job, job->goal, ctx);
     for (size_t i = 0; ok && i < job->model.properties.count; i++) {
         ok = add_property(job, &properties[i], ctx);
     }
-    ok = ok && (!job->checker.space || add_size(job, ctx));
+    ok = ok && (job->size.length == 0 || add_size(job, ctx));
     drop_space(&job->checker);
+    xo_evaluator_clear(&evaluator);
+    xo_text_clear(&job->size);
     xo_free(rewards);
     return ok;
 }

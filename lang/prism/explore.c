@@ -713,7 +713,7 @@ static bool build(xo_pm_space *space, xo_pm_extent extent, xo_context *ctx) {
 xo_pm_space *xo_pm_explore(const xo_pm_model *model, xo_pm_extent extent, xo_context *ctx) {
     xo_pm_space *space = XO_NEW(xo_pm_space, 1);
     xo_pm_store_init(&space->store, model);
-    space->frame = (xo_frame){.ctx = ctx, .slots = xo_pm_slots_new(model)};
+    space->frame = (xo_frame){extent.evaluator, ctx, .slots = xo_pm_slots_new(model)};
     xo_chain_init(&space->chain, xo_pm_name_state, &space->store);
     const xo_progress outer = ctx->progress;
     ctx->progress = (xo_progress){.task = "building states"};

@@ -10,6 +10,7 @@ typedef struct xo_pm_space xo_pm_space;
 typedef struct {
     const bool *rewards; /* for each structure, whether it is wanted */
     const xo_node *halt; /* NULL, or where play is not followed further: a state with no choice */
+    xo_evaluator *evaluator; /* NULL unless the model has unknowns */
 } xo_pm_extent;
 
 /* In the chain, reward i is structure i, with a state's amount on each arrow from it. A deadlock

@@ -103,7 +103,7 @@ typedef struct {
     xo_node *initial; /* of init ... endinit; NULL when each variable has its own */
     XO_ARRAY(xo_pm_property) properties;
     XO_ARRAY(xo_pm_query) queries;
-    xo_sheet code; /* keeps the nodes, numbers and names; it has no definitions or statements */
+    xo_sheet code; /* keeps the nodes, numbers and names; its only definitions are the unknowns */
 } xo_pm_model;
 
 typedef struct {
@@ -112,6 +112,9 @@ typedef struct {
     size_t property_count;
     const xo_source *constants; /* each as in N=16,MAX=2 */
     size_t constant_count;
+    const xo_source *parameters; /* each as in p,q: constants that are left unknown */
+    size_t parameter_count;
+    bool in_table; /* each property must have one result */
 } xo_pm_input;
 
 /* The model starts zeroed, and is cleared after a failure too. No expression in it is higher than

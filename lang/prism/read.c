@@ -499,7 +499,8 @@ static bool read_input(xo_pm_reader *r, outline *parts, const xo_pm_input *input
     if (!xo_pm_lex(r, input->model) ||
         !xo_pm_check_tokens(r, r->tokens.items, r->tokens.items + r->tokens.count) ||
         !lex_all(r, input->properties, input->property_count) ||
-        !lex_all(r, input->constants, input->constant_count)) {
+        !lex_all(r, input->constants, input->constant_count) ||
+        !lex_all(r, input->parameters, input->parameter_count)) {
         return false;
     }
     r->cursor.at = r->tokens.items;
@@ -511,6 +512,7 @@ static bool read_input(xo_pm_reader *r, outline *parts, const xo_pm_input *input
         return false;
     }
     if (!read_next_sources(r, input->constant_count, xo_pm_note_given_constants) ||
+        !read_next_sources(r, input->parameter_count, xo_pm_note_parameters) ||
         !read_model(r, parts)) {
         if (r->model->properties.count > 0 && r->ctx->failure.status == XO_INVALID) {
             /* A malformed definition came first, and may be the cause. */

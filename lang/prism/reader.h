@@ -75,7 +75,8 @@ typedef struct xo_pm_symbol {
     size_t changed_by;                /* a variable's last update, counted from 1 */
     const xo_pm_token *body;          /* NULL for a constant that has no value */
     const xo_failure *refusal; /* of a malformed definition of its name among the properties */
-    bool is_given;             /* by --const */
+    bool is_given;             /* by --const or --param */
+    bool is_unknown;           /* its index is that of its definition */
     bool in_properties;
     bool is_being_read;
     bool is_used;
@@ -143,6 +144,7 @@ bool xo_pm_meaning(xo_pm_term **out, xo_pm_reader *r, xo_pm_symbol *symbol, xo_s
  * is read, `named` is the symbol that has it, if any, even after a failure. */
 bool xo_pm_note_definition(xo_pm_symbol **named, xo_pm_reader *r);
 bool xo_pm_note_given_constants(xo_pm_reader *r);
+bool xo_pm_note_parameters(xo_pm_reader *r);
 
 /* expressions.c */
 /* The value is exact, and fits the type. */

@@ -97,12 +97,13 @@ static bool fail_open_constant(xo_pm_reader *r, const xo_pm_symbol *constant) {
     xo_text open = {0};
     for (size_t i = 0; i < r->symbols.count; i++) {
         const xo_pm_symbol *symbol = r->symbols.items[i];
-        if (symbol->role == XO_PM_IS_CONSTANT && symbol->body == NULL) {
+        if (symbol->role == XO_PM_IS_CONSTANT && symbol->body == NULL && !symbol->is_unknown) {
             xo_text_format(&open, "%s%s=...", open.length > 0 ? "," : "", symbol->name->text);
         }
     }
     xo_failure_set(r->ctx, XO_INVALID, 0, "the constant %s has no value", constant->name->text);
-    xo_failure_set_cure(r->ctx, "add --const %s", xo_text_string(&open));
+    xo_failure_set_cure(r->ctx, "add --const %s%s", xo_text_string(&open),
+ constant->type == XO_PM_REAL ? ", or name it with --param for a formula" : "");
     xo_text_clear(&open);
     return xo_at(r->ctx, constant->name->span);
 }
@@ -115,8 +116,11 @@ static bool read_body(xo_pm_reader *r, xo_pm_symbol *symbol) {
     if (symbol->role == XO_PM_IS_CONSTANT) {
         /* An irrational constant stays an expression, to be worked out at each precision. */
         const bool is_irrational = term->value != NULL && term->value->doubt & XO_IRRATIONAL;
+        const xo_pm_reads reads = xo_pm_variables_read(&term->node);
+        const bool is_formula = !term->value && term->obstacle->node.kind == XO_NODE_DEFINED &&
+                                reads.first > reads.last && symbol->type == XO_PM_REAL;
         if (!xo_pm_check_type(r, term, symbol->type) ||
-            !(is_irrational || xo_pm_check_constant(r, term))) {
+            !(is_irrational || is_formula || xo_pm_check_constant(r, term))) {
             return false;
         }
         term->type = symbol->type;
@@ -162,8 +166,9 @@ bool xo_pm_meaning(xo_pm_term **out, xo_pm_reader *r, xo_pm_symbol *symbol, xo_s
         r->ctx->failure = *symbol->refusal;
         return false;
     }
-    if (symbol->role == XO_PM_IS_VARIABLE) {
-        const xo_node shape = {XO_NODE_LOCAL, use, .index = (uint32_t)symbol->index};
+    if (symbol->role == XO_PM_IS_VARIABLE || symbol->is_unknown) {
+        const xo_node shape = {symbol->is_unknown ? XO_NODE_DEFINED : XO_NODE_LOCAL, use,
+                               .name = symbol->name->text, .index = (uint32_t)symbol->index};
         return xo_pm_unfolded(out, r, shape, symbol->type, NULL, NULL);
     }
     if (!read_definition(r, symbol, use)) {
@@ -214,26 +219,17 @@ bool xo_pm_note_definition(xo_pm_symbol **named, xo_pm_reader *r) {
     return true;
 }
 
-static bool skip_given_value(xo_pm_reader *r) {
+static void skip_given_value(xo_pm_reader *r) {
     for (int depth = 0; r->cursor.at->kind != XO_PM_TOKEN_END; r->cursor.at++) {
         if (depth == 0 && xo_pm_accept(r, ",")) {
             break;
         }
-        if (depth == 0 && xo_pm_is(r->cursor.at, ":")) {
-            return xo_pm_refuse(r, r->cursor.at, "a range of values", "give one value in each run");
-        }
         depth += xo_pm_is(r->cursor.at, "(") - xo_pm_is(r->cursor.at, ")");
     }
-    return true;
 }
 
-bool xo_pm_note_given_constants(xo_pm_reader *r) {
-    while (r->cursor.at->kind != XO_PM_TOKEN_END) {
-        const xo_pm_token *name = NULL;
-        if (!xo_pm_take(&name, r, XO_PM_TOKEN_WORD, "a constant's name") || !xo_pm_expect(r, "=")) {
-            return xo_cure(r->ctx, "write it as in --const N=16,p=0.5");
-        }
-        xo_pm_symbol *symbol = xo_pm_find(r, XO_PM_VALUE_NAMES, name->text);
+static bool take_open_constant(xo_pm_symbol **out, xo_pm_reader *r, const xo_pm_token *name) {
+    xo_pm_symbol *symbol = *out = xo_pm_find(r, XO_PM_VALUE_NAMES, name->text);
         if (symbol == NULL) {
             return xo_pm_unknown(r, XO_PM_VALUE_NAMES, name);
         }
@@ -250,10 +246,43 @@ bool xo_pm_note_given_constants(xo_pm_reader *r) {
                    xo_cure(r->ctx, "remove the value there, to leave the constant open");
         }
         symbol->is_given = true;
-        symbol->body = r->cursor.at;
-        if (!skip_given_value(r)) {
+    return true;
+}
+
+bool xo_pm_note_given_constants(xo_pm_reader *r) {
+    while (r->cursor.at->kind != XO_PM_TOKEN_END) {
+        const xo_pm_token *name = NULL;
+        xo_pm_symbol *symbol = NULL;
+        if (!xo_pm_take(&name, r, XO_PM_TOKEN_WORD, "a constant's name") || !xo_pm_expect(r, "=")) {
+            return xo_cure(r->ctx, "write it as in --const N=16,p=0.5");
+        }
+        if (!take_open_constant(&symbol, r, name)) {
             return false;
         }
+        symbol->body = r->cursor.at;
+        skip_given_value(r);
+    }
+    return true;
+}
+
+bool xo_pm_note_parameters(xo_pm_reader *r) {
+    while (r->cursor.at->kind != XO_PM_TOKEN_END) {
+        const xo_pm_token *name = NULL;
+        xo_pm_symbol *symbol = NULL;
+        if (!xo_pm_take(&name, r, XO_PM_TOKEN_WORD, "a constant's name") ||
+            (r->cursor.at->kind != XO_PM_TOKEN_END && !xo_pm_expect(r, ","))) {
+            return xo_cure(r->ctx, "write it as in --param p,q");
+        }
+        if (!take_open_constant(&symbol, r, name)) {
+            return false;
+        }
+        if (symbol->type != XO_PM_REAL) {
+            return xo_fail_at(r->ctx, name->span, "only a double can be left unknown, and %s is none", name->text) ||
+                   xo_cure(r->ctx, "give it a range, as in --const %s=1:10", name->text);
+        }
+        symbol->is_unknown = true;
+        symbol->index = r->model->code.definitions.count;
+        xo_sheet_define(&r->model->code, &(xo_definition){name->text, name->span, .varies = true, .symbolic = true});
     }
     return true;
 }

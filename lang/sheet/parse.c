@@ -475,11 +475,13 @@ static bool parse_unknown(xo_parser *parser) {
 static bool parse_assume(xo_parser *parser) {
     parser->at++;
     do {
+        const xo_token *first = parser->at;
         xo_node *root = xo_parse_expression(parser);
         if (!root) {
             return false;
         }
         XO_PUSH(parser->sheet->assumptions)->root = root;
+        *XO_PUSH(parser->sheet->assumption_texts) = xo_parser_one_line(parser, first);
     } while (xo_parser_accept(parser, XO_TOKEN_COMMA));
     return parser->at->kind != XO_TOKEN_FOR ||
            xo_fail_at(parser->ctx, parser->at->span, "an assumption takes no range") ||

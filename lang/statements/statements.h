@@ -4,11 +4,7 @@
 #define XO_LANG_STATEMENTS_STATEMENTS_H
 
 #include "lang/machine/inputs.h"
-#include "report/report.h"
-
-/* Fills an empty result as far as the bounds settle, and fails unless that meets the goal. */
-bool xo_result_set_value(xo_result *result, const xo_value *value, const xo_goal *goal,
-                         xo_context *ctx);
+#include "lang/statements/value.h"
 
 bool xo_run_show(xo_report *report, const xo_statement *show, const xo_goal *goal,
                  xo_evaluator *evaluator);

@@ -3,6 +3,7 @@
 #include "exact/guard.h"
 #include "lang/code/dependence.h"
 #include "lang/machine/machine.h"
+#include "lang/statements/formula.h"
 #include "lang/statements/sharing.h"
 #include "numeric/settle.h"
 #include "report/report.h"
@@ -335,29 +336,39 @@ typedef struct {
     xo_goal goal;
 } cell_job;
 
-static bool attempt_cell(void *data, xo_context *ctx) {
-    cell_job *job = data;
+static const xo_node *node_of(const column_plan *column) {
+    return column->value ? column->value : column->variable;
+}
+
+static bool compute_cell(xo_value *out, void *data, xo_context *ctx) {
+    const cell_job *job = data;
     const table_plan *plan = job->self->pool->plan;
     const column_plan *column = &plan->columns.items[job->column];
-    const xo_node *node = column->value ? column->value : column->variable;
     xo_frame frame;
     xo_frame_init(&frame, &job->self->evaluator, plan->formula);
-    xo_value value = {0};
-    bool ok =
+    const bool ok =
         xo_work(ctx, 1) && bind_variables(job->row, plan->variables, column->across, &frame) &&
-        (!column->value || (xo_evaluate(&value, node, &frame) && require_plain(&value, ctx))) &&
-        (!column->percent || scale_to_percent(&value, ctx));
+        (!column->value || (xo_evaluate(out, column->value, &frame) && require_plain(out, ctx))) &&
+        (!column->percent || scale_to_percent(out, ctx));
+    if (ok && !column->value) {
+        xo_value_copy(out, &frame.slots[column->variable->index]);
+    }
+    xo_frame_clear(&frame);
+    return ok;
+}
+
+static bool attempt_cell(void *data, xo_context *ctx) {
+    cell_job *job = data;
+    const column_plan *column = &job->self->pool->plan->columns.items[job->column];
+    xo_value value = {0};
+    bool ok = compute_cell(&value, job, ctx);
     if (ok) {
-        if (!column->value) {
-            job->goal = goal_of_variable(&frame.slots[node->index], column->goal);
-        }
+        job->goal = column->value ? job->goal : goal_of_variable(&value, column->goal);
         xo_result_clear(job->cell);
-        ok = xo_result_set_value(job->cell, column->value ? &value : &frame.slots[node->index],
-                                 &job->goal, ctx);
+        ok = xo_result_set_value(job->cell, &value, &job->goal, ctx);
     }
     xo_value_clear(&value);
-    xo_frame_clear(&frame);
-    return ok || xo_at(ctx, node->span);
+    return ok || xo_at(ctx, node_of(column)->span);
 }
 
 /* The memo may grow to twice what one cell needs. So memory does not grow with the rows, and a
@@ -384,7 +395,12 @@ static bool fill_cell(worker *self, size_t index, xo_context *ctx) {
                     .column = index % plan->columns.count};
     const column_plan *column = &plan->columns.items[job.column];
     job.goal = column->goal;
-    if (xo_settle(attempt_cell, &job, &column->goal, ctx)) {
+    xo_evaluator *evaluator = &self->evaluator;
+    evaluator->met_unknown = false;
+    if (xo_settle(attempt_cell, &job, &column->goal, ctx) ||
+        (xo_wants_formula(evaluator) &&
+         xo_find_formula(job.cell, &(xo_formula_request){compute_cell, &job, "a cell", node_of(column)->span,
+                                                         &column->goal, evaluator}))) {
         return true;
     }
     row_binding *where = XO_NEW(row_binding, plan->variables + 1);

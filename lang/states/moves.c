@@ -241,6 +241,10 @@ static bool complete(body_run *run, const gathering *group) {
     xo_number_complement(&rest, &total, ctx);
     int sign = 0;
     bool ok = (group->else_arrow ? find_sign_of_chance : xo_number_sign)(&sign, &rest, ctx);
+    if (!ok && !group->else_arrow && xo_tracks(rest.doubt, ctx) &&
+        xo_number_demand(&ok, &rest, XO_EQUAL, &XO_NUMBER_ZERO, ctx) && ok) {
+        sign = 0;
+    }
     if (!ok && !group->else_arrow && ctx->effort.continuous) {
         ok = true; /* the sum was exactly 1 at each trial point, and only the shape matters here */
     } else if (!ok && !group->else_arrow && rest.doubt != XO_ROUNDED) {

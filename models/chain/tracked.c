@@ -103,7 +103,8 @@ bool xo_chain_demand_support(const xo_chain *chain, xo_context *ctx) {
         const uint32_t *first = &chain->first_choice.items[state];
         const uint32_t end = s.ends[state] ? 0 : chain->first_arrow.items[first[1]];
         for (uint32_t arrow = chain->first_arrow.items[first[0]]; ok && arrow < end; arrow++) {
-            ok = demand_positive(&s, chain->arrows.items[arrow].chance, ctx);
+            ok = xo_arrow_slot(chain, arrow) == state ||
+                 demand_positive(&s, chain->arrows.items[arrow].chance, ctx);
         }
     }
     xo_free(s.positive);
@@ -151,14 +152,12 @@ static bool divide_by_sum(void *data, void *diagonal, uint32_t later, xo_context
     for (uint32_t i = 1; i <= later; i++) {
         xo_number_add(row, row, &row[i], ctx);
     }
-    ctx->tracker->sure = true;
     bool ok = true;
     for (uint32_t i = 1; ok && i <= later; i++) {
         xo_number_set(&row[i], later == 1 ? &XO_NUMBER_ONE : &row[i]);
         ok = later == 1 || xo_number_div(&row[i], &row[i], row, ctx);
     }
     ok = ok && xo_number_div(row, &XO_NUMBER_ONE, row, ctx);
-    ctx->tracker->sure = false;
     return ok;
 }
 
@@ -328,8 +327,11 @@ static bool solve_reached(xo_tracked_solution *s, uint32_t component, xo_context
     const size_t count = fresh.states.count;
     fresh.b = xo_numbers_new(count);
     fresh.x = xo_numbers_new(count);
-    ok = ok && state_equations(&fresh, s, ctx) && solve_batch(&fresh, &s->graph, ctx);
+    ok = ok && state_equations(&fresh, s, ctx);
     xo_tracker *tracker = ctx->tracker;
+    tracker->sure = true;
+    ok = ok && solve_batch(&fresh, &s->graph, ctx);
+    tracker->sure = false;
     if (ok && tracker->rules->solved) {
         tracker->rules->solved(
             tracker, &(xo_linear_equations){count, fresh.x, fresh.b, fresh.entries.items, fresh.entries.count},

@@ -2,7 +2,7 @@
 
 #include "models/distribution/discrete.h"
 #include "numeric/functions.h"
-#include "numeric/slopes.h"
+#include "numeric/tracker.h"
 
 /* out *= p^a (1 - p)^b */
 static bool times_powers(xo_number *out, const xo_number *p, const xo_number *a, const xo_number *b,
@@ -66,8 +66,14 @@ static bool tail_derivative(xo_number *out, const xo_tracked_chance *c, xo_conte
     return ok;
 }
 
-static bool plain_tail(xo_number *out, const xo_number *p, const void *data, xo_context *ctx) {
+static bool track(xo_number *out, const xo_tracked_chance *c, xo_context *ctx);
+
+/* A tracker around the one that asks may follow p in its turn. */
+static bool tail_at(xo_number *out, const xo_number *p, const void *data, xo_context *ctx) {
     const xo_tracked_chance *c = data;
+    if (xo_tracks(p->doubt, ctx)) {
+        return track(out, &(xo_tracked_chance){c->family, c->side, c->k, c->n, p}, ctx);
+    }
     const bool upper = c->side == XO_TRACK_SF;
     xo_number at;
     xo_number_init(&at);
@@ -114,8 +120,10 @@ static bool track(xo_number *out, const xo_tracked_chance *c, xo_context *ctx) {
     xo_number derivative;
     xo_number_init(&derivative);
     const bool ok = tail_derivative(&derivative, c, ctx) &&
-                    xo_slopes_monotone(out, plain_tail, c, c->p, poisson ? NULL : &XO_NUMBER_ONE,
-                                       &derivative, ctx);
+                    ctx->tracker->rules->through(
+                        out, ctx->tracker,
+                        &(xo_monotone_function){tail_at, c, poisson ? NULL : &XO_NUMBER_ONE}, c->p,
+                        &derivative, ctx);
     xo_number_clear(&derivative);
     return ok;
 }

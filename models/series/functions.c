@@ -1,6 +1,7 @@
 #include "models/series/functions.h"
 
 #include "numeric/functions.h"
+#include "numeric/tracker.h"
 
 #include <assert.h>
 
@@ -264,11 +265,13 @@ static const xo_sequence *power_of_constant(xo_stretch *stretch, const xo_number
         }
         return sign >= 0 ? xo_form_whole(stretch, sign == 0) : xo_stretch_skip_turn(stretch);
     }
+    /* A formula for other bases holds at 0 too, wherever it does not divide by the base. */
+    const bool formal = xo_tracks(base->doubt, stretch->ctx) && stretch->ctx->tracker->formal;
     xo_line line;
     const xo_sequence *form = NULL;
     xo_series_term *term = xo_stretch_term(stretch, &form);
     if (!xo_form_as_line(&line, stretch, exponent, EXPONENT_NOT_LINEAR) ||
-        !xo_number_sign(&sign, base, stretch->ctx) ||
+        !(formal || xo_number_sign(&sign, base, stretch->ctx)) ||
         !xo_number_pow(&term->scale, base, line.offset, stretch->ctx) ||
         !xo_number_pow(&term->base, base, line.slope, stretch->ctx)) {
         return NULL;

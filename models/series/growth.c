@@ -381,9 +381,21 @@ typedef struct {
     bool diverges;
 } growth;
 
+/* Of a base that varies, only the values between -1 and 1 are taken, where that can be done. */
+static bool is_made_to_shrink(const xo_series_term *term, xo_context *ctx) {
+    bool holds = false;
+    return (term->base.doubt & XO_VARIED) && term->gammas.count == 0 &&
+           xo_number_demand(&holds, &term->base, XO_GREATER, &(xo_number){.fraction = {{-1, 1}}}, ctx) &&
+           holds && xo_number_demand(&holds, &term->base, XO_LESS, &XO_NUMBER_ONE, ctx) && holds;
+}
+
 /* Gauss's test: terms like n^s have a sum when s < -1, and terms like (-1)^n n^s when s < 0. */
 static bool find_growth(growth *out, const xo_series_term *term, xo_context *ctx) {
     out->term = term;
+    if (is_made_to_shrink(term, ctx)) {
+        out->order = -1;
+        return true;
+    }
     if (!xo_term_compare_growth(&out->order, term, NULL, ctx)) {
         return false;
     }

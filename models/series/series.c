@@ -1,10 +1,12 @@
 #include "models/series/series.h"
 
 #include "models/series/growth.h"
+#include "models/series/partial.h"
 #include "models/series/product.h"
 #include "models/series/sum.h"
 #include "models/series/window.h"
 #include "numeric/functions.h"
+#include "numeric/tracker.h"
 
 #include <assert.h>
 
@@ -411,9 +413,17 @@ bool xo_series_evaluate(xo_number *out, xo_series_witness *witness, xo_series_ki
                         const xo_sequence *sequence, const fmpz *count, xo_context *ctx) {
     assert(!count || (kind != XO_SERIES_LIMIT && fmpz_sgn(count) > 0));
     ctx->unrecorded++;
+    xo_doubt doubt = 0;
+    for (size_t i = 0; i < sequence->count; i++) {
+        doubt |= xo_term_doubt(&sequence->items[i]) | sequence->items[i].scale.doubt;
+    }
     const bool ok = kind == XO_SERIES_PRODUCT
-                        ? multiply(out, witness, sequence, count, ctx)
+                        ? xo_require_plain(doubt, "so long a product", ctx) &&
+                              multiply(out, witness, sequence, count, ctx)
                         : add_parts(out, witness, sequence, kind == XO_SERIES_LIMIT, count, ctx);
+    if (ok && kind == XO_SERIES_LIMIT && xo_tracks(doubt, ctx) && ctx->tracker->rules->summed) {
+        ctx->tracker->rules->summed(ctx->tracker, out, NULL, NULL, 0, ctx);
+    }
     if (ok && witness) {
         witness->kind = kind;
         witness->count = count;

@@ -5,6 +5,7 @@
 #include "models/series/window.h"
 #include "models/series/zeta.h"
 #include "numeric/functions.h"
+#include "numeric/tracker.h"
 
 #include <math.h>
 
@@ -487,13 +488,20 @@ static bool sum_term(xo_number *out, const xo_series_term *term, const fmpz *las
     bool done = false;
     bool ok = (!last || xo_partial_sum_exactly(out, &done, term, last, ctx)) &&
               (done || xo_gosper_sum(out, &done, &witness, term, last, ctx));
+    xo_tracker *tracker = xo_tracks(out->doubt, ctx) ? ctx->tracker : NULL;
+    if (ok && done && tracker && tracker->rules->summed) {
+        const bool plain = !last && term->gammas.count == 0 && term->bottom.count == 1 &&
+                           xo_number_is_one(term->bottom.items);
+        tracker->rules->summed(tracker, out, &term->base, term->top.items, plain ? term->top.count : 0, ctx);
+    }
     if (ok && !done) {
         xo_doubt doubt = xo_term_doubt(term) | (last ? 0 : XO_IRRATIONAL);
         /* Longer fractions might show that the sum telescopes after all. */
         for (size_t i = 0; i < witness.rest.count; i++) {
             doubt |= witness.rest.items[i].doubt;
         }
-        ok = sum_to_ball(out, term, last, doubt ? doubt : XO_ROUNDED, ctx);
+        ok = xo_require_plain(doubt, "this series", ctx) &&
+             sum_to_ball(out, term, last, doubt ? doubt : XO_ROUNDED, ctx);
     }
     xo_antidifference_clear(&witness);
     return ok;
@@ -514,6 +522,7 @@ bool xo_series_sum(xo_number *out, const xo_sequence *sequence, const fmpz *coun
     for (size_t i = 0; ok && i < terms.count; i++) {
         if (xo_term_is_powerlike(&terms.items[i])) {
             xo_sequence_add_term(&zeta, &terms.items[i], ctx);
+            ok = xo_require_plain(xo_term_doubt(&terms.items[i]), "this series", ctx);
         }
     }
     xo_number_set_si(out, 0);

@@ -206,6 +206,7 @@ static void note_positive(xo_algebra *a, const xo_expr *call, const xo_nf_scope 
 
 static void walk_call(xo_algebra *a, const xo_expr *call, place at) {
     xo_nf **arguments = arguments_of(a, call, at.scope);
+    xo_need_whole_arguments(a, call, arguments);
     const xo_expr *body = a->pool->symbols.items[call->symbol].body;
     const recursion *it = find(at.within, call->symbol);
     if (it != NULL) {

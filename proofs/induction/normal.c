@@ -44,8 +44,14 @@ static const xo_fact *assumed(xo_algebra *a, const xo_nf_atom *atom, const xo_fa
 }
 
 xo_algebra *xo_reasoning_begin(const xo_problem *problem, slong work) {
+    enum { MOST_TERMS = 1500, MOST_DEGREE = 400 };
+    return xo_reasoning_begin_within(problem,
+                                     (xo_algebra_limits){work, MOST_TERMS, MOST_DEGREE, XO_MOST_ATOMS});
+}
+
+xo_algebra *xo_reasoning_begin_within(const xo_problem *problem, xo_algebra_limits most) {
     xo_reasoning *reasoning = XO_NEW(xo_reasoning, 1);
-    xo_algebra_init(&reasoning->algebra, &problem->pool, work);
+    xo_algebra_init(&reasoning->algebra, &problem->pool, most);
     reasoning->algebra.assumed = assumed;
     reasoning->problem = problem;
     return &reasoning->algebra;
@@ -364,10 +370,15 @@ static xo_nf *unfold(xo_algebra *a, const xo_expr *call, xo_nf **arguments) {
     return value;
 }
 
-static xo_nf *unknown(xo_algebra *a, const xo_expr *call, xo_nf **arguments) {
-    for (size_t i = 0; i < call->count; i++) {
-        xo_need_whole(a, arguments[i], "the argument of an unknown");
+void xo_need_whole_arguments(xo_algebra *a, const xo_expr *call, xo_nf *const *arguments) {
+    const bool unknown = call->kind == XO_EXPR_UNKNOWN;
+    for (size_t i = 0; (unknown || a->pool->symbols.items[call->symbol].takes_whole) && i < call->count; i++) {
+        xo_need_whole(a, arguments[i], unknown ? "the argument of an unknown" : "the argument of a state");
     }
+}
+
+static xo_nf *unknown(xo_algebra *a, const xo_expr *call, xo_nf **arguments) {
+    xo_need_whole_arguments(a, call, arguments);
     if (xo_reasoning_of(a)->valuation) {
         return xo_reasoning_of(a)->valuation->value(a, call->symbol, arguments);
     }
@@ -392,6 +403,7 @@ static xo_nf *apply(xo_algebra *a, const xo_expr *expr, xo_nf **x) {
     case XO_EXPR_UNKNOWN:
         return unknown(a, expr, x);
     case XO_EXPR_DEFINED:
+        xo_need_whole_arguments(a, expr, x);
         return unfold(a, expr, x);
     case XO_EXPR_ADD:
         return xo_nf_add(a, x[0], x[1]);

@@ -52,6 +52,7 @@ typedef struct {
 
 /* An algebra for the problem, with no facts yet, that may spend that much work. */
 xo_algebra *xo_reasoning_begin(const xo_problem *problem, slong work);
+xo_algebra *xo_reasoning_begin_within(const xo_problem *problem, xo_algebra_limits most);
 void xo_reasoning_end(xo_algebra *a);
 
 /* Here and below, the algebra is one that xo_reasoning_begin gave. */
@@ -76,6 +77,9 @@ xo_nf *xo_normal_gap(xo_algebra *a, const xo_expr *comparison, const xo_nf_scope
 
 /* Gives x, after giving up unless it is shown to be whole. `what` names it. */
 xo_nf *xo_need_whole(xo_algebra *a, xo_nf *x, const char *what);
+
+/* The same for each argument of an unknown, or of a definition that takes whole ones. */
+void xo_need_whole_arguments(xo_algebra *a, const xo_expr *call, xo_nf *const *arguments);
 
 /* What the index of a sum, a product or a limit runs over. */
 typedef struct {

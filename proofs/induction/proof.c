@@ -11,6 +11,15 @@ void xo_proof_say(xo_proof *proof, int depth, const char *label, const char *for
     *XO_PUSH(proof->lines) = (xo_proof_line){depth, xo_string_copy(label), xo_text_take(&text)};
 }
 
+void xo_proof_put_first(xo_proof *proof, xo_proof *first) {
+    for (size_t i = 0; i < proof->lines.count; i++) {
+        *XO_PUSH(first->lines) = proof->lines.items[i];
+    }
+    xo_free(proof->lines.items);
+    proof->lines = first->lines;
+    memset(&first->lines, 0, sizeof first->lines);
+}
+
 void xo_proof_unsay(xo_proof *proof, size_t count) {
     while (proof->lines.count > count) {
         xo_proof_line *line = &proof->lines.items[--proof->lines.count];

@@ -51,6 +51,9 @@ void xo_proof_clear(xo_proof *proof);
 XO_PRINTF(4)
 void xo_proof_say(xo_proof *proof, int depth, const char *label, const char *format, ...);
 
+/* Moves the lines of `first` to the start of the proof. */
+void xo_proof_put_first(xo_proof *proof, xo_proof *first);
+
 /* Keeps only the first lines. */
 void xo_proof_unsay(xo_proof *proof, size_t count);
 

@@ -415,7 +415,7 @@ static bool find_proof(plan *found, proof_search *prover) {
     return false;
 }
 
-bool xo_prove(xo_proof *proof, const xo_problem *problem, xo_context *ctx) {
+static bool decide(xo_proof *proof, const xo_problem *problem, bool persists, xo_context *ctx) {
     xo_proof_clear(proof);
     proof->verdict = XO_UNPROVED;
     if (problem->quantifiers.count > XO_FIRST_OPEN) {
@@ -434,11 +434,23 @@ bool xo_prove(xo_proof *proof, const xo_problem *problem, xo_context *ctx) {
         proof->verdict = XO_PROVED;
         proof->witness =
             (xo_proof_witness){.quantifier = found.quantifier, .base_cases = found.bases};
-    } else if (!xo_refute(proof, problem, XO_SEARCH_FAR, ctx)) {
+    } else if (persists && !xo_refute(proof, problem, XO_SEARCH_FAR, ctx)) {
         return false;
     } else if (proof->verdict == XO_UNPROVED && proof->lines.count == 0) {
         xo_proof_say(proof, 0, "no proof", "%s", prover.reason);
         xo_proof_say(proof, 0, "", "no counterexample was found either");
     }
     return xo_work(ctx, STYLE_WORK);
+}
+
+bool xo_prove(xo_proof *proof, const xo_problem *problem, xo_context *ctx) {
+    return decide(proof, problem, true, ctx);
+}
+
+bool xo_try_to_prove(bool *proved, const xo_problem *problem, xo_context *ctx) {
+    xo_proof proof = {0};
+    const bool ok = decide(&proof, problem, false, ctx);
+    *proved = ok && proof.verdict == XO_PROVED;
+    xo_proof_clear(&proof);
+    return ok;
 }

@@ -8,4 +8,7 @@
 /* Fails only on a statement that is bad input, or when the work is stopped. */
 bool xo_prove(xo_proof *proof, const xo_problem *problem, xo_context *ctx);
 
+/* The same for a caller that has no use for a counterexample. */
+bool xo_try_to_prove(bool *proved, const xo_problem *problem, xo_context *ctx);
+
 #endif

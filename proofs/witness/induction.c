@@ -19,114 +19,208 @@ static const char *const SYMBOL_KINDS[] = {
     [XO_SYMBOL_DEFINED] = "defined",
 };
 
-static void add_fraction(xo_text *line, const fmpq_t value) {
-    xo_text_add(line, " ");
-    xo_text_add_fmpq(line, value);
+/* Only the symbols that the statement leads to are written, and they keep their order. */
+typedef struct {
+    xo_text line;
+    const xo_problem *problem;
+    uint32_t *numbers; /* for each symbol: 0 if it is not needed, and else its number plus one */
+    xo_ids pending;    /* definitions whose formulas are still to be searched */
+} writer;
+
+static bool has_symbol(const xo_expr *expr) {
+    return expr->kind == XO_EXPR_VARIABLE || expr->kind == XO_EXPR_UNKNOWN ||
+           expr->kind == XO_EXPR_DEFINED || expr->kind == XO_EXPR_SUM ||
+           expr->kind == XO_EXPR_PRODUCT || expr->kind == XO_EXPR_LIMIT;
 }
 
-static void add_symbol(xo_text *line, size_t symbol) {
-    xo_text_format(line, " @%zu", symbol);
+static void need_symbol(writer *w, uint32_t symbol) {
+    if (!w->numbers[symbol]) {
+        w->numbers[symbol] = 1;
+        *XO_PUSH(w->pending) = symbol;
+    }
 }
 
-static void add_formula(xo_text *line, const xo_expr *expr) {
-    switch (expr->kind) {
-    case XO_EXPR_NUMBER:
-        add_fraction(line, expr->value);
-        break;
-    case XO_EXPR_VARIABLE:
-    case XO_EXPR_UNKNOWN:
-    case XO_EXPR_DEFINED:
-        add_symbol(line, expr->symbol);
-        break;
-    case XO_EXPR_SUM:
-    case XO_EXPR_PRODUCT:
-    case XO_EXPR_LIMIT:
-        xo_text_format(line, " %s", OPERATORS[expr->kind]);
-        add_symbol(line, expr->symbol);
-        break;
-    case XO_EXPR_COMPARE:
-        xo_text_format(line, " %s", xo_relation_sign(expr->relation));
-        break;
-    default:
-        xo_text_format(line, " %s", OPERATORS[expr->kind]);
+static void need_formula(writer *w, const xo_expr *expr) {
+    if (expr && has_symbol(expr)) {
+        need_symbol(w, expr->symbol);
+    }
+    for (size_t i = 0; expr && i < expr->count; i++) {
+        need_formula(w, expr->operands[i]);
+    }
+}
+
+static void need_ranges(writer *w, const xo_quantifier *ranges, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        need_symbol(w, ranges[i].variable);
+        need_formula(w, ranges[i].first);
+        need_formula(w, ranges[i].last);
+    }
+}
+
+static const xo_solved_game *game_of(const xo_problem *problem, uint32_t symbol) {
+    for (size_t i = 0; i < problem->games.count; i++) {
+        if (problem->games.items[i].symbol == symbol) {
+            return &problem->games.items[i];
+        }
+    }
+    return NULL;
+}
+
+static void number_symbols(writer *w) {
+    const xo_problem *problem = w->problem;
+    for (size_t i = 0; i < problem->assumptions.count; i++) {
+        need_formula(w, problem->assumptions.items[i]);
+    }
+    for (size_t i = 0; i < problem->lemmas.count; i++) {
+        need_formula(w, problem->lemmas.items[i]);
+    }
+    need_ranges(w, problem->quantifiers.items, problem->quantifiers.count);
+    need_formula(w, problem->left);
+    need_formula(w, problem->right);
+    while (w->pending.count > 0) {
+        const uint32_t next = w->pending.items[--w->pending.count];
+        const xo_symbol *symbol = &problem->pool.symbols.items[next];
+        const xo_solved_game *game = game_of(problem, next);
+        for (size_t i = 0; symbol->kind == XO_SYMBOL_DEFINED && i < symbol->arity; i++) {
+            need_symbol(w, symbol->parameters[i]);
+        }
+        need_formula(w, game ? game->value : symbol->body);
+        if (game) {
+            need_ranges(w, game->states, symbol->arity);
+            need_formula(w, game->equation);
+        }
+    }
+    uint32_t count = 0;
+    for (size_t i = 0; i < problem->pool.symbols.count; i++) {
+        w->numbers[i] = w->numbers[i] ? ++count : 0;
+    }
+}
+
+static void add_fraction(writer *w, const fmpq_t value) {
+    xo_text_add(&w->line, " ");
+    xo_text_add_fmpq(&w->line, value);
+}
+
+static void add_symbol(writer *w, size_t symbol) {
+    xo_text_format(&w->line, " @%u", w->numbers[symbol] - 1);
+}
+
+static void add_formula(writer *w, const xo_expr *expr) {
+    if (expr->kind == XO_EXPR_NUMBER) {
+        add_fraction(w, expr->value);
+    } else if (expr->kind == XO_EXPR_COMPARE || OPERATORS[expr->kind]) {
+        xo_text_format(&w->line, " %s",
+                       expr->kind == XO_EXPR_COMPARE ? xo_relation_sign(expr->relation)
+                                                     : OPERATORS[expr->kind]);
+    }
+    if (has_symbol(expr)) {
+        add_symbol(w, expr->symbol);
     }
     for (size_t i = 0; i < expr->count; i++) {
-        add_formula(line, expr->operands[i]);
+        add_formula(w, expr->operands[i]);
     }
 }
 
-static void add_symbols(xo_text *line, const xo_problem *problem) {
-    for (size_t i = 0; i < problem->pool.symbols.count; i++) {
-        const xo_symbol *symbol = &problem->pool.symbols.items[i];
-        xo_text_format(line, "\n %s \"%s\" %zu", SYMBOL_KINDS[symbol->kind], symbol->name,
-                       symbol->arity);
-    }
-    for (size_t i = 0; i < problem->pool.symbols.count; i++) {
-        const xo_symbol *symbol = &problem->pool.symbols.items[i];
-        if (symbol->kind == XO_SYMBOL_DEFINED) {
-            xo_text_format(line, "\n define @%zu", i);
-            for (size_t j = 0; j < symbol->arity; j++) {
-                add_symbol(line, symbol->parameters[j]);
-            }
-            add_formula(line, symbol->body);
-        }
-    }
+static void add_part(writer *w, const char *word, const xo_expr *expr) {
+    xo_text_format(&w->line, "\n %s", word);
+    add_formula(w, expr);
 }
 
-static xo_text statement(const char *kind, const xo_problem *problem) {
-    xo_text line = {0};
-    xo_text_add(&line, kind);
-    add_symbols(&line, problem);
-    for (size_t i = 0; i < problem->assumptions.count; i++) {
-        xo_text_add(&line, "\n assume");
-        add_formula(&line, problem->assumptions.items[i]);
-    }
-    for (size_t i = 0; i < problem->quantifiers.count; i++) {
-        const xo_quantifier *quantifier = &problem->quantifiers.items[i];
-        xo_text_add(&line, "\n for");
-        add_symbol(&line, quantifier->variable);
-        add_formula(&line, quantifier->first);
-        if (quantifier->last) {
-            add_formula(&line, quantifier->last);
+static void add_ranges(writer *w, const xo_quantifier *ranges, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        xo_text_add(&w->line, "\n for");
+        add_symbol(w, ranges[i].variable);
+        add_formula(w, ranges[i].first);
+        if (ranges[i].last) {
+            add_formula(w, ranges[i].last);
         } else {
-            xo_text_add(&line, " inf");
+            xo_text_add(&w->line, " inf");
         }
     }
-    xo_text_add(&line, "\n left");
-    add_formula(&line, problem->left);
-    xo_text_add(&line, "\n right");
-    add_formula(&line, problem->right);
-    return line;
 }
 
-static void add_counterexample(xo_text *line, const xo_proof *proof, const xo_problem *problem) {
+static void add_definition(writer *w, uint32_t number) {
+    const xo_symbol *symbol = &w->problem->pool.symbols.items[number];
+    const xo_solved_game *game = game_of(w->problem, number);
+    xo_text_add(&w->line, "\n define");
+    add_symbol(w, number);
+    for (size_t j = 0; j < symbol->arity; j++) {
+        add_symbol(w, symbol->parameters[j]);
+    }
+    add_formula(w, game ? game->value : symbol->body);
+    if (game) {
+        add_part(w, "solves", game->equation);
+        add_ranges(w, game->states, symbol->arity);
+        add_part(w, "rank", game->rank);
+    }
+}
+
+static void add_statement(writer *w) {
+    const xo_problem *problem = w->problem;
+    for (size_t i = 0; i < problem->pool.symbols.count; i++) {
+        const xo_symbol *symbol = &problem->pool.symbols.items[i];
+        if (w->numbers[i]) {
+            xo_text_format(&w->line, "\n %s \"%s\" %zu", SYMBOL_KINDS[symbol->kind], symbol->name,
+                           symbol->arity);
+        }
+    }
+    for (uint32_t i = 0; i < problem->pool.symbols.count; i++) {
+        if (w->numbers[i] && problem->pool.symbols.items[i].kind == XO_SYMBOL_DEFINED) {
+            add_definition(w, i);
+        }
+    }
+    for (size_t i = 0; i < problem->assumptions.count; i++) {
+        add_part(w, "assume", problem->assumptions.items[i]);
+    }
+    for (size_t i = 0; i < problem->lemmas.count; i++) {
+        add_part(w, "lemma", problem->lemmas.items[i]);
+    }
+    add_ranges(w, problem->quantifiers.items, problem->quantifiers.count);
+    add_part(w, "left", problem->left);
+    add_part(w, "right", problem->right);
+}
+
+static void add_counterexample(writer *w, const xo_proof *proof) {
     for (size_t i = 0; i < proof->witness.values.count; i++) {
         const xo_symbol_value *given = &proof->witness.values.items[i];
-        const size_t arity = problem->pool.symbols.items[given->symbol].arity;
-        xo_text_add(line, arity > 0 && !given->at_point ? "\n elsewhere" : "\n at");
-        add_symbol(line, given->symbol);
-        for (size_t j = 0; given->at_point && j < arity; j++) {
-            xo_text_format(line, " %ld", given->arguments[j]);
+        const size_t arity = w->problem->pool.symbols.items[given->symbol].arity;
+        if (!w->numbers[given->symbol]) {
+            continue;
         }
-        add_fraction(line, given->value);
+        xo_text_add(&w->line, arity > 0 && !given->at_point ? "\n elsewhere" : "\n at");
+        add_symbol(w, given->symbol);
+        for (size_t j = 0; given->at_point && j < arity; j++) {
+            xo_text_format(&w->line, " %ld", given->arguments[j]);
+        }
+        add_fraction(w, given->value);
     }
     const xo_assignment *sides = proof->counterexample.items + proof->counterexample.count - 2;
-    xo_text_add(line, "\n sides");
-    add_fraction(line, sides[0].value);
-    add_fraction(line, sides[1].value);
+    xo_text_add(&w->line, "\n sides");
+    add_fraction(w, sides[0].value);
+    add_fraction(w, sides[1].value);
 }
 
-xo_step xo_record_proof(const xo_proof *proof, const xo_problem *problem, const xo_context *ctx) {
-    if (!xo_tracing(ctx) || proof->verdict == XO_UNPROVED) {
+xo_step xo_record_proof(const xo_proof *proof, const xo_problem *problem, const char *name,
+                        const xo_context *ctx) {
+    if (!ctx->trace || proof->verdict == XO_UNPROVED || problem->unstated) {
         return 0;
     }
-    xo_text line = statement(proof->verdict == XO_PROVED ? "identity" : "counterexample", problem);
-    if (proof->verdict == XO_REFUTED) {
-        add_counterexample(&line, proof, problem);
-    } else if (proof->witness.base_cases > 0) {
-        xo_text_add(&line, "\n induction");
-        add_symbol(&line, problem->quantifiers.items[proof->witness.quantifier].variable);
-        xo_text_format(&line, " %ld", proof->witness.base_cases);
+    writer w = {.problem = problem, .numbers = XO_NEW(uint32_t, problem->pool.symbols.count)};
+    xo_text_add(&w.line, proof->verdict == XO_PROVED ? "identity" : "counterexample");
+    if (name) {
+        xo_text_add(&w.line, " named");
+        xo_trace_quote(&w.line, name);
     }
-    return xo_trace_data(&line, ctx);
+    number_symbols(&w);
+    add_statement(&w);
+    if (proof->verdict == XO_REFUTED) {
+        add_counterexample(&w, proof);
+    } else if (proof->witness.base_cases > 0) {
+        xo_text_add(&w.line, "\n induction");
+        add_symbol(&w, problem->quantifiers.items[proof->witness.quantifier].variable);
+        xo_text_format(&w.line, " %ld", proof->witness.base_cases);
+    }
+    xo_free(w.numbers);
+    xo_free(w.pending.items);
+    return xo_trace_data(&w.line, ctx);
 }

@@ -5,7 +5,9 @@
 #include "proofs/induction/proof.h"
 #include "proofs/problem.h"
 
-/* 0 when the statement is unproved, or nothing is being traced. */
-xo_step xo_record_proof(const xo_proof *proof, const xo_problem *problem, const xo_context *ctx);
+/* 0 when the statement is unproved or cannot be stated, or there is no trace. `name` is NULL, or
+ * says what the formulas were read from. */
+xo_step xo_record_proof(const xo_proof *proof, const xo_problem *problem, const char *name,
+                        const xo_context *ctx);
 
 #endif

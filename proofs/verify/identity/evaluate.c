@@ -8,7 +8,7 @@ static poly evaluate_loop(const formula *f, const binding *names);
 
 /* ---- Arithmetic and conditions --------------------------------------------------------------- */
 
-enum { LARGEST_TRIAL_DIVISOR = 100 };
+enum { LARGEST_TRIAL_DIVISOR = 100, POLYA_POWER = 32 };
 
 struct scope scope;
 
@@ -454,8 +454,18 @@ static poly solved(atom *x) {
     return poly_atom(x, 1);
 }
 
-/* Of the sum of c[i] t^i s^(degree - i), where c[i] is q's coefficient of x^i. */
+/* Of the sum of c[i] t^i s^(degree - i), where c[i] is q's coefficient of x^i. Here s is
+ * not negative, and |t| + s is positive. A power of that as a factor may give the c[i] one sign. */
 static int form_signs(poly q, atom *x, long degree, int t, int s) {
+    bool alone = x->kind == ATOM_UNKNOWN && degree > 1 && (t & NONZERO) != NONZERO;
+    for (size_t i = 0; i < q->count; i++) {
+        alone = alone && (q->terms[i].count == 0 || (q->terms[i].count == 1 && q->terms[i].factors->atom == x));
+    }
+    if (alone) {
+        poly step = poly_mul(poly_atom(x, 1), poly_number(t & NEGATIVE ? -1 : 1));
+        q = poly_mul(q, poly_pow(poly_plus(step, 1), POLYA_POWER));
+        degree += POLYA_POWER;
+    }
     int signs = ZERO;
     for (long i = 0; i <= degree && signs != ANY; i++) {
         const int weight = sign_product(raised(t, i), raised(s, degree - i));
@@ -664,7 +674,7 @@ static poly called(const symbol *s, atom *call) {
             return d->positive ? known_positive(call) : poly_atom(call, 1);
         }
     }
-    if (call->value && call->value_under == scope.facts) {
+    if (call->value && (call->value_under == scope.facts || (call->settled && !scope.concrete))) {
         return call->value;
     }
     evaluation body = {s->body, parameters(s, call->arguments), poly_atom(call, 1)};
@@ -680,6 +690,10 @@ static poly called(const symbol *s, atom *call) {
         give_up("a definition is not shown to end with a value");
     }
     call->value_under = scope.facts;
+    call->settled = unfolded && !call->variables && !scope.descent && !scope.concrete && !scope.consulting;
+    for (const fact *f = scope.facts; f; f = f->next) {
+        call->settled = call->settled && !f->x;
+    }
     return call->value = body.value;
 }
 
@@ -753,6 +767,14 @@ static poly evaluate_symbol(const formula *f, const binding *names) {
         arguments[i] = (s->kind == UNKNOWN ? evaluate_whole : evaluate)(f->operands[i], names);
     }
     const long tag = s - statement.symbols;
+    for (size_t i = 0; s->equation && i < f->count; i++) {
+        const quantifier *range = &s->states[i];
+        const binding *state = parameters(s, arguments);
+        if (!surely(poly_sub(whole(arguments[i]), evaluate(range->first, state)), AT_LEAST) ||
+            (range->last && !surely(poly_sub(evaluate(range->last, state), arguments[i]), AT_LEAST))) {
+            give_up("a state is not shown to be one of its game's");
+        }
+    }
     if (s->kind == DEFINED) {
         return called(s, atom_of(ATOM_CALL, tag, f->count, arguments));
     }

@@ -1,7 +1,7 @@
 /* The steps `identity` and `counterexample` (docs/reference/certificates/induction.md). The
  * verifier derives the proof of an identity itself; the hint in the step only chooses what is
  * tried first. */
-#include "proofs/verify/identity/evaluate.h"
+#include "proofs/verify/identity/games.h"
 #include "proofs/verify/step.h"
 
 #include <stdlib.h>
@@ -42,7 +42,9 @@ static void evaluate_instance(void *argument) {
         poly first = evaluate_whole(range->first, names);
         poly value = poly_atom(atom_of(ATOM_WHOLE, (long)i, 0, NULL), 1);
         const long bases = i == at->part->variable ? at->part->bases : 0;
-        if (at->part->offsets[i] != FREE) {
+        if (range->first == range->last) { /* one formula, so the range has one value */
+            value = first;
+        } else if (at->part->offsets[i] != FREE) {
             value = poly_plus(first, at->part->offsets[i]);
         } else if (at->back == 0) {
             learn(&scope.facts, poly_plus(poly_sub(value, first), bases > 0 ? 1 - bases : 0),
@@ -173,13 +175,14 @@ static bool prove_by_induction(part whole, size_t variable, long bases) {
     part step = whole;
     step.variable = variable;
     step.bases = bases;
-    return whole.offsets[variable] == FREE && bases > 0 && bases <= LONGEST_LIST &&
+    const quantifier *range = &statement.quantifiers[variable];
+    return range->first != range->last && whole.offsets[variable] == FREE && bases > 0 && bases <= LONGEST_LIST &&
            attempt_here(check_part, &step) && prove_cases(whole, variable, bases);
 }
 
 /* How many values a short range between two numbers has, or else 0. */
 static long listed(const quantifier *range) {
-    if (!range->last || !range->last->number || !range->first->number) {
+    if (!range->last || range->first == range->last || !range->last->number || !range->first->number) {
         return 0;
     }
     poly span = poly_sub(range->last->number, range->first->number);
@@ -217,15 +220,19 @@ static bool prove(part whole) {
     return false;
 }
 
-/* A task for `attempt`. */
-static void prove_statement(void *chosen_style) {
-    scope.style = *(const style *)chosen_style;
+static void consult_all(void) {
     forget();
     for (size_t i = 0; i < statement.symbol_count; i++) {
         if (statement.symbols[i].kind == UNKNOWN && statement.symbols[i].arity == 0) {
             consult_assumptions(atom_of(ATOM_UNKNOWN, (long)i, 0, NULL));
         }
     }
+}
+
+/* A task for `attempt`. */
+static void prove_statement(void *chosen_style) {
+    scope.style = *(const style *)chosen_style;
+    consult_all();
     part whole = {0};
     for (size_t i = 0; i < statement.quantifier_count; i++) {
         whole.offsets[i] = FREE;
@@ -234,6 +241,33 @@ static void prove_statement(void *chosen_style) {
     if (!prove(whole)) {
         give_up(obstacle);
     }
+}
+
+/* It leaves the reason of the first style in `obstacle`. */
+static bool prove_in_some_style(void) {
+    const char *reason = NULL;
+    for (style s = PLAIN; s < STYLES; s++) {
+        if (attempt_here(prove_statement, &s)) {
+            return true;
+        }
+        reason = reason ? reason : obstacle;
+    }
+    obstacle = reason;
+    return false;
+}
+
+static void check_lemmas(void *unused) {
+    (void)unused;
+    consult_all();
+    for (size_t i = 0; i < statement.lemma_count; i++) {
+        if (!poly_equal(evaluate(statement.lemmas[i], NULL), poly_number(1))) {
+            give_up("a lemma is not shown");
+        }
+    }
+}
+
+static bool premises_hold(void) {
+    return games_hold(prove_in_some_style) && attempt_here(check_lemmas, NULL);
 }
 
 /* ---- Counterexamples, and the rules ---------------------------------------------------------- */
@@ -380,7 +414,9 @@ static void describe(vf_step *step, const example *e) {
 }
 
 /* Variables come before all other atoms, so that each is bounded in terms of outer ones. */
-static void begin(void) {
+static void begin(void *unused) {
+    (void)unused;
+    poly_allow_for(vf_words_left());
     for (long i = 0; i < MOST_VARIABLES; i++) {
         atom_of(ATOM_WHOLE, i, 0, NULL);
     }
@@ -388,7 +424,7 @@ static void begin(void) {
 }
 
 static void read_identity(void *step) {
-    begin();
+    begin(NULL);
     if (vf_accept("induction")) {
         statement.hinted = read_symbol();
         must_read(vf_whole(&statement.hinted_bases, 0, INT32_MAX));
@@ -404,7 +440,6 @@ static void seek_refutation(void *found) {
 
 static void judge_counterexample(void *argument) {
     verdict *v = argument;
-    begin();
     example e = {0};
     for (bool at = false; (at = vf_accept("at")) || vf_accept("elsewhere");) {
         entry *fresh = add_entry(&e, read_symbol(), !at);
@@ -439,16 +474,13 @@ static bool unchecked(const char *reason) {
 }
 
 static bool check_identity(vf_step *step) {
-    if (!attempt_here(read_identity, step)) {
+    if (!attempt_here(read_identity, step) || !premises_hold()) {
         return finish(unchecked(obstacle));
     }
-    const char *reason = NULL;
-    for (style s = PLAIN; s < STYLES; s++) {
-        if (attempt_here(prove_statement, &s)) {
-            return finish(true);
-        }
-        reason = reason ? reason : obstacle;
+    if (prove_in_some_style()) {
+        return finish(true);
     }
+    const char *reason = obstacle;
     bool refuted = false;
     attempt_here(seek_refutation, &refuted);
     return finish(vf_require(!refuted, "a small instance refutes it") && unchecked(reason));
@@ -456,7 +488,8 @@ static bool check_identity(vf_step *step) {
 
 static bool check_counterexample(vf_step *step) {
     verdict v = {.step = step};
-    return finish(attempt_here(judge_counterexample, &v) ? v.valid : unchecked(obstacle));
+    const bool judged = attempt_here(begin, NULL) && premises_hold() && attempt_here(judge_counterexample, &v);
+    return finish(judged ? v.valid : unchecked(obstacle));
 }
 
 const vf_rule vf_identity_rules[] = {

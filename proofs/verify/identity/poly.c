@@ -5,7 +5,7 @@
 
 /* ---- Attempts, work and memory --------------------------------------------------------------- */
 
-enum { MOST_WORK = 60000000 };
+enum { LEAST_WORK = 60000000, WORK_PER_WORD = 3000, MOST_WORK = 800000000 };
 
 typedef struct block {
     struct block *next;
@@ -16,11 +16,15 @@ typedef struct block {
 const char *obstacle;
 static jmp_buf *innermost, *outermost;
 static block *blocks;
-static size_t work;
+static size_t work, allowed = LEAST_WORK;
+
+void poly_allow_for(size_t words) {
+    allowed = words < (MOST_WORK - LEAST_WORK) / WORK_PER_WORD ? LEAST_WORK + WORK_PER_WORD * words : MOST_WORK;
+}
 
 void give_up(const char *reason) {
     obstacle = reason;
-    longjmp((double)work > vf_limit(MOST_WORK) ? *outermost : *innermost, 1);
+    longjmp((double)work > vf_limit((double)allowed) ? *outermost : *innermost, 1);
 }
 
 bool attempt(void (*task)(void *), void *argument) {
@@ -43,7 +47,7 @@ bool attempt(void (*task)(void *), void *argument) {
 
 void poly_spend(size_t amount) {
     work += amount;
-    if ((double)work > vf_limit(MOST_WORK)) {
+    if ((double)work > vf_limit((double)allowed)) {
         give_up("the work is past the limit");
     }
 }
@@ -200,7 +204,10 @@ static term term_product(term a, term b) {
             factors[count++] = next;
         }
     }
-    return (term){combined(mpq_mul, a.coefficient, b.coefficient), count, factors};
+    mpq_srcptr coefficient = mpq_cmp_si(a.coefficient, 1, 1) == 0   ? b.coefficient
+                             : mpq_cmp_si(b.coefficient, 1, 1) == 0 ? a.coefficient
+                                                                    : combined(mpq_mul, a.coefficient, b.coefficient);
+    return (term){coefficient, count, factors};
 }
 
 poly poly_mul(poly a, poly b) {
@@ -354,15 +361,23 @@ poly poly_at_ratio(poly p, atom *x, poly top, poly bottom) {
 /* With each factor replaced by its image. */
 static poly mapped(poly p, poly (*image)(factor, const atom *, atom *), const atom *from,
                    atom *to) {
-    poly sum = poly_new(0);
-    for (const term *t = p->terms; t < p->terms + p->count; t++) {
-        poly product = poly_fraction(t->coefficient);
-        for (size_t i = 0; i < t->count; i++) {
-            product = poly_mul(product, image(t->factors[i], from, to));
+    poly *products = poly_allocate(p->count, sizeof(poly));
+    size_t count = 0;
+    for (size_t i = 0; i < p->count; i++) {
+        const term *t = &p->terms[i];
+        products[i] = poly_fraction(t->coefficient);
+        for (size_t j = 0; j < t->count; j++) {
+            products[i] = poly_mul(products[i], image(t->factors[j], from, to));
         }
-        sum = poly_add(sum, product);
+        count += products[i]->count;
     }
-    return sum;
+    struct polynomial *sum = poly_new(count);
+    for (size_t i = 0; i < p->count; i++) {
+        for (size_t j = 0; j < products[i]->count; j++) {
+            sum->terms[sum->count++] = products[i]->terms[j];
+        }
+    }
+    return collected(sum);
 }
 
 static poly renamed(factor f, const atom *from, atom *to) {
@@ -387,24 +402,36 @@ static poly multiplied_out(factor f, const atom *from, atom *to) {
  * that is negative. */
 static poly content(poly p, bool only_negative) {
     poly common = poly_number(1);
+    poly seen = common;
     for (const term *t = p->terms; t < p->terms + p->count; t++) {
         for (const factor *f = t->factors; f && f < t->factors + t->count; f++) {
+            if (exponent_in(seen->terms[0], f->atom) != 0) {
+                continue;
+            }
             long least = only_negative ? 0 : f->exponent;
             poly_spend(p->count);
             for (size_t i = 0; i < p->count; i++) {
                 const long exponent = exponent_in(p->terms[i], f->atom);
                 least = exponent < least ? exponent : least;
             }
-            if (least != 0 && exponent_in(common->terms[0], f->atom) == 0) {
-                common = poly_mul(common, poly_atom(f->atom, least));
-            }
+            seen = poly_mul(seen, poly_atom(f->atom, 1));
+            common = least != 0 ? poly_mul(common, poly_atom(f->atom, least)) : common;
         }
     }
     return common;
 }
 
 poly poly_numerator(poly p) {
-    return mapped(poly_mul(p, poly_pow(content(p, true), -1)), multiplied_out, NULL, NULL);
+    poly below = content(p, true);
+    p = poly_constant(below) ? p : poly_mul(p, poly_pow(below, -1));
+    for (const term *t = p->terms; t < p->terms + p->count; t++) {
+        for (size_t i = 0; i < t->count; i++) {
+            if (t->factors[i].atom->kind == ATOM_GROUP) {
+                return mapped(p, multiplied_out, NULL, NULL);
+            }
+        }
+    }
+    return p;
 }
 
 poly poly_factored(poly p) {

@@ -15,7 +15,8 @@ _Noreturn void give_up(const char *reason);
 bool attempt(void (*task)(void *), void *argument);
 extern const char *obstacle;
 
-/* Work is counted in bytes allocated, or the like. */
+/* Work is counted in bytes allocated, or the like. A longer statement is allowed more. */
+void poly_allow_for(size_t words);
 void poly_spend(size_t amount);
 
 /* Zeroed memory, which counts as work and lasts until release_memory. */
@@ -56,6 +57,7 @@ typedef struct atom {
     bool consulted; /* the assumptions have been applied to it */
     int signs;      /* remembered for the facts `signs_under` */
     poly value;     /* of a call, remembered for the facts `value_under` */
+    bool settled;   /* that value needed no facts */
     const struct fact *signs_under, *value_under;
     const struct fact *positive_under; /* facts that are known to make it positive */
 } atom;

@@ -56,15 +56,11 @@ static void require_room(size_t count, size_t most) {
 }
 
 static symbol *accept_symbol(void) {
-    for (size_t i = 0; i < statement.symbol_count; i++) {
-        char word[32];
-        poly_spend(sizeof word);
-        snprintf(word, sizeof word, "@%zu", i);
-        if (vf_accept(word)) {
-            return &statement.symbols[i];
-        }
-    }
-    return NULL;
+    const char *next = vf_words_left() > 0 ? *vf_current.next : "";
+    const size_t i = *next == '@' ? strtoul(next + 1, NULL, 10) : SIZE_MAX;
+    char word[32];
+    snprintf(word, sizeof word, "@%zu", i);
+    return i < statement.symbol_count && vf_accept(word) ? &statement.symbols[i] : NULL;
 }
 
 const symbol *read_symbol(void) {
@@ -161,7 +157,34 @@ static bool read_declaration(void) {
     return true;
 }
 
+static quantifier read_range(void) {
+    quantifier range = {.variable = read_variable()};
+    range.first = read_formula('n', 0);
+    range.last = read_formula('i', 0);
+    return range;
+}
+
+static void read_game(symbol *s) {
+    s->equation = read_formula('n', 0);
+    s->states = poly_allocate(s->arity, sizeof(quantifier));
+    for (size_t i = 0; i < s->arity; i++) {
+        must_read(vf_expect("for"));
+        s->states[i] = read_range();
+        bool own = s->states[i].variable == s->parameters[i];
+        for (size_t j = 0; j < i; j++) {
+            own = own && s->parameters[j] != s->parameters[i];
+        }
+        require_form(own, "a game's ranges are not those of its parameters");
+    }
+    must_read(vf_expect("rank"));
+    s->rank = read_formula('n', 0);
+}
+
 void read_statement(void) {
+    if (vf_accept("named")) {
+        statement.title = vf_word();
+        must_read(statement.title);
+    }
     while (read_declaration()) {
     }
     for (symbol *s = statement.symbols; s < statement.symbols + statement.symbol_count; s++) {
@@ -172,6 +195,9 @@ void read_statement(void) {
                 s->parameters[i] = read_variable();
             }
             s->body = read_formula('n', 0);
+            if (vf_accept("solves")) {
+                read_game(s);
+            }
         }
     }
     while (vf_accept("assume")) {
@@ -180,12 +206,13 @@ void read_statement(void) {
         require_form(assumption->operation == OP_COMPARE, "an assumption is not a comparison");
         statement.assumptions[statement.assumption_count++] = assumption;
     }
+    while (vf_accept("lemma")) {
+        require_room(statement.lemma_count, MOST_LEMMAS);
+        statement.lemmas[statement.lemma_count++] = read_formula('c', 0);
+    }
     while (vf_accept("for")) {
         require_room(statement.quantifier_count, MOST_QUANTIFIERS);
-        quantifier *range = &statement.quantifiers[statement.quantifier_count++];
-        range->variable = read_variable();
-        range->first = read_formula('n', 0);
-        range->last = read_formula('i', 0);
+        statement.quantifiers[statement.quantifier_count++] = read_range();
     }
     must_read(vf_expect("left"));
     statement.left = read_formula('n', 0);
@@ -244,14 +271,24 @@ static void print_formula(FILE *out, const formula *f, bool bracketed) {
     }
 }
 
+static void print_ranges(FILE *out, const quantifier *ranges, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        fprintf(out, "%s %s in ", i == 0 ? " for" : ",", ranges[i].variable->name);
+        print_pattern(out, "0..1", &(formula){.operands = {ranges[i].first, ranges[i].last}}, true);
+    }
+}
+
 void print_statement(FILE *out) {
+    if (statement.title) {
+        fprintf(out, "%s, read as ", statement.title);
+    }
     print_formula(out, statement.left, false);
     fputs(" == ", out);
     print_formula(out, statement.right, false);
-    for (size_t i = 0; i < statement.quantifier_count; i++) {
-        const quantifier *range = &statement.quantifiers[i];
-        fprintf(out, "%s %s in ", i == 0 ? " for" : ",", range->variable->name);
-        print_pattern(out, "0..1", &(formula){.operands = {range->first, range->last}}, true);
+    print_ranges(out, statement.quantifiers, statement.quantifier_count);
+    for (size_t i = 0; i < statement.lemma_count; i++) {
+        fputs("; and ", out);
+        print_formula(out, statement.lemmas[i], false);
     }
     for (const symbol *s = statement.symbols; s < statement.symbols + statement.symbol_count; s++) {
         if (s->kind == UNKNOWN) {
@@ -261,8 +298,10 @@ void print_statement(FILE *out) {
             for (size_t i = 0; i < s->arity; i++) {
                 fprintf(out, "%s%s", i == 0 ? "(" : ", ", s->parameters[i]->name);
             }
-            fputs(s->arity > 0 ? ") = " : " = ", out);
-            print_formula(out, s->body, false);
+            fputs(s->arity > 0 ? ")" : "", out);
+            fputs(s->equation ? " is the only solution of " : " = ", out);
+            print_formula(out, s->equation ? s->equation : s->body, false);
+            print_ranges(out, s->states, s->equation ? s->arity : 0);
         }
     }
     for (size_t i = 0; i < statement.assumption_count; i++) {

@@ -38,18 +38,22 @@ typedef struct formula {
     bool calls;                                     /* it uses a definition */
 } formula;
 
+typedef struct {
+    const struct symbol *variable;
+    const formula *first, *last;
+} quantifier;
+
 typedef struct symbol {
     enum { VARIABLE, UNKNOWN, DEFINED } kind;
     const char *name;
     size_t arity;
     const struct symbol *parameters[MOST_ARGUMENTS];
     const formula *body;
+    /* Of a definition that is said to be the mean total of a game; else NULL. */
+    const formula *equation, *rank;
+    quantifier *states; /* one for each parameter */
+    bool visited;       /* by a search, while it lasts */
 } symbol;
-
-typedef struct {
-    const symbol *variable;
-    const formula *first, *last;
-} quantifier;
 
 /* A value in a counterexample. */
 typedef struct entry {
@@ -60,12 +64,14 @@ typedef struct entry {
     const struct entry *next;
 } entry;
 
-enum { MOST_SYMBOLS = 1000, MOST_ASSUMPTIONS = 200, MOST_QUANTIFIERS = 8, MOST_DEPTH = 1500 };
+enum { MOST_SYMBOLS = 5000, MOST_ASSUMPTIONS = 200, MOST_LEMMAS = 5000, MOST_QUANTIFIERS = 8, MOST_DEPTH = 1500 };
 
 extern struct statement {
-    size_t symbol_count, assumption_count, quantifier_count;
+    const char *title; /* in quotes, or NULL */
+    size_t symbol_count, assumption_count, lemma_count, quantifier_count;
     symbol symbols[MOST_SYMBOLS];
     const formula *assumptions[MOST_ASSUMPTIONS];
+    const formula *lemmas[MOST_LEMMAS];
     quantifier quantifiers[MOST_QUANTIFIERS];
     const formula *left, *right;
     const symbol *hinted; /* an induction on it, with so many base cases, is tried first */
