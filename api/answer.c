@@ -90,12 +90,12 @@ static xo_answer *add_result(xo_answer *list, const xo_result *result) {
     } else if (result->kind == XO_RESULT_TEXT) {
         set_string(answer, XO_ANSWER_TEXT, result->text);
     } else if (result->kind == XO_RESULT_FORMULA) {
-        xo_text conditions = {0};
-        xo_word_conditions(&conditions, result, 0);
         set_string(answer, XO_ANSWER_FORMULA, result->text);
-        set_string(answer, XO_ANSWER_CONDITIONS, conditions.bytes);
-        xo_text_clear(&conditions);
     }
+    xo_text conditions = {0};
+    xo_word_conditions(&conditions, result, 0);
+    set_string(answer, XO_ANSWER_CONDITIONS, conditions.bytes);
+    xo_text_clear(&conditions);
     for (size_t i = 0; result->range && i < 2; i++) {
         const xo_rounded *end = &result->range[i].rounded;
         if (end->settled) {

@@ -148,7 +148,8 @@ static bool check_audit(const xo_audit *audit, xo_context *ctx) {
     bool distinct = audit->across != NULL;
     for (size_t i = 0; distinct && i < audit->down_count; i++) {
         for (size_t j = 0; j <= i; j++) {
-            distinct = distinct && strcmp(audit->down[i], j < i ? audit->down[j] : audit->across) != 0;
+            distinct =
+                distinct && strcmp(audit->down[i], j < i ? audit->down[j] : audit->across) != 0;
         }
     }
     return (audit->down_count == 0 && !audit->across) ||
@@ -162,9 +163,10 @@ static bool run_audit(xo_report *report, const xo_request *request, xo_context *
     const xo_option_values down = xo_request_values(request, "down");
     const xo_option_values rounded = xo_request_values(request, "rounded");
     const xo_option_values unrounded = xo_request_values(request, "unrounded");
-    const xo_audit audit = {request->operand, checks.items, checks.count, down.items, down.count,
-                            xo_request_value(request, "across"), rounded.items, rounded.count,
-                            unrounded.items, unrounded.count};
+    const xo_audit audit = {request->operand, checks.items,  checks.count,
+                            down.items,       down.count,    xo_request_value(request, "across"),
+                            rounded.items,    rounded.count, unrounded.items,
+                            unrounded.count};
     xo_run_options options = sheet_options(request);
     const char *sheet = xo_request_value(request, "sheet");
     xo_source model = {0};
@@ -280,8 +282,9 @@ static bool run_prism(xo_report *report, const xo_request *request, xo_context *
             ok = xo_source_from_text(XO_PUSH(parameters), "--param", value, strlen(value), ctx);
         }
     }
-    const xo_pm_input input = {&model, properties.items, properties.count, constants.items,
-                               constants.count, parameters.items, parameters.count, .in_table = false};
+    const xo_pm_input input = {&model,           properties.items, properties.count,
+                               constants.items,  constants.count,  parameters.items,
+                               parameters.count, .in_table = false};
     ok = ok && xo_pm_check_all(report, &input, &request->goal, ctx);
     clear_sources(&properties);
     clear_sources(&constants);

@@ -6,12 +6,14 @@ from typing import Callable
 import certificates
 import chains
 import commands
+import formulas
 import growth
 import icm
 import library
 import machine
 import policies
 import prism
+import rounded
 import series
 import sessions
 import tables
@@ -21,12 +23,14 @@ GROUPS: dict[str, Callable[[], None]] = {
     "certificates": certificates.run,
     "chains": chains.run,
     "commands": commands.run,
+    "formulas": formulas.run,
     "growth": growth.run,
     "icm": icm.run,
     "library": library.run,
     "machine": machine.run,
     "policies": policies.run,
     "prism": prism.run,
+    "rounded": rounded.run,
     "series": series.run,
     "sessions": sessions.run,
     "tables": tables.run,

@@ -5,7 +5,15 @@
 
 #include <math.h>
 
-enum { MOST_BOXES = 40000, MOST_BOUND_BITS = 1 << 20 };
+enum {
+    MOST_BOXES = 40000,
+    FEW_BOXES = 32,
+    MOST_BOUND_BITS = 1 << 20,
+    LEAST_SLICED_SIDES = 4,
+    MOST_SLICE_BITS = 6,
+    SPARE_SLICES = 500,
+    SLICES_PER_GAIN = 8
+};
 static const double MOST_OPERATIONS = 4e7;
 
 static const xo_method BRANCH_AND_BOUND = {
@@ -160,9 +168,10 @@ struct xo_box_search {
     xo_number least; /* of g at all those points */
     xo_interval at_best;
     fmpq *best;
-    arf_t floor; /* the least bound of the single points that have slack */
+    arf_t floor;  /* the least bound of the single points that have slack */
     mag_t spread; /* of g over the first part that had bounds */
     double boxes;
+    slong slices; /* that were tried, less so many for each that could be dropped */
     uint64_t operations;
     xo_failure unbounded; /* why the latest part had no bound */
 };
@@ -261,9 +270,9 @@ static bool note_value(xo_box_search *s, const xo_number *value, const fmpq *poi
     (s->greatest ? xo_number_neg : xo_number_set)(&g, value);
     xo_interval bounds = {0};
     xo_interval_set_number(&bounds, &g, ctx->effort.precision);
-    const bool better = !s->found || (g.doubt || s->least.doubt
-                                          ? arf_cmp(bounds.high, s->at_best.high) < 0
-                                          : fmpq_cmp(g.fraction, s->least.fraction) < 0);
+    const bool better =
+        !s->found || (g.doubt || s->least.doubt ? arf_cmp(bounds.high, s->at_best.high) < 0
+                                                : fmpq_cmp(g.fraction, s->least.fraction) < 0);
     for (size_t i = 0; better && i < s->f->count; i++) {
         fmpq_set(&s->best[i], &point[i]);
     }
@@ -492,7 +501,10 @@ static bool examine(outcome *out, part *p, const fmpq *cut, xo_box_search *s, xo
             }
             again = flatten(p, &r, count);
             p->widest = r.smooth ? r.steepest : p->widest;
-            ok = r.smooth ? note_value(s, &r.centre, centre, ctx) : try_point(s, centre, ctx);
+            const bool sharp =
+                !r.centre.doubt || arb_rel_accuracy_bits(r.centre.ball) >= ctx->effort.accuracy;
+            ok = r.smooth && sharp ? note_value(s, &r.centre, centre, ctx)
+                                   : try_point(s, centre, ctx);
             if (ok && !r.bounded && share < (double)-ctx->effort.accuracy) {
                 ctx->failure = s->unbounded;
                 ctx->failure.status = XO_UNDECIDED;
@@ -516,34 +528,101 @@ static void keep_if_open(xo_box_search *s, part *p, outcome found) {
     }
 }
 
-/* A half whose least value is on the cut is left to the other half, which takes on its slack. */
+/* A part cut in two: the lower piece, and the upper. */
+typedef struct {
+    part pieces[2];
+    outcome found[2];
+} halves;
+
+/* A piece whose least value is on the cut is left to the other piece, which takes on its slack. */
+static bool cut_part(halves *out, const part *whole, const fmpq *cut, xo_box_search *s,
+                     xo_context *ctx) {
+    const size_t side = whole->widest;
+    *out = (halves){0};
+    for (size_t i = 0; i < 2; i++) {
+        part *p = &out->pieces[i];
+        *p = (part){_fmpq_vec_init(2 * (slong)s->f->count), .widest = side,
+                    .depth = whole->depth + 1};
+        for (size_t j = 0; j < 2 * s->f->count; j++) {
+            fmpq_set(&p->ends[j], j == 2 * side + 1 - i ? cut : &whole->ends[j]);
+        }
+        arf_set(p->bound, whole->bound);
+        mag_set(p->slack, whole->slack);
+    }
+    part *lower = &out->pieces[0];
+    part *upper = &out->pieces[1];
+    bool ok = examine(&out->found[1], upper, cut, s, ctx);
+    if (out->found[1] == ON_THE_CUT) {
+        mag_set(lower->slack, upper->slack);
+    }
+    ok = ok && examine(&out->found[0], lower, out->found[1] == OPEN ? cut : NULL, s, ctx);
+    if (out->found[0] == ON_THE_CUT) {
+        mag_add(upper->slack, upper->slack, lower->slack);
+        lower_by_slack(upper->bound, upper->bound, lower, ctx);
+    }
+    return ok;
+}
+
+/* Whether both pieces may still hold a better value than the best so far. */
+static bool branches(const halves *h, const xo_box_search *s) {
+    bool both = true;
+    for (size_t i = 0; i < 2; i++) {
+        both = both && h->found[i] == OPEN &&
+               (!s->found || arf_cmp(h->pieces[i].bound, s->at_best.low) < 0);
+    }
+    return both;
+}
+
+static void halves_clear(halves *h, const xo_box_search *s) {
+    part_clear(&h->pieces[0], s);
+    part_clear(&h->pieces[1], s);
+}
+
+/* Branching on each of many sides multiplies the parts. So where the middle cut branches, thinner
+ * and thinner slices are tried at both ends, for one that can be dropped. */
+static bool try_slices(halves *best, const part *whole, xo_box_search *s, xo_context *ctx) {
+    const fmpq *ends = &whole->ends[2 * whole->widest];
+    size_t sides = 0;
+    for (size_t i = 0; i < s->f->count; i++) {
+        sides += !is_flat(whole, i);
+    }
+    fmpq *cut = _fmpq_vec_init(2);
+    bool ok = true;
+    for (ulong turn = 0; ok && sides >= LEAST_SLICED_SIDES && turn < 2 * MOST_SLICE_BITS - 2 &&
+                         s->slices < SPARE_SLICES && branches(best, s);
+         turn++, s->slices++) {
+        const size_t end = (turn + whole->depth) % 2;
+        fmpq_sub(&cut[1], &ends[1 - end], &ends[end]);
+        fmpq_div_2exp(&cut[1], &cut[1], 2 + turn / 2);
+        fmpq_add(&cut[0], &ends[end], &cut[1]);
+        fmpq_div_2exp(&cut[1], &cut[1], 2);
+        fmpq_sub(&cut[1], &cut[0], &cut[1]);
+        fmpq_simplest_between(&cut[0], &cut[0], &cut[1]);
+        halves trial;
+        ok = cut_part(&trial, whole, &cut[0], s, ctx);
+        if (ok && !branches(&trial, s)) {
+            halves_clear(best, s);
+            *best = trial;
+            s->slices -= SLICES_PER_GAIN;
+        } else {
+            halves_clear(&trial, s);
+        }
+    }
+    _fmpq_vec_clear(cut, 2);
+    return ok;
+}
+
 static bool split(xo_box_search *s, xo_context *ctx) {
-    const size_t count = s->f->count;
-    part lower = heap_pop(s);
-    const size_t side = lower.widest;
-    part upper = {_fmpq_vec_init(2 * (slong)count), .widest = side, .depth = ++lower.depth};
-    for (size_t i = 0; i < 2 * count; i++) {
-        fmpq_set(&upper.ends[i], &lower.ends[i]);
+    part whole = heap_pop(s);
+    fmpq *centre = centre_of(&whole, s->f->count);
+    halves h;
+    const bool ok =
+        cut_part(&h, &whole, &centre[whole.widest], s, ctx) && try_slices(&h, &whole, s, ctx);
+    for (size_t i = 2; i-- > 0;) {
+        keep_if_open(s, &h.pieces[i], ok ? h.found[i] : DONE);
     }
-    arf_set(upper.bound, lower.bound);
-    mag_set(upper.slack, lower.slack);
-    fmpq *centre = centre_of(&lower, count);
-    fmpq_set(&lower.ends[2 * side + 1], &centre[side]);
-    fmpq_set(&upper.ends[2 * side], &centre[side]);
-    outcome above = DONE;
-    outcome below = DONE;
-    bool ok = examine(&above, &upper, &centre[side], s, ctx);
-    if (above == ON_THE_CUT) {
-        mag_set(lower.slack, upper.slack);
-    }
-    ok = ok && examine(&below, &lower, above == OPEN ? &centre[side] : NULL, s, ctx);
-    if (below == ON_THE_CUT) {
-        mag_add(upper.slack, upper.slack, lower.slack);
-        lower_by_slack(upper.bound, upper.bound, &lower, ctx);
-    }
-    keep_if_open(s, &upper, ok ? above : DONE);
-    keep_if_open(s, &lower, ok ? below : DONE);
-    _fmpq_vec_clear(centre, (slong)count);
+    _fmpq_vec_clear(centre, (slong)s->f->count);
+    part_clear(&whole, s);
     return ok;
 }
 
@@ -587,7 +666,8 @@ static const arf_struct *least_bound(const xo_box_search *s) {
 }
 
 /* Whether cutting further would tell nothing at this accuracy. A value near 0 has no digits of its
- * own, so it is measured against the spread. */
+ * own, so it is measured against the spread. A few more cuts may show a fraction to be the extreme.
+ */
 static bool is_narrow(const xo_box_search *s, const xo_context *ctx) {
     if (s->heap.count == 0 || arf_is_inf(s->heap.items[0].bound)) {
         return s->heap.count == 0;
@@ -602,7 +682,9 @@ static bool is_narrow(const xo_box_search *s, const xo_context *ctx) {
     xo_interval_size(size, &s->at_best);
     mag_max(allowed, allowed, size);
     mag_mul_2exp_si(allowed, allowed, -ctx->effort.accuracy);
-    const bool narrow = arf_sgn(gap) <= 0 || arf_cmpabs_mag(gap, allowed) <= 0;
+    const bool may_be_exact = !s->least.doubt && s->boxes < FEW_BOXES;
+    const bool narrow = may_be_exact ? arf_cmp(s->heap.items[0].bound, s->at_best.high) >= 0
+                                     : arf_sgn(gap) <= 0 || arf_cmpabs_mag(gap, allowed) <= 0;
     arf_clear(gap);
     mag_clear(allowed);
     mag_clear(size);

@@ -66,17 +66,23 @@ static void give(xo_number *out, xo_tracker *tracker, dual *x, const xo_context 
 
 static void *term_of(xo_tracker *tracker, const xo_number *x, xo_context *ctx) {
     duals *d = (duals *)tracker;
-    if ((x->doubt & XO_VARIED) && !xo_tracker_of(tracker->outer, x)) {
-        xo_failure_set(ctx, XO_UNDECIDED, 0, "no rule gives the derivative of a part of this");
-        xo_failure_set_cure(ctx, "derivatives follow arithmetic, exp, log, tails, finite games, icm "
-                                 "and series with a closed form");
+    if ((x->doubt & XO_VARIED || (x->doubt && tracker->wary)) &&
+        !xo_tracker_of(tracker->outer, x)) {
+        const bool long_fraction = x->doubt == XO_ROUNDED;
+        xo_failure_set(ctx, long_fraction ? XO_IMPRECISE : XO_UNDECIDED, x->doubt,
+                       "no rule gives the derivative of a part of this");
+        xo_failure_set_cure(ctx,
+                            "derivatives follow arithmetic, exp, log, tails, finite games, icm "
+                            "and series with a closed form");
         return NULL;
     }
     dual *constant = dual_new(d);
     xo_number_set(&constant->value, x);
     constant->moves = (x->doubt & d->variable->doubt & XO_VARIED) && tracker->formal &&
                       abs(x->step) == abs(d->variable->step);
-    xo_number_set_si(&constant->slope, !constant->moves ? 0 : x->step == d->variable->step ? 1 : -1);
+    xo_number_set_si(&constant->slope, !constant->moves               ? 0
+                                       : x->step == d->variable->step ? 1
+                                                                      : -1);
     return constant;
 }
 
@@ -92,7 +98,8 @@ static bool find_side(bool *above, duals *d, const xo_number *x, xo_context *ctx
     const xo_signs signs = signs_near(d, x, ctx);
     *above = !(signs & XO_NEGATIVE);
     return *above || !(signs & XO_POSITIVE) ||
-           xo_imprecise(ctx, x->doubt | XO_VARIED, "it cannot be told on which side of a kink this is");
+           xo_imprecise(ctx, x->doubt | XO_VARIED,
+                        "it cannot be told on which side of a kink this is");
 }
 
 /* d(a^b) = b a^(b - 1) da + a^b log(a) db. */
@@ -108,8 +115,8 @@ static bool power_partials(xo_number in[2], const dual *out, const dual *a, cons
 }
 
 /* The derivatives of the operation in its two operands, which start as 0. */
-static bool find_partials(xo_number in[2], duals *d, const xo_arithmetic_rule *rule, const dual *out,
-                          const dual *a, const dual *b, xo_context *ctx) {
+static bool find_partials(xo_number in[2], duals *d, const xo_arithmetic_rule *rule,
+                          const dual *out, const dual *a, const dual *b, xo_context *ctx) {
     bool above = false;
     bool ok = true;
     switch (rule->kind) {
@@ -193,8 +200,9 @@ static bool restrict_signs(xo_tracker *tracker, void *term, xo_signs wanted, xo_
     const dual *x = term;
     bool holds = false;
     step_outside(tracker, ctx);
-    const bool ok = (wanted != XO_ZERO || xo_number_is_zero(&x->slope)) &&
-                    xo_number_demand(&holds, &x->value, xo_signs_relation(wanted), &XO_NUMBER_ZERO, ctx);
+    const bool ok =
+        (wanted != XO_ZERO || xo_number_is_zero(&x->slope)) &&
+        xo_number_demand(&holds, &x->value, xo_signs_relation(wanted), &XO_NUMBER_ZERO, ctx);
     step_inside(tracker, ctx);
     ((duals *)tracker)->at_kink &= !(ok && holds);
     return ok && holds;
@@ -249,8 +257,8 @@ static void solved(xo_tracker *tracker, const xo_linear_equations *equations, xo
                                  &numbers[entries[i].column], ctx);
             }
         }
-        outer->rules->solved(outer, &(xo_linear_equations){count, x, x + count, entries, entry_count},
-                             ctx);
+        outer->rules->solved(
+            outer, &(xo_linear_equations){count, x, x + count, entries, entry_count}, ctx);
     }
     step_inside(tracker, ctx);
     for (size_t i = 0; known && i < count; i++) {

@@ -45,7 +45,7 @@ xo_signs xo_interval_signs(const xo_interval *x) {
     const int low = arf_sgn(x->low);
     const int high = arf_sgn(x->high);
     return (xo_signs)((low < 0 ? XO_NEGATIVE : 0) | (low <= 0 && high >= 0 ? XO_ZERO : 0) |
-           (high > 0 ? XO_POSITIVE : 0));
+                      (high > 0 ? XO_POSITIVE : 0));
 }
 
 void xo_interval_size(mag_t out, const xo_interval *x) {

@@ -1,6 +1,9 @@
 #include "numeric/slopes.h"
 
-enum { JET_ROOM = 2000000 }; /* operations times inputs, for one engine */
+enum {
+    JET_ROOM = 2000000,    /* operations times inputs, for one engine */
+    CENTRE_PRECISIONS = 4, /* the length of a centre that is still kept as a fraction */
+};
 
 static xo_jet *jet_new(xo_slopes *s, bool varies) {
     xo_jet *jet = XO_ARENA_NEW(&s->arena, xo_jet, 1);
@@ -183,7 +186,7 @@ static bool bound_quotient(local_bounds *out, const xo_interval *a, const xo_int
     return true;
 }
 
-static bool bound_unary(local_bounds *out, xo_operator kind, const xo_interval * a,
+static bool bound_unary(local_bounds *out, xo_operator kind, const xo_interval *a,
                         slong precision) {
     const xo_signs signs = xo_interval_signs(a);
     switch (kind) {
@@ -211,7 +214,7 @@ static bool bound_unary(local_bounds *out, xo_operator kind, const xo_interval *
 }
 
 /* False where the operation has no rule, or may have no value. */
-static bool bound_locally(local_bounds *out, xo_slopes *s, xo_operator kind, const xo_jet * a,
+static bool bound_locally(local_bounds *out, xo_slopes *s, xo_operator kind, const xo_jet *a,
                           const xo_jet *b, xo_context *ctx) {
     const slong precision = ctx->effort.precision;
     if (!b) {
@@ -224,7 +227,7 @@ static bool bound_locally(local_bounds *out, xo_slopes *s, xo_operator kind, con
         xo_interval_add(&out->value, &out->value, &a->value, precision);
         xo_interval_set_si(&out->partials[0], 1, 1);
         (kind == XO_OP_ADD ? xo_interval_set : xo_interval_neg)(&out->partials[1],
-                                                                   &out->partials[0]);
+                                                                &out->partials[0]);
         return true;
     case XO_OP_MULTIPLY:
         xo_interval_mul(&out->value, &a->value, &b->value, precision);
@@ -280,8 +283,11 @@ static bool operate(xo_number *out, xo_tracker *tracker, const xo_arithmetic_rul
         ok = give_rough(out, s, &local.value, ctx);
     } else {
         xo_jet *jet = jet_new(s, true);
+        const slong exact_bits = ctx->effort.exact_bits;
+        ctx->effort.exact_bits = FLINT_MIN(exact_bits, CENTRE_PRECISIONS * ctx->effort.precision);
         ok = ok && xo_apply_plainly(&jet->centre, rule, &operands[0]->centre,
                                     b ? &operands[1]->centre : NULL, ctx);
+        ctx->effort.exact_bits = exact_bits;
         if (ok) {
             compose(out, s, jet, &local, operands, ctx);
         }
@@ -344,8 +350,8 @@ void xo_slopes_input(xo_number *out, xo_slopes *slopes, size_t index, const xo_i
     give(out, slopes, jet);
 }
 
-/* With F(x, y(x)) = 0, the chain rule gives dy/dx = -(dF/dx) / (dF/dy). At the centre c, and for any
- * m among the values of y, the mean value theorem gives y(c) = m - F(c, m) / (dF/dy). */
+/* With F(x, y(x)) = 0, the chain rule gives dy/dx = -(dF/dx) / (dF/dy). At the centre c, and for
+ * any m among the values of y, the mean value theorem gives y(c) = m - F(c, m) / (dF/dy). */
 void xo_slopes_implicit(xo_number *root, xo_function f, void *data, xo_context *ctx) {
     xo_slopes *s = (xo_slopes *)ctx->tracker;
     const size_t own = s->count - 1;

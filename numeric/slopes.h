@@ -18,8 +18,8 @@ typedef struct {
 } xo_jet;
 
 typedef struct {
-    xo_tracker tracker; /* first, so that the two have one address */
-    size_t count;       /* of inputs, and one more for the unknown of an equation */
+    xo_tracker tracker;   /* first, so that the two have one address */
+    size_t count;         /* of inputs, and one more for the unknown of an equation */
     xo_interval *offsets; /* of each input from its centre */
     bool restricted;      /* at some points of the box a requirement may fail */
     bool lost;            /* some e may vary with the inputs */
@@ -40,8 +40,8 @@ const xo_jet *xo_slopes_jet(const xo_number *x, xo_context *ctx);
 /* Whether the numbers vary, under a tracker of this kind. The functions below need that. */
 bool xo_slopes_follow(xo_doubt doubt, const xo_context *ctx);
 
-/* The ball holds a root of f for all inputs. It gets that root's slopes, if f is smooth and strictly
- * monotone all over it. */
+/* The ball holds a root of f for all inputs. It gets that root's slopes, if f is smooth and
+ * strictly monotone all over it. */
 void xo_slopes_implicit(xo_number *root, xo_function f, void *data, xo_context *ctx);
 
 /* The low or the high end of a number that varies, as a fraction. Any other is left as it is. */

@@ -10,9 +10,9 @@ void xo_tracker_begin(xo_tracker *tracker, const xo_tracker_rules *rules, xo_con
     xo_tracker *outer = ctx->tracker;
     *tracker = (xo_tracker){.rules = rules,
                             .forks = -1,
-                            .first = outer ? outer->first + STRIDE
-                                           : FIRST_STEP,
-                            .outer = outer, .ctx = ctx};
+                            .first = outer ? outer->first + STRIDE : FIRST_STEP,
+                            .outer = outer,
+                            .ctx = ctx};
     ctx->tracker = tracker;
     ctx->unrecorded++;
 }
@@ -98,9 +98,9 @@ static bool is_entry(const void *data, uint32_t item) {
     const entry_key *key = data;
     const xo_tracker_entry *entry = &key->tracker->entries.items[item];
     return entry->rule == key->rule &&
-           (key->constant ? fmpq_equal(entry->shown.fraction, key->constant->fraction)
-                          : entry->operands[0] == key->operands[0] &&
-                                entry->operands[1] == key->operands[1]);
+           (key->constant
+                ? fmpq_equal(entry->shown.fraction, key->constant->fraction)
+                : entry->operands[0] == key->operands[0] && entry->operands[1] == key->operands[1]);
 }
 
 static void *term_of_constant(xo_tracker *tracker, const xo_number *x, xo_context *ctx) {
@@ -166,9 +166,8 @@ static bool track(xo_number *out, const xo_arithmetic_rule *rule, const xo_numbe
     if (!key.operands[b != NULL]) {
         return false;
     }
-    const uint64_t hash =
-        xo_hash_mix(xo_hash_mix((uintptr_t)rule, (uintptr_t)key.operands[0]),
-                    (uintptr_t)key.operands[1]);
+    const uint64_t hash = xo_hash_mix(xo_hash_mix((uintptr_t)rule, (uintptr_t)key.operands[0]),
+                                      (uintptr_t)key.operands[1]);
     const uint32_t found = xo_index_find(&tracker->index, hash, is_entry, &key);
     if (found != XO_ABSENT) {
         xo_number_set(out, &tracker->entries.items[found].shown);
@@ -187,7 +186,13 @@ static bool track(xo_number *out, const xo_arithmetic_rule *rule, const xo_numbe
 bool xo_operate(xo_number *out, const xo_arithmetic_rule *rule, const xo_number *a,
                 const xo_number *b, xo_context *ctx) {
     if (xo_tracks(a->doubt | (b ? b->doubt : 0), ctx)) {
-        return (rule->kind == XO_OP_COMPOSED ? apply : track)(out, rule, a, b, ctx);
+        if (rule->kind != XO_OP_COMPOSED) {
+            return track(out, rule, a, b, ctx);
+        }
+        const bool wary = xo_tracker_be_wary(false, ctx);
+        const bool ok = apply(out, rule, a, b, ctx);
+        xo_tracker_be_wary(wary, ctx);
+        return ok;
     }
     if (!xo_tracing(ctx)) {
         const bool ok = apply(out, rule, a, b, ctx);

@@ -89,15 +89,16 @@ typedef struct {
 
 struct xo_tracker {
     const xo_tracker_rules *rules;
-    bool strict;     /* a varied number with no term is of no use */
-    bool formal;     /* its balls say nothing, so an engine must follow the terms or refuse */
-    double room;     /* the most operations that an engine should follow term by term */
-    bool sure;       /* the engine at work divides by no zero, and will call `solved` */
-    bool violated;   /* a demand failed for all values */
-    uint32_t turns;  /* bit i is the way to take at the i-th comparison that is left open */
-    int forks;       /* such comparisons so far; below 0 if none may be left open */
+    bool strict; /* a varied number with no term is of no use */
+    bool formal; /* its balls say nothing, so an engine must follow the terms or refuse */
+    double room; /* the most operations that an engine should follow term by term */
+    bool sure;   /* the engine at work divides by no zero, and will call `solved` */
+    bool wary;   /* an engine is at work whose balls may vary, though their doubt does not say so */
+    bool violated;       /* a demand failed for all values */
+    uint32_t turns;      /* bit i is the way to take at the i-th comparison that is left open */
+    int forks;           /* such comparisons so far; below 0 if none may be left open */
     xo_failure *refusal; /* of a strict one: NULL, or why a sum or a product first got no term */
-    xo_step first;   /* the step of entry 0 */
+    xo_step first;       /* the step of entry 0 */
     XO_ARRAY(xo_tracker_entry) entries;
     xo_index index;
     xo_tracker *outer;
@@ -117,8 +118,18 @@ static inline bool xo_tracks_within(xo_doubt doubt, double operations, const xo_
     return xo_tracks(doubt, ctx) && operations <= ctx->tracker->room;
 }
 
-/* Fails if the tracker is formal and the numbers vary. `what` is the subject of "has no formula". */
+/* Fails if the tracker is formal and the numbers vary. `what` is the subject of "has no formula".
+ */
 bool xo_require_plain(xo_doubt doubt, const char *what, xo_context *ctx);
+
+/* Gives what it was, for the caller to put back. */
+static inline bool xo_tracker_be_wary(bool wary, const xo_context *ctx) {
+    const bool was = ctx->tracker && ctx->tracker->wary;
+    if (ctx->tracker) {
+        ctx->tracker->wary = wary;
+    }
+    return was;
+}
 
 /* The caller puts the tracker back. */
 static inline xo_tracker *xo_tracker_suspend(xo_context *ctx) {

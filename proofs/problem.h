@@ -40,19 +40,23 @@ typedef struct {
     const xo_expr *right;
 } xo_problem;
 
-/* Turns `a in k..inf, b in a..inf` into `b in k..inf, a in k..b`, or back. False for other ranges. */
+/* Turns `a in k..inf, b in a..inf` into `b in k..inf, a in k..b`, or back. False for other ranges.
+ */
 static inline bool xo_turn_ranges(xo_quantifier ranges[2], xo_expr_pool *pool) {
     const xo_quantifier outer = ranges[0];
     const xo_quantifier inner = ranges[1];
     const xo_expr *end = inner.last ? inner.last : inner.first;
-    const bool same_start = !inner.last || (inner.first->kind == XO_EXPR_NUMBER && outer.first->kind == XO_EXPR_NUMBER &&
+    const bool same_start = !inner.last || (inner.first->kind == XO_EXPR_NUMBER &&
+                                            outer.first->kind == XO_EXPR_NUMBER &&
                                             fmpq_equal(inner.first->value, outer.first->value));
-    if (outer.last || end->kind != XO_EXPR_VARIABLE || end->symbol != outer.variable || !same_start) {
+    if (outer.last || end->kind != XO_EXPR_VARIABLE || end->symbol != outer.variable ||
+        !same_start) {
         return false;
     }
     const xo_expr *other = xo_expr_variable(pool, inner.variable);
     ranges[0] = (xo_quantifier){inner.variable, outer.first, NULL};
-    ranges[1] = (xo_quantifier){outer.variable, inner.last ? other : outer.first, inner.last ? NULL : other};
+    ranges[1] = (xo_quantifier){outer.variable, inner.last ? other : outer.first,
+                                inner.last ? NULL : other};
     return true;
 }
 

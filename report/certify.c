@@ -63,7 +63,8 @@ static void state_result(step_list *conclusions, const xo_result *result, const 
     if (result->step) {
         *XO_PUSH(*conclusions) = result->step;
     } else if (result->kind == XO_RESULT_FORMULA || result->unstated) {
-        leave_unproved(conclusions, "result", 0, name, "the solver has no step for this formula", ctx);
+        leave_unproved(conclusions, "result", 0, name, "the solver has no step for this formula",
+                       ctx);
     }
     if (!result->operand) {
         if (result->kind == XO_RESULT_TRUTH) {

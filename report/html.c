@@ -279,9 +279,13 @@ static void add_name(xo_text *out, const char *name) {
 
 /* `wording` starts with the text of a formula. A hidden slash keeps a copied fraction readable. */
 static void add_result(xo_text *out, const xo_result *result, const char *wording) {
-    static const xo_typesetting MATH = {
-        {"<span class=\"over\"><span><i>(</i>", "<i>) / (</i></span><span>", "<i>)</i></span></span>"},
-        {"<sup><i>^</i>", "</sup>"}, "<i>*</i>&#8202;", "−", " ", add_name};
+    static const xo_typesetting MATH = {{"<span class=\"over\"><span><i>(</i>",
+                                         "<i>) / (</i></span><span>", "<i>)</i></span></span>"},
+                                        {"<sup><i>^</i>", "</sup>"},
+                                        "<i>*</i>&#8202;",
+                                        "−",
+                                        " ",
+                                        add_name};
     bool formulas = result->kind == XO_RESULT_FORMULA;
     for (size_t i = 0; i < result->items.count; i++) {
         formulas |= result->items.items[i].kind == XO_RESULT_FORMULA;

@@ -156,13 +156,15 @@ static void put_value(writer *w, const char *key, const xo_result *result) {
         put_string(w, "text", result->text);
     } else if (result->kind == XO_RESULT_FORMULA) {
         put_string(w, "formula", result->text);
+    } else {
+        put_number(w, result);
+    }
+    if (result->kind == XO_RESULT_FORMULA || result->conditions.count > 0) {
         open_with(w, "conditions", "[", true);
         for (size_t i = 0; i < result->conditions.count; i++) {
             put_string(w, NULL, result->conditions.items[i]);
         }
         close_with(w, "]");
-    } else {
-        put_number(w, result);
     }
     if (result->range) {
         put_value(w, "least", &result->range[0]);

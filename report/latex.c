@@ -309,9 +309,12 @@ static void add_name(xo_text *out, const char *name) {
 }
 
 static void add_formula(const layout *l, const xo_result *cell) {
-    static const xo_typesetting MATH = {{"\\displaystyle\\frac{", "}{", "}"}, {"^{", "}"}, "\\,", "-", "\n", add_name};
+    static const xo_typesetting MATH = {
+        {"\\displaystyle\\frac{", "}{", "}"}, {"^{", "}"}, "\\,", "-", " ", add_name};
+    xo_typesetting style = MATH;
+    style.space = strlen(cell->text) > LINE_BYTES ? "\n" : MATH.space;
     xo_text_add(l->out, "$");
-    xo_typeset(l->out, cell->text, &MATH);
+    xo_typeset(l->out, cell->text, &style);
     xo_text_add(l->out, "$");
 }
 

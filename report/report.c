@@ -97,8 +97,8 @@ void xo_plot_clear(xo_plot *plot) {
 
 const char *xo_verdict_name(xo_verdict verdict) {
     static const char *const names[XO_VERDICT_COUNT] = {
-        [XO_HOLDS] = "holds", [XO_CONSISTENT] = "consistent", [XO_TRUNCATED] = "truncated", [XO_CARRIED] = "carried",
-        [XO_WRONG] = "wrong", [XO_TOO_CLOSE] = "undecided",
+        [XO_HOLDS] = "holds",     [XO_CONSISTENT] = "consistent", [XO_TRUNCATED] = "truncated",
+        [XO_CARRIED] = "carried", [XO_WRONG] = "wrong",           [XO_TOO_CLOSE] = "undecided",
     };
     return names[verdict];
 }

@@ -26,10 +26,10 @@ typedef struct xo_result {
     char *text;
     bool remark; /* the text is a comment on its name, not the value of it */
     XO_ARRAY(struct xo_result) items;
-    xo_strings conditions; /* under which a formula holds, the sheet's assumptions first */
-    size_t assumed;              /* how many are those */
-    struct xo_result *range;     /* NULL, or the least and the greatest over the rounded inputs */
-    char *strongest;             /* NULL, or the one of several such inputs that matters most */
+    xo_strings conditions;   /* under which a formula holds, the sheet's assumptions first */
+    size_t assumed;          /* how many are those */
+    struct xo_result *range; /* NULL, or the least and the greatest over the rounded inputs */
+    char *strongest;         /* NULL, or the one of several such inputs that matters most */
     XO_ARRAY(const xo_method *) methods; /* that gave it; never set on an item */
     char *operand;       /* its step or itself, as xo_trace_operand writes it; NULL with no trace */
     xo_step step;        /* that states a formula in the trace, or 0 */
@@ -37,7 +37,14 @@ typedef struct xo_result {
     xo_failure *problem; /* why not all that was asked for is given; never set on an item */
 } xo_result;
 
-typedef enum { XO_HOLDS, XO_CONSISTENT, XO_TRUNCATED, XO_CARRIED, XO_WRONG, XO_TOO_CLOSE } xo_verdict;
+typedef enum {
+    XO_HOLDS,
+    XO_CONSISTENT,
+    XO_TRUNCATED,
+    XO_CARRIED,
+    XO_WRONG,
+    XO_TOO_CLOSE
+} xo_verdict;
 enum { XO_VERDICT_COUNT = XO_TOO_CLOSE + 1 };
 
 /* "holds", "consistent", "truncated", "carried", "wrong" or "undecided". */
@@ -64,7 +71,7 @@ typedef struct {
     char *guess;     /* NULL, or a clause on a slip that would explain a wrong figure */
     char *note;      /* NULL, or a clause on digits that its rounded inputs leave open */
     xo_named_values inputs; /* that give the verdict, where the nominal ones do not */
-    xo_step step;    /* that states the verdict in the trace, or 0 */
+    xo_step step;           /* that states the verdict in the trace, or 0 */
 } xo_claim;
 
 typedef struct {

@@ -429,8 +429,8 @@ static void write_plots(xo_page *page, const xo_report *report) {
 enum { MOST_PRINTED_WIDTH = 20, USUAL_VALUE_WIDTH = 16, LEAST_EXPRESSION_WIDTH = 12 };
 
 static const xo_style VERDICT_STYLES[XO_VERDICT_COUNT] = {
-    [XO_HOLDS] = XO_GREEN, [XO_CONSISTENT] = XO_GREEN, [XO_TRUNCATED] = XO_YELLOW, [XO_CARRIED] = XO_YELLOW,
-    [XO_WRONG] = XO_RED,   [XO_TOO_CLOSE] = XO_CYAN,
+    [XO_HOLDS] = XO_GREEN,    [XO_CONSISTENT] = XO_GREEN, [XO_TRUNCATED] = XO_YELLOW,
+    [XO_CARRIED] = XO_YELLOW, [XO_WRONG] = XO_RED,        [XO_TOO_CLOSE] = XO_CYAN,
 };
 
 /* The width of the line numbers, and where each of the other columns starts. */

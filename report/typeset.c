@@ -18,7 +18,8 @@ static void add_part(xo_text *out, const char *at, const char *end, const xo_typ
         size_t length = 1;
         if (*at == '^') {
             length += strspn(at + 1, DIGITS);
-            xo_text_format(out, "%s%.*s%s", style->power[0], (int)length - 1, at + 1, style->power[1]);
+            xo_text_format(out, "%s%.*s%s", style->power[0], (int)length - 1, at + 1,
+                           style->power[1]);
         } else if (strncmp(at, " * ", strlen(" * ")) == 0) {
             length = strlen(" * ");
             xo_text_add(out, style->times);

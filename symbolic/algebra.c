@@ -221,7 +221,8 @@ static xo_nf *on_constants(xo_algebra *a, fraction_operation operation, const xo
 static bool affordable(xo_algebra *a, const xo_nf *x, const fmpq_mpoly_t top,
                        const fmpq_mpoly_t bottom) {
     return xo_spend(a, (x->top->zpoly->length * top->zpoly->length +
-                        x->bottom->zpoly->length * bottom->zpoly->length) / PRODUCTS_PER_WORK);
+                        x->bottom->zpoly->length * bottom->zpoly->length) /
+                           PRODUCTS_PER_WORK);
 }
 
 xo_nf *xo_nf_add(xo_algebra *a, xo_nf *x, xo_nf *y) {
@@ -229,7 +230,9 @@ xo_nf *xo_nf_add(xo_algebra *a, xo_nf *x, xo_nf *y) {
         return on_constants(a, fmpq_add, x, y);
     }
     const bool alike = fmpq_mpoly_equal(x->bottom, y->bottom, a->ring);
-    if (a->trouble || (!alike && !(affordable(a, x, y->bottom, y->top) && xo_spend(a, x->bottom->zpoly->length * y->bottom->zpoly->length / PRODUCTS_PER_WORK)))) {
+    if (a->trouble || (!alike && !(affordable(a, x, y->bottom, y->top) &&
+                                   xo_spend(a, x->bottom->zpoly->length * y->bottom->zpoly->length /
+                                                   PRODUCTS_PER_WORK)))) {
         return x;
     }
     xo_nf *sum = blank(a);
@@ -458,6 +461,33 @@ static xo_nf *whole_polynomial(xo_algebra *a, const fmpz_mpoly_t whole) {
     return take(a, polynomial);
 }
 
+/* Values of one unknown function go by their arguments, whichever was met first. */
+static bool comes_before(const xo_nf_atom *x, const xo_nf_atom *y) {
+    int order = 0;
+    const bool alike = x->kind == XO_EXPR_UNKNOWN && y->kind == x->kind && x->symbol == y->symbol;
+    for (size_t i = 0;
+         alike && order == 0 && i < x->count && x->parts[i]->value && y->parts[i]->value; i++) {
+        order = fmpq_cmp(x->parts[i]->value, y->parts[i]->value);
+    }
+    return order < 0;
+}
+
+int xo_atoms_in_order(int *order, const xo_algebra *a, const slong *degrees) {
+    int count = 0;
+    for (int i = 0; i < a->atom_count; i++) {
+        int place = 0;
+        while (degrees[i] > 0 && place < count &&
+               !comes_before(&a->atoms[i], &a->atoms[order[place]])) {
+            place++;
+        }
+        if (degrees[i] > 0) {
+            memmove(order + place + 1, order + place, (size_t)(count++ - place) * sizeof *order);
+            order[place] = i;
+        }
+    }
+    return count;
+}
+
 static void add_factors(xo_algebra *a, xo_nf_factors *factors, xo_nf *x, slong direction) {
     if (x->value != NULL || a->trouble) {
         return;
@@ -465,10 +495,11 @@ static void add_factors(xo_algebra *a, xo_nf_factors *factors, xo_nf *x, slong d
     if (xo_nf_length(a, x) == 1) {
         slong degrees[XO_MOST_ATOMS];
         fmpq_mpoly_degrees_si(degrees, x->top, a->ring);
-        for (int i = 0; i < a->atom_count; i++) {
-            if (degrees[i] > 0) {
-                factors->items[factors->count++] = (xo_nf_factor){a->atoms[i].form, direction * degrees[i]};
-            }
+        int order[XO_MOST_ATOMS];
+        const int count = xo_atoms_in_order(order, a, degrees);
+        for (int i = 0; i < count; i++) {
+            factors->items[factors->count++] =
+                (xo_nf_factor){a->atoms[order[i]].form, direction * degrees[order[i]]};
         }
         return;
     }

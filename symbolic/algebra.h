@@ -155,6 +155,9 @@ xo_nf *xo_nf_coefficient(xo_algebra *a, const xo_nf *x, int atom, slong degree);
 int xo_nf_atom_before(const xo_algebra *a, const xo_nf *x, int end);
 int xo_nf_last_atom(const xo_algebra *a, const xo_nf *x);
 
+/* Lists the atoms whose degree is above 0 as people write them, and gives their number. */
+int xo_atoms_in_order(int *order, const xo_algebra *a, const slong *degrees);
+
 /* The atom that x is, or NULL. */
 const xo_nf_atom *xo_nf_as_atom(const xo_algebra *a, const xo_nf *x);
 

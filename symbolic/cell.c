@@ -96,7 +96,10 @@ bool xo_cells_write(xo_text *text, const char *name, const xo_cell *first, const
         return !first->has_start || write_end(text, first->start, digits, ctx);
     }
     const bool ok = !first->has_start || write_end(text, first->start, digits, ctx);
-    xo_text_format(text, "%s%s %s ", !first->has_start ? "" : first->is_point ? " <= " : " < ", name,
-                   last->is_point ? "<=" : "<");
+    xo_text_format(text, "%s%s %s ",
+                   !first->has_start ? ""
+                   : first->is_point ? " <= "
+                                     : " < ",
+                   name, last->is_point ? "<=" : "<");
     return ok && write_end(text, end, digits, ctx);
 }

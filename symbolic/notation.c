@@ -59,12 +59,13 @@ static void write_term(xo_text *text, xo_algebra *a, xo_nf *x, slong term, bool 
         xo_text_add_fmpq(text, size);
     }
     fmpq_clear(size);
-    for (int i = 0; i < a->atom_count; i++) {
-        const slong exponent = fmpq_mpoly_get_term_var_exp_si(x->top, term, i, a->ring);
-        if (exponent > 0) {
-            xo_text_add(text, text->length > start ? " * " : "");
-            write_atom(text, a, &a->atoms[i], exponent);
-        }
+    slong degrees[XO_MOST_ATOMS];
+    fmpq_mpoly_get_term_exp_si(degrees, x->top, term, a->ring);
+    int order[XO_MOST_ATOMS];
+    const int count = xo_atoms_in_order(order, a, degrees);
+    for (int i = 0; i < count; i++) {
+        xo_text_add(text, text->length > start ? " * " : "");
+        write_atom(text, a, &a->atoms[order[i]], degrees[order[i]]);
     }
     xo_text_add(text, text->length > start ? "" : "1");
 }
@@ -81,8 +82,8 @@ static int compare_terms(const void *left, const void *right) {
     return (gap > 0) - (gap < 0);
 }
 
-/* By rising degree in unknowns alone, as in 1 - p + p^2, and else as the terms are kept. It goes the
- * other way where only that begins with a plus. */
+/* By rising degree in unknowns alone, as in 1 - p + p^2, and else as the terms are kept. It goes
+ * the other way where only that begins with a plus. */
 static void write_polynomial(xo_text *text, xo_algebra *a, xo_nf *x) {
     const slong count = xo_nf_length(a, x);
     ranked_term *order = XO_NEW(ranked_term, (size_t)count);
@@ -95,8 +96,9 @@ static void write_polynomial(xo_text *text, xo_algebra *a, xo_nf *x) {
         }
     }
     qsort(order, (size_t)count, sizeof *order, compare_terms);
-    const bool backwards = fmpq_sgn(xo_nf_term_coefficient(a, x, order[0].term)->value) < 0 &&
-                           (x->variables || fmpq_sgn(xo_nf_term_coefficient(a, x, order[count - 1].term)->value) > 0);
+    const bool backwards =
+        fmpq_sgn(xo_nf_term_coefficient(a, x, order[0].term)->value) < 0 &&
+        (x->variables || fmpq_sgn(xo_nf_term_coefficient(a, x, order[count - 1].term)->value) > 0);
     for (slong i = 0; i < count; i++) {
         write_term(text, a, x, order[backwards ? count - 1 - i : i].term, i == 0);
     }
@@ -185,7 +187,8 @@ const char *xo_show_factor(xo_algebra *a, xo_nf *x) {
 
 /* With the sums on that side of the line multiplied out, and above it with the sign among them. */
 static xo_nf_factors multiplied_out(xo_algebra *a, xo_nf_factors factors, slong side) {
-    xo_nf_factors merged = {factors.constant, XO_ARENA_NEW(&a->arena, xo_nf_factor, factors.count + 1), 0};
+    xo_nf_factors merged = {factors.constant,
+                            XO_ARENA_NEW(&a->arena, xo_nf_factor, factors.count + 1), 0};
     xo_nf *sums = xo_nf_si(a, 1);
     for (size_t i = 0; i < factors.count; i++) {
         const xo_nf_factor factor = factors.items[i];
@@ -245,7 +248,8 @@ static const xo_expr *term_expr(xo_expr_pool *pool, xo_algebra *a, xo_nf *x, slo
             arguments[j] = xo_nf_expr(pool, a, atom->parts[j]);
         }
         const xo_expr *power = xo_expr_call(pool, atom->symbol, arguments);
-        power = exponent > 1 ? xo_expr_of(pool, XO_EXPR_POWER, power, xo_expr_si(pool, exponent)) : power;
+        power = exponent > 1 ? xo_expr_of(pool, XO_EXPR_POWER, power, xo_expr_si(pool, exponent))
+                             : power;
         product = product ? xo_expr_of(pool, XO_EXPR_MULTIPLY, product, power) : power;
     }
     return product ? product : xo_expr_si(pool, 1);
@@ -258,7 +262,8 @@ static const xo_expr *sum_expr(xo_expr_pool *pool, xo_algebra *a, xo_nf *x, slon
         return term_expr(pool, a, x, first);
     }
     const xo_expr *left = sum_expr(pool, a, x, first, count / 2);
-    return xo_expr_of(pool, XO_EXPR_ADD, left, sum_expr(pool, a, x, first + count / 2, count - count / 2));
+    return xo_expr_of(pool, XO_EXPR_ADD, left,
+                      sum_expr(pool, a, x, first + count / 2, count - count / 2));
 }
 
 const xo_expr *xo_nf_expr(xo_expr_pool *pool, xo_algebra *a, xo_nf *x) {

@@ -2,7 +2,8 @@
 
 enum { MOST_BOUNDS = 8, MOST_CLIMBS = 2 };
 
-/* By Polya's theorem, a positive polynomial times a high power of 1 + t has positive coefficients. */
+/* By Polya's theorem, a positive polynomial times a high power of 1 + t has positive coefficients.
+ */
 enum { POLYA_POWER = 32 };
 
 /* The atoms that have been replaced by their bounds, and must not come back. */

@@ -189,24 +189,24 @@ const xo_answer *xo_calc_result(const xo_calc *calc);
 const xo_answer *xo_calc_diagnostic(const xo_calc *calc);
 
 typedef enum {
-    XO_ANSWER_NAME,     /* what was shown, claimed or to be proved; a title; a cell's column */
-    XO_ANSWER_DECIMAL,  /* correctly rounded; beside a problem it may be short or missing */
-    XO_ANSWER_LOWER,    /* proven bounds */
-    XO_ANSWER_UPPER,    /* on the value */
-    XO_ANSWER_FRACTION, /* "n/d" or "n", when the value is known exactly */
-    XO_ANSWER_TEXT,     /* a string, or "true" or "false" */
-    XO_ANSWER_VERDICT,  /* of a claim or a proof, in the words of the JSON format */
-    XO_ANSWER_PRINTED,  /* the figure that a claim quotes */
-    XO_ANSWER_RIGHT,    /* that figure as it should stand */
-    XO_ANSWER_WHY,      /* what explains a claim's verdict */
-    XO_ANSWER_PROBLEM,  /* why something is missing; the message of a diagnostic */
-    XO_ANSWER_CURE,     /* what to do about the problem */
-    XO_ANSWER_FILE,     /* where the problem is */
-    XO_ANSWER_FORMULA,  /* a result that rests on unknowns, in the syntax of sheets */
+    XO_ANSWER_NAME,       /* what was shown, claimed or to be proved; a title; a cell's column */
+    XO_ANSWER_DECIMAL,    /* correctly rounded; beside a problem it may be short or missing */
+    XO_ANSWER_LOWER,      /* proven bounds */
+    XO_ANSWER_UPPER,      /* on the value */
+    XO_ANSWER_FRACTION,   /* "n/d" or "n", when the value is known exactly */
+    XO_ANSWER_TEXT,       /* a string, or "true" or "false" */
+    XO_ANSWER_VERDICT,    /* of a claim or a proof, in the words of the JSON format */
+    XO_ANSWER_PRINTED,    /* the figure that a claim quotes */
+    XO_ANSWER_RIGHT,      /* that figure as it should stand */
+    XO_ANSWER_WHY,        /* what explains a claim's verdict */
+    XO_ANSWER_PROBLEM,    /* why something is missing; the message of a diagnostic */
+    XO_ANSWER_CURE,       /* what to do about the problem */
+    XO_ANSWER_FILE,       /* where the problem is */
+    XO_ANSWER_FORMULA,    /* a result that rests on unknowns, in the syntax of sheets */
     XO_ANSWER_CONDITIONS, /* under which that holds */
-    XO_ANSWER_LEAST,    /* a shown value's range over its rounded inputs, */
-    XO_ANSWER_GREATEST, /* correctly rounded */
-    XO_ANSWER_GUESS     /* a slip that would explain a wrong figure */
+    XO_ANSWER_LEAST,      /* a shown value's range over its rounded inputs, */
+    XO_ANSWER_GREATEST,   /* correctly rounded */
+    XO_ANSWER_GUESS       /* a slip that would explain a wrong figure */
 } xo_answer_field;
 
 /* NULL when the answer has no such field. */

@@ -87,7 +87,8 @@ static bool add_claim(audit_job *job, const char *name, const xo_formula *formul
                                 .text = name,
                                 .printed = job->columns[column].figures[job->row],
                                 .figure = figure};
-    const bool ok = xo_run_claim(job->report, &claim, claimed, &job->printed, job->goal, job->evaluator);
+    const bool ok =
+        xo_run_claim(job->report, &claim, claimed, &job->printed, job->goal, job->evaluator);
     if (!ok) {
         snprintf(ctx->failure.place.within, sizeof ctx->failure.place.within,
                  "for line %d of %.400s", job->line, job->checks.data->source.name);
@@ -256,9 +257,9 @@ static bool check_total(xo_figure *figure, audit_job *job, xo_column_check *chec
         xo_text name = {0};
         char *plain = cell_name(job, check, column);
         xo_text_format(&name, "%s%s", plain, origins[total.origin]);
-        const xo_claimed claimed = {
-            job->cells.rounded || xo_rests_on_input(formula_of(job, check)->root, job->sheet),
-            compute_total, &total};
+        const xo_claimed claimed = {job->cells.rounded ||
+                                        xo_rests_on_input(formula_of(job, check)->root, job->sheet),
+                                    compute_total, &total};
         ok = add_claim(job, name.bytes, &(xo_formula){.root = &root}, &claimed, figure, column);
         go_to_row(job, total.row);
         xo_free(plain);
@@ -273,7 +274,7 @@ static bool check_total(xo_figure *figure, audit_job *job, xo_column_check *chec
 /* A two-way table has its one check in every column after those of its variables. */
 static size_t checked_count(const xo_checks *checks) {
     return checks->audit->across ? xo_data_columns(checks->data->table) - checks->audit->down_count
-                               : checks->audit->check_count;
+                                 : checks->audit->check_count;
 }
 
 static size_t checked_column(const xo_checks *checks, size_t index) {
@@ -296,9 +297,9 @@ static bool check_row(audit_job *job, bool judged) {
                 *XO_PUSH(job->unchecked) = job->line;
             }
         } else if (text) {
-            figures[i] = xo_cell_figure(job->columns[column].figures + job->row,
-                                        xo_data_at(table, job->row, column).span,
-                                        job->columns[column].unit, &job->arena, job->evaluator->ctx);
+            figures[i] = xo_cell_figure(
+                job->columns[column].figures + job->row, xo_data_at(table, job->row, column).span,
+                job->columns[column].unit, &job->arena, job->evaluator->ctx);
             ok = figures[i] &&
                  (!judged ||
                   (total ? check_total : check_cell)(
@@ -467,8 +468,8 @@ static void list_unchecked_columns(const audit_job *job, const xo_context *ctx) 
     const xo_checks *checks = &job->checks;
     const size_t columns = xo_data_columns(checks->data->table);
     bool *inputs = XO_NEW(bool, columns);
-    for (const xo_column_check *check = checks->all; check < checks->all + checks->audit->check_count;
-         check++) {
+    for (const xo_column_check *check = checks->all;
+         check < checks->all + checks->audit->check_count; check++) {
         for (size_t i = 0; !checks->audit->across && i < check->inputs.count; i++) {
             inputs[check->inputs.items[i].column] = true;
         }
@@ -535,11 +536,12 @@ bool xo_run_audit(xo_report *report, const xo_audit *audit, const xo_source *mod
         xo_dataset_free(data);
         return xo_fail(ctx, XO_INVALID, "the table has fewer columns than --down names");
     }
-    audit_job job = {
-        .checks = {.audit = audit, .data = data, .all = XO_NEW(xo_column_check, audit->check_count)},
-        .goal = &options->goal,
-        .shard = options->shard,
-        .report = report};
+    audit_job job = {.checks = {.audit = audit,
+                                .data = data,
+                                .all = XO_NEW(xo_column_check, audit->check_count)},
+                     .goal = &options->goal,
+                     .shard = options->shard,
+                     .report = report};
     xo_number_init(&job.checks.row_number);
     xo_run_options with_task = *options;
     with_task.task = &(xo_sheet_task){add_checks, run_checks, &job};

@@ -68,7 +68,8 @@ static input_column *column_at(const xo_input_cells *cells, size_t column) {
 
 static size_t place_count(const xo_input_cells *cells, size_t column) {
     const xo_data_table *table = table_of(cells);
-    return column == XO_ACROSS ? xo_data_columns(table) : xo_data_rows(table) + xo_data_totals(table);
+    return column == XO_ACROSS ? xo_data_columns(table)
+                               : xo_data_rows(table) + xo_data_totals(table);
 }
 
 /* NULL for a cell that is exact. So is one that is no figure, such as 3/8 or 1,5 in a heading. */
@@ -80,9 +81,9 @@ static const xo_figure *rounded_figure(xo_input_cells *cells, input_column *colu
     }
     const xo_span span = xo_data_heading(table_of(cells), 0).span;
     xo_figure *figure = read_figure(text, span, ctx);
-    const bool rounded = figure && (column->precision == ROUNDED ||
-                                    (figure->amount.places > 0 &&
-                                     xo_figure_digits(figure) >= LEAST_ROUNDED_DIGITS));
+    const bool rounded =
+        figure && (column->precision == ROUNDED ||
+                   (figure->amount.places > 0 && xo_figure_digits(figure) >= LEAST_ROUNDED_DIGITS));
     figure = rounded ? put_in_unit(figure, &text, span, column->unit, &cells->arena, ctx) : figure;
     if (!rounded || !figure || !fmpq_equal(xo_figure_value(figure), value->fraction)) {
         xo_figure_free(figure);
@@ -133,7 +134,8 @@ bool xo_cells_fill(xo_input_cells *cells, xo_check_input input, size_t row, size
                    xo_context *ctx) {
     xo_node *node = input.node;
     input_column *column = column_at(cells, input.column);
-    const size_t place = input.column == XO_ACROSS ? checked : xo_cells_row(cells, row, input.column);
+    const size_t place =
+        input.column == XO_ACROSS ? checked : xo_cells_row(cells, row, input.column);
     if (!find_value(&node->number, &node->name, cells, input.column, place, ctx)) {
         return false;
     }
@@ -249,7 +251,7 @@ bool xo_cells_init(xo_input_cells *cells, const xo_checks *checks, xo_sheet *she
                    xo_context *ctx) {
     const size_t count = xo_data_columns(checks->data->table);
     *cells = (xo_input_cells){checks, sheet, xo_catalogue_find(xo_builtins, "rounded"),
- .columns = XO_NEW(input_column, count + 1)};
+                              .columns = XO_NEW(input_column, count + 1)};
     for (size_t i = 0; i <= count; i++) {
         cells->columns[i].numbers = xo_numbers_new(i < count ? 1 : count);
     }

@@ -12,7 +12,7 @@ xo_figure *xo_cell_figure(char **text, xo_span cell, xo_data_unit unit, xo_arena
 typedef struct {
     const xo_checks *checks;
     xo_sheet *sheet;
-    const xo_builtin *builtin; /* that gives a rounded cell */
+    const xo_builtin *builtin;       /* that gives a rounded cell */
     struct xo_input_column *columns; /* for each of the table's, and then for its header */
     XO_ARRAY(xo_figure **) held;     /* the places of the figures that have been read */
     bool rounded;                    /* set whenever a rounded input is filled in */

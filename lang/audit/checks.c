@@ -183,7 +183,8 @@ static bool names_input(const xo_checks *checks, const char *name, xo_context *c
     return input;
 }
 
-bool xo_checks_require_one_reading(const xo_checks *checks, const xo_sheet *sheet, xo_context *ctx) {
+bool xo_checks_require_one_reading(const xo_checks *checks, const xo_sheet *sheet,
+                                   xo_context *ctx) {
     bool ok = true;
     for (size_t i = 0; ok && i < sheet->definitions.count; i++) {
         const xo_definition *value = &sheet->definitions.items[i];
@@ -209,4 +210,3 @@ bool xo_checks_require_one_reading(const xo_checks *checks, const xo_sheet *shee
     }
     return ok;
 }
-

@@ -15,8 +15,8 @@ typedef struct {
 static uint32_t definition_named(const function *f) {
     const xo_node *name = f->name;
     return name->kind == XO_NODE_DEFINED ? (name->count == 0 ? name->index : XO_ABSENT)
-           : name->replaces              ? xo_sheet_definition(f->frame->evaluator->sheet, name->name)
-                                         : XO_ABSENT;
+           : name->replaces ? xo_sheet_definition(f->frame->evaluator->sheet, name->name)
+                            : XO_ABSENT;
 }
 
 static bool value_at(xo_number *out, const xo_number *x, void *data, xo_context *ctx) {
@@ -39,8 +39,10 @@ static bool value_at(xo_number *out, const xo_number *x, void *data, xo_context 
 /* A local is held fixed, which would be wrong for one that holds a formula in the variable. */
 static bool require_fixed_locals(const xo_node *node, const function *f, xo_context *ctx) {
     const bool own = f->name->kind == XO_NODE_LOCAL && f->name->index == node->index;
-    if (node->kind == XO_NODE_LOCAL && !own && (xo_value_doubt(&f->frame->slots[node->index]) & XO_VARIED)) {
-        return xo_fail_at(ctx, node->span, "%s may depend on %s, and here that is lost", node->name, f->name->name) ||
+    if (node->kind == XO_NODE_LOCAL && !own &&
+        (xo_value_doubt(&f->frame->slots[node->index]) & XO_VARIED)) {
+        return xo_fail_at(ctx, node->span, "%s may depend on %s, and here that is lost", node->name,
+                          f->name->name) ||
                xo_cure(ctx, "write what %s stands for inside the derivative", node->name);
     }
     bool ok = true;
@@ -60,8 +62,8 @@ static bool require_dependence(const function *f, xo_context *ctx) {
            xo_cure(ctx, "use %s in it, or name a value that it rests on", f->name->name);
 }
 
-/* A verifier finds the slope again from the function's own steps. A ball keeps an engine from taking
- * the variable for another number that happens to be equal. */
+/* A verifier finds the slope again from the function's own steps. A ball keeps an engine from
+ * taking the variable for another number that happens to be equal. */
 static bool record(xo_number *out, function *f, const xo_number *at, xo_context *ctx) {
     xo_number *x = xo_numbers_new(2);
     xo_neighbourhood(x[0].ball, at, ctx);
@@ -91,7 +93,8 @@ static bool apply_derivative(const xo_call *call) {
     xo_number at;
     xo_number_init(&at);
     const bool formal = ctx->tracker && ctx->tracker->strict;
-    const bool ok = require_dependence(&f, ctx) && (!formal || require_fixed_locals(f.body, &f, ctx)) &&
+    const bool ok = require_dependence(&f, ctx) &&
+                    (!formal || require_fixed_locals(f.body, &f, ctx)) &&
                     xo_evaluate_number(&at, f.name, call->frame) &&
                     xo_differentiate(out, value_at, &f, &at, ctx) &&
                     (!xo_tracing(ctx) || record(out, &f, &at, ctx));
@@ -101,9 +104,11 @@ static bool apply_derivative(const xo_call *call) {
 
 static const xo_builtin BUILTINS[] = {
     {.name = "derivative",
-     .parameters = {{.name = "x", .kind = XO_TAKES_EXPRESSION}, {.name = "name", .kind = XO_TAKES_NAME}},
-     .help = "How fast x changes with that name: a formula if it is an unknown, and else a number, at "
-             "the name's value. All that is defined from the name changes with it.",
+     .parameters = {{.name = "x", .kind = XO_TAKES_EXPRESSION},
+                    {.name = "name", .kind = XO_TAKES_NAME}},
+     .help =
+         "How fast x changes with that name: a formula if it is an unknown, and else a number, at "
+         "the name's value. All that is defined from the name changes with it.",
      .example = "r = 80%\nstate spin { r -> spin, hits += 1; else -> stop }\n"
                 "claim derivative(mean(spin, hits), r) == 25",
      .records = true,

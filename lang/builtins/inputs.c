@@ -12,7 +12,8 @@ static bool require_fraction(const xo_call *call, size_t position) {
                 ? xo_imprecise(call->ctx, doubt, "this argument is too long to keep exact")
                 : xo_fail(call->ctx, XO_INVALID, "the arguments of %s must be fractions",
                           call->node->name) ||
-                      xo_cure(call->ctx, "write a + (b - a) * between(0, 1) for a number from a to b")) ||
+                      xo_cure(call->ctx,
+                              "write a + (b - a) * between(0, 1) for a number from a to b")) ||
            xo_at(call->ctx, call->node->children[position]->span);
 }
 
@@ -37,7 +38,8 @@ static bool give_figure(const xo_call *call, const xo_figure *figure) {
 static bool give_side(const xo_call *call, xo_box_side *side) {
     fmpq_add(&side->nominal, &side->low, &side->high);
     fmpq_div_2exp(&side->nominal, &side->nominal, 1);
-    const bool ok = xo_input_value(xo_value_make_number(call->result), call->node, side, call->frame);
+    const bool ok =
+        xo_input_value(xo_value_make_number(call->result), call->node, side, call->frame);
     xo_box_side_clear(side);
     return ok;
 }
@@ -58,8 +60,9 @@ static bool apply_rounded(const xo_call *call) {
     fmpq_div(&side.nominal, x->fraction, unit->fraction);
     if (!fmpz_is_one(fmpq_denref(&side.nominal))) {
         xo_box_side_clear(&side);
-        return xo_fail(call->ctx, XO_INVALID, "%s is no multiple of %s, so it was not rounded to that",
-                       xo_brief(x).text, xo_brief(unit).text) ||
+        return xo_fail(call->ctx, XO_INVALID,
+                       "%s is no multiple of %s, so it was not rounded to that", xo_brief(x).text,
+                       xo_brief(unit).text) ||
                xo_cure(call->ctx, "give the worth of the last digit, such as 0.1 for one place");
     }
     fmpq_div_2exp(&side.high, unit->fraction, 1);

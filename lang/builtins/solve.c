@@ -306,7 +306,8 @@ static bool solve_by_formula(bool *done, xo_number *out, root_equation *equation
     if (!formulas || range->kind != XO_NODE_RANGE || range->count != 2) {
         return true;
     }
-    bool ok = xo_formulas_root(done, out, formulas, equation->clause->name, equation_value, equation, ctx);
+    bool ok = xo_formulas_root(done, out, formulas, equation->clause->name, equation_value,
+                               equation, ctx);
     xo_number end;
     xo_number_init(&end);
     for (size_t i = 0; ok && *done && i < 2 && range->children[i]->kind != XO_NODE_INFINITY; i++) {
@@ -333,7 +334,8 @@ static bool solve_equation(xo_number *out, const xo_node *loop, xo_frame *frame)
     xo_sign_change_init(&change);
     bool done = false;
     bool ok = equation_init(&equation, loop, frame) && solve_by_formula(&done, out, &equation, ctx);
-    ok = ok && (done || (xo_tracing(ctx) ? search_and_record : search)(out, &change, &equation, ctx));
+    ok = ok &&
+         (done || (xo_tracing(ctx) ? search_and_record : search)(out, &change, &equation, ctx));
     xo_sign_change_clear(&change);
     return ok;
 }

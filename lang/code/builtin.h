@@ -74,7 +74,7 @@ typedef struct xo_builtin {
     xo_game_question question;
     xo_variation variation;
     const xo_tracked_function *tracked; /* NULL, or the rule for its last argument varying */
-    bool monotone; /* in each argument: it never rises, or never falls */
+    bool monotone;                      /* in each argument: it never rises, or never falls */
     xo_chance_kind chance;
     size_t outcome; /* of a chance: the position of that argument */
     /* One of these is set; all but the first take and give numbers. */

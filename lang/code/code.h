@@ -68,7 +68,8 @@ typedef struct xo_node {
     xo_relation relation; /* to the operand before it */
     xo_span grouping;     /* of a call: something like 2,454 among its arguments, if any */
     bool spaced;          /* of a call: some comma in it has a space after it */
-    bool replaces;        /* of a loop's variable and its uses: it stands in for the definition of its name */
+    bool replaces; /* of a loop's variable and its uses: it stands in for the definition of its name
+                    */
 } xo_node;
 
 /* A clause with an `if` or a pattern has these children too, of which the first two may be NULL. */

@@ -69,7 +69,8 @@ bool xo_rests_on_variable(const xo_node *node, const xo_node *clause, const xo_s
         return rests;
     }
     return xo_uses_variable(node, clause->index) ||
-           (clause->replaces && xo_rests_on_definition(node, xo_sheet_definition(sheet, clause->name), sheet));
+           (clause->replaces &&
+            xo_rests_on_definition(node, xo_sheet_definition(sheet, clause->name), sheet));
 }
 
 typedef struct {
@@ -127,7 +128,8 @@ static bool mentions(const xo_node *node, uint32_t slot) {
     bool found = node->kind == XO_NODE_LOCAL && node->index == slot;
     for (size_t i = 0; !found && i < node->count; i++) {
         found = node->children[i] &&
-                !(node->kind == XO_NODE_BUILTIN && node->builtin->parameters[i].kind == XO_TAKES_NAME) &&
+                !(node->kind == XO_NODE_BUILTIN &&
+                  node->builtin->parameters[i].kind == XO_TAKES_NAME) &&
                 mentions(node->children[i], slot);
     }
     return found;
@@ -142,8 +144,8 @@ static void mark_uses(xo_node *node, uint32_t slot) {
     }
 }
 
-static bool check_variable(name_search *search, xo_node *variable, xo_node *loop,
-                           size_t clause, replacing rule) {
+static bool check_variable(name_search *search, xo_node *variable, xo_node *loop, size_t clause,
+                           replacing rule) {
     if (!hides_definition(search, variable)) {
         return true;
     }

@@ -85,8 +85,7 @@ static bool add_site(place at, xo_node *call) {
     if (!read_site_figure(site, call, at.ctx)) {
         return false;
     }
-    const bool is_item =
-        at.loop && at.parent->kind == XO_NODE_LOOP && at.parent->bracketed;
+    const bool is_item = at.loop && at.parent->kind == XO_NODE_LOOP && at.parent->bracketed;
     if (!at.loop || (site->figure && !is_item)) {
         return true;
     }
@@ -136,10 +135,9 @@ static bool carries(const taint *t, const xo_node *node, const bool *slots) {
     if (!node || (!t->marked && variation_of(node) == XO_VARIES_INPUTS)) {
         return false;
     }
-    bool found = node->kind == XO_NODE_LOCAL ? slots && slots[node->index]
-                 : node->kind != XO_NODE_DEFINED
-                     ? !t->marked && is_input(node)
-                 : t->marked ? t->marked[node->index]
+    bool found = node->kind == XO_NODE_LOCAL     ? slots && slots[node->index]
+                 : node->kind != XO_NODE_DEFINED ? !t->marked && is_input(node)
+                 : t->marked                     ? t->marked[node->index]
                              : t->sheet->definitions.items[node->index].uncertain;
     for (size_t i = 0; !found && i < node->count; i++) {
         found = carries(t, node->children[i], slots);
@@ -230,8 +228,8 @@ static const xo_node *find_tainted(const xo_node *node, const bool *slots, uint3
 /* A local has its value before range or derivative begins, and so does not move with the source. */
 static bool require_no_fixed_local(const xo_node *call, const taint *t, size_t formula,
                                    const char *source, xo_context *ctx) {
-    const xo_node *local = find_tainted(call->children[0], t->slots[formula],
-                                        first_own_slot(call->children[0]));
+    const xo_node *local =
+        find_tainted(call->children[0], t->slots[formula], first_own_slot(call->children[0]));
     return !local ||
            xo_fail_at(ctx, local->span,
                       "%s is worked out from %s before %s begins, and may or may not be meant to "
@@ -295,11 +293,11 @@ bool xo_find_inputs(xo_sheet *sheet, xo_context *ctx) {
     for (size_t i = 0; ok && i < formula_count(sheet); i++) {
         const bool defines = i < sheet->definitions.count;
         const xo_statement_kind kind =
-            defines ? XO_STATEMENT_SHOW : sheet->statements.items[i - sheet->definitions.count].kind;
+            defines ? XO_STATEMENT_SHOW
+                    : sheet->statements.items[i - sheet->definitions.count].kind;
         const place at = {sheet, defines ? &sheet->definitions.items[i] : NULL, .ctx = ctx};
         xo_node *root = formula_at(sheet, i)->root;
-        ok = !root ||
-             find_sites(at, root, kind != XO_STATEMENT_TABLE && kind != XO_STATEMENT_PLOT);
+        ok = !root || find_sites(at, root, kind != XO_STATEMENT_TABLE && kind != XO_STATEMENT_PLOT);
     }
     mark_uncertain(sheet);
     taint inputs = {.sheet = sheet};

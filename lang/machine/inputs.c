@@ -49,8 +49,8 @@ bool xo_input_value(xo_number *out, const xo_node *call, const xo_box_side *side
     }
     const size_t found = find_input(box, input, side);
     if (found == XO_MOST_INPUTS) {
-        return xo_fail(frame->ctx, XO_LIMIT, "this rests on more than the limit of %d rounded inputs",
-                       XO_MOST_INPUTS) ||
+        return xo_fail(frame->ctx, XO_LIMIT,
+                       "this rests on more than the limit of %d rounded inputs", XO_MOST_INPUTS) ||
                xo_cure(frame->ctx, "take those that matter least as exact");
     }
     if (found == box->inputs.count) {
@@ -91,7 +91,8 @@ bool xo_box_run(xo_input_box *box, bool (*task)(xo_input_box *, void *, xo_conte
     for (bool again = ok && box->inputs.count > 0; again;) {
         box->function.count = box->inputs.count;
         ok = task(box, data, ctx);
-        again = box->function.count < box->inputs.count && (ok || ctx->failure.status != XO_STOPPED);
+        again =
+            box->function.count < box->inputs.count && (ok || ctx->failure.status != XO_STOPPED);
     }
     return ok;
 }
@@ -126,7 +127,8 @@ void xo_input_write_name(xo_text *text, const xo_input_box *box, size_t input) {
     }
 }
 
-void xo_input_write_value(xo_text *text, const xo_input_box *box, size_t input, const fmpq_t value) {
+void xo_input_write_value(xo_text *text, const xo_input_box *box, size_t input,
+                          const fmpq_t value) {
     xo_figure_write_size(text, box->inputs.items[input].figure, value);
 }
 
@@ -179,8 +181,8 @@ bool xo_box_record_point(xo_number *out, xo_input_box *box, const fmpq *point, x
     return ok;
 }
 
-bool xo_box_record_bound(xo_number *out, xo_input_box *box, const xo_box_search *search, bool greatest,
-                         xo_context *ctx) {
+bool xo_box_record_bound(xo_number *out, xo_input_box *box, const xo_box_search *search,
+                         bool greatest, xo_context *ctx) {
     const size_t count = box->function.count;
     xo_number *inputs = xo_numbers_new(count + 1);
     fmpq_t bound;

@@ -46,8 +46,8 @@ bool xo_box_find_extreme(xo_number *out, xo_input_box *box, bool greatest, xo_co
 
 /* These two leave the steps of a certificate, and need a trace. */
 bool xo_box_record_point(xo_number *out, xo_input_box *box, const fmpq *point, xo_context *ctx);
-bool xo_box_record_bound(xo_number *out, xo_input_box *box, const xo_box_search *search, bool greatest,
-                         xo_context *ctx);
+bool xo_box_record_bound(xo_number *out, xo_input_box *box, const xo_box_search *search,
+                         bool greatest, xo_context *ctx);
 
 /* "big", "xs[2]" or "1/319.7", and the value as the input is written: "1/319.68". */
 void xo_input_write_name(xo_text *text, const xo_input_box *box, size_t input);

@@ -769,11 +769,38 @@ static bool apply_as_one_step(const xo_builtin *builtin, const xo_call *call) {
                          ctx);
 }
 
-static void mark_varied(xo_value *value, const xo_tracker *tracker) {
-    if (value->kind == XO_VALUE_NUMBER && value->number.doubt &&
-        !xo_tracker_has(tracker, &value->number)) {
-        value->number.doubt |= XO_VARIED;
+/* Whether any number in the value is inexact, and not marked as varied. */
+static bool lacks_mark(const xo_value *value) {
+    bool lacks =
+        value->kind == XO_VALUE_NUMBER && value->number.doubt && !(value->number.doubt & XO_VARIED);
+    for (size_t i = 0; value->kind == XO_VALUE_LIST && !lacks && i < value->list->values.count;
+         i++) {
+        lacks = lacks_mark(&value->list->values.items[i]);
     }
+    return lacks;
+}
+
+/* A list may be shared, so its items are marked in a copy. */
+static bool mark_varied(xo_value *value, xo_context *ctx) {
+    if (!lacks_mark(value)) {
+        return true;
+    }
+    if (value->kind == XO_VALUE_NUMBER) {
+        value->number.doubt |= XO_VARIED;
+        return true;
+    }
+    xo_value copy = {0};
+    xo_list *list = xo_value_make_list(&copy);
+    bool ok = true;
+    for (size_t i = 0; ok && i < value->list->values.count; i++) {
+        xo_value item = {0};
+        xo_value_copy(&item, &value->list->values.items[i]);
+        ok = mark_varied(&item, ctx) && xo_list_push(list, &item, ctx);
+        xo_value_clear(&item);
+    }
+    xo_value_clear(value);
+    *value = copy;
+    return ok;
 }
 
 /* A monotone function has its extremes at corners of the box of its arguments. */
@@ -827,11 +854,16 @@ static bool apply_tracked(const xo_builtin *builtin, const xo_call *call) {
     if (builtin->monotone && xo_slopes_follow(doubt, ctx) && !ctx->effort.continuous) {
         return apply_at_corners(builtin, call);
     }
+    const xo_parameter_kind first = builtin->parameters[0].kind;
+    const bool runs_code =
+        first == XO_TAKES_LOOP || first == XO_TAKES_ITEMS || first == XO_TAKES_EXPRESSION;
+    const bool wary = xo_tracker_be_wary(builtin->apply && !runs_code, ctx);
     ok = ok && (done || ((builtin->records || xo_require_plain(doubt, builtin->name, ctx)) &&
                          apply(builtin, call)));
-    if (ok && (!plain || xo_tracks(doubt, ctx))) {
-        mark_varied(call->result, ctx->tracker);
-    }
+    xo_tracker_be_wary(wary, ctx);
+    const bool rearranges = first == XO_TAKES_ANY || first == XO_TAKES_LIST;
+    ok =
+        ok && ((plain && (rearranges || !xo_tracks(doubt, ctx))) || mark_varied(call->result, ctx));
     return ok && xo_require_no_random_formula(call->result, ctx);
 }
 
@@ -854,7 +886,9 @@ BOXING static bool call_builtin(xo_value *out, const xo_node *node, const fmpz *
         return xo_box(out, run_random(node, arguments, node->count, out, frame));
     }
     const bool one_step = xo_tracing(frame->ctx) && !node->builtin->records;
-    ok = ok && (one_step ? apply_as_one_step : frame->ctx->tracker ? apply_tracked : apply)(
+    ok = ok && (one_step              ? apply_as_one_step
+                : frame->ctx->tracker ? apply_tracked
+                                      : apply)(
                    node->builtin, &(xo_call){out, arguments, node, frame, frame->ctx, item});
     for (size_t i = 0; i < node->count; i++) {
         xo_value_clear(&arguments[i]);

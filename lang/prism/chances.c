@@ -299,7 +299,9 @@ static bool check_sum(xo_number_id sum, const xo_number_id *chances, const xo_pm
     }
     const xo_number *total = xo_pm_number(pool, sum);
     if (doubt & XO_VARIED) {
-        return xo_fail(ctx, XO_INVALID, "the chances of this command add up to 1 only for some values of the unknowns") ||
+        return xo_fail(ctx, XO_INVALID,
+                       "the chances of this command add up to 1 only for some values of the "
+                       "unknowns") ||
                xo_cure(ctx, "write the last chance as 1 minus the others");
     }
     if (doubt) {

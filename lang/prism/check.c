@@ -513,7 +513,8 @@ static bool compute_formula(xo_value *out, void *data, xo_context *ctx) {
         xo_value item = {0};
         xo_value *value = list ? &item : out;
         if (answers[i].infinity) {
-            *value = (xo_value){.kind = XO_VALUE_TEXT, .text = answers[i].infinity > 0 ? "infinity" : "-infinity"};
+            *value = (xo_value){.kind = XO_VALUE_TEXT,
+                                .text = answers[i].infinity > 0 ? "infinity" : "-infinity"};
         } else if (job->property->type == XO_PM_BOOL) {
             *value = (xo_value){.kind = XO_VALUE_TRUTH, .truth = xo_pm_holds(&answers[i])};
         } else {
@@ -530,11 +531,14 @@ static bool compute_formula(xo_value *out, void *data, xo_context *ctx) {
 /* An error in one property of several is its own problem, and the others are still answered. */
 static bool add_property(check_job *job, const xo_pm_property *property, xo_context *ctx) {
     job->property = property;
-    const xo_formula_request request = {compute_formula, job, property->text, property->root ? property->root->span : (xo_span){0},
-                                        job->goal, job->extent.evaluator};
-    bool done = property->root && (!request.evaluator ? xo_settle(attempt_property, job, job->goal, ctx)
-                                   : job->input->in_table ? xo_find_formula(&job->result, &request)
-                                                          : xo_show_formula(job->report, &request));
+    const xo_formula_request request = {
+        compute_formula, job,
+        property->text,  property->root ? property->root->span : (xo_span){0},
+        job->goal,       job->extent.evaluator};
+    bool done =
+        property->root && (!request.evaluator     ? xo_settle(attempt_property, job, job->goal, ctx)
+                           : job->input->in_table ? xo_find_formula(&job->result, &request)
+                                                  : xo_show_formula(job->report, &request));
     if (done && request.evaluator && !job->input->in_table) {
         return true;
     }
@@ -550,7 +554,8 @@ static bool add_property(check_job *job, const xo_pm_property *property, xo_cont
 }
 
 static bool add_size(check_job *job, const xo_context *ctx) {
-    job->result = (xo_result){.kind = XO_RESULT_TEXT, .remark = true, .text = xo_text_take(&job->size)};
+    job->result =
+        (xo_result){.kind = XO_RESULT_TEXT, .remark = true, .text = xo_text_take(&job->size)};
     return xo_report_add(job->report, "model", &job->result, true, ctx);
 }
 
@@ -576,7 +581,8 @@ static bool check_model(void *data, xo_context *ctx) {
     job->extent = (xo_pm_extent){rewards, find_halt(&job->model), has_unknowns ? &evaluator : NULL};
     job->checker.model = &job->model;
     bool ok = has_unknowns ? job->model.properties.count > 0 ||
-                                 xo_fail(ctx, XO_INVALID, "--param needs a property to find a formula for") ||
+                                 xo_fail(ctx, XO_INVALID,
+                                         "--param needs a property to find a formula for") ||
                                  xo_cure(ctx, "add --property")
                            : xo_settle(attempt_space, job, job->goal, ctx);
     for (size_t i = 0; ok && i < job->model.properties.count; i++) {

@@ -80,8 +80,7 @@ bool xo_pm_check_constant(xo_pm_reader *r, const xo_pm_term *term) {
     }
     const xo_pm_term *obstacle = term->obstacle;
     return xo_fail_at(r->ctx, obstacle->node.span, "%s",
-                      obstacle->fault != NULL
-                          ? obstacle->fault
+                      obstacle->fault != NULL ? obstacle->fault
                       : obstacle->node.kind == XO_NODE_DEFINED
                           ? "this is left unknown, but a value is needed here"
                           : "this depends on the state, but a constant is needed here");

@@ -64,7 +64,8 @@ static bool read_range(sweep *all, xo_span span, size_t name_length, xo_context 
         fmpq_one(range->step);
     }
     if (!ok || at <= span.length || fmpq_is_zero(range->step)) {
-        return xo_fail_at(ctx, span, "a range is first:last or first:step:last, in plain numbers") ||
+        return xo_fail_at(ctx, span,
+                          "a range is first:last or first:step:last, in plain numbers") ||
                xo_cure(ctx, "write it as in --const N=2:10,p=0.1:0.2:0.9");
     }
     fmpq_sub(range->value, range->value, range->first);
@@ -74,10 +75,13 @@ static bool read_range(sweep *all, xo_span span, size_t name_length, xo_context 
                xo_cure(ctx, "the step stands in the middle: first:step:last");
     }
     fmpz_fdiv_q(fmpq_numref(range->value), fmpq_numref(range->value), fmpq_denref(range->value));
-    range->count = fmpz_cmp_si(fmpq_numref(range->value), MOST_RUNS) < 0 ? *fmpq_numref(range->value) + 1 : MOST_RUNS + 1;
+    range->count = fmpz_cmp_si(fmpq_numref(range->value), MOST_RUNS) < 0
+                       ? *fmpq_numref(range->value) + 1
+                       : MOST_RUNS + 1;
     all->runs *= range->count;
     return all->runs <= MOST_RUNS ||
-           xo_fail(ctx, XO_LIMIT, "these ranges are past the limit of %d combinations", MOST_RUNS) ||
+           xo_fail(ctx, XO_LIMIT, "these ranges are past the limit of %d combinations",
+                   MOST_RUNS) ||
            xo_cure(ctx, "take a longer step") || xo_at(ctx, span);
 }
 
@@ -90,7 +94,8 @@ static bool read_constants(sweep *all, const xo_source *source, xo_context *ctx)
         const size_t name_length = length_before(text, length, "=");
         const size_t colon = length_before(text, length, ":?");
         if (name_length < colon && colon < length && text[colon] == ':') {
-            ok = read_range(all, (xo_span){source, (uint32_t)at, (uint32_t)length}, name_length, ctx);
+            ok = read_range(all, (xo_span){source, (uint32_t)at, (uint32_t)length}, name_length,
+                            ctx);
         } else {
             xo_text_format(&all->fixed, "%.*s,", (int)length, text);
         }
@@ -112,6 +117,15 @@ static void write_run(xo_text *text, sweep *all, slong run) {
     }
 }
 
+static void place_in_run(xo_failure *failure, const char *where) {
+    char *within = failure->place.within;
+    const size_t used = strlen(within);
+    if (used + strlen(", where ") + strlen(where) < sizeof failure->place.within) {
+        snprintf(within + used, sizeof failure->place.within - used, "%swhere %s", used ? ", " : "",
+                 where);
+    }
+}
+
 static bool add_row(xo_report *report, xo_table *table, xo_report *found, const sweep *all,
                     const char *where, xo_context *ctx) {
     const bool first = table->columns.count == 0;
@@ -126,13 +140,14 @@ static bool add_row(xo_report *report, xo_table *table, xo_report *found, const 
     bool ok = true;
     for (size_t i = 0; ok && i < all->ranges.count; i++) {
         const xo_number value = {.fraction = {*all->ranges.items[i].value}};
-        ok = xo_table_add_number(table, &value, (xo_grid){XO_PLACES, xo_decimal_places(value.fraction)}, ctx);
+        ok = xo_table_add_number(table, &value,
+                                 (xo_grid){XO_PLACES, xo_decimal_places(value.fraction)}, ctx);
     }
     for (size_t i = 0; ok && i < found->results.count; i++) {
         xo_result *result = &found->results.items[i];
         if (result->problem && report->problems.count == 0) {
             *XO_PUSH(report->problems) = *result->problem;
-            snprintf(report->problems.items->place.within, XO_EXCERPT_BYTES, "where %s", where);
+            place_in_run(report->problems.items, where);
         }
         if (!result->remark) {
             *XO_PUSH(table->cells) = *result;
@@ -161,8 +176,8 @@ static bool check_each(xo_report *report, sweep *all, const xo_pm_input *input, 
         one.in_table = true;
         ok = xo_source_from_text(&source, "--const", constants.bytes, constants.length, ctx) &&
              xo_pm_check(&found, &one, goal, ctx);
-        if (!ok && !*ctx->failure.place.within) {
-            snprintf(ctx->failure.place.within, XO_EXCERPT_BYTES, "where %s", where);
+        if (!ok) {
+            place_in_run(&ctx->failure, where);
         }
         ok = ok && add_row(report, &table, &found, all, where, ctx);
         xo_report_clear(&found);

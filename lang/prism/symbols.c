@@ -103,7 +103,8 @@ static bool fail_open_constant(xo_pm_reader *r, const xo_pm_symbol *constant) {
     }
     xo_failure_set(r->ctx, XO_INVALID, 0, "the constant %s has no value", constant->name->text);
     xo_failure_set_cure(r->ctx, "add --const %s%s", xo_text_string(&open),
- constant->type == XO_PM_REAL ? ", or name it with --param for a formula" : "");
+                        constant->type == XO_PM_REAL ? ", or name it with --param for a formula"
+                                                     : "");
     xo_text_clear(&open);
     return xo_at(r->ctx, constant->name->span);
 }
@@ -230,22 +231,22 @@ static void skip_given_value(xo_pm_reader *r) {
 
 static bool take_open_constant(xo_pm_symbol **out, xo_pm_reader *r, const xo_pm_token *name) {
     xo_pm_symbol *symbol = *out = xo_pm_find(r, XO_PM_VALUE_NAMES, name->text);
-        if (symbol == NULL) {
-            return xo_pm_unknown(r, XO_PM_VALUE_NAMES, name);
-        }
-        if (symbol->role != XO_PM_IS_CONSTANT) {
-            return xo_fail_at(r->ctx, name->span, "%s is not a constant", name->text);
-        }
-        if (symbol->is_given) {
-            return xo_fail_at(r->ctx, name->span, "the constant %s is given twice", name->text);
-        }
-        if (symbol->body != NULL) {
-            return xo_fail_at(r->ctx, name->span,
-                              "the constant %s already has a value, on line %d of %s", name->text,
-                              xo_span_line(symbol->name->span), symbol->name->span.source->name) ||
-                   xo_cure(r->ctx, "remove the value there, to leave the constant open");
-        }
-        symbol->is_given = true;
+    if (symbol == NULL) {
+        return xo_pm_unknown(r, XO_PM_VALUE_NAMES, name);
+    }
+    if (symbol->role != XO_PM_IS_CONSTANT) {
+        return xo_fail_at(r->ctx, name->span, "%s is not a constant", name->text);
+    }
+    if (symbol->is_given) {
+        return xo_fail_at(r->ctx, name->span, "the constant %s is given twice", name->text);
+    }
+    if (symbol->body != NULL) {
+        return xo_fail_at(r->ctx, name->span,
+                          "the constant %s already has a value, on line %d of %s", name->text,
+                          xo_span_line(symbol->name->span), symbol->name->span.source->name) ||
+               xo_cure(r->ctx, "remove the value there, to leave the constant open");
+    }
+    symbol->is_given = true;
     return true;
 }
 
@@ -277,12 +278,14 @@ bool xo_pm_note_parameters(xo_pm_reader *r) {
             return false;
         }
         if (symbol->type != XO_PM_REAL) {
-            return xo_fail_at(r->ctx, name->span, "only a double can be left unknown, and %s is none", name->text) ||
+            return xo_fail_at(r->ctx, name->span,
+                              "only a double can be left unknown, and %s is none", name->text) ||
                    xo_cure(r->ctx, "give it a range, as in --const %s=1:10", name->text);
         }
         symbol->is_unknown = true;
         symbol->index = r->model->code.definitions.count;
-        xo_sheet_define(&r->model->code, &(xo_definition){name->text, name->span, .varies = true, .symbolic = true});
+        xo_sheet_define(&r->model->code,
+                        &(xo_definition){name->text, name->span, .varies = true, .symbolic = true});
     }
     return true;
 }

@@ -167,7 +167,8 @@ static bool resolve_reward(const resolver *names, xo_node *node) {
 
 static bool require_variable(const resolver *names, const xo_node *node) {
     return node->kind == XO_NODE_LOCAL ||
-           (node->kind == XO_NODE_DEFINED && !names->sheet->definitions.items[node->index].is_state &&
+           (node->kind == XO_NODE_DEFINED &&
+            !names->sheet->definitions.items[node->index].is_state &&
             (node->count == 0 || !names->sheet->definitions.items[node->index].body.root)) ||
            xo_fail_at(names->ctx, node->span, "this must be the name of a value or an unknown") ||
            xo_cure(names->ctx, "name it first, as in: p = 1/6");

@@ -59,7 +59,8 @@ static bool judge_value(int *side, const xo_number *value, const void *data, xo_
 }
 
 /* The values that hold lie nearest to the figure, and those that are truncated just beyond them. */
-static bool try_verdict(figure_job *job, xo_input_box *box, xo_box_search *search, xo_context *ctx) {
+static bool try_verdict(figure_job *job, xo_input_box *box, xo_box_search *search,
+                        xo_context *ctx) {
     xo_finding *finding = job->finding;
     xo_number x;
     xo_number_init(&x);
@@ -105,7 +106,8 @@ static bool judge_figure(xo_input_box *box, void *data, xo_context *ctx) {
 bool xo_judge_over_inputs(xo_finding *finding, const xo_figure *figure, xo_computation compute,
                           void *data, xo_evaluator *evaluator) {
     xo_input_box box = {evaluator, compute, data, .function.patience = 1};
-    const bool ok = xo_box_run(&box, judge_figure, &(figure_job){figure, finding->verdict, .finding = finding});
+    const bool ok =
+        xo_box_run(&box, judge_figure, &(figure_job){figure, finding->verdict, .finding = finding});
     xo_box_clear(&box);
     return ok;
 }
@@ -195,9 +197,9 @@ bool xo_decide_over_inputs(xo_finding *finding, xo_step *step, const xo_formula 
                            xo_evaluator *evaluator) {
     const xo_node *root = formula->root;
     xo_step found = 0;
-    truth_job job = {formula, evaluator, finding, &found, .compares =
-                     root->kind == XO_NODE_COMPARE && root->count == 2 &&
-                         root->children[1]->relation != XO_UNEQUAL};
+    truth_job job = {formula, evaluator, finding, &found,
+                     .compares = root->kind == XO_NODE_COMPARE && root->count == 2 &&
+                                 root->children[1]->relation != XO_UNEQUAL};
     xo_input_box box = {evaluator, compute_truth, &job, .function.patience = 1};
     const bool ok = xo_box_run(&box, decide_truth, &job);
     *step = box.inputs.count > 0 ? found : *step;
@@ -227,8 +229,9 @@ static bool note_digits(xo_input_box *box, void *data, xo_context *ctx) {
                     xo_figure_open_digits(&open, job->figure, &ends[0], &ends[1], ctx);
     ctx->unrecorded--;
     if (ok && open > 0 && survey.strongest < f->count) {
-        xo_text_format(job->note, open > 1 ? "its inputs leave the last %ld digits open"
-                                           : "its inputs leave the last digit open",
+        xo_text_format(job->note,
+                       open > 1 ? "its inputs leave the last %ld digits open"
+                                : "its inputs leave the last digit open",
                        open);
         if (f->count > 1) {
             xo_text_add(job->note, ", and ");

@@ -7,10 +7,10 @@
 
 /* A zeroed one is empty. */
 typedef struct {
-    xo_verdict verdict; /* at the nominal inputs, and then over all */
+    xo_verdict verdict;     /* at the nominal inputs, and then over all */
     xo_named_values inputs; /* that give it, unless the nominal ones do */
-    xo_text at;         /* in a trace: the operand of the value at those inputs */
-    xo_text beyond;     /* and that of the bound which rules out a better verdict */
+    xo_text at;             /* in a trace: the operand of the value at those inputs */
+    xo_text beyond;         /* and that of the bound which rules out a better verdict */
 } xo_finding;
 
 void xo_finding_clear(xo_finding *finding);

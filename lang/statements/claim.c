@@ -237,16 +237,15 @@ static bool attempt_truth(void *data, xo_context *ctx) {
     xo_frame_init(&frame, job->evaluator, &job->statement->formula);
     xo_value value = {0};
     xo_text_clear(&job->why);
-    bool ok =
-        xo_evaluate(&value, root, &frame) &&
-        (value.kind != XO_VALUE_RANDOM ||
-         xo_fail_at(ctx, root->span, "this claim is random, and so neither true nor false") ||
-         xo_cure(ctx, "claim a chance or a mean, as in: claim chance(X > 3) == 1/2")) &&
-        (value.kind == XO_VALUE_TRUTH ||
-         xo_fail_at(ctx, root->span, "this claim is %s, and says nothing about it",
-                    xo_value_kind_name(value.kind)) ||
-         xo_cure(ctx, "add ~ and the printed figure, or compare it with something")) &&
-        (value.truth || explain_falsehood(&job->why, root, &frame));
+    bool ok = xo_evaluate(&value, root, &frame) &&
+              (value.kind != XO_VALUE_RANDOM ||
+               xo_fail_at(ctx, root->span, "this claim is random, and so neither true nor false") ||
+               xo_cure(ctx, "claim a chance or a mean, as in: claim chance(X > 3) == 1/2")) &&
+              (value.kind == XO_VALUE_TRUTH ||
+               xo_fail_at(ctx, root->span, "this claim is %s, and says nothing about it",
+                          xo_value_kind_name(value.kind)) ||
+               xo_cure(ctx, "add ~ and the printed figure, or compare it with something")) &&
+              (value.truth || explain_falsehood(&job->why, root, &frame));
     job->own.verdict = ok && value.truth ? XO_HOLDS : XO_WRONG;
     ok = ok && (value.truth || !job->claimed->uncertain ||
                 xo_decide_over_inputs(&job->own, &value.truth_step, &job->statement->formula,

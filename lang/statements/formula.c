@@ -9,8 +9,8 @@
 typedef struct {
     const xo_formula_request *request;
     xo_result *result;
-    xo_cell *cell;  /* NULL, or the values that the unknown below is confined to */
-    char *unknown;  /* after a failure with no cell: the one that it turned on, or NULL */
+    xo_cell *cell; /* NULL, or the values that the unknown below is confined to */
+    char *unknown; /* after a failure with no cell: the one that it turned on, or NULL */
     xo_formula_run run;
 } formula_job;
 
@@ -22,28 +22,30 @@ static xo_step record(formula_job *job, const xo_formula_term *term, const char 
     }
     problem->left = term->origin;
     problem->right = xo_nf_expr(&problem->pool, formulas->algebra, term->form);
-    return formulas->algebra->trouble
-               ? 0
-               : xo_record_proof(&(xo_proof){.verdict = XO_PROVED}, problem, name, formulas->tracker.ctx);
+    return formulas->algebra->trouble ? 0
+                                      : xo_record_proof(&(xo_proof){.verdict = XO_PROVED}, problem,
+                                                        name, formulas->tracker.ctx);
 }
 
 /* A constant may have come of formulas too, so it has no step of its own. */
-static bool set_formula(xo_result *result, const xo_value *value, formula_job *job, const char *name,
-                        xo_context *ctx) {
+static bool set_formula(xo_result *result, const xo_value *value, formula_job *job,
+                        const char *name, xo_context *ctx) {
     if (value->kind == XO_VALUE_LIST) {
         result->kind = XO_RESULT_LIST;
         bool ok = true;
         for (size_t i = 0; ok && i < value->list->values.count; i++) {
             xo_text item = {0};
             xo_text_format(&item, "%s[%zu]", name, i);
-            ok = set_formula(XO_PUSH(result->items), &value->list->values.items[i], job, item.bytes, ctx);
+            ok = set_formula(XO_PUSH(result->items), &value->list->values.items[i], job, item.bytes,
+                             ctx);
             xo_text_clear(&item);
         }
         return ok;
     }
     const bool number = value->kind == XO_VALUE_NUMBER;
     const bool varies = number && (value->number.doubt & XO_VARIED);
-    const xo_formula_term *term = varies || (number && !value->number.doubt) ? xo_tracker_term(&value->number, ctx) : NULL;
+    const xo_formula_term *term =
+        varies || (number && !value->number.doubt) ? xo_tracker_term(&value->number, ctx) : NULL;
     if (varies && term) {
         result->kind = XO_RESULT_FORMULA;
         result->text = xo_string_copy(xo_show_briefly(job->run.formulas.algebra, term->form));
@@ -66,10 +68,13 @@ static bool require_assumed(formula_job *job, xo_context *ctx) {
         const xo_expr *assumption = problem->assumptions.items[i];
         xo_nf *gap = xo_normal_gap(formulas->algebra, assumption, NULL);
         if (!xo_recover(formulas->algebra)) {
-            assumed = (xo_formulas_confined_signs(formulas, gap) & xo_relation_signs(assumption->relation)) && assumed;
+            assumed = (xo_formulas_confined_signs(formulas, gap) &
+                       xo_relation_signs(assumption->relation)) &&
+                      assumed;
         }
     }
-    return assumed || xo_fail(ctx, XO_INVALID, "no value of %s meets the assumptions", job->unknown);
+    return assumed ||
+           xo_fail(ctx, XO_INVALID, "no value of %s meets the assumptions", job->unknown);
 }
 
 static bool attempt(void *data, xo_context *ctx) {
@@ -82,7 +87,8 @@ static bool attempt(void *data, xo_context *ctx) {
     bool ok = xo_formula_run_begin(&job->run, &problem, job->request->evaluator);
     formulas->cell = job->cell;
     formulas->confined = job->unknown;
-    ok = ok && (!job->cell || require_assumed(job, ctx)) && job->request->compute(&value, job->request->data, ctx) &&
+    ok = ok && (!job->cell || require_assumed(job, ctx)) &&
+         job->request->compute(&value, job->request->data, ctx) &&
          (!xo_holds_random(&value) || xo_require_plain(XO_VARIED, "a random value", ctx));
     if (ok) {
         xo_formula_run_assumptions(&result->conditions, &job->run, job->unknown);
@@ -104,7 +110,8 @@ static bool attempt(void *data, xo_context *ctx) {
 }
 
 static bool settle(formula_job *job) {
-    return xo_settle(attempt, job, &(xo_goal){job->request->goal->grid, true}, job->request->evaluator->ctx) ||
+    return xo_settle(attempt, job, &(xo_goal){job->request->goal->grid, true},
+                     job->request->evaluator->ctx) ||
            xo_at(job->request->evaluator->ctx, job->request->span);
 }
 
@@ -119,8 +126,10 @@ bool xo_find_formula(xo_result *result, const xo_formula_request *request) {
 
 static bool are_same(const xo_result *a, const xo_result *b) {
     bool same = a->kind == b->kind && a->truth == b->truth && a->items.count == b->items.count &&
-                a->conditions.count == b->conditions.count && (!a->text || strcmp(a->text, b->text) == 0) &&
-                (a->kind != XO_RESULT_NUMBER || (a->fraction && b->fraction && fmpq_equal(a->fraction, b->fraction)));
+                a->conditions.count == b->conditions.count &&
+                (!a->text || strcmp(a->text, b->text) == 0) &&
+                (a->kind != XO_RESULT_NUMBER ||
+                 (a->fraction && b->fraction && fmpq_equal(a->fraction, b->fraction)));
     for (size_t i = 0; same && i < a->conditions.count; i++) {
         same = strcmp(a->conditions.items[i], b->conditions.items[i]) == 0;
     }
@@ -166,7 +175,8 @@ static bool find_pieces(pieces *all, formula_job *job, xo_context *ctx) {
         found |= settled;
         ok = (settled || ctx->failure.status == XO_INVALID) &&
              (++cells <= XO_MOST_PIECES ||
-              xo_fail(ctx, XO_LIMIT, "this is past the limit of %d stretches of %s", XO_MOST_PIECES, job->unknown) ||
+              xo_fail(ctx, XO_LIMIT, "this is past the limit of %d stretches of %s", XO_MOST_PIECES,
+                      job->unknown) ||
               xo_cure(ctx, "narrow its values with assume"));
         add_cell(all, job->result, &cell);
     } while (ok && xo_cell_next(&cell));
@@ -177,8 +187,9 @@ static bool find_pieces(pieces *all, formula_job *job, xo_context *ctx) {
 static bool add_piece(xo_report *report, piece *it, const formula_job *job, xo_context *ctx) {
     const xo_grid grid = job->request->goal->grid;
     xo_text where = {0};
-    const bool ok = xo_cells_write(&where, job->unknown, &it->first, &it->last,
-                                   grid.unit == XO_DIGITS ? grid.count : FLINT_MAX(grid.count, 1), ctx);
+    const bool ok =
+        xo_cells_write(&where, job->unknown, &it->first, &it->last,
+                       grid.unit == XO_DIGITS ? grid.count : FLINT_MAX(grid.count, 1), ctx);
     if (where.length > 0) {
         *XO_PUSH(it->result.conditions) = xo_text_take(&where);
     }
@@ -191,10 +202,12 @@ bool xo_show_formula(xo_report *report, const xo_formula_request *request) {
     formula_job job = {request, .result = &result};
     pieces all = {0};
     const bool settled = settle(&job);
-    const bool in_pieces = !settled && job.unknown && ctx->failure.status == XO_UNDECIDED && find_pieces(&all, &job, ctx);
+    const bool in_pieces = !settled && job.unknown && ctx->failure.status == XO_UNDECIDED &&
+                           find_pieces(&all, &job, ctx);
     bool ok = in_pieces || xo_report_add(report, request->name, &result, settled, ctx);
     for (piece *it = all.items; all.count > 0 && it < all.items + all.count; it++) {
-        ok = ok && (!in_pieces || it->result.kind == XO_RESULT_UNKNOWN || add_piece(report, it, &job, ctx));
+        ok = ok && (!in_pieces || it->result.kind == XO_RESULT_UNKNOWN ||
+                    add_piece(report, it, &job, ctx));
         xo_result_clear(&it->result);
         xo_cell_clear(&it->first);
         xo_cell_clear(&it->last);

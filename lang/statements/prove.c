@@ -40,7 +40,8 @@ static bool require_identity(proof_job *job, xo_context *ctx) {
     if (identity->kind != XO_NODE_COMPARE || identity->count != 2 ||
         identity->children[1]->relation != XO_EQUAL) {
         return xo_fail(ctx, XO_UNDECIDED, "only an identity, LEFT == RIGHT, can be proved") ||
-               xo_cure(ctx, "claim checks any comparison at given values") || xo_at(ctx, identity->span);
+               xo_cure(ctx, "claim checks any comparison at given values") ||
+               xo_at(ctx, identity->span);
     }
     for (size_t i = 0; i < clause_count(job); i++) {
         if (xo_clause_test(clause_at(job, i))) {
@@ -96,18 +97,22 @@ static bool try_case(proof_job *job, xo_scope *in, xo_frame *frame) {
     xo_problem *problem = &job->problem;
     xo_node *const *nodes = job->identity->children;
     xo_number *sides = xo_numbers_new(3);
-    bool ok = xo_evaluate_number(&sides[0], nodes[0], frame) && xo_evaluate_number(&sides[1], nodes[1], frame);
+    bool ok = xo_evaluate_number(&sides[0], nodes[0], frame) &&
+              xo_evaluate_number(&sides[1], nodes[1], frame);
     xo_number_sub(&sides[2], &sides[0], &sides[1], frame->ctx);
     if (ok && xo_number_is_zero(&sides[2])) {
-        problem->unstated |= !((sides[0].doubt | sides[1].doubt) & XO_VARIED) && problem->lemmas.count == 0;
+        problem->unstated |=
+            !((sides[0].doubt | sides[1].doubt) & XO_VARIED) && problem->lemmas.count == 0;
         job->cases++;
     } else if (ok) {
         problem->unstated = false;
         problem->left = xo_read_number(in, &sides[0], nodes[0]);
         problem->right = problem->left ? xo_read_number(in, &sides[1], nodes[1]) : NULL;
         for (size_t i = 0; i < clause_count(job); i++) {
-            const xo_expr *value = xo_expr_number(in->pool, frame->slots[clause_at(job, i)->index].number.fraction);
-            *XO_PUSH(problem->quantifiers) = (xo_quantifier){xo_scope_bind(in, clause_at(job, i)), value, value};
+            const xo_expr *value =
+                xo_expr_number(in->pool, frame->slots[clause_at(job, i)->index].number.fraction);
+            *XO_PUSH(problem->quantifiers) =
+                (xo_quantifier){xo_scope_bind(in, clause_at(job, i)), value, value};
         }
         ok = problem->right != NULL;
     }
@@ -122,7 +127,8 @@ static bool try_cases(proof_job *job, xo_scope *in, xo_frame *frame, size_t next
     const xo_node *clause = clause_at(job, next);
     const xo_node *values = clause->children[0];
     if (values->kind != XO_NODE_RANGE || values->count != 2 || xo_clause_pattern(clause)) {
-        return xo_refuse_reading(in, values, "in a proof, a range must be a..b, with no step") != NULL;
+        return xo_refuse_reading(in, values, "in a proof, a range must be a..b, with no step") !=
+               NULL;
     }
     xo_range range;
     fmpz_t turn;
@@ -134,7 +140,8 @@ static bool try_cases(proof_job *job, xo_scope *in, xo_frame *frame, size_t next
         job->all_cases = false;
     }
     xo_value *slot = &frame->slots[clause->index];
-    for (fmpz_zero(turn); ok && !job->problem.left && fmpz_cmp(turn, range.count) < 0; fmpz_add_ui(turn, turn, 1)) {
+    for (fmpz_zero(turn); ok && !job->problem.left && fmpz_cmp(turn, range.count) < 0;
+         fmpz_add_ui(turn, turn, 1)) {
         if (job->cases == XO_MOST_PROOF_CASES || fmpz_cmp_si(turn, XO_MOST_PROOF_CASES) == 0) {
             job->all_cases = false;
             break;
@@ -170,25 +177,31 @@ static bool attempt_cases(void *job, xo_context *ctx) {
 static const xo_goal FRACTIONS = {.grid = {XO_DIGITS, 1}, .exact = true};
 
 static bool refuse_conditions(const proof_job *job, xo_context *ctx) {
-    return xo_fail(ctx, XO_UNDECIDED, "it holds where %s, which is not assumed", job->conditions.items[0]) ||
+    return xo_fail(ctx, XO_UNDECIDED, "it holds where %s, which is not assumed",
+                   job->conditions.items[0]) ||
            xo_cure(ctx, "add the line: assume %s", job->conditions.items[0]);
 }
 
 static bool require_verdict(const xo_proof *proof, const proof_job *job, xo_context *ctx) {
     if (proof->verdict == XO_UNPROVED) {
         return xo_fail(ctx, XO_UNDECIDED, "no proof was found, and no counterexample") ||
-               xo_cure(ctx, "the report says where the proof stopped; check the ranges and the assumptions");
+               xo_cure(
+                   ctx,
+                   "the report says where the proof stopped; check the ranges and the assumptions");
     }
-    return proof->verdict == XO_REFUTED || job->conditions.count == 0 || refuse_conditions(job, ctx);
+    return proof->verdict == XO_REFUTED || job->conditions.count == 0 ||
+           refuse_conditions(job, ctx);
 }
 
 static bool prove_in_general(xo_proof *proof, proof_job *job, xo_context *ctx) {
-    if (!xo_settle(attempt_statement, job, &FRACTIONS, ctx) || !xo_prove(proof, &job->problem, ctx)) {
+    if (!xo_settle(attempt_statement, job, &FRACTIONS, ctx) ||
+        !xo_prove(proof, &job->problem, ctx)) {
         return false;
     }
     xo_problem *problem = &job->problem;
     if (proof->verdict == XO_UNPROVED && problem->quantifiers.count == 2 &&
-        xo_turn_ranges(problem->quantifiers.items, &problem->pool) && !xo_prove(proof, problem, ctx)) {
+        xo_turn_ranges(problem->quantifiers.items, &problem->pool) &&
+        !xo_prove(proof, problem, ctx)) {
         return false;
     }
     if (proof->verdict != XO_REFUTED) {
@@ -208,7 +221,8 @@ static bool prove_by_cases(xo_proof *proof, proof_job *job, xo_context *ctx) {
     } else if (ok && job->all_cases) {
         job->problem.left = job->problem.right = xo_expr_si(&job->problem.pool, 0);
         found.verdict = XO_PROVED;
-        xo_proof_say(&found, 0, "cases", "the sides are the same in %s %ld", job->cases == 1 ? "its" : "all", job->cases);
+        xo_proof_say(&found, 0, "cases", "the sides are the same in %s %ld",
+                     job->cases == 1 ? "its" : "all", job->cases);
     }
     if (ok && found.verdict != XO_UNPROVED) {
         xo_proof_clear(proof);
@@ -217,7 +231,8 @@ static bool prove_by_cases(xo_proof *proof, proof_job *job, xo_context *ctx) {
     }
     xo_proof_clear(&found);
     if (!ok && ctx->failure.status == XO_INVALID) {
-        xo_proof_say(proof, 0, "undefined", "%s%s%s", ctx->failure.message, *ctx->failure.place.within ? " " : "", ctx->failure.place.within);
+        xo_proof_say(proof, 0, "undefined", "%s%s%s", ctx->failure.message,
+                     *ctx->failure.place.within ? " " : "", ctx->failure.place.within);
     }
     if (ok || ctx->failure.status != XO_STOPPED) {
         ctx->failure = general;
@@ -235,8 +250,10 @@ bool xo_run_prove(xo_report *report, const xo_statement *statement, xo_evaluator
         decided = has_more && xo_only_falls_short(ctx) && prove_by_cases(&theorem.proof, &job, ctx);
     }
     if (decided) {
-        const bool restated = job.problem.games.count + job.problem.lemmas.count > 0 || job.cases > 0;
-        theorem.proof.step = xo_record_proof(&theorem.proof, &job.problem, restated ? statement->text : NULL, ctx);
+        const bool restated =
+            job.problem.games.count + job.problem.lemmas.count > 0 || job.cases > 0;
+        theorem.proof.step =
+            xo_record_proof(&theorem.proof, &job.problem, restated ? statement->text : NULL, ctx);
     }
     job_clear(&job);
     if (!decided) {

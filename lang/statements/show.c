@@ -55,7 +55,9 @@ bool xo_run_show(xo_report *report, const xo_statement *show, const xo_goal *goa
     if (!settled && xo_wants_formula(evaluator)) {
         xo_result_clear(&result);
         xo_value_clear(&random);
-        return xo_show_formula(report, &(xo_formula_request){compute, &job, show->text, show->formula.root->span, goal, evaluator});
+        return xo_show_formula(report,
+                               &(xo_formula_request){compute, &job, show->text,
+                                                     show->formula.root->span, goal, evaluator});
     }
     const bool event = xo_is_random(&random, XO_RANDOM_EVENT);
     xo_text_format(&name, event ? "chance(%s)" : "%s", show->text);

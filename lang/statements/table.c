@@ -399,8 +399,9 @@ static bool fill_cell(worker *self, size_t index, xo_context *ctx) {
     evaluator->met_unknown = false;
     if (xo_settle(attempt_cell, &job, &column->goal, ctx) ||
         (xo_wants_formula(evaluator) &&
-         xo_find_formula(job.cell, &(xo_formula_request){compute_cell, &job, "a cell", node_of(column)->span,
-                                                         &column->goal, evaluator}))) {
+         xo_find_formula(job.cell,
+                         &(xo_formula_request){compute_cell, &job, "a cell", node_of(column)->span,
+                                               &column->goal, evaluator}))) {
         return true;
     }
     row_binding *where = XO_NEW(row_binding, plan->variables + 1);

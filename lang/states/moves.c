@@ -248,10 +248,11 @@ static bool complete(body_run *run, const gathering *group) {
     if (!ok && !group->else_arrow && ctx->effort.continuous) {
         ok = true; /* the sum was exactly 1 at each trial point, and only the shape matters here */
     } else if (!ok && !group->else_arrow && rest.doubt != XO_ROUNDED) {
-        ok = refuse_total(run, group, &total, "which cannot be shown to be exactly 1",
-                          rest.doubt & XO_VARIED
-                              ? "chances that are rounded or unknown need an else: write it for the last of them"
-                              : "irrational chances need an else: write it for the last of them");
+        ok = refuse_total(
+            run, group, &total, "which cannot be shown to be exactly 1",
+            rest.doubt & XO_VARIED
+                ? "chances that are rounded or unknown need an else: write it for the last of them"
+                : "irrational chances need an else: write it for the last of them");
     } else if (!ok) {
         ok =
             xo_imprecise(ctx, rest.doubt, "these chances add up too near 1 to tell what is left") ||
@@ -391,7 +392,9 @@ bool xo_moves_find(xo_moves *moves, const xo_definition *state, xo_frame *frame)
     empty(moves);
     gathering group = {0};
     body_run run = {.moves = moves, .state = state, .frame = frame, .group = &group};
+    const bool wary = xo_tracker_be_wary(false, frame->ctx);
     bool ok = run_statement(&run, state->body.root);
+    xo_tracker_be_wary(wary, frame->ctx);
     if (!ok) {
         xo_failure_within_call(frame->ctx, state, frame->slots);
     } else if (run.stopped) {

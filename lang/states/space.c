@@ -614,7 +614,8 @@ xo_space *xo_space_build(const xo_state *start, xo_extent extent, xo_evaluator *
     xo_free((void *)walk.spreads);
     xo_text_clear(&walk.task);
     xo_numbers_free(walk.amounts, space->sheet->rewards.count);
-    if (!ok || (xo_tracks(space->chain.doubt, ctx) && !xo_chain_demand_support(&space->chain, ctx))) {
+    if (!ok ||
+        (xo_tracks(space->chain.doubt, ctx) && !xo_chain_demand_support(&space->chain, ctx))) {
         xo_space_free(space);
         return NULL;
     }

@@ -15,7 +15,7 @@ typedef struct {
 } reader;
 
 xo_expr *xo_answer_at(xo_expr_pool *pool, const xo_answer_function *answer,
-                            const xo_expr *const *arguments) {
+                      const xo_expr *const *arguments) {
     const xo_expr *chosen[XO_MOST_STATE_PARAMETERS];
     for (size_t i = 0; i < pool->symbols.items[answer->symbol].arity; i++) {
         chosen[i] = arguments[answer->places[i]];
@@ -24,7 +24,8 @@ xo_expr *xo_answer_at(xo_expr_pool *pool, const xo_answer_function *answer,
 }
 
 static const xo_definition *state_named(const xo_node *node, const xo_sheet *sheet) {
-    const xo_definition *it = node->kind == XO_NODE_DEFINED ? &sheet->definitions.items[node->index] : NULL;
+    const xo_definition *it =
+        node->kind == XO_NODE_DEFINED ? &sheet->definitions.items[node->index] : NULL;
     return it && it->is_state ? it : NULL;
 }
 
@@ -76,7 +77,8 @@ static const xo_expr *at_goal(reader *r, const xo_node *goal, const xo_definitio
         }
         return otherwise;
     }
-    const xo_definition *named = state_named(goal->kind == XO_NODE_GOAL ? goal->children[0] : goal, r->sheet);
+    const xo_definition *named =
+        state_named(goal->kind == XO_NODE_GOAL ? goal->children[0] : goal, r->sheet);
     if (!named && goal->kind != XO_NODE_STOP) {
         return xo_refuse_reading(&r->body, goal, "for all sizes, a goal must be written as states");
     }
@@ -86,8 +88,8 @@ static const xo_expr *at_goal(reader *r, const xo_node *goal, const xo_definitio
                           : one;
 }
 
-static const xo_expr *value_at(reader *r, const xo_definition *state, const xo_expr *const *arguments,
-                               const xo_expr *otherwise) {
+static const xo_expr *value_at(reader *r, const xo_definition *state,
+                               const xo_expr *const *arguments, const xo_expr *otherwise) {
     return r->general->question == XO_ASKS_REACH
                ? at_goal(r, r->general->call->children[1], state, arguments, otherwise)
                : otherwise;
@@ -105,11 +107,13 @@ static bool only_stops(const xo_definition *state) {
 }
 
 /* The answer at the target, with an `if` for each in it. */
-static const xo_expr *read_target(reader *r, const xo_node *node, const xo_answer_function *answer) {
+static const xo_expr *read_target(reader *r, const xo_node *node,
+                                  const xo_answer_function *answer) {
     if (node->kind == XO_NODE_IF) {
         const xo_expr *test = xo_read_condition(&r->body, node->children[0]);
         const xo_expr *then = test ? read_target(r, node->children[1], answer) : NULL;
-        return xo_expr_if(r->pool, test, then, then ? read_target(r, node->children[2], answer) : NULL);
+        return xo_expr_if(r->pool, test, then,
+                          then ? read_target(r, node->children[2], answer) : NULL);
     }
     if (node->kind == XO_NODE_STOP) {
         return final_value(r);
@@ -149,7 +153,9 @@ typedef struct {
 static const xo_expr *earn(reader *r, const xo_expr *gain, const xo_node *node) {
     const xo_node *reward = r->general->call->children[1];
     const bool counts = r->general->question != XO_ASKS_REACH && reward->index == node->index;
-    return counts ? xo_expr_of(r->pool, XO_EXPR_ADD, gain, xo_read_node(&r->body, node->children[0])) : gain;
+    return counts
+               ? xo_expr_of(r->pool, XO_EXPR_ADD, gain, xo_read_node(&r->body, node->children[0]))
+               : gain;
 }
 
 /* A variance is the mean total of (gain + mean after the step - mean before it)^2. */
@@ -161,14 +167,18 @@ static const xo_expr *read_step(reader *r, const xo_node *node, const xo_expr *c
         gain = earn(r, gain, node->children[i]);
     }
     if (gain && general->question == XO_ASKS_VARIANCE) {
-        gain = xo_expr_of(pool, XO_EXPR_ADD, gain, read_target(r, node->children[1], &general->mean));
-        gain = xo_expr_of(pool, XO_EXPR_SUBTRACT, gain, xo_answer_at(pool, &general->mean, general->arguments));
+        gain =
+            xo_expr_of(pool, XO_EXPR_ADD, gain, read_target(r, node->children[1], &general->mean));
+        gain = xo_expr_of(pool, XO_EXPR_SUBTRACT, gain,
+                          xo_answer_at(pool, &general->mean, general->arguments));
         gain = xo_expr_of(pool, XO_EXPR_POWER, gain, xo_expr_si(pool, 2));
     }
     const xo_expr *onward = gain ? read_target(r, node->children[1], &general->answer) : NULL;
     onward = xo_expr_of(pool, XO_EXPR_MULTIPLY, chance, onward);
     const bool idle = gain && gain->kind == XO_EXPR_NUMBER && fmpq_is_zero(gain->value);
-    return idle ? onward : xo_expr_of(pool, XO_EXPR_ADD, xo_expr_of(pool, XO_EXPR_MULTIPLY, chance, gain), onward);
+    return idle ? onward
+                : xo_expr_of(pool, XO_EXPR_ADD, xo_expr_of(pool, XO_EXPR_MULTIPLY, chance, gain),
+                             onward);
 }
 
 static const xo_expr *read_leaf(reader *r, path met) {
@@ -189,7 +199,8 @@ static const xo_expr *read_leaf(reader *r, path met) {
         const xo_expr *step = read_step(r, it->node, it->chance ? it->chance : rest, met.gain);
         sum = sum ? xo_expr_of(pool, XO_EXPR_ADD, step, sum) : step;
         if (it->chance) {
-            sound = xo_expr_of(pool, XO_EXPR_AND, xo_expr_compare(pool, it->chance, XO_AT_LEAST, zero), sound);
+            sound = xo_expr_of(pool, XO_EXPR_AND,
+                               xo_expr_compare(pool, it->chance, XO_AT_LEAST, zero), sound);
         }
     }
     return xo_expr_if(pool, sound, sum, xo_expr_undefined(pool));
@@ -206,7 +217,8 @@ typedef struct sequel {
 
 static bool count_leaf(reader *r) {
     return ++r->leaves <= MOST_LEAVES ||
-           xo_refuse_reading(&r->body, r->general->call, "this state has too many cases for a proof");
+           xo_refuse_reading(&r->body, r->general->call,
+                             "this state has too many cases for a proof");
 }
 
 static const xo_expr *read_rest(reader *r, const sequel *next, path met) {
@@ -239,11 +251,13 @@ static const xo_expr *read_rest(reader *r, const sequel *next, path met) {
     case XO_NODE_ARROW:
         parts[0] = node->children[0] ? xo_read_node(&r->body, node->children[0]) : NULL;
         return parts[0] || !node->children[0]
-                   ? read_rest(r, &rest, (path){met.gain, &(arrow){node, parts[0], met.arrows}, true})
+                   ? read_rest(r, &rest,
+                               (path){met.gain, &(arrow){node, parts[0], met.arrows}, true})
                    : NULL;
     case XO_NODE_STOP:
-        return met.acted ? xo_refuse_reading(&r->body, node, "for all sizes, a stop must come first")
-                         : final_value(r);
+        return met.acted
+                   ? xo_refuse_reading(&r->body, node, "for all sizes, a stop must come first")
+                   : final_value(r);
     default:
         return xo_refuse_reading(&r->body, node,
                                  "a proof for all sizes cannot follow choices or a loop of arrows");
@@ -254,7 +268,8 @@ static const xo_expr *read_rest(reader *r, const sequel *next, path met) {
 
 /* The condition of an `if` that has none in its own. One inside a sum may use the index. */
 static const xo_expr *first_condition(const xo_expr *expr) {
-    const bool binds = expr->kind == XO_EXPR_SUM || expr->kind == XO_EXPR_PRODUCT || expr->kind == XO_EXPR_LIMIT;
+    const bool binds =
+        expr->kind == XO_EXPR_SUM || expr->kind == XO_EXPR_PRODUCT || expr->kind == XO_EXPR_LIMIT;
     const xo_expr *found = NULL;
     for (size_t i = 0; !found && !binds && i < expr->count; i++) {
         found = first_condition(expr->operands[i]);
@@ -270,7 +285,8 @@ typedef struct {
 
 static const xo_expr *decide(const xo_expr *part, void *data) {
     const decision *d = data;
-    return part->kind == XO_EXPR_IF && part->operands[0] == d->condition ? part->operands[d->branch] : NULL;
+    return part->kind == XO_EXPR_IF && part->operands[0] == d->condition ? part->operands[d->branch]
+                                                                         : NULL;
 }
 
 static const xo_expr *hoist(reader *r, const xo_expr *equation) {
@@ -287,11 +303,13 @@ static const xo_expr *hoist(reader *r, const xo_expr *equation) {
 const xo_expr *xo_read_equation(const xo_general_state *general) {
     xo_reading *reading = general->asker->reading;
     const xo_definition *state = general->state;
-    reader r = {general, xo_scope_open(reading, state->body.slots), reading->pool, reading->evaluator->sheet, 0};
+    reader r = {general, xo_scope_open(reading, state->body.slots), reading->pool,
+                reading->evaluator->sheet, 0};
     for (size_t i = 0; i < state->parameter_count; i++) {
         r.body.formulas[state->parameters[i]->index] = general->arguments[i];
     }
-    const bool counts_steps = general->question != XO_ASKS_REACH && general->call->children[1]->index == XO_STEPS;
+    const bool counts_steps =
+        general->question != XO_ASKS_REACH && general->call->children[1]->index == XO_STEPS;
     const xo_expr *equation = read_rest(&r, &(sequel){&state->body.root, 1, NULL},
                                         (path){.gain = xo_expr_si(r.pool, counts_steps)});
     equation = equation ? value_at(&r, state, general->arguments, equation) : NULL;

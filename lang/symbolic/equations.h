@@ -10,7 +10,8 @@ enum { XO_MOST_STATE_PARAMETERS = 8 };
 /* A definition that gives an answer from some arguments of a state. */
 typedef struct {
     uint32_t symbol;
-    size_t places[XO_MOST_STATE_PARAMETERS]; /* for each of its parameters, that among the state's */
+    size_t
+        places[XO_MOST_STATE_PARAMETERS]; /* for each of its parameters, that among the state's */
 } xo_answer_function;
 
 typedef struct {
@@ -24,7 +25,7 @@ typedef struct {
 } xo_general_state;
 
 xo_expr *xo_answer_at(xo_expr_pool *pool, const xo_answer_function *answer,
-                            const xo_expr *const *arguments);
+                      const xo_expr *const *arguments);
 
 /* Marks the parameters that some arrow from the state to itself may change. */
 void xo_find_moving(bool *moves, const xo_definition *state, const xo_sheet *sheet);

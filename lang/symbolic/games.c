@@ -27,8 +27,8 @@ static xo_context *context_of(const search *s) {
 /* A game with no value yet, whose parameters are the state's at those places. */
 static xo_solved_game game_new(search *s, const size_t *places, const xo_quantifier *ranges) {
     xo_expr_pool *pool = s->reading->pool;
-    static const char *const NAMES[] = {[XO_ASKS_MEAN] = "mean", [XO_ASKS_VARIANCE] = "variance",
-                                        [XO_ASKS_REACH] = "reach"};
+    static const char *const NAMES[] = {
+        [XO_ASKS_MEAN] = "mean", [XO_ASKS_VARIANCE] = "variance", [XO_ASKS_REACH] = "reach"};
     const uint32_t symbol = xo_symbol_new(pool, XO_SYMBOL_DEFINED, NAMES[s->general.question]);
     uint32_t *parameters = XO_ARENA_NEW(&pool->arena, uint32_t, s->arity);
     xo_quantifier *states = XO_ARENA_NEW(&pool->arena, xo_quantifier, s->arity);
@@ -46,9 +46,17 @@ static xo_solved_game game_new(search *s, const size_t *places, const xo_quantif
 static void note_proof(const search *s, const char *origin, const char *progress) {
     xo_proof *notes = s->reading->notes;
     const char *name = s->reading->pool->symbols.items[s->general.answer.symbol].name;
-    xo_proof_say(notes, 0, "game", "the %s from each %s is %s, as that solves the state's equation",
-                 s->general.question == XO_ASKS_REACH ? "chance" : name, s->general.state->name, origin);
-    xo_proof_say(notes, 0, "ends", "each state can end play or %s, so there is no other solution", progress);
+    const xo_definition *state = s->general.state;
+    xo_text general = {0};
+    for (size_t i = 0; i < state->parameter_count; i++) {
+        xo_text_format(&general, "%s%s", i > 0 ? ", " : "", state->parameters[i]->name);
+    }
+    xo_proof_say(notes, 0, "game", "the %s from %s(%s) is %s, which solves that state's equation",
+                 s->general.question == XO_ASKS_REACH ? "chance" : name, state->name, general.bytes,
+                 origin);
+    xo_text_clear(&general);
+    xo_proof_say(notes, 0, "ends", "each state can end play or %s, so there is no other solution",
+                 progress);
 }
 
 /* The rank is a sum of the moving parameters, each with a sign. */
@@ -66,9 +74,13 @@ static bool try_ranks(search *s, xo_solved_game game, const char *origin) {
         for (size_t i = 0, bit = 0; i < s->general.state->parameter_count; i++) {
             const bool rises = s->moves[i] && signs >> bit & 1;
             if (s->moves[i]) {
-                game.rank = xo_expr_of(pool, rises ? XO_EXPR_SUBTRACT : XO_EXPR_ADD, game.rank, s->general.arguments[i]);
+                game.rank = xo_expr_of(pool, rises ? XO_EXPR_SUBTRACT : XO_EXPR_ADD, game.rank,
+                                       s->general.arguments[i]);
                 const bool first_rises = signs & 1;
-                xo_text_format(&progress, "%s%s", bit > 0 ? (rises == first_rises ? " + " : " - ") : rises ? "raise " : "lower ",
+                xo_text_format(&progress, "%s%s",
+                               bit > 0 ? (rises == first_rises ? " + " : " - ")
+                               : rises ? "raise "
+                                       : "lower ",
                                s->general.state->parameters[i]->name);
                 bit++;
             }
@@ -86,27 +98,32 @@ static bool try_ranks(search *s, xo_solved_game game, const char *origin) {
 /* False only if the search cannot go on. */
 static bool try_game(search *s, const xo_solved_game *game, const char *origin) {
     bool solved = false;
-    const bool ok = !game->value || xo_game_is_solved(&solved, s->reading->formulas->problem, game, context_of(s));
+    const bool ok = !game->value ||
+                    xo_game_is_solved(&solved, s->reading->formulas->problem, game, context_of(s));
     s->solved |= solved;
     return ok && (!solved || try_ranks(s, *game, origin));
 }
 
 /* ---- Formulas that the sheet claims ---- */
 
-/* The place of each clause's variable among the start's arguments, if they are just those that vary. */
-static bool match_clauses(size_t *places, const search *s, const xo_node *loop, const xo_node *call) {
+/* The place of each clause's variable among the start's arguments, if they are just those that
+ * vary. */
+static bool match_clauses(size_t *places, const search *s, const xo_node *loop,
+                          const xo_node *call) {
     if (call->kind != XO_NODE_BUILTIN || call->builtin->question != s->general.question ||
         loop->count != s->arity + 1) {
         return false;
     }
     const xo_node *start = call->children[0];
     const xo_sheet *sheet = s->reading->evaluator->sheet;
-    bool matches = start->kind == XO_NODE_DEFINED && &sheet->definitions.items[start->index] == s->general.state;
+    bool matches = start->kind == XO_NODE_DEFINED &&
+                   &sheet->definitions.items[start->index] == s->general.state;
     for (size_t i = 0; matches && i < s->arity; i++) {
         matches = false;
         for (size_t j = 0; j < start->count; j++) {
             const xo_node *argument = start->children[j];
-            if (s->varies[j] && argument->kind == XO_NODE_LOCAL && argument->index == loop->children[i + 1]->index) {
+            if (s->varies[j] && argument->kind == XO_NODE_LOCAL &&
+                argument->index == loop->children[i + 1]->index) {
                 places[i] = j;
                 matches = loop->children[i + 1]->count == 1;
             }
@@ -139,7 +156,8 @@ static bool try_claim(search *s, const xo_statement *statement, size_t side) {
     if (!value) {
         return xo_only_falls_short(context_of(s));
     }
-    if (s->arity == 2 && s->moves[places[0]] && !s->moves[places[1]] && xo_turn_ranges(states, claim.pool)) {
+    if (s->arity == 2 && s->moves[places[0]] && !s->moves[places[1]] &&
+        xo_turn_ranges(states, claim.pool)) {
         const size_t moving = places[0];
         places[0] = places[1];
         places[1] = moving;
@@ -166,12 +184,14 @@ static bool try_ladder(search *s, const xo_expr *lowest) {
         return true;
     }
     const xo_expr *top = s->general.arguments[places[0]];
-    const xo_quantifier states[] = {{top->symbol, lowest, NULL}, {s->general.arguments[places[1]]->symbol, lowest, top}};
+    const xo_quantifier states[] = {{top->symbol, lowest, NULL},
+                                    {s->general.arguments[places[1]]->symbol, lowest, top}};
     xo_solved_game game = game_new(s, places, states);
     game.value = game.equation ? xo_ladder_value(s->reading->formulas->problem, &game) : NULL;
     xo_text origin = {0};
-    xo_text_format(&origin, "total_to(%s) - total_to(%s), the totals of climbing level by level",
-                   s->general.state->parameters[places[0]]->name, s->general.state->parameters[places[1]]->name);
+    xo_text_format(&origin, "total_to(%s) - total_to(%s) by the climb from level to level",
+                   s->general.state->parameters[places[0]]->name,
+                   s->general.state->parameters[places[1]]->name);
     const bool ok = game.equation && try_game(s, &game, origin.bytes);
     xo_text_clear(&origin);
     return ok;
@@ -186,7 +206,8 @@ static bool find_answer(search *s) {
     for (size_t i = 0; ok && !s->found && i < 4 * sheet->statements.count; i++) {
         const xo_statement *statement = &sheet->statements.items[i / 2 % sheet->statements.count];
         const bool own = statement->formula.root->span.source == call->span.source &&
-                         call->span.offset - statement->formula.root->span.offset < statement->formula.root->span.length;
+                         call->span.offset - statement->formula.root->span.offset <
+                             statement->formula.root->span.length;
         if (statement->kind == XO_STATEMENT_PROVE && own == (i < 2 * sheet->statements.count)) {
             ok = try_claim(s, statement, i % 2);
         }
@@ -196,13 +217,20 @@ static bool find_answer(search *s) {
     }
     xo_context *ctx = context_of(s);
     const char *name = s->general.state->name;
-    return ok && (s->found ||
-                  (s->solved ? xo_fail(ctx, XO_UNDECIDED, "a formula solves the equations of %s, but play is not shown to end", name) ||
-                                   xo_cure(ctx, "assume that the chance of a step toward the end is above 0")
-                             : xo_fail(ctx, XO_UNDECIDED, "no formula was shown to solve the equations of %s for all sizes", name) ||
-                                   xo_cure(ctx, "assume that each chance lies from 0 to 1, and prove it for every start, "
-                                                "as in: for n in 0..inf, m in 0..n")) ||
-                  xo_at(ctx, call->span));
+    return ok &&
+           (s->found ||
+            (s->solved
+                 ? xo_fail(ctx, XO_UNDECIDED,
+                           "a formula solves the equations of %s, but play is not shown to end",
+                           name) ||
+                       xo_cure(ctx, "assume that the chance of a step toward the end is above 0")
+                 : xo_fail(ctx, XO_UNDECIDED,
+                           "no formula was shown to solve the equations of %s for all sizes",
+                           name) ||
+                       xo_cure(ctx, "assume that each chance lies from 0 to 1, and prove it for "
+                                    "every start, "
+                                    "as in: for n in 0..inf, m in 0..n")) ||
+            xo_at(ctx, call->span));
 }
 
 /* ---- The question ---- */
@@ -219,7 +247,9 @@ static bool rebind_goal(xo_scope *goal, const search *s, const xo_scope *in, con
             }
         }
         return goal->formulas[node->index] ||
-               xo_refuse_reading(in, node, "for all sizes, a variable in the goal must be an argument of the start that play does not change");
+               xo_refuse_reading(in, node,
+                                 "for all sizes, a variable in the goal must be an argument of the "
+                                 "start that play does not change");
     }
     bool ok = true;
     for (size_t i = 0; ok && i < node->count; i++) {
@@ -231,14 +261,17 @@ static bool rebind_goal(xo_scope *goal, const search *s, const xo_scope *in, con
 static bool read_start(search *s, xo_scope *in, const xo_node *call) {
     const xo_sheet *sheet = s->reading->evaluator->sheet;
     const xo_node *start = call->children[0];
-    const xo_definition *state = start->kind == XO_NODE_DEFINED ? &sheet->definitions.items[start->index] : NULL;
+    const xo_definition *state =
+        start->kind == XO_NODE_DEFINED ? &sheet->definitions.items[start->index] : NULL;
     bool plain = state && state->is_state && start->count == state->parameter_count &&
                  start->count <= XO_MOST_STATE_PARAMETERS;
     for (size_t i = 2; i < call->count; i++) {
         plain = plain && !call->children[i];
     }
     if (!plain) {
-        return xo_refuse_reading(in, call, "for all sizes, a question must be about a state as it is written, with no given or within") != NULL;
+        return xo_refuse_reading(in, call,
+                                 "for all sizes, a question must be about a state as it is "
+                                 "written, with no given or within") != NULL;
     }
     s->general.state = state;
     xo_find_moving(s->moves, state, sheet);
@@ -250,7 +283,8 @@ static bool read_start(search *s, xo_scope *in, const xo_node *call) {
         }
         s->varies[i] = s->moves[i] || s->start[i]->variable_count > 0;
         if (s->varies[i]) {
-            s->general.arguments[i] = xo_expr_variable(in->pool, xo_symbol_new(in->pool, XO_SYMBOL_VARIABLE, state->parameters[i]->name));
+            s->general.arguments[i] = xo_expr_variable(
+                in->pool, xo_symbol_new(in->pool, XO_SYMBOL_VARIABLE, state->parameters[i]->name));
         }
         s->arity += s->varies[i];
         moving += s->moves[i];

@@ -21,8 +21,9 @@ void xo_reading_clear(xo_reading *reading) {
 }
 
 xo_scope xo_scope_open(xo_reading *reading, uint32_t slots) {
-    return (xo_scope){reading, reading->pool, slots, XO_NEW(uint32_t, slots),
-                      XO_NEW(const xo_expr *, slots), NULL};
+    return (xo_scope){
+        reading, reading->pool, slots, XO_NEW(uint32_t, slots), XO_NEW(const xo_expr *, slots),
+        NULL};
 }
 
 void xo_scope_close(xo_scope *in) {
@@ -68,7 +69,8 @@ static xo_expr *read_children(xo_scope *in, xo_expr_kind kind, const xo_node *no
 }
 
 static bool reads_local(const xo_scope *in, const xo_node *node) {
-    bool found = node->kind == XO_NODE_LOCAL && (in->variables[node->index] || in->formulas[node->index]);
+    bool found =
+        node->kind == XO_NODE_LOCAL && (in->variables[node->index] || in->formulas[node->index]);
     for (size_t i = 0; !found && i < node->count; i++) {
         found = node->children[i] && reads_local(in, node->children[i]);
     }
@@ -79,8 +81,9 @@ xo_expr *xo_read_number(const xo_scope *in, const xo_number *value, const xo_nod
     xo_formulas *formulas = in->reading->formulas;
     xo_context *ctx = in->reading->evaluator->ctx;
     if (!xo_tracks(value->doubt, ctx)) {
-        return value->doubt ? xo_refuse_reading(in, node, "a proof takes only constants that are fractions")
-                            : xo_expr_number(in->pool, value->fraction);
+        return value->doubt
+                   ? xo_refuse_reading(in, node, "a proof takes only constants that are fractions")
+                   : xo_expr_number(in->pool, value->fraction);
     }
     const xo_formula_term *term = xo_tracker_term(value, ctx);
     const xo_expr *formula = term ? xo_nf_expr(in->pool, formulas->algebra, term->form) : NULL;
@@ -89,15 +92,16 @@ xo_expr *xo_read_number(const xo_scope *in, const xo_number *value, const xo_nod
         return NULL;
     }
     if (term->origin) {
-        *XO_PUSH(formulas->problem->lemmas) = xo_expr_compare(in->pool, term->origin, XO_EQUAL, formula);
+        *XO_PUSH(formulas->problem->lemmas) =
+            xo_expr_compare(in->pool, term->origin, XO_EQUAL, formula);
     }
     xo_expr *copy = XO_ARENA_NEW(&in->pool->arena, xo_expr, 1);
     *copy = *formula;
     return copy;
 }
 
-/* The machine may give a fraction or a formula for a part that has no rule here, such as rates[2] or
- * the mean of a game. */
+/* The machine may give a fraction or a formula for a part that has no rule here, such as rates[2]
+ * or the mean of a game. */
 static xo_expr *read_value(xo_scope *in, const xo_node *node) {
     if (reads_local(in, node)) {
         return node->kind == XO_NODE_BUILTIN && node->builtin->question && in->reading->read_game
@@ -108,7 +112,8 @@ static xo_expr *read_value(xo_scope *in, const xo_node *node) {
     xo_frame_init(&frame, in->reading->evaluator, &(xo_formula){.slots = in->slots});
     xo_number value;
     xo_number_init(&value);
-    xo_expr *expr = xo_evaluate_number(&value, node, &frame) ? xo_read_number(in, &value, node) : NULL;
+    xo_expr *expr =
+        xo_evaluate_number(&value, node, &frame) ? xo_read_number(in, &value, node) : NULL;
     xo_number_clear(&value);
     xo_frame_clear(&frame);
     return expr;
@@ -194,8 +199,7 @@ bool xo_read_definition(xo_reading *reading, uint32_t definition) {
 static xo_expr *read_defined(xo_scope *in, const xo_node *node) {
     xo_reading *reading = in->reading;
     const xo_definition *definition = &reading->evaluator->sheet->definitions.items[node->index];
-    const bool constant =
-        node->count == 0 && !(reading->is_explicit && definition->symbolic);
+    const bool constant = node->count == 0 && !(reading->is_explicit && definition->symbolic);
     if (definition->is_state || constant) {
         return read_opaque(in, node);
     }
@@ -250,14 +254,15 @@ static xo_expr *read_logic(xo_scope *in, const xo_node *node) {
         return read_chain(in, node);
     }
     if (node->kind != XO_NODE_AND && node->kind != XO_NODE_OR && node->kind != XO_NODE_NOT) {
-        return xo_refuse_reading(in, node, "in a proof, a condition must be written as comparisons");
+        return xo_refuse_reading(in, node,
+                                 "in a proof, a condition must be written as comparisons");
     }
     const xo_expr *left = xo_read_condition(in, node->children[0]);
     if (!left || node->kind == XO_NODE_NOT) {
         return xo_expr_new(in->pool, XO_EXPR_NOT, &left, 1);
     }
     return xo_expr_of(in->pool, node->kind == XO_NODE_AND ? XO_EXPR_AND : XO_EXPR_OR, left,
-                       xo_read_condition(in, node->children[1]));
+                      xo_read_condition(in, node->children[1]));
 }
 
 static xo_expr *read_if(xo_scope *in, const xo_node *node) {
@@ -277,8 +282,9 @@ size_t xo_read_values(const xo_expr *values[3], xo_scope *in, const xo_node *nod
     const size_t count = range ? node->count : 1;
     for (size_t i = 0; i < count; i++) {
         const xo_node *part = range ? node->children[i] : node;
-        values[i] = part->kind == XO_NODE_INFINITY ? xo_expr_new(in->pool, XO_EXPR_INFINITY, NULL, 0)
-                                                   : xo_read_node(in, part);
+        values[i] = part->kind == XO_NODE_INFINITY
+                        ? xo_expr_new(in->pool, XO_EXPR_INFINITY, NULL, 0)
+                        : xo_read_node(in, part);
         if (!values[i]) {
             return 0;
         }
@@ -310,7 +316,8 @@ static void bind_parts(xo_scope *in, const xo_node *clause, uint32_t symbol) {
 }
 
 /* Each clause is an aggregate of its own around the later ones. */
-static xo_expr *read_aggregate(xo_scope *in, xo_expr_kind kind, const xo_node *loop, size_t clause) {
+static xo_expr *read_aggregate(xo_scope *in, xo_expr_kind kind, const xo_node *loop,
+                               size_t clause) {
     const xo_node *binder = loop->children[clause];
     const xo_expr *operands[4] = {0};
     const size_t values = xo_read_values(operands + 1, in, binder->children[0]);
@@ -328,7 +335,8 @@ static xo_expr *read_aggregate(xo_scope *in, xo_expr_kind kind, const xo_node *l
         operands[0] = read_filtered(in, kind, xo_clause_test(binder), operands[0]);
     }
     bind_parts(in, binder, 0);
-    xo_expr *aggregate = xo_expr_new(in->pool, kind, operands, kind == XO_EXPR_LIMIT ? 2 : 1 + values);
+    xo_expr *aggregate =
+        xo_expr_new(in->pool, kind, operands, kind == XO_EXPR_LIMIT ? 2 : 1 + values);
     if (aggregate) {
         aggregate->symbol = index;
         *origin_new(in, aggregate) = (xo_origin){.loop = loop, .clause = clause};
@@ -341,11 +349,12 @@ static xo_expr *read_extreme(xo_scope *in, xo_expr_kind kind, const xo_node *lis
     const xo_expr *best = xo_read_node(in, list->children[0]);
     xo_expr *choice = NULL;
     for (size_t i = 1; best && i < FLINT_MAX(list->count, 2); i++) {
-        const xo_expr *next = kind == XO_EXPR_ABS
-                                  ? xo_expr_of(in->pool, XO_EXPR_SUBTRACT, xo_expr_si(in->pool, 0), best)
-                                  : xo_read_node(in, list->children[i]);
+        const xo_expr *next = kind == XO_EXPR_ABS ? xo_expr_of(in->pool, XO_EXPR_SUBTRACT,
+                                                               xo_expr_si(in->pool, 0), best)
+                                                  : xo_read_node(in, list->children[i]);
         best = choice = xo_expr_if(
-            in->pool, xo_expr_compare(in->pool, best, kind == XO_EXPR_MIN ? XO_AT_MOST : XO_AT_LEAST, next),
+            in->pool,
+            xo_expr_compare(in->pool, best, kind == XO_EXPR_MIN ? XO_AT_MOST : XO_AT_LEAST, next),
             best, next);
     }
     return choice;
@@ -356,7 +365,8 @@ static xo_expr *read_builtin(xo_scope *in, const xo_node *node) {
     const bool is_explicit = in->reading->is_explicit;
     const xo_node *list = kind == XO_EXPR_MIN || kind == XO_EXPR_MAX ? node->children[0] : NULL;
     if (is_explicit && reads_local(in, node) &&
-        (kind == XO_EXPR_ABS || (list && list->kind == XO_NODE_LIST && list->count > 1 && list->count <= MOST_COMPARED))) {
+        (kind == XO_EXPR_ABS ||
+         (list && list->kind == XO_NODE_LIST && list->count > 1 && list->count <= MOST_COMPARED))) {
         return read_extreme(in, kind, list ? list : node);
     }
     bool has_rule = kind != XO_EXPR_OPAQUE && !is_explicit;

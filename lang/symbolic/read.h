@@ -25,9 +25,10 @@ typedef struct {
     /* An explicit reading leaves nothing to an oracle: it evaluates each opaque part at once, and
      * refuses one that is no fraction or formula. Any other reading evaluates nothing. */
     bool is_explicit;
-    xo_formulas *formulas;                              /* of an explicit one */
-    xo_expr *(*read_game)(xo_scope *, const xo_node *); /* NULL, or reads a question with variables */
-    xo_proof *notes;                                    /* takes the lines of such a reading */
+    xo_formulas *formulas; /* of an explicit one */
+    xo_expr *(*read_game)(xo_scope *,
+                          const xo_node *); /* NULL, or reads a question with variables */
+    xo_proof *notes;                        /* takes the lines of such a reading */
 } xo_reading;
 
 /* One formula under way. */

@@ -76,7 +76,8 @@ static bool give_unknown(xo_number *out, const xo_node *node, xo_frame *frame) {
     }
     run->read[node->index] = true;
     ok = ok && xo_formulas_unknown(out, &run->formulas,
-                                   xo_expr_call(pool, symbol_of(run, node->index), arguments), frame->ctx);
+                                   xo_expr_call(pool, symbol_of(run, node->index), arguments),
+                                   frame->ctx);
     fmpz_clear(whole);
     xo_free((void *)arguments);
     return ok;
@@ -92,7 +93,8 @@ static bool order_unknowns(xo_formula_run *run, int count, xo_context *ctx) {
     xo_number unused;
     xo_number_init(&unused);
     bool ok = true;
-    for (uint32_t i = 0; ok && 2 * count < XO_MOST_ATOMS - XO_VARIABLES && i < sheet->definitions.count; i++) {
+    for (uint32_t i = 0;
+         ok && 2 * count < XO_MOST_ATOMS - XO_VARIABLES && i < sheet->definitions.count; i++) {
         ok = !is_unknown(&sheet->definitions.items[i], false) ||
              xo_formulas_unknown(&unused, &run->formulas,
                                  xo_expr_call(run->reading.pool, symbol_of(run, i), NULL), ctx);
@@ -113,8 +115,7 @@ bool xo_formula_run_begin(xo_formula_run *run, xo_problem *problem, xo_evaluator
     run->reading.is_explicit = true;
     run->reading.formulas = &run->formulas;
     run->read = XO_NEW(bool, sheet->definitions.count);
-    xo_formulas_begin(&run->formulas, problem,
-                      functions ? XO_MOST_ATOMS : numbers + SPARE_ATOMS,
+    xo_formulas_begin(&run->formulas, problem, functions ? XO_MOST_ATOMS : numbers + SPARE_ATOMS,
                       evaluator->ctx);
     xo_variant_begin(evaluator);
     evaluator->formulas = run;
@@ -126,8 +127,8 @@ bool xo_formula_run_end(xo_formula_run *run, bool ok) {
     xo_evaluator *evaluator = run->reading.evaluator;
     xo_context *ctx = evaluator->ctx;
     const xo_nf *open = run->formulas.open;
-    if (!xo_tracker_explain(ok, &run->formulas.tracker, ctx) && ctx->failure.status == XO_IMPRECISE &&
-        (ctx->failure.doubt & XO_VARIED)) {
+    if (!xo_tracker_explain(ok, &run->formulas.tracker, ctx) &&
+        ctx->failure.status == XO_IMPRECISE && (ctx->failure.doubt & XO_VARIED)) {
         const xo_place place = ctx->failure.place;
         const char *form = open ? xo_show_briefly(run->formulas.algebra, run->formulas.open) : "";
         if (open && strlen(form) < XO_MESSAGE_BYTES / 2) {
@@ -135,7 +136,8 @@ bool xo_formula_run_end(xo_formula_run *run, bool ok) {
         } else {
             xo_failure_set(ctx, XO_UNDECIDED, 0, "this turns on the values of the unknowns");
         }
-        xo_failure_set_cure(ctx, "state what is known with assume, or give all unknowns but one a value");
+        xo_failure_set_cure(
+            ctx, "state what is known with assume, or give all unknowns but one a value");
         ctx->failure.place = place;
     }
     evaluator->formulas = NULL;

@@ -291,9 +291,9 @@ static const xo_data_row *widest_opening(const xo_split *split, size_t sides) {
         }
         const size_t numbers = xo_row_count_numbers(rows + i);
         if (best != XO_NO_POSITION && numbers > 0 &&
-            (sides
-                 ? xo_row_count_numbers(rows + best) + sides >= rows[i].filled && rows[best].count > 1
-                 : rows[best].filled > 1 || numbers == rows[i].filled)) {
+            (sides ? xo_row_count_numbers(rows + best) + sides >= rows[i].filled &&
+                         rows[best].count > 1
+                   : rows[best].filled > 1 || numbers == rows[i].filled)) {
             break;
         }
         best = best == XO_NO_POSITION || gives_way(split, best, i, sides) ? i : best;

@@ -5,6 +5,7 @@
 #include "models/chain/arithmetic.h"
 #include "models/chain/horizon.h"
 #include "models/chain/long_horizon.h"
+#include "models/chain/tracked.h"
 
 #include <assert.h>
 #include <flint/fmpz_vec.h>
@@ -601,6 +602,10 @@ bool xo_backward_induction(xo_number *out, const xo_finite_horizon *problem, xo_
     assert(problem->steps <= XO_MOST_STEPS && wanted.end <= xo_chain_state_count(problem->chain));
     const xo_progress outer = ctx->progress;
     xo_method_note(&ctx->methods, &BACKWARD);
+    bool tracks = false;
+    if (!xo_tracks_steps(&tracks, problem->chain, problem->steps, ctx) || tracks) {
+        return tracks && xo_tracked_horizon(out, problem, &XO_NUMBER_ZERO, wanted, ctx);
+    }
     const bool ok =
         in_fractions(out, problem, wanted, ctx) ||
         (ctx->failure.status == XO_IMPRECISE && is_long_reach(problem, wanted) &&

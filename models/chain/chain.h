@@ -74,7 +74,6 @@ typedef struct {
     uint32_t end;
 } xo_id_range;
 
-
 /* A selection says which of its choices each state takes, from 0; NULL takes the first. */
 static inline xo_id_range xo_chain_arrows(const xo_chain *chain, const uint32_t *selection,
                                           uint32_t state) {

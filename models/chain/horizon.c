@@ -1,8 +1,8 @@
 #include "models/chain/horizon.h"
 
-#include "models/chain/tracked.h"
 #include "models/chain/arithmetic.h"
 #include "models/chain/stepper.h"
+#include "models/chain/tracked.h"
 
 #include <arb_mat.h>
 #include <assert.h>
@@ -256,13 +256,14 @@ bool xo_horizon_answer(xo_number *out, xo_horizon *horizon, const xo_horizon_que
     assert(question->steps <= XO_MOST_STEPS);
     const bool after = question->ask == XO_ASK_AFTER;
     const xo_chain *chain = horizon->chain;
-    if (xo_tracks_within(chain->doubt, (double)question->steps * (double)chain->arrows.count,
-                         ctx)) {
-        return xo_tracked_horizon(out, chain, question->start, question->goal, question->steps,
-                                  !after, ctx);
-    }
-    if (!xo_require_plain(chain->doubt, "play of so many steps", ctx)) {
-        return false;
+    bool tracks = false;
+    if (!xo_tracks_steps(&tracks, chain, question->steps, ctx) || tracks) {
+        const bool *goal = question->goal.states;
+        const xo_finite_horizon problem = {
+            chain, XO_MAXIMIZE, XO_NO_REWARD, question->steps, goal, .held = after ? NULL : goal};
+        return tracks && xo_tracked_horizon(
+                             out, &problem, question->goal.stop ? &XO_NUMBER_ONE : &XO_NUMBER_ZERO,
+                             (xo_id_range){question->start, question->start + 1}, ctx);
     }
     xo_stepper *ready = after ? stepper_at(horizon, question->start, question->steps, ctx) : NULL;
     if (ready) {

@@ -8,6 +8,19 @@
 /* The sign of a change for the better. */
 typedef enum { XO_MINIMIZE = -1, XO_MAXIMIZE = 1 } xo_sense;
 
+/* With no step to go, a state is worth its end value. With one more it is worth the best mean, over
+ * its choices, of the amount and the worth of where it leads; XO_STOP is worth 0. A state keeps its
+ * worth if it is held or has no choices. Each array is NULL, or has an entry for each state. */
+typedef struct {
+    const xo_chain *chain;
+    xo_sense sense;
+    uint32_t reward;       /* or XO_NO_REWARD */
+    uint64_t steps;        /* up to XO_MOST_STEPS */
+    const bool *targets;   /* their end value is 1, and that of the others 0 */
+    const xo_number *ends; /* end values in place of those */
+    const bool *held;      /* the targets too, for the chance of reaching one within the steps */
+} xo_finite_horizon;
+
 /* A reward that no arrow earns. */
 #define XO_NO_REWARD (XO_STEPS - 1)
 

@@ -1,6 +1,7 @@
 #include "models/chain/tracked.h"
 
 #include "models/chain/elimination.h"
+#include "numeric/functions.h"
 
 static const xo_method BY_TERMS = {"eliminating states with their dependence on what varies",
                                    "none for a formula; slopes are bounded operation by operation",
@@ -266,7 +267,7 @@ static bool order_batch(batch *fresh, xo_tracked_solution *s, xo_context *ctx) {
         const xo_pattern *pattern = fresh->patterns[i];
         room -= (double)(pattern->products + 2 * (uint64_t)pattern->first[pattern->size]);
         for (uint32_t place = places.first; place < places.end; place++) {
-            fresh->row[graph->states[place]] = (uint32_t) fresh->states.count;
+            fresh->row[graph->states[place]] = (uint32_t)fresh->states.count;
             *XO_PUSH(fresh->states) = graph->states[place];
         }
     }
@@ -302,7 +303,8 @@ static bool solve_batch(batch *fresh, const xo_graph *graph, xo_context *ctx) {
         const xo_pattern *pattern = fresh->patterns[i];
         for (uint32_t row = first; row < first + pattern->size; row++) {
             xo_number_set(&fresh->x[row], &fresh->b[row]);
-            for (; entry < fresh->entries.count && fresh->entries.items[entry].row == row; entry++) {
+            for (; entry < fresh->entries.count && fresh->entries.items[entry].row == row;
+                 entry++) {
                 const xo_equation_entry *onward = &fresh->entries.items[entry];
                 if (onward->column < first) {
                     add_product(&fresh->x[row], onward->chance, &fresh->x[onward->column], ctx);
@@ -321,7 +323,7 @@ static bool solve_batch(batch *fresh, const xo_graph *graph, xo_context *ctx) {
 
 static bool solve_reached(xo_tracked_solution *s, uint32_t component, xo_context *ctx) {
     batch fresh = {.components = xo_graph_reached(&s->graph, component, s->solved),
-                 .row = XO_NEW(uint32_t, xo_chain_state_count(s->graph.chain))};
+                   .row = XO_NEW(uint32_t, xo_chain_state_count(s->graph.chain))};
     fresh.patterns = XO_NEW(xo_pattern *, fresh.components.count);
     bool ok = order_batch(&fresh, s, ctx);
     const size_t count = fresh.states.count;
@@ -333,9 +335,10 @@ static bool solve_reached(xo_tracked_solution *s, uint32_t component, xo_context
     ok = ok && solve_batch(&fresh, &s->graph, ctx);
     tracker->sure = false;
     if (ok && tracker->rules->solved) {
-        tracker->rules->solved(
-            tracker, &(xo_linear_equations){count, fresh.x, fresh.b, fresh.entries.items, fresh.entries.count},
-            ctx);
+        tracker->rules->solved(tracker,
+                               &(xo_linear_equations){count, fresh.x, fresh.b, fresh.entries.items,
+                                                      fresh.entries.count},
+                               ctx);
     }
     for (size_t row = 0; ok && row < count; row++) {
         xo_number_swap(&s->values[fresh.states.items[row]], &fresh.x[row]);
@@ -370,37 +373,67 @@ bool xo_tracked_value(bool *done, xo_number *out, xo_tracked_solution *solution,
 
 /* ---- The first so many steps ---- */
 
-bool xo_tracked_horizon(xo_number *out, const xo_chain *chain, uint32_t start, xo_targets goal,
-                        uint64_t steps, bool ever, xo_context *ctx) {
-    const uint32_t count = xo_chain_state_count(chain);
-    xo_number *now = xo_numbers_new(count + 1);
-    xo_number_set_si(&now[start], 1);
+bool xo_tracks_steps(bool *tracks, const xo_chain *chain, uint64_t steps, xo_context *ctx) {
+    *tracks = xo_tracks_within(chain->doubt, (double)steps * (double)chain->arrows.count, ctx);
+    return *tracks || xo_require_plain(chain->doubt, "play of so many steps", ctx);
+}
+
+static bool step_back(xo_number *out, const xo_finite_horizon *problem, const xo_number *later,
+                      uint32_t state, xo_context *ctx) {
+    const xo_chain *chain = problem->chain;
+    const xo_id_range choices = xo_chain_choices(chain, state);
+    xo_number_set(out, &later[state]);
+    xo_number mean;
+    xo_number_init(&mean);
     bool ok = true;
-    for (uint64_t step = 0; ok && step < steps; step++) {
-        xo_number *next = xo_numbers_new(count + 1);
-        xo_number_set(&next[count], &now[count]);
-        for (uint32_t state = 0; state < count; state++) {
-            const xo_id_range arrows = xo_chain_arrows(chain, NULL, state);
-            if (arrows.first == arrows.end || (ever && goal.states[state])) {
-                xo_number_add(&next[state], &next[state], &now[state], ctx);
-                continue;
-            }
-            for (uint32_t i = arrows.first; !xo_number_is_zero(&now[state]) && i < arrows.end;
-                 i++) {
-                add_product(&next[xo_arrow_slot(chain, i)], &now[state],
-                            xo_chain_number(chain, chain->arrows.items[i].chance), ctx);
+    const bool held = problem->held && problem->held[state];
+    for (uint32_t choice = choices.first; ok && !held && choice < choices.end; choice++) {
+        const xo_id_range arrows = xo_choice_arrows(chain, choice);
+        xo_number_set_si(&mean, 0);
+        for (uint32_t i = arrows.first; i < arrows.end; i++) {
+            const xo_number *chance = xo_chain_number(chain, chain->arrows.items[i].chance);
+            add_product(&mean, chance, &later[xo_arrow_slot(chain, i)], ctx);
+            if (problem->reward != XO_NO_REWARD) {
+                add_product(&mean, chance,
+                            xo_chain_number(chain, xo_chain_amount(chain, problem->reward, i)),
+                            ctx);
             }
         }
-        xo_numbers_free(now, count + 1);
-        now = next;
-        ok = xo_work(ctx, chain->arrows.count);
+        if (choice == choices.first) {
+            xo_number_swap(out, &mean);
+        } else {
+            ok = (problem->sense == XO_MAXIMIZE ? xo_number_max : xo_number_min)(out, out, &mean,
+                                                                                 ctx);
+        }
     }
-    xo_number_set(out, goal.stop ? &now[count] : &XO_NUMBER_ZERO);
+    xo_number_clear(&mean);
+    return ok;
+}
+
+bool xo_tracked_horizon(xo_number *out, const xo_finite_horizon *problem, const xo_number *stop,
+                        xo_id_range wanted, xo_context *ctx) {
+    const uint32_t count = xo_chain_state_count(problem->chain);
+    xo_number *later = xo_numbers_new(count + 1);
     for (uint32_t state = 0; state < count; state++) {
-        if (goal.states[state]) {
-            xo_number_add(out, out, &now[state], ctx);
-        }
+        xo_number_set(&later[state], problem->ends ? &problem->ends[state]
+                                     : problem->targets && problem->targets[state]
+                                         ? &XO_NUMBER_ONE
+                                         : &XO_NUMBER_ZERO);
     }
-    xo_numbers_free(now, count + 1);
+    bool ok = true;
+    for (uint64_t step = 0; ok && step < problem->steps; step++) {
+        xo_number *now = xo_numbers_new(count + 1);
+        xo_number_set(&later[count], stop);
+        for (uint32_t state = 0; ok && state < count; state++) {
+            ok = step_back(&now[state], problem, later, state, ctx);
+        }
+        xo_numbers_free(later, count + 1);
+        later = now;
+        ok = ok && xo_work(ctx, problem->chain->arrows.count);
+    }
+    for (uint32_t state = wanted.first; state < wanted.end; state++) {
+        xo_number_swap(&out[state - wanted.first], &later[state]);
+    }
+    xo_numbers_free(later, count + 1);
     return ok;
 }

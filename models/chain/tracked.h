@@ -4,6 +4,7 @@
 #define XO_MODELS_CHAIN_TRACKED_H
 
 #include "models/chain/graph.h"
+#include "models/chain/policy.h"
 #include "numeric/tracker.h"
 
 /* A chance that varies may be 0 for some values. The graph decides the same things without such
@@ -21,8 +22,12 @@ void xo_tracked_solution_free(xo_tracked_solution *solution);
 bool xo_tracked_value(bool *done, xo_number *out, xo_tracked_solution *solution, uint32_t state,
                       xo_context *ctx);
 
-/* The chance of being at the goal after so many steps, or with `ever` at any time in them. */
-bool xo_tracked_horizon(xo_number *out, const xo_chain *chain, uint32_t start, xo_targets goal,
-                        uint64_t steps, bool ever, xo_context *ctx);
+/* Whether to follow so many steps of the chain term by term. It fails if a formula needs that, and
+ * it is past the tracker's room. */
+bool xo_tracks_steps(bool *tracks, const xo_chain *chain, uint64_t steps, xo_context *ctx);
+
+/* Backward induction, in which XO_STOP is worth `stop`. */
+bool xo_tracked_horizon(xo_number *out, const xo_finite_horizon *problem, const xo_number *stop,
+                        xo_id_range wanted, xo_context *ctx);
 
 #endif

@@ -2,19 +2,31 @@
 
 #include "models/distribution/discrete.h"
 #include "numeric/functions.h"
-#include "numeric/tracker.h"
+#include "numeric/slopes.h"
 
-/* out *= p^a (1 - p)^b */
+/* out *= p^a (1 - p)^b. The slope of the logarithm, a / p - b / (1 - p), only falls, so its bounds
+ * are tight where those of the product rule are not. */
 static bool times_powers(xo_number *out, const xo_number *p, const xo_number *a, const xo_number *b,
                          xo_context *ctx) {
     xo_number power;
     xo_number_init(&power);
-    bool ok = xo_number_pow(&power, p, a, ctx);
-    xo_number_mul(out, out, &power, ctx);
-    xo_number_complement(&power, p, ctx);
-    ok = ok && xo_number_pow(&power, &power, b, ctx);
+    xo_number rest;
+    xo_number_init(&rest);
+    xo_number_complement(&rest, p, ctx);
+    bool ok = true;
+    if (xo_slopes_follow(p->doubt, ctx) &&
+        (xo_number_signs(p, ctx) | xo_number_signs(&rest, ctx)) == XO_POSITIVE) {
+        ok = xo_number_log(&power, p, ctx) && xo_number_log(&rest, &rest, ctx);
+        xo_number_mul(&power, &power, a, ctx);
+        xo_number_addmul(&power, &rest, b, ctx);
+        ok = ok && xo_number_exp(&power, &power, ctx);
+    } else {
+        ok = xo_number_pow(&power, p, a, ctx) && xo_number_pow(&rest, &rest, b, ctx);
+        xo_number_mul(&power, &power, &rest, ctx);
+    }
     xo_number_mul(out, out, &power, ctx);
     xo_number_clear(&power);
+    xo_number_clear(&rest);
     return ok;
 }
 
@@ -93,7 +105,8 @@ static bool add_masses(xo_number *out, const xo_tracked_chance *c, xo_context *c
     xo_number_init(&term);
     xo_number_set_si(out, 0);
     bool ok = true;
-    for (; ok && fmpq_cmp(k.fraction, c->k->fraction) <= 0; fmpq_add_si(k.fraction, k.fraction, 1)) {
+    for (; ok && fmpq_cmp(k.fraction, c->k->fraction) <= 0;
+         fmpq_add_si(k.fraction, k.fraction, 1)) {
         ok = mass(&term, c, &k, ctx) && xo_work(ctx, 1);
         xo_number_add(out, out, &term, ctx);
     }
@@ -119,11 +132,11 @@ static bool track(xo_number *out, const xo_tracked_chance *c, xo_context *ctx) {
     }
     xo_number derivative;
     xo_number_init(&derivative);
-    const bool ok = tail_derivative(&derivative, c, ctx) &&
-                    ctx->tracker->rules->through(
-                        out, ctx->tracker,
-                        &(xo_monotone_function){tail_at, c, poisson ? NULL : &XO_NUMBER_ONE}, c->p,
-                        &derivative, ctx);
+    const bool ok =
+        tail_derivative(&derivative, c, ctx) &&
+        ctx->tracker->rules->through(
+            out, ctx->tracker, &(xo_monotone_function){tail_at, c, poisson ? NULL : &XO_NUMBER_ONE},
+            c->p, &derivative, ctx);
     xo_number_clear(&derivative);
     return ok;
 }

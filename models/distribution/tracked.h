@@ -5,12 +5,7 @@
 
 #include "numeric/number.h"
 
-typedef enum {
-    XO_TRACK_BINOM,
-    XO_TRACK_NBINOM,
-    XO_TRACK_GEOM,
-    XO_TRACK_POISSON
-} xo_tracked_family;
+typedef enum { XO_TRACK_BINOM, XO_TRACK_NBINOM, XO_TRACK_GEOM, XO_TRACK_POISSON } xo_tracked_family;
 
 typedef enum { XO_TRACK_PMF, XO_TRACK_CDF, XO_TRACK_SF } xo_tracked_side;
 

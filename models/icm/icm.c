@@ -84,7 +84,8 @@ static choice choose(const xo_field *field, bool each_place, const xo_context *c
     const double runs = each_place ? (double)field->places : 1;
     choice best = {BY_NOTHING, INFINITY, {.field = field, .each_place = each_place}};
     if (xo_tracks(field->doubt, ctx)) {
-        best.method = xo_icm_tracked_operations(field) <= ctx->tracker->room ? BY_TRACKING : BY_NOTHING;
+        best.method =
+            xo_icm_tracked_operations(field) <= ctx->tracker->room ? BY_TRACKING : BY_NOTHING;
         if (best.method == BY_TRACKING || ctx->tracker->formal) {
             return best;
         }
@@ -338,8 +339,8 @@ static bool seat_players(seating *seats, const xo_tournament *tournament, xo_con
     for (size_t i = 0; ok && i < tournament->players; i++) {
         const xo_number *stack = &tournament->stacks[i];
         int sign = 0;
-        ok = (xo_tracks(stack->doubt, ctx) ? xo_require_positive : xo_require_nonnegative)(
-                 stack, "a stack", ctx) &&
+        ok = (xo_tracks(stack->doubt, ctx) ? xo_require_positive
+                                           : xo_require_nonnegative)(stack, "a stack", ctx) &&
              xo_number_sign(&sign, stack, ctx) && xo_work(ctx, 1);
         seats->class_of[i] = ok && sign > 0 ? join_class(seats, &index, stack) : XO_ABSENT;
         if (seats->class_of[i] != XO_ABSENT && is_wanted(seats, i)) {

@@ -385,7 +385,8 @@ typedef struct {
 static bool is_made_to_shrink(const xo_series_term *term, xo_context *ctx) {
     bool holds = false;
     return (term->base.doubt & XO_VARIED) && term->gammas.count == 0 &&
-           xo_number_demand(&holds, &term->base, XO_GREATER, &(xo_number){.fraction = {{-1, 1}}}, ctx) &&
+           xo_number_demand(&holds, &term->base, XO_GREATER, &(xo_number){.fraction = {{-1, 1}}},
+                            ctx) &&
            holds && xo_number_demand(&holds, &term->base, XO_LESS, &XO_NUMBER_ONE, ctx) && holds;
 }
 

@@ -417,10 +417,15 @@ bool xo_series_evaluate(xo_number *out, xo_series_witness *witness, xo_series_ki
     for (size_t i = 0; i < sequence->count; i++) {
         doubt |= xo_term_doubt(&sequence->items[i]) | sequence->items[i].scale.doubt;
     }
+    const bool wary = xo_tracker_be_wary(true, ctx);
     const bool ok = kind == XO_SERIES_PRODUCT
                         ? xo_require_plain(doubt, "so long a product", ctx) &&
                               multiply(out, witness, sequence, count, ctx)
                         : add_parts(out, witness, sequence, kind == XO_SERIES_LIMIT, count, ctx);
+    xo_tracker_be_wary(wary, ctx);
+    if (ok && out->doubt && xo_tracks(doubt, ctx) && !xo_tracker_of(ctx->tracker, out)) {
+        out->doubt |= XO_VARIED;
+    }
     if (ok && kind == XO_SERIES_LIMIT && xo_tracks(doubt, ctx) && ctx->tracker->rules->summed) {
         ctx->tracker->rules->summed(ctx->tracker, out, NULL, NULL, 0, ctx);
     }

@@ -492,7 +492,8 @@ static bool sum_term(xo_number *out, const xo_series_term *term, const fmpz *las
     if (ok && done && tracker && tracker->rules->summed) {
         const bool plain = !last && term->gammas.count == 0 && term->bottom.count == 1 &&
                            xo_number_is_one(term->bottom.items);
-        tracker->rules->summed(tracker, out, &term->base, term->top.items, plain ? term->top.count : 0, ctx);
+        tracker->rules->summed(tracker, out, &term->base, term->top.items,
+                               plain ? term->top.count : 0, ctx);
     }
     if (ok && !done) {
         xo_doubt doubt = xo_term_doubt(term) | (last ? 0 : XO_IRRATIONAL);

@@ -66,7 +66,8 @@ void xo_conditions_prune(xo_conditions *conditions, xo_algebra *a) {
     }
 }
 
-/* A condition as `left` in a relation to `right`, with an unknown alone on the left if it can be. */
+/* A condition as `left` in a relation to `right`, with an unknown alone on the left if it can be.
+ */
 typedef struct {
     xo_nf *left;
     xo_relation relation;

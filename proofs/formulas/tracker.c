@@ -22,7 +22,8 @@ bool xo_formulas_check(const xo_formulas *formulas, xo_context *ctx) {
            xo_cure(ctx, "give some unknowns values with --set, or take a smaller game");
 }
 
-static term *term_new(xo_formulas *f, xo_nf *form, xo_signs signs, const xo_expr *origin, int size) {
+static term *term_new(xo_formulas *f, xo_nf *form, xo_signs signs, const xo_expr *origin,
+                      int size) {
     xo_expr_pool *pool = &f->problem->pool;
     if (origin && size > LONGEST_ORIGIN) {
         const uint32_t symbol = xo_symbol_new(pool, XO_SYMBOL_DEFINED, "part");
@@ -63,17 +64,20 @@ static void give(xo_number *out, xo_formulas *f, term *x) {
 static void *term_of(xo_tracker *tracker, const xo_number *x, xo_context *ctx) {
     xo_formulas *f = (xo_formulas *)tracker;
     if (x->doubt == XO_ROUNDED) {
-        xo_failure_set(ctx, XO_IMPRECISE, x->doubt, "a number in this formula is too long to keep exact");
+        xo_failure_set(ctx, XO_IMPRECISE, x->doubt,
+                       "a number in this formula is too long to keep exact");
     } else if (x->doubt) {
-        xo_failure_set(ctx, XO_UNDECIDED, 0, x->doubt & XO_VARIED
-                                                 ? "a part of this has no formula in the unknowns"
-                                                 : "a formula takes only constants that are fractions");
-        xo_failure_set_cure(ctx, "a formula is a quotient of polynomials; make an irrational constant "
-                                 "an unknown too, or give the unknowns values with --set");
+        xo_failure_set(ctx, XO_UNDECIDED, 0,
+                       x->doubt & XO_VARIED ? "a part of this has no formula in the unknowns"
+                                            : "a formula takes only constants that are fractions");
+        xo_failure_set_cure(ctx,
+                            "a formula is a quotient of polynomials; make an irrational constant "
+                            "an unknown too, or give the unknowns values with --set");
     }
-    return x->doubt ? NULL
-                    : term_new(f, xo_nf_fraction(f->algebra, x->fraction), XO_ANY_SIGN,
-                               f->records ? xo_expr_number(&f->problem->pool, x->fraction) : NULL, 1);
+    return x->doubt
+               ? NULL
+               : term_new(f, xo_nf_fraction(f->algebra, x->fraction), XO_ANY_SIGN,
+                          f->records ? xo_expr_number(&f->problem->pool, x->fraction) : NULL, 1);
 }
 
 bool xo_formulas_unknown(xo_number *out, xo_formulas *formulas, const xo_expr *call,
@@ -167,8 +171,9 @@ static bool restrict_signs(xo_tracker *tracker, void *data, xo_signs wanted, xo_
     xo_algebra *a = f->algebra;
     term *x = data;
     const xo_signs left = wanted & signs(tracker, x, ctx);
-    const bool on_trial = f->trial && (xo_nf_degree(a, x->form, f->trial) > 0 ||
-                                       fmpq_mpoly_degree_si(x->form->bottom, f->trial, a->ring) > 0);
+    const bool on_trial =
+        f->trial && (xo_nf_degree(a, x->form, f->trial) > 0 ||
+                     fmpq_mpoly_degree_si(x->form->bottom, f->trial, a->ring) > 0);
     if (!(left & XO_NOT_ZERO)) {
         return false;
     }
@@ -206,14 +211,16 @@ static term *combine(xo_formulas *f, xo_expr_kind kind, const term *x, const ter
     default:
         xo_nf_get_si(&exponent, y->form);
         form = xo_nf_pow_si(a, x->form, exponent);
-        known = exponent % 2 ? x->signs : (x->signs & XO_ZERO) | (x->signs & XO_NOT_ZERO ? XO_POSITIVE : 0);
+        known = exponent % 2 ? x->signs
+                             : (x->signs & XO_ZERO) | (x->signs & XO_NOT_ZERO ? XO_POSITIVE : 0);
     }
     return term_new(f, form, known, xo_expr_of(&f->problem->pool, kind, x->origin, y->origin),
                     1 + x->size + y->size);
 }
 
 static bool require_divisor(xo_formulas *f, term *x, xo_context *ctx) {
-    if (f->tracker.sure || !(x->signs & XO_ZERO) || restrict_signs(&f->tracker, x, XO_NOT_ZERO, ctx)) {
+    if (f->tracker.sure || !(x->signs & XO_ZERO) ||
+        restrict_signs(&f->tracker, x, XO_NOT_ZERO, ctx)) {
         return true;
     }
     return xo_fail(ctx, XO_INVALID, "division by zero") ||
@@ -250,9 +257,11 @@ static term *apply(xo_formulas *f, const xo_arithmetic_rule *rule, term *x, term
         return choose(f, x, y, true, ctx);
     case XO_OP_POWER:
         if (xo_nf_get_si(&exponent, y->form)) {
-            return exponent >= 0 || require_divisor(f, x, ctx) ? combine(f, XO_EXPR_POWER, x, y) : NULL;
+            return exponent >= 0 || require_divisor(f, x, ctx) ? combine(f, XO_EXPR_POWER, x, y)
+                                                               : NULL;
         }
-        xo_require_plain(XO_VARIED, y->form->value ? "this power" : "a power with an unknown exponent", ctx);
+        xo_require_plain(XO_VARIED,
+                         y->form->value ? "this power" : "a power with an unknown exponent", ctx);
         return NULL;
     default:
         xo_require_plain(XO_VARIED, rule->name, ctx);
@@ -265,7 +274,8 @@ static bool operate(xo_number *out, xo_tracker *tracker, const xo_arithmetic_rul
     xo_formulas *f = (xo_formulas *)tracker;
     const slong work = f->algebra->work;
     term *result = xo_formulas_check(f, ctx) ? apply(f, rule, x, y, ctx) : NULL;
-    if (!xo_formulas_check(f, ctx) || !result || !xo_work(ctx, (uint64_t)(work - f->algebra->work))) {
+    if (!xo_formulas_check(f, ctx) || !result ||
+        !xo_work(ctx, (uint64_t)(work - f->algebra->work))) {
         return false;
     }
     give(out, f, result);
@@ -326,9 +336,11 @@ static const xo_expr *table_of(xo_expr_pool *pool, const xo_expr *variable,
         return leaves[first];
     }
     const size_t half = count / 2;
-    const xo_expr *test = xo_expr_compare(pool, variable, XO_LESS, xo_expr_si(pool, (slong)(first + half)));
+    const xo_expr *test =
+        xo_expr_compare(pool, variable, XO_LESS, xo_expr_si(pool, (slong)(first + half)));
     const xo_expr *lower = table_of(pool, variable, leaves, first, half);
-    return xo_expr_if(pool, test, lower, table_of(pool, variable, leaves, first + half, count - half));
+    return xo_expr_if(pool, test, lower,
+                      table_of(pool, variable, leaves, first + half, count - half));
 }
 
 static void solved(xo_tracker *tracker, const xo_linear_equations *equations, xo_context *ctx) {
@@ -393,7 +405,8 @@ static void summed(xo_tracker *tracker, xo_number *x, const xo_number *base,
     }
     body = xo_expr_of(pool, XO_EXPR_MULTIPLY, body,
                       xo_expr_of(pool, XO_EXPR_POWER, origin_of(base, ctx), n));
-    const xo_expr *const parts[] = {body, xo_expr_si(pool, 0), xo_expr_new(pool, XO_EXPR_INFINITY, NULL, 0)};
+    const xo_expr *const parts[] = {body, xo_expr_si(pool, 0),
+                                    xo_expr_new(pool, XO_EXPR_INFINITY, NULL, 0)};
     xo_expr *sum = xo_expr_new(pool, XO_EXPR_SUM, parts, XO_COUNT(parts));
     if (sum) {
         sum->symbol = n->symbol;
@@ -401,10 +414,12 @@ static void summed(xo_tracker *tracker, xo_number *x, const xo_number *base,
     }
 }
 
-static const xo_tracker_rules RULES = {term_of, operate, signs, restrict_signs, solved, summed, NULL};
+static const xo_tracker_rules RULES = {term_of, operate, signs, restrict_signs,
+                                       solved,  summed,  NULL};
 
 void xo_formulas_begin(xo_formulas *formulas, xo_problem *problem, int atoms, xo_context *ctx) {
-    const xo_algebra_limits most = {XO_MOST_FORMULA_WORK, XO_MOST_FORMULA_TERMS, XO_MOST_FORMULA_DEGREE,
+    const xo_algebra_limits most = {XO_MOST_FORMULA_WORK, XO_MOST_FORMULA_TERMS,
+                                    XO_MOST_FORMULA_DEGREE,
                                     FLINT_MIN(XO_VARIABLES + atoms, XO_MOST_ATOMS)};
     *formulas = (xo_formulas){.problem = problem,
                               .algebra = xo_reasoning_begin_within(problem, most),
@@ -445,8 +460,8 @@ bool xo_formulas_root(bool *done, xo_number *out, xo_formulas *formulas, const c
     problem->lemmas.count = lemmas;
     *done = gap && !gap->form->value && only_atom(a, xo_nf_top(a, gap->form)) != atom;
     if (*done && xo_nf_degree(a, gap->form, atom) != 1) {
-        ok = xo_fail(ctx, XO_UNDECIDED, "this equation is not linear in %s, so its root has no formula",
-                     name) ||
+        ok = xo_fail(ctx, XO_UNDECIDED,
+                     "this equation is not linear in %s, so its root has no formula", name) ||
              xo_cure(ctx, "give the other unknowns values, with --set or in a table");
     } else if (*done) {
         term *parts[2];

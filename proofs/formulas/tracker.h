@@ -29,7 +29,7 @@ typedef struct {
     /* NULL, or the values that the unknown of that name is confined to. */
     xo_cell *cell;
     const char *confined;
-    int trial; /* the atom of an equation that is being solved, or 0 */
+    int trial;           /* the atom of an equation that is being solved, or 0 */
     xo_number *unknowns; /* for each atom that has been read */
 } xo_formulas;
 

@@ -76,11 +76,14 @@ bool xo_game_is_solved(bool *solved, xo_problem *problem, const xo_solved_game *
     for (size_t i = 0; i < arity_of(problem, game); i++) {
         const xo_quantifier *range = &game->states[i];
         state[i] = xo_expr_variable(pool, range->variable);
-        inside = join(pool, XO_EXPR_AND, inside, xo_expr_compare(pool, range->first, XO_AT_MOST, state[i]));
-        inside = join(pool, XO_EXPR_AND, inside, xo_expr_compare(pool, state[i], XO_AT_MOST, range->last));
+        inside = join(pool, XO_EXPR_AND, inside,
+                      xo_expr_compare(pool, range->first, XO_AT_MOST, state[i]));
+        inside = join(pool, XO_EXPR_AND, inside,
+                      xo_expr_compare(pool, state[i], XO_AT_MOST, range->last));
     }
     pool->symbols.items[game->symbol].takes_whole = true;
-    pool->symbols.items[game->symbol].body = xo_expr_if(pool, inside, game->value, xo_expr_undefined(pool));
+    pool->symbols.items[game->symbol].body =
+        xo_expr_if(pool, inside, game->value, xo_expr_undefined(pool));
     return holds_in_all_states(solved, problem, game, game->value, game->equation, ctx);
 }
 
@@ -105,14 +108,17 @@ static void gather(arrows *all, xo_problem *problem, const xo_solved_game *game,
         gather(all, problem, game, term->operands[0]);
         gather(all, problem, game, term->operands[1]);
     } else if (call) {
-        const xo_expr *rank = xo_expr_rewrite(pool, game->rank, substitute,
-                                              &(substitution){game->states, call->operands, call->count});
+        const xo_expr *rank =
+            xo_expr_rewrite(pool, game->rank, substitute,
+                            &(substitution){game->states, call->operands, call->count});
         const xo_expr *lowers =
             xo_expr_of(pool, XO_EXPR_AND, xo_expr_compare(pool, rank, XO_LESS, game->rank),
                        xo_expr_compare(pool, term->operands[0], XO_GREATER, xo_expr_si(pool, 0)));
         for (size_t i = 0; i < call->count; i++) {
-            const xo_expr *own = game->states[i].last ? NULL : xo_expr_variable(pool, game->states[i].variable);
-            all->bounded = join(pool, XO_EXPR_AND, all->bounded, xo_expr_compare(pool, call->operands[i], XO_AT_MOST, own));
+            const xo_expr *own =
+                game->states[i].last ? NULL : xo_expr_variable(pool, game->states[i].variable);
+            all->bounded = join(pool, XO_EXPR_AND, all->bounded,
+                                xo_expr_compare(pool, call->operands[i], XO_AT_MOST, own));
         }
         all->staying = join(pool, XO_EXPR_ADD, all->staying, term->operands[0]);
         all->lowers = join(pool, XO_EXPR_OR, all->lowers, lowers);
@@ -124,16 +130,17 @@ static const xo_expr *progress(xo_problem *problem, const xo_solved_game *game,
                                const xo_expr *equation) {
     xo_expr_pool *pool = &problem->pool;
     if (equation->kind == XO_EXPR_IF) {
-        return xo_expr_if(pool, equation->operands[0], progress(problem, game, equation->operands[1]),
+        return xo_expr_if(pool, equation->operands[0],
+                          progress(problem, game, equation->operands[1]),
                           progress(problem, game, equation->operands[2]));
     }
     arrows all = {0};
     gather(&all, problem, game, equation);
     const xo_expr *one = xo_expr_si(pool, 1);
     const xo_expr *leaves = xo_expr_compare(pool, all.staying, XO_LESS, one);
-    const xo_expr *moves = join(pool, XO_EXPR_AND, all.bounded, xo_expr_of(pool, XO_EXPR_OR, all.lowers, leaves));
-    return leaves ? xo_expr_if(pool, moves, one, xo_expr_si(pool, 0))
-                  : one;
+    const xo_expr *moves =
+        join(pool, XO_EXPR_AND, all.bounded, xo_expr_of(pool, XO_EXPR_OR, all.lowers, leaves));
+    return leaves ? xo_expr_if(pool, moves, one, xo_expr_si(pool, 0)) : one;
 }
 
 bool xo_game_ends(bool *ends, xo_problem *problem, const xo_solved_game *game, xo_context *ctx) {
@@ -145,7 +152,8 @@ bool xo_game_ends(bool *ends, xo_problem *problem, const xo_solved_game *game, x
 
 /* With S(k) the mean total up to level k, the value at k is S(top) - S(k). The chances add up to 1,
  * so S(top) drops out of the equation of level k, which leaves
- * S(k + 1) = (S(k) + gains - the sum of chance * S(next) over the other arrows) / chance of rising. */
+ * S(k + 1) = (S(k) + gains - the sum of chance * S(next) over the other arrows) / chance of rising.
+ */
 typedef struct {
     xo_expr_pool *pool;
     const xo_solved_game *game;
@@ -156,7 +164,8 @@ typedef struct {
 
 static const xo_expr *total_at(const ladder *l, const xo_expr *level) {
     const size_t arity = l->pool->symbols.items[l->total].arity;
-    const xo_expr *const arguments[] = {xo_expr_variable(l->pool, l->game->states->variable), level};
+    const xo_expr *const arguments[] = {xo_expr_variable(l->pool, l->game->states->variable),
+                                        level};
     return xo_expr_call(l->pool, l->total, arguments + 2 - arity);
 }
 
@@ -199,7 +208,8 @@ static const xo_expr *next_total(ladder *l, const xo_expr *equation) {
     l->rising = NULL;
     const xo_expr *rest = xo_expr_rewrite(l->pool, equation, take_arrow, l);
     const xo_expr *here = total_at(l, xo_expr_variable(l->pool, l->level->variable));
-    return xo_expr_of(l->pool, XO_EXPR_DIVIDE, xo_expr_of(l->pool, XO_EXPR_ADD, here, rest), l->rising);
+    return xo_expr_of(l->pool, XO_EXPR_DIVIDE, xo_expr_of(l->pool, XO_EXPR_ADD, here, rest),
+                      l->rising);
 }
 
 /* S takes the top as a parameter only if it must, since an induction on the top needs one S. */
@@ -209,15 +219,20 @@ const xo_expr *xo_ladder_value(xo_problem *problem, const xo_solved_game *game) 
     ladder l = {pool, game, &game->states[own.arity - 1],
                 .total = xo_symbol_new(pool, XO_SYMBOL_DEFINED, "total_to")};
     const xo_expr *next = NULL;
-    for (size_t arity = 1; arity <= own.arity && (arity == 1 || (next && xo_expr_has_variable(next, own.parameters[0]))); arity++) {
+    for (size_t arity = 1; arity <= own.arity &&
+                           (arity == 1 || (next && xo_expr_has_variable(next, own.parameters[0])));
+         arity++) {
         pool->symbols.items[l.total].arity = arity;
         pool->symbols.items[l.total].parameters = own.parameters + own.arity - arity;
         next = next_total(&l, game->equation);
     }
     const xo_expr *level = xo_expr_variable(pool, l.level->variable);
     const xo_expr *below = xo_expr_of(pool, XO_EXPR_SUBTRACT, level, xo_expr_si(pool, 1));
-    const xo_expr *step = next ? xo_expr_rewrite(pool, next, substitute, &(substitution){l.level, &below, 1}) : NULL;
-    pool->symbols.items[l.total].body =
-        xo_expr_if(pool, xo_expr_compare(pool, level, XO_AT_MOST, l.level->first), xo_expr_si(pool, 0), step);
-    return step ? xo_expr_of(pool, XO_EXPR_SUBTRACT, total_at(&l, l.level->last), total_at(&l, level)) : NULL;
+    const xo_expr *step =
+        next ? xo_expr_rewrite(pool, next, substitute, &(substitution){l.level, &below, 1}) : NULL;
+    pool->symbols.items[l.total].body = xo_expr_if(
+        pool, xo_expr_compare(pool, level, XO_AT_MOST, l.level->first), xo_expr_si(pool, 0), step);
+    return step ? xo_expr_of(pool, XO_EXPR_SUBTRACT, total_at(&l, l.level->last),
+                             total_at(&l, level))
+                : NULL;
 }

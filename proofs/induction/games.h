@@ -1,4 +1,5 @@
-/* Showing that a formula is the mean total of a game in all its states (docs/methods/formulas.md). */
+/* Showing that a formula is the mean total of a game in all its states (docs/methods/formulas.md).
+ */
 #ifndef XO_PROOFS_INDUCTION_GAMES_H
 #define XO_PROOFS_INDUCTION_GAMES_H
 

@@ -45,8 +45,8 @@ static const xo_fact *assumed(xo_algebra *a, const xo_nf_atom *atom, const xo_fa
 
 xo_algebra *xo_reasoning_begin(const xo_problem *problem, slong work) {
     enum { MOST_TERMS = 1500, MOST_DEGREE = 400 };
-    return xo_reasoning_begin_within(problem,
-                                     (xo_algebra_limits){work, MOST_TERMS, MOST_DEGREE, XO_MOST_ATOMS});
+    return xo_reasoning_begin_within(
+        problem, (xo_algebra_limits){work, MOST_TERMS, MOST_DEGREE, XO_MOST_ATOMS});
 }
 
 xo_algebra *xo_reasoning_begin_within(const xo_problem *problem, xo_algebra_limits most) {
@@ -372,8 +372,10 @@ static xo_nf *unfold(xo_algebra *a, const xo_expr *call, xo_nf **arguments) {
 
 void xo_need_whole_arguments(xo_algebra *a, const xo_expr *call, xo_nf *const *arguments) {
     const bool unknown = call->kind == XO_EXPR_UNKNOWN;
-    for (size_t i = 0; (unknown || a->pool->symbols.items[call->symbol].takes_whole) && i < call->count; i++) {
-        xo_need_whole(a, arguments[i], unknown ? "the argument of an unknown" : "the argument of a state");
+    for (size_t i = 0;
+         (unknown || a->pool->symbols.items[call->symbol].takes_whole) && i < call->count; i++) {
+        xo_need_whole(a, arguments[i],
+                      unknown ? "the argument of an unknown" : "the argument of a state");
     }
 }
 

@@ -285,8 +285,8 @@ static bool lacks(const vf_solution *x, long state) {
 static bool solution_covers(const vf_solution *x, long state) {
     for (long a = vf_chain_arrows(x->chain, state); a < vf_chain_arrows(x->chain, state + 1); a++) {
         const long target = x->chain->target[a];
-        if (lacks(x, target) ||
-            (vf_solution_amount(x, a) != VF_ZERO && (lacks(x->given, target) || lacks(x->total, target)))) {
+        if (lacks(x, target) || (vf_solution_amount(x, a) != VF_ZERO &&
+                                 (lacks(x->given, target) || lacks(x->total, target)))) {
             return false;
         }
     }

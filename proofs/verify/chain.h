@@ -56,10 +56,10 @@ typedef struct vf_solution {
     const struct vf_solution *plain; /* with that, the same quantity over all plays */
     const struct vf_solution *total; /* of a square */
     const struct vf_solution *earned, *length; /* the rounds of a rate */
-    long *homes;                     /* of a rate: that of each settled state, from 1 */
-    size_t count;                    /* of states and stop */
-    vf_role *roles;                  /* for each of those */
-    vf_number *values;               /* the same, each times the scale */
+    long *homes;                               /* of a rate: that of each settled state, from 1 */
+    size_t count;                              /* of states and stop */
+    vf_role *roles;                            /* for each of those */
+    vf_number *values;                         /* the same, each times the scale */
     vf_number scale;
     vf_number per_given; /* the scale over that of `given`, or the scale itself */
     vf_number per_total; /* twice the scale over that of `total` */

@@ -205,10 +205,10 @@ static bool is_formula(const vf_step *step) {
 static void print_operand(const char *word, position where, bool whole) {
     const vf_step *step = vf_step_named(word);
     const bool negated = *word == '-';
-    const bool nested =
-        step && (where == SUBJECT || (step->type != VF_DATA && !vf_is(step->kind, "between") &&
- !vf_is(step->kind, "allowed") && !vf_is(step->kind, "variable") &&
-                                      fits(step, &(long){MOST_NESTED_BYTES})));
+    const bool nested = step && (where == SUBJECT ||
+                                 (step->type != VF_DATA && !vf_is(step->kind, "between") &&
+                                  !vf_is(step->kind, "allowed") && !vf_is(step->kind, "variable") &&
+                                  fits(step, &(long){MOST_NESTED_BYTES})));
     const bool outer = where == FACTOR && (negated || strchr(word, '/'));
     const bool inner = nested && !is_function(step) &&
                        (where == FACTOR || negated || (where == CLAUSE && !is_formula(step)));
@@ -350,7 +350,7 @@ static void print_answer(const vf_step *step, bool whole) {
     say(vf_is(step->kind, "reach")  ? "the chance of "
         : vf_is(step->kind, "mean") ? "the mean total of "
         : vf_is(step->kind, "rate") ? "the long-run rate of "
-                                 : "the variance of the total of ");
+                                    : "the variance of the total of ");
     print_quantity(vf_step_named(*step->first), whole);
     print_pattern(", from state #1", step->first, whole);
 }
@@ -407,7 +407,8 @@ static void print_policy(const vf_step *step, bool whole) {
     }
     const vf_chain *game = vf_step_named(*step->first)->data;
     cursor row = after(step->first + 4);
-    for (long state = 0; whole && state < game->states; state++, row += vf_is(row[2], "_") ? 3 : 4) {
+    for (long state = 0; whole && state < game->states;
+         state++, row += vf_is(row[2], "_") ? 3 : 4) {
         if (!vf_is(row[2], "_") && game->first_choice[state + 1] > game->first_choice[state] + 1) {
             printf("\n      state %ld takes choice %s", state, row[1]);
         }
@@ -470,14 +471,15 @@ static void print_series(const vf_step *step, bool whole) {
     const bool limit = vf_is(step->kind, "limit");
     say(limit ? "limit(" : vf_is(step->kind, "series") ? "sum(" : "product(");
     print_terms(step, "", "", whole);
-    print_pattern(limit || vf_is(*step->first, "inf") ? " for n in 0..inf)" : " for n in 0..#0 - 1)",
+    print_pattern(limit || vf_is(*step->first, "inf") ? " for n in 0..inf)"
+                                                      : " for n in 0..#0 - 1)",
                   step->first, whole);
 }
 
 static void print_envelope(const vf_step *step, bool whole) {
     say(vf_is(step->kind, "rest_of_sum")     ? "sum(r(n)"
         : vf_is(step->kind, "rest_of_limit") ? "limit(r(n)"
-                                          : "product(1 + r(n)");
+                                             : "product(1 + r(n)");
     say(" for n in 0..inf), for any r with |r(n)| <= ");
     print_terms(step, "|", "|", whole);
 }
@@ -506,14 +508,15 @@ static void print_cases(const vf_step *step, bool whole) {
                       whole);
         word += 3;
     } else {
-        say(vf_is(*word++, "_") ? ", with some left out" : ", which is 0 or 1 in the cases left out");
+        say(vf_is(*word++, "_") ? ", with some left out"
+                                : ", which is 0 or 1 in the cases left out");
     }
     for (int depth = 0; word < step->last && (whole || depth == 0); word++) {
         if (vf_is(*word, "(")) {
             printf("\n      %*s", 2 * (depth < MOST_ITEMS ? depth : MOST_ITEMS), "");
             depth++;
             print_pattern(vf_is(word[1], "roll") ? "for each pool of @2 from @3, among @4:"
-                                              : "for each hand of @2 from @3, held @4 times:",
+                                                 : "for each hand of @2 from @3, held @4 times:",
                           word, whole);
             word = after(after(word + 3)) - 1;
         } else if (vf_is(*word, ")")) {
@@ -563,7 +566,7 @@ static void print_claim(const vf_step *step, bool whole) {
     }
     for (word += 10; word < step->last; word += 2) {
         print_pattern(vf_is(*word, "at") ? "; the verdict is that of &1"
-                                      : "; no inputs do better than &1",
+                                         : "; no inputs do better than &1",
                       word, whole);
     }
 }

@@ -82,8 +82,8 @@ static const struct role *role_of(const vf_step *step) {
 
 /* One line, such as "3 claims: 2 hold, 1 wrong". */
 static void print_counts(const char *subject, const size_t *counts) {
-    static const char *const VERDICTS[] = {"holds", "consistent", "proved",  "truncated", "carried",
-                                           "wrong", "refuted", "not proved"};
+    static const char *const VERDICTS[] = {"holds",   "consistent", "proved",  "truncated",
+                                           "carried", "wrong",      "refuted", "not proved"};
     size_t tally[sizeof VERDICTS / sizeof *VERDICTS] = {0};
     size_t total = 0;
     for (size_t v = 0; v < sizeof tally / sizeof *tally; v++) {

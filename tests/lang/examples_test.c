@@ -25,9 +25,16 @@ TEST(every_example_gives_what_it_says) {
         xo_report report = {0};
         assert_ok(xo_source_from_file(&source, path, NULL, ctx));
         ck_assert_msg(run_sheet(&report, source.text, NULL), "%s: %s", path, ctx->failure.message);
-        ck_assert_msg(report.claims.count > 0, "%s checks nothing", path);
+        ck_assert_msg(report.claims.count + report.theorems.count > 0, "%s checks nothing", path);
         for (size_t j = 0; j < report.claims.count; j++) {
             check_verdict(path, &source, &report.claims.items[j]);
+        }
+        for (size_t j = 0; j < report.theorems.count; j++) {
+            const xo_theorem *theorem = &report.theorems.items[j];
+            const char *line = strstr(source.text, theorem->statement);
+            const char *note = strstr(line, "# found: refuted");
+            const bool refuted = note && note < line + strcspn(line, "\n");
+            ck_assert_int_eq(theorem->proof.verdict, refuted ? XO_REFUTED : XO_PROVED);
         }
         for (size_t j = 0; j < report.results.count; j++) {
             ck_assert_msg(!report.results.items[j].problem, "%s: %s is not settled", path,

@@ -14,7 +14,7 @@ static bool explore_until(const char *text, bool halts) {
     assert_ok(xo_pm_read(&model, &(xo_pm_input){.model = &source}, ctx));
     const bool wanted[] = {true, true};
     space = xo_pm_explore(
-        &model, (xo_pm_extent){wanted, halts ? model.commands.items[0].guard : NULL}, ctx);
+        &model, (xo_pm_extent){wanted, halts ? model.commands.items[0].guard : NULL, NULL}, ctx);
     return space != NULL;
 }
 

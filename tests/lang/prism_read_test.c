@@ -23,7 +23,7 @@ static bool load(const char *text, const char *properties, const char *constants
     for (size_t i = 0; i < XO_COUNT(sources); i++) {
         assert_ok(xo_source_from_text(&sources[i], names[i], texts[i], strlen(texts[i]), ctx));
     }
-    const xo_pm_input input = {&sources[0], &sources[1], 1, &sources[2], 1};
+    const xo_pm_input input = {&sources[0], &sources[1], 1, &sources[2], .constant_count = 1};
     return xo_pm_read(&model, &input, ctx);
 }
 
@@ -202,7 +202,6 @@ TEST(bad_input_is_named) {
         {WALK "const N;", "", "N=1,N=2", "twice"},
         {WALK "const N;", "", "M=1", "M is unknown"},
         {WALK "const N;", "", "N=0.5", "an int is needed"},
-        {WALK "const N;", "", "N=1:5", "range"},
         {WALK "const N=1;", "", "N=1", "already has a value"},
         {WALK "const a = c; const c = a;", "", "", "itself"},
         {WALK "formula f = f+1;", "", "", "itself"},

@@ -40,8 +40,7 @@ TEST(only_the_argument_of_an_unknown_is_free_in_an_assumption) {
         0);
 }
 
-TEST(an_unknown_has_no_value) {
-    assert_refused("unknown r\nshow r + 1", XO_INVALID, "unknown");
-    assert_refused("unknown f(i)\nshow sum(f(k) for k in 0..inf)", XO_INVALID, "unknown");
+TEST(an_unknown_has_no_value_to_claim) {
+    assert_refused("unknown r\nclaim r + 1 ~ 2", XO_INVALID, "unknown");
     assert_has(RUN_SHEET("unknown r\nshow r + 1", "--set", "r=2").out, "= 3");
 }

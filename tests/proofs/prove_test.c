@@ -230,7 +230,7 @@ TEST(a_proof_shows_its_base_case_and_its_step) {
 TEST(a_product_of_high_degree_in_every_unknown_is_factored) {
     assert_proof(SIZES "prove (" FIRST " * " SECOND " * " THIRD ")^n == " FIRST "^n * " SECOND
                        "^n * " THIRD "^n" ALL,
-                 XO_PROVED, "(w * x * z + w * y * z + 2)^n");
+                 XO_PROVED, "(2 + w * x * z + w * y * z)^n");
     assert_proof(SIZES "prove (x * " HIGH "^2)^n == x^n * " HIGH "^(2 * n)" ALL, XO_PROVED,
                  "(x^20 + w^20 + y^20 + z^20)^(2 * n)");
 }

@@ -44,6 +44,10 @@ void check_gives(const char *sheet, const xo_run_options *options, const char *e
         xo_text_format(&text, "%s%s", text.length ? "; " : "",
                        xo_verdict_name(report.claims.items[i].verdict));
     }
+    for (size_t i = 0; i < report.theorems.count; i++) {
+        xo_text_format(&text, "%s%s", text.length ? "; " : "",
+                       xo_proof_verdict_name(report.theorems.items[i].proof.verdict));
+    }
     ck_assert_msg(strcmp(xo_text_string(&text), expected) == 0,
                   "%.1500s\ngives %.900s\nnot   %.900s", sheet, xo_text_string(&text), expected);
     xo_text_clear(&text);
@@ -64,24 +68,10 @@ void assert_holds(const char *sheet) {
     xo_report_clear(&report);
 }
 
-static const xo_failure *first_problem(const xo_report *report) {
-    for (size_t i = 0; i < report->results.count; i++) {
-        if (report->results.items[i].problem) {
-            return report->results.items[i].problem;
-        }
-    }
-    for (size_t i = 0; i < report->claims.count; i++) {
-        if (report->claims.items[i].value.problem) {
-            return report->claims.items[i].value.problem;
-        }
-    }
-    return NULL;
-}
-
 void assert_refused(const char *sheet, xo_status status, const char *word) {
     xo_report report = {0};
     const xo_failure *found =
-        run_sheet(&report, sheet, NULL) ? first_problem(&report) : &ctx->failure;
+        run_sheet(&report, sheet, NULL) ? xo_report_first_problem(&report) : &ctx->failure;
     ck_assert_msg(found != NULL, "%.1500s\nwas not refused", sheet);
     const xo_failure failure = found ? *found : ctx->failure;
     ck_assert_msg(failure.status == status &&

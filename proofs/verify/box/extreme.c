@@ -15,11 +15,11 @@ static void free_side(void *side) {
 static bool check_allowed(vf_step *step) {
     vf_number *side = step->data = vf_numbers_new(SIDE_WORDS);
     step->free_data = free_side;
-    const bool ok = vf_word() && vf_word() && vf_fraction(side[LOW].fraction) &&
-                    vf_fraction(side[HIGH].fraction) && vf_fraction(side[POINT].fraction) &&
-                    vf_require(vf_at_most(&side[LOW], &side[POINT]) &&
-                                   vf_at_most(&side[POINT], &side[HIGH]),
-                               "an input is outside its range");
+    const bool ok =
+        vf_word() && vf_word() && vf_fraction(side[LOW].fraction) &&
+        vf_fraction(side[HIGH].fraction) && vf_fraction(side[POINT].fraction) &&
+        vf_require(vf_at_most(&side[LOW], &side[POINT]) && vf_at_most(&side[POINT], &side[HIGH]),
+                   "an input is outside its range");
     vf_set(&step->value, &side[POINT]);
     return ok;
 }
@@ -108,7 +108,8 @@ static bool look(finding *found, search *s) {
         ok = g ? (found->widest < s->f.input_count && !vf_below(g->value, &s->bound)) ||
                      vf_require_order(&s->bound, false, g->value, "some inputs pass the bound")
                : found->widest < s->f.input_count ||
-                     vf_fail(VF_UNCHECKED, "at some inputs a comparison turns, or a value is lacking");
+                     vf_fail(VF_UNCHECKED,
+                             "at some inputs a comparison turns, or a value is lacking");
     }
     vf_jets_release();
     vf_free_since(mark);
@@ -226,7 +227,8 @@ static bool check_slope(vf_step *step) {
     const vf_step *input = NULL;
     s.f.inputs = &input;
     s.f.input_count = 1;
-    bool ok = read_function(&s, step) && (input = vf_reference("variable")) && vf_function_init(&s.f);
+    bool ok =
+        read_function(&s, step) && (input = vf_reference("variable")) && vf_function_init(&s.f);
     if (ok) {
         vf_box = (struct vf_box){1, (num[]){ZERO}, s.exact, true, 0};
         const vf_jet x = {&input->value, &input->value, (num[]){ONE}};

@@ -11,7 +11,7 @@ typedef struct {
     const vf_step **inputs;
     size_t input_count;
     const char *value; /* the operand */
-    bool *moves;       /* for each step: it rests on an input, and the value or a comparison on it */
+    bool *moves; /* for each step: it rests on an input, and the value or a comparison on it */
     const jet **found; /* in an evaluation: the jets of each step that moves */
 } vf_function;
 

@@ -84,8 +84,8 @@ static jet gain_of(const equations *e, long arrow) {
         return amount;
     }
     jet gain = e->given ? vf_jet_mul(amount, e->given[target]) : amount;
-    return e->total ? vf_jet_mul(amount, vf_jet_add(gain, vf_jet_add(e->total[target],
-                                                                     e->total[target])))
+    return e->total ? vf_jet_mul(amount,
+                                 vf_jet_add(gain, vf_jet_add(e->total[target], e->total[target])))
                     : gain;
 }
 

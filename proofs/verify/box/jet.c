@@ -161,7 +161,7 @@ static jet extreme(void (*f)(vf_number *, num, num), jet a, jet b, jet if_below,
     bool (*const below)(num, num) = vf_box.pointwise ? vf_below : vf_at_most;
     return below(a->value, b->value)   ? if_below
            : below(b->value, a->value) ? if_above
-                                            : apply(f, a, share, b, share);
+                                       : apply(f, a, share, b, share);
 }
 
 jet vf_jet_min(jet a, jet b) {

@@ -16,8 +16,8 @@ typedef const vf_jet *jet;
 
 extern struct vf_box {
     size_t count;
-    num *offsets; /* of each input from the centre; NULL for one that does not vary */
-    bool exact;   /* fractions are kept however long they get */
+    num *offsets;   /* of each input from the centre; NULL for one that does not vary */
+    bool exact;     /* fractions are kept however long they get */
     bool pointwise; /* the box is one point, and slopes must hold on both sides of it */
     double work;
 } vf_box;

@@ -55,7 +55,9 @@ static jet tail(const char *family, const char *ending, num k, num n, jet p) {
     jet slope = !n      ? mass(family, k, NULL, rough)
                 : rises ? vf_jet_div(mass(family, k, n, rough), rough)
                         : mass(family, k, SUB(n, ONE), rough);
-    num factor = MUL(!n ? ONE : rises ? ADD(n, k) : n,
+    num factor = MUL(!n      ? ONE
+                     : rises ? ADD(n, k)
+                             : n,
                      vf_integer(rises == vf_is(ending, "_cdf") ? 1 : -1));
     return low && high ? vf_jet_through(p, vf_applied(vf_hull, low, high),
                                         slope ? MUL(factor, slope->value) : NULL,
@@ -70,7 +72,8 @@ static bool follow_family(jet *out, const char *kind, const jet *x, size_t count
     const char *family = NULL;
     for (size_t i = 0; ending && i < sizeof FAMILIES / sizeof *FAMILIES; i++) {
         const size_t length = strlen(FAMILIES[i]);
-        family = kind + length == ending && !strncmp(kind, FAMILIES[i], length) ? FAMILIES[i] : family;
+        family =
+            kind + length == ending && !strncmp(kind, FAMILIES[i], length) ? FAMILIES[i] : family;
     }
     if (!family || !x[count - 1]->slopes || !vf_is_whole(x[0]->value) ||
         (count == 3 && !x[1]->value->exact)) {
@@ -89,7 +92,7 @@ static bool follow_family(jet *out, const char *kind, const jet *x, size_t count
     jet p = x[count - 1];
     family = geometric ? "nbinom" : family;
     *out = vf_low_sign(p->value) < 0 || (n && !vf_at_most(p->value, ONE)) ? NULL
-           : whole ? mass(family, k, n, p)
+           : whole                                                        ? mass(family, k, n, p)
                    : tail(family, ending, k, n, p);
     return true;
 }
@@ -127,8 +130,8 @@ static bool follow_arithmetic(jet *out, const char *kind, const jet *x, size_t c
         if (*out && vf_low_sign((*out)->value) < 0) {
             *out = vf_jet_max(*out, vf_jet_constant(ZERO));
         }
-    } else if (vf_is(kind, "binomial") && vf_is_whole(x[1]->value) && vf_low_sign(x[1]->value) >= 0 &&
-               vf_at_most(x[1]->value, vf_integer(MOST_FACTORS))) {
+    } else if (vf_is(kind, "binomial") && vf_is_whole(x[1]->value) &&
+               vf_low_sign(x[1]->value) >= 0 && vf_at_most(x[1]->value, vf_integer(MOST_FACTORS))) {
         *out = binomial(x[0], mpz_get_si(mpq_numref(x[1]->value->fraction)));
     } else {
         return false;
@@ -165,7 +168,9 @@ static jet check_again(const vf_function *f, const vf_step *step) {
     }
     vf_numbers_free(kept, count);
     vf_box.work += 100;
-    return !ok ? NULL : varies && (!value->exact || vf_box.pointwise) ? vf_jet_rough(value) : vf_jet_constant(value);
+    return !ok                                             ? NULL
+           : varies && (!value->exact || vf_box.pointwise) ? vf_jet_rough(value)
+                                                           : vf_jet_constant(value);
 }
 
 static bool names_data(const vf_function *f, const vf_step *step) {
@@ -184,7 +189,8 @@ static bool is_family(const char *kind) {
 
 static jet follow_number(bool *followed, const vf_function *f, const vf_step *step) {
     const char *kind = step->kind;
-    if (vf_is(kind, "reach") || vf_is(kind, "mean") || vf_is(kind, "variance") || vf_is(kind, "rate")) {
+    if (vf_is(kind, "reach") || vf_is(kind, "mean") || vf_is(kind, "variance") ||
+        vf_is(kind, "rate")) {
         return vf_answer_jet(f, step);
     }
     if (vf_is(kind, "equity") || vf_is(kind, "finish")) {
@@ -234,10 +240,10 @@ static const jet *follow(bool *followed, const vf_function *f, const vf_step *st
         return comparison_stands(f, step) ? own : NULL;
     }
     *followed = vf_can_follow_game(step);
-    return !*followed                   ? NULL
+    return !*followed                      ? NULL
            : vf_is(step->kind, "chain")    ? vf_chain_jets(f, step)
            : vf_is(step->kind, "solution") ? vf_solution_jets(f, step)
-                                        : own;
+                                           : own;
 }
 
 jet vf_function_value(bool *followed, vf_function *f, const jet *inputs) {

@@ -459,7 +459,8 @@ static poly solved(atom *x) {
 static int form_signs(poly q, atom *x, long degree, int t, int s) {
     bool alone = x->kind == ATOM_UNKNOWN && degree > 1 && (t & NONZERO) != NONZERO;
     for (size_t i = 0; i < q->count; i++) {
-        alone = alone && (q->terms[i].count == 0 || (q->terms[i].count == 1 && q->terms[i].factors->atom == x));
+        alone = alone && (q->terms[i].count == 0 ||
+                          (q->terms[i].count == 1 && q->terms[i].factors->atom == x));
     }
     if (alone) {
         poly step = poly_mul(poly_atom(x, 1), poly_number(t & NEGATIVE ? -1 : 1));
@@ -690,7 +691,8 @@ static poly called(const symbol *s, atom *call) {
         give_up("a definition is not shown to end with a value");
     }
     call->value_under = scope.facts;
-    call->settled = unfolded && !call->variables && !scope.descent && !scope.concrete && !scope.consulting;
+    call->settled =
+        unfolded && !call->variables && !scope.descent && !scope.concrete && !scope.consulting;
     for (const fact *f = scope.facts; f; f = f->next) {
         call->settled = call->settled && !f->x;
     }
@@ -771,7 +773,8 @@ static poly evaluate_symbol(const formula *f, const binding *names) {
         const quantifier *range = &s->states[i];
         const binding *state = parameters(s, arguments);
         if (!surely(poly_sub(whole(arguments[i]), evaluate(range->first, state)), AT_LEAST) ||
-            (range->last && !surely(poly_sub(evaluate(range->last, state), arguments[i]), AT_LEAST))) {
+            (range->last &&
+             !surely(poly_sub(evaluate(range->last, state), arguments[i]), AT_LEAST))) {
             give_up("a state is not shown to be one of its game's");
         }
     }

@@ -20,7 +20,8 @@ static const formula *variable(const symbol *s) {
 
 static formula *applied(operation op, const formula *a, const formula *b, const formula *c) {
     formula *f = poly_allocate(1, sizeof(formula));
-    *f = (formula){op, .count = c ? 3 : 2, .operands = {a, b, c}, .calls = a->calls || b->calls || (c && c->calls)};
+    *f = (formula){op, .count = c ? 3 : 2, .operands = {a, b, c},
+                   .calls = a->calls || b->calls || (c && c->calls)};
     return f;
 }
 
@@ -47,7 +48,8 @@ static const formula *rank_at(const formula *rank, const formula *call) {
     if (rank->operation != OP_ADD && rank->operation != OP_SUBTRACT) {
         give_up("a rank is not a sum of parameters");
     }
-    return applied(rank->operation, rank_at(rank->operands[0], call), rank_at(rank->operands[1], call), NULL);
+    return applied(rank->operation, rank_at(rank->operands[0], call),
+                   rank_at(rank->operands[1], call), NULL);
 }
 
 /* Whether it leads to this game or a later one, so that the games would rest on each other. */
@@ -97,7 +99,8 @@ static void gather(arrows *all, const symbol *game, const formula *part) {
     for (size_t i = 0; i < call->count; i++) {
         const formula *argument = apart(call->operands[i], game);
         if (!game->states[i].last) {
-            all->sound = join(OP_AND, all->sound, compare(argument, AT_MOST, variable(game->parameters[i])));
+            all->sound =
+                join(OP_AND, all->sound, compare(argument, AT_MOST, variable(game->parameters[i])));
         }
     }
     const formula *chance = apart(part->operands[0], game);
@@ -111,7 +114,8 @@ static void gather(arrows *all, const symbol *game, const formula *part) {
 /* 1 in a state whose chances are sound, and from which play may end or lower the rank. */
 static const formula *progress(const symbol *game, const formula *equation) {
     if (equation->operation == OP_IF) {
-        return applied(OP_IF, apart(equation->operands[0], game), progress(game, equation->operands[1]),
+        return applied(OP_IF, apart(equation->operands[0], game),
+                       progress(game, equation->operands[1]),
                        progress(game, equation->operands[2]));
     }
     arrows all = {0};
@@ -119,8 +123,10 @@ static const formula *progress(const symbol *game, const formula *equation) {
     if (!all.staying) {
         return number(1);
     }
-    const formula *sound = applied(OP_AND, all.sound, compare(all.staying, AT_MOST, number(1)), NULL);
-    const formula *moves = applied(OP_OR, all.lowers, compare(all.staying, NEGATIVE, number(1)), NULL);
+    const formula *sound =
+        applied(OP_AND, all.sound, compare(all.staying, AT_MOST, number(1)), NULL);
+    const formula *moves =
+        applied(OP_OR, all.lowers, compare(all.staying, NEGATIVE, number(1)), NULL);
     return applied(OP_IF, applied(OP_AND, sound, moves, NULL), number(1), number(0));
 }
 
@@ -143,8 +149,9 @@ static void prove_in_parts(const obligations *o, size_t next) {
     const quantifier whole = o->game->states[next];
     quantifier *range = &statement.quantifiers[next];
     *range = whole;
-    const bool fixed = whole.last && whole.first->number && whole.last->number &&
-                       poly_small(poly_sub(whole.last->number, whole.first->number)) < MOST_LISTED_STATES;
+    const bool fixed =
+        whole.last && whole.first->number && whole.last->number &&
+        poly_small(poly_sub(whole.last->number, whole.first->number)) < MOST_LISTED_STATES;
     if (fixed) {
         for (long i = poly_small(whole.first->number); i <= poly_small(whole.last->number); i++) {
             range->first = range->last = number(i);
@@ -155,7 +162,8 @@ static void prove_in_parts(const obligations *o, size_t next) {
     if (whole.last) {
         range->first = whole.last;
         prove_in_parts(o, next + 1);
-        *range = (quantifier){whole.variable, whole.first, applied(OP_SUBTRACT, whole.last, number(1), NULL)};
+        *range = (quantifier){whole.variable, whole.first,
+                              applied(OP_SUBTRACT, whole.last, number(1), NULL)};
     }
     prove_in_parts(o, next + 1);
 }

@@ -176,13 +176,15 @@ static bool prove_by_induction(part whole, size_t variable, long bases) {
     step.variable = variable;
     step.bases = bases;
     const quantifier *range = &statement.quantifiers[variable];
-    return range->first != range->last && whole.offsets[variable] == FREE && bases > 0 && bases <= LONGEST_LIST &&
-           attempt_here(check_part, &step) && prove_cases(whole, variable, bases);
+    return range->first != range->last && whole.offsets[variable] == FREE && bases > 0 &&
+           bases <= LONGEST_LIST && attempt_here(check_part, &step) &&
+           prove_cases(whole, variable, bases);
 }
 
 /* How many values a short range between two numbers has, or else 0. */
 static long listed(const quantifier *range) {
-    if (!range->last || range->first == range->last || !range->last->number || !range->first->number) {
+    if (!range->last || range->first == range->last || !range->last->number ||
+        !range->first->number) {
         return 0;
     }
     poly span = poly_sub(range->last->number, range->first->number);
@@ -488,7 +490,8 @@ static bool check_identity(vf_step *step) {
 
 static bool check_counterexample(vf_step *step) {
     verdict v = {.step = step};
-    const bool judged = attempt_here(begin, NULL) && premises_hold() && attempt_here(judge_counterexample, &v);
+    const bool judged =
+        attempt_here(begin, NULL) && premises_hold() && attempt_here(judge_counterexample, &v);
     return finish(judged ? v.valid : unchecked(obstacle));
 }
 

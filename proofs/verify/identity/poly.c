@@ -19,7 +19,8 @@ static block *blocks;
 static size_t work, allowed = LEAST_WORK;
 
 void poly_allow_for(size_t words) {
-    allowed = words < (MOST_WORK - LEAST_WORK) / WORK_PER_WORD ? LEAST_WORK + WORK_PER_WORD * words : MOST_WORK;
+    allowed = words < (MOST_WORK - LEAST_WORK) / WORK_PER_WORD ? LEAST_WORK + WORK_PER_WORD * words
+                                                               : MOST_WORK;
 }
 
 void give_up(const char *reason) {
@@ -204,9 +205,10 @@ static term term_product(term a, term b) {
             factors[count++] = next;
         }
     }
-    mpq_srcptr coefficient = mpq_cmp_si(a.coefficient, 1, 1) == 0   ? b.coefficient
-                             : mpq_cmp_si(b.coefficient, 1, 1) == 0 ? a.coefficient
-                                                                    : combined(mpq_mul, a.coefficient, b.coefficient);
+    mpq_srcptr coefficient = mpq_cmp_si(a.coefficient, 1, 1) == 0 ? b.coefficient
+                             : mpq_cmp_si(b.coefficient, 1, 1) == 0
+                                 ? a.coefficient
+                                 : combined(mpq_mul, a.coefficient, b.coefficient);
     return (term){coefficient, count, factors};
 }
 

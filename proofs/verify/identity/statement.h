@@ -64,7 +64,13 @@ typedef struct entry {
     const struct entry *next;
 } entry;
 
-enum { MOST_SYMBOLS = 5000, MOST_ASSUMPTIONS = 200, MOST_LEMMAS = 5000, MOST_QUANTIFIERS = 8, MOST_DEPTH = 1500 };
+enum {
+    MOST_SYMBOLS = 5000,
+    MOST_ASSUMPTIONS = 200,
+    MOST_LEMMAS = 5000,
+    MOST_QUANTIFIERS = 8,
+    MOST_DEPTH = 1500
+};
 
 extern struct statement {
     const char *title; /* in quotes, or NULL */
