@@ -119,6 +119,7 @@ static bool find_partials(xo_number in[2], duals *d, const xo_arithmetic_rule *r
                           const dual *out, const dual *a, const dual *b, xo_context *ctx) {
     bool above = false;
     bool ok = true;
+    b = b ? b : a;
     switch (rule->kind) {
     case XO_OP_ADD:
     case XO_OP_SUBTRACT:

@@ -264,10 +264,11 @@ static bool check_uses(const xo_node *node, taint *inputs, size_t formula, xo_co
     if (variation_of(node) == XO_VARIES_INPUTS) {
         ok = require_no_fixed_local(node, inputs, formula, "a rounded input", ctx);
     }
+    const bool *slots = is_input(node) && inputs->slots ? inputs->slots[formula] : NULL;
     for (size_t i = 0; ok && i < node->count; i++) {
         const xo_node *child = node->children[i];
         ok = !child ||
-             ((!is_input(node) || !carries(inputs, child, inputs->slots[formula]) ||
+             ((!is_input(node) || !carries(inputs, child, slots) ||
                xo_fail_at(ctx, child->span, "the arguments of %s cannot rest on a rounded input",
                           node->name) ||
                xo_cure(ctx, "write a + (b - a) * between(0, 1) for a number from a to b")) &&

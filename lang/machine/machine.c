@@ -8,6 +8,8 @@
 #include "numeric/rounding.h"
 #include "numeric/slopes.h"
 
+#include <assert.h>
+
 /* Each kind of node has a runner, which keeps to words while it can. It leaves all else to a
  * function marked BOXING, so that its own stack frame holds no value. */
 typedef xo_word runner(const xo_node *node, xo_value *box, xo_frame *frame);
@@ -725,6 +727,7 @@ static bool apply(const xo_builtin *builtin, const xo_call *call) {
     if (builtin->of_two) {
         return builtin->of_two(out, &in[0].number, &in[1].number, call->ctx);
     }
+    assert(builtin->of_three);
     return builtin->of_three(out, &in[0].number, &in[1].number, &in[2].number, call->ctx);
 }
 

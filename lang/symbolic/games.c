@@ -269,9 +269,10 @@ static bool read_start(search *s, xo_scope *in, const xo_node *call) {
         plain = plain && !call->children[i];
     }
     if (!plain) {
-        return xo_refuse_reading(in, call,
-                                 "for all sizes, a question must be about a state as it is "
-                                 "written, with no given or within") != NULL;
+        xo_refuse_reading(in, call,
+                          "for all sizes, a question must be about a state as it is "
+                          "written, with no given or within");
+        return false;
     }
     s->general.state = state;
     xo_find_moving(s->moves, state, sheet);

@@ -70,9 +70,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         const char *const checks[] = {input.parts[1].text, input.parts[2].text};
         const char *const product[] = {"cell = n * p"};
         if (*checks[0]) {
-            run_with_sheet(file, "", &(xo_audit){"file", checks, *checks[1] ? 2 : 1, NULL, NULL});
+            run_with_sheet(file, "",
+                           &(xo_audit){"file", checks, .check_count = *checks[1] ? 2 : 1});
         } else if (size % 2 == 1) {
-            run_with_sheet(file, "", &(xo_audit){"file", product, 1, "n", "p"});
+            run_with_sheet(file, "",
+                           &(xo_audit){"file", product, 1, &(const char *){"n"}, 1, .across = "p"});
         } else {
             run_with_sheet(file, "show read(\"file\")", NULL);
         }
