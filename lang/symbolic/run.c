@@ -149,13 +149,33 @@ bool xo_formula_run_end(xo_formula_run *run, bool ok) {
     return ok;
 }
 
+/* Says whether any was not marked before. */
+static bool mark_named(bool *marked, const xo_node *node) {
+    bool added = node->kind == XO_NODE_DEFINED && !marked[node->index];
+    if (added) {
+        marked[node->index] = true;
+    }
+    for (size_t i = 0; i < node->count; i++) {
+        added |= node->children[i] && mark_named(marked, node->children[i]);
+    }
+    return added;
+}
+
+/* One assumption may bound an unknown by another, and so bring in those on the other. */
 void xo_formula_run_assumptions(xo_strings *out, xo_formula_run *run, const char *confined) {
     const xo_sheet *sheet = run->reading.evaluator->sheet;
+    xo_mark_dependents(run->read, sheet);
+    for (bool added = true; added;) {
+        added = false;
+        for (size_t i = 0; i < sheet->assumptions.count; i++) {
+            const xo_node *root = sheet->assumptions.items[i].root;
+            added |= xo_names_any(root, run->read) && mark_named(run->read, root);
+        }
+    }
     const uint32_t stated = confined ? xo_sheet_definition(sheet, confined) : XO_ABSENT;
     if (stated != XO_ABSENT) {
         run->read[stated] = false;
     }
-    xo_mark_dependents(run->read, sheet);
     for (size_t i = 0; i < sheet->assumptions.count; i++) {
         if (xo_names_any(sheet->assumptions.items[i].root, run->read)) {
             *XO_PUSH(*out) = xo_string_copy(sheet->assumption_texts.items[i]);

@@ -18,6 +18,8 @@ TEST(a_formula_is_in_lowest_terms_and_factored_where_shorter) {
 }
 
 TEST(what_a_formula_needs_is_a_condition) {
+    assert_formula("unknown p, q\nassume q < 1/2, p < q\nshow max(p, 1/2) * p", "p / 2",
+                   "[\"q < 1/2\",\"p < q\"]");
     assert_formula("unknown r\n" RUSH "show mean(rush, hits)", "r / (1 - r)", "[\"0 < r < 1\"]");
     assert_formula("unknown r, other\nassume 0 <= r <= 1, other > 0\n" RUSH "show mean(rush, hits)",
                    "r / (1 - r)", "[\"0 <= r <= 1\",\"r < 1\"]");

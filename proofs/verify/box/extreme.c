@@ -15,8 +15,9 @@ static void free_side(void *side) {
 static bool check_allowed(vf_step *step) {
     vf_number *side = step->data = vf_numbers_new(SIDE_WORDS);
     step->free_data = free_side;
+    const bool has_serial = vf_word();
     const bool ok =
-        vf_word() && vf_word() && vf_fraction(side[LOW].fraction) &&
+        has_serial && vf_word() && vf_fraction(side[LOW].fraction) &&
         vf_fraction(side[HIGH].fraction) && vf_fraction(side[POINT].fraction) &&
         vf_require(vf_at_most(&side[LOW], &side[POINT]) && vf_at_most(&side[POINT], &side[HIGH]),
                    "an input is outside its range");

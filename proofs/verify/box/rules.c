@@ -200,7 +200,7 @@ static jet follow_number(bool *followed, const vf_function *f, const vf_step *st
                 !vf_is(kind, "extreme") && !vf_is(kind, "slope");
     jet x[3] = {NULL};
     const size_t count = (size_t)(step->last - step->first);
-    bool plain = *followed && count <= 3;
+    bool plain = *followed && count > 0 && count <= 3;
     for (size_t i = 0; plain && i < count; i++) {
         plain = (x[i] = vf_operand_jet(f, step->first[i])) != NULL;
     }
