@@ -16,6 +16,11 @@ bool xo_require_whole(fmpz_t out, const xo_number *x, const char *what, xo_conte
         fmpz_set(out, fmpq_numref(x->fraction));
         return true;
     }
+    if (xo_is_formula(x, ctx)) {
+        return xo_fail(ctx, XO_UNDECIDED, "%s rests on an unknown, so this has no formula", what) ||
+               xo_cure(ctx, "give the unknown a value with --set; a formula that you have for all "
+                            "sizes can be checked with prove");
+    }
     arb_t ball;
     arb_init(ball);
     xo_number_ball(ball, x, ctx->effort.precision);
@@ -840,14 +845,33 @@ static bool sort_by_bounds(xo_number *numbers, size_t count, xo_context *ctx) {
     return ok;
 }
 
+/* By insertion, so that each number keeps its term. */
+static bool sort_terms(xo_number *numbers, size_t count, xo_context *ctx) {
+    bool ok = true;
+    for (size_t i = 1; ok && i < count; i++) {
+        bool less = true;
+        for (size_t j = i; ok && less && j > 0; j--) {
+            ok = xo_work(ctx, 1) &&
+                 xo_number_relate(&less, &numbers[j], XO_LESS, &numbers[j - 1], ctx);
+            if (ok && less) {
+                xo_number_swap(&numbers[j], &numbers[j - 1]);
+            }
+        }
+    }
+    return ok;
+}
+
 static bool sort(xo_number *numbers, size_t count, xo_context *ctx) {
     if (!xo_work(ctx, count)) {
         return false;
     }
+    xo_doubt doubt = 0;
     for (size_t i = 0; i < count; i++) {
-        if (numbers[i].doubt) {
-            return sort_by_bounds(numbers, count, ctx);
-        }
+        doubt |= numbers[i].doubt;
+    }
+    if (doubt) {
+        const bool strict = xo_tracks(doubt, ctx) && ctx->tracker->strict;
+        return (strict ? sort_terms : sort_by_bounds)(numbers, count, ctx);
     }
     qsort(numbers, count, sizeof *numbers, compare_fractions);
     return true;

@@ -113,6 +113,10 @@ static inline bool xo_tracks(xo_doubt doubt, const xo_context *ctx) {
     return (doubt & XO_VARIED) && ctx->tracker;
 }
 
+static inline bool xo_is_formula(const xo_number *x, const xo_context *ctx) {
+    return xo_tracks(x->doubt, ctx) && ctx->tracker->formal;
+}
+
 /* Whether an engine should follow these numbers term by term, with about so many operations. */
 static inline bool xo_tracks_within(xo_doubt doubt, double operations, const xo_context *ctx) {
     return xo_tracks(doubt, ctx) && operations <= ctx->tracker->room;

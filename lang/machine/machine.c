@@ -818,6 +818,7 @@ static bool apply_at_corners(const xo_builtin *builtin, const xo_call *call) {
     bool ok = true;
     for (size_t corner = 0; ok && corner < corners; corner++) {
         for (size_t i = 0; ok && i < count; i++) {
+            xo_value_clear(&arguments[i]);
             ok = xo_slopes_end_of(xo_value_make_number(&arguments[i]), &call->arguments[i].number,
                                   corner >> i & 1, ctx);
         }
@@ -825,6 +826,7 @@ static bool apply_at_corners(const xo_builtin *builtin, const xo_call *call) {
                     (ctx->failure.status == XO_INVALID &&
                      xo_imprecise(ctx, XO_VARIED, "%s may have no value here", builtin->name)));
         xo_number_set(&values[corner], ok ? &call->result->number : &XO_NUMBER_ZERO);
+        xo_value_clear(call->result);
     }
     ok = ok && xo_slopes_among(xo_value_make_number(call->result), values, corners, ctx);
     for (size_t i = 0; i < count; i++) {
@@ -1309,7 +1311,7 @@ static bool count_values(xo_range *range, const xo_node *last, xo_frame *frame) 
     }
     xo_number_sub(&steps, &steps, &range->first, ctx);
     ok = ok && xo_number_div(&steps, &steps, &range->step, ctx) &&
-         xo_number_floor(&steps, &steps, ctx) &&
+         (xo_is_formula(&steps, ctx) || xo_number_floor(&steps, &steps, ctx)) &&
          xo_require_whole(range->count, &steps, "the length of a range", ctx);
     fmpz_add_ui(range->count, range->count, 1);
     xo_number_clear(&steps);

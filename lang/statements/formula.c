@@ -11,6 +11,7 @@ typedef struct {
     xo_result *result;
     xo_cell *cell; /* NULL, or the values that the unknown below is confined to */
     char *unknown; /* after a failure with no cell: the one that it turned on, or NULL */
+    slong spent;   /* in earlier cells, which share one limit of work */
     xo_formula_run run;
 } formula_job;
 
@@ -87,6 +88,7 @@ static bool attempt(void *data, xo_context *ctx) {
     bool ok = xo_formula_run_begin(&job->run, &problem, job->request->evaluator);
     formulas->cell = job->cell;
     formulas->confined = job->unknown;
+    formulas->algebra->work -= job->spent;
     ok = ok && (!job->cell || require_assumed(job, ctx)) &&
          job->request->compute(&value, job->request->data, ctx) &&
          (!xo_holds_random(&value) || xo_require_plain(XO_VARIED, "a random value", ctx));
@@ -100,6 +102,7 @@ static bool attempt(void *data, xo_context *ctx) {
         xo_free(job->unknown);
         job->unknown = unknown ? xo_string_copy(unknown) : NULL;
     }
+    job->spent = job->cell ? XO_MOST_FORMULA_WORK - formulas->algebra->work : 0;
     xo_value_clear(&value);
     ok = xo_formula_run_end(&job->run, ok);
     xo_problem_clear(&problem);
@@ -162,7 +165,7 @@ static void add_cell(pieces *all, xo_result *result, const xo_cell *cell) {
     xo_cell_set(&all->items[all->count - 1].last, cell);
 }
 
-/* An error in some cells only leaves them out, as a condition does. */
+/* An error in some cells only leaves them out, as a condition does. So does a doubt at a point. */
 static bool find_pieces(pieces *all, formula_job *job, xo_context *ctx) {
     xo_cell cell;
     xo_cell_init(&cell);
@@ -173,7 +176,8 @@ static bool find_pieces(pieces *all, formula_job *job, xo_context *ctx) {
     do {
         const bool settled = settle(job);
         found |= settled;
-        ok = (settled || ctx->failure.status == XO_INVALID) &&
+        ok = (settled || ctx->failure.status == XO_INVALID ||
+              (cell.is_point && ctx->failure.status == XO_UNDECIDED)) &&
              (++cells <= XO_MOST_PIECES ||
               xo_fail(ctx, XO_LIMIT, "this is past the limit of %d stretches of %s", XO_MOST_PIECES,
                       job->unknown) ||

@@ -128,6 +128,7 @@ bool xo_formula_run_end(xo_formula_run *run, bool ok) {
     xo_context *ctx = evaluator->ctx;
     const xo_nf *open = run->formulas.open;
     if (!xo_tracker_explain(ok, &run->formulas.tracker, ctx) &&
+        (ctx->failure.status != XO_IMPRECISE || xo_formulas_check(&run->formulas, ctx)) &&
         ctx->failure.status == XO_IMPRECISE && (ctx->failure.doubt & XO_VARIED)) {
         const xo_place place = ctx->failure.place;
         const char *form = open ? xo_show_briefly(run->formulas.algebra, run->formulas.open) : "";

@@ -176,9 +176,15 @@ static bool second_side(xo_number *out, void *data, uint32_t state, xo_context *
     return right_side(out, data, state, SECOND, ctx);
 }
 
+/* A formula may be 0 at the one value that its unknown is confined to. */
+static bool may_earn(const xo_chain *chain, uint32_t reward, uint32_t arrow, xo_context *ctx) {
+    const xo_number_id amount = xo_chain_amount(chain, reward, arrow);
+    return amount != XO_ZERO_ID && xo_number_signs(xo_chain_number(chain, amount), ctx) != XO_ZERO;
+}
+
 /* For each component of a graph on all states, whether it leads to a closed class in which the
  * reward is earned. Release with xo_free. */
-static bool *find_endless(const xo_graph *graph, uint32_t reward) {
+static bool *find_endless(const xo_graph *graph, uint32_t reward, xo_context *ctx) {
     bool *endless = XO_NEW(bool, graph->count);
     for (uint32_t component = 0; component < graph->count; component++) {
         const xo_id_range places = xo_graph_places(graph, component);
@@ -186,10 +192,9 @@ static bool *find_endless(const xo_graph *graph, uint32_t reward) {
             const xo_id_range arrows = xo_graph_arrows(graph, place);
             for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
                 const uint32_t next = xo_graph_target(graph, arrow);
-                endless[component] |=
-                    graph->closed[component]
-                        ? xo_chain_amount(graph->chain, reward, arrow) != XO_ZERO_ID
-                        : next != XO_ABSENT && endless[next];
+                endless[component] |= graph->closed[component]
+                                          ? may_earn(graph->chain, reward, arrow, ctx)
+                                          : next != XO_ABSENT && endless[next];
             }
         }
     }
@@ -198,10 +203,11 @@ static bool *find_endless(const xo_graph *graph, uint32_t reward) {
 
 /* The graph is on all states, and the system on those outside its closed classes. Both outlive the
  * moments. */
-static moment_solver *moments_new(xo_graph *graph, xo_system *transient, uint32_t reward) {
+static moment_solver *moments_new(xo_graph *graph, xo_system *transient, uint32_t reward,
+                                  xo_context *ctx) {
     moment_solver *m = XO_NEW(moment_solver, 1);
     *m = (moment_solver){graph, .earnings = {graph->chain, NULL, reward}, .plain = m,
-                         .endless = find_endless(graph, reward)};
+                         .endless = find_endless(graph, reward, ctx)};
     m->solutions[FIRST] = xo_solution_new(transient, xo_step_earnings, &m->earnings);
     m->solutions[SECOND] = xo_solution_new(transient, second_side, m);
     return m;
@@ -466,15 +472,17 @@ static goal *goal_of(xo_solver *solver, xo_targets targets) {
 }
 
 /* Over all plays when `given` is NULL. */
-static const moment_solver *moments_of(xo_solver *solver, uint32_t reward, goal *given) {
+static const moment_solver *moments_of(xo_solver *solver, uint32_t reward, goal *given,
+                                       xo_context *ctx) {
     moment_solvers *kept = given ? &given->moments : &solver->moments;
     for (size_t i = 0; i < kept->count; i++) {
         if (kept->items[i]->earnings.reward == reward) {
             return kept->items[i];
         }
     }
-    moment_solver *moments = given ? moments_given(moments_of(solver, reward, NULL), given->arrival)
-                                   : moments_new(&solver->graph, transient_of(solver), reward);
+    moment_solver *moments =
+        given ? moments_given(moments_of(solver, reward, NULL, ctx), given->arrival)
+              : moments_new(&solver->graph, transient_of(solver), reward, ctx);
     *XO_PUSH(*kept) = moments;
     return moments;
 }
@@ -492,7 +500,7 @@ static bool answer(xo_number *out, xo_solver *solver, const xo_chain_question *q
         assert(given);
         return arrival_chance(out, given->arrival, question->start, ctx);
     }
-    const moment_solver *moments = moments_of(solver, question->reward, given);
+    const moment_solver *moments = moments_of(solver, question->reward, given, ctx);
     return question->ask == XO_ASK_MEAN ? mean_power(out, moments, question->start, FIRST, ctx)
                                         : variance(out, moments, question->start, ctx);
 }

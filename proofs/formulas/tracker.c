@@ -3,6 +3,8 @@
 #include "proofs/induction/normal.h"
 #include "symbolic/notation.h"
 
+#include <flint/fmpz_poly.h>
+
 enum {
     ROOM = 200000,
     LONGEST_ORIGIN = 24, /* a longer one gets a name, so that sharing it copies nothing */

@@ -38,6 +38,7 @@ TEST(what_has_no_formula_says_so) {
         {"chance(binom(3, x) > 1)", "random values"},
         {"if x > y then 1 else 2", "sign of x - y"},
         {"solve(t^2 == x for t in 0..inf)", "not linear"},
+        {"sum(k for k in 1..x)", "the length of a range rests on an unknown"},
     };
     for (size_t i = 0; i < XO_COUNT(CASES); i++) {
         xo_text sheet = {0};
@@ -48,6 +49,17 @@ TEST(what_has_no_formula_says_so) {
     assert_refused("unknown x, y, z\nshow (1 + x + y + z)^100", XO_LIMIT, "limit");
     assert_refused("unknown a, b\nstate s { a -> stop; b -> s }\nshow mean(s, steps)", XO_INVALID,
                    "else");
+}
+
+TEST(orders_kinks_and_idle_ends_go_piece_by_piece) {
+    assert_formula("unknown p\nassume 0 < p < 1/2\nshow sort([2, 1/2, p])[0]", "p",
+                   "[\"0 < p < 1/2\"]");
+    assert_formula("unknown p\nshow derivative(p * abs(p), p)", "-2 * p", "[\"p < 0\"]");
+    assert_formula("unknown p, q\nassume 0 < p < 1\nstate u { p -> u, y += 1; else -> v }\n"
+                   "state v { 1 -> v, y += q }\nshow mean(u, y)",
+                   "p / (1 - p)", "[\"0 < p < 1\",\"q == 0\"]");
+    assert_refused("unknown p\nassume 0 < p < 1\nshow least(p^k < 1/2 for k in 1..inf)", XO_LIMIT,
+                   "limit of work");
 }
 
 static void write_random_game(xo_text *sheet) {
