@@ -5,6 +5,7 @@
 
 #include "numeric/number.h"
 
+#include <flint/fmpz_poly.h>
 #include <qqbar.h>
 
 typedef struct {
