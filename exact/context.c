@@ -43,7 +43,8 @@ xo_effort xo_effort_first(slong accuracy) {
 bool xo_effort_equal(const xo_effort *a, const xo_effort *b) {
     return a->accuracy == b->accuracy && a->first_accuracy == b->first_accuracy &&
            a->precision == b->precision && a->exact_bits == b->exact_bits &&
-           a->exact_work == b->exact_work && a->continuous == b->continuous;
+           a->exact_work == b->exact_work && a->continuous == b->continuous &&
+           a->provenance == b->provenance;
 }
 
 bool xo_effort_seeks_fractions(const xo_effort *effort) {

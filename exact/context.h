@@ -97,6 +97,7 @@ typedef struct {
     slong precision;      /* bits of ball arithmetic: the accuracy plus guard bits */
     slong exact_bits;     /* the longest fraction to keep */
     double exact_work;    /* the most work to spend on keeping one result exact */
+    uint64_t provenance;  /* names the one in force (numeric/provenance.h); 0 for none */
     bool continuous;      /* bounds may not be taken across a jump: that is imprecise instead */
 } xo_effort;
 
@@ -125,13 +126,15 @@ typedef struct {
     bool abandoned;        /* the guard jumped out of the work: see exact/guard.h */
     size_t stack_bytes;    /* address space for deep recursion; only the part in use takes memory */
     uintptr_t stack_floor; /* recursion stops at this address; 0 when it is not known */
-    struct xo_trace *trace;       /* NULL unless a certificate is wanted */
-    xo_text *origin;              /* NULL, or its lines on the settings and the files read */
-    struct xo_tracker *tracker;   /* NULL unless numbers are being followed as functions */
-    int unrecorded;               /* above 0 inside a step of the trace */
-    const struct xo_files *files; /* all that may be read; NULL for none */
+    struct xo_trace *trace;           /* NULL unless a certificate is wanted */
+    xo_text *origin;                  /* NULL, or its lines on the settings and the files read */
+    struct xo_tracker *tracker;       /* NULL unless numbers are being followed as functions */
+    struct xo_provenance *provenance; /* NULL unless equalities are being proved */
+    int unrecorded;                   /* above 0 inside a step of the trace */
+    const struct xo_files *files;     /* all that may be read; NULL for none */
     xo_method_log methods;
     xo_failure failure;
+    char bracket_cause[XO_MESSAGE_BYTES]; /* of a value in the attempt under way; may be empty */
 } xo_context;
 
 /* Of the machine's memory, or of what the system allows the process, that a computation may use. */

@@ -1,6 +1,6 @@
 /* The four operations and the comparisons of number.h, which a trace or a tracker follows. */
 #include "numeric/number.h"
-#include "numeric/tracker.h"
+#include "numeric/provenance.h"
 
 enum {
     APART_BITS = 24, /* a ball this far below its fraction is kept apart from it */
@@ -156,17 +156,15 @@ static void operate_followed(xo_number *out, const xo_arithmetic_rule *rule, ari
     xo_number_set(&operands[0], a);
     xo_number_set(&operands[1], b);
     function(out, a, b, ctx);
-    out->step = 0;
-    if (xo_tracing(ctx)) {
-        xo_trace_operation(out, rule->name, operands, 2, ctx);
-    }
+    xo_provenance_follow(out, rule, operands, 2, ctx);
     xo_number_clear(&operands[0]);
     xo_number_clear(&operands[1]);
 }
 
 static inline void operate(xo_number *out, const xo_arithmetic_rule *rule, arithmetic function,
                            const xo_number *a, const xo_number *b, const xo_context *ctx) {
-    if (xo_tracing(ctx) || ((a->doubt | b->doubt) & XO_VARIED)) {
+    const xo_doubt doubt = a->doubt | b->doubt;
+    if (xo_tracing(ctx) || (doubt && (ctx->provenance || (doubt & XO_VARIED)))) {
         operate_followed(out, rule, function, a, b, ctx);
     } else {
         function(out, a, b, ctx);
@@ -278,6 +276,11 @@ static void find_difference(xo_number *out, const xo_number *a, const xo_number 
     } else {
         subtract(out, a, b, ctx);
     }
+    if (ctx->provenance && !(out->doubt & XO_VARIED) && (signs_of(out) & XO_ZERO)) {
+        ctx->unrecorded++;
+        xo_number_sub(out, a, b, ctx);
+        ctx->unrecorded--;
+    }
 }
 
 static xo_signs signs_of_difference(xo_doubt *doubt, const xo_number *a, const xo_number *b,
@@ -379,12 +382,12 @@ bool xo_number_relate(bool *truth, const xo_number *a, xo_relation relation, con
 
 bool xo_number_demand(bool *holds, const xo_number *a, xo_relation relation, const xo_number *b,
                       xo_context *ctx) {
-    const bool decided = xo_number_relate(holds, a, relation, b, ctx);
     xo_tracker *tracker = ctx->tracker;
     if (!xo_tracks(a->doubt | b->doubt, ctx)) {
-        return decided;
+        return xo_number_relate(holds, a, relation, b, ctx);
     }
-    if (decided) {
+    /* An analytic tracker would take each way through the comparison. */
+    if (!tracker->analytic && xo_number_relate(holds, a, relation, b, ctx)) {
         tracker->violated |= !*holds;
         return true;
     }
@@ -396,5 +399,5 @@ bool xo_number_demand(bool *holds, const xo_number *a, xo_relation relation, con
                                                    xo_relation_signs(relation), ctx);
     ctx->tracker = tracker;
     xo_number_clear(&difference);
-    return *holds;
+    return *holds || (tracker->analytic && xo_number_relate(holds, a, relation, b, ctx));
 }

@@ -158,7 +158,9 @@ static bool find_partials(xo_number in[2], duals *d, const xo_arithmetic_rule *r
         return signs_near(d, &in[1], ctx) == XO_POSITIVE ||
                xo_imprecise(ctx, XO_VARIED, "it cannot be told on which side of a jump this is");
     default:
-        return xo_fail(ctx, XO_UNDECIDED, "no rule gives the derivative of %s", rule->name);
+        return rule->derivative
+                   ? rule->derivative(&in[0], rule->kind, &a->value, &out->value, ctx)
+                   : xo_fail(ctx, XO_UNDECIDED, "no rule gives the derivative of %s", rule->name);
     }
 }
 
@@ -288,8 +290,8 @@ static void summed(xo_tracker *tracker, xo_number *x, const xo_number *base,
     }
 }
 
-static const xo_tracker_rules RULES = {term_of, operate, signs,  restrict_signs,
-                                       solved,  summed,  through};
+static const xo_tracker_rules RULES = {term_of, operate, signs,   restrict_signs,
+                                       solved,  summed,  through, NULL};
 
 bool xo_differentiate(xo_number *out, xo_function f, void *data, const xo_number *x,
                       xo_context *ctx) {

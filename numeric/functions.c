@@ -1,6 +1,6 @@
 #include "numeric/functions.h"
+#include "numeric/provenance.h"
 #include "numeric/rounding.h"
-#include "numeric/tracker.h"
 #include <arb_hypgeom.h>
 #include <math.h>
 #include <stdlib.h>
@@ -15,6 +15,9 @@ bool xo_require_whole(fmpz_t out, const xo_number *x, const char *what, xo_conte
     if (xo_number_is_whole(x)) {
         fmpz_set(out, fmpq_numref(x->fraction));
         return true;
+    }
+    if (xo_is_formula(x, ctx) && ctx->tracker->analytic) {
+        return xo_require_plain(x->doubt, what, ctx);
     }
     if (xo_is_formula(x, ctx)) {
         return xo_fail(ctx, XO_UNDECIDED, "%s rests on an unknown, so this has no formula", what) ||
@@ -408,7 +411,7 @@ static bool log_to_base(xo_number *out, const xo_number *x, const xo_number *bas
 
 bool xo_number_log_base(xo_number *out, const xo_number *x, const xo_number *base,
                         xo_context *ctx) {
-    static const xo_arithmetic_rule RULE = {XO_OP_COMPOSED, "log", .binary = log_to_base};
+    static const xo_arithmetic_rule RULE = {XO_OP_LOG_BASE, "log", .binary = log_to_base};
     return xo_operate(out, &RULE, x, base, ctx);
 }
 
@@ -418,6 +421,7 @@ bool xo_number_pi(xo_number *out, xo_context *ctx) {
     arb_const_pi(ball, ctx->effort.precision);
     const bool ok = xo_number_set_ball(out, ball, XO_IRRATIONAL, ctx);
     arb_clear(ball);
+    xo_provenance_follow(out, &(xo_arithmetic_rule){XO_OP_PI, .name = "pi"}, NULL, 0, ctx);
     return ok;
 }
 
@@ -457,7 +461,7 @@ static bool factorial(xo_number *out, const xo_number *n, xo_context *ctx) {
 }
 
 bool xo_number_factorial(xo_number *out, const xo_number *n, xo_context *ctx) {
-    static const xo_arithmetic_rule RULE = {XO_OP_OTHER, "factorial", .unary = factorial};
+    static const xo_arithmetic_rule RULE = {XO_OP_FACTORIAL, "factorial", .unary = factorial};
     return xo_operate(out, &RULE, n, NULL, ctx);
 }
 
@@ -594,7 +598,7 @@ static bool binomial(xo_number *out, const xo_number *n, const xo_number *k, xo_
 }
 
 bool xo_number_binomial(xo_number *out, const xo_number *n, const xo_number *k, xo_context *ctx) {
-    static const xo_arithmetic_rule RULE = {XO_OP_COMPOSED, "binomial", .binary = binomial};
+    static const xo_arithmetic_rule RULE = {XO_OP_BINOMIAL, "binomial", .binary = binomial};
     return xo_operate(out, &RULE, n, k, ctx);
 }
 
@@ -730,8 +734,8 @@ bool xo_number_round_to(xo_number *out, const xo_number *x, slong places, xo_con
         return xo_fail(ctx, XO_LIMIT, "rounding to %ld places is past the limit of %d", places,
                        XO_MOST_DIGITS);
     }
-    if (!xo_require_plain(x->doubt, "round", ctx)) {
-        return false;
+    if (xo_is_formula(x, ctx) && !(ctx->tracker->analytic && !(xo_number_signs(x, ctx) & XO_NEGATIVE))) {
+        return xo_require_plain(x->doubt, "round", ctx);
     }
     if (xo_tracks(x->doubt, ctx) && !(xo_number_signs(x, ctx) & XO_NEGATIVE)) {
         return round_by_floor(out, x, places, ctx);

@@ -1,11 +1,15 @@
 #include "numeric/settle.h"
 
+#include "numeric/provenance.h"
+
 #include <math.h>
 
 enum {
     SPARE_BITS = 8,       /* so that few values are too near a rounding boundary at first */
     WHOLE_PART_BITS = 20, /* a first guess at what stands before the point */
     BALL_ATTEMPTS = 3,    /* cancellation is far more common than a tie, and cheaper to cure */
+    LATE_ATTEMPT = 5,     /* which has the bits to show that a long fraction is near */
+    LONG_FRACTION_BITS = 4096,
     MOST_EXTRA_BITS = 1 << 18,
     EXACT_GROWTH = 32,
     MOST_GROWTH = 16, /* of the operations in an attempt: the square of that of its precision */
@@ -65,6 +69,25 @@ static bool may_narrow(const xo_failure *failure, int attempts, double earlier_r
                : isnan(earlier_radius_bits) || failure->radius_bits < earlier_radius_bits - 1;
 }
 
+typedef enum { UNTRIED, FRUITLESS, FRUITFUL } equalities;
+
+static bool may_be_equality(const xo_failure *failure) {
+    return (failure->status == XO_IMPRECISE || failure->status == XO_UNDECIDED) &&
+           (failure->doubt & XO_IRRATIONAL) && !(failure->doubt & (XO_VARIED | XO_BRACKETED));
+}
+
+/* Repeats an attempt that has failed, now proving the equalities that its bounds suggest. */
+static bool try_equalities(equalities *state, xo_attempt attempt, void *job, xo_context *ctx) {
+    bool proved = false;
+    /* Where only a fraction is lacking, no later attempt would have the bits to see a long one. */
+    const slong spare = ctx->failure.status == XO_UNDECIDED ? LONG_FRACTION_BITS : 0;
+    ctx->effort.precision += spare;
+    const bool ok = xo_with_provenance(&proved, attempt, job, ctx);
+    ctx->effort.precision -= spare;
+    *state = proved ? FRUITFUL : FRUITLESS;
+    return ok;
+}
+
 bool xo_settle(xo_attempt attempt, void *job, const xo_goal *goal, xo_context *ctx) {
     const xo_effort outer = ctx->effort;
     const slong outer_turns = ctx->turns;
@@ -75,11 +98,22 @@ bool xo_settle(xo_attempt attempt, void *job, const xo_goal *goal, xo_context *c
     bool ok = false;
     double earlier = INFINITY;
     double radius_bits = NAN;
+    equalities tried = UNTRIED;
+    ctx->effort.provenance = outer.provenance;
     for (int attempts = 1;; attempts++) {
         const uint64_t before = ctx->operations;
         ctx->methods.used = (xo_method_set){0};
         ctx->failure.tie = false;
-        ok = attempt(job, ctx);
+        ctx->bracket_cause[0] = '\0';
+        ok = tried == FRUITFUL ? xo_with_provenance(NULL, attempt, job, ctx) : attempt(job, ctx);
+        const double operations = (double)(ctx->operations - before);
+        if (!ok && tried != FRUITFUL && may_be_equality(&ctx->failure) &&
+            (tried == UNTRIED ? ctx->failure.tie || attempts == BALL_ATTEMPTS ||
+                                    ctx->failure.status == XO_UNDECIDED
+                              : attempts == LATE_ATTEMPT)) {
+            ctx->turns = outer_turns;
+            ok = try_equalities(&tried, attempt, job, ctx);
+        }
         ctx->progress = (xo_progress){0};
         ctx->turns = outer_turns;
         if (ok || ctx->failure.status != XO_IMPRECISE) {
@@ -88,7 +122,6 @@ bool xo_settle(xo_attempt attempt, void *job, const xo_goal *goal, xo_context *c
         const xo_doubt doubt = ctx->failure.doubt;
         most = FLINT_MAX(most, MOST_EXTRA_BITS + ctx->failure.least_accuracy);
         /* The operations of the next attempt are expected to grow as those of this one did. */
-        const double operations = (double)(ctx->operations - before);
         const double growth = fmin(MOST_GROWTH, fmax(1, operations / fmax(1, earlier)));
         earlier = operations;
         const bool finer =

@@ -213,10 +213,40 @@ static bool bound_unary(local_bounds *out, xo_operator kind, const xo_interval *
     }
 }
 
-/* False where the operation has no rule, or may have no value. */
-static bool bound_locally(local_bounds *out, xo_slopes *s, xo_operator kind, const xo_jet *a,
-                          const xo_jet *b, xo_context *ctx) {
+/* Where the derivative keeps its sign, the values at the two ends bound the function. */
+static bool bound_smooth(local_bounds *out, const xo_arithmetic_rule *rule, const xo_interval *a,
+                         xo_context *ctx) {
+    enum { X, VALUE, SLOPE, COUNT };
     const slong precision = ctx->effort.precision;
+    xo_number *v = xo_numbers_new(COUNT);
+    xo_tracker *tracker = xo_tracker_suspend(ctx);
+    v[X].doubt = XO_IRRATIONAL;
+    xo_interval_ball(v[X].ball, a);
+    bool ok = rule->unary(&v[VALUE], &v[X], ctx);
+    out->rough = ok && !rule->derivative(&v[SLOPE], rule->kind, &v[X], &v[VALUE], ctx);
+    xo_interval_set_number(&out->value, &v[VALUE], precision);
+    xo_interval_set_number(&out->partials[0], &v[SLOPE], precision);
+    const bool monotone =
+        ok && !out->rough && (xo_interval_signs(&out->partials[0]) & XO_NOT_ZERO) != XO_NOT_ZERO;
+    for (size_t i = 0; ok && monotone && i < 2; i++) {
+        arb_set_arf(v[X].ball, i == 0 ? a->low : a->high);
+        ok = rule->unary(&v[VALUE], &v[X], ctx);
+        xo_interval_set_number(&out->partials[1], &v[VALUE], precision);
+        xo_interval_join(&out->value, i == 0 ? &out->partials[1] : &out->value, &out->partials[1]);
+    }
+    ctx->tracker = tracker;
+    xo_numbers_free(v, COUNT);
+    return ok;
+}
+
+/* False where the operation has no rule, or may have no value. */
+static bool bound_locally(local_bounds *out, xo_slopes *s, const xo_arithmetic_rule *rule,
+                          const xo_jet *a, const xo_jet *b, xo_context *ctx) {
+    const slong precision = ctx->effort.precision;
+    const xo_operator kind = rule->kind;
+    if (rule->derivative) {
+        return bound_smooth(out, rule, &a->value, ctx);
+    }
     if (!b) {
         return bound_unary(out, kind, &a->value, precision);
     }
@@ -278,7 +308,7 @@ static bool operate(xo_number *out, xo_tracker *tracker, const xo_arithmetic_rul
     xo_slopes *s = (xo_slopes *)tracker;
     const xo_jet *const operands[] = {a, b};
     local_bounds local = {0};
-    bool ok = bound_locally(&local, s, rule->kind, a, b, ctx);
+    bool ok = bound_locally(&local, s, rule, a, b, ctx);
     if (ok && local.rough) {
         ok = give_rough(out, s, &local.value, ctx);
     } else {

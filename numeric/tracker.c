@@ -1,5 +1,7 @@
 #include "numeric/tracker.h"
 
+#include "numeric/provenance.h"
+
 #include <stdlib.h>
 
 /* No step of a trace is this large. An inner tracker has steps that the outer never reaches. */
@@ -29,6 +31,9 @@ void xo_tracker_end(xo_tracker *tracker, xo_context *ctx) {
 }
 
 bool xo_require_plain(xo_doubt doubt, const char *what, xo_context *ctx) {
+    if (xo_tracks(doubt, ctx) && ctx->tracker->analytic) {
+        return xo_fail(ctx, XO_UNDECIDED, "%s is the cause: it has no known form in the variable", what);
+    }
     return !xo_tracks(doubt, ctx) || !ctx->tracker->formal ||
            xo_fail(ctx, XO_UNDECIDED, "%s has no formula in the unknowns", what) ||
            xo_cure(ctx, "a formula is a quotient of polynomials; give the unknown a value with "
@@ -186,7 +191,8 @@ static bool track(xo_number *out, const xo_arithmetic_rule *rule, const xo_numbe
 bool xo_operate(xo_number *out, const xo_arithmetic_rule *rule, const xo_number *a,
                 const xo_number *b, xo_context *ctx) {
     if (xo_tracks(a->doubt | (b ? b->doubt : 0), ctx)) {
-        if (rule->kind != XO_OP_COMPOSED) {
+        if (rule->kind < XO_OP_COMPOSED ||
+ (rule->kind == XO_OP_BINOMIAL && ctx->tracker->analytic && (b->doubt & XO_VARIED))) {
             return track(out, rule, a, b, ctx);
         }
         const bool wary = xo_tracker_be_wary(false, ctx);
@@ -194,7 +200,7 @@ bool xo_operate(xo_number *out, const xo_arithmetic_rule *rule, const xo_number 
         xo_tracker_be_wary(wary, ctx);
         return ok;
     }
-    if (!xo_tracing(ctx)) {
+    if (!xo_tracing(ctx) && !ctx->provenance) {
         const bool ok = apply(out, rule, a, b, ctx);
         out->step = out->doubt & XO_VARIED ? 0 : out->step;
         return ok;
@@ -202,11 +208,14 @@ bool xo_operate(xo_number *out, const xo_arithmetic_rule *rule, const xo_number 
     xo_number operands[2] = {XO_NUMBER_ZERO, XO_NUMBER_ZERO};
     xo_number_set(&operands[0], a);
     xo_number_set(&operands[1], b ? b : a);
+    struct xo_provenance *provenance = ctx->provenance;
+    ctx->provenance = NULL;
     ctx->unrecorded++;
     const bool ok = apply(out, rule, a, b, ctx);
     ctx->unrecorded--;
+    ctx->provenance = provenance;
     if (ok) {
-        xo_trace_operation(out, rule->name, operands, b ? 2 : 1, ctx);
+        xo_provenance_follow(out, rule, operands, b ? 2 : 1, ctx);
     }
     xo_number_clear(&operands[0]);
     xo_number_clear(&operands[1]);

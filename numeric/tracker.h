@@ -21,8 +21,28 @@ typedef enum {
     XO_OP_LOG,
     XO_OP_ABS,
     XO_OP_FLOOR,
+    XO_OP_PI,
+    XO_OP_SIN, /* the special functions, as far as XO_OP_ERFC: see numeric/special.h */
+    XO_OP_COS,
+    XO_OP_TAN,
+    XO_OP_ASIN,
+    XO_OP_ACOS,
+    XO_OP_ATAN,
+    XO_OP_SINH,
+    XO_OP_COSH,
+    XO_OP_TANH,
+    XO_OP_GAMMA,
+    XO_OP_LOGGAMMA,
+    XO_OP_DIGAMMA,
+    XO_OP_ZETA,
+    XO_OP_ERF,
+    XO_OP_ERFC,
+    XO_OP_FACTORIAL,
     XO_OP_OTHER,    /* a tracker has no rule for it */
-    XO_OP_COMPOSED, /* of other operations, which a tracker follows one by one */
+    XO_OP_COMPOSED, /* of other operations, which a tracker follows one by one; so too the next two */
+    XO_OP_LOG_BASE,
+    XO_OP_BINOMIAL,
+    XO_OPERATORS,
 } xo_operator;
 
 /* One of the two functions does it with plain numbers. */
@@ -31,6 +51,9 @@ typedef struct {
     const char *name; /* in a certificate */
     bool (*unary)(xo_number *, const xo_number *, xo_context *);
     bool (*binary)(xo_number *, const xo_number *, const xo_number *, xo_context *);
+    /* NULL, or the derivative of a function of one number, from x and its value there. */
+    bool (*derivative)(xo_number *, xo_operator, const xo_number *x, const xo_number *value,
+                       xo_context *);
 } xo_arithmetic_rule;
 
 /* x[i] = b[i] + the sum of chance * x[column] over the entries of row i. */
@@ -78,6 +101,9 @@ typedef struct {
     /* out = f(x), where `derivative` is f'(x). A formal tracker is not asked. */
     bool (*through)(xo_number *out, xo_tracker *, const xo_monotone_function *f, const xo_number *x,
                     const xo_number *derivative, xo_context *);
+    /* NULL, or gives a tail of the incomplete gamma function, or with `b` of the beta function. */
+    bool (*incomplete)(xo_number *out, xo_tracker *, bool upper, const xo_number *x,
+                       const xo_number *a, const xo_number *b, xo_context *);
 } xo_tracker_rules;
 
 typedef struct {
@@ -91,6 +117,7 @@ struct xo_tracker {
     const xo_tracker_rules *rules;
     bool strict; /* a varied number with no term is of no use */
     bool formal; /* its balls say nothing, so an engine must follow the terms or refuse */
+    bool analytic; /* a formal one with rules for all of xo_operator, also where a count varies */
     double room; /* the most operations that an engine should follow term by term */
     bool sure;   /* the engine at work divides by no zero, and will call `solved` */
     bool wary;   /* an engine is at work whose balls may vary, though their doubt does not say so */

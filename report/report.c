@@ -146,9 +146,9 @@ static bool refuse_fraction(xo_doubt doubt, xo_context *ctx) {
                xo_cure(ctx, "leave out --exact to get proven bounds");
     }
     if (doubt & XO_IRRATIONAL) {
-        return xo_fail(ctx, XO_UNDECIDED,
-                       "no fraction is given: the value comes from an irrational number") ||
-               xo_cure(ctx, "leave out --exact, and ask for as many --digits as you need");
+        xo_failure_set(ctx, XO_UNDECIDED, doubt,
+                       "no fraction is given: the value comes from an irrational number");
+        return xo_cure(ctx, "leave out --exact, and ask for as many --digits as you need");
     }
     return xo_fail(ctx, XO_LIMIT,
                    "no fraction is given: it is past the limit of %d million bits, or of the work "
@@ -165,9 +165,10 @@ static bool refuse_bracket(const xo_rounded *rounded, xo_grid settled, const xo_
     }
     const char *unit = settled.unit == XO_DIGITS ? "digits" : "places";
     xo_failure_set(ctx, XO_IMPRECISE, x->doubt,
-                   "the bounds do not settle all %ld %s: it is only bracketed, as finding it "
-                   "to that many is past the limit of work",
-                   goal->grid.count, unit);
+                   "the bounds do not settle all %ld %s: it is only bracketed, as %s",
+                   goal->grid.count, unit,
+                   *ctx->bracket_cause ? ctx->bracket_cause
+                                       : "finding it to that many is past the limit of work");
     ctx->failure.radius_bits = mag_get_d_log2_approx(arb_radref(x->ball));
     return rounded->settled
                ? xo_cure(ctx, "ask for fewer: these bounds settle --%s %ld", unit, settled.count)

@@ -11,7 +11,7 @@ declare -ra BUILD_PACKAGES=(
     libgmp-dev libmpfr-dev libflint-dev libutf8proc-dev libjson-c-dev libcsv-dev libmd-dev
     libsuitesparse-dev check
 )
-declare -ra FLINT_2_PACKAGES=(libflint-arb-dev libcalcium-dev) # FLINT 3 holds these itself
+declare -ra FLINT_2_PACKAGES=(libflint-arb-dev libcalcium-dev libantic-dev) # FLINT 3 holds these itself
 
 say() {
     printf 'exactodds: %s\n' "$*" >&2

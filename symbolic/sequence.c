@@ -152,8 +152,8 @@ static bool has_formula(const xo_series_term *term) {
 }
 
 bool xo_series_terms_share_base(const xo_series_term *a, const xo_series_term *b) {
-    const xo_monomial *x = &a->base_formula;
-    const xo_monomial *y = &b->base_formula;
+    const xo_named_powers *x = &a->base_formula;
+    const xo_named_powers *y = &b->base_formula;
     return same(&a->base, &b->base) ||
            (has_formula(a) && same(&x->fraction, &y->fraction) &&
             memcmp(x->exponents, y->exponents, sizeof x->exponents) == 0);
@@ -162,7 +162,7 @@ bool xo_series_terms_share_base(const xo_series_term *a, const xo_series_term *b
 /* `out` is a copy of a. */
 static void multiply_bases(xo_series_term *out, const xo_series_term *a, const xo_series_term *b,
                            const xo_context *ctx) {
-    xo_monomial *formula = &out->base_formula;
+    xo_named_powers *formula = &out->base_formula;
     const xo_number *left = has_formula(a) ? &a->base_formula.fraction : &a->base;
     const xo_number *right = has_formula(b) ? &b->base_formula.fraction : &b->base;
     bool known = (has_formula(a) || has_formula(b)) && !left->doubt && !right->doubt;
@@ -214,7 +214,7 @@ bool xo_series_term_invert(xo_series_term *out, const xo_series_term *term, xo_c
     for (size_t i = 0; i < out->powers.count; i++) {
         xo_number_neg(&out->powers.items[i].exponent, &out->powers.items[i].exponent);
     }
-    xo_monomial *formula = &out->base_formula;
+    xo_named_powers *formula = &out->base_formula;
     for (size_t i = 0; i < XO_MOST_NAMED_CONSTANTS; i++) {
         formula->exponents[i] *= -1;
     }

@@ -26,7 +26,7 @@ enum { XO_MOST_NAMED_CONSTANTS = 8 };
 typedef struct {
     xo_number fraction;
     int32_t exponents[XO_MOST_NAMED_CONSTANTS];
-} xo_monomial;
+} xo_named_powers;
 
 /* t(n) = scale base^n top(n) / bottom(n) * the gamma factors over their values at n = 0 * the power
  * factors. So a term of fractions is a fraction at each n unless it has a power factor. The base
@@ -35,7 +35,7 @@ typedef struct {
 typedef struct {
     xo_number scale;
     xo_number base;
-    xo_monomial base_formula;
+    xo_named_powers base_formula;
     xo_polynomial top;
     xo_polynomial bottom;
     XO_ARRAY(xo_gamma_factor) gammas;

@@ -160,7 +160,7 @@ static bool check_cell(xo_figure *figure, audit_job *job, xo_column_check *check
     xo_claim *claim = ok ? &job->report->claims.items[job->report->claims.count - 1] : NULL;
     ok = ok && (claim->verdict != XO_WRONG || guess_other_row(claim, figure, job, check, column));
     xo_free(name);
-    job->printed.figures[check->definition] = figure;
+    job->printed.figures[check->definition] = xo_figure_is_bound(figure) ? NULL : figure;
     job->printed.texts[check->definition] = read->figures[job->row];
     return ok;
 }

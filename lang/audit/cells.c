@@ -8,9 +8,10 @@ enum { LEAST_ROUNDED_DIGITS = 3 };
 
 static xo_figure *read_figure(const char *text, xo_span cell, xo_context *ctx) {
     xo_source source;
-    xo_figure *figure = xo_source_from_text(&source, "cell", text, strlen(text), ctx)
-                            ? xo_figure_read((xo_span){&source, 0, (uint32_t)source.length}, ctx)
-                            : NULL;
+    xo_figure *figure =
+        xo_source_from_text(&source, "cell", text, strlen(text), ctx)
+            ? xo_figure_read_claimed((xo_span){&source, 0, (uint32_t)source.length}, ctx)
+            : NULL;
     xo_source_clear(&source);
     if (!figure) {
         ctx->failure.place.line = 0;

@@ -110,6 +110,7 @@ static const xo_builtin BUILTINS[] = {
     {.name = "pi",
      .help = "The ratio of a circle's circumference to its diameter.",
      .example = "claim pi ~ 3.14159",
+     .records = true,
      .of_none = xo_number_pi},
 };
 

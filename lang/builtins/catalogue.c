@@ -2,9 +2,11 @@
 
 const xo_builtin_group *const xo_builtins[] = {
     &xo_arithmetic_builtins,
+    &xo_special_builtins,
     &xo_list_builtins,
     &xo_equation_builtins,
     &xo_derivative_builtins,
+    &xo_integral_builtins,
     &xo_state_builtins,
     &xo_total_builtins,
     &xo_policy_builtins,
@@ -13,6 +15,8 @@ const xo_builtin_group *const xo_builtins[] = {
     &xo_distribution_builtins,
     &xo_urn_builtins,
     &xo_quantile_builtins,
+    &xo_continuous_builtins,
+    &xo_test_builtins,
     &xo_pachinko_builtins,
     &xo_refine_builtins,
     &xo_poker_builtins,

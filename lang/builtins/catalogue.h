@@ -6,6 +6,10 @@
 #include "lang/code/builtin.h"
 
 extern const xo_builtin_group xo_arithmetic_builtins;
+extern const xo_builtin_group xo_special_builtins;
+extern const xo_builtin_group xo_continuous_builtins;
+extern const xo_builtin_group xo_test_builtins;
+extern const xo_builtin_group xo_integral_builtins;
 extern const xo_builtin_group xo_list_builtins;
 extern const xo_builtin_group xo_equation_builtins;
 extern const xo_builtin_group xo_state_builtins;

@@ -1,7 +1,6 @@
 #include "lang/builtins/catalogue.h"
 
 #include "lang/machine/machine.h"
-#include "models/distribution/beta.h"
 #include "models/distribution/clopper_pearson.h"
 #include "models/distribution/discrete.h"
 #include "models/distribution/hypergeometric.h"
@@ -111,11 +110,6 @@ static const xo_builtin BUILTINS[] = {
      .example = "claim poisson_sf(0, 1) ~ 63.2%",
      .tracked = &(const xo_tracked_function){XO_TRACK_POISSON, XO_TRACK_SF},
      .of_two = xo_poisson_sf},
-    {.name = "beta_cdf",
-     .parameters = {{.name = "x"}, {.name = "a"}, {.name = "b"}},
-     .help = "The regularised incomplete beta function: the chance that beta(a, b) is at most x.",
-     .example = "claim beta_cdf(1/2, 2, 3) == 11/16",
-     .of_three = xo_beta_cdf},
 };
 
 const xo_builtin_group xo_distribution_builtins = {"Distributions", BUILTINS, XO_COUNT(BUILTINS)};

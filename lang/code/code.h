@@ -72,6 +72,10 @@ typedef struct xo_node {
                     */
 } xo_node;
 
+static inline bool xo_is_minus_infinity(const xo_node *node) {
+    return node->kind == XO_NODE_NEGATE && node->children[0]->kind == XO_NODE_INFINITY;
+}
+
 /* A clause with an `if` or a pattern has these children too, of which the first two may be NULL. */
 enum { XO_CLAUSE_TEST = 1, XO_CLAUSE_PATTERN, XO_CLAUSE_VARIABLES };
 

@@ -420,7 +420,36 @@ static bool take_figure(reader *in) {
     return take_unit(&in->at, figure, in->ctx) && take_margin(in) && check_odds(in);
 }
 
-xo_figure *xo_figure_read(xo_span span, xo_context *ctx) {
+static void take_relation(reader *in) {
+    static const struct {
+        const char *signs[4];
+        xo_relation relation;
+    } RELATIONS[] = {{{"<=", "≤", "≦"}, XO_AT_MOST},
+                     {{">=", "≥", "≧"}, XO_AT_LEAST},
+                     {{"<"}, XO_LESS},
+                     {{">"}, XO_GREATER},
+                     {{"="}, XO_EQUAL}};
+    const char *at = in->at;
+    const bool named = xo_peek(at) == 'p' || xo_peek(at) == 'P';
+    const char *sign = at = named ? xo_after_spaces(at + xo_character_at(at).length) : at;
+    for (size_t i = 0; at == sign && i < XO_COUNT(RELATIONS) - !named; i++) {
+        if (xo_take_any(&at, RELATIONS[i].signs)) {
+            in->figure->relation = RELATIONS[i].relation;
+            in->figure->relation_sign = (xo_slice){sign, at};
+            in->at = xo_after_spaces(at);
+        }
+    }
+}
+
+static bool check_bound(reader *in) {
+    const xo_figure *figure = in->figure;
+    in->at = figure->text;
+    return figure->relation == XO_EQUAL || !(figure->odds || figure->rough || figure->margin_end) ||
+           xo_fail(in->ctx, XO_INVALID, "a bound cannot be rough, or odds, or have a margin") ||
+           xo_cure(in->ctx, "write a comparison in place of the ~, as in claim p < 1/300");
+}
+
+static xo_figure *read_figure(xo_span span, bool claimed, xo_context *ctx) {
     assert(span.length > 0);
     xo_figure *figure = XO_NEW(xo_figure, 1);
     figure->text = xo_string_slice(span.source->text + span.offset, span.length);
@@ -428,10 +457,14 @@ xo_figure *xo_figure_read(xo_span span, xo_context *ctx) {
     fmpq_init(figure->margin);
     fmpq_init(figure->value);
     reader in = {.figure = figure, .at = figure->text, .ctx = ctx};
+    figure->relation = XO_EQUAL;
+    if (claimed) {
+        take_relation(&in);
+    }
     if (span.length > XO_MOST_NUMBER_BYTES) {
         xo_failure_set(ctx, XO_LIMIT, 0, "this figure is past the limit of %d bytes",
                        XO_MOST_NUMBER_BYTES);
-    } else if (take_figure(&in)) {
+    } else if (take_figure(&in) && check_bound(&in)) {
         work_out_meaning(figure, in.fraction);
         return figure;
     }
@@ -439,6 +472,14 @@ xo_figure *xo_figure_read(xo_span span, xo_context *ctx) {
     xo_failure_locate(ctx, (xo_span){span.source, span.offset + read, span.length - read});
     xo_figure_free(figure);
     return NULL;
+}
+
+xo_figure *xo_figure_read(xo_span span, xo_context *ctx) {
+    return read_figure(span, false, ctx);
+}
+
+xo_figure *xo_figure_read_claimed(xo_span span, xo_context *ctx) {
+    return read_figure(span, true, ctx);
 }
 
 void xo_figure_free(xo_figure *figure) {

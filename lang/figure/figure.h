@@ -4,6 +4,7 @@
 
 #include "lang/figure/amount.h"
 #include "lang/text/source.h"
+#include "numeric/number.h"
 
 /* The figure says ± size * 10^proportion, or ± 1 / size when it is odds. */
 typedef struct xo_figure {
@@ -21,10 +22,16 @@ typedef struct xo_figure {
     bool negative;
     bool odds;
     bool rough;
+    xo_relation relation;   /* XO_EQUAL, or for a bound that of the true value to it */
+    xo_slice relation_sign; /* empty unless one is written */
 } xo_figure;
 
 /* The span is not empty and has no space at either end. NULL on failure, which has its place. */
 xo_figure *xo_figure_read(xo_span span, xo_context *ctx);
+
+/* The same for a figure that is to be judged, which may be a reported p-value or bound: p = .03,
+ * p < .001 or <5%. */
+xo_figure *xo_figure_read_claimed(xo_span span, xo_context *ctx);
 void xo_figure_free(xo_figure *figure);
 
 /* What the figure says: 0.468 for 46.8%, and 10/3197 for 1/319.7. */

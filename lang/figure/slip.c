@@ -4,8 +4,8 @@
 
 bool xo_figure_fits(const xo_figure *figure, const xo_number *value, xo_context *ctx) {
     xo_verdict verdict = XO_WRONG;
-    return xo_figure_digits(figure) > 1 && xo_figure_judge(&verdict, figure, value, ctx) &&
-           verdict == XO_HOLDS;
+    return !xo_figure_is_bound(figure) && xo_figure_digits(figure) > 1 &&
+           xo_figure_judge(&verdict, figure, value, ctx) && verdict == XO_HOLDS;
 }
 
 static bool is_digit(char c) {

@@ -1,5 +1,6 @@
 #include "lang/figure/verdict.h"
 
+#include "lang/text/scan.h"
 #include "numeric/functions.h"
 #include "numeric/rounding.h"
 
@@ -62,8 +63,22 @@ static bool is_past(bool *past, const xo_figure *figure, const xo_number *value,
     return ok;
 }
 
+static bool judge_bound(xo_verdict *verdict, const xo_figure *figure, const xo_number *value,
+                        xo_context *ctx) {
+    bool holds = false;
+    ctx->unrecorded++;
+    const bool ok = xo_number_relate(&holds, value, figure->relation,
+                                     &(xo_number){.fraction = {*figure->value}}, ctx);
+    ctx->unrecorded--;
+    *verdict = holds ? XO_HOLDS : XO_WRONG;
+    return ok;
+}
+
 bool xo_figure_judge(xo_verdict *verdict, const xo_figure *figure, const xo_number *value,
                      xo_context *ctx) {
+    if (xo_figure_is_bound(figure)) {
+        return judge_bound(verdict, figure, value, ctx);
+    }
     bool above = false;
     bool below = false;
     bool ok = is_past(&above, figure, value, 1, XO_HOLDS, ctx) &&
@@ -79,6 +94,10 @@ bool xo_figure_judge(xo_verdict *verdict, const xo_figure *figure, const xo_numb
 
 bool xo_figure_side_of(int *side, const xo_figure *figure, const xo_number *value,
                        xo_context *ctx) {
+    if (xo_figure_is_bound(figure)) {
+        *side = figure->relation < XO_EQUAL ? 1 : -1;
+        return true;
+    }
     xo_number stated;
     xo_number_init(&stated);
     xo_number_set_fmpq(&stated, figure->value);
@@ -90,6 +109,10 @@ bool xo_figure_side_of(int *side, const xo_figure *figure, const xo_number *valu
 }
 
 bool xo_figure_edge(xo_number *out, const xo_figure *figure, int side, xo_verdict verdict) {
+    if (xo_figure_is_bound(figure)) {
+        xo_number_set_fmpq(out, figure->value);
+        return verdict == XO_HOLDS;
+    }
     side = is_upright(figure) ? side : -side;
     const bool exists = verdict == XO_HOLDS || may_be_truncated(figure, side);
     if (exists) {
@@ -104,7 +127,10 @@ void xo_figure_state(xo_text *line, const xo_figure *figure) {
     fmpq_one(&words[1]);
     xo_scale_by_ten(&words[1], &words[1], figure->last_place);
     fmpq_set(&words[2], figure->margin);
-    xo_text_add(line, figure->odds ? " odds" : " plain");
+    xo_text_format(line, " %s",
+                   xo_figure_is_bound(figure) ? xo_relation_sign(figure->relation)
+                   : figure->odds             ? "odds"
+                                              : "plain");
     for (int i = 0; i < 3; i++) {
         xo_scale_by_ten(&words[i], &words[i], figure->proportion);
         xo_text_add(line, i == 0 && figure->negative ? " -" : " ");
@@ -216,7 +242,14 @@ static bool round_like(xo_decimal *out, bool *in_style, const xo_figure *figure,
 
 static void write_figure(xo_text *text, const xo_figure *figure, xo_decimal *x, bool in_style) {
     const int sign = fmpz_sgn(x->mantissa);
-    xo_text_add_slice(text, (xo_slice){figure->text, figure->sign.start});
+    const char *from = figure->text;
+    if (xo_figure_is_bound(figure)) {
+        const bool named = figure->relation_sign.start > from;
+        xo_text_add_slice(text, (xo_slice){from, figure->relation_sign.start});
+        xo_text_add(text, named ? "=" : "");
+        from = named ? figure->relation_sign.end : xo_after_spaces(figure->relation_sign.end);
+    }
+    xo_text_add_slice(text, (xo_slice){from, FLINT_MAX(from, figure->sign.start)});
     if (sign == (figure->negative ? -1 : 1)) {
         xo_text_add_slice(text, figure->sign);
     } else if (sign < 0) {
@@ -239,7 +272,8 @@ slong xo_figure_digits(const xo_figure *figure) {
 bool xo_figure_open_digits(slong *out, const xo_figure *figure, const xo_number *a,
                            const xo_number *b, xo_context *ctx) {
     *out = 0;
-    if (figure->odds && (xo_number_is_zero(a) || xo_number_is_zero(b))) {
+    if (xo_figure_is_bound(figure) ||
+        (figure->odds && (xo_number_is_zero(a) || xo_number_is_zero(b)))) {
         return true;
     }
     xo_number *x = xo_numbers_new(2);
@@ -346,6 +380,10 @@ static void write_share(xo_text *text, const xo_figure *figure, const xo_number 
 
 bool xo_figure_write_miss(xo_text *text, const xo_figure *figure, const xo_number *value,
                           xo_context *ctx) {
+    if (xo_figure_is_bound(figure)) {
+        xo_text_add(text, "the value is not within that bound");
+        return true;
+    }
     const bool no_odds = figure->odds && xo_number_is_zero(value);
     xo_number truth, miss;
     xo_number_init(&truth);

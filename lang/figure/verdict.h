@@ -5,6 +5,10 @@
 #include "lang/figure/figure.h"
 #include "report/report.h"
 
+static inline bool xo_figure_is_bound(const xo_figure *figure) {
+    return figure->relation != XO_EQUAL;
+}
+
 /* How far a size may lie from the figure's and still round to it. */
 void xo_figure_reach(fmpq_t out, const xo_figure *figure);
 
@@ -24,7 +28,8 @@ void xo_figure_write_size(xo_text *text, const xo_figure *figure, const fmpq_t s
 bool xo_figure_judge(xo_verdict *verdict, const xo_figure *figure, const xo_number *value,
                      xo_context *ctx);
 
-/* Whether the value is above the figure (1), below it (-1) or equal. */
+/* Whether the value is above the figure (1), below it (-1) or equal. For a bound, it is the side on
+ * which values fail. */
 bool xo_figure_side_of(int *side, const xo_figure *figure, const xo_number *value, xo_context *ctx);
 
 /* How many last digits of the figure are open, given two values that its inputs allow. A digit is

@@ -6,6 +6,7 @@
 #include "lang/machine/variate.h"
 #include "numeric/functions.h"
 #include "numeric/rounding.h"
+#include "numeric/provenance.h"
 #include "numeric/slopes.h"
 
 #include <assert.h>
@@ -810,17 +811,21 @@ static bool mark_varied(xo_value *value, xo_context *ctx) {
 static bool apply_at_corners(const xo_builtin *builtin, const xo_call *call) {
     xo_context *ctx = call->ctx;
     const size_t count = call->node->count;
-    const size_t corners = (size_t)1 << count;
+    size_t corners = 1;
+    for (size_t i = 0; i < count; i++) {
+        corners <<= xo_tracks(xo_value_doubt(&call->arguments[i]), ctx);
+    }
     xo_number *values = xo_numbers_new(corners);
     xo_value arguments[XO_MOST_PARAMETERS] = {0};
     xo_call plain = *call;
     plain.arguments = arguments;
     bool ok = true;
     for (size_t corner = 0; ok && corner < corners; corner++) {
-        for (size_t i = 0; ok && i < count; i++) {
+        for (size_t i = 0, ends = corner; ok && i < count; i++) {
+            const xo_number *x = xo_call_number(call, i);
             xo_value_clear(&arguments[i]);
-            ok = xo_slopes_end_of(xo_value_make_number(&arguments[i]), &call->arguments[i].number,
-                                  corner >> i & 1, ctx);
+            ok = !x || xo_slopes_end_of(xo_value_make_number(&arguments[i]), x, ends & 1, ctx);
+            ends >>= x && xo_tracks(x->doubt, ctx);
         }
         ok = ok && (apply(builtin, &plain) ||
                     (ctx->failure.status == XO_INVALID &&
@@ -897,6 +902,9 @@ BOXING static bool call_builtin(xo_value *out, const xo_node *node, const fmpz *
                    node->builtin, &(xo_call){out, arguments, node, frame, frame->ctx, item});
     for (size_t i = 0; i < node->count; i++) {
         xo_value_clear(&arguments[i]);
+    }
+    if (ok && frame->ctx->provenance && out->kind == XO_VALUE_NUMBER) {
+        xo_provenance_adopt(&out->number, frame->ctx);
     }
     return ok;
 }

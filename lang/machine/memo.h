@@ -31,9 +31,10 @@ typedef struct xo_memo {
  * as a narrower ball, would let a result depend on what was asked before it. */
 static inline bool xo_effort_serves(const xo_effort *made, xo_doubt doubt,
                                     const xo_effort *present) {
-    return doubt
-               ? xo_effort_equal(made, present)
-               : made->exact_bits <= present->exact_bits && made->exact_work <= present->exact_work;
+    return doubt ? xo_effort_equal(made, present)
+                 : (!made->provenance || made->provenance == present->provenance) &&
+                       made->exact_bits <= present->exact_bits &&
+                       made->exact_work <= present->exact_work;
 }
 
 /* NULL when there is none; the next xo_memo_store may move it. A value is stored with the methods

@@ -398,7 +398,7 @@ static bool parse_claim(xo_parser *parser) {
         return claim != NULL;
     }
     claim->printed = xo_sheet_keep(parser->sheet, span.source->text + span.offset, span.length);
-    claim->figure = xo_figure_read(span, parser->ctx);
+    claim->figure = xo_figure_read_claimed(span, parser->ctx);
     return claim->figure != NULL;
 }
 

@@ -67,7 +67,8 @@ static bool try_verdict(figure_job *job, xo_input_box *box, xo_box_search *searc
     const bool closed = job->wanted == XO_HOLDS;
     bool reaches = false;
     bool ok = !xo_figure_edge(&x, job->figure, job->side, job->wanted) ||
-              xo_box_reaches(&reaches, search, &x, closed, ctx);
+              xo_box_reaches(&reaches, search, &x,
+                             closed && xo_relation_allows(job->figure->relation, 0), ctx);
     if (ok && reaches) {
         ok = find_witness(finding, &x, box, search, (xo_box_target){judge_value, job, false}, ctx);
         finding->verdict = closed ? XO_CONSISTENT : XO_TRUNCATED;

@@ -350,7 +350,8 @@ bool xo_run_claim(xo_report *report, const xo_statement *statement, const xo_cla
     }
     *XO_PUSH(report->claims) = claim;
     const xo_node *root = statement->formula.root;
-    if (statement->figure && root->kind == XO_NODE_DEFINED && root->count == 0) {
+    if (statement->figure && !xo_figure_is_bound(statement->figure) &&
+        root->kind == XO_NODE_DEFINED && root->count == 0) {
         printed->figures[root->index] = statement->figure;
         printed->texts[root->index] = statement->printed;
     }

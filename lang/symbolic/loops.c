@@ -3,14 +3,17 @@
 #include "exact/guard.h"
 #include "lang/machine/machine.h"
 #include "lang/symbolic/read.h"
+#include "models/analysis/analysis.h"
 #include "models/series/recognise.h"
 #include "models/series/series.h"
 #include "numeric/accumulator.h"
-#include "numeric/trace.h"
+#include "numeric/functions.h"
+#include "numeric/tracker.h"
 #include "proofs/witness/series.h"
 
 enum {
     SHORT_TURNS = 2000, /* so few are quicker to evaluate than to sum in closed form */
+    LONG_TURNS = 200000, /* so many irrational terms are slower than their expansion */
     MOST_STRETCHES = 500,
     TURN_WORK = 1000,
     TURN_BITS = 3, /* that a turn adds to a harmonic sum, the slowest to grow without telescoping */
@@ -215,6 +218,85 @@ static bool is_short(const fmpz_t count) {
     return !fmpz_is_zero(count) && fmpz_cmp_si(count, SHORT_TURNS) <= 0;
 }
 
+/* ---- Terms with no closed form ---- */
+
+static bool term_at(xo_number *out, const xo_number *index, void *data, xo_context *ctx) {
+    (void)ctx;
+    const walk *job = data;
+    return xo_loop_term(out, job->loop, job->clause, job->total.product, index, job->frame);
+}
+
+/* Apart from the walk's own total. */
+static bool total_of_turns(xo_number *out, const walk *job, const xo_range *range, const fmpz_t start,
+                           slong count) {
+    walk part = {job->loop, job->clause, job->frame, .total.product = job->total.product};
+    const bool ok = xo_range_visit(range, start, count, visitor_of(&part), job->frame);
+    xo_accumulator_finish(out, &part.total, job->frame->ctx);
+    return ok;
+}
+
+bool xo_loop_term(xo_number *out, const xo_node *loop, size_t clause, bool product,
+                  const xo_number *index, xo_frame *frame) {
+    xo_variant_begin(frame->evaluator);
+    const bool ok = total_of_turns(out, &(walk){loop, clause, frame, .total.product = product},
+                                   &(xo_range){*index, .step = XO_NUMBER_ONE}, &(fmpz){0}, 1);
+    xo_variant_end(frame->evaluator);
+    return ok;
+}
+
+static bool terms_from(xo_number *out, slong skipped, slong count, void *data) {
+    const walk *job = data;
+    return total_of_turns(out, job, &job->range, &(fmpz){skipped}, count);
+}
+
+/* Over the whole range. */
+static bool analyse(xo_number *out, xo_series_kind kind, walk *job) {
+    const xo_range *range = &job->range;
+    const xo_number count = {.fraction = {{*range->count, 1}}};
+    return xo_analyse_series(out, kind,
+                             &(xo_indexed){job->loop->children[job->clause]->name, &range->first, &range->step,
+                                           range->endless ? NULL : &count, term_at, terms_from, job},
+                             job->frame->ctx);
+}
+
+static bool has_varied_local(const xo_node *node, const xo_frame *frame) {
+    bool found = node->kind == XO_NODE_LOCAL && (xo_value_doubt(&frame->slots[node->index]) & XO_VARIED);
+    for (size_t i = 0; !found && i < node->count; i++) {
+        found = node->children[i] && has_varied_local(node->children[i], frame);
+    }
+    return found;
+}
+
+bool xo_loop_is_fixed(const xo_node *loop, const xo_frame *frame) {
+    return xo_is_analysing(frame->ctx) && !has_varied_local(loop, frame);
+}
+
+/* Inside a term that is being followed. `done` is false for a short range with fixed ends. */
+static bool analyse_inner(bool *done, xo_number *out, walk *job, const xo_node *range) {
+    enum { FIRST, COUNT, STEP, NUMBERS };
+    xo_context *ctx = job->frame->ctx;
+    const bool endless = range->children[1]->kind == XO_NODE_INFINITY;
+    xo_number *v = xo_numbers_new(NUMBERS);
+    xo_number_set_si(&v[STEP], 1);
+    bool ok = true;
+    for (size_t i = 0; ok && i < range->count; i++) {
+        ok = (i == COUNT && endless) || xo_evaluate_number(&v[i], range->children[i], job->frame);
+    }
+    xo_number_sub(&v[COUNT], &v[COUNT], &v[FIRST], ctx);
+    ok = ok && (endless || (xo_number_div(&v[COUNT], &v[COUNT], &v[STEP], ctx) &&
+                            xo_number_floor(&v[COUNT], &v[COUNT], ctx)));
+    xo_number_add(&v[COUNT], &v[COUNT], &XO_NUMBER_ONE, ctx);
+    *done = !ok || endless || v[COUNT].doubt || fmpq_cmp_si(v[COUNT].fraction, SHORT_TURNS) > 0;
+    ok = ok && (!*done || xo_analyse_inner(out, job->total.product,
+                                           &(xo_indexed){job->loop->children[job->clause]->name, &v[FIRST], &v[STEP],
+                                                         endless ? NULL : &v[COUNT], term_at, .data = job},
+                                           ctx));
+    xo_numbers_free(v, NUMBERS);
+    return ok;
+}
+
+/* ---- Stretches ---- */
+
 static bool only_lacks_method(const xo_context *ctx) {
     const xo_status status = ctx->failure.status;
     return status == XO_UNDECIDED || status == XO_IMPRECISE || status == XO_LIMIT;
@@ -224,13 +306,9 @@ static bool only_lacks_method(const xo_context *ctx) {
 static bool first_turns_are_sound(const walk *job, const fmpz_t start, slong count) {
     xo_context *ctx = job->frame->ctx;
     const xo_failure before = ctx->failure;
-    walk trial = *job;
-    trial.random_terms = NULL;
-    trial.total = (xo_accumulator){.product = job->total.product};
-    const bool ok = xo_range_visit(&job->range, start, count, visitor_of(&trial), job->frame);
     xo_number unused;
     xo_number_init(&unused);
-    xo_accumulator_finish(&unused, &trial.total, ctx);
+    const bool ok = total_of_turns(&unused, job, &job->range, start, count);
     xo_number_clear(&unused);
     if (ok) {
         ctx->failure = before;
@@ -369,34 +447,117 @@ static bool has_vanished(const xo_accumulator *total) {
     return zero;
 }
 
+/* Whether the general methods should follow the closed forms, whose failure may only lack effort.
+ * A formula or a derivative needs a closed form. */
+static bool wants_analysis(const xo_context *ctx) {
+    return (ctx->failure.status == XO_UNDECIDED || ctx->failure.status == XO_LIMIT) &&
+           !(ctx->tracker && ctx->tracker->strict);
+}
+
+/* A limit that the closed forms met is the more telling failure. */
+static bool analyse_instead(xo_number *out, xo_series_kind kind, walk *job) {
+    xo_context *ctx = job->frame->ctx;
+    xo_failure *before = XO_NEW(xo_failure, 1);
+    *before = ctx->failure;
+    const bool ok = analyse(out, kind, job);
+    if (!ok && before->status == XO_LIMIT && only_lacks_method(ctx)) {
+        ctx->failure = *before;
+    }
+    xo_free(before);
+    return ok;
+}
+
+/* A loop is slow, but only it can give a fraction or a certificate. */
+static bool is_long_and_irrational(const walk *job, const pieces *later) {
+    const xo_context *ctx = job->frame->ctx;
+    const piece *last = later->count > 0 ? &later->items[later->count - 1] : NULL;
+    xo_number sample = XO_NUMBER_ZERO;
+    const bool found = last && !last->closed && fmpz_cmp_si(last->count, LONG_TURNS) > 0 && !ctx->trace &&
+                       !ctx->tracker && total_of_turns(&sample, job, &job->range, last->start, 3) &&
+                       (sample.doubt & XO_IRRATIONAL);
+    xo_number_clear(&sample);
+    return found;
+}
+
 static bool take_range(walk *job) {
     const fmpz_t start = {0};
+    xo_context *ctx = job->frame->ctx;
     if (!job->range.endless && fmpz_cmp_si(job->range.count, SHORT_TURNS) <= 0) {
         return fmpz_sgn(job->range.count) <= 0 || take_turns(job, start, job->range.count);
     }
+    const xo_series_kind kind = job->total.product ? XO_SERIES_PRODUCT : XO_SERIES_SUM;
+    const xo_method_set methods = ctx->methods.used;
     pieces later = {0};
+    xo_number whole = XO_NUMBER_ZERO;
     bool ok = plan(&later, job);
-    for (size_t i = 0; ok && i < later.count; i++) {
+    bool analysed = ok && is_long_and_irrational(job, &later) && analyse(&whole, kind, job);
+    for (size_t i = 0; ok && !analysed && i < later.count; i++) {
         const piece *part = &later.items[i];
         ok = (part->closed && has_vanished(&job->total)) || take_stretch(job, part);
     }
+    if (!ok && wants_analysis(ctx)) {
+        ctx->methods.used = methods;
+        ok = analysed = analyse_instead(&whole, kind, job);
+    }
+    if (analysed) {
+        xo_number unused = XO_NUMBER_ZERO;
+        xo_accumulator_finish(&unused, &job->total, ctx);
+        xo_number_clear(&unused);
+        job->total = (xo_accumulator){.product = kind == XO_SERIES_PRODUCT};
+        xo_accumulator_push(&job->total, &whole, ctx);
+    }
+    xo_number_clear(&whole);
     pieces_clear(&later);
     return ok;
 }
 
-static bool walk_clause(xo_number *out, walk *job) {
-    const xo_node *values = job->loop->children[job->clause]->children[0];
-    bool ok = false;
-    if (values->kind == XO_NODE_RANGE) {
-        ok = (xo_range_read(&job->range, values, job->frame) ||
-              xo_at(job->frame->ctx, values->span)) &&
-             take_range(job);
-        xo_range_clear(&job->range);
-    } else {
-        ok = xo_each_item(values, visitor_of(job), job->frame);
+/* The whole numbers up to the last, or all of them, as one or two ranges that have a start. */
+static bool take_from_minus_infinity(walk *job, const xo_node *values) {
+    xo_context *ctx = job->frame->ctx;
+    const bool both_ways = values->children[1]->kind == XO_NODE_INFINITY;
+    xo_range *range = &job->range;
+    *range = (xo_range){XO_NUMBER_ZERO, XO_NUMBER_ONE, .endless = true};
+    bool ok = (values->count == 2 ||
+               xo_fail_at(ctx, values->span, "a range from -inf has no first value for a step to count from") ||
+               xo_cure(ctx, "sum over all whole numbers k, and write 2 * k or the like in the term")) &&
+              (both_ways || (xo_evaluate_number(&range->first, values->children[1], job->frame) &&
+                             xo_require_whole(range->count, &range->first, "the end of a range from -inf", ctx)));
+    for (int way = -1; ok && way <= (both_ways ? 1 : -1); way += 2) {
+        walk half = {job->loop, job->clause, job->frame, .total.product = job->total.product, .range = *range};
+        const xo_number step = {.fraction = {{way, 1}}};
+        half.range.step = step;
+        half.range.first = both_ways && way > 0 ? step : range->first;
+        xo_number total = XO_NUMBER_ZERO;
+        ok = take_range(&half);
+        xo_accumulator_finish(&total, &half.total, ctx);
+        xo_accumulator_push(&job->total, &total, ctx);
+        xo_number_clear(&total);
     }
-    xo_accumulator_finish(out, &job->total, job->frame->ctx);
-    return ok || xo_at(job->frame->ctx, job->loop->span);
+    return ok;
+}
+
+static bool walk_clause(xo_number *out, walk *job) {
+    xo_context *ctx = job->frame->ctx;
+    const xo_node *values = job->loop->children[job->clause]->children[0];
+    xo_tracker *tracker = xo_loop_is_fixed(job->loop, job->frame) ? xo_tracker_suspend(ctx) : ctx->tracker;
+    bool ok = true;
+    bool done = false;
+    if (values->kind != XO_NODE_RANGE) {
+        ok = xo_each_item(values, visitor_of(job), job->frame);
+    } else if (xo_is_minus_infinity(values->children[0])) {
+        ok = (!xo_is_analysing(ctx) || xo_require_plain(XO_VARIED, "an inner range from -inf", ctx)) &&
+             take_from_minus_infinity(job, values);
+    } else {
+        ok = !xo_is_analysing(ctx) || analyse_inner(&done, out, job, values);
+        ok = done ? ok
+                  : (xo_range_read(&job->range, values, job->frame) || xo_at(ctx, values->span)) && take_range(job);
+    }
+    xo_range_clear(&job->range);
+    if (!done) {
+        xo_accumulator_finish(out, &job->total, ctx);
+    }
+    ctx->tracker = tracker;
+    return ok || xo_at(ctx, job->loop->span);
 }
 
 bool xo_loop_total(xo_number *out, xo_value *random_terms, const xo_node *loop, size_t clause,
@@ -419,13 +580,18 @@ bool xo_loop_limit(xo_number *out, const xo_node *loop, xo_frame *frame) {
     }
     walk job = {loop, 1, frame, .for_limit = true};
     pieces later = {0};
-    bool ok = xo_range_read(&job.range, values, frame) && plan(&later, &job);
+    xo_tracker *tracker = xo_loop_is_fixed(loop, frame) ? xo_tracker_suspend(ctx) : ctx->tracker;
+    const bool read = (!xo_is_analysing(ctx) || xo_require_plain(XO_VARIED, "an inner limit", ctx)) &&
+                      xo_range_read(&job.range, values, frame);
+    bool ok = read && plan(&later, &job);
     /* The earlier turns have no part in the limit, but a fault among them is still one. */
     for (size_t i = 0; ok && i < later.count; i++) {
         ok = later.items[i].closed || take_stretch(&job, &later.items[i]);
     }
     xo_accumulator_finish(out, &job.total, ctx);
     ok = ok && evaluate_form(out, XO_SERIES_LIMIT, &later.items[later.count - 1], ctx);
+    ok = ok || (read && wants_analysis(ctx) && analyse_instead(out, XO_SERIES_LIMIT, &job));
+    ctx->tracker = tracker;
     pieces_clear(&later);
     xo_range_clear(&job.range);
     return ok || xo_at(ctx, loop->span);

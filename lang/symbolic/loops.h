@@ -20,4 +20,12 @@ bool xo_loop_limit(xo_number *out, const xo_node *loop, xo_frame *frame);
 const xo_sequence *xo_loop_form(xo_stretch *stretch, const xo_node *loop, size_t clause,
                                 bool product, xo_line index, xo_frame *frame);
 
+/* The term at one value of that clause's variable: with later clauses their total, and 0, or for a
+ * product 1, where a test fails. No call is remembered from it. */
+bool xo_loop_term(xo_number *out, const xo_node *loop, size_t clause, bool product,
+                  const xo_number *index, xo_frame *frame);
+
+/* Whether a function is being followed, and the loop does not rest on its variable. */
+bool xo_loop_is_fixed(const xo_node *loop, const xo_frame *frame);
+
 #endif

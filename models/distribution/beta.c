@@ -734,21 +734,6 @@ bool xo_beta_tail(xo_number *out, xo_tail tail, const xo_number *x, const xo_num
            (found || tail_as_ball(out, tail, x, a, b, ctx));
 }
 
-bool xo_beta_cdf(xo_number *out, const xo_number *x, const xo_number *a, const xo_number *b,
-                 xo_context *ctx) {
-    bool below = false;
-    bool above = false;
-    return xo_require_positive(a, "the shape a", ctx) &&
-           xo_require_positive(b, "the shape b", ctx) &&
-           xo_number_relate(&below, x, XO_LESS, &XO_NUMBER_ZERO, ctx) &&
-           xo_number_relate(&above, x, XO_GREATER, &XO_NUMBER_ONE, ctx) &&
-           xo_beta_tail(out, XO_LOWER_TAIL,
-                        below   ? &XO_NUMBER_ZERO
-                        : above ? &XO_NUMBER_ONE
-                                : x,
-                        a, b, ctx);
-}
-
 bool xo_beta_density(xo_number *out, const xo_number *x, const xo_number *a, const xo_number *b,
                      xo_context *ctx) {
     assert(!xo_number_is_zero(x) && !xo_number_is_one(x));

@@ -1,5 +1,5 @@
 /* The regularised incomplete beta function I_x(a, b), which gives the tails of the binomial and
- * negative binomial distributions. Its callers need the last three functions; the rest are
+ * negative binomial distributions. Its callers need the last two functions; the rest are
  * declared so that each method can be tested against the others. */
 #ifndef XO_MODELS_DISTRIBUTION_BETA_H
 #define XO_MODELS_DISTRIBUTION_BETA_H
@@ -58,10 +58,6 @@ typedef struct {
 
 /* The cheapest method for a point at or below the mean, with a and b at most 10^250. */
 xo_beta_choice xo_beta_choose(const xo_beta_point *point, slong accuracy);
-
-/* I_x(a, b) for any x: 0 below 0, and 1 above 1. It checks its arguments. */
-bool xo_beta_cdf(xo_number *out, const xo_number *x, const xo_number *a, const xo_number *b,
-                 xo_context *ctx);
 
 /* I_x(a, b) as the lower tail, or 1 minus it as the upper, for positive a and b and an x from 0
  * to 1. Both the result and its distance from 1 have the effort's relative accuracy. When x < 1

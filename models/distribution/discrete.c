@@ -404,7 +404,10 @@ static bool poisson_tail(xo_number *out, xo_tail tail, const xo_number *k, const
     if (xo_number_is_zero(&a)) {
         xo_number_set_si(out, tail == XO_UPPER_TAIL);
     } else {
-        ok = ok && xo_gamma_tail(out, xo_tail_other(tail), mean, &a, ctx);
+        ok = ok && xo_tail_check_size(&a, ctx) &&
+             (!a.doubt ||
+              xo_imprecise(ctx, a.doubt, "the count is not known to be a whole number")) &&
+             xo_gamma_tail(out, xo_tail_other(tail), mean, &a, ctx);
     }
     xo_number_clear(&a);
     return ok;

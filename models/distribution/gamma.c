@@ -1,7 +1,7 @@
 /* Throughout,
  *
- *     P(a, x) = 1 - Q(a, x) = (integral from 0 to x of t^(a-1) e^-t dt) / (a - 1)!
- *     K = x^a e^-x / (a - 1)!, the kernel      L = a - x
+ *     P(a, x) = 1 - Q(a, x) = (integral from 0 to x of t^(a-1) e^-t dt) / Gamma(a)
+ *     K = x^a e^-x / Gamma(a), the kernel      L = a - x
  *
  * Each method gives true bounds for any number of steps and any precision; too few of either
  * only make them wide or infinite. */
@@ -9,6 +9,7 @@
 
 #include "numeric/functions.h"
 
+#include <arb_hypgeom.h>
 #include <assert.h>
 #include <float.h>
 #include <math.h>
@@ -28,11 +29,13 @@ static slong cancelled_bits(const xo_gamma_point *point) {
     return FLINT_MAX(a_bits, x_bits) + LOG_BITS;
 }
 
-void xo_gamma_point_set(xo_gamma_point *out, const xo_number *x, const fmpz_t a, slong precision) {
-    arb_set_fmpz(out->a, a);
+void xo_gamma_point_set(xo_gamma_point *out, const xo_number *x, const xo_number *a,
+                        slong precision) {
+    xo_number_ball(out->a, a, SIZING_BITS);
     xo_number_ball(out->u, x, SIZING_BITS);
     arb_one(out->w);
     precision += cancelled_bits(out);
+    xo_number_ball(out->a, a, precision);
     arb_set_round_fmpz(out->u, fmpq_numref(x->fraction), precision);
     arb_set_round_fmpz(out->w, fmpq_denref(x->fraction), precision);
     arb_addmul(out->u, out->w, x->ball, precision);
@@ -53,7 +56,6 @@ void xo_gamma_point_lower(xo_gamma_point *point, const arb_t span, slong precisi
     arb_add(point->gap, point->gap, span, fine);
 }
 
-/* The kernel x^a e^-x / (a - 1)!. */
 static void kernel(arb_t out, const xo_gamma_point *point, slong precision) {
     const slong fine = precision + cancelled_bits(point);
     arb_t part;
@@ -103,12 +105,18 @@ static void fill_fraction(arb_mat_t matrix, slong m, const void *data, slong pre
     arb_one(arb_mat_entry(matrix, 1, 0));
 }
 
+static bool outruns_shape(const xo_gamma_point *point, slong steps) {
+    return arf_cmp_si(arb_midref(point->a), steps + 2) < 0;
+}
+
 bool xo_gamma_by_fraction(arb_t out, xo_tail tail, const xo_gamma_point *point, slong steps,
                           slong precision, xo_context *ctx) {
     const continued_fraction f = {point, tail};
     const xo_matrix_recurrence recurrence = {fill_fraction, &f, 2};
-    if (tail == XO_UPPER_TAIL && arf_cmp_si(arb_midref(point->a), steps) < 0) {
-        steps = arf_get_si(arb_midref(point->a), ARF_RND_NEAR); /* c_a = 0 ends the fraction */
+    if (tail == XO_UPPER_TAIL && outruns_shape(point, steps)) {
+        /* c_a = 0 ends the fraction, and past any other a the elements are negative. */
+        const slong whole = arf_get_si(arb_midref(point->a), ARF_RND_FLOOR);
+        steps = arb_is_int(point->a) ? FLINT_MIN(steps, whole) : FLINT_MAX(0, whole - 2);
     }
     /* A row is the bottom and the top of a convergent; the first row is the later one. */
     arb_mat_t state;
@@ -118,7 +126,8 @@ bool xo_gamma_by_fraction(arb_t out, xo_tail tail, const xo_gamma_point *point, 
     denominator(arb_mat_entry(state, 0, 0), &f, 0, precision);
     arb_set(arb_mat_entry(state, 0, 1), point->w);
     arb_one(arb_mat_entry(state, 1, 0));
-    const bool positive = arb_is_positive(arb_mat_entry(state, 0, 0));
+    const bool positive = arb_is_positive(arb_mat_entry(state, 0, 0)) &&
+                          (tail == XO_LOWER_TAIL || steps > 0 || arb_is_int(point->a));
     const bool ok =
         !positive || xo_matrix_recurrence_run(state, &recurrence, steps, precision, ctx);
     arb_zero_pm_inf(out);
@@ -229,6 +238,9 @@ static const xo_method FRACTION = {
     "the continued fraction of the incomplete gamma function",
     "its elements are positive, so successive convergents bracket the value",
     "docs/methods/tails.md"};
+static const xo_method HYPERGEOMETRIC = {"Arb's incomplete gamma function",
+                                         "ball arithmetic bounds every rounding and dropped term",
+                                         "docs/methods/statistics.md"};
 static const xo_method TAYLOR = {
     "the Taylor series of the gamma density, integrated across the mean",
     "a geometric series bounds the dropped terms", "docs/methods/tails.md"};
@@ -254,10 +266,27 @@ static bool take_taylor_step(arb_t out, xo_gamma_point *point, const xo_gamma_ch
     return ok;
 }
 
+/* The smaller tail, for a shape that is not whole and too small for Legendre's fraction. */
+static void by_arb(arb_t out, xo_tail *tail, const xo_gamma_point *point, slong precision) {
+    arb_t x;
+    arb_init(x);
+    arb_div(x, point->u, point->w, precision + cancelled_bits(point));
+    *tail = arb_is_positive(point->gap) || arf_cmp_si(arb_midref(x), 1) < 0 ? XO_LOWER_TAIL
+                                                                            : XO_UPPER_TAIL;
+    if (*tail == XO_LOWER_TAIL) {
+        arb_hypgeom_gamma_lower(out, point->a, x, 1, precision);
+    }
+    if (*tail == XO_UPPER_TAIL || arf_cmp_d(arb_midref(out), 0.75) > 0) {
+        *tail = XO_UPPER_TAIL;
+        arb_hypgeom_gamma_upper(out, point->a, x, 1, precision + cancelled_bits(point));
+    }
+    arb_clear(x);
+}
+
 /* The tail away from the mean, at one end of the bounds of x. P rises with x, so two ends bound
  * it. */
 static bool tail_at_corner(arb_t out, xo_tail *tail, bool highest, const xo_number *x,
-                           const fmpz_t a, xo_context *ctx) {
+                           const xo_number *a, xo_context *ctx) {
     xo_gamma_point point = {0};
     xo_number end;
     arb_t near;
@@ -269,11 +298,19 @@ static bool tail_at_corner(arb_t out, xo_tail *tail, bool highest, const xo_numb
     if (arb_is_positive(point.u)) {
         const xo_gamma_choice choice = xo_gamma_choose(&point, ctx->effort.accuracy);
         xo_gamma_point_set(&point, &end, a, choice.precision);
-        xo_method_note(&ctx->methods, &FRACTION);
-        ok = (choice.taylor_terms == 0 || take_taylor_step(near, &point, &choice, ctx)) &&
-             xo_gamma_by_fraction(out, choice.tail, &point, choice.steps, choice.precision, ctx);
-        arb_add(out, out, near, choice.precision);
         *tail = choice.tail;
+        if (!xo_number_is_whole(a) &&
+            outruns_shape(&point, choice.tail == XO_UPPER_TAIL ? choice.steps : 0)) {
+            xo_method_note(&ctx->methods, &HYPERGEOMETRIC);
+            by_arb(out, tail, &point, choice.precision);
+            ok = xo_work(ctx, (uint64_t)choice.precision);
+        } else {
+            xo_method_note(&ctx->methods, &FRACTION);
+            ok =
+                (choice.taylor_terms == 0 || take_taylor_step(near, &point, &choice, ctx)) &&
+                xo_gamma_by_fraction(out, choice.tail, &point, choice.steps, choice.precision, ctx);
+            arb_add(out, out, near, choice.precision);
+        }
     } else {
         (arb_is_zero(point.u) ? arb_zero : arb_zero_pm_inf)(out);
         *tail = XO_LOWER_TAIL;
@@ -284,9 +321,8 @@ static bool tail_at_corner(arb_t out, xo_tail *tail, bool highest, const xo_numb
     return ok;
 }
 
-static bool read_shape(fmpz_t shape, const xo_number *x, const xo_number *a, xo_context *ctx) {
-    return xo_tail_check_size(x, ctx) && xo_tail_check_size(a, ctx) &&
-           xo_require_whole(shape, a, "the count", ctx) && xo_work(ctx, KERNEL_WORK);
+static bool check_sizes(const xo_number *x, const xo_number *a, xo_context *ctx) {
+    return xo_tail_check_size(x, ctx) && xo_tail_check_size(a, ctx) && xo_work(ctx, KERNEL_WORK);
 }
 
 bool xo_gamma_tail(xo_number *out, xo_tail tail, const xo_number *x, const xo_number *a,
@@ -295,20 +331,17 @@ bool xo_gamma_tail(xo_number *out, xo_tail tail, const xo_number *x, const xo_nu
         xo_number_set_si(out, tail == XO_UPPER_TAIL);
         return true;
     }
-    fmpz_t shape;
     arb_t value, other;
-    fmpz_init(shape);
     arb_init(value);
     arb_init(other);
     xo_tail found = XO_LOWER_TAIL;
-    bool ok = read_shape(shape, x, a, ctx) && tail_at_corner(value, &found, false, x, shape, ctx);
+    bool ok = check_sizes(x, a, ctx) && tail_at_corner(value, &found, false, x, a, ctx);
     if (ok && x->doubt) {
         xo_tail other_tail = XO_LOWER_TAIL;
-        ok = tail_at_corner(other, &other_tail, true, x, shape, ctx);
+        ok = tail_at_corner(other, &other_tail, true, x, a, ctx);
         xo_tail_join(value, found, other, other_tail, ctx->effort.precision);
     }
-    ok = ok && xo_tail_set(out, tail, value, found, x->doubt | XO_IRRATIONAL, ctx);
-    fmpz_clear(shape);
+    ok = ok && xo_tail_set(out, tail, value, found, x->doubt | a->doubt | XO_IRRATIONAL, ctx);
     arb_clear(value);
     arb_clear(other);
     return ok;
@@ -318,21 +351,18 @@ bool xo_gamma_density(xo_number *out, const xo_number *x, const xo_number *a, xo
     assert(!xo_number_is_zero(x));
     const slong precision = ctx->effort.precision;
     xo_gamma_point point = {0};
-    fmpz_t shape;
     arb_t density;
-    fmpz_init(shape);
     arb_init(density);
-    bool ok = read_shape(shape, x, a, ctx);
+    bool ok = check_sizes(x, a, ctx);
     if (ok) {
         xo_method_note(&ctx->methods, &DENSITY);
-        xo_gamma_point_set(&point, x, shape, precision);
+        xo_gamma_point_set(&point, x, a, precision);
         kernel(density, &point, precision);
         arb_mul(density, density, point.w, precision);
         arb_div(density, density, point.u, precision);
-        ok = xo_number_set_ball(out, density, x->doubt | XO_IRRATIONAL, ctx);
+        ok = xo_number_set_ball(out, density, x->doubt | a->doubt | XO_IRRATIONAL, ctx);
     }
     xo_gamma_point_clear(&point);
-    fmpz_clear(shape);
     arb_clear(density);
     return ok;
 }

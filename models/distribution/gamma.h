@@ -1,6 +1,6 @@
-/* The regularised incomplete gamma function P(a, x) for a whole a, which gives the tails of the
- * Poisson distribution. Its callers need the last two functions; the rest are declared so that
- * each method can be tested alone. */
+/* The regularised incomplete gamma function P(a, x), which gives the tails of the
+ * Poisson, gamma and chi-squared distributions. Its callers need the last two functions; the rest
+ * are declared so that each method can be tested alone. */
 #ifndef XO_MODELS_DISTRIBUTION_GAMMA_H
 #define XO_MODELS_DISTRIBUTION_GAMMA_H
 
@@ -14,7 +14,8 @@ typedef struct {
 } xo_gamma_point;
 
 /* Keeps enough extra bits that the kernel and the gap, which both cancel, have that precision. */
-void xo_gamma_point_set(xo_gamma_point *out, const xo_number *x, const fmpz_t a, slong precision);
+void xo_gamma_point_set(xo_gamma_point *out, const xo_number *x, const xo_number *a,
+                        slong precision);
 void xo_gamma_point_clear(xo_gamma_point *point);
 
 /* Lowers x by span / w, which may be negative. */
@@ -40,13 +41,12 @@ typedef struct {
 /* The cheapest method for a positive x, with a and x at most 10^250. */
 xo_gamma_choice xo_gamma_choose(const xo_gamma_point *point, slong accuracy);
 
-/* P(a, x) as the lower tail, or 1 minus it as the upper, for an x >= 0 and an a that is the
- * floor of a number from 1 up. Both the result and its distance from 1 have the effort's
- * relative accuracy. Outputs may alias inputs. */
+/* P(a, x) as the lower tail, or 1 minus it as the upper, for an x >= 0 and an a above 0. Both the
+ * result and its distance from 1 have the effort's relative accuracy. Outputs may alias inputs. */
 bool xo_gamma_tail(xo_number *out, xo_tail tail, const xo_number *x, const xo_number *a,
                    xo_context *ctx);
 
-/* x^(a-1) e^-x / (a - 1)! as a ball, for an x that is not 0. */
+/* x^(a-1) e^-x / Gamma(a) as a ball, for an x that is not 0. */
 bool xo_gamma_density(xo_number *out, const xo_number *x, const xo_number *a, xo_context *ctx);
 
 #endif

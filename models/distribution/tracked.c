@@ -1,5 +1,6 @@
 #include "models/distribution/tracked.h"
 
+#include "models/distribution/continuous.h"
 #include "models/distribution/discrete.h"
 #include "numeric/functions.h"
 #include "numeric/slopes.h"
@@ -153,8 +154,63 @@ static bool is_regular(const xo_tracked_chance *c) {
                                         : order < 0 || (order == 0 && c->side == XO_TRACK_PMF);
 }
 
+/* For k >= 0 and k < n, by the incomplete beta or gamma function. */
+static bool analytic_tail(xo_number *out, const xo_tracked_chance *c, xo_context *ctx) {
+    enum { NEXT, OTHER, MISS, COUNT };
+    xo_number *v = xo_numbers_new(COUNT);
+    const bool upper = c->side == XO_TRACK_SF;
+    xo_number_add(&v[NEXT], c->k, &XO_NUMBER_ONE, ctx);
+    xo_number_complement(&v[MISS], c->p, ctx);
+    bool ok = true;
+    if (c->family == XO_TRACK_POISSON) {
+        ok = xo_incomplete(out, upper ? XO_LOWER_TAIL : XO_UPPER_TAIL, c->p, &v[NEXT], NULL, ctx);
+    } else if (c->family == XO_TRACK_NBINOM && xo_number_is_one(c->n)) {
+        ok = xo_number_pow(out, &v[MISS], &v[NEXT], ctx);
+        (upper ? xo_number_add : xo_number_sub)(out, upper ? &XO_NUMBER_ZERO : &XO_NUMBER_ONE, out, ctx);
+    } else {
+        const bool binomial = c->family == XO_TRACK_BINOM;
+        xo_number_sub(&v[OTHER], c->n, binomial ? c->k : &XO_NUMBER_ZERO, ctx);
+        ok = xo_incomplete(out, XO_LOWER_TAIL, upper == binomial ? c->p : &v[MISS],
+                           &v[upper ? NEXT : OTHER], &v[upper ? OTHER : NEXT], ctx);
+    }
+    xo_numbers_free(v, COUNT);
+    return ok;
+}
+
+/* Any argument may vary. The formula of a mass holds only for whole counts. */
+static bool track_analytic(xo_number *out, xo_tracked_chance c, xo_context *ctx) {
+    xo_number *whole = xo_numbers_new(2);
+    const bool binomial = c.family == XO_TRACK_BINOM;
+    bool ok = xo_number_floor(&whole[0], c.k, ctx) && (!binomial || xo_number_floor(&whole[1], c.n, ctx)) &&
+              (c.family == XO_TRACK_POISSON ? xo_require_nonnegative(c.p, "the mean", ctx)
+                                            : xo_require_probability(c.p, "the chance of success", ctx)) &&
+              (!c.n || xo_require_nonnegative(c.n, "the number of tries", ctx));
+    bool regular[2] = {true, true};
+    ok = ok && (c.side != XO_TRACK_PMF ||
+                (xo_number_relate(&regular[0], c.k, XO_EQUAL, &whole[0], ctx) &&
+                 (!binomial || xo_number_relate(&regular[1], c.n, XO_EQUAL, &whole[1], ctx)) &&
+                 (regular[1] || xo_require_plain(XO_VARIED, "a fractional number of tries", ctx))));
+    c.k = &whole[0];
+    if (c.family == XO_TRACK_GEOM) {
+        xo_number_sub(&whole[0], c.k, &XO_NUMBER_ONE, ctx);
+        c = (xo_tracked_chance){XO_TRACK_NBINOM, c.side, c.k, &XO_NUMBER_ONE, c.p};
+    }
+    bool below = !regular[0];
+    bool above = false;
+    ok = ok && (below || xo_number_relate(&below, c.k, XO_LESS, &XO_NUMBER_ZERO, ctx)) &&
+         (below || !binomial ||
+          xo_number_relate(&above, c.k, c.side == XO_TRACK_PMF ? XO_GREATER : XO_AT_LEAST, c.n, ctx));
+    xo_number_set_si(out, c.side == (below ? XO_TRACK_SF : XO_TRACK_CDF));
+    ok = ok && (below || above || (c.side == XO_TRACK_PMF ? mass(out, &c, c.k, ctx) : analytic_tail(out, &c, ctx)));
+    xo_numbers_free(whole, 2);
+    return ok;
+}
+
 bool xo_track_chance(bool *done, xo_number *out, xo_tracked_chance chance, xo_context *ctx) {
-    *done = false;
+    *done = ctx->tracker->analytic;
+    if (*done) {
+        return track_analytic(out, chance, ctx);
+    }
     if (chance.k->doubt || (chance.n && chance.n->doubt) ||
         (chance.side == XO_TRACK_PMF && !xo_number_is_whole(chance.k))) {
         return true;

@@ -416,8 +416,8 @@ static void summed(xo_tracker *tracker, xo_number *x, const xo_number *base,
     }
 }
 
-static const xo_tracker_rules RULES = {term_of, operate, signs, restrict_signs,
-                                       solved,  summed,  NULL};
+static const xo_tracker_rules RULES = {term_of,        operate, signs,
+                                       restrict_signs, solved,  .summed = summed};
 
 void xo_formulas_begin(xo_formulas *formulas, xo_problem *problem, int atoms, xo_context *ctx) {
     const xo_algebra_limits most = {XO_MOST_FORMULA_WORK, XO_MOST_FORMULA_TERMS,

@@ -148,6 +148,12 @@ static bool check_asserted(vf_step *step) {
 
 enum { FIGURE, UNIT, MARGIN, VALUE, CARRIED, MISS, REACH, NUMBERS };
 
+typedef struct {
+    bool odds;
+    bool minus;
+    unsigned bound; /* 0, or the orders of the value to the figure for which it holds */
+} form;
+
 /* Sets *less to whether a < b, or a <= b when not strict. */
 static bool decide(bool *less, const vf_number *a, bool strict, const vf_number *b) {
     *less = strict ? vf_below(a, b) : vf_at_most(a, b);
@@ -158,17 +164,23 @@ static bool decide(bool *less, const vf_number *a, bool strict, const vf_number 
 /* The verdict on a figure for v[value], or for its reciprocal with `odds`. With miss = value -
  * figure, it "holds" if |miss| <= max(unit / 2, margin). Otherwise it is "truncated" if the
  * value is further from 0 than the figure and |miss| < unit, and else "wrong". */
-static bool judge(const char **verdict, vf_number *v, int value, bool odds, bool minus) {
+static bool judge(const char **verdict, vf_number *v, int value, form how) {
     *verdict = "wrong";
-    if (odds && vf_is_zero(&v[value])) {
+    if (how.bound) {
+        const unsigned possible = vf_possible_orders(&v[value], &v[FIGURE]);
+        *verdict = possible & how.bound ? "holds" : "wrong";
+        return !(possible & how.bound) || !(possible & ~how.bound) ||
+               vf_fail(VF_IMPRECISE, "the bounds do not decide the verdict");
+    }
+    if (how.odds && vf_is_zero(&v[value])) {
         return true;
     }
     vf_set_si(&v[MISS], 1);
-    if (odds) {
+    if (how.odds) {
         vf_div(&v[value], &v[MISS], &v[value]);
     }
     vf_sub(&v[MISS], &v[value], &v[FIGURE]);
-    const int sign = minus ? -1 : vf_low_sign(&v[FIGURE]);
+    const int sign = how.minus ? -1 : vf_low_sign(&v[FIGURE]);
     const bool outward =
         sign == 0 || (sign > 0 ? vf_low_sign(&v[MISS]) > 0 : vf_high_sign(&v[MISS]) < 0);
     vf_abs(&v[MISS], &v[MISS]);
@@ -184,9 +196,9 @@ static bool judge(const char **verdict, vf_number *v, int value, bool odds, bool
 }
 
 /* The value at some allowed inputs may give a better verdict than the nominal one. */
-static bool judge_witness(const char **verdict, vf_number *v, bool odds, bool minus) {
+static bool judge_witness(const char **verdict, vf_number *v, form how) {
     const char *found = "";
-    const bool ok = vf_operand(&v[VALUE]) && judge(&found, v, VALUE, odds, minus);
+    const bool ok = vf_operand(&v[VALUE]) && judge(&found, v, VALUE, how);
     *verdict = strcmp(found, "holds") == 0 && strcmp(*verdict, found) != 0 ? "consistent"
                : strcmp(*verdict, "wrong") == 0                            ? found
                                                                            : *verdict;
@@ -195,27 +207,29 @@ static bool judge_witness(const char **verdict, vf_number *v, bool odds, bool mi
 
 /* A verdict only gets worse as the value moves away from the figure. So none is better than that of
  * an extreme which faces the figure. */
-static bool judge_bound(const char *verdict, vf_number *v, bool odds, bool minus) {
+static bool judge_bound(const char *verdict, vf_number *v, form how) {
     const vf_step *extreme = vf_reference("extreme");
     if (!extreme) {
         return false;
     }
     vf_set_si(&v[MISS], 1);
-    if (odds) {
+    if (how.odds) {
         vf_div(&v[MISS], &v[MISS], &v[FIGURE]);
     }
-    const vf_number *stated = &v[odds ? MISS : FIGURE];
+    const vf_number *stated = &v[how.odds ? MISS : FIGURE];
     const bool above = strcmp(*extreme->first, "least") == 0;
     const char *found = "";
     vf_set(&v[VALUE], &extreme->value);
-    if (!vf_require_order(above ? stated : &v[VALUE], true, above ? &v[VALUE] : stated,
-                          "an extreme faces away from the figure")) {
+    const char *what = "an extreme faces away from the figure";
+    if (how.bound ? !vf_require(!(how.bound & (above ? VF_GREATER : VF_LESS)), what)
+                  : !vf_require_order(above ? stated : &v[VALUE], true, above ? &v[VALUE] : stated,
+                                      what)) {
         return false;
     }
     mpq_set_str(v[VALUE].fraction, extreme->first[1], 10);
     mpq_canonicalize(v[VALUE].fraction);
     v[VALUE].exact = true;
-    return judge(&found, v, VALUE, odds, minus) &&
+    return judge(&found, v, VALUE, how) &&
            vf_require(strcmp(found, "wrong") == 0 ||
                           (strcmp(found, verdict) == 0 && strcmp(found, "truncated") == 0),
                       "some allowed inputs may give a better verdict");
@@ -230,18 +244,21 @@ static bool check_claim(vf_step *step) {
               (words[2] = vf_word()) && vf_operand(&v[VALUE]);
     const bool carries = ok && !vf_accept("_");
     ok = ok && (!carries || vf_operand(&v[CARRIED]));
-    const bool odds = vf_accept("odds");
+    form how = {.odds = vf_accept("odds")};
+    ok = ok && (how.odds || vf_accept("plain") ||
+                (vf_relation(&how.bound) &&
+                 vf_require((how.bound & VF_LESS) != (how.bound & VF_GREATER) >> 2,
+                            "a bound has no side")));
     const char *verdict = "";
-    const bool minus = vf_words_left() > !odds && *vf_current.next[!odds] == '-';
-    ok = ok && (odds || vf_expect("plain")) && vf_fraction(v[FIGURE].fraction) &&
-         vf_fraction(v[UNIT].fraction) && vf_fraction(v[MARGIN].fraction) &&
-         judge(&verdict, v, VALUE, odds, minus);
-    ok = ok && (!vf_accept("at") || judge_witness(&verdict, v, odds, minus));
+    how.minus = vf_words_left() > 0 && **vf_current.next == '-';
+    ok = ok && vf_fraction(v[FIGURE].fraction) && vf_fraction(v[UNIT].fraction) &&
+         vf_fraction(v[MARGIN].fraction) && judge(&verdict, v, VALUE, how);
+    ok = ok && (!vf_accept("at") || judge_witness(&verdict, v, how));
     while (ok && vf_accept("beyond")) {
-        ok = judge_bound(verdict, v, odds, minus);
+        ok = judge_bound(verdict, v, how);
     }
     if (ok && carries && strcmp(verdict, "wrong") == 0) {
-        ok = judge(&verdict, v, CARRIED, odds, minus);
+        ok = judge(&verdict, v, CARRIED, how);
         verdict = strcmp(verdict, "wrong") == 0 ? "wrong" : "carried";
     }
     vf_numbers_free(v, NUMBERS);

@@ -42,6 +42,8 @@ static const struct pattern {
     {"quantile", "the quantile @1 of @0"},
     {"clopper_pearson_low", "the low Clopper-Pearson end for @1 of @0 at alpha = @2"},
     {"clopper_pearson_high", "the high Clopper-Pearson end for @1 of @0 at alpha = @2"},
+    {"binomtest", "the two-sided p-value of @0 successes in @1 tries of chance @2"},
+    {"fisher_exact", "the two-sided p-value of the table [[@0, @1], [@2, @3]]"},
     {"random_constant", "a random value that is always @0"},
     {"random_die", "a die with the faces 1 to @0"},
     {"random_indicator", "a random value that is 1 with chance @0, and else 0"},
@@ -552,12 +554,13 @@ static void print_result(const vf_step *step, bool whole) {
 static void print_claim(const vf_step *step, bool whole) {
     cursor word = step->first;
     const char *value = vf_is(word[6], "odds") ? "1 / (&0)" : "&0";
-    say("figure ");
+    const bool bound = strchr("<>", *word[6]);
+    printf("%s%s ", bound ? "bound " : "figure", bound ? word[6] : "");
     print_figure(word[7], whole);
-    say(", unit ");
-    print_figure(word[8], whole);
-    say(", margin ");
-    print_figure(word[9], whole);
+    for (int i = 0; !bound && i < 2; i++) {
+        say(i == 0 ? ", unit " : ", margin ");
+        print_figure(word[8 + i], whole);
+    }
     say(", for ");
     print_pattern(value, word + 4, whole);
     if (vf_is(word[3], "carried")) {

@@ -90,6 +90,10 @@ static num lower_end(num x) {
     return out;
 }
 
+static num upper_end(num x) {
+    return SUB(ZERO, lower_end(SUB(ZERO, x)));
+}
+
 /* The relative accuracy that a tail should have. */
 static long wanted_bits(void) {
     return usual_precision - GUARD_BITS;
@@ -477,6 +481,48 @@ static num poisson_tail(bool upper, num k, const vf_number *mean) {
     return complement_if(!upper, vf_same(mean, ZERO) ? first : MUL(first, sum_terms(up)));
 }
 
+/* Q(k + 1, x) = x^k e^-x / k! + Q(k, x), and for k < x the rest is at most that term over
+ * 1 - max(k, 0) / x. */
+static num far_gamma_tail(num x, num k) {
+    num term = poisson_term(k, x), sum = ZERO;
+    for (long j = 0; j < wanted_bits() + SLOW_SERIES && !is_small(vf_size_of(term), sum); j++) {
+        sum = ADD(sum, term);
+        term = DIV(MUL(term, k), x);
+        k = SUB(k, ONE);
+    }
+    return ADD(sum, vf_applied(vf_hull, ZERO, DIV(term, SUB(ONE, DIV(MAX(k, ZERO), x)))));
+}
+
+/* A gamma variable of shape k + 1 is at most x when Poisson's count of mean x is above k. For a
+ * fractional k only the rising series is a sum, and above the mean its complement cancels about
+ * x - k - k log(x / k) nats. */
+static num gamma_tail(bool upper, num x, num k) {
+    if (vf_is_whole(k) || vf_same(x, ZERO)) {
+        return vf_same(x, ZERO) ? vf_integer(upper) : poisson_tail(!upper, k, x);
+    }
+    const bool beyond = vf_below(ADD(k, ONE), x);
+    num sense = vf_integer(beyond ? 1 : -1);
+    num integral = integrate((density){k, DIV(sense, x), ZERO, ZERO, SUB(ZERO, sense), ONE});
+    if (integral) {
+        return complement_if(upper != beyond, MUL(poisson_term(k, x), integral));
+    }
+    num first = poisson_term(ADD(k, ONE), x);
+    const mpfr_prec_t usual = usual_precision;
+    const mpfr_prec_t precision = mpfr_get_default_prec();
+    const long lost =
+        upper && beyond && mpfr_regular_p(first->high) ? -mpfr_get_exp(first->high) : 0;
+    if (lost > MOST_PRECISION / 4) {
+        return far_gamma_tail(x, k);
+    }
+    usual_precision += lost > 0 ? lost : 0;
+    mpfr_set_default_prec(precision + usual_precision - usual);
+    const term_ratio up = {x, {ONE, ONE, ADD(k, vf_integer(2)), ONE}, {0, 0, 1, 0}, NULL, NULL};
+    num value = complement_if(upper, MUL(poisson_term(ADD(k, ONE), x), sum_terms(up)));
+    mpfr_set_default_prec(precision);
+    usual_precision = usual;
+    return value;
+}
+
 /* A contingency table: successes drawn and left, and failures drawn and left. */
 typedef struct {
     num a, b, c, d;
@@ -585,8 +631,18 @@ static bool confirm_quantile(vf_step *step) {
                         "the quantile is too large");
 }
 
-static bool find_beta(vf_step *step) {
-    vf_set(&step->value, beta(false, &arguments[0], &arguments[1], &arguments[2]));
+static num incomplete_at(const char *kind, num x) {
+    return vf_is(kind, "beta_cdf")
+               ? beta(false, x, &arguments[1], &arguments[2])
+               : gamma_tail(vf_is(kind, "gamma_sf"), x, SUB(&arguments[1], ONE));
+}
+
+/* Each is monotone in x. */
+static bool find_incomplete(vf_step *step) {
+    vf_set(&step->value, arguments->exact
+                             ? incomplete_at(step->kind, arguments)
+                             : vf_applied(vf_hull, incomplete_at(step->kind, lower_end(arguments)),
+                                          incomplete_at(step->kind, upper_end(arguments))));
     return true;
 }
 
@@ -674,18 +730,16 @@ static bool check_family(vf_step *step) {
     return check_distribution(step, domain, search ? confirm_quantile : find);
 }
 
-num vf_family_chance(const char *name, const char *ending, num k, const vf_number *parameters,
-                     bool exact) {
-    char domain[MOST_ARGUMENTS];
-    choose_family(domain, name, 'x');
+static num value_for(const char *kind, const char *domain, bool (*conclude)(vf_step *),
+                     const num *given, bool exact) {
     const size_t count = strlen(domain);
     arguments = vf_numbers_new(count);
     for (size_t i = 0; i < count; i++) {
-        vf_set(&arguments[i], i == 0 ? k : &parameters[i - 1]);
+        vf_set(&arguments[i], given[i]);
     }
-    vf_step step = {.kind = ending, .stated_exactly = exact};
+    vf_step step = {.kind = kind, .stated_exactly = exact};
     vf_init(&step.value);
-    const bool ok = apply(&step, domain, strcmp(ending, "_pmf") == 0 ? find_mass : find_tail);
+    const bool ok = apply(&step, domain, conclude);
     vf_number *out = vf_fresh();
     vf_swap(out, &step.value);
     vf_clear(&step.value);
@@ -693,8 +747,29 @@ num vf_family_chance(const char *name, const char *ending, num k, const vf_numbe
     return ok ? out : NULL;
 }
 
-static bool check_beta(vf_step *step) {
-    return check_distribution(step, "xss", find_beta);
+num vf_family_chance(const char *name, const char *ending, num k, const vf_number *parameters,
+                     bool exact) {
+    char domain[MOST_ARGUMENTS];
+    choose_family(domain, name, 'x');
+    num given[MOST_ARGUMENTS] = {k};
+    for (size_t i = 1; domain[i]; i++) {
+        given[i] = &parameters[i - 1];
+    }
+    return value_for(ending, domain, strcmp(ending, "_pmf") == 0 ? find_mass : find_tail, given,
+                     exact);
+}
+
+static const char *incomplete_domain(const char *kind) {
+    return vf_is(kind, "beta_cdf") ? "xss" : "ns";
+}
+
+static bool check_incomplete(vf_step *step) {
+    return check_distribution(step, incomplete_domain(step->kind), find_incomplete);
+}
+
+num vf_incomplete(const char *kind, num x, num a, num b, bool exact) {
+    const char *domain = incomplete_domain(kind);
+    return x ? value_for(kind, domain, find_incomplete, (const num[]){x, a, b}, exact) : NULL;
 }
 
 static bool check_capped_mean(vf_step *step) {
@@ -717,7 +792,9 @@ const vf_rule vf_distribution_rules[] = {
     FAMILY_RULES("geom"),
     FAMILY_RULES("poisson"),
     FAMILY_RULES("hypergeom"),
-    {"beta_cdf", VF_NUMBER, check_beta},
+    {"beta_cdf", VF_NUMBER, check_incomplete},
+    {"gamma_cdf", VF_NUMBER, check_incomplete},
+    {"gamma_sf", VF_NUMBER, check_incomplete},
     {"binom_capped_mean", VF_NUMBER, check_capped_mean},
     {"clopper_pearson_low", VF_NUMBER, check_interval_end},
     {"clopper_pearson_high", VF_NUMBER, check_interval_end},

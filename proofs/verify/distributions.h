@@ -10,4 +10,7 @@
 num vf_family_chance(const char *name, const char *ending, num k, const vf_number *parameters,
                      bool exact);
 
+/* The same for `beta_cdf`, or with no b for `gamma_cdf` or `gamma_sf`. NULL too if x is. */
+num vf_incomplete(const char *kind, num x, num a, num b, bool exact);
+
 #endif

@@ -24,6 +24,8 @@ static const vf_rule *const RULES[] = {
     vf_random_question_rules,  /* random/questions.c */
     vf_root_rules,             /* root.c */
     vf_sum_rules,              /* series/sums.c */
+    vf_special_rules,          /* special.c */
+    vf_statistic_rules,        /* statistics.c */
     vf_total_rules,            /* totals.c */
 };
 

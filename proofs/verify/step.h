@@ -71,6 +71,8 @@ extern const vf_rule vf_icm_rules[];
 extern const vf_rule vf_total_rules[];
 extern const vf_rule vf_identity_rules[];
 extern const vf_rule vf_distribution_rules[];
+extern const vf_rule vf_special_rules[];
+extern const vf_rule vf_statistic_rules[];
 extern const vf_rule vf_root_rules[];
 extern const vf_rule vf_product_rules[];
 extern const vf_rule vf_sum_rules[];

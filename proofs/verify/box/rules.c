@@ -2,6 +2,7 @@
 
 #include "proofs/verify/box/games.h"
 #include "proofs/verify/distributions.h"
+#include "proofs/verify/special.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -95,6 +96,42 @@ static bool follow_family(jet *out, const char *kind, const jet *x, size_t count
            : whole                                                        ? mass(family, k, n, p)
                    : tail(family, ending, k, n, p);
     return true;
+}
+
+/* The density is x^(a - 1) e^-x / Gamma(a), or x^(a - 1) (1 - x)^(b - 1) / B(a, b). */
+static bool follow_incomplete(jet *out, const char *kind, const jet *x, size_t count) {
+    const bool beta = vf_is(kind, "beta_cdf");
+    if (!(beta || vf_is(kind, "gamma_cdf") || vf_is(kind, "gamma_sf")) || count != 2U + beta ||
+        x[1]->slopes || x[count - 1]->slopes || vf_low_sign(x[0]->value) <= 0 ||
+        (beta && !vf_below(x[0]->value, ONE))) {
+        return false;
+    }
+    num at = x[0]->value, a = x[1]->value, b = x[count - 1]->value;
+    if (!x[0]->slopes) {
+        *out = vf_jet_constant(vf_incomplete(kind, at, a, b, vf_box.exact));
+        return true;
+    }
+    num rest = beta ? ADD(MUL(SUB(b, ONE), vf_through(mpfr_log, SUB(ONE, at))),
+                          SUB(vf_special("loggamma", ADD(a, b)), vf_special("loggamma", b)))
+                    : SUB(ZERO, at);
+    num density = vf_through(mpfr_exp, ADD(MUL(SUB(a, ONE), vf_through(mpfr_log, at)),
+                                           SUB(rest, vf_special("loggamma", a))));
+    num value = vf_incomplete(kind, at, a, b, false);
+    vf_box.work += 100;
+    *out = value
+               ? vf_jet_through(x[0], value, vf_is(kind, "gamma_sf") ? SUB(ZERO, density) : density,
+                                vf_incomplete(kind, x[0]->centre, a, b, false))
+               : NULL;
+    return true;
+}
+
+static bool follow_special(jet *out, const char *kind, const jet *x, size_t count) {
+    num slope = count == 1 && x[0]->slopes ? vf_special_slope(kind, x[0]->value) : NULL;
+    if (slope) {
+        *out = vf_jet_through(x[0], vf_special(kind, x[0]->value), slope,
+                              x[0]->centre ? vf_special(kind, x[0]->centre) : NULL);
+    }
+    return slope != NULL;
 }
 
 /* ---- Any step that gives a number ---- */
@@ -206,13 +243,17 @@ static jet follow_number(bool *followed, const vf_function *f, const vf_step *st
     }
     jet out = NULL;
     if (plain && is_family(kind) && !x[count - 1]->slopes && !x[0]->slopes && vf_box.exact &&
-        strncmp(kind, "beta", 4) != 0 && (count < 3 || !x[1]->slopes)) {
+        strncmp(kind, "beta", 4) != 0 && strncmp(kind, "gamma", 5) != 0 &&
+        (count < 3 || !x[1]->slopes)) {
         char family[16] = "";
         snprintf(family, sizeof family, "%.*s", (int)(strrchr(kind, '_') - kind), kind);
         return vf_jet_constant(tail_at(family, strrchr(kind, '_'), x[0]->value,
                                        count == 3 ? x[1]->value : NULL, x[count - 1]->value));
     }
-    return plain && (follow_arithmetic(&out, kind, x, count) || follow_family(&out, kind, x, count))
+    return plain &&
+                   (follow_arithmetic(&out, kind, x, count) ||
+                    follow_family(&out, kind, x, count) ||
+                    follow_incomplete(&out, kind, x, count) || follow_special(&out, kind, x, count))
                ? out
            : *followed ? check_again(f, step)
                        : NULL;

@@ -29,7 +29,7 @@ static void fixture_free(fixture *f) {
 }
 
 static void set_point(fixture *f) {
-    xo_gamma_point_set(&f->point, &f->x, fmpq_numref(f->a.fraction), FINE);
+    xo_gamma_point_set(&f->point, &f->x, &f->a, FINE);
 }
 
 /* The upper tail is the sum of e^-x x^j / j! over j < a. */

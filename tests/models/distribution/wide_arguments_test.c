@@ -1,10 +1,16 @@
-#include "models/distribution/beta.h"
 #include "models/distribution/clopper_pearson.h"
+#include "models/distribution/continuous.h"
 #include "models/distribution/discrete.h"
 #include "models/distribution/hypergeometric.h"
 #include "models/distribution/quantile.h"
 #include "tests/support/sheet.h"
 #include "tests/support/widening.h"
+
+static bool beta_cdf(xo_number *out, const xo_number *x, const xo_number *a, const xo_number *b,
+                     xo_context *ctx) {
+    return xo_continuous_tail(out, XO_LOWER_TAIL, x, (xo_continuous){XO_BETA, .shapes = {a, b}},
+                              ctx);
+}
 
 /* A letter for each argument: k is a count, n a size, w a whole size and p a chance. Whole sizes
  * after the first are at most the first. */
@@ -24,7 +30,7 @@ static const struct {
     {"knp", .of_three = xo_nbinom_pmf},
     {"knp", .of_three = xo_nbinom_cdf},
     {"knp", .of_three = xo_nbinom_sf},
-    {"pnn", .of_three = xo_beta_cdf},
+    {"pnn", .of_three = beta_cdf},
     {"kp", .of_two = xo_geom_pmf},
     {"kp", .of_two = xo_geom_cdf},
     {"kn", .of_two = xo_poisson_pmf},
