@@ -734,7 +734,8 @@ bool xo_number_round_to(xo_number *out, const xo_number *x, slong places, xo_con
         return xo_fail(ctx, XO_LIMIT, "rounding to %ld places is past the limit of %d", places,
                        XO_MOST_DIGITS);
     }
-    if (xo_is_formula(x, ctx) && !(ctx->tracker->analytic && !(xo_number_signs(x, ctx) & XO_NEGATIVE))) {
+    if (xo_is_formula(x, ctx) &&
+        !(ctx->tracker->analytic && !(xo_number_signs(x, ctx) & XO_NEGATIVE))) {
         return xo_require_plain(x->doubt, "round", ctx);
     }
     if (xo_tracks(x->doubt, ctx) && !(xo_number_signs(x, ctx) & XO_NEGATIVE)) {

@@ -475,8 +475,9 @@ static void simplify(xo_number *result, xo_operator kind, const xo_number *opera
                                                                      : -1,
                     1);
     }
-    if (cancels(&e) || (p->failures < MOST_FAILURES && find_striking(guess, result, p->zeros_only) &&
-                        calcium_proves(p, &e, guess))) {
+    if (cancels(&e) ||
+        (p->failures < MOST_FAILURES && find_striking(guess, result, p->zeros_only) &&
+         calcium_proves(p, &e, guess))) {
         xo_number_set_fmpq(result, guess);
         p->proved = true;
     }
@@ -494,7 +495,8 @@ void xo_provenance_follow(xo_number *result, const xo_arithmetic_rule *rule,
         simplify(result, rule->kind, operands, count, ctx);
     }
     if (xo_tracing(ctx)) {
-        xo_trace_operation(result, open && !result->doubt ? "equality" : rule->name, operands, count, ctx);
+        xo_trace_operation(result, open && !result->doubt ? "equality" : rule->name, operands,
+                           count, ctx);
     }
     if (open) {
         note(result, rule->kind, operands, count, ctx);

@@ -179,7 +179,8 @@ void xo_trace_comparison(bool truth, const xo_number *a, xo_relation relation, c
     ctx->trace->latest_truth = 0;
     if (weighty || ctx->trace->folding == 0) {
         xo_text line = {0};
-        const bool shown_equal = ctx->provenance && (a->doubt | b->doubt) && truth == xo_relation_allows(relation, 0) &&
+        const bool shown_equal = ctx->provenance && (a->doubt | b->doubt) &&
+                                 truth == xo_relation_allows(relation, 0) &&
                                  overlap(a, b, ctx->effort.precision);
         xo_text_add(&line, shown_equal ? "equality" : "compare");
         xo_trace_operand(&line, a, ctx);

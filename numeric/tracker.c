@@ -32,7 +32,8 @@ void xo_tracker_end(xo_tracker *tracker, xo_context *ctx) {
 
 bool xo_require_plain(xo_doubt doubt, const char *what, xo_context *ctx) {
     if (xo_tracks(doubt, ctx) && ctx->tracker->analytic) {
-        return xo_fail(ctx, XO_UNDECIDED, "%s is the cause: it has no known form in the variable", what);
+        return xo_fail(ctx, XO_UNDECIDED, "%s is the cause: it has no known form in the variable",
+                       what);
     }
     return !xo_tracks(doubt, ctx) || !ctx->tracker->formal ||
            xo_fail(ctx, XO_UNDECIDED, "%s has no formula in the unknowns", what) ||
@@ -192,7 +193,7 @@ bool xo_operate(xo_number *out, const xo_arithmetic_rule *rule, const xo_number 
                 const xo_number *b, xo_context *ctx) {
     if (xo_tracks(a->doubt | (b ? b->doubt : 0), ctx)) {
         if (rule->kind < XO_OP_COMPOSED ||
- (rule->kind == XO_OP_BINOMIAL && ctx->tracker->analytic && (b->doubt & XO_VARIED))) {
+            (rule->kind == XO_OP_BINOMIAL && ctx->tracker->analytic && (b->doubt & XO_VARIED))) {
             return track(out, rule, a, b, ctx);
         }
         const bool wary = xo_tracker_be_wary(false, ctx);

@@ -39,7 +39,8 @@ typedef enum {
     XO_OP_ERFC,
     XO_OP_FACTORIAL,
     XO_OP_OTHER,    /* a tracker has no rule for it */
-    XO_OP_COMPOSED, /* of other operations, which a tracker follows one by one; so too the next two */
+    XO_OP_COMPOSED, /* of other operations, which a tracker follows one by one; so too the next two
+                     */
     XO_OP_LOG_BASE,
     XO_OP_BINOMIAL,
     XO_OPERATORS,
@@ -115,12 +116,12 @@ typedef struct {
 
 struct xo_tracker {
     const xo_tracker_rules *rules;
-    bool strict; /* a varied number with no term is of no use */
-    bool formal; /* its balls say nothing, so an engine must follow the terms or refuse */
+    bool strict;   /* a varied number with no term is of no use */
+    bool formal;   /* its balls say nothing, so an engine must follow the terms or refuse */
     bool analytic; /* a formal one with rules for all of xo_operator, also where a count varies */
-    double room; /* the most operations that an engine should follow term by term */
-    bool sure;   /* the engine at work divides by no zero, and will call `solved` */
-    bool wary;   /* an engine is at work whose balls may vary, though their doubt does not say so */
+    double room;   /* the most operations that an engine should follow term by term */
+    bool sure;     /* the engine at work divides by no zero, and will call `solved` */
+    bool wary; /* an engine is at work whose balls may vary, though their doubt does not say so */
     bool violated;       /* a demand failed for all values */
     uint32_t turns;      /* bit i is the way to take at the i-th comparison that is left open */
     int forks;           /* such comparisons so far; below 0 if none may be left open */

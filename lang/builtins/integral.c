@@ -21,7 +21,8 @@ static bool require_interval(const xo_node *range, xo_context *ctx) {
         return xo_fail_at(ctx, range->span, "an integral needs a range a..b, with no step") ||
                xo_cure(ctx, "write it as in: integral(exp(-t) for t in 0..inf)");
     }
-    return (range->children[0]->kind != XO_NODE_INFINITY && !xo_is_minus_infinity(range->children[1])) ||
+    return (range->children[0]->kind != XO_NODE_INFINITY &&
+            !xo_is_minus_infinity(range->children[1])) ||
            xo_fail_at(ctx, range->span, "an endless range must run upward") ||
            xo_cure(ctx, "exchange the ends, and put a minus before the integral");
 }
@@ -38,11 +39,13 @@ static bool apply_integral(const xo_call *call) {
     xo_number *ends = xo_numbers_new(2);
     const bool endless[] = {xo_is_minus_infinity(range->children[0]),
                             range->children[1]->kind == XO_NODE_INFINITY};
-    xo_tracker *tracker = xo_loop_is_fixed(f.loop, call->frame) ? xo_tracker_suspend(ctx) : ctx->tracker;
-    const bool ok = (endless[0] || xo_evaluate_number(&ends[0], range->children[0], call->frame)) &&
-                    (endless[1] || xo_evaluate_number(&ends[1], range->children[1], call->frame)) &&
-                    xo_analyse_integral(out, clause->name, value_at, &f, endless[0] ? NULL : &ends[0],
-                                        endless[1] ? NULL : &ends[1], ctx);
+    xo_tracker *tracker =
+        xo_loop_is_fixed(f.loop, call->frame) ? xo_tracker_suspend(ctx) : ctx->tracker;
+    const bool ok =
+        (endless[0] || xo_evaluate_number(&ends[0], range->children[0], call->frame)) &&
+        (endless[1] || xo_evaluate_number(&ends[1], range->children[1], call->frame)) &&
+        xo_analyse_integral(out, clause->name, value_at, &f, endless[0] ? NULL : &ends[0],
+                            endless[1] ? NULL : &ends[1], ctx);
     ctx->tracker = tracker;
     xo_numbers_free(ends, 2);
     return ok;

@@ -5,8 +5,8 @@
 #include "lang/machine/dataset.h"
 #include "lang/machine/variate.h"
 #include "numeric/functions.h"
-#include "numeric/rounding.h"
 #include "numeric/provenance.h"
+#include "numeric/rounding.h"
 #include "numeric/slopes.h"
 
 #include <assert.h>

@@ -12,7 +12,7 @@
 #include "proofs/witness/series.h"
 
 enum {
-    SHORT_TURNS = 2000, /* so few are quicker to evaluate than to sum in closed form */
+    SHORT_TURNS = 2000,  /* so few are quicker to evaluate than to sum in closed form */
     LONG_TURNS = 200000, /* so many irrational terms are slower than their expansion */
     MOST_STRETCHES = 500,
     TURN_WORK = 1000,
@@ -227,8 +227,8 @@ static bool term_at(xo_number *out, const xo_number *index, void *data, xo_conte
 }
 
 /* Apart from the walk's own total. */
-static bool total_of_turns(xo_number *out, const walk *job, const xo_range *range, const fmpz_t start,
-                           slong count) {
+static bool total_of_turns(xo_number *out, const walk *job, const xo_range *range,
+                           const fmpz_t start, slong count) {
     walk part = {job->loop, job->clause, job->frame, .total.product = job->total.product};
     const bool ok = xo_range_visit(range, start, count, visitor_of(&part), job->frame);
     xo_accumulator_finish(out, &part.total, job->frame->ctx);
@@ -254,13 +254,15 @@ static bool analyse(xo_number *out, xo_series_kind kind, walk *job) {
     const xo_range *range = &job->range;
     const xo_number count = {.fraction = {{*range->count, 1}}};
     return xo_analyse_series(out, kind,
-                             &(xo_indexed){job->loop->children[job->clause]->name, &range->first, &range->step,
-                                           range->endless ? NULL : &count, term_at, terms_from, job},
+                             &(xo_indexed){job->loop->children[job->clause]->name, &range->first,
+                                           &range->step, range->endless ? NULL : &count, term_at,
+                                           terms_from, job},
                              job->frame->ctx);
 }
 
 static bool has_varied_local(const xo_node *node, const xo_frame *frame) {
-    bool found = node->kind == XO_NODE_LOCAL && (xo_value_doubt(&frame->slots[node->index]) & XO_VARIED);
+    bool found =
+        node->kind == XO_NODE_LOCAL && (xo_value_doubt(&frame->slots[node->index]) & XO_VARIED);
     for (size_t i = 0; !found && i < node->count; i++) {
         found = node->children[i] && has_varied_local(node->children[i], frame);
     }
@@ -287,10 +289,12 @@ static bool analyse_inner(bool *done, xo_number *out, walk *job, const xo_node *
                             xo_number_floor(&v[COUNT], &v[COUNT], ctx)));
     xo_number_add(&v[COUNT], &v[COUNT], &XO_NUMBER_ONE, ctx);
     *done = !ok || endless || v[COUNT].doubt || fmpq_cmp_si(v[COUNT].fraction, SHORT_TURNS) > 0;
-    ok = ok && (!*done || xo_analyse_inner(out, job->total.product,
-                                           &(xo_indexed){job->loop->children[job->clause]->name, &v[FIRST], &v[STEP],
-                                                         endless ? NULL : &v[COUNT], term_at, .data = job},
-                                           ctx));
+    ok = ok &&
+         (!*done || xo_analyse_inner(out, job->total.product,
+                                     &(xo_indexed){job->loop->children[job->clause]->name,
+                                                   &v[FIRST], &v[STEP], endless ? NULL : &v[COUNT],
+                                                   term_at, .data = job},
+                                     ctx));
     xo_numbers_free(v, NUMBERS);
     return ok;
 }
@@ -472,8 +476,9 @@ static bool is_long_and_irrational(const walk *job, const pieces *later) {
     const xo_context *ctx = job->frame->ctx;
     const piece *last = later->count > 0 ? &later->items[later->count - 1] : NULL;
     xo_number sample = XO_NUMBER_ZERO;
-    const bool found = last && !last->closed && fmpz_cmp_si(last->count, LONG_TURNS) > 0 && !ctx->trace &&
-                       !ctx->tracker && total_of_turns(&sample, job, &job->range, last->start, 3) &&
+    const bool found = last && !last->closed && fmpz_cmp_si(last->count, LONG_TURNS) > 0 &&
+                       !ctx->trace && !ctx->tracker &&
+                       total_of_turns(&sample, job, &job->range, last->start, 3) &&
                        (sample.doubt & XO_IRRATIONAL);
     xo_number_clear(&sample);
     return found;
@@ -517,13 +522,17 @@ static bool take_from_minus_infinity(walk *job, const xo_node *values) {
     const bool both_ways = values->children[1]->kind == XO_NODE_INFINITY;
     xo_range *range = &job->range;
     *range = (xo_range){XO_NUMBER_ZERO, XO_NUMBER_ONE, .endless = true};
-    bool ok = (values->count == 2 ||
-               xo_fail_at(ctx, values->span, "a range from -inf has no first value for a step to count from") ||
-               xo_cure(ctx, "sum over all whole numbers k, and write 2 * k or the like in the term")) &&
-              (both_ways || (xo_evaluate_number(&range->first, values->children[1], job->frame) &&
-                             xo_require_whole(range->count, &range->first, "the end of a range from -inf", ctx)));
+    bool ok =
+        (values->count == 2 ||
+         xo_fail_at(ctx, values->span,
+                    "a range from -inf has no first value for a step to count from") ||
+         xo_cure(ctx, "sum over all whole numbers k, and write 2 * k or the like in the term")) &&
+        (both_ways ||
+         (xo_evaluate_number(&range->first, values->children[1], job->frame) &&
+          xo_require_whole(range->count, &range->first, "the end of a range from -inf", ctx)));
     for (int way = -1; ok && way <= (both_ways ? 1 : -1); way += 2) {
-        walk half = {job->loop, job->clause, job->frame, .total.product = job->total.product, .range = *range};
+        walk half = {job->loop, job->clause, job->frame, .total.product = job->total.product,
+                     .range = *range};
         const xo_number step = {.fraction = {{way, 1}}};
         half.range.step = step;
         half.range.first = both_ways && way > 0 ? step : range->first;
@@ -539,18 +548,21 @@ static bool take_from_minus_infinity(walk *job, const xo_node *values) {
 static bool walk_clause(xo_number *out, walk *job) {
     xo_context *ctx = job->frame->ctx;
     const xo_node *values = job->loop->children[job->clause]->children[0];
-    xo_tracker *tracker = xo_loop_is_fixed(job->loop, job->frame) ? xo_tracker_suspend(ctx) : ctx->tracker;
+    xo_tracker *tracker =
+        xo_loop_is_fixed(job->loop, job->frame) ? xo_tracker_suspend(ctx) : ctx->tracker;
     bool ok = true;
     bool done = false;
     if (values->kind != XO_NODE_RANGE) {
         ok = xo_each_item(values, visitor_of(job), job->frame);
     } else if (xo_is_minus_infinity(values->children[0])) {
-        ok = (!xo_is_analysing(ctx) || xo_require_plain(XO_VARIED, "an inner range from -inf", ctx)) &&
+        ok = (!xo_is_analysing(ctx) ||
+              xo_require_plain(XO_VARIED, "an inner range from -inf", ctx)) &&
              take_from_minus_infinity(job, values);
     } else {
         ok = !xo_is_analysing(ctx) || analyse_inner(&done, out, job, values);
         ok = done ? ok
-                  : (xo_range_read(&job->range, values, job->frame) || xo_at(ctx, values->span)) && take_range(job);
+                  : (xo_range_read(&job->range, values, job->frame) || xo_at(ctx, values->span)) &&
+                        take_range(job);
     }
     xo_range_clear(&job->range);
     if (!done) {
@@ -581,8 +593,9 @@ bool xo_loop_limit(xo_number *out, const xo_node *loop, xo_frame *frame) {
     walk job = {loop, 1, frame, .for_limit = true};
     pieces later = {0};
     xo_tracker *tracker = xo_loop_is_fixed(loop, frame) ? xo_tracker_suspend(ctx) : ctx->tracker;
-    const bool read = (!xo_is_analysing(ctx) || xo_require_plain(XO_VARIED, "an inner limit", ctx)) &&
-                      xo_range_read(&job.range, values, frame);
+    const bool read =
+        (!xo_is_analysing(ctx) || xo_require_plain(XO_VARIED, "an inner limit", ctx)) &&
+        xo_range_read(&job.range, values, frame);
     bool ok = read && plan(&later, &job);
     /* The earlier turns have no part in the limit, but a fault among them is still one. */
     for (size_t i = 0; ok && i < later.count; i++) {

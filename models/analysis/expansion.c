@@ -127,10 +127,10 @@ static bool find_disc(arb_t radius, mag_t bound, walk *w, xo_fn *function, const
 
 /* f with another first operand. Its other operands are constant. */
 static xo_fn *with_operand(walk *w, const xo_fn *f, xo_fn *x) {
-    return f->kind == XO_FN_SPECIAL   ? xo_fn_apply(w->pool, (xo_operator)f->tag, x)
-           : f->kind == XO_FN_HURWITZ ? xo_fn_hurwitz(w->pool, x, f->operands[1])
-                                      : xo_fn_incomplete(w->pool, f->tag, x, f->operands[1],
-                                                         f->operands[2]);
+    return f->kind == XO_FN_SPECIAL ? xo_fn_apply(w->pool, (xo_operator)f->tag, x)
+           : f->kind == XO_FN_HURWITZ
+               ? xo_fn_hurwitz(w->pool, x, f->operands[1])
+               : xo_fn_incomplete(w->pool, f->tag, x, f->operands[1], f->operands[2]);
 }
 
 /* By Cauchy's estimate the rest is at most bound (|s| / R)^n / (1 - |s| / R). */
@@ -198,8 +198,8 @@ static const xo_germ *sine_near(walk *w, bool cosine, const xo_number *constant,
 static const xo_germ *arctangent(walk *w, xo_fn *x, const xo_number *constant, int side) {
     xo_fn_pool *p = w->pool;
     xo_fn *c = xo_fn_constant(p, constant);
-    xo_fn *first = side ? xo_fn_mul(p, xo_fn_ratio(p, side, 2), xo_fn_pi(p))
-                        : xo_fn_apply(p, XO_OP_ATAN, c);
+    xo_fn *first =
+        side ? xo_fn_mul(p, xo_fn_ratio(p, side, 2), xo_fn_pi(p)) : xo_fn_apply(p, XO_OP_ATAN, c);
     const xo_germ *u =
         germ_of(w, side ? xo_fn_div(p, xo_fn_ratio(p, -1, 1), x)
                         : xo_fn_div(p, xo_fn_sub(p, x, c), xo_fn_add_si(p, xo_fn_mul(p, c, x), 1)));
@@ -248,7 +248,8 @@ static const xo_germ *maclaurin_series(walk *w, const xo_germ *x, const xo_numbe
     fmpq_set_si(c[1].fraction, !xo_number_is_zero(s), 2);
     for (slong k = 2; k <= orders; k++) {
         xo_number_add(&c[k], s, &(xo_number){.fraction = {{k - 2, 1}}}, w->ctx);
-        xo_number_mul(rising, rising, k == 2 && xo_number_is_zero(s) ? &XO_NUMBER_ONE : &c[k], w->ctx);
+        xo_number_mul(rising, rising, k == 2 && xo_number_is_zero(s) ? &XO_NUMBER_ONE : &c[k],
+                      w->ctx);
         xo_number_mul(rising, rising, &(xo_number){.fraction = {{1, k}}}, w->ctx);
         xo_number_set_si(&c[k], 0);
         arith_bernoulli_number(c[k].fraction, (ulong)k);
@@ -291,7 +292,8 @@ static const xo_germ *far_hurwitz(walk *w, const xo_fn *f) {
     const xo_germ *series = maclaurin_series(w, germ_of(w, f->operands[0]), &f->operands[1]->value);
     return series ? xo_germ_mul(
                         w->all, germ_of(w, xo_fn_pow(p, f->operands[0], xo_fn_neg(p, less))),
-                        xo_germ_add(w->all, germ_of(w, xo_fn_div(p, xo_fn_ratio(p, 1, 1), less)), series))
+                        xo_germ_add(w->all, germ_of(w, xo_fn_div(p, xo_fn_ratio(p, 1, 1), less)),
+                                    series))
                   : NULL;
 }
 
@@ -302,13 +304,13 @@ static const xo_germ *far_zeta(walk *w, xo_fn *x) {
     mag_t rest;
     mag_init(rest);
     mag_set_ui(rest, 2 + (ulong)last / 2);
-    const xo_germ *sum = reciprocal(w, germ_of(w, x), 6, 1) ? xo_germ_constant(w->all, &XO_NUMBER_ONE)
-                                                            : NULL;
+    const xo_germ *sum =
+        reciprocal(w, germ_of(w, x), 6, 1) ? xo_germ_constant(w->all, &XO_NUMBER_ONE) : NULL;
     for (slong k = 2; sum && k <= last; k++) {
         const xo_germ *term = germ_of(w, xo_fn_pow(p, xo_fn_ratio(p, k, 1), xo_fn_neg(p, x)));
-        sum = xo_germ_add(w->all, sum,
-                          k < last ? term
-                                   : xo_germ_mul(w->all, term, xo_germ_remainder(w->all, rest, w->one)));
+        sum = xo_germ_add(
+            w->all, sum,
+            k < last ? term : xo_germ_mul(w->all, term, xo_germ_remainder(w->all, rest, w->one)));
     }
     mag_clear(rest);
     return sum;
@@ -393,10 +395,17 @@ static ratio_series series_of_tail(walk *w, const xo_fn *f, bool upper) {
     xo_fn *kernel = xo_fn_apply(
         p, XO_OP_EXP, xo_fn_add(p, xo_fn_sub(p, log_power(p, x, a), log_gamma(p, a)), rest));
     if (upper && !b) {
-        return (ratio_series){xo_fn_div(p, kernel, x), xo_fn_div(p, one, x), a, one, -1, 0, NULL, varies};
+        return (ratio_series){
+            xo_fn_div(p, kernel, x), xo_fn_div(p, one, x), a, one, -1, 0, NULL, varies};
     }
-    return (ratio_series){xo_fn_div(p, kernel, a), x, b ? xo_fn_add_si(p, xo_fn_add(p, a, b), -1) : one,
-                          a, b != NULL, 1, b ? x : NULL, varies};
+    return (ratio_series){xo_fn_div(p, kernel, a),
+                          x,
+                          b ? xo_fn_add_si(p, xo_fn_add(p, a, b), -1) : one,
+                          a,
+                          b != NULL,
+                          1,
+                          b ? x : NULL,
+                          varies};
 }
 
 static const xo_germ *incomplete(walk *w, const xo_fn *f, const xo_germ *x) {
@@ -432,12 +441,13 @@ static xo_fn *rewritten(xo_fn_pool *p, xo_fn *f) {
         return xo_fn_div(p, xo_fn_apply(p, XO_OP_SINH, x), xo_fn_apply(p, XO_OP_COSH, x));
     case XO_OP_SINH:
     case XO_OP_COSH:
-        return xo_fn_mul(p, half,
-                         (f->tag == XO_OP_SINH ? xo_fn_sub : xo_fn_add)(
-                             p, xo_fn_apply(p, XO_OP_EXP, x),
-                             xo_fn_apply(p, XO_OP_EXP, xo_fn_neg(p, x))));
+        return xo_fn_mul(
+            p, half,
+            (f->tag == XO_OP_SINH ? xo_fn_sub : xo_fn_add)(
+                p, xo_fn_apply(p, XO_OP_EXP, x), xo_fn_apply(p, XO_OP_EXP, xo_fn_neg(p, x))));
     case XO_OP_ASIN:
-        x = xo_fn_div(p, x, xo_fn_add(p, one, xo_fn_pow(p, xo_fn_sub(p, one, xo_fn_mul(p, x, x)), half)));
+        x = xo_fn_div(p, x,
+                      xo_fn_add(p, one, xo_fn_pow(p, xo_fn_sub(p, one, xo_fn_mul(p, x, x)), half)));
         return xo_fn_mul(p, xo_fn_ratio(p, 2, 1), xo_fn_apply(p, XO_OP_ATAN, x));
     case XO_OP_ACOS:
         return xo_fn_sub(p, xo_fn_mul(p, half, xo_fn_pi(p)), xo_fn_apply(p, XO_OP_ASIN, x));
@@ -451,7 +461,7 @@ static xo_fn *rewritten(xo_fn_pool *p, xo_fn *f) {
 /* Next to a pole, from the function at x + 1. */
 static xo_fn *past_pole(xo_fn_pool *p, xo_operator kind, xo_fn *x) {
     xo_fn *next = xo_fn_apply(p, kind, xo_fn_add_si(p, x, 1));
-    return kind == XO_OP_GAMMA ? xo_fn_div(p, next, x)
+    return kind == XO_OP_GAMMA      ? xo_fn_div(p, next, x)
            : kind == XO_OP_LOGGAMMA ? xo_fn_sub(p, next, xo_fn_apply(p, XO_OP_LOG, x))
                                     : xo_fn_sub(p, next, xo_fn_div(p, xo_fn_ratio(p, 1, 1), x));
 }
@@ -503,9 +513,9 @@ static const xo_germ *special(walk *w, xo_fn *f, const xo_germ *x) {
     const xo_germ *value = !s                   ? NULL
                            : sine               ? sine_near(w, kind == XO_OP_COS, &c, s)
                            : kind == XO_OP_ATAN ? arctangent(w, f->operands[0], &c, 0)
-                           : pole               ? germ_of(w, past_pole(w->pool, kind, f->operands[0]))
-                           : edge               ? incomplete(w, f, x)
-                                                : by_taylor(w, f, &c, s);
+                           : pole ? germ_of(w, past_pole(w->pool, kind, f->operands[0]))
+                           : edge ? incomplete(w, f, x)
+                                  : by_taylor(w, f, &c, s);
     xo_number_clear(&c);
     return value;
 }
@@ -520,7 +530,8 @@ static const xo_germ *floor_germ(walk *w, const xo_germ *x) {
     int sides[2] = {0};
     if (!s) {
         value = xo_germ_add(
-            w->all, xo_germ_add(w->all, x, xo_germ_constant(w->all, &(xo_number){.fraction = {{-1, 2}}})),
+            w->all,
+            xo_germ_add(w->all, x, xo_germ_constant(w->all, &(xo_number){.fraction = {{-1, 2}}})),
             bounded(w, 0.5, "it jumps in a way that has no known sum"));
     } else if (xo_number_floor(&c[1], &c[0], w->ctx) &&
                (!xo_number_is_whole(&c[0]) || find_sign(&sides[0], w, s))) {
@@ -541,7 +552,7 @@ static const xo_germ *by_kind(walk *w, xo_fn *f) {
         return germ_of(w, other);
     }
     if (f->kind == XO_FN_SIGN || f->kind == XO_FN_BOUNDED) {
-        return bounded(w, 1, "it changes in a way that has no known sum");
+        return bounded(w, 1, f->name ? f->name : "it changes in a way that has no known sum");
     }
     const xo_germ *x = f->operands[0] ? germ_of(w, f->operands[0]) : NULL;
     int sign = 0;
@@ -570,11 +581,13 @@ static const xo_germ *by_kind(walk *w, xo_fn *f) {
     case XO_FN_BRANCH:
         return find_sign(&sign, w, x) ? germ_of(w, f->operands[2 + sign]) : NULL;
     case XO_FN_UNDEFINED:
-        return xo_germ_refuse(all, XO_LACKS_NOTHING, *f->name ? f->name : "it has no value in the end");
+        return xo_germ_refuse(all, XO_LACKS_NOTHING,
+                              *f->name ? f->name : "it has no value in the end");
     case XO_FN_VANISHING:
         return xo_monomials_are_eventual(&all->monomials)
-                   ? xo_germ_mul(all, bounded(w, 1, ""), xo_germ_of(all, &XO_NUMBER_ONE, all->monomials.vanishing))
-                   : xo_germ_refuse(all, XO_LACKS_NOTHING, "only its limit is known");
+                   ? xo_germ_mul(all, bounded(w, 1, f->name),
+                                 xo_germ_of(all, &XO_NUMBER_ONE, all->monomials.vanishing))
+                   : xo_germ_refuse(all, XO_LACKS_NOTHING, f->name);
     default:
         return special(w, f, x);
     }

@@ -35,7 +35,8 @@ xo_fn *xo_fn_of_number(const xo_number *x, xo_context *ctx) {
 
 /* Nothing bounds a variable, so its ball is wider than any number that the limits allow. */
 bool xo_number_of_fn(xo_number *out, xo_fn *f, xo_context *ctx) {
-    if (f && f->kind == XO_FN_CONSTANT && !(f->value.doubt && ((follower *)ctx->tracker)->pool->varied)) {
+    if (f && f->kind == XO_FN_CONSTANT &&
+        !(f->value.doubt && ((follower *)ctx->tracker)->pool->varied)) {
         xo_number_set(out, &f->value);
     } else if (f) {
         arb_t ball;
@@ -67,7 +68,8 @@ static void *term_of(xo_tracker *tracker, const xo_number *x, xo_context *ctx) {
 static xo_signs known_signs(const follower *it, const xo_fn *guard) {
     xo_signs signs = guard->signs;
     for (const xo_tracker *t = &it->tracker; t && t->rules == &RULES; t = t->outer) {
-        const conditions *lists[] = {&((const follower *)t)->decisions, &((const follower *)t)->demands};
+        const conditions *lists[] = {&((const follower *)t)->decisions,
+                                     &((const follower *)t)->demands};
         for (size_t i = 0; i < XO_COUNT(lists); i++) {
             for (size_t j = 0; j < lists[i]->count; j++) {
                 signs &= lists[i]->items[j].guard == guard ? lists[i]->items[j].signs : XO_ANY_SIGN;
@@ -122,7 +124,8 @@ static xo_fn *binomial(xo_fn_pool *p, xo_fn *n, xo_fn *k) {
     xo_fn *rest = xo_fn_sub(p, n, k);
     const bool count = n->whole && !(n->signs & XO_NEGATIVE);
     const bool pole = !n->variables && n->whole && n->signs == XO_NEGATIVE;
-    xo_fn *within = pole ? zero : gamma_quotient(p, xo_fn_add_si(p, n, 1), k, xo_fn_add_si(p, rest, 1));
+    xo_fn *within =
+        pole ? zero : gamma_quotient(p, xo_fn_add_si(p, n, 1), k, xo_fn_add_si(p, rest, 1));
     xo_fn *past = count ? zero
                         : xo_fn_mul(p, xo_fn_sign(p, k),
                                     gamma_quotient(p, xo_fn_neg(p, rest), k, xo_fn_neg(p, n)));
@@ -151,10 +154,14 @@ static xo_fn *choose(follower *it, xo_fn *a, xo_fn *b, bool greater, xo_context 
     return (found & XO_NOT_ZERO) == XO_NOT_ZERO ? NULL : !(found & XO_NEGATIVE) == greater ? a : b;
 }
 
-static xo_fn *apply(follower *it, const xo_arithmetic_rule *rule, xo_fn *a, xo_fn *b, xo_context *ctx) {
-    static xo_fn *(*const BINARY[XO_OPERATORS])(xo_fn_pool *, xo_fn *, xo_fn *) = {
-        [XO_OP_ADD] = xo_fn_add,    [XO_OP_SUBTRACT] = xo_fn_sub, [XO_OP_MULTIPLY] = xo_fn_mul,
-        [XO_OP_DIVIDE] = xo_fn_div, [XO_OP_POWER] = xo_fn_pow};
+static xo_fn *apply(follower *it, const xo_arithmetic_rule *rule, xo_fn *a, xo_fn *b,
+                    xo_context *ctx) {
+    static xo_fn *(*const BINARY[XO_OPERATORS])(xo_fn_pool *, xo_fn *,
+                                                xo_fn *) = {[XO_OP_ADD] = xo_fn_add,
+                                                            [XO_OP_SUBTRACT] = xo_fn_sub,
+                                                            [XO_OP_MULTIPLY] = xo_fn_mul,
+                                                            [XO_OP_DIVIDE] = xo_fn_div,
+                                                            [XO_OP_POWER] = xo_fn_pow};
     xo_fn_pool *p = it->pool;
     switch (rule->kind) {
     case XO_OP_MIN:
@@ -174,20 +181,22 @@ static xo_fn *apply(follower *it, const xo_arithmetic_rule *rule, xo_fn *a, xo_f
 
 static bool operate(xo_number *out, xo_tracker *tracker, const xo_arithmetic_rule *rule, void *a,
                     void *b, xo_context *ctx) {
-    return xo_number_of_fn(out, apply((follower *)tracker, rule, a, b, ctx), ctx) && xo_work(ctx, 1);
+    return xo_number_of_fn(out, apply((follower *)tracker, rule, a, b, ctx), ctx) &&
+           xo_work(ctx, 1);
 }
 
 static bool incomplete(xo_number *out, xo_tracker *tracker, bool upper, const xo_number *x,
                        const xo_number *a, const xo_number *b, xo_context *ctx) {
     xo_fn *second = b ? xo_fn_of_number(b, ctx) : NULL;
-    return (!b || second) &&
-           xo_number_of_fn(out,
-                           xo_fn_incomplete(((follower *)tracker)->pool, upper, xo_fn_of_number(x, ctx),
-                                            xo_fn_of_number(a, ctx), second),
-                           ctx);
+    return (!b || second) && xo_number_of_fn(out,
+                                             xo_fn_incomplete(((follower *)tracker)->pool, upper,
+                                                              xo_fn_of_number(x, ctx),
+                                                              xo_fn_of_number(a, ctx), second),
+                                             ctx);
 }
 
-static const xo_tracker_rules RULES = {term_of, operate, signs, restrict_signs, .incomplete = incomplete};
+static const xo_tracker_rules RULES = {term_of, operate, signs, restrict_signs,
+                                       .incomplete = incomplete};
 
 /* ---- The ways through the comparisons ---- */
 
@@ -195,7 +204,8 @@ static const xo_tracker_rules RULES = {term_of, operate, signs, restrict_signs, 
 static xo_fn *run_path(follower *it) {
     xo_context *ctx = it->pool->ctx;
     if (++it->paths > MOST_PATHS) {
-        xo_failure_set(ctx, XO_UNDECIDED, 0, "the function calls itself, or makes too many comparisons");
+        xo_failure_set(ctx, XO_UNDECIDED, 0,
+                       "the function calls itself, or makes too many comparisons");
         return NULL;
     }
     xo_tracker_begin(&it->tracker, &RULES, ctx);
@@ -209,6 +219,7 @@ static xo_fn *run_path(follower *it) {
                        : NULL;
     xo_tracker_explain(value != NULL, &it->tracker, ctx);
     xo_tracker_end(&it->tracker, ctx);
+    ctx->failure.place.within[0] = '\0'; /* it would name no one value */
     xo_numbers_free(v, 2);
     if (it->overflowed) {
         it->paths = MOST_PATHS;
@@ -216,10 +227,12 @@ static xo_fn *run_path(follower *it) {
     }
     if (!value && it->decisions.count > 0 &&
         (ctx->failure.status == XO_INVALID || ctx->failure.status == XO_UNDECIDED)) {
-        value = xo_fn_leaf(it->pool, XO_FN_UNDEFINED, it->argument->variables, ctx->failure.message);
+        value =
+            xo_fn_leaf(it->pool, XO_FN_UNDEFINED, it->argument->variables, ctx->failure.message);
     }
     for (size_t i = it->demands.count; value && i-- > 0;) {
-        value = xo_fn_require(it->pool, it->demands.items[i].guard, it->demands.items[i].signs, value);
+        value =
+            xo_fn_require(it->pool, it->demands.items[i].guard, it->demands.items[i].signs, value);
     }
     return value;
 }

@@ -153,11 +153,17 @@ xo_fn *xo_fn_variable(xo_fn_pool *pool, int number, bool whole) {
                                  .signs = whole ? XO_NOT_NEGATIVE : XO_ANY_SIGN});
 }
 
+xo_fn *xo_fn_positive_variable(xo_fn_pool *pool) {
+    return intern(pool, &(xo_fn){XO_FN_VARIABLE, 0, .value = XO_NUMBER_ONE, .variables = 1,
+                                 .signs = XO_POSITIVE});
+}
+
 xo_fn *xo_fn_leaf(xo_fn_pool *pool, xo_fn_kind kind, uint32_t variables, const char *reason) {
     char *name = XO_ARENA_NEW(&pool->arena, char, strlen(reason) + 1);
     memcpy(name, reason, strlen(reason) + 1);
     return intern(pool, &(xo_fn){kind, .value = XO_NUMBER_ZERO, .variables = variables,
-                                 .signs = XO_ANY_SIGN, .periodic = kind != XO_FN_UNDEFINED, .name = name});
+                                 .signs = XO_ANY_SIGN, .periodic = kind != XO_FN_UNDEFINED,
+                                 .name = name});
 }
 
 /* ---- Arithmetic. A constant operand comes first, and the constants of a chain are joined. ---- */
@@ -217,7 +223,8 @@ xo_fn *xo_fn_neg(xo_fn_pool *pool, xo_fn *a) {
 }
 
 xo_fn *xo_fn_sub(xo_fn_pool *pool, xo_fn *a, xo_fn *b) {
-    return a && a == b && a->whole ? xo_fn_ratio(pool, 0, 1) : xo_fn_add(pool, a, xo_fn_neg(pool, b));
+    return a && a == b && a->whole ? xo_fn_ratio(pool, 0, 1)
+                                   : xo_fn_add(pool, a, xo_fn_neg(pool, b));
 }
 
 xo_fn *xo_fn_add_si(xo_fn_pool *pool, xo_fn *a, slong b) {
@@ -235,6 +242,11 @@ xo_fn *xo_fn_div(xo_fn_pool *pool, xo_fn *a, xo_fn *b) {
         xo_fn *quotient = constant_if(pool, ok, &x);
         return both ? quotient : xo_fn_mul(pool, quotient, a);
     }
+    if ((b->kind == XO_FN_MULTIPLY || b->kind == XO_FN_DIVIDE) &&
+        xo_fn_is_constant(b->operands[0])) {
+        return (b->kind == XO_FN_DIVIDE ? xo_fn_mul : xo_fn_div)(
+            pool, xo_fn_div(pool, a, b->operands[0]), b->operands[1]);
+    }
     return b->kind == XO_FN_SIGN || xo_fn_is_zero(a) ? xo_fn_mul(pool, a, b)
                                                      : make(pool, XO_FN_DIVIDE, 0, a, b);
 }
@@ -244,7 +256,8 @@ static xo_fn *no_value(xo_fn_pool *pool, const xo_fn *f) {
 }
 
 static xo_fn *power_by_log(xo_fn_pool *pool, xo_fn *size, xo_fn *exponent) {
-    return xo_fn_apply(pool, XO_OP_EXP, xo_fn_mul(pool, exponent, xo_fn_apply(pool, XO_OP_LOG, size)));
+    return xo_fn_apply(pool, XO_OP_EXP,
+                       xo_fn_mul(pool, exponent, xo_fn_apply(pool, XO_OP_LOG, size)));
 }
 
 static xo_fn *varying_power(xo_fn_pool *pool, xo_fn *base, xo_fn *exponent) {
@@ -256,7 +269,8 @@ static xo_fn *varying_power(xo_fn_pool *pool, xo_fn *base, xo_fn *exponent) {
         values[0] = xo_fn_mul(pool, xo_fn_sign(pool, exponent),
                               power_by_log(pool, xo_fn_neg(pool, base), exponent));
     }
-    return xo_fn_is_constant(base) || exponent->whole ? xo_fn_branch(pool, base, values) : values[2];
+    return xo_fn_is_constant(base) || exponent->whole ? xo_fn_branch(pool, base, values)
+                                                      : values[2];
 }
 
 xo_fn *xo_fn_pow(xo_fn_pool *pool, xo_fn *base, xo_fn *exponent) {
@@ -273,6 +287,18 @@ xo_fn *xo_fn_pow(xo_fn_pool *pool, xo_fn *base, xo_fn *exponent) {
     if (base->kind == XO_FN_SIGN && exponent->whole) {
         return xo_fn_sign(pool, xo_fn_mul(pool, exponent, base->operands[0]));
     }
+    if (base->kind == XO_FN_POWER && (exponent->whole || !base->operands[1]->whole)) {
+        xo_fn *power =
+            xo_fn_pow(pool, base->operands[0], xo_fn_mul(pool, base->operands[1], exponent));
+        return base->operands[1]->whole
+                   ? power
+                   : xo_fn_require(pool, base->operands[0], XO_NOT_NEGATIVE, power);
+    }
+    if (base->kind == XO_FN_DIVIDE && xo_fn_is_constant(base->operands[0]) &&
+        base->operands[0]->signs == XO_POSITIVE) {
+        return xo_fn_mul(pool, xo_fn_pow(pool, base->operands[0], exponent),
+                         xo_fn_pow(pool, base->operands[1], xo_fn_neg(pool, exponent)));
+    }
     if (base->kind == XO_FN_EXP) {
         return xo_fn_apply(pool, XO_OP_EXP, xo_fn_mul(pool, exponent, base->operands[0]));
     }
@@ -285,7 +311,7 @@ xo_fn *xo_fn_pow(xo_fn_pool *pool, xo_fn *base, xo_fn *exponent) {
 
 static bool get_polynomial(fmpq_poly_t out, const xo_fn *f, int *parts) {
     if (f->kind == XO_FN_CONSTANT || f->kind == XO_FN_VARIABLE) {
-        fmpq_poly_set_fmpq(out, f->value.fraction);
+        fmpq_poly_set_fmpq(out, f->variables ? XO_NUMBER_ZERO.fraction : f->value.fraction);
         fmpq_poly_set_coeff_si(out, 1, f->kind == XO_FN_VARIABLE);
         return !f->value.doubt;
     }
@@ -424,10 +450,10 @@ xo_fn *xo_fn_apply(xo_fn_pool *pool, xo_operator kind, xo_fn *a) {
                                               : xo_number_special(&x, kind, &a->value, pool->ctx);
         return constant_if(pool, ok, &x);
     }
-    return !a                    ? NULL
-           : kind == XO_OP_FLOOR ? floor_of(pool, a)
-           : kind == XO_OP_EXP   ? make(pool, XO_FN_EXP, 0, a, NULL)
-           : kind != XO_OP_LOG   ? make(pool, XO_FN_SPECIAL, (int)kind, a, NULL)
+    return !a                     ? NULL
+           : kind == XO_OP_FLOOR  ? floor_of(pool, a)
+           : kind == XO_OP_EXP    ? make(pool, XO_FN_EXP, 0, a, NULL)
+           : kind != XO_OP_LOG    ? make(pool, XO_FN_SPECIAL, (int)kind, a, NULL)
            : a->kind == XO_FN_EXP ? a->operands[0]
                                   : make(pool, XO_FN_LOG, 0, a, NULL);
 }
@@ -456,9 +482,10 @@ xo_fn *xo_fn_hurwitz(xo_fn_pool *pool, xo_fn *a, xo_fn *s) {
 
 xo_fn *xo_fn_incomplete(xo_fn_pool *pool, bool upper, xo_fn *x, xo_fn *a, xo_fn *b) {
     if (!x || !a || x->variables || a->variables || (b && b->variables)) {
-        return x && a ? intern(pool, &(xo_fn){XO_FN_INCOMPLETE, upper, {x, a, b},
-                                              .value = XO_NUMBER_ZERO})
-                      : NULL;
+        return x && a
+                   ? intern(pool,
+                            &(xo_fn){XO_FN_INCOMPLETE, upper, {x, a, b}, .value = XO_NUMBER_ZERO})
+                   : NULL;
     }
     xo_number value = XO_NUMBER_ZERO;
     const bool ok =
@@ -486,7 +513,8 @@ xo_fn *xo_fn_branch(xo_fn_pool *pool, xo_fn *guard, xo_fn *const values[3]) {
         return NULL;
     }
     return same && only ? only
-                        : intern(pool, &(xo_fn){XO_FN_BRANCH, 0,
+                        : intern(pool, &(xo_fn){XO_FN_BRANCH,
+                                                0,
                                                 {guard, values[0], values[1], values[2]},
                                                 .value = XO_NUMBER_ZERO});
 }
@@ -494,7 +522,8 @@ xo_fn *xo_fn_branch(xo_fn_pool *pool, xo_fn *guard, xo_fn *const values[3]) {
 xo_fn *xo_fn_require(xo_fn_pool *pool, xo_fn *guard, xo_signs signs, xo_fn *value) {
     xo_fn *none = guard ? no_value(pool, guard) : NULL;
     return xo_fn_branch(pool, guard,
-                        (xo_fn *[]){signs & XO_NEGATIVE ? value : none, signs & XO_ZERO ? value : none,
+                        (xo_fn *[]){signs & XO_NEGATIVE ? value : none,
+                                    signs & XO_ZERO ? value : none,
                                     signs & XO_POSITIVE ? value : none});
 }
 
@@ -556,11 +585,11 @@ static xo_fn *substitute(const substitution *job, xo_fn *f) {
     for (size_t i = 0; ok && i < XO_FN_OPERANDS && f->operands[i]; i++) {
         ok = (x[i] = substitute_operand(job, f, i)) != NULL;
     }
-    xo_fn *made = !ok                          ? NULL
-                  : f->kind == XO_FN_VARIABLE  ? job->value
-                  : f->kind >= XO_FN_UNDEFINED ? xo_fn_leaf(job->pool, f->kind,
-                                                            job->value->variables | 1U, f->name)
-                                               : rebuild(job->pool, f, x);
+    xo_fn *made = !ok                         ? NULL
+                  : f->kind == XO_FN_VARIABLE ? job->value
+                  : f->kind >= XO_FN_UNDEFINED
+                      ? xo_fn_leaf(job->pool, f->kind, job->value->variables | 1U, f->name)
+                      : rebuild(job->pool, f, x);
     if (made) {
         made->source = made->source || made == f || made->name || !made->variables ? made->source
                        : f->source                                                 ? f->source
@@ -572,7 +601,8 @@ static xo_fn *substitute(const substitution *job, xo_fn *f) {
 }
 
 xo_fn *xo_fn_substitute(xo_fn_pool *pool, xo_fn *f, int variable, xo_fn *value) {
-    return f && value ? substitute(&(substitution){pool, variable, value, ++pool->stamps}, f) : NULL;
+    return f && value ? substitute(&(substitution){pool, variable, value, ++pool->stamps}, f)
+                      : NULL;
 }
 
 /* ---- Text ---- */
@@ -580,15 +610,20 @@ xo_fn *xo_fn_substitute(xo_fn_pool *pool, xo_fn *f, int variable, xo_fn *value) 
 static void write_part(xo_text *text, const xo_fn *f, xo_fn_kind around) {
     static const char *const SIGNS[] = {
         [XO_FN_ADD] = " + ", [XO_FN_MULTIPLY] = " * ", [XO_FN_DIVIDE] = " / ", [XO_FN_POWER] = "^"};
-    static const char *const NAMES[] = {
-        [XO_FN_EXP] = "exp",     [XO_FN_LOG] = "log",       [XO_FN_SIGN] = "(-1)^",
-        [XO_FN_FLOOR] = "floor", [XO_FN_HURWITZ] = "a sum", [XO_FN_INCOMPLETE] = "a tail",
-        [XO_FN_BRANCH] = "the sign of "};
+    static const char *const NAMES[] = {[XO_FN_EXP] = "exp",
+                                        [XO_FN_LOG] = "log",
+                                        [XO_FN_SIGN] = "(-1)^",
+                                        [XO_FN_FLOOR] = "floor",
+                                        [XO_FN_HURWITZ] = "a sum from ",
+                                        [XO_FN_INCOMPLETE] = "a tail at ",
+                                        [XO_FN_BRANCH] = "the sign of "};
     if (text->length > MOST_WRITTEN_BYTES) {
         return;
     }
     if (f->name || !f->operands[0]) {
-        xo_text_add(text, f->name ? f->name : f->variables ? "the variable" : xo_brief(&f->value).text);
+        xo_text_add(text, f->name        ? f->name
+                          : f->variables ? "the variable"
+                                         : xo_brief(&f->value).text);
     } else if (f->kind <= XO_FN_POWER) {
         xo_text_add(text, f->kind < around ? "(" : "");
         write_part(text, f->operands[0], f->kind == XO_FN_POWER ? XO_FN_EXP : f->kind);
@@ -596,9 +631,9 @@ static void write_part(xo_text *text, const xo_fn *f, xo_fn_kind around) {
         write_part(text, f->operands[1], f->kind == XO_FN_DIVIDE ? XO_FN_POWER : f->kind);
         xo_text_add(text, f->kind < around ? ")" : "");
     } else {
-        xo_text_format(text, "%s(", f->kind == XO_FN_SPECIAL
-                                        ? xo_special_of((xo_operator)f->tag)->rule.name
-                                        : NAMES[f->kind]);
+        xo_text_format(text, "%s(",
+                       f->kind == XO_FN_SPECIAL ? xo_special_of((xo_operator)f->tag)->rule.name
+                                                : NAMES[f->kind]);
         write_part(text, f->operands[0], XO_FN_ADD);
         xo_text_add(text, ")");
     }

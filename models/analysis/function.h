@@ -70,6 +70,9 @@ xo_fn *xo_fn_ratio(xo_fn_pool *pool, slong top, slong bottom);
 xo_fn *xo_fn_pi(xo_fn_pool *pool);
 xo_fn *xo_fn_variable(xo_fn_pool *pool, int number, bool whole);
 
+/* Variable 0, for a range on which it is above 0. */
+xo_fn *xo_fn_positive_variable(xo_fn_pool *pool);
+
 /* Of the last three kinds, which hold the variables given. The reason is copied. */
 xo_fn *xo_fn_leaf(xo_fn_pool *pool, xo_fn_kind kind, uint32_t variables, const char *reason);
 

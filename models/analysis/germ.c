@@ -219,7 +219,8 @@ static mag_ptr tail_sizes(xo_germs *all, const xo_germ *b) {
     for (size_t j = count; j-- > 0;) {
         part_size(tails + j, b, j);
         if (j + 1 < count) {
-            add_relative(tails + j, all, tails + j + 1, part_monomial(b, j + 1), part_monomial(b, j));
+            add_relative(tails + j, all, tails + j + 1, part_monomial(b, j + 1),
+                         part_monomial(b, j));
         }
     }
     return tails;
@@ -241,7 +242,8 @@ const xo_germ *xo_germ_mul(xo_germs *all, const xo_germ *a, const xo_germ *b) {
         for (size_t i = 0; ok && i < part_count(a); i++) {
             const size_t end = i < a->terms.count ? FLINT_MIN(b->terms.count, all->length - i) : 0;
             for (size_t j = pass == 0 ? end : 0; ok && j < part_count(b); j++) {
-                xo_monomial *m = xo_monomial_mul(monomials, part_monomial(a, i), part_monomial(b, j));
+                xo_monomial *m =
+                    xo_monomial_mul(monomials, part_monomial(a, i), part_monomial(b, j));
                 ok = m != NULL;
                 if (ok && (j == end || (g->order && m->rank < g->order->rank))) {
                     part_size(size, a, i);
@@ -275,7 +277,8 @@ const xo_germ *xo_germ_relative(int *sign, mag_t bound, xo_germs *all, const xo_
     if (!a || a->terms.count == 0) {
         return !a ? NULL
                   : xo_germ_refuse(all, a->order ? XO_LACKS_TERMS : XO_LACKS_NOTHING,
-                                   a->order ? "its sign is not known in the end" : "it is 0 in the end");
+                                   a->order ? "its sign is not known in the end"
+                                            : "it is 0 in the end");
     }
     const xo_germ_term *first = a->terms.items;
     xo_number inverse = XO_NUMBER_ZERO;
@@ -412,7 +415,8 @@ static const xo_germ *falling_exponential(xo_germs *all, const xo_germ *a) {
         arf_neg_round(arb_midref(rate), arb_midref(rate), RATE_BITS, ARF_RND_DOWN);
         arf_get_fmpq(power.fraction, arb_midref(rate));
         mag_one(bound);
-        found = xo_germ_remainder(all, bound, xo_monomial_exp(&all->monomials, xo_germ_top(a), &power));
+        found =
+            xo_germ_remainder(all, bound, xo_monomial_exp(&all->monomials, xo_germ_top(a), &power));
         xo_number_clear(&power);
     }
     arb_clear(rate);
@@ -435,7 +439,8 @@ const xo_germ *xo_germ_exp(xo_germs *all, const xo_germ *a) {
                                  xo_monomial_exp(monomials, term->monomial, &term->coefficient));
     }
     xo_number factor = XO_NUMBER_ZERO;
-    const xo_germ *s = growth ? xo_germ_past_constant(&factor, all, parts_from(all, a, large)) : NULL;
+    const xo_germ *s =
+        growth ? xo_germ_past_constant(&factor, all, parts_from(all, a, large)) : NULL;
     const xo_germ *value = NULL;
     if (s && xo_number_exp(&factor, &factor, monomials->ctx)) {
         const size_t count = xo_germ_orders(all, s);

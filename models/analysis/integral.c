@@ -28,7 +28,9 @@ typedef struct {
 
 static bool refuse_divergence(xo_trend trend, const xo_fn *end, int side, xo_context *ctx) {
     return xo_fail(ctx, XO_INVALID, "this integral diverges at %s: it %s",
-                   end ? xo_brief(&end->value).text : side > 0 ? "inf" : "-inf",
+                   end        ? xo_brief(&end->value).text
+                   : side > 0 ? "inf"
+                              : "-inf",
                    trend == XO_RISES   ? "rises without bound"
                    : trend == XO_FALLS ? "falls without bound"
                                        : "swings for ever, and settles on no value");
@@ -57,8 +59,58 @@ static bool add_steady(integration *job, xo_fn *f, const arb_t from) {
     return ok;
 }
 
+/* The p of some sine or cosine of c t^p + d in f, with p above 0 and not 1. NULL if there is none.
+ */
+static xo_fn *find_chirp(xo_fn *f, int *parts) {
+    if (!f->periodic || --*parts < 0) {
+        return NULL;
+    }
+    const xo_fn *x = f->kind == XO_FN_SPECIAL && f->tag <= XO_OP_COS ? f->operands[0] : f;
+    while (x != f && (x->kind == XO_FN_ADD || x->kind == XO_FN_MULTIPLY) &&
+           xo_fn_is_constant(x->operands[0])) {
+        x = x->operands[1];
+    }
+    xo_fn *power = x != f && x->kind == XO_FN_POWER && x->operands[0]->kind == XO_FN_VARIABLE &&
+                           x->operands[1]->signs == XO_POSITIVE
+                       ? x->operands[1]
+                       : NULL;
+    for (size_t i = 0; !power && i < XO_FN_OPERANDS && f->operands[i]; i++) {
+        power = find_chirp(f->operands[i], parts);
+    }
+    return power;
+}
+
+/* With u = t^p, a sine of t^p becomes a wave. Adds the part up to where u is whole, and gives the
+ * integrand in u with that start. */
+static xo_fn *straighten(fmpz_t first, integration *job, xo_fn *g) {
+    enum { FROM, TO, POWER, COUNT };
+    xo_fn_pool *p = job->pool;
+    xo_fn *power = g ? find_chirp(g, &(int){MOST_SEARCHED}) : NULL;
+    if (!power) {
+        return g;
+    }
+    arb_ptr v = _arb_vec_init(COUNT);
+    xo_number_ball(v + POWER, &power->value, job->precision);
+    arb_set_fmpz(v + FROM, first);
+    arb_pow(v + TO, v + FROM, v + POWER, job->precision);
+    bool ok = arf_cmp_si(arb_midref(v + TO), MOST_START) < 0 ||
+              xo_fail(job->ctx, XO_LIMIT,
+                      "this function swings so often that it is past the limit of work");
+    arf_get_fmpz(first, arb_midref(ok ? v + TO : v + FROM), ARF_RND_CEIL);
+    arb_set_fmpz(v + TO, first);
+    arb_inv(v + POWER, v + POWER, job->precision);
+    arb_pow(v + TO, v + TO, v + POWER, job->precision);
+    ok = ok && add_quadrature(job, g, v + FROM, v + TO);
+    _arb_vec_clear(v, COUNT);
+    xo_fn *u = xo_fn_positive_variable(p);
+    xo_fn *t = xo_fn_pow(p, u, xo_fn_div(p, xo_fn_ratio(p, 1, 1), power));
+    return ok ? xo_fn_mul(p, xo_fn_substitute(p, g, 0, t), xo_fn_div(p, xo_fn_div(p, t, power), u))
+              : NULL;
+}
+
 /* The integral of g from a whole number above 0 to infinity. */
-static bool add_far_part(integration *job, xo_fn *g, const fmpz_t first, const xo_fn *end, int side) {
+static bool add_far_part(integration *job, xo_fn *g, const fmpz_t first, const xo_fn *end,
+                         int side) {
     xo_waves waves = {0};
     xo_trend trend = XO_SETTLES;
     fmpz_t start, most;
@@ -68,9 +120,11 @@ static bool add_far_part(integration *job, xo_fn *g, const fmpz_t first, const x
     arb_init(from);
     arb_init(to);
     arb_init(swings);
-    fmpz_add_ui(most, first, MOST_START);
-    arb_set_fmpz(from, first);
-    bool ok = xo_waves_of(&waves, job->a, g, false) && xo_waves_total_trend(&trend, job->a, &waves) &&
+    g = straighten(start, job, g);
+    fmpz_add_ui(most, start, MOST_START);
+    arb_set_fmpz(from, start);
+    bool ok = xo_waves_of(&waves, job->a, g, false) &&
+              xo_waves_total_trend(&trend, job->a, &waves) &&
               (trend == XO_SETTLES || refuse_divergence(trend, end, side, job->ctx));
     const xo_germ *whole = ok ? xo_expand_eventually(job->a, g, job->a->germs.monomials.one) : NULL;
     const bool fast = whole && xo_germ_top(whole) && !xo_monomial_is_log_power(xo_germ_top(whole));
@@ -107,7 +161,7 @@ static bool is_bounded_near(integration *job, const arb_t point, const arb_t rea
 static bool add_end(integration *job, arb_ptr ends, xo_fn *end, int side, const arb_t length) {
     xo_fn_pool *p = job->pool;
     arb_ptr own = ends + (side > 0);
-    xo_fn *t = xo_fn_variable(p, 0, false);
+    xo_fn *t = xo_fn_positive_variable(p);
     arb_t reach;
     fmpz_t first;
     arb_init(reach);
@@ -117,17 +171,20 @@ static bool add_end(integration *job, arb_ptr ends, xo_fn *end, int side, const 
     if (!end) {
         arb_abs(reach, own);
         arf_get_fmpz(first, arb_midref(reach), ARF_RND_NEAR);
-        ok = add_far_part(job, xo_fn_substitute(p, job->f, 0, xo_fn_mul(p, xo_fn_ratio(p, side, 1), t)),
+        ok = add_far_part(job,
+                          xo_fn_substitute(p, job->f, 0, xo_fn_mul(p, xo_fn_ratio(p, side, 1), t)),
                           first, NULL, side);
     } else if (!is_bounded_near(job, own, reach)) {
         /* t is in units of 1 / width, which is a power of 2. */
         xo_number width = XO_NUMBER_ONE;
         const slong bits = arf_abs_bound_lt_2exp_si(arb_midref(length)) - 1;
-        (bits > 0 ? fmpq_mul_2exp : fmpq_div_2exp)(width.fraction, width.fraction, (ulong)FLINT_ABS(bits));
+        (bits > 0 ? fmpq_mul_2exp : fmpq_div_2exp)(width.fraction, width.fraction,
+                                                   (ulong)FLINT_ABS(bits));
         xo_fn *inward = xo_fn_div(p, xo_fn_constant(p, &width), t);
         xo_fn *x = xo_fn_sub(p, end, xo_fn_mul(p, xo_fn_ratio(p, side, 1), inward));
         fmpz_set_ui(first, 4);
-        ok = add_far_part(job, xo_fn_mul(p, xo_fn_substitute(p, job->f, 0, x), xo_fn_div(p, inward, t)),
+        ok = add_far_part(job,
+                          xo_fn_mul(p, xo_fn_substitute(p, job->f, 0, x), xo_fn_div(p, inward, t)),
                           first, end, side);
         arb_set_si(reach, side);
         arb_mul_2exp_si(reach, reach, bits - 2);
@@ -202,7 +259,8 @@ static xo_fn *name_point(integration *job, const arb_t ball) {
     return point;
 }
 
-/* The ends as balls, where a missing one is a whole number 2^bits or more beyond 0 and the other. */
+/* The ends as balls, where a missing one is a whole number 2^bits or more beyond 0 and the other.
+ */
 static void place_ends(arb_ptr ends, xo_fn *const given[2], slong bits, slong precision) {
     for (int i = 0; i < 2; i++) {
         xo_number_ball(ends + i, given[i] ? &given[i]->value : &XO_NUMBER_ZERO, precision);
@@ -210,7 +268,8 @@ static void place_ends(arb_ptr ends, xo_fn *const given[2], slong bits, slong pr
     for (int i = 0; i < 2; i++) {
         if (!given[i]) {
             arb_srcptr other = ends + 1 - i;
-            const bool beyond = given[1 - i] && (i ? !arb_is_negative(other) : !arb_is_positive(other));
+            const bool beyond =
+                given[1 - i] && (i ? !arb_is_negative(other) : !arb_is_positive(other));
             const slong size = beyond ? arf_abs_bound_lt_2exp_si(arb_midref(other)) : 0;
             arb_set_si(ends + i, 2 * i - 1);
             arb_mul_2exp_si(ends + i, ends + i, FLINT_MAX(0, size) + bits);
@@ -250,13 +309,17 @@ static bool split_range(bool *split, integration *job, xo_fn *const given[2]) {
     _arb_vec_clear(v, COUNT);
     int orders[2] = {1, -1};
     for (int i = 0; point && i < 2; i++) {
-        point = !given[i] || xo_number_compare(&orders[i], &point->value, &given[i]->value, job->ctx) ? point : NULL;
+        point =
+            !given[i] || xo_number_compare(&orders[i], &point->value, &given[i]->value, job->ctx)
+                ? point
+                : NULL;
     }
     if (!*split || (point && orders[0] > 0 && orders[1] < 0 && ++job->pieces < MOST_PIECES)) {
         return !*split || (add_range(job, given[0], point) && add_range(job, point, given[1]));
     }
     job->troubled = true;
-    return xo_fail(job->ctx, XO_UNDECIDED, "the function has no bounds near %s", xo_brief(job->trouble).text) ||
+    return xo_fail(job->ctx, XO_UNDECIDED, "the function has no bounds near %s",
+                   xo_brief(job->trouble).text) ||
            xo_cure(job->ctx, "split the range at each point where it is singular");
 }
 

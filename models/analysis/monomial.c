@@ -21,7 +21,8 @@ static bool compare(int *order, const xo_scale_power *a, size_t count, const xo_
         const bool in_y = y && (!x || y->scale->rank >= x->scale->rank);
         if (!xo_number_compare(order, in_x ? &x->power : &XO_NUMBER_ZERO,
                                in_y ? &y->power : &XO_NUMBER_ZERO, ctx)) {
-            return xo_imprecise(ctx, ctx->failure.doubt, "two rates of growth cannot be told apart");
+            return xo_imprecise(ctx, ctx->failure.doubt,
+                                "two rates of growth cannot be told apart");
         }
     }
     return true;
@@ -39,8 +40,8 @@ static xo_monomial *intern(xo_monomials *all, const xo_scale_power *factors, siz
         *(order > 0 ? &low : &high) = middle + (order > 0);
     }
     if (all->sorted.count == MOST_MONOMIALS) {
-        xo_failure_set(all->ctx, XO_LIMIT, 0, "an expansion is past the limit of %d orders of growth",
-                       MOST_MONOMIALS);
+        xo_failure_set(all->ctx, XO_LIMIT, 0,
+                       "an expansion is past the limit of %d orders of growth", MOST_MONOMIALS);
         return NULL;
     }
     xo_monomial *m = XO_ARENA_NEW(&all->arena, xo_monomial, 1);
@@ -327,8 +328,8 @@ void xo_monomial_supremum(mag_t out, xo_monomials *all, xo_monomial *m) {
 
 /* ---- Integrals ---- */
 
-/* The least j for which n = m l_0 ... l_j has a scale that is at least l_(j+1), so that the integral
- * of m dx is that of n dl_j / l_j. NULL if there is none, or after a failure. */
+/* The least j for which n = m l_0 ... l_j has a scale that is at least l_(j+1), so that the
+ * integral of m dx is that of n dl_j / l_j. NULL if there is none, or after a failure. */
 static xo_monomial *at_own_level(int *level, xo_monomials *all, xo_monomial *m) {
     for (*level = 0; m && *level < XO_LOG_LEVELS; ++*level) {
         m = xo_monomial_mul(all, m, all->logs[*level]);

@@ -43,7 +43,7 @@ typedef struct {
     xo_arena arena;
     xo_monomial *one;
     xo_monomial *logs[XO_LOG_LEVELS + 1]; /* l_0 to l_4, of which the last is only a scale */
-    xo_monomial *vanishing; /* tends to 0 more slowly than all else that is in play */
+    xo_monomial *vanishing;               /* tends to 0 more slowly than all else that is in play */
 
     arb_struct levels[XO_LOG_LEVELS + 1]; /* l_j(from) */
     bool complex;

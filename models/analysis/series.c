@@ -17,9 +17,9 @@ enum {
 static const xo_method DIRECT = {"the terms one by one, up to a cut-off",
                                  "an asymptotic bound on the terms bounds the rest",
                                  "docs/methods/analysis.md"};
-static const xo_method LIMIT = {
-    "an asymptotic expansion in powers, logarithms and exponentials",
-    "all but its constant term, and its remainder, tend to 0", "docs/methods/analysis.md"};
+static const xo_method LIMIT = {"an asymptotic expansion in powers, logarithms and exponentials",
+                                "all but its constant term, and its remainder, tend to 0",
+                                "docs/methods/analysis.md"};
 
 /* ---- Residue classes ---- */
 
@@ -39,7 +39,8 @@ static bool try_periods(period_method method, void *job, const xo_fn *f, xo_cont
     xo_failure *first = XO_NEW(xo_failure, 1);
     *first = ctx->failure;
     bool ok = false;
-    for (slong period = 2; !ok && f->periodic && period <= MOST_PERIOD && xo_lacks_method(ctx); period++) {
+    for (slong period = 2; !ok && f->periodic && period <= MOST_PERIOD && xo_lacks_method(ctx);
+         period++) {
         ok = method(job, period);
     }
     if (!ok && xo_lacks_method(ctx)) {
@@ -166,8 +167,9 @@ static bool take_head(summation *job, const fmpz_t end) {
     xo_number part = XO_NUMBER_ZERO;
     bool ok = true;
     if (fmpz_sgn(count) > 0) {
-        ok = series->head ? series->head(&part, fmpz_get_si(skipped), fmpz_get_si(count), series->data)
-                          : head_by_function(&part, job, fmpz_get_si(count));
+        ok = series->head
+                 ? series->head(&part, fmpz_get_si(skipped), fmpz_get_si(count), series->data)
+                 : head_by_function(&part, job, fmpz_get_si(count));
         (series->product ? xo_number_mul : xo_number_add)(&job->head, &job->head, &part, job->ctx);
         fmpz_set(job->next, end);
     }
@@ -177,7 +179,8 @@ static bool take_head(summation *job, const fmpz_t end) {
     return ok;
 }
 
-/* A germ of f that holds from the last term of the head on. The head grows to where there is one. */
+/* A germ of f that holds from the last term of the head on. The head grows to where there is one.
+ */
 static const xo_germ *expand_past_head(summation *job, xo_fn *f, slong most_terms) {
     arb_t from, most;
     fmpz_t end;
@@ -189,7 +192,8 @@ static const xo_germ *expand_past_head(summation *job, xo_fn *f, slong most_term
     fmpz_add_si(end, job->series->first, most_terms);
     arb_set_fmpz(most, end);
     arb_mul_2exp_si(most, most, -1);
-    const xo_germ *g = xo_expand_somewhere(job->a, f, from, most, false, job->a->germs.monomials.one);
+    const xo_germ *g =
+        xo_expand_somewhere(job->a, f, from, most, false, job->a->germs.monomials.one);
     arf_get_fmpz(end, arb_midref(from), ARF_RND_CEIL);
     fmpz_add_ui(end, end, 1);
     g = g && take_head(job, end) ? g : NULL;
@@ -274,7 +278,8 @@ static xo_fn *block_of(summation *job, xo_waves *waves, slong period) {
     for (slong residue = 0; block && residue < period; residue++) {
         xo_fn *part = at_residue(p, job->summand, period, residue);
         xo_trend trend = XO_SETTLES;
-        const bool ok = period == 1 || job->series->end || find_trend(&trend, waves, job->a, part, false);
+        const bool ok =
+            period == 1 || job->series->end || find_trend(&trend, waves, job->a, part, false);
         job->trend = trend != XO_SETTLES ? XO_SWINGS : job->trend;
         block = ok ? xo_fn_add(p, block, part) : NULL;
     }
@@ -286,7 +291,8 @@ static bool classify_by_period(void *data, slong period) {
     xo_waves waves = {0};
     xo_trend trend = job->trend = XO_SETTLES;
     xo_fn *block = block_of(job, &waves, period);
-    const bool ok = block && (find_trend(&trend, &waves, job->a, block, true) || job->trend != XO_SETTLES);
+    const bool ok =
+        block && (find_trend(&trend, &waves, job->a, block, true) || job->trend != XO_SETTLES);
     job->trend = trend != XO_SETTLES ? trend : job->trend;
     xo_free(waves.items);
     return ok;
@@ -305,7 +311,8 @@ static bool maclaurin_by_period(void *data, slong period) {
     xo_fn *block = block_of(job, &waves, period);
     waves.count = 0;
     const bool ok =
-        block && (period == 1 || !series->end || xo_fail(job->ctx, XO_UNDECIDED, "the range has an end")) &&
+        block &&
+        (period == 1 || !series->end || xo_fail(job->ctx, XO_UNDECIDED, "the range has an end")) &&
         (series->end ? xo_waves_of(&waves, job->a, block, true)
                      : find_trend(&trend, &waves, job->a, block, true)) &&
         (trend == XO_SETTLES || refuse_divergence("series", trend, job->ctx)) &&
@@ -402,7 +409,8 @@ bool xo_general_total(xo_number *out, xo_analysis *a, const xo_general_series *s
     if (ok && series->product && xo_number_is_zero(&job.head)) {
         xo_number_set_si(out, 0);
     } else if (ok && series->end) {
-        ok = (!negative || xo_fail(ctx, XO_UNDECIDED, "the factors are negative")) && conclude(out, &job);
+        ok = (!negative || xo_fail(ctx, XO_UNDECIDED, "the factors are negative")) &&
+             conclude(out, &job);
     } else if (ok) {
         ok = try_periods(classify_by_period, &job, job.summand, ctx) &&
              (job.trend == XO_SETTLES && !negative ? conclude(out, &job)

@@ -65,7 +65,8 @@ typedef struct {
 static bool lengthen(far_integral *job, double excess) {
     const xo_germs *all = &job->a->germs;
     const double accuracy = (double)all->monomials.ctx->effort.accuracy;
-    const bool helps = job->slow && isfinite(excess) && excess < job->excess - (double)job->length / 2 &&
+    const bool helps = job->slow && isfinite(excess) &&
+                       excess < job->excess - (double)job->length / 2 &&
                        (double)all->products < accuracy * accuracy / 4 + 1000 &&
                        2 * job->length <= MOST_LENGTH && arf_cmp_si(arb_midref(job->from), 8) >= 0;
     job->excess = helps ? excess : HUGE_VAL;
@@ -73,7 +74,8 @@ static bool lengthen(far_integral *job, double excess) {
     return helps;
 }
 
-/* A power needs a start that is many times as far, and an exponential one that is a little further. */
+/* A power needs a start that is many times as far, and an exponential one that is a little further.
+ */
 static bool advance(far_integral *job, double excess, const mag_t scale) {
     xo_context *ctx = job->a->pool.ctx;
     arb_t to;
@@ -87,9 +89,10 @@ static bool advance(far_integral *job, double excess, const mag_t scale) {
     arb_mul_2exp_si(to, job->from, job->stride);
     arb_get_mag_lower(size, job->near);
     mag_max(size, size, scale);
-    const bool ok = (arf_cmpabs_2exp_si(arb_midref(to), FAR_BITS_PER_BIT * ctx->effort.accuracy) < 0 ||
-                     xo_fail(ctx, XO_UNDECIDED, "the function falls too slowly for its expansion")) &&
-                    xo_fn_quadrature(job->near, &job->a->pool, job->f, job->from, to, size);
+    const bool ok =
+        (arf_cmpabs_2exp_si(arb_midref(to), FAR_BITS_PER_BIT * ctx->effort.accuracy) < 0 ||
+         xo_fail(ctx, XO_UNDECIDED, "the function falls too slowly for its expansion")) &&
+        xo_fn_quadrature(job->near, &job->a->pool, job->f, job->from, to, size);
     arb_swap(job->from, to);
     arb_clear(to);
     mag_clear(size);
@@ -101,7 +104,11 @@ bool xo_integrate_to_infinity(arb_t total, xo_analysis *a, xo_fn *f, const arb_t
     xo_context *ctx = a->pool.ctx;
     const slong precision = ctx->effort.precision;
     const xo_germ *g = xo_expand_eventually(a, f, a->germs.monomials.one);
-    far_integral job = {a, f, .length = a->germs.length, .excess = HUGE_VAL, .stride = 1,
+    far_integral job = {a,
+                        f,
+                        .length = a->germs.length,
+                        .excess = HUGE_VAL,
+                        .stride = 1,
                         .slow = g && (!xo_germ_top(g) || xo_monomial_is_log_power(xo_germ_top(g)))};
     arb_t tail, all;
     arb_init(tail);
@@ -114,7 +121,8 @@ bool xo_integrate_to_infinity(arb_t total, xo_analysis *a, xo_fn *f, const arb_t
         g = xo_expand(a, f, job.from, false, job.length);
         g ? integrate_germ(tail, &a->germs, g, precision) : arb_indeterminate(tail);
         arb_add(all, job.near, tail, precision);
-        if (arb_is_finite(all) && (!arb_is_finite(total) || mag_cmp(arb_radref(all), arb_radref(total)) < 0)) {
+        if (arb_is_finite(all) &&
+            (!arb_is_finite(total) || mag_cmp(arb_radref(all), arb_radref(total)) < 0)) {
             arb_set(total, all);
         }
         excess = excess_bits(tail, all, scale, ctx->effort.accuracy);
@@ -160,7 +168,7 @@ static double pole_distance(const xo_number *half_turns) {
     mag_init(size);
     xo_number_ball(ball, half_turns, MAG_BITS);
     arb_get_mag_lower(size, ball);
-    const double h = xo_number_is_zero(half_turns)          ? 2
+    const double h = xo_number_is_zero(half_turns)            ? 2
                      : mag_cmp_2exp_si(size, -FLINT_BITS) < 0 ? 0
                                                               : fmin(mag_get_d(size), 1e100);
     arb_clear(ball);
@@ -181,7 +189,8 @@ static bool bound_amplitude(far_wave *wave, fmpz_t start, const fmpz_t most) {
     arb_mul_2exp_si(limit, limit, -1);
     bool ok = true;
     for (mag_inf(wave->bound); ok && mag_is_inf(wave->bound);) {
-        const xo_germ *g = xo_expand_somewhere(wave->a, wave->amplitude, from, limit, true, all->one);
+        const xo_germ *g =
+            xo_expand_somewhere(wave->a, wave->amplitude, from, limit, true, all->one);
         xo_monomial *unit = all->one;
         for (wave->degree = 0; g && unit && xo_germ_top(g) && xo_germ_top(g)->rank > unit->rank &&
                                wave->degree < MOST_DEGREE;
@@ -192,7 +201,8 @@ static bool bound_amplitude(far_wave *wave, fmpz_t start, const fmpz_t most) {
         if (ok) {
             xo_germ_bound(wave->bound, &wave->a->germs, g, unit);
             ok = mag_is_finite(wave->bound) || arb_lt(from, limit) ||
-                 xo_fail(all->ctx, XO_UNDECIDED, "the function grows too fast, or settles down too late");
+                 xo_fail(all->ctx, XO_UNDECIDED,
+                         "the function grows too fast, or settles down too late");
             arb_mul_2exp_si(from, from, mag_is_inf(wave->bound));
         }
     }
@@ -338,7 +348,8 @@ static bool raise_start(fmpz_t start, const xo_wave *wave, const fmpz_t most, xo
     const double least = ceil(START_PER_BIT * (double)(ctx->effort.accuracy + 2 * SPARE_BITS) /
                               pole_distance(&wave->half_turns->value));
     if (!(least <= fmpz_get_d(most))) {
-        return xo_fail(ctx, XO_LIMIT, "a wave in this function is so slow that it is past the limit of work");
+        return xo_fail(ctx, XO_LIMIT,
+                       "a wave in this function is so slow that it is past the limit of work");
     }
     if (fmpz_get_d(start) < least) {
         fmpz_set_d(start, least);
@@ -354,19 +365,22 @@ bool xo_waves_tail(arb_t out, fmpz_t start, xo_analysis *a, const xo_waves *wave
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
         const xo_wave *wave = &waves->items[i / 2];
-        const bool idle = xo_fn_is_zero(wave->amplitudes[i % 2]) || (!sums && xo_fn_is_zero(wave->half_turns));
-        all[i] = (far_wave){a, sums, idle ? NULL : wave->amplitudes[i % 2], .half_turns = &wave->half_turns->value};
+        const bool idle =
+            xo_fn_is_zero(wave->amplitudes[i % 2]) || (!sums && xo_fn_is_zero(wave->half_turns));
+        all[i] = (far_wave){a, sums, idle ? NULL : wave->amplitudes[i % 2],
+                            .half_turns = &wave->half_turns->value};
         ok = idle || raise_start(start, wave, most, ctx);
     }
     for (size_t i = 0; ok && i < count; i++) {
         ok = !all[i].amplitude || bound_amplitude(&all[i], start, most);
     }
-    ok = ok && (!end || fmpz_cmp(start, end) < 0 || xo_fail(ctx, XO_UNDECIDED, "the range is too short"));
+    ok = ok &&
+         (!end || fmpz_cmp(start, end) < 0 || xo_fail(ctx, XO_UNDECIDED, "the range is too short"));
     arb_zero(out);
     for (size_t i = 0; i < count; i++) {
-        ok = ok && (!all[i].amplitude ||
-                    (add_wave_tail(out, &all[i], i % 2, start, end) &&
-                     (!xo_number_is_zero(all[i].half_turns) || add_steady_integral(out, &all[i], start, end))));
+        ok = ok && (!all[i].amplitude || (add_wave_tail(out, &all[i], i % 2, start, end) &&
+                                          (!xo_number_is_zero(all[i].half_turns) ||
+                                           add_steady_integral(out, &all[i], start, end))));
         mag_clear(all[i].bound);
     }
     xo_free(all);

@@ -8,6 +8,8 @@
 
 /* ---- Values ---- */
 
+enum { FUNCTION_WORK = 10 };
+
 typedef struct {
     const acb_struct *z;
     bool analytic;
@@ -72,7 +74,7 @@ static void branch_value(acb_t out, evaluation *job, const xo_fn *f, acb_srcptr 
             acb_srcptr value = value_of(job, f->operands[i + 1]);
             !acb_is_finite(value) || (!first && !acb_is_finite(out)) ? acb_indeterminate(out)
             : first                                                  ? acb_set(out, value)
-                                                                     : acb_union(out, out, value, job->precision);
+                    : acb_union(out, out, value, job->precision);
             first = false;
         }
     }
@@ -163,7 +165,7 @@ static acb_srcptr value_of(evaluation *job, xo_fn *f) {
         return f->ball;
     }
     f->ball_stamp = stamp;
-    job->work++;
+    job->work += f->kind >= XO_FN_EXP && f->kind <= XO_FN_SPECIAL ? FUNCTION_WORK : 1;
     if (f->kind == XO_FN_CONSTANT) {
         xo_number_ball(acb_realref(f->ball), &f->value, job->precision);
         return f->ball;
@@ -279,7 +281,13 @@ bool xo_fn_taylor(arb_ptr out, slong count, xo_fn_pool *pool, xo_fn *f, xo_disc 
 
 /* ---- Quadrature ---- */
 
-enum { SAMPLES = 8, SPARE_BITS = 6, GUARD_BITS = 32, MOST_WORK = 20000000, WORK_PER_SQUARE_BIT = 100 };
+enum {
+    SAMPLES = 8,
+    SPARE_BITS = 6,
+    GUARD_BITS = 32,
+    MOST_WORK = 30000000,
+    WORK_PER_SQUARE_BIT = 300
+};
 
 static const xo_method GAUSS_LEGENDRE = {
     "Gauss-Legendre quadrature with adaptive subdivision",
@@ -344,7 +352,8 @@ bool xo_fn_quadrature(arb_t total, xo_fn_pool *pool, xo_fn *f, const arb_t from,
     mag_init_set(tolerance, scale);
     guess_size(tolerance, pool, f, from, to, precision);
     const bool sized = !mag_is_zero(tolerance);
-    sized ? mag_mul_2exp_si(tolerance, tolerance, -goal) : mag_set_ui_2exp_si(tolerance, 1, -4 * goal);
+    sized ? mag_mul_2exp_si(tolerance, tolerance, -goal)
+          : mag_set_ui_2exp_si(tolerance, 1, -4 * goal);
     acb_set_arb(a, from);
     acb_set_arb(b, to);
     acb_calc_integrate_opt_t options;
@@ -356,6 +365,7 @@ bool xo_fn_quadrature(arb_t total, xo_fn_pool *pool, xo_fn *f, const arb_t from,
         acb_calc_integrate(a, integrand_value, &it, a, b, goal, tolerance, options, precision);
     const bool found = status == ARB_CALC_SUCCESS && it.work >= 0 && acb_is_finite(a);
     arb_add(total, total, acb_realref(a), precision);
+    ctx->operations += (uint64_t)(goal * goal); /* for the nodes */
     xo_method_note(&ctx->methods, &GAUSS_LEGENDRE);
     acb_clear(a);
     acb_clear(b);

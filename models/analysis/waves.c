@@ -40,7 +40,8 @@ static bool add_wave(xo_waves *out, const splitting *job, xo_fn *h, xo_fn *cosin
     }
     *XO_PUSH(*out) = (xo_wave){h, {cosine, sine}};
     return out->count <= MOST_WAVES ||
-           xo_fail(p->ctx, XO_LIMIT, "this function is past the limit of %d frequencies", MOST_WAVES);
+           xo_fail(p->ctx, XO_LIMIT, "this function is past the limit of %d frequencies",
+                   MOST_WAVES);
 }
 
 static bool add_steady(xo_waves *out, const splitting *job, xo_fn *f) {
@@ -232,7 +233,8 @@ static bool refuse_unknown(xo_analysis *a, xo_fn *f, const leading *found) {
 }
 
 /* Let m be the greatest order among the amplitudes. Then f / m is a trigonometric polynomial plus
- * what tends to 0. One that is not 0 does not tend to 0, nor has it a limit unless it is constant. */
+ * what tends to 0. One that is not 0 does not tend to 0, nor has it a limit unless it is constant.
+ */
 bool xo_waves_trend(xo_trend *trend, xo_analysis *a, const xo_waves *waves) {
     xo_monomial *one = a->germs.monomials.one;
     leading *found = XO_NEW(leading, 2 * waves->count);
@@ -253,8 +255,11 @@ bool xo_waves_trend(xo_trend *trend, xo_analysis *a, const xo_waves *waves) {
             xo_germ_refuse(&a->germs, XO_LACKS_NOTHING, "its size is not known in the end");
             found[i].why = a->pool.ctx->failure;
         }
-        ok = found[i].sign != 0 || refuse_unknown(a, waves->items[i / 2].amplitudes[i % 2], &found[i]);
-        *trend = !steady || *trend == XO_SWINGS ? XO_SWINGS : found[i].sign > 0 ? XO_RISES : XO_FALLS;
+        ok = found[i].sign != 0 ||
+             refuse_unknown(a, waves->items[i / 2].amplitudes[i % 2], &found[i]);
+        *trend = !steady || *trend == XO_SWINGS ? XO_SWINGS
+                 : found[i].sign > 0            ? XO_RISES
+                                                : XO_FALLS;
     }
     xo_free(found);
     return ok;
@@ -279,7 +284,8 @@ bool xo_waves_total_trend(xo_trend *trend, xo_analysis *a, const xo_waves *waves
         return known;
     }
     xo_fn *steady = xo_waves_steady(a, waves);
-    xo_monomial *large = xo_monomial_mul(all, all->logs[0], xo_monomial_mul(all, all->logs[1], all->logs[1]));
+    xo_monomial *large =
+        xo_monomial_mul(all, all->logs[0], xo_monomial_mul(all, all->logs[1], all->logs[1]));
     leading *found = XO_NEW(leading, 1);
     bool ok = find_leading(found, a, steady, xo_monomial_div(all, all->one, large));
     const int integrability = ok && found->top ? xo_monomial_integrability(all, found->top) : -1;

@@ -166,7 +166,8 @@ static bool analytic_tail(xo_number *out, const xo_tracked_chance *c, xo_context
         ok = xo_incomplete(out, upper ? XO_LOWER_TAIL : XO_UPPER_TAIL, c->p, &v[NEXT], NULL, ctx);
     } else if (c->family == XO_TRACK_NBINOM && xo_number_is_one(c->n)) {
         ok = xo_number_pow(out, &v[MISS], &v[NEXT], ctx);
-        (upper ? xo_number_add : xo_number_sub)(out, upper ? &XO_NUMBER_ZERO : &XO_NUMBER_ONE, out, ctx);
+        (upper ? xo_number_add : xo_number_sub)(out, upper ? &XO_NUMBER_ZERO : &XO_NUMBER_ONE, out,
+                                                ctx);
     } else {
         const bool binomial = c->family == XO_TRACK_BINOM;
         xo_number_sub(&v[OTHER], c->n, binomial ? c->k : &XO_NUMBER_ZERO, ctx);
@@ -181,9 +182,11 @@ static bool analytic_tail(xo_number *out, const xo_tracked_chance *c, xo_context
 static bool track_analytic(xo_number *out, xo_tracked_chance c, xo_context *ctx) {
     xo_number *whole = xo_numbers_new(2);
     const bool binomial = c.family == XO_TRACK_BINOM;
-    bool ok = xo_number_floor(&whole[0], c.k, ctx) && (!binomial || xo_number_floor(&whole[1], c.n, ctx)) &&
-              (c.family == XO_TRACK_POISSON ? xo_require_nonnegative(c.p, "the mean", ctx)
-                                            : xo_require_probability(c.p, "the chance of success", ctx)) &&
+    bool ok = xo_number_floor(&whole[0], c.k, ctx) &&
+              (!binomial || xo_number_floor(&whole[1], c.n, ctx)) &&
+              (c.family == XO_TRACK_POISSON
+                   ? xo_require_nonnegative(c.p, "the mean", ctx)
+                   : xo_require_probability(c.p, "the chance of success", ctx)) &&
               (!c.n || xo_require_nonnegative(c.n, "the number of tries", ctx));
     bool regular[2] = {true, true};
     ok = ok && (c.side != XO_TRACK_PMF ||
@@ -199,9 +202,11 @@ static bool track_analytic(xo_number *out, xo_tracked_chance c, xo_context *ctx)
     bool above = false;
     ok = ok && (below || xo_number_relate(&below, c.k, XO_LESS, &XO_NUMBER_ZERO, ctx)) &&
          (below || !binomial ||
-          xo_number_relate(&above, c.k, c.side == XO_TRACK_PMF ? XO_GREATER : XO_AT_LEAST, c.n, ctx));
+          xo_number_relate(&above, c.k, c.side == XO_TRACK_PMF ? XO_GREATER : XO_AT_LEAST, c.n,
+                           ctx));
     xo_number_set_si(out, c.side == (below ? XO_TRACK_SF : XO_TRACK_CDF));
-    ok = ok && (below || above || (c.side == XO_TRACK_PMF ? mass(out, &c, c.k, ctx) : analytic_tail(out, &c, ctx)));
+    ok = ok && (below || above ||
+                (c.side == XO_TRACK_PMF ? mass(out, &c, c.k, ctx) : analytic_tail(out, &c, ctx)));
     xo_numbers_free(whole, 2);
     return ok;
 }
