@@ -1,7 +1,7 @@
 /* A statement to be proved for all whole numbers in its ranges, as explicit formulas.
  *
- * They hold only numbers, symbols, arithmetic, factorials, binomials, `if` with comparisons, and
- * sums, products and limits over ranges with no step. */
+ * They hold only numbers, symbols, arithmetic, factorials, binomials, exp, `if` with comparisons,
+ * and sums, products and limits over ranges with no step. */
 #ifndef XO_PROOFS_PROBLEM_H
 #define XO_PROOFS_PROBLEM_H
 
@@ -38,7 +38,14 @@ typedef struct {
     XO_ARRAY(xo_quantifier) quantifiers; /* the outermost first; there may be none */
     const xo_expr *left;
     const xo_expr *right;
+    bool is_inequality;
+    xo_relation relation; /* of an inequality */
 } xo_problem;
+
+/* Those that left - right is said to have. */
+static inline xo_signs xo_problem_signs(const xo_problem *problem) {
+    return problem->is_inequality ? xo_relation_signs(problem->relation) : XO_ZERO;
+}
 
 /* Turns `a in k..inf, b in a..inf` into `b in k..inf, a in k..b`, or back. False for other ranges.
  */

@@ -22,7 +22,8 @@ typedef enum {
     XO_EXPR_ABS,
     XO_EXPR_SQRT,
     XO_EXPR_EXP,
-    XO_EXPR_DISTRIBUTION, /* its arguments; formula */
+    XO_EXPR_INVERSE_FACTORIAL, /* only as an atom of a normal form */
+    XO_EXPR_DISTRIBUTION,      /* its arguments; formula */
     /* The next four are the aggregates. Each has one of three shapes, and in the first two its
      * symbol is the index.
      *   body, first, last and perhaps step: over a range;

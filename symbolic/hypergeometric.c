@@ -1,6 +1,5 @@
 #include "symbolic/hypergeometric.h"
 
-#include "symbolic/notation.h"
 #include "symbolic/signs.h"
 
 static xo_nf *pair_atom(xo_algebra *a, xo_expr_kind kind, xo_nf *x, xo_nf *y) {
@@ -103,6 +102,25 @@ xo_nf *xo_nf_pow(xo_algebra *a, xo_nf *base, xo_nf *exponent) {
     return product;
 }
 
+/* Term by term, with the whole factors of each as an exponent: exp(2 n x) is (exp(x)^n)^2. */
+xo_nf *xo_nf_exp(xo_algebra *a, xo_nf *x) {
+    xo_nf *product = xo_nf_si(a, 1);
+    for (slong i = 0; i < xo_nf_length(a, x) && !a->trouble; i++) {
+        xo_nf *term = xo_nf_term(a, x, i);
+        xo_nf *times = xo_nf_fmpz(a, fmpq_numref(xo_nf_term_coefficient(a, x, i)->value));
+        for (int v = 0; v < XO_VARIABLES; v++) {
+            const slong degree = xo_nf_degree(a, term, v);
+            times = degree > 0 ? xo_nf_mul(a, times, xo_nf_pow_si(a, xo_nf_variable(a, v), degree))
+                               : times;
+        }
+        xo_nf *unit = xo_nf_div(a, term, xo_nf_mul(a, times, xo_nf_bottom(a, x)));
+        xo_nf *base =
+            xo_nf_intern(a, (xo_nf_atom){.kind = XO_EXPR_EXP, .parts = &unit, .count = 1});
+        product = xo_nf_mul(a, product, xo_nf_pow(a, base, times));
+    }
+    return product;
+}
+
 xo_nf *xo_nf_factorial(xo_algebra *a, xo_nf *x) {
     if (x->value != NULL && fmpq_sgn(x->value) < 0) {
         return xo_give_up(a, XO_TROUBLE_UNDEFINED, "it takes the factorial of a negative number");
@@ -119,19 +137,82 @@ xo_nf *xo_nf_factorial(xo_algebra *a, xo_nf *x) {
     return xo_nf_mul(a, product, xo_nf_intern(a, rest));
 }
 
+xo_nf *xo_nf_rising(xo_algebra *a, xo_nf *x, slong count) {
+    xo_nf *product = xo_nf_si(a, 1);
+    for (slong i = 1; i <= count && !a->trouble; i++) {
+        product = xo_nf_mul(a, product, xo_nf_add_si(a, x, i));
+    }
+    return product;
+}
+
+/* 1/x! = (x + 1) / (x + 1)! for every whole x, the negative ones too. */
+xo_nf *xo_nf_inverse_factorial(xo_algebra *a, xo_nf *x) {
+    if (xo_nf_is(a, x, XO_NEGATIVE)) {
+        return xo_nf_si(a, 0);
+    }
+    if (!xo_nf_is(a, xo_nf_add_si(a, x, XO_MOST_UNROLLED), XO_NOT_NEGATIVE)) {
+        return xo_nf_intern(
+            a, (xo_nf_atom){.kind = XO_EXPR_INVERSE_FACTORIAL, .parts = &x, .count = 1});
+    }
+    slong lift = 0;
+    while (lift < XO_MOST_UNROLLED && !xo_nf_is(a, xo_nf_add_si(a, x, lift), XO_NOT_NEGATIVE)) {
+        lift++;
+    }
+    return xo_nf_div(a, xo_nf_rising(a, x, lift), xo_nf_factorial(a, xo_nf_add_si(a, x, lift)));
+}
+
+xo_nf *xo_nf_aligned(xo_algebra *a, xo_nf *x) {
+    for (int i = XO_VARIABLES; i < a->atom_count; i++) {
+        const xo_nf_atom *low = &a->atoms[i];
+        const xo_nf_atom *high = low;
+        slong lift = 0;
+        for (int j = XO_VARIABLES; low->kind == XO_EXPR_INVERSE_FACTORIAL && j < a->atom_count;
+             j++) {
+            slong gap = 0;
+            if (a->atoms[j].kind == low->kind && xo_nf_degree(a, x, i) > 0 &&
+                xo_nf_get_si(&gap, xo_nf_sub(a, a->atoms[j].parts[0], low->parts[0])) &&
+                gap > lift) {
+                high = &a->atoms[j];
+                lift = gap;
+            }
+        }
+        if (lift > 0) {
+            x = xo_nf_substitute(a, x, i,
+                                 xo_nf_mul(a, xo_nf_rising(a, low->parts[0], lift), high->form));
+        }
+    }
+    return x;
+}
+
 /* C(x, k) = sum over i of C(t, i) C(x - t, k - i), which is Pascal's rule used t times over. It
  * holds for every x and every whole k. */
-static xo_nf *by_pascal(xo_algebra *a, xo_nf *x, xo_nf *count, slong times, bool pascal) {
+static xo_nf *by_pascal(xo_algebra *a, xo_nf *x, xo_nf *count, slong times, xo_binomial_form form) {
     xo_nf *lower = xo_nf_add_si(a, x, -times);
     xo_nf *sum = xo_nf_si(a, 0);
     for (slong i = 0; i <= times; i++) {
-        xo_nf *term = xo_nf_binomial(a, lower, xo_nf_add_si(a, count, -i), pascal);
+        xo_nf *term = xo_nf_binomial(a, lower, xo_nf_add_si(a, count, -i), form);
         sum = xo_nf_add(a, sum, xo_nf_mul(a, xo_nf_choose(a, xo_nf_si(a, times), i), term));
     }
     return sum;
 }
 
-xo_nf *xo_nf_binomial(xo_algebra *a, xo_nf *x, xo_nf *count, bool pascal) {
+/* For k >= 0: C(x, k) = C(x, k - 1) (x - k + 1) / k, and C(x, k) = (-1)^k C(k - x - 1, k). */
+static xo_nf *by_ratios(xo_algebra *a, xo_nf *x, xo_nf *count) {
+    xo_nf *product = xo_nf_si(a, 1);
+    xo_nf *negated = xo_nf_add_si(a, xo_nf_sub(a, count, x), -1);
+    if (x->variables != 0 && negated->variables == 0) {
+        product = xo_nf_pow(a, xo_nf_si(a, -1), count);
+        x = negated;
+    }
+    while (xo_nf_offset(a, count) > -XO_MOST_UNROLLED && xo_nf_is(a, count, XO_POSITIVE)) {
+        xo_nf *fewer = xo_nf_add_si(a, count, -1);
+        product = xo_nf_mul(a, product, xo_nf_div(a, xo_nf_sub(a, x, fewer), count));
+        count = fewer;
+    }
+    return xo_nf_mul(a, product, pair_atom(a, XO_EXPR_BINOMIAL, x, count));
+}
+
+xo_nf *xo_nf_binomial(xo_algebra *a, xo_nf *x, xo_nf *count, xo_binomial_form form) {
     if (a->trouble || count->value != NULL) {
         return xo_nf_choose(a, x, small(a, count));
     }
@@ -143,7 +224,14 @@ xo_nf *xo_nf_binomial(xo_algebra *a, xo_nf *x, xo_nf *count, bool pascal) {
     if (counts && rest->value != NULL) {
         return xo_nf_choose(a, x, small(a, rest));
     }
-    if (!pascal && counts && xo_nf_is(a, count, XO_NOT_NEGATIVE) &&
+    if (form == XO_BY_RATIOS && counts) {
+        xo_nf *ways = xo_nf_mul(a, xo_nf_factorial(a, x), xo_nf_inverse_factorial(a, count));
+        return xo_nf_mul(a, ways, xo_nf_inverse_factorial(a, rest));
+    }
+    if (form == XO_BY_RATIOS && xo_nf_is(a, count, XO_NOT_NEGATIVE)) {
+        return by_ratios(a, x, count);
+    }
+    if (form == XO_BY_FACTORIALS && counts && xo_nf_is(a, count, XO_NOT_NEGATIVE) &&
         xo_nf_is(a, rest, XO_NOT_NEGATIVE)) {
         xo_nf *ways = xo_nf_div(a, xo_nf_factorial(a, x), xo_nf_factorial(a, count));
         return xo_nf_div(a, ways, xo_nf_factorial(a, rest));
@@ -155,223 +243,6 @@ xo_nf *xo_nf_binomial(xo_algebra *a, xo_nf *x, xo_nf *count, bool pascal) {
                    : times < xo_nf_offset(a, x))) {
         times++;
     }
-    return times > 0 ? by_pascal(a, x, count, times, pascal)
+    return times > 0 ? by_pascal(a, x, count, times, form)
                      : pair_atom(a, XO_EXPR_BINOMIAL, x, count);
-}
-
-/* Sums and limits of a polynomial in the index k times a power q^k. */
-
-/* A term is k^degree times `powers`, which is multiplied by `ratio` as k goes up by 1. */
-typedef struct {
-    slong degree;
-    xo_nf *powers;
-    xo_nf *ratio;
-} shape;
-
-/* The atom that x is, if it is base^(k + c) with k in neither the base nor c. */
-static const xo_nf_atom *stepping_power(xo_algebra *a, xo_nf *x, int index) {
-    const xo_nf_atom *atom = xo_nf_as_atom(a, x);
-    const bool steps = atom && atom->kind == XO_EXPR_POWER && !xo_nf_has(atom->parts[0], index) &&
-                       !xo_nf_has(xo_nf_sub(a, atom->parts[1], xo_nf_variable(a, index)), index);
-    return steps ? atom : NULL;
-}
-
-static bool read_shape(shape *out, xo_algebra *a, xo_nf *term, int index) {
-    const xo_nf_factors factors = xo_nf_factorize(a, term);
-    *out = (shape){.powers = factors.constant, .ratio = xo_nf_si(a, 1)};
-    for (size_t i = 0; i < factors.count; i++) {
-        const xo_nf_factor *factor = &factors.items[i];
-        if (xo_nf_equal(a, factor->base, xo_nf_variable(a, index))) {
-            out->degree = factor->exponent;
-            continue;
-        }
-        const xo_nf_atom *power = stepping_power(a, factor->base, index);
-        if (power == NULL && xo_nf_has(factor->base, index)) {
-            return false;
-        }
-        xo_nf *divisor = power != NULL ? power->parts[0] : factor->base;
-        if (factor->exponent < 0 && !xo_nf_is(a, divisor, XO_NOT_ZERO)) {
-            return false;
-        }
-        out->powers = xo_nf_mul(a, out->powers, xo_nf_pow_si(a, factor->base, factor->exponent));
-        if (power != NULL) {
-            out->ratio =
-                xo_nf_mul(a, out->ratio, xo_nf_pow_si(a, power->parts[0], factor->exponent));
-        }
-    }
-    return !a->trouble;
-}
-
-static xo_nf *powers_at(xo_algebra *a, xo_nf *powers, int index, xo_nf *at) {
-    const xo_nf_factors factors = xo_nf_factorize(a, powers);
-    xo_nf *product = factors.constant;
-    for (size_t i = 0; i < factors.count; i++) {
-        xo_nf *value = factors.items[i].base;
-        const xo_nf_atom *power = stepping_power(a, value, index);
-        if (power != NULL) {
-            xo_nf *exponent = xo_nf_substitute(a, power->parts[1], index, at);
-            value = xo_nf_pow(a, power->parts[0], exponent);
-            /* At the ends of a range with no terms, the base may be 0 under any exponent. */
-            if (!xo_nf_is(a, xo_nf_bottom(a, value), XO_NOT_ZERO)) {
-                return xo_give_up(a, XO_TROUBLE_UNSHOWN, "the base %s may be 0",
-                                  xo_show(a, power->parts[0]));
-            }
-        }
-        product = xo_nf_mul(a, product, xo_nf_pow_si(a, value, factors.items[i].exponent));
-    }
-    return product;
-}
-
-/* The polynomial P with q P(k + 1) - P(k) = k^degree, from its highest term down. The term is then
- * the step from k to k + 1 of P times the powers. */
-static xo_nf *antidifference(xo_algebra *a, const shape *term, int index) {
-    xo_nf *k = xo_nf_variable(a, index);
-    const slong extra = xo_nf_is_zero(xo_nf_add_si(a, term->ratio, -1));
-    xo_nf *left = xo_nf_pow_si(a, k, term->degree);
-    xo_nf *sum = xo_nf_si(a, 0);
-    for (slong d = term->degree; d >= 0; d--) {
-        xo_nf *power = xo_nf_pow_si(a, k, d + extra);
-        xo_nf *next = xo_nf_pow_si(a, xo_nf_add_si(a, k, 1), d + extra);
-        xo_nf *step = xo_nf_sub(a, xo_nf_mul(a, term->ratio, next), power);
-        xo_nf *wanted = xo_nf_div(a, xo_nf_coefficient(a, left, index, d), xo_nf_bottom(a, left));
-        xo_nf *got = xo_nf_div(a, xo_nf_coefficient(a, step, index, d), xo_nf_bottom(a, step));
-        xo_nf *scale = xo_nf_div(a, wanted, got);
-        sum = xo_nf_add(a, sum, xo_nf_mul(a, scale, power));
-        left = xo_nf_sub(a, left, xo_nf_mul(a, scale, step));
-    }
-    return sum;
-}
-
-static xo_nf *antidifference_at(xo_algebra *a, const shape *term, int index, xo_nf *at) {
-    return xo_nf_mul(a, xo_nf_substitute(a, antidifference(a, term, index), index, at),
-                     powers_at(a, term->powers, index, at));
-}
-
-xo_nf *xo_nf_geometric_sum(xo_algebra *a, xo_nf *term, int index, xo_nf *first, xo_nf *last) {
-    shape it;
-    if (!read_shape(&it, a, term, index) || it.degree < 0) {
-        return NULL;
-    }
-    xo_nf *excess = xo_nf_add_si(a, it.ratio, -1);
-    if (!xo_nf_is_zero(excess) && !xo_nf_is(a, excess, XO_NOT_ZERO)) {
-        return NULL;
-    }
-    return xo_nf_sub(a, antidifference_at(a, &it, index, xo_nf_add_si(a, last, 1)),
-                     antidifference_at(a, &it, index, first));
-}
-
-/* Takes the powers y^(last - k) out of the term, and gives the product of their bases. */
-static xo_nf *falling_base(xo_algebra *a, xo_nf **term, int index, xo_nf *last) {
-    const xo_nf_factors factors = xo_nf_factorize(a, *term);
-    xo_nf *exponent = xo_nf_sub(a, last, xo_nf_variable(a, index));
-    xo_nf *y = xo_nf_si(a, 1);
-    for (size_t i = 0; i < factors.count; i++) {
-        const xo_nf_factor *factor = &factors.items[i];
-        const xo_nf_atom *atom = xo_nf_as_atom(a, factor->base);
-        if (atom && atom->kind == XO_EXPR_POWER && factor->exponent > 0 &&
-            !xo_nf_has(atom->parts[0], index) && xo_nf_equal(a, atom->parts[1], exponent)) {
-            *term = xo_nf_div(a, *term, xo_nf_pow_si(a, factor->base, factor->exponent));
-            y = xo_nf_mul(a, y, xo_nf_pow_si(a, atom->parts[0], factor->exponent));
-        }
-    }
-    return y;
-}
-
-/* k^degree is a sum of multiples of binomial(k, j), and the sum over k of binomial(n, k)
- * binomial(k, j) x^k y^(n - k) is binomial(n, j) x^j (x + y)^(n - j). */
-static xo_nf *binomial_moment(xo_algebra *a, xo_nf *term, int index, xo_nf *n) {
-    xo_nf *y = falling_base(a, &term, index, n);
-    shape it;
-    if (!read_shape(&it, a, term, index) || it.degree < 0) {
-        return NULL;
-    }
-    xo_nf *both = xo_nf_add(a, it.ratio, y);
-    if (!xo_nf_at_most(a, xo_nf_si(a, it.degree), n) && !xo_nf_is(a, both, XO_NOT_ZERO)) {
-        return NULL;
-    }
-    xo_nf *left = xo_nf_pow_si(a, xo_nf_variable(a, index), it.degree);
-    xo_nf *sum = xo_nf_si(a, 0);
-    while (!xo_nf_is_zero(left) && !a->trouble) {
-        const slong j = xo_nf_degree(a, left, index);
-        xo_nf *multiple = NULL;
-        xo_nf *leader = xo_nf_whole_leader(a, left, &multiple);
-        xo_nf *powers =
-            xo_nf_mul(a, xo_nf_pow_si(a, it.ratio, j), xo_nf_pow(a, both, xo_nf_add_si(a, n, -j)));
-        sum =
-            xo_nf_add(a, sum, xo_nf_mul(a, xo_nf_mul(a, multiple, xo_nf_choose(a, n, j)), powers));
-        left = xo_nf_sub(a, left, xo_nf_mul(a, multiple, leader));
-    }
-    return xo_nf_mul(a, sum, powers_at(a, it.powers, index, xo_nf_si(a, 0)));
-}
-
-xo_nf *xo_nf_binomial_sum(xo_algebra *a, xo_nf *x, xo_nf *choices, int index, xo_nf *last) {
-    x = xo_nf_div(a, x, choices);
-    xo_nf *bottom = xo_nf_bottom(a, x);
-    xo_nf *sum = xo_nf_si(a, 0);
-    for (slong i = 0; i < xo_nf_length(a, x) && sum != NULL; i++) {
-        xo_nf *part = binomial_moment(a, xo_nf_div(a, xo_nf_term(a, x, i), bottom), index, last);
-        sum = part != NULL ? xo_nf_add(a, sum, part) : NULL;
-    }
-    return sum;
-}
-
-static bool shrinks(xo_algebra *a, xo_nf *ratio) {
-    return xo_nf_is(a, xo_nf_add_si(a, ratio, -1), XO_NEGATIVE) &&
-           xo_nf_is(a, xo_nf_add_si(a, ratio, 1), XO_POSITIVE);
-}
-
-xo_nf *xo_nf_geometric_series(xo_algebra *a, xo_nf *term, int index, xo_nf *first) {
-    shape it;
-    if (!read_shape(&it, a, term, index) || it.degree < 0) {
-        return xo_give_up(a, XO_TROUBLE_UNSHOWN,
-                          "the endless sum of %s is not that of a polynomial times a power",
-                          xo_show(a, term));
-    }
-    if (!shrinks(a, it.ratio)) {
-        return xo_give_up(a, XO_TROUBLE_UNSHOWN,
-                          "the endless sum of %s needs -1 < %s < 1, which is not shown",
-                          xo_show(a, term), xo_show(a, it.ratio));
-    }
-    return xo_nf_neg(a, antidifference_at(a, &it, index, first));
-}
-
-/* The limit of a polynomial divided by `scale`, term by term, or NULL. */
-static xo_nf *scaled_limit(xo_algebra *a, xo_nf *x, xo_nf *scale, int index) {
-    xo_nf *sum = xo_nf_si(a, 0);
-    for (slong i = 0; i < xo_nf_length(a, x); i++) {
-        xo_nf *term = xo_nf_div(a, xo_nf_term(a, x, i), scale);
-        shape it;
-        if (!xo_nf_has(term, index)) {
-            sum = xo_nf_add(a, sum, term);
-        } else if (!read_shape(&it, a, term, index) ||
-                   !(xo_nf_has(it.powers, index) ? shrinks(a, it.ratio) : it.degree < 0)) {
-            return NULL;
-        }
-    }
-    return sum;
-}
-
-/* Above and below are divided by each term below in turn, until one is the largest. */
-xo_nf *xo_nf_geometric_limit(xo_algebra *a, xo_nf *x, int index) {
-    xo_nf *bottom = xo_nf_bottom(a, x);
-    for (slong i = 0; i < xo_nf_length(a, bottom) && !a->trouble; i++) {
-        const xo_nf_factors factors = xo_nf_factorize(a, xo_nf_term(a, bottom, i));
-        xo_nf *scale = xo_nf_si(a, 1);
-        for (size_t j = 0; j < factors.count; j++) {
-            const xo_nf_factor *factor = &factors.items[j];
-            if (xo_nf_has(factor->base, index)) {
-                scale = xo_nf_mul(a, scale, xo_nf_pow_si(a, factor->base, factor->exponent));
-            }
-        }
-        shape inverse;
-        if (!read_shape(&inverse, a, xo_nf_pow_si(a, scale, -1), index)) {
-            continue;
-        }
-        xo_nf *above = scaled_limit(a, x, scale, index);
-        xo_nf *below = scaled_limit(a, bottom, scale, index);
-        if (above != NULL && below != NULL && xo_nf_is(a, below, XO_NOT_ZERO)) {
-            return xo_nf_div(a, above, below);
-        }
-    }
-    return xo_give_up(a, XO_TROUBLE_UNSHOWN, "%s is not shown to have a limit", xo_show(a, x));
 }

@@ -1,5 +1,5 @@
-/* Hypergeometric terms as normal forms: powers, factorials and binomials, and those of their sums
- * and limits that have a closed form. Each result holds wherever the algebra's facts do. */
+/* Hypergeometric terms as normal forms: powers, factorials and binomials. Each result holds
+ * wherever the algebra's facts do. */
 #ifndef XO_SYMBOLIC_HYPERGEOMETRIC_H
 #define XO_SYMBOLIC_HYPERGEOMETRIC_H
 
@@ -8,23 +8,25 @@
 /* n! is written as n (n - 1)! down to n minus this, however large n is known to be. */
 enum { XO_MOST_UNROLLED = 12 };
 
-/* The exponent, the argument of a factorial and the count are whole. With `pascal`, a binomial is
- * written by Pascal's rule even where factorials would do. */
+typedef enum {
+    XO_BY_FACTORIALS, /* where 0 <= k <= n is shown, and else by Pascal's rule */
+    XO_BY_PASCAL,
+    XO_BY_RATIOS, /* so that neighbours are rational multiples of one form, also where they are 0 */
+} xo_binomial_form;
+
+/* The exponent, the argument of a factorial and the count are whole. */
 xo_nf *xo_nf_pow(xo_algebra *a, xo_nf *base, xo_nf *exponent);
+xo_nf *xo_nf_exp(xo_algebra *a, xo_nf *x);
 xo_nf *xo_nf_factorial(xo_algebra *a, xo_nf *x);
-xo_nf *xo_nf_binomial(xo_algebra *a, xo_nf *x, xo_nf *count, bool pascal);
+xo_nf *xo_nf_binomial(xo_algebra *a, xo_nf *x, xo_nf *count, xo_binomial_form form);
 
-/* The sum of a term c k^d q^k, where k is the index and last >= first - 1. NULL if the term is of
- * another kind, or q may or may not be 1. */
-xo_nf *xo_nf_geometric_sum(xo_algebra *a, xo_nf *term, int index, xo_nf *first, xo_nf *last);
+/* (x + 1) (x + 2) ... (x + count) */
+xo_nf *xo_nf_rising(xo_algebra *a, xo_nf *x, slong count);
 
-/* The sum of x over 0..last by the binomial theorem, for last >= 0, or NULL. `choices` is the form
- * of binomial(last, k). */
-xo_nf *xo_nf_binomial_sum(xo_algebra *a, xo_nf *x, xo_nf *choices, int index, xo_nf *last);
+/* 1 / x!, which is 0 where x is negative. */
+xo_nf *xo_nf_inverse_factorial(xo_algebra *a, xo_nf *x);
 
-/* The endless sum of a term c k^d q^k, and the limit of a quotient of sums of such terms. Each
- * gives up unless the value is shown to exist. */
-xo_nf *xo_nf_geometric_series(xo_algebra *a, xo_nf *term, int index, xo_nf *first);
-xo_nf *xo_nf_geometric_limit(xo_algebra *a, xo_nf *x, int index);
+/* With each inverse factorial written by the highest that has been met at a constant distance. */
+xo_nf *xo_nf_aligned(xo_algebra *a, xo_nf *x);
 
 #endif

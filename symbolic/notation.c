@@ -19,6 +19,21 @@ static void write_range(xo_text *text, xo_algebra *a, const xo_nf_atom *atom) {
     xo_text_add(text, ")");
 }
 
+static const char *function_name(const xo_algebra *a, const xo_nf_atom *atom) {
+    switch (atom->kind) {
+    case XO_EXPR_FACTORIAL:
+        return "factorial";
+    case XO_EXPR_INVERSE_FACTORIAL:
+        return "inverse_factorial";
+    case XO_EXPR_BINOMIAL:
+        return "binomial";
+    case XO_EXPR_EXP:
+        return "exp";
+    default:
+        return a->pool->symbols.items[atom->symbol].name;
+    }
+}
+
 static void write_atom(xo_text *text, xo_algebra *a, const xo_nf_atom *atom, slong exponent) {
     if (atom->kind == XO_EXPR_POWER) {
         write_form(text, a, atom->parts[0], IN_POWER);
@@ -33,10 +48,7 @@ static void write_atom(xo_text *text, xo_algebra *a, const xo_nf_atom *atom, slo
     } else if (atom->kind == XO_EXPR_SUM || atom->kind == XO_EXPR_PRODUCT) {
         write_range(text, a, atom);
     } else {
-        xo_text_add(text, atom->kind == XO_EXPR_FACTORIAL ? "factorial"
-                          : atom->kind == XO_EXPR_BINOMIAL
-                              ? "binomial"
-                              : a->pool->symbols.items[atom->symbol].name);
+        xo_text_add(text, function_name(a, atom));
         for (size_t j = 0; j < atom->count; j++) {
             xo_text_add(text, j == 0 ? "(" : ", ");
             write_form(text, a, atom->parts[j], ALONE);

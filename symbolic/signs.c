@@ -145,6 +145,37 @@ static bool misses_zero(xo_algebra *a, xo_nf *x) {
     return !xo_nf_is_whole(a, xo_nf_div(a, constant, unit));
 }
 
+/* Two terms, such as p^n - q^n, are t (1 + c r^n). If r > 0 and n >= m, then c r^n has moved from
+ * c r^m in the direction of c (r - 1). */
+static xo_signs signs_of_powers(xo_algebra *a, xo_nf *x, const removed *gone) {
+    xo_nf *n = a->atoms[gone->atom].parts[1];
+    xo_nf *t = xo_nf_term(a, x, 1);
+    const xo_signs scale = xo_nf_signs(a, t);
+    const xo_signs exponent = xo_nf_signs(a, n);
+    if ((scale & XO_ZERO) || (exponent & XO_NEGATIVE)) {
+        return XO_ANY_SIGN;
+    }
+    xo_nf *c = xo_nf_div(a, xo_nf_term(a, x, 0), t);
+    xo_nf *r = xo_nf_si(a, 1);
+    const xo_nf_factors factors = xo_nf_factorize(a, c);
+    for (size_t i = 0; i < factors.count; i++) {
+        const xo_nf_factor *factor = &factors.items[i];
+        const xo_nf_atom *power = xo_nf_as_atom(a, factor->base);
+        if (power && power->kind == XO_EXPR_POWER && xo_nf_equal(a, power->parts[1], n)) {
+            c = xo_nf_div(a, c, xo_nf_pow_si(a, factor->base, factor->exponent));
+            r = xo_nf_mul(a, r, xo_nf_pow_si(a, power->parts[0], factor->exponent));
+        }
+    }
+    if (!xo_nf_is(a, xo_nf_bottom(a, r), XO_NOT_ZERO) || !xo_nf_is(a, r, XO_POSITIVE)) {
+        return XO_ANY_SIGN;
+    }
+    xo_nf *start = xo_nf_add_si(a, exponent == XO_POSITIVE ? xo_nf_mul(a, c, r) : c, 1);
+    const xo_signs move =
+        xo_signs_of_product(signs_without(a, c, gone), xo_nf_signs(a, xo_nf_add_si(a, r, -1)));
+    return xo_signs_of_product(scale,
+                               xo_signs_of_sum(signs_without(a, start, gone), move | XO_ZERO));
+}
+
 static xo_signs signs_of_factor(xo_algebra *a, xo_nf *x, const removed *gone) {
     const int atom = xo_nf_last_atom(a, x);
     const removed last = {atom, gone != NULL ? gone->climbs + (atom > gone->atom) : 0, gone};
@@ -155,6 +186,9 @@ static xo_signs signs_of_factor(xo_algebra *a, xo_nf *x, const removed *gone) {
     xo_signs signs = signs_by_bounds(a, x, facts, &last);
     if (!settled(signs)) {
         signs &= signs_as_stated(a, x, facts, last.atom);
+    }
+    if (!settled(signs) && a->atoms[atom].kind == XO_EXPR_POWER && xo_nf_length(a, x) == 2) {
+        signs &= signs_of_powers(a, x, &last);
     }
     if ((signs & XO_ZERO) && last.atom < XO_VARIABLES && misses_zero(a, x)) {
         signs &= XO_NOT_ZERO;
@@ -254,6 +288,14 @@ static const xo_fact *of_power(xo_algebra *a, const xo_nf_atom *atom, const xo_f
     return xo_fact_new(a, xo_nf_sub(a, atom->form, nearest), side | XO_ZERO, facts);
 }
 
+/* exp(x) is positive, at least 1 + x, and on the side of 1 that x is of 0. */
+static const xo_fact *of_exponential(xo_algebra *a, const xo_nf_atom *atom, const xo_fact *facts) {
+    xo_nf *excess = xo_nf_add_si(a, atom->form, -1);
+    facts = xo_fact_new(a, xo_nf_sub(a, excess, atom->parts[0]), XO_NOT_NEGATIVE, facts);
+    facts = xo_fact_new(a, excess, xo_nf_signs(a, atom->parts[0]), facts);
+    return xo_fact_new(a, atom->form, XO_POSITIVE, facts);
+}
+
 static const xo_fact *of_range(xo_algebra *a, const xo_nf_atom *atom, const xo_fact *facts) {
     const xo_knowledge outer = a->known;
     const int index =
@@ -277,6 +319,10 @@ const xo_fact *xo_atom_facts(xo_algebra *a, int atom) {
         return of_range(a, it, facts);
     case XO_EXPR_FACTORIAL:
         return xo_fact_new(a, xo_nf_add_si(a, it->form, -1), XO_NOT_NEGATIVE, facts);
+    case XO_EXPR_INVERSE_FACTORIAL:
+        return xo_fact_new(a, it->form, XO_NOT_NEGATIVE, facts);
+    case XO_EXPR_EXP:
+        return of_exponential(a, it, facts);
     default:
         return facts;
     }

@@ -11,7 +11,7 @@ enum { ENDLESS_CASES = 5 }; /* that are tried of a range with no end */
 
 typedef struct {
     const xo_formula *formula;
-    const xo_node *identity;
+    const xo_node *comparison;
     xo_evaluator *evaluator;
     xo_problem problem;
     xo_proof notes;        /* on the games in it */
@@ -21,7 +21,7 @@ typedef struct {
 } proof_job;
 
 static size_t clause_count(const proof_job *job) {
-    return job->formula->root == job->identity ? 0 : job->formula->root->count - 1;
+    return job->formula->root == job->comparison ? 0 : job->formula->root->count - 1;
 }
 
 static const xo_node *clause_at(const proof_job *job, size_t i) {
@@ -34,14 +34,14 @@ static void job_clear(proof_job *job) {
     xo_strings_clear(&job->conditions);
 }
 
-static bool require_identity(proof_job *job, xo_context *ctx) {
+static bool require_comparison(proof_job *job, xo_context *ctx) {
     const xo_node *root = job->formula->root;
-    const xo_node *identity = job->identity = root->kind == XO_NODE_LOOP ? root->children[0] : root;
-    if (identity->kind != XO_NODE_COMPARE || identity->count != 2 ||
-        identity->children[1]->relation != XO_EQUAL) {
-        return xo_fail(ctx, XO_UNDECIDED, "only an identity, LEFT == RIGHT, can be proved") ||
-               xo_cure(ctx, "claim checks any comparison at given values") ||
-               xo_at(ctx, identity->span);
+    const xo_node *comparison = job->comparison =
+        root->kind == XO_NODE_LOOP ? root->children[0] : root;
+    if (comparison->kind != XO_NODE_COMPARE || comparison->count != 2) {
+        return xo_fail(ctx, XO_UNDECIDED, "only one comparison of two sides can be proved") ||
+               xo_cure(ctx, "write a line for each, as in prove LEFT <= RIGHT") ||
+               xo_at(ctx, comparison->span);
     }
     for (size_t i = 0; i < clause_count(job); i++) {
         if (xo_clause_test(clause_at(job, i))) {
@@ -54,6 +54,8 @@ static bool require_identity(proof_job *job, xo_context *ctx) {
 
 static bool translate(proof_job *job, bool (*read)(proof_job *, xo_scope *)) {
     job_clear(job);
+    job->problem.relation = job->comparison->children[1]->relation;
+    job->problem.is_inequality = job->problem.relation != XO_EQUAL;
     xo_formula_run run;
     bool ok = xo_formula_run_begin(&run, &job->problem, job->evaluator);
     run.reading.read_game = xo_read_game;
@@ -80,8 +82,8 @@ static bool read_statement(proof_job *job, xo_scope *in) {
         *XO_PUSH(problem->quantifiers) =
             (xo_quantifier){variable, ends[0], ends[1]->kind == XO_EXPR_INFINITY ? NULL : ends[1]};
     }
-    problem->left = xo_read_node(in, job->identity->children[0]);
-    problem->right = problem->left ? xo_read_node(in, job->identity->children[1]) : NULL;
+    problem->left = xo_read_node(in, job->comparison->children[0]);
+    problem->right = problem->left ? xo_read_node(in, job->comparison->children[1]) : NULL;
     return problem->right != NULL;
 }
 
@@ -92,15 +94,16 @@ static bool attempt_statement(void *job, xo_context *ctx) {
 
 /* ---- Case by case, with the machine's formulas for the two sides ---- */
 
-/* A case whose sides differ becomes the problem. */
+/* A case that is not seen to hold becomes the problem. */
 static bool try_case(proof_job *job, xo_scope *in, xo_frame *frame) {
     xo_problem *problem = &job->problem;
-    xo_node *const *nodes = job->identity->children;
+    xo_node *const *nodes = job->comparison->children;
     xo_number *sides = xo_numbers_new(3);
     bool ok = xo_evaluate_number(&sides[0], nodes[0], frame) &&
               xo_evaluate_number(&sides[1], nodes[1], frame);
     xo_number_sub(&sides[2], &sides[0], &sides[1], frame->ctx);
-    if (ok && xo_number_is_zero(&sides[2])) {
+    if (ok && xo_number_is_exact(&sides[2]) &&
+        (xo_problem_signs(problem) >> (fmpq_sgn(sides[2].fraction) + 1) & 1)) {
         problem->unstated |=
             !((sides[0].doubt | sides[1].doubt) & XO_VARIED) && problem->lemmas.count == 0;
         job->cases++;
@@ -221,7 +224,8 @@ static bool prove_by_cases(xo_proof *proof, proof_job *job, xo_context *ctx) {
     } else if (ok && job->all_cases) {
         job->problem.left = job->problem.right = xo_expr_si(&job->problem.pool, 0);
         found.verdict = XO_PROVED;
-        xo_proof_say(&found, 0, "cases", "the sides are the same in %s %ld",
+        xo_proof_say(&found, 0, "cases", "%s in %s %ld",
+                     job->problem.is_inequality ? "it holds" : "the sides are the same",
                      job->cases == 1 ? "its" : "all", job->cases);
     }
     if (ok && found.verdict != XO_UNPROVED) {
@@ -244,7 +248,7 @@ bool xo_run_prove(xo_report *report, const xo_statement *statement, xo_evaluator
     xo_context *ctx = evaluator->ctx;
     proof_job job = {.formula = &statement->formula, .evaluator = evaluator};
     xo_theorem theorem = {.line = statement->line};
-    bool decided = require_identity(&job, ctx);
+    bool decided = require_comparison(&job, ctx);
     if (decided && !prove_in_general(&theorem.proof, &job, ctx)) {
         const bool has_more = !job.problem.right || job.problem.games.count > 0;
         decided = has_more && xo_only_falls_short(ctx) && prove_by_cases(&theorem.proof, &job, ctx);

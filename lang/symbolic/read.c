@@ -41,8 +41,9 @@ xo_expr *xo_refuse_reading(const xo_scope *in, const xo_node *node, const char *
     xo_context *ctx = in->reading->evaluator->ctx;
     xo_failure_set(ctx, XO_UNDECIDED, 0, "%s", reason);
     xo_failure_locate(ctx, node->span);
-    xo_failure_set_cure(ctx, "proofs take arithmetic, if, factorial, binomial, sum, product and "
-                             "limit over a..b; make anything else an unknown");
+    xo_failure_set_cure(ctx,
+                        "proofs take arithmetic, if, factorial, binomial, exp, sum, product and "
+                        "limit over a..b; make anything else an unknown");
     return NULL;
 }
 
@@ -374,6 +375,7 @@ static xo_expr *read_builtin(xo_scope *in, const xo_node *node) {
     switch (kind) {
     case XO_EXPR_FACTORIAL:
     case XO_EXPR_BINOMIAL:
+    case XO_EXPR_EXP:
         has_rule = true;
         break;
     case XO_EXPR_SUM:

@@ -2,6 +2,7 @@
 
 #include "symbolic/hypergeometric.h"
 #include "symbolic/notation.h"
+#include "symbolic/summation.h"
 
 /* What the assumptions say of an unknown. */
 
@@ -61,6 +62,7 @@ void xo_reasoning_end(xo_algebra *a) {
     xo_reasoning *reasoning = xo_reasoning_of(a);
     xo_algebra_clear(a);
     xo_free(reasoning->calls.items);
+    xo_free(reasoning->sums.items);
     xo_free(reasoning);
 }
 
@@ -79,10 +81,21 @@ xo_nf_range xo_nf_range_of(xo_algebra *a, const xo_expr *expr, const xo_nf_scope
     return range;
 }
 
+static const xo_nf_scope *scope_at(xo_algebra *a, const xo_nf_range *range, xo_nf *at) {
+    if (range->origin != NULL) {
+        at = xo_nf_add(a, range->origin, xo_nf_mul(a, at, xo_nf_si(a, range->direction)));
+    }
+    return xo_bind(a, range->expr->symbol, at, range->scope);
+}
+
+xo_nf *xo_nf_range_term(xo_algebra *a, const xo_nf_range *range, xo_nf *at) {
+    return xo_normal(a, range->expr->operands[0], scope_at(a, range, at));
+}
+
 const xo_nf_scope *xo_nf_range_open(xo_algebra *a, xo_nf_range *range) {
     const uint32_t symbol = range->expr->symbol;
     range->index = xo_open_index(a, a->pool->symbols.items[symbol].name, range->first, range->last);
-    return xo_bind(a, symbol, xo_nf_variable(a, range->index), range->scope);
+    return scope_at(a, range, xo_nf_variable(a, range->index));
 }
 
 static xo_nf *general_term(xo_algebra *a, xo_nf_range *range) {
@@ -130,7 +143,8 @@ static xo_nf *steady_part(xo_algebra *a, xo_nf *x, int index) {
 
 static xo_nf *simple_sum(xo_algebra *a, const xo_nf_range *range, xo_nf *term) {
     if (range->last == NULL) {
-        return xo_nf_geometric_series(a, term, range->index, range->first);
+        xo_nf *sum = xo_nf_factorial_series(a, term, range->index, range->first);
+        return sum != NULL ? sum : xo_nf_geometric_series(a, term, range->index, range->first);
     }
     xo_nf *count = term_count(a, range);
     if (count != NULL && term->value != NULL) {
@@ -175,8 +189,7 @@ static xo_nf *join(xo_algebra *a, const xo_nf_range *range, xo_nf *x, xo_nf *y) 
 }
 
 static xo_nf *with_term(xo_algebra *a, const xo_nf_range *range, xo_nf *total, xo_nf *at) {
-    const xo_nf_scope *scope = xo_bind(a, range->expr->symbol, at, range->scope);
-    return join(a, range, total, xo_normal(a, range->expr->operands[0], scope));
+    return join(a, range, total, xo_nf_range_term(a, range, at));
 }
 
 static xo_nf *by_binomial_theorem(xo_algebra *a, xo_nf_range *range) {
@@ -186,7 +199,8 @@ static xo_nf *by_binomial_theorem(xo_algebra *a, xo_nf_range *range) {
     }
     const xo_knowledge outer = a->known;
     xo_nf *body = xo_normal(a, range->expr->operands[0], xo_nf_range_open(a, range));
-    xo_nf *choices = xo_nf_binomial(a, range->last, xo_nf_variable(a, range->index), false);
+    xo_nf *choices =
+        xo_nf_binomial(a, range->last, xo_nf_variable(a, range->index), XO_BY_FACTORIALS);
     a->known = outer;
     return xo_recover(a) ? NULL : xo_nf_binomial_sum(a, body, choices, range->index, range->last);
 }
@@ -218,6 +232,36 @@ static xo_nf *bounded(xo_algebra *a, xo_nf_range *range) {
                 sums ? sum_by_terms(a, range, body) : product_by_factors(a, range, body));
 }
 
+static xo_nf *mirrored_sum(xo_algebra *a, const xo_nf_range *range) {
+    xo_nf *twice = xo_nf_si(a, 0);
+    for (slong direction = -1; direction <= 1; direction += 2) {
+        xo_nf_range way = *range;
+        way.origin = direction > 0 ? range->first : range->last;
+        way.direction = direction;
+        way.first = xo_nf_si(a, 0);
+        way.last = xo_nf_sub(a, range->last, range->first);
+        twice = xo_nf_add(a, twice, sum_by_terms(a, &way, general_term(a, &way)));
+    }
+    return xo_nf_div(a, twice, xo_nf_si(a, 2));
+}
+
+static xo_nf *listed_sum(xo_algebra *a, xo_nf_range *range) {
+    xo_nf *body = general_term(a, range);
+    if ((body->variables & ~(1U << range->index)) == 0) {
+        return bounded(a, range);
+    }
+    xo_reasoning *reasoning = xo_reasoning_of(a);
+    xo_nf *value = range_atom(a, range, body);
+    bool is_new = !a->trouble;
+    for (size_t i = 0; i < reasoning->sums.count; i++) {
+        is_new = is_new && reasoning->sums.items[i].value != value;
+    }
+    if (is_new) {
+        *XO_PUSH(reasoning->sums) = (xo_nf_sum){*range, value};
+    }
+    return value;
+}
+
 static xo_nf *endless_range(xo_algebra *a, xo_nf_range *range) {
     if (range->expr->kind == XO_EXPR_PRODUCT) {
         return xo_give_up(a, XO_TROUBLE_UNSHOWN, "there is no rule for an endless product");
@@ -226,7 +270,9 @@ static xo_nf *endless_range(xo_algebra *a, xo_nf_range *range) {
         xo_reasoning_of(a)->valuation->check_endless(a, range->expr, range->scope);
     }
     if (range->expr->kind == XO_EXPR_SUM) {
-        return sum_by_terms(a, range, general_term(a, range));
+        xo_nf *body = general_term(a, range);
+        xo_nf *sum = xo_nf_factorial_series(a, body, range->index, range->first);
+        return sum != NULL ? sum : sum_by_terms(a, range, body);
     }
     const xo_nf_style style = xo_reasoning_of(a)->style;
     xo_reasoning_of(a)->style = XO_STYLE_CLOSED;
@@ -237,7 +283,19 @@ static xo_nf *endless_range(xo_algebra *a, xo_nf_range *range) {
 
 static xo_nf *normal_range(xo_algebra *a, const xo_expr *expr, const xo_nf_scope *scope) {
     xo_nf_range range = xo_nf_range_of(a, expr, scope);
-    return range.last != NULL ? bounded(a, &range) : endless_range(a, &range);
+    if (range.last == NULL) {
+        return endless_range(a, &range);
+    }
+    const xo_reasoning *reasoning = xo_reasoning_of(a);
+    const bool is_long_sum =
+        expr->kind == XO_EXPR_SUM && xo_nf_sub(a, range.last, range.first)->value == NULL;
+    if (is_long_sum && reasoning->style == XO_STYLE_MIRRORED) {
+        return mirrored_sum(a, &range);
+    }
+    const bool is_outermost = a->known.open == 0 && !reasoning->assuming;
+    return is_long_sum && is_outermost && reasoning->style == XO_STYLE_TELESCOPED
+               ? listed_sum(a, &range)
+               : bounded(a, &range);
 }
 
 /* Normal forms of conditions, calls and arithmetic. */
@@ -292,7 +350,10 @@ xo_nf *xo_normal_gap(xo_algebra *a, const xo_expr *comparison, const xo_nf_scope
 
 static truth decide(xo_algebra *a, const xo_expr *condition, const xo_nf_scope *scope) {
     if (condition->kind == XO_EXPR_COMPARE) {
+        /* A condition may be one that is never reached, whose sums have no value. */
+        const size_t listed = xo_reasoning_of(a)->sums.count;
         const xo_signs signs = xo_nf_signs(a, xo_normal_gap(a, condition, scope));
+        xo_reasoning_of(a)->sums.count = listed;
         const xo_signs wanted = signs & xo_relation_signs(condition->relation);
         return wanted == signs ? YES : wanted == 0 ? NO : MAYBE;
     }
@@ -400,6 +461,13 @@ static xo_nf *value_of_variable(xo_algebra *a, uint32_t symbol, const xo_nf_scop
                       a->pool->symbols.items[symbol].name);
 }
 
+static xo_binomial_form binomial_form(xo_nf_style style) {
+    if (style == XO_STYLE_TELESCOPED) {
+        return XO_BY_RATIOS;
+    }
+    return style == XO_STYLE_PASCAL ? XO_BY_PASCAL : XO_BY_FACTORIALS;
+}
+
 static xo_nf *apply(xo_algebra *a, const xo_expr *expr, xo_nf **x) {
     switch (expr->kind) {
     case XO_EXPR_UNKNOWN:
@@ -419,7 +487,9 @@ static xo_nf *apply(xo_algebra *a, const xo_expr *expr, xo_nf **x) {
         return xo_nf_pow(a, x[0], xo_need_whole(a, x[1], "an exponent"));
     case XO_EXPR_BINOMIAL:
         return xo_nf_binomial(a, x[0], xo_need_whole(a, x[1], "the second argument of binomial"),
-                              xo_reasoning_of(a)->style == XO_STYLE_PASCAL);
+                              binomial_form(xo_reasoning_of(a)->style));
+    case XO_EXPR_EXP:
+        return xo_nf_exp(a, x[0]);
     case XO_EXPR_FACTORIAL:
         return xo_nf_factorial(a, xo_need_whole(a, x[0], "the argument of factorial"));
     default:

@@ -15,6 +15,8 @@ typedef enum {
     XO_STYLE_PASCAL,     /* binomials by Pascal's rule, not by factorials */
     XO_STYLE_LOWER_ENDS, /* first terms come out of ranges too */
     XO_STYLE_CLOSED,     /* sums of a polynomial times a power are worked out */
+    XO_STYLE_MIRRORED,   /* a sum is the mean of itself and its reverse, both counted from 0 */
+    XO_STYLE_TELESCOPED, /* a sum whose terms have other variables stays whole, and is listed */
     XO_STYLES,
 } xo_nf_style;
 
@@ -39,6 +41,22 @@ typedef struct {
     void (*check_endless)(xo_algebra *, const xo_expr *range, const xo_nf_scope *scope);
 } xo_valuation;
 
+/* What the index of a sum, a product or a limit runs over. */
+typedef struct {
+    const xo_expr *expr;
+    const xo_nf_scope *scope;
+    xo_nf *first;
+    xo_nf *last;   /* NULL for no end */
+    xo_nf *origin; /* unless it is NULL, the term at i is the body at origin + direction * i */
+    slong direction;
+    int index; /* its variable, once it is opened */
+} xo_nf_range;
+
+typedef struct {
+    xo_nf_range range;
+    xo_nf *value;
+} xo_nf_sum;
+
 /* The state of one attempt. */
 typedef struct {
     xo_algebra algebra; /* first, so that the two have one address */
@@ -46,8 +64,9 @@ typedef struct {
     xo_nf_style style;
     xo_valuation *valuation; /* NULL while the unknowns are atoms */
     XO_ARRAY(xo_nf_call) calls;
-    int depth;     /* of the formulas being worked on */
-    bool assuming; /* an assumption is being worked on */
+    XO_ARRAY(xo_nf_sum) sums; /* that XO_STYLE_TELESCOPED has listed */
+    int depth;                /* of the formulas being worked on */
+    bool assuming;            /* an assumption is being worked on */
 } xo_reasoning;
 
 /* An algebra for the problem, with no facts yet, that may spend that much work. */
@@ -81,18 +100,11 @@ xo_nf *xo_need_whole(xo_algebra *a, xo_nf *x, const char *what);
 /* The same for each argument of an unknown, or of a definition that takes whole ones. */
 void xo_need_whole_arguments(xo_algebra *a, const xo_expr *call, xo_nf *const *arguments);
 
-/* What the index of a sum, a product or a limit runs over. */
-typedef struct {
-    const xo_expr *expr;
-    const xo_nf_scope *scope;
-    xo_nf *first;
-    xo_nf *last; /* NULL for no end */
-    int index;   /* its variable, once it is opened */
-} xo_nf_range;
-
 xo_nf_range xo_nf_range_of(xo_algebra *a, const xo_expr *expr, const xo_nf_scope *scope);
 
 /* The scope of the body, with a new variable for the index. The caller puts a->known back. */
 const xo_nf_scope *xo_nf_range_open(xo_algebra *a, xo_nf_range *range);
+
+xo_nf *xo_nf_range_term(xo_algebra *a, const xo_nf_range *range, xo_nf *at);
 
 #endif

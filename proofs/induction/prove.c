@@ -1,6 +1,8 @@
 #include "proofs/induction/prove.h"
 
+#include "proofs/induction/consequence.h"
 #include "proofs/induction/defined.h"
+#include "proofs/induction/recurrences.h"
 #include "proofs/induction/refute.h"
 #include "symbolic/notation.h"
 
@@ -19,79 +21,9 @@ typedef struct {
     char reason[XO_MESSAGE_BYTES]; /* why the last case failed */
 } proof_search;
 
-/* Showing that a form is 0, given others that are. */
-
-enum { MOST_EQUATIONS = 32 };
-
-/* The remainder of x, times a power of the leading coefficient, on division by `zero`. */
-static xo_nf *remainder_of(xo_algebra *a, xo_nf *x, xo_nf *zero, int atom) {
-    const slong degree = xo_nf_degree(a, zero, atom);
-    xo_nf *lead = xo_nf_coefficient(a, zero, atom, degree);
-    for (slong d = xo_nf_degree(a, x, atom); d >= degree && !a->trouble;
-         d = xo_nf_degree(a, x, atom)) {
-        xo_nf *multiple = xo_nf_mul(a, xo_nf_coefficient(a, x, atom, d),
-                                    xo_nf_pow_si(a, a->atoms[atom].form, d - degree));
-        x = xo_nf_sub(a, xo_nf_mul(a, x, lead), xo_nf_mul(a, multiple, zero));
-    }
-    return x;
-}
-
-/* Each equation in turn removes an atom whose coefficient is not 0, or is passed over. */
-static bool eliminate(xo_algebra *a, xo_nf *x, xo_nf *const *zeros, size_t count) {
-    if (xo_nf_is_zero(x) || count == 0 || a->trouble) {
-        return xo_nf_is_zero(x) && !a->trouble;
-    }
-    xo_nf *zero = zeros[0];
-    if (zero->value == NULL && xo_nf_is_polynomial(a, xo_nf_div(a, x, zero))) {
-        return !a->trouble;
-    }
-    for (int atom = xo_nf_last_atom(a, zero); atom >= XO_VARIABLES;
-         atom = xo_nf_atom_before(a, zero, atom)) {
-        const slong degree = xo_nf_degree(a, zero, atom);
-        if (xo_nf_degree(a, x, atom) < degree ||
-            !xo_nf_is(a, xo_nf_coefficient(a, zero, atom, degree), XO_NOT_ZERO)) {
-            continue;
-        }
-        xo_nf *rest[MOST_EQUATIONS];
-        for (size_t i = 1; i < count; i++) {
-            rest[i - 1] = remainder_of(a, zeros[i], zero, atom);
-        }
-        if (eliminate(a, remainder_of(a, x, zero, atom), rest, count - 1)) {
-            return true;
-        }
-    }
-    return eliminate(a, x, zeros + 1, count - 1);
-}
-
-/* It also uses the assumptions that are equations, and that the square of (-1)^n is 1. */
-static bool nf_vanishes(xo_algebra *a, xo_nf *x, xo_nf *const *zeros, size_t count) {
-    xo_nf *all[MOST_EQUATIONS];
-    size_t total = 0;
-    for (; total < count && total < MOST_EQUATIONS; total++) {
-        all[total] = xo_nf_top(a, zeros[total]);
-    }
-    for (int i = a->atom_count - 1; i >= XO_VARIABLES && total < MOST_EQUATIONS; i--) {
-        const xo_nf_atom *atom = &a->atoms[i];
-        if (atom->kind == XO_EXPR_POWER && xo_nf_is_zero(xo_nf_add_si(a, atom->parts[0], 1))) {
-            all[total++] = xo_nf_add_si(a, xo_nf_pow_si(a, atom->form, 2), -1);
-        }
-        /* One at an index that is out of use has no place here. */
-        if (atom->kind != XO_EXPR_UNKNOWN || atom->form->variables >> XO_FIRST_OPEN != 0) {
-            continue;
-        }
-        for (const xo_fact *fact = xo_atom_facts(a, i);
-             fact != a->known.facts && total < MOST_EQUATIONS; fact = fact->next) {
-            if (fact->signs == XO_ZERO) {
-                all[total++] = xo_nf_top(a, fact->form);
-            }
-        }
-    }
-    return eliminate(a, xo_nf_top(a, x), all, total);
-}
-
 /* The three kinds of work in a proof, each done in an algebra of its own. */
 
-enum { MOST_HYPOTHESES = 6, CASE_WORK = 50 };
+enum { MOST_HYPOTHESES = 6, CASE_WORK = 50, NAME_BYTES = 64 };
 
 /* Values of the variables, and the forms that are not negative when those are in range. */
 typedef struct {
@@ -217,24 +149,86 @@ static void case_heading(proof_search *prover, const proof_goal *goal) {
     end(prover, a, true);
 }
 
-/* The sides are equal as they stand. */
+/* What a case rests on: the statement at earlier values, and relations between its sums. */
+typedef struct {
+    xo_premise hypotheses[MOST_HYPOTHESES];
+    size_t count;
+    xo_telescoped relations[XO_MOST_TELESCOPED];
+    size_t relation_count;
+    char names[XO_MOST_TELESCOPED][NAME_BYTES]; /* of the sums */
+    size_t named;
+} grounds;
+
+/* The sums that are new since the last call are S, T and so on, at that value if there is one. */
+static void name_sums(grounds *on, xo_algebra *a, xo_nf *at) {
+    for (int letter = 'S';
+         on->named < xo_reasoning_of(a)->sums.count && on->named < XO_MOST_TELESCOPED; letter++) {
+        snprintf(on->names[on->named++], NAME_BYTES, at ? "%c(%s)" : "%c", letter,
+                 at ? xo_show(a, at) : "");
+    }
+}
+
+static bool follows(xo_algebra *a, xo_nf *gap, grounds *on) {
+    xo_premise given[XO_MOST_TELESCOPED + MOST_HYPOTHESES];
+    on->relation_count = xo_relate_sums(on->relations, a);
+    for (size_t i = 0; i < on->relation_count; i++) {
+        given[i] = (xo_premise){xo_relation_gap(a, &on->relations[i]), XO_ZERO};
+    }
+    memcpy(given + on->relation_count, on->hypotheses, on->count * sizeof *given);
+    return xo_follows(a, gap, xo_problem_signs(xo_reasoning_of(a)->problem), given,
+                      on->relation_count + on->count);
+}
+
+static void say_relations(proof_search *prover, xo_algebra *a, int depth, const grounds *on) {
+    const char *names[XO_MOST_TELESCOPED];
+    for (size_t i = 0; i < XO_MOST_TELESCOPED; i++) {
+        names[i] = on->names[i];
+    }
+    for (size_t i = 0; i < on->relation_count; i++) {
+        char *text = xo_relation_text(a, &on->relations[i], names);
+        xo_proof_say(prover->proof, depth, "", "%s", text);
+        xo_free(text);
+    }
+}
+
+/* What is to be shown of the left side less the right. */
+static const char *wanted_gap(const xo_problem *problem) {
+    static const char *const WORDS[] = {
+        [XO_NEGATIVE] = "negative",      [XO_ZERO] = "0",
+        [XO_POSITIVE] = "positive",      [XO_NOT_NEGATIVE] = "at least 0",
+        [XO_NOT_POSITIVE] = "at most 0", [XO_NOT_ZERO] = "other than 0",
+    };
+    return WORDS[xo_problem_signs(problem)];
+}
+
+/* The statement holds as it stands. */
 static bool case_direct(proof_search *prover, const proof_goal *goal, const char *label) {
     xo_algebra *a = begin(prover);
     const position at = locate(a, goal, 0, 0);
     char *values = held_values(a, goal, &at);
     if (suppose_in_range(a, &at)) {
         const sides both = sides_at(a, &at);
-        if (!nf_vanishes(a, both.gap, NULL, 0)) {
-            xo_give_up(a, XO_TROUBLE_UNSHOWN,
-                       "%sthe sides differ by %s, which is not shown to be 0", values,
-                       xo_show(a, both.gap));
+        const char *wanted = wanted_gap(prover->problem);
+        const char *gap =
+            prover->problem->is_inequality ? "left - right is" : "the sides differ by";
+        grounds on = {0};
+        name_sums(&on, a, NULL);
+        if (!follows(a, both.gap, &on)) {
+            xo_give_up(a, XO_TROUBLE_UNSHOWN, "%s%s %s, which is not shown to be %s", values, gap,
+                       xo_show(a, both.gap), wanted);
+        } else if (on.relation_count > 0) {
+            xo_proof_say(prover->proof, goal->depth, label, "%sit follows from", values);
+            say_relations(prover, a, goal->depth, &on);
         } else if (xo_nf_is_zero(both.gap)) {
             xo_proof_say(prover->proof, goal->depth, label, "%sboth sides are %s", values,
                          xo_show(a, both.left));
+        } else if (both.gap->value != NULL) {
+            xo_proof_say(prover->proof, goal->depth, label, "%s%s %s %s", values,
+                         xo_show(a, both.left), xo_relation_sign(prover->problem->relation),
+                         xo_show(a, both.right));
         } else {
-            xo_proof_say(prover->proof, goal->depth, label,
-                         "%sthe sides differ by %s, which is 0 by what is known", values,
-                         xo_show(a, both.gap));
+            xo_proof_say(prover->proof, goal->depth, label, "%s%s %s, which is %s by what is known",
+                         values, gap, xo_show(a, both.gap), wanted);
         }
     } else {
         xo_proof_say(prover->proof, goal->depth, label, "%sthe ranges are empty", values);
@@ -278,34 +272,45 @@ static void step(proof_search *prover, xo_algebra *a, const proof_goal *goal, si
     const char *n = a->names[quantifier];
     xo_nf *variable = xo_nf_variable(a, (int)quantifier);
     const sides next = sides_at(a, ahead);
+    const xo_problem *problem = prover->problem;
     sides earlier[MOST_HYPOTHESES];
-    xo_nf *gaps[MOST_HYPOTHESES];
-    size_t count = 0;
-    bool shown = nf_vanishes(a, next.gap, NULL, 0);
-    for (; !shown && count < MOST_HYPOTHESES && (slong)count < bases; count++) {
-        const position at = locate(a, goal, quantifier, -(slong)count);
+    grounds on = {0};
+    name_sums(&on, a, ahead->values[quantifier]);
+    bool shown = follows(a, next.gap, &on);
+    while (!shown && on.count < MOST_HYPOTHESES && (slong)on.count < bases) {
+        const position at = locate(a, goal, quantifier, -(slong)on.count);
         if (!is_in_range(a, &at)) {
             break;
         }
-        earlier[count] = sides_at(a, &at);
-        gaps[count] = earlier[count].gap;
-        shown = nf_vanishes(a, next.gap, gaps, count + 1);
+        earlier[on.count] = sides_at(a, &at);
+        name_sums(&on, a, at.values[quantifier]);
+        on.hypotheses[on.count] = (xo_premise){earlier[on.count].gap, xo_problem_signs(problem)};
+        on.count++;
+        shown = follows(a, next.gap, &on);
     }
     if (!shown) {
         xo_give_up(a, XO_TROUBLE_UNSHOWN,
-                   "the sides at %s + 1 are not shown to be equal from those at %s", n, n);
+                   problem->is_inequality
+                       ? "the inequality at %s + 1 is not shown to follow from that at %s"
+                       : "the sides at %s + 1 are not shown to be equal from those at %s",
+                   n, n);
         return;
     }
     xo_nf *least = xo_nf_add_si(a, xo_nf_sub(a, variable, ahead->above[quantifier]), bases);
-    xo_proof_say(prover->proof, goal->depth, "step", "let %s >= %s, with the sides equal %s %s", n,
-                 xo_show(a, least), count > 1 ? "up to" : "at", n);
-    if (count != 1 || !say_recurrence(prover, a, goal->depth, n, next, earlier[0])) {
-        for (size_t i = count; i-- > 0;) {
+    xo_proof_say(prover->proof, goal->depth, "step", "let %s >= %s, with the %s %s %s", n,
+                 xo_show(a, least), problem->is_inequality ? "inequality true" : "sides equal",
+                 on.count > 1 ? "up to" : "at", n);
+    if (on.relation_count > 0) {
+        say_relations(prover, a, goal->depth, &on);
+    } else if (problem->is_inequality || on.count != 1 ||
+               !say_recurrence(prover, a, goal->depth, n, next, earlier[0])) {
+        for (size_t i = on.count; i-- > 0;) {
             say_sides(prover, a, goal->depth, xo_nf_add_si(a, variable, -(slong)i), earlier[i]);
         }
         say_sides(prover, a, goal->depth, ahead->values[quantifier], next);
     }
-    xo_proof_say(prover->proof, goal->depth, "", "so they are equal at %s + 1", n);
+    xo_proof_say(prover->proof, goal->depth, "", "so %s at %s + 1",
+                 problem->is_inequality ? "it is true" : "they are equal", n);
 }
 
 /* The goal passes from n to n + 1, once n is at or past the last of that many base cases. */
@@ -323,9 +328,9 @@ static bool case_step(proof_search *prover, const proof_goal *goal, size_t quant
     return end(prover, a, true);
 }
 
-/* Proving or refuting an identity. docs/methods/induction.md gives the rules. */
+/* Proving or refuting a statement. docs/methods/induction.md gives the rules. */
 
-enum { STYLE_WORK = 200000, MOST_BASES = 12, MOST_LISTED = 200 };
+enum { STYLE_WORK = 200000, TELESCOPING_WORK = 1000000, MOST_BASES = 12, MOST_LISTED = 200 };
 
 /* The outermost induction of a proof; it has no base cases if there is none. */
 typedef struct {
@@ -386,19 +391,25 @@ static bool induct(plan *found, proof_search *prover, const proof_goal *goal) {
 
 /* On failure the reason is that of the plainest attempt. */
 static bool find_proof(plan *found, proof_search *prover) {
+    static const char *const USING[XO_STYLES] = {
+        [XO_STYLE_CLOSED] = "the closed forms of power sums, geometric sums and binomial sums",
+        [XO_STYLE_MIRRORED] = "that a sum is the same when it is shifted or taken in reverse",
+        [XO_STYLE_TELESCOPED] =
+            "Zeilberger's algorithm; S, T and so on are the sums, in their order",
+    };
     const proof_goal goal = {0};
     prover->work = STYLE_WORK;
     if (!case_defined(prover, false) && (prover->work <= 0 || !case_defined(prover, true))) {
         return false;
     }
     for (prover->style = XO_STYLE_PLAIN; prover->style < XO_STYLES; prover->style++) {
-        prover->work = STYLE_WORK;
+        prover->work = prover->style == XO_STYLE_TELESCOPED ? TELESCOPING_WORK : STYLE_WORK;
         *found = (plan){0};
-        if (prover->style == XO_STYLE_CLOSED) {
-            xo_proof_say(prover->proof, 0, "using",
-                         "the closed forms of power sums, geometric sums and binomial sums");
+        if (USING[prover->style]) {
+            xo_proof_say(prover->proof, 0, "using", "%s", USING[prover->style]);
         }
-        if (case_direct(prover, &goal, "algebra") || induct(found, prover, &goal)) {
+        if (case_direct(prover, &goal, "algebra") ||
+            (prover->style != XO_STYLE_MIRRORED && induct(found, prover, &goal))) {
             return true;
         }
         xo_proof_unsay(prover->proof, 0);

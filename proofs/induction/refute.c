@@ -360,13 +360,13 @@ static bool differs(search *s) {
     const xo_nf_scope *scope = NULL;
     s->trial.noting = true;
     if (locate(&scope, a, s->steps)) {
-        const xo_nf *left = xo_normal(a, problem->left, scope);
-        const xo_nf *right = xo_normal(a, problem->right, scope);
+        xo_nf *left = xo_normal(a, problem->left, scope);
+        xo_nf *right = xo_normal(a, problem->right, scope);
         if (a->trouble == XO_TROUBLE_UNDEFINED && s->proof->lines.count == 0) {
             note_undefined(s, scope, a->reason);
         }
         if (!a->trouble && left->value != NULL && right->value != NULL &&
-            !fmpq_equal(left->value, right->value)) {
+            xo_nf_is(a, xo_nf_sub(a, left, right), XO_ANY_SIGN & ~xo_problem_signs(problem))) {
             xo_proof_unsay(s->proof, 0);
             s->proof->verdict = XO_REFUTED;
             assign_all(s->proof, &s->trial, scope);

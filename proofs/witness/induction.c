@@ -25,6 +25,7 @@ typedef struct {
     const xo_problem *problem;
     uint32_t *numbers; /* for each symbol: 0 if it is not needed, and else its number plus one */
     xo_ids pending;    /* definitions whose formulas are still to be searched */
+    bool has_exp;      /* for which the format has no word */
 } writer;
 
 static bool has_symbol(const xo_expr *expr) {
@@ -41,6 +42,7 @@ static void need_symbol(writer *w, uint32_t symbol) {
 }
 
 static void need_formula(writer *w, const xo_expr *expr) {
+    w->has_exp |= expr && expr->kind == XO_EXPR_EXP;
     if (expr && has_symbol(expr)) {
         need_symbol(w, expr->symbol);
     }
@@ -202,7 +204,8 @@ static void add_counterexample(writer *w, const xo_proof *proof) {
 
 xo_step xo_record_proof(const xo_proof *proof, const xo_problem *problem, const char *name,
                         const xo_context *ctx) {
-    if (!ctx->trace || proof->verdict == XO_UNPROVED || problem->unstated) {
+    if (!ctx->trace || proof->verdict == XO_UNPROVED || problem->unstated ||
+        problem->is_inequality) {
         return 0;
     }
     writer w = {.problem = problem, .numbers = XO_NEW(uint32_t, problem->pool.symbols.count)};
@@ -222,5 +225,9 @@ xo_step xo_record_proof(const xo_proof *proof, const xo_problem *problem, const 
     }
     xo_free(w.numbers);
     xo_free(w.pending.items);
+    if (w.has_exp) {
+        xo_text_clear(&w.line);
+        return 0;
+    }
     return xo_trace_data(&w.line, ctx);
 }
