@@ -224,26 +224,52 @@ static bool set_part(xo_number *out, const qqbar_t part, xo_context *ctx) {
     return ok;
 }
 
-/* The parts of a complex root are algebraic too, but of a degree that costs too much. */
-bool xo_algebraic_roots(xo_complex_root *roots, const fmpz_poly_t polynomial, xo_context *ctx) {
+/* The modulus is algebraic too, but of a degree that soon costs too much. */
+static bool set_polar(xo_number *size, xo_number *angle, const qqbar_t root, xo_context *ctx) {
+    enum { MOST_EXACT = 4 };
+    const slong precision = ctx->effort.precision;
+    acb_t point;
+    arb_t part;
+    qqbar_t modulus;
+    acb_init(point);
+    arb_init(part);
+    qqbar_init(modulus);
+    qqbar_get_acb(point, root, precision);
+    acb_arg(part, point, precision);
+    bool ok = xo_number_set_ball(angle, part, XO_IRRATIONAL, ctx);
+    xo_provenance_adopt(angle, ctx);
+    if (qqbar_degree(root) <= MOST_EXACT || qqbar_is_root_of_unity(NULL, NULL, root)) {
+        qqbar_abs(modulus, root);
+        ok = ok && set_part(size, modulus, ctx);
+    } else {
+        acb_abs(part, point, precision);
+        ok = ok && xo_number_set_ball(size, part, XO_IRRATIONAL, ctx);
+        xo_provenance_adopt(size, ctx);
+    }
+    acb_clear(point);
+    arb_clear(part);
+    qqbar_clear(modulus);
+    return ok;
+}
+
+slong xo_algebraic_roots(xo_number *sizes, xo_number *angles, const fmpz_poly_t polynomial,
+                         xo_context *ctx) {
     const slong degree = fmpz_poly_degree(polynomial);
     qqbar_ptr all = _qqbar_vec_init(degree);
-    qqbar_roots_fmpz_poly(all, polynomial, QQBAR_ROOTS_IRREDUCIBLE);
-    acb_t ball;
-    acb_init(ball);
+    qqbar_roots_fmpz_poly(all, polynomial, QQBAR_ROOTS_IRREDUCIBLE | QQBAR_ROOTS_UNSORTED);
+    slong count = 0;
     bool ok = true;
     for (slong i = 0; ok && i < degree; i++) {
-        qqbar_get_acb(ball, &all[i], ctx->effort.precision);
-        xo_number_set_si(&roots[i].imaginary, 0);
-        ok = qqbar_is_real(&all[i])
-                 ? set_part(&roots[i].real, &all[i], ctx)
-                 : xo_number_set_ball(&roots[i].real, acb_realref(ball), XO_IRRATIONAL, ctx) &&
-                       xo_number_set_ball(&roots[i].imaginary, acb_imagref(ball), XO_IRRATIONAL,
-                                          ctx);
+        const int side = qqbar_sgn_im(&all[i]);
+        if (side >= 0) {
+            xo_number_set_si(&angles[count], 0);
+            ok = side == 0 ? set_part(&sizes[count], &all[i], ctx)
+                           : set_polar(&sizes[count], &angles[count], &all[i], ctx);
+            count++;
+        }
     }
-    acb_clear(ball);
     _qqbar_vec_clear(all, degree);
-    return ok;
+    return ok ? count : 0;
 }
 
 /* ---- Calcium ---- */

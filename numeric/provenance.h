@@ -26,12 +26,9 @@ void xo_provenance_adopt(xo_number *x, const xo_context *ctx);
 /* Whether other fractions than 0 are looked for, as they are at first. Gives what it was. */
 bool xo_provenance_seek_fractions(bool seeks, const xo_context *ctx);
 
-typedef struct {
-    xo_number real;
-    xo_number imaginary;
-} xo_complex_root;
-
-/* Fills in all the roots of an irreducible polynomial, as many as its degree. */
-bool xo_algebraic_roots(xo_complex_root *roots, const fmpz_poly_t polynomial, xo_context *ctx);
+/* The roots of an irreducible polynomial: each real one with an angle of 0, and each conjugate pair
+ * as one modulus with an angle between 0 and pi. Gives their number, or 0 on failure. */
+slong xo_algebraic_roots(xo_number *sizes, xo_number *angles, const fmpz_poly_t polynomial,
+                         xo_context *ctx);
 
 #endif

@@ -46,7 +46,8 @@ typedef struct {
     /* NULL unless formulas are being found. It gives the value of an unknown at its arguments. */
     struct xo_formula_run *formulas;
     bool (*unknown)(xo_number *out, const xo_node *node, struct xo_frame *frame);
-    bool met_unknown; /* an evaluation failed for want of that */
+    bool met_unknown;                     /* an evaluation failed for want of that */
+    const struct xo_recursion *recursion; /* the innermost that is being solved, if any */
     void (*free_games)(struct xo_games *games);
     xo_arena texts; /* that values point to */
 } xo_evaluator;

@@ -3,6 +3,7 @@
 #include "exact/guard.h"
 #include "lang/machine/batch.h"
 #include "lang/machine/dataset.h"
+#include "lang/machine/recursion.h"
 #include "lang/machine/variate.h"
 #include "numeric/functions.h"
 #include "numeric/provenance.h"
@@ -575,6 +576,9 @@ BOXING static const xo_value *call_function(xo_value *own, const xo_node *node, 
     if (value && xo_holds_random(value)) {
         xo_renew_draws(own, value, inner.slots, node->count);
         value = own;
+    } else if (ok && !value && frame->ctx->tracker &&
+               xo_is_followed_recursion(node->index, &inner)) {
+        value = xo_follow_recursion(own, node->index, &inner) ? own : NULL;
     } else if (ok && !value && run_body(own, call, memo, &inner)) {
         value = own;
     }

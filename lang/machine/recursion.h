@@ -1,0 +1,12 @@
+/* Calls of a definition that calls itself, while a term or an integrand is being followed. */
+#ifndef XO_LANG_MACHINE_RECURSION_H
+#define XO_LANG_MACHINE_RECURSION_H
+
+#include "lang/machine/evaluator.h"
+
+/* Whether the call is one of those, with an argument that varies. The frame is the callee's. */
+bool xo_is_followed_recursion(uint32_t definition, const xo_frame *call);
+
+bool xo_follow_recursion(xo_value *out, uint32_t definition, const xo_frame *call);
+
+#endif
