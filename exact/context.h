@@ -118,14 +118,15 @@ typedef struct {
     uint32_t most_states; /* of one game: XO_MOST_STATES, unless a test lowers it */
     xo_watcher watcher;
     void *watcher_data;
-    xo_progress progress;  /* long tasks keep this up to date */
-    uint64_t operations;   /* counted by xo_work */
-    slong turns;           /* of a sheet's loops, in the attempt under way */
-    double unwatched;      /* work since the watcher was last called */
-    double memory_limit;   /* in bytes; the guard also keeps within `ulimit -v` */
-    bool abandoned;        /* the guard jumped out of the work: see exact/guard.h */
-    size_t stack_bytes;    /* address space for deep recursion; only the part in use takes memory */
-    uintptr_t stack_floor; /* recursion stops at this address; 0 when it is not known */
+    xo_progress progress; /* long tasks keep this up to date */
+    uint64_t operations;  /* counted by xo_work */
+    uint64_t recalled;    /* the most that a remembered value took, of those read in this attempt */
+    slong turns;          /* of a sheet's loops, in the attempt under way */
+    double unwatched;     /* work since the watcher was last called */
+    double memory_limit;  /* in bytes; the guard also keeps within `ulimit -v` */
+    bool abandoned;       /* the guard jumped out of the work: see exact/guard.h */
+    size_t stack_bytes;   /* address space for deep recursion; only the part in use takes memory */
+    uintptr_t stack_floor;            /* recursion stops at this address; 0 when it is not known */
     struct xo_trace *trace;           /* NULL unless a certificate is wanted */
     xo_text *origin;                  /* NULL, or its lines on the settings and the files read */
     struct xo_tracker *tracker;       /* NULL unless numbers are being followed as functions */

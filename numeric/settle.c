@@ -104,9 +104,11 @@ bool xo_settle(xo_attempt attempt, void *job, const xo_goal *goal, xo_context *c
         const uint64_t before = ctx->operations;
         ctx->methods.used = (xo_method_set){0};
         ctx->failure.tie = false;
+        ctx->recalled = 0;
         ctx->bracket_cause[0] = '\0';
         ok = tried == FRUITFUL ? xo_with_provenance(NULL, attempt, job, ctx) : attempt(job, ctx);
-        const double operations = (double)(ctx->operations - before);
+        /* What was only remembered this time must be worked out again at the next effort. */
+        const double operations = (double)FLINT_MAX(ctx->operations - before, ctx->recalled);
         if (!ok && tried != FRUITFUL && may_be_equality(&ctx->failure) &&
             (tried == UNTRIED ? ctx->failure.tie || attempts == BALL_ATTEMPTS ||
                                     ctx->failure.status == XO_UNDECIDED

@@ -538,7 +538,8 @@ static bool run_body(xo_value *out, xo_tuple call, xo_memo *memo, xo_frame *inne
     } else if (constant || random || ctx->operations - before >= WORTH_REMEMBERING ||
                (out->kind == XO_VALUE_NUMBER &&
                 xo_number_bits(&out->number) > WORTH_KEEPING_BITS)) {
-        xo_memo_store(memo, call, out, ctx);
+        xo_memo_store(memo, call, out,
+                      constant ? FLINT_MAX(ctx->operations - before, ctx->recalled) : 0, ctx);
         ok = count_remembered(under_way, definition, ctx);
     }
     xo_method_set_add(&ctx->methods.used, outer_methods);

@@ -15,6 +15,7 @@ const xo_value *xo_memo_find(const xo_memo *memo, xo_tuple call, xo_context *ctx
             if (xo_effort_serves(&origin->effort, xo_value_doubt(&entry->value), &ctx->effort) &&
                 origin->detail >= xo_trace_detail(ctx)) {
                 xo_method_set_add(&ctx->methods.used, origin->methods);
+                ctx->recalled = FLINT_MAX(ctx->recalled, origin->operations);
                 return &entry->value;
             }
         }
@@ -24,11 +25,12 @@ const xo_value *xo_memo_find(const xo_memo *memo, xo_tuple call, xo_context *ctx
 
 static bool same_origin(const xo_memo_origin *a, const xo_memo_origin *b) {
     return xo_effort_equal(&a->effort, &b->effort) && a->detail == b->detail &&
+           a->operations == b->operations &&
            memcmp(&a->methods, &b->methods, sizeof a->methods) == 0;
 }
 
-static uint32_t present_origin(xo_memo *memo, const xo_context *ctx) {
-    const xo_memo_origin now = {ctx->effort, xo_trace_detail(ctx), ctx->methods.used};
+static uint32_t present_origin(xo_memo *memo, uint64_t operations, const xo_context *ctx) {
+    const xo_memo_origin now = {ctx->effort, xo_trace_detail(ctx), ctx->methods.used, operations};
     if (memo->origins.count == 0 ||
         !same_origin(&memo->origins.items[memo->origins.count - 1], &now)) {
         *XO_PUSH(memo->origins) = now;
@@ -36,7 +38,8 @@ static uint32_t present_origin(xo_memo *memo, const xo_context *ctx) {
     return (uint32_t)memo->origins.count - 1;
 }
 
-void xo_memo_store(xo_memo *memo, xo_tuple call, const xo_value *value, const xo_context *ctx) {
+void xo_memo_store(xo_memo *memo, xo_tuple call, const xo_value *value, uint64_t operations,
+                   const xo_context *ctx) {
     if (memo->size + call.count >= MOST_SIZE) {
         xo_memo_clear(memo);
     }
@@ -47,7 +50,7 @@ void xo_memo_store(xo_memo *memo, xo_tuple call, const xo_value *value, const xo
     }
     xo_memo_entry *entry = XO_PUSH(memo->entries);
     xo_value_copy(&entry->value, value);
-    entry->origin = present_origin(memo, ctx);
+    entry->origin = present_origin(memo, operations, ctx);
     entry->older = memo->newest.items[number];
     memo->newest.items[number] = (uint32_t)memo->entries.count - 1;
 }

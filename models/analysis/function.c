@@ -585,11 +585,14 @@ static xo_fn *substitute(const substitution *job, xo_fn *f) {
     for (size_t i = 0; ok && i < XO_FN_OPERANDS && f->operands[i]; i++) {
         ok = (x[i] = substitute_operand(job, f, i)) != NULL;
     }
-    xo_fn *made = !ok                         ? NULL
-                  : f->kind == XO_FN_VARIABLE ? job->value
-                  : f->kind >= XO_FN_UNDEFINED
-                      ? xo_fn_leaf(job->pool, f->kind, job->value->variables | 1U, f->name)
-                      : rebuild(job->pool, f, x);
+    xo_fn *made =
+        !ok                         ? NULL
+        : f->kind == XO_FN_VARIABLE ? job->value
+        : f->kind >= XO_FN_UNDEFINED
+            ? xo_fn_leaf(job->pool, f->kind,
+                         job->value->variables | (f->variables & ~(1U << job->variable)) | 1U,
+                         f->name)
+            : rebuild(job->pool, f, x);
     if (made) {
         made->source = made->source || made == f || made->name || !made->variables ? made->source
                        : f->source                                                 ? f->source

@@ -274,7 +274,7 @@ TEST(a_host_sees_the_progress_and_may_cancel) {
     host.cancel = cancel_once_shown;
     xo_calc *calc = new_calc();
     xo_calc_set_host(calc, &host);
-    const char *sheet = "a = 5\nshow a\nshow sum(log(k + sqrt(k)) for k in 1..9000000)";
+    const char *sheet = "a = 5\nshow a\nshow sum(log(mod(k, 7) + sqrt(k)) for k in 1..9000000)";
     check_refusal(calc, xo_calc_command(calc, WORDS("run", "-"), sheet), XO_CALC_STOPPED,
                   "the user left");
     assert_has(log.text[XO_CALC_REPORT].bytes, "a = 5\n");

@@ -51,7 +51,7 @@ TEST(failures_have_a_status_and_a_place) {
     ck_assert_int_eq(xo_answer_line(xo_calc_diagnostic(calc)), 2);
     ck_assert_int_eq(xo_answer_column(xo_calc_diagnostic(calc)), 6);
     check_refusal(calc, xo_calc_run_file(calc, "absent.odds", NULL), XO_CALC_INVALID, "absent");
-    ck_assert_int_eq(xo_calc_eval(calc, "sqrt(2)^2 == 2", NULL), XO_CALC_UNDECIDED);
+    ck_assert_int_eq(xo_calc_eval(calc, HIDDEN_ZERO " == 0", NULL), XO_CALC_UNDECIDED);
     ck_assert_ptr_nonnull(xo_answer_get(xo_calc_result(calc), XO_ANSWER_PROBLEM));
     xo_calc_free(calc);
 }
@@ -62,7 +62,7 @@ static bool cancel(void *data, const char *task, uint64_t done, uint64_t total) 
 }
 
 TEST(work_can_be_stopped_and_the_calculator_used_again) {
-    static const char LONG_WORK[] = "sum(log(k + sqrt(k)) for k in 1..5000000)";
+    static const char LONG_WORK[] = "sum(log(mod(k, 7) + sqrt(k)) for k in 1..5000000)";
     xo_calc *calc = new_calc();
     bool called = false;
     xo_calc_set_progress(calc, cancel, &called);

@@ -30,7 +30,7 @@ TEST(a_claim_has_its_verdict_and_the_right_figure) {
 }
 
 TEST(no_digit_is_given_that_is_not_settled) {
-    const program_run run = RUN("eval", "pi - pi", "--format=json");
+    const program_run run = RUN("eval", HIDDEN_ZERO, "--format=json");
     assert_exit(run, 3);
     assert_json(run, "/results/0/decimal", "null");
     ck_assert_int_eq(json_at(run, "/results/0/lower")[0], '-');

@@ -120,7 +120,7 @@ TEST(what_would_not_join_is_refused) {
 }
 
 TEST(an_undecided_cell_sets_the_exit_status) {
-    const program_run run = RUN_SHEET("table floor(sqrt(n)^2) for n in 3..4");
+    const program_run run = RUN_SHEET("table floor(n + (4 - n) * " HIDDEN_ZERO ") for n in 3..4");
     assert_exit(run, 3);
     assert_has(run.err, "where n = 3");
 }

@@ -32,13 +32,13 @@ TEST(results_line_up_and_long_lists_get_rows) {
 }
 
 TEST(what_is_not_settled_shows_its_bounds) {
-    const program_run run = RUN_SHEET("x = pi - pi\n");
+    const program_run run = RUN_SHEET("x = " HIDDEN_ZERO "\n");
     assert_has(run.out, "x is between -");
     assert_has(run.err, "undecided");
 }
 
 TEST(bounds_stand_only_beside_too_few_digits) {
-    const program_run run = RUN("eval", "[1.23455 + pi - pi, pi]", "--digits=5");
+    const program_run run = RUN("eval", "[1.23455 + " HIDDEN_ZERO ", pi]", "--digits=5");
     ck_assert_str_eq(run.out, "≈ [1.235 (between 1.2345 and 1.2346), 3.1416]\n");
 }
 

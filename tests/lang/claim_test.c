@@ -3,7 +3,7 @@
 TEST(all_five_verdicts_are_given) {
     assert_gives("a = 2/3\nb = 1/7\n"
                  "claim a ~ 0.66\nclaim b ~ 0.14\nclaim a / b ~ 4.71\nclaim a / b ~ 4.8\n"
-                 "claim sqrt(2)^2 == 2",
+                 "claim " HIDDEN_ZERO " == 0",
                  "truncated; holds; carried; wrong; undecided");
 }
 
@@ -22,7 +22,7 @@ TEST(a_tie_is_decided_by_going_exact) {
 }
 
 TEST(a_verdict_needs_fewer_digits_than_the_value) {
-    assert_gives("claim sqrt(2)^2 - 2 ~ 0.000", "holds");
+    assert_gives("claim " HIDDEN_ZERO " ~ 0.000", "holds");
 }
 
 TEST(a_claim_that_does_not_hold_says_why) {

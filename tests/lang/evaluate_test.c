@@ -88,8 +88,8 @@ TEST(the_effort_rises_until_the_digits_are_settled) {
     assert_gives("x = exp(pi * sqrt(163))\nshow x - 262537412640768744, x",
                  "~-7.49927402802e-13; ~2.62537412641e17");
     assert_holds("big = (349/350)^5000\nclaim big * (350/349)^5000 == 1");
-    assert_gives("show 1, floor(sqrt(2)^2), 2", "1; ?; 2");
-    assert_refused("show floor(sqrt(2)^2)", XO_UNDECIDED, "too near 2");
+    assert_gives("show 1, floor(2 + " HIDDEN_ZERO "), 2", "1; ?; 2");
+    assert_refused("show floor(2 + " HIDDEN_ZERO ")", XO_UNDECIDED, "too near 2");
 }
 
 TEST(places_reach_past_a_long_whole_part) {

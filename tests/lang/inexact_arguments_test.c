@@ -57,8 +57,8 @@ TEST(an_irrational_bound_on_steps_cuts_an_endless_game) {
 }
 
 TEST(what_may_be_zero_or_one_is_not_taken_to_be_neither) {
-    assert_refused("show limit(1/n for n in 1..inf step abs(pi - pi))", XO_UNDECIDED, "zero");
-    assert_refused("show refine_best_cost(1, 2, [[[0, 1 - abs(pi - pi)], \"reset\", 1],"
+    assert_refused("show limit(1/n for n in 1..inf step abs" HIDDEN_ZERO ")", XO_UNDECIDED, "zero");
+    assert_refused("show refine_best_cost(1, 2, [[[0, 1 - abs" HIDDEN_ZERO "], \"reset\", 1],"
                    " [[0, 1/2], \"stay\", 5]])",
                    XO_UNDECIDED, "from 1");
 }

@@ -77,14 +77,14 @@ TEST(a_gap_too_fine_for_doubles_decides) {
 }
 
 TEST(an_irrational_tie_is_undecided) {
-    assert_refused("state a { choice x { c += sqrt(8); 1 -> stop }\n"
+    assert_refused("state a { choice x { c += sqrt(8) + " HIDDEN_ZERO "; 1 -> stop }\n"
                    "choice y { c += sqrt(2); 1/2 -> stop; else -> a } }\n"
                    "show mean(minimize(a, c), steps)",
                    XO_UNDECIDED, "two choices in a");
 }
 
 TEST(the_optimum_is_known_despite_a_tie) {
-    assert_holds("state a { choice x { c += sqrt(8); 1 -> stop }\n"
+    assert_holds("state a { choice x { c += sqrt(8) + " HIDDEN_ZERO "; 1 -> stop }\n"
                  "choice y { c += sqrt(2); 1/2 -> stop; else -> b } }\nstate b { 1 -> a }\n"
                  "claim abs(mean(minimize(a, c), c) - sqrt(8)) < 1e-40\n"
                  "state top { choice on { 1 -> a }; choice out { c += 1; 1 -> stop } }\n"

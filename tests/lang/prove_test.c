@@ -19,7 +19,7 @@ TEST(what_a_proof_cannot_hold_is_undecided) {
     const char *statements[][2] = {
         {"prove floor(n) == n for n in 0..inf", "cannot follow"},
         {"prove pi * n == n * pi for n in 0..inf", "fractions"},
-        {"prove n < n + 1 for n in 0..inf", "identity"},
+        {"prove 0 <= n < n + 1 for n in 0..inf", "one comparison"},
         {"prove n == n for n in 0..inf step 2", "no step"},
     };
     for (size_t i = 0; i < XO_COUNT(statements); i++) {

@@ -339,8 +339,8 @@ TEST(a_bound_may_be_irrational) {
         "1/2; 0; 3/4");
     assert_gives("X = x / (x + 1) for x in die(3)\nshow pmf(X, sqrt(1/2)), sf(X, sqrt(1/2))",
                  "0; 1/3");
-    assert_refused("show cdf(die(6), sqrt(2)^2)", XO_UNDECIDED, "");
-    assert_refused("show pmf(die(6), sqrt(2)^2)", XO_UNDECIDED, "");
+    assert_refused("show cdf(die(6), 2 + " HIDDEN_ZERO ")", XO_UNDECIDED, "");
+    assert_refused("show pmf(die(6), 2 + " HIDDEN_ZERO ")", XO_UNDECIDED, "");
 }
 
 TEST(the_quantiles_at_0_and_1_are_the_extremes) {

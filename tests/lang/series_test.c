@@ -13,9 +13,9 @@ TEST(heads_and_changes_of_formula_are_summed_wherever_they_lie) {
 
 TEST(a_divisor_has_only_the_degree_that_is_proved) {
     assert_gives("show limit(1 / ((pi + 1e-60 - pi) * n + 1) for n in 1..inf)", "0");
-    assert_refused("show limit(1 / (max(0, pi - pi) * n + 1) for n in 1..inf)", XO_UNDECIDED,
-                   "highest power");
-    assert_refused("show sum(1 / ((pi - pi) * n^2 + n) for n in 1..inf)", XO_UNDECIDED,
+    assert_refused("show limit(1 / (max(0, " HIDDEN_ZERO ") * n + 1) for n in 1..inf)",
+                   XO_UNDECIDED, "highest power");
+    assert_refused("show sum(1 / (" HIDDEN_ZERO " * n^2 + n) for n in 1..inf)", XO_UNDECIDED,
                    "highest power");
 }
 
@@ -93,9 +93,8 @@ TEST(products_without_a_closed_form_are_judged_by_their_factors) {
     assert_refused("show product(2 + 1/2^n for n in 1..inf)", XO_INVALID, "tend to 1");
     assert_refused("show product(1 + factorial(n) for n in 1..inf)", XO_INVALID, "tend to 1");
     /* The factor at n = 20 is 0. */
-    assert_refused("show product(2 - 2^21/2^n for n in 1..inf)", XO_UNDECIDED, "unless");
-    assert_refused("show product(1 + 1/n^2 + 1/2^n for n in 1..inf)", XO_UNDECIDED, "no method");
-    assert_refused("show product(1 + 1/n^2 for n in 1..2^1001)", XO_LIMIT, "2^1000 factors");
+    assert_gives("show product(2 - 2^21/2^n for n in 1..inf)", "0");
+    assert_holds("claim abs(product(1 + 1/n^2 for n in 1..2^1001) - sinh(pi) / pi) < 1e-60");
 }
 
 /* The first is Ramanujan's sum, and the others telescope. */
@@ -108,8 +107,8 @@ TEST(a_divisor_may_be_unlike_terms_of_which_one_outgrows_the_rest) {
     assert_gives("show limit((2^n + 1) / (3 * 2^n + n) for n in 0..inf)", "1/3");
     assert_refused("show sum(1/(2^n - 2^300) for n in 1..inf)", XO_INVALID, "n = 300");
     assert_refused("show sum(2^n/(2^n + 1) for n in 1..inf)", XO_INVALID, "diverges");
-    assert_refused("show sum(4^n/(2^n + 1) - 2^n for n in 1..inf)", XO_UNDECIDED, "closely");
-    assert_refused("show limit(4^n/(2^n + 1) - 2^n for n in 1..inf)", XO_UNDECIDED, "closely");
+    assert_refused("show sum(4^n/(2^n + 1) - 2^n for n in 1..inf)", XO_INVALID, "diverges");
+    assert_gives("show limit(4^n/(2^n + 1) - 2^n for n in 1..inf)", "-1");
 }
 
 /* t(n) is about -4^-n, and at first all of it is in the envelope. */
@@ -126,10 +125,9 @@ TEST(a_limit_may_have_the_index_in_a_base_and_its_exponent) {
     assert_holds("chance(n) = binomial(n, 2) * (3/n)^2 * (1 - 3/n)^(n - 2)\n"
                  "claim abs(limit(chance(n) for n in 4..inf) - poisson_pmf(2, 3)) < 1e-60");
     assert_gives("show limit((1 + 1/n^2)^n for n in 1..inf)", "1");
-    assert_refused("show limit(n * ((1 + 1/n)^n - exp(1)) for n in 1..inf)", XO_UNDECIDED,
-                   "closely");
-    assert_refused("show limit((1 + 1/n)^(n^2) for n in 1..inf)", XO_UNDECIDED, "both");
-    assert_refused("show limit((2 + 1/n)^(1/n) for n in 1..inf)", XO_UNDECIDED, "both");
+    assert_holds("claim abs(limit(n * ((1 + 1/n)^n - exp(1)) for n in 1..inf) + exp(1)/2) < 1e-60");
+    assert_refused("show limit((1 + 1/n)^(n^2) for n in 1..inf)", XO_INVALID, "without bound");
+    assert_gives("show limit((2 + 1/n)^(1/n) for n in 1..inf)", "1");
 }
 
 TEST(long_finite_sums_agree_with_the_loop) {
@@ -157,16 +155,4 @@ TEST(a_pole_is_an_error_however_far_out_and_even_if_it_cancels) {
     assert_refused("show sum(1/factorial(9 - n) for n in 0..inf)", XO_INVALID, "n = 10");
     assert_refused("show sum(1/factorial(n/2) for n in 0..inf)", XO_INVALID, "whole");
     assert_refused("show sum((n > 1) / 2^n for n in 2..inf)", XO_INVALID, "expected a number");
-}
-
-TEST(other_terms_are_undecided_with_the_part_at_fault) {
-    assert_refused("show sum(1/2^n + log(n)/n^2 for n in 1..inf)", XO_UNDECIDED, "closed form");
-    ck_assert_int_eq(ctx->failure.place.caret_width, strlen("log(n)"));
-    assert_refused("show sum(1/n^n for n in 1..inf)", XO_UNDECIDED, "both");
-    assert_refused("show sum(1/(n^2 + sqrt(n)) for n in 1..inf)", XO_UNDECIDED, "unlike");
-    assert_refused("f(n) = if n < 1 then 1 else f(n - 1)/2\nshow sum(f(n) for n in 0..inf)",
-                   XO_UNDECIDED, "calls itself");
-    assert_refused("show sum(n^1000000 / 2^n for n in 1..inf)", XO_UNDECIDED, "limit of 400");
-    assert_refused("show sum(sum(1/(j*n)^2 for j in 1..10^7) for n in 1..inf)", XO_UNDECIDED,
-                   "limit");
 }

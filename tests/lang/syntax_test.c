@@ -168,7 +168,8 @@ TEST(names_from_scipy_and_r_are_translated) {
     static const char *const rows[][2] = {
         {"show binom_ppf(1/2, 25, 1/2)", "binom_quantile?"},
         {"show poisson_logsf(1, 2)", "log(poisson_sf(...))"},
-        {"show beta_sf(1/2, 1, 2)", "1 - beta_cdf"},
+        {"show pt(2, 10)", "t_cdf(x, df)"},
+        {"show pgamma(2, 3, 4)", "R's third argument is the rate"},
         {"show pbinom(1, 2, 1/2)", "binom_cdf(k, n, p)"},
         {"show pgeom(1, 1/2)", "geom_cdf(x + 1, p)? R counts the failures"},
         {"show phyper(1, 4, 48, 2)", "hypergeom_cdf(x, m + n, m, k)"},

@@ -78,7 +78,7 @@ TEST(a_part_without_variables_is_computed_only_where_it_is_needed) {
 }
 
 TEST(the_table_goes_on_after_an_undecided_cell) {
-    const char *sheet = "table y = floor(sqrt(n)^2) for n in 2..4";
+    const char *sheet = "table y = floor(n + (4 - n) * " HIDDEN_ZERO ") for n in 2..4";
     assert_table(sheet, true, "n|y; 2 ?; 3 ?; 4 4");
     xo_report report = {0};
     ck_assert(run_sheet(&report, sheet, NULL));

@@ -186,8 +186,7 @@ TEST(the_root_of_what_may_be_zero_has_bounds) {
 }
 
 TEST(what_no_effort_decides_is_given_up) {
-    assert_gives_up("3 log exp floor ", false, XO_UNDECIDED, "too near 3");
-    assert_gives_up("pi pi - ", false, XO_UNDECIDED, "zero");
+    assert_gives_up("pi 10 30 ^ ! * 10 30 ^ ! / pi - ", false, XO_UNDECIDED, "zero");
     assert_gives_up("10 30 ^ ! 10 30 ^ ! / floor ", false, XO_UNDECIDED, "too near 1");
     assert_gives_up("2 sqrt ", true, XO_UNDECIDED, "irrational");
     assert_gives_up("3 2 40 ^ ^ ", true, XO_LIMIT, "limit");

@@ -80,18 +80,18 @@ TEST(data_is_not_listed_as_proved) {
 }
 
 TEST(what_is_undecided_is_reported_as_not_proved) {
-    const char *out = report_of("claim sqrt(2)^2 == 2\nclaim sqrt(2)^2 / 4 ~ 0\nclaim 1 < 2\n"
-                                "claim \"a\" == \"b\"\nshow floor(sqrt(2)^2), true\n"
-                                "table floor(sqrt(n)^2) for n in [2]\nplot n for n in [1, 2]\n"
-                                "prove sum(binomial(n, k)^2 for k in 0..n) == binomial(2*n, n) "
-                                "for n in 0..inf",
-                                false);
+    const char *out =
+        report_of("claim z == 0\nclaim z + 1/2 ~ 0\nclaim 1 < 2\n"
+                  "claim \"a\" == \"b\"\nshow floor(z), true\n"
+                  "table floor(n + z) for n in [2]\nplot n for n in [1, 2]\n"
+                  "prove sum(1/k^2 for k in 1..n) < 2 for n in 0..inf\nz = " HIDDEN_ZERO,
+                  false);
     assert_has(out, "4 claims: 1 holds, 3 not proved\n1 statement: 1 not proved\n");
     assert_has(out, ", 3 not proved\n1 plot: 1 not proved\n");
-    assert_has(out, "not proved: a claim\n      labels: line 1, \"sqrt(2)^2 == 2\", \"undecided: ");
-    assert_has(out, "line 2, \"sqrt(2)^2 / 4 ~ 0\"");
+    assert_has(out, "not proved: a claim\n      labels: line 1, \"z == 0\", \"undecided: ");
+    assert_has(out, "line 2, \"z + 1/2 ~ 0\"");
     assert_has(out, "found it false");
-    assert_has(out, "\"table, row 1: floor(sqrt(n)^2)\", \"undecided: ");
+    assert_has(out, "\"table, row 1: floor(n + z)\", \"undecided: ");
 }
 
 TEST(a_result_in_words_is_reported_as_not_proved) {

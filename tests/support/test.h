@@ -50,4 +50,7 @@ bool number_contains(const xo_number *x, const fmpq_t value);
 #define assert_fraction(x, text) check_fraction(x, text, __FILE__, __LINE__)
 void check_fraction(const xo_number *x, const char *text, const char *file, int line);
 
+/* It is 0, but neither bounds nor the tests of equality can show that. */
+#define HIDDEN_ZERO "(digamma(4/3) - digamma(1/3) - 3)"
+
 #endif

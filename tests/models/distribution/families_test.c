@@ -63,10 +63,10 @@ TEST(the_ends_are_exact) {
 }
 
 TEST(bounds_may_hold_a_whole_number_where_there_is_no_jump) {
-    assert_holds("two = sqrt(2)^2\n"
+    assert_holds("two = 2 + " HIDDEN_ZERO "\n"
                  "claim binom_cdf(2, two, 1/3) ~ 1.00000000000000000000\n"
                  "claim binom_capped_mean(two, two, 1/4) ~ 0.50000000000000000000");
-    assert_refused("show binom_cdf(2, sqrt(2)^2, 1)", XO_UNDECIDED, "number of tries");
+    assert_refused("show binom_cdf(2, 2 + " HIDDEN_ZERO ", 1)", XO_UNDECIDED, "number of tries");
 }
 
 TEST(ties_are_exact_at_any_size) {
