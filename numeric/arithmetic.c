@@ -1,6 +1,7 @@
 /* The four operations and the comparisons of number.h, which a trace or a tracker follows. */
 #include "numeric/number.h"
 #include "numeric/provenance.h"
+#include "numeric/tracker.h"
 
 enum {
     APART_BITS = 24, /* a ball this far below its fraction is kept apart from it */

@@ -1,6 +1,7 @@
 #include "numeric/functions.h"
 #include "numeric/provenance.h"
 #include "numeric/rounding.h"
+#include "numeric/tracker.h"
 #include <arb_hypgeom.h>
 #include <math.h>
 #include <stdlib.h>

@@ -1,5 +1,7 @@
 #include "numeric/provenance.h"
 
+#include "numeric/trace.h"
+
 #include <ca.h>
 #include <flint/arith.h>
 #include <stdatomic.h>

@@ -6,7 +6,7 @@
 #ifndef XO_NUMERIC_PROVENANCE_H
 #define XO_NUMERIC_PROVENANCE_H
 
-#include "numeric/tracker.h"
+#include "numeric/operators.h"
 
 #include <flint/fmpz_poly.h>
 

@@ -193,7 +193,8 @@ bool xo_operate(xo_number *out, const xo_arithmetic_rule *rule, const xo_number 
                 const xo_number *b, xo_context *ctx) {
     if (xo_tracks(a->doubt | (b ? b->doubt : 0), ctx)) {
         if (rule->kind < XO_OP_COMPOSED ||
-            (rule->kind == XO_OP_BINOMIAL && ctx->tracker->analytic && (b->doubt & XO_VARIED))) {
+            (rule->kind == XO_OP_BINOMIAL && ctx->tracker->analytic && b &&
+             (b->doubt & XO_VARIED))) {
             return track(out, rule, a, b, ctx);
         }
         const bool wary = xo_tracker_be_wary(false, ctx);

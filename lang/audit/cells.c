@@ -2,6 +2,7 @@
 
 #include "lang/builtins/catalogue.h"
 #include "lang/figure/verdict.h"
+#include "lang/machine/machine.h"
 #include "lang/table/quantity.h"
 
 enum { LEAST_ROUNDED_DIGITS = 3 };
@@ -47,6 +48,17 @@ xo_figure *xo_cell_figure(char **text, xo_span cell, xo_data_unit unit, xo_arena
 
 typedef enum { BY_DIGITS, ROUNDED, EXACT } precision;
 
+/* Stands for an empty cell, which is an error only where the formula comes to it. */
+typedef struct {
+    xo_builtin builtin; /* first, so that the two have one address */
+    xo_failure why;
+} gap;
+
+static bool refuse_gap(const xo_call *call) {
+    call->ctx->failure = ((const gap *)call->node->builtin)->why;
+    return false;
+}
+
 /* A column of inputs, whose places are rows, or the header, whose places are columns. */
 typedef struct xo_input_column {
     const char *name; /* NULL unless a formula reads it */
@@ -57,6 +69,7 @@ typedef struct xo_input_column {
     xo_data_unit unit;
     uint32_t site;
     bool any_rounded;
+    gap *gap; /* NULL until a cell is empty */
 } input_column;
 
 static const xo_data_table *table_of(const xo_input_cells *cells) {
@@ -138,7 +151,13 @@ bool xo_cells_fill(xo_input_cells *cells, xo_check_input input, size_t row, size
     const size_t place =
         input.column == XO_ACROSS ? checked : xo_cells_row(cells, row, input.column);
     if (!find_value(&node->number, &node->name, cells, input.column, place, ctx)) {
-        return false;
+        column->gap = column->gap ? column->gap : XO_ARENA_NEW(&cells->arena, gap, 1);
+        *column->gap =
+            (gap){{.name = column->name, .records = true, .apply = refuse_gap}, ctx->failure};
+        node->kind = XO_NODE_BUILTIN;
+        node->builtin = &column->gap->builtin;
+        return place < xo_data_rows(table_of(cells)) &&
+               !cells->checks->data->columns[input.column].problem;
     }
     const xo_figure *figure =
         node->number ? rounded_figure(cells, column, place, node->number, ctx) : NULL;

@@ -40,7 +40,7 @@ static bool apply_integral(const xo_call *call) {
     const bool endless[] = {xo_is_minus_infinity(range->children[0]),
                             range->children[1]->kind == XO_NODE_INFINITY};
     xo_tracker *tracker =
-        xo_loop_is_fixed(f.loop, call->frame) ? xo_tracker_suspend(ctx) : ctx->tracker;
+        xo_loop_is_fixed(f.loop, 1, call->frame) ? xo_tracker_suspend(ctx) : ctx->tracker;
     const bool ok =
         (endless[0] || xo_evaluate_number(&ends[0], range->children[0], call->frame)) &&
         (endless[1] || xo_evaluate_number(&ends[1], range->children[1], call->frame)) &&

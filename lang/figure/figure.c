@@ -222,6 +222,11 @@ static void take_prefix(reader *in) {
 }
 
 static bool refuse_words(const reader *in) {
+    const char *at = in->at;
+    if (xo_take_any(&at, (const char *const[]){"n.s.", "N.S.", "ns", "NS", NULL}) && !*at) {
+        return xo_fail(in->ctx, XO_INVALID,
+                       "'not significant' names no level, so it must be a bound such as > .05");
+    }
     return xo_fail(in->ctx, XO_INVALID, "a number in digits should stand here") ||
            xo_cure(in->ctx, "write the figure as in 2,454玉, 約80%%, -$5.3M or 1/319.7; to "
                             "compare with an expression, write == in place of the ~");

@@ -579,7 +579,7 @@ BOXING static const xo_value *call_function(xo_value *own, const xo_node *node, 
         value = own;
     } else if (ok && !value && frame->ctx->tracker &&
                xo_is_followed_recursion(node->index, &inner)) {
-        value = xo_follow_recursion(own, node->index, &inner) ? own : NULL;
+        value = xo_follow_recursion(own, node->index, &inner, xo_evaluate_number) ? own : NULL;
     } else if (ok && !value && run_body(own, call, memo, &inner)) {
         value = own;
     }

@@ -1,6 +1,5 @@
 #include "lang/machine/recursion.h"
 
-#include "lang/machine/machine.h"
 #include "models/analysis/analysis.h"
 #include "models/analysis/recurrence.h"
 #include "numeric/tracker.h"
@@ -11,6 +10,7 @@ typedef struct xo_recursion {
     uint32_t definition;
     const xo_frame *call; /* that has the other arguments */
     size_t index;
+    xo_body_runner run;
     const struct xo_recursion *outer;
 } xo_recursion;
 
@@ -59,7 +59,7 @@ static bool term_at(xo_number *out, const xo_number *index, void *data, xo_conte
             xo_value_copy(&frame.slots[i], &it->call->slots[i]);
         }
     }
-    const bool ok = xo_evaluate_number(out, source->body.root, &frame);
+    const bool ok = it->run(out, source->body.root, &frame);
     xo_frame_clear(&frame);
     xo_variant_end(evaluator);
     return ok;
@@ -78,7 +78,8 @@ static bool keeps_other_arguments(const xo_recursion *it, const xo_frame *call) 
     return same && call->slots[it->index].kind == XO_VALUE_NUMBER;
 }
 
-bool xo_follow_recursion(xo_value *out, uint32_t definition, const xo_frame *call) {
+bool xo_follow_recursion(xo_value *out, uint32_t definition, const xo_frame *call,
+                         xo_body_runner run) {
     xo_evaluator *evaluator = call->evaluator;
     xo_number *value = xo_value_make_number(out);
     for (const xo_recursion *it = evaluator->recursion; it; it = it->outer) {
@@ -93,6 +94,7 @@ bool xo_follow_recursion(xo_value *out, uint32_t definition, const xo_frame *cal
                        definition,
                        call,
                        varied_argument(definition, call),
+                       run,
                        evaluator->recursion};
     evaluator->recursion = &it;
     const bool ok =

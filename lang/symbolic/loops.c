@@ -260,17 +260,19 @@ static bool analyse(xo_number *out, xo_series_kind kind, walk *job) {
                              job->frame->ctx);
 }
 
-static bool has_varied_local(const xo_node *node, const xo_frame *frame) {
-    bool found =
-        node->kind == XO_NODE_LOCAL && (xo_value_doubt(&frame->slots[node->index]) & XO_VARIED);
+/* The slots from `own` on are bound inside the node, and what they hold now is stale. */
+static bool has_varied_local(const xo_node *node, uint32_t own, const xo_frame *frame) {
+    bool found = node->kind == XO_NODE_LOCAL && node->index < own &&
+                 (xo_value_doubt(&frame->slots[node->index]) & XO_VARIED);
     for (size_t i = 0; !found && i < node->count; i++) {
-        found = node->children[i] && has_varied_local(node->children[i], frame);
+        found = node->children[i] && has_varied_local(node->children[i], own, frame);
     }
     return found;
 }
 
-bool xo_loop_is_fixed(const xo_node *loop, const xo_frame *frame) {
-    return xo_is_analysing(frame->ctx) && !has_varied_local(loop, frame);
+bool xo_loop_is_fixed(const xo_node *loop, size_t clause, const xo_frame *frame) {
+    return xo_is_analysing(frame->ctx) &&
+           !has_varied_local(loop, loop->children[clause]->index, frame);
 }
 
 /* Inside a term that is being followed. `done` is false for a short range with fixed ends. */
@@ -548,8 +550,9 @@ static bool take_from_minus_infinity(walk *job, const xo_node *values) {
 static bool walk_clause(xo_number *out, walk *job) {
     xo_context *ctx = job->frame->ctx;
     const xo_node *values = job->loop->children[job->clause]->children[0];
-    xo_tracker *tracker =
-        xo_loop_is_fixed(job->loop, job->frame) ? xo_tracker_suspend(ctx) : ctx->tracker;
+    xo_tracker *tracker = xo_loop_is_fixed(job->loop, job->clause, job->frame)
+                              ? xo_tracker_suspend(ctx)
+                              : ctx->tracker;
     bool ok = true;
     bool done = false;
     if (values->kind != XO_NODE_RANGE) {
@@ -592,7 +595,7 @@ bool xo_loop_limit(xo_number *out, const xo_node *loop, xo_frame *frame) {
     }
     walk job = {loop, 1, frame, .for_limit = true};
     pieces later = {0};
-    xo_tracker *tracker = xo_loop_is_fixed(loop, frame) ? xo_tracker_suspend(ctx) : ctx->tracker;
+    xo_tracker *tracker = xo_loop_is_fixed(loop, 1, frame) ? xo_tracker_suspend(ctx) : ctx->tracker;
     const bool read =
         (!xo_is_analysing(ctx) || xo_require_plain(XO_VARIED, "an inner limit", ctx)) &&
         xo_range_read(&job.range, values, frame);

@@ -25,7 +25,8 @@ const xo_sequence *xo_loop_form(xo_stretch *stretch, const xo_node *loop, size_t
 bool xo_loop_term(xo_number *out, const xo_node *loop, size_t clause, bool product,
                   const xo_number *index, xo_frame *frame);
 
-/* Whether a function is being followed, and the loop does not rest on its variable. */
-bool xo_loop_is_fixed(const xo_node *loop, const xo_frame *frame);
+/* Whether a function is being followed, and the loop, from that clause on, does not rest on its
+ * variable. */
+bool xo_loop_is_fixed(const xo_node *loop, size_t clause, const xo_frame *frame);
 
 #endif

@@ -135,6 +135,12 @@ static bool run_integral(void *data, xo_context *ctx) {
 
 static bool run(const char *kind, bool (*work)(void *, xo_context *), request *job) {
     xo_context *ctx = job->ctx;
+    if (xo_is_analysing(ctx)) {
+        return xo_fail(ctx, XO_UNDECIDED,
+                       "an inner %s is the cause: it has no known form in the outer variable",
+                       kind) ||
+               xo_cure(ctx, "write its closed form in its place");
+    }
     if (ctx->tracker && ctx->tracker->strict) {
         return xo_fail(ctx, XO_UNDECIDED, "this %s cannot be followed as a function of what varies",
                        kind) ||

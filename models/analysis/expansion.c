@@ -556,7 +556,7 @@ static const xo_germ *by_kind(walk *w, xo_fn *f) {
     }
     const xo_germ *x = f->operands[0] ? germ_of(w, f->operands[0]) : NULL;
     int sign = 0;
-    if (f->operands[0] && !x) {
+    if (!x && f->kind > XO_FN_VARIABLE && f->kind < XO_FN_UNDEFINED) {
         return NULL;
     }
     switch (f->kind) {
@@ -589,7 +589,7 @@ static const xo_germ *by_kind(walk *w, xo_fn *f) {
                                  xo_germ_of(all, &XO_NUMBER_ONE, all->monomials.vanishing))
                    : xo_germ_refuse(all, XO_LACKS_NOTHING, f->name);
     default:
-        return special(w, f, x);
+        return x ? special(w, f, x) : NULL;
     }
 }
 

@@ -8,6 +8,8 @@
 #include "numeric/special.h"
 #include "symbolic/signs.h"
 
+#include <assert.h>
+
 enum { MOST_PARTS = 200000, MOST_DEGREE = 32, MOST_WRITTEN_BYTES = 100, MOST_SEEN_PARTS = 400 };
 
 void xo_fn_pool_clear(xo_fn_pool *pool) {
@@ -41,6 +43,8 @@ static bool is_same(const void *data, uint32_t item) {
 
 static xo_signs signs_of(const xo_fn *f) {
     xo_fn *const *x = f->operands;
+    assert(f->kind < XO_FN_ADD || f->kind > XO_FN_FLOOR ||
+           (x[0] && (f->kind > XO_FN_POWER || x[1])));
     switch (f->kind) {
     case XO_FN_ADD:
         return xo_signs_of_sum(x[0]->signs, x[1]->signs);
@@ -610,6 +614,15 @@ xo_fn *xo_fn_substitute(xo_fn_pool *pool, xo_fn *f, int variable, xo_fn *value) 
 
 /* ---- Text ---- */
 
+/* x for -1 * x, and else NULL. */
+static const xo_fn *negated(const xo_fn *f) {
+    const xo_fn *factor = f->kind == XO_FN_MULTIPLY && !f->name ? f->operands[0] : NULL;
+    return xo_fn_is_constant(factor) && factor->whole &&
+                   fmpq_cmp_si(factor->value.fraction, -1) == 0
+               ? f->operands[1]
+               : NULL;
+}
+
 static void write_part(xo_text *text, const xo_fn *f, xo_fn_kind around) {
     static const char *const SIGNS[] = {
         [XO_FN_ADD] = " + ", [XO_FN_MULTIPLY] = " * ", [XO_FN_DIVIDE] = " / ", [XO_FN_POWER] = "^"};
@@ -623,10 +636,18 @@ static void write_part(xo_text *text, const xo_fn *f, xo_fn_kind around) {
     if (text->length > MOST_WRITTEN_BYTES) {
         return;
     }
-    if (f->name || !f->operands[0]) {
-        xo_text_add(text, f->name        ? f->name
-                          : f->variables ? "the variable"
-                                         : xo_brief(&f->value).text);
+    if (f->name || (!f->operands[0] && f->variables)) {
+        xo_text_add(text, f->name ? f->name : "the variable");
+    } else if (!f->operands[0]) {
+        const bool bare = around < XO_FN_POWER || (f->whole && !(f->signs & XO_NEGATIVE));
+        xo_text_format(text, bare ? "%s" : "(%s)", xo_brief(&f->value).text);
+    } else if (f->kind == XO_FN_ADD && (negated(f->operands[0]) || negated(f->operands[1]))) {
+        const int minus = negated(f->operands[1]) != NULL;
+        xo_text_add(text, f->kind < around ? "(" : "");
+        write_part(text, f->operands[!minus], XO_FN_ADD);
+        xo_text_add(text, " - ");
+        write_part(text, negated(f->operands[minus]), XO_FN_MULTIPLY);
+        xo_text_add(text, f->kind < around ? ")" : "");
     } else if (f->kind <= XO_FN_POWER) {
         xo_text_add(text, f->kind < around ? "(" : "");
         write_part(text, f->operands[0], f->kind == XO_FN_POWER ? XO_FN_EXP : f->kind);

@@ -276,9 +276,10 @@ const xo_germ *xo_germ_relative(int *sign, mag_t bound, xo_germs *all, const xo_
     xo_context *ctx = monomials->ctx;
     if (!a || a->terms.count == 0) {
         return !a ? NULL
-                  : xo_germ_refuse(all, a->order ? XO_LACKS_TERMS : XO_LACKS_NOTHING,
-                                   a->order ? "its sign is not known in the end"
-                                            : "it is 0 in the end");
+                  : xo_germ_refuse(
+                        all, a->order ? XO_LACKS_TERMS : XO_LACKS_NOTHING,
+                        a->order ? "it cancels or swings, so only a bound on its size is known"
+                                 : "it is 0 in the end");
     }
     const xo_germ_term *first = a->terms.items;
     xo_number inverse = XO_NUMBER_ZERO;

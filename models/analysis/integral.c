@@ -233,7 +233,7 @@ static bool find_simple(xo_number *out, const arb_t ball) {
     fmpq_clear(radius);
     fmpq_clear(low);
     return mag_cmp_2exp_si(arb_radref(ball), -2 * (slong)fmpz_bits(fmpq_denref(out->fraction)) -
-                                                 2 * WIDENING_BITS) < 0;
+                                                 WORD(2) * WIDENING_BITS) < 0;
 }
 
 /* The point as a fraction, as a fraction of pi, or as the root of a fraction. Any point is sound,
@@ -340,9 +340,34 @@ static bool add_range(integration *job, xo_fn *from, xo_fn *to) {
     return ok;
 }
 
+/* False unless the function is a polynomial, and its ends and coefficients are fractions. */
+static bool integrate_exactly(xo_number *out, const xo_fn *f, const xo_number *from,
+                              const xo_number *to, xo_context *ctx) {
+    fmpq_poly_t polynomial;
+    fmpq_poly_init(polynomial);
+    const bool exact =
+        from && to && !from->doubt && !to->doubt && xo_fn_get_polynomial(polynomial, f, 0);
+    fmpq_poly_integral(polynomial, polynomial);
+    xo_number *v = xo_numbers_new(3);
+    for (slong d = fmpq_poly_degree(polynomial); exact && d >= 0; d--) {
+        fmpq_poly_get_coeff_fmpq(v[2].fraction, polynomial, d);
+        for (int i = 0; i < 2; i++) {
+            xo_number_mul(&v[i], &v[i], i ? to : from, ctx);
+            xo_number_add(&v[i], &v[i], &v[2], ctx);
+        }
+    }
+    xo_number_sub(out, &v[1], &v[0], ctx);
+    xo_numbers_free(v, 3);
+    fmpq_poly_clear(polynomial);
+    return exact;
+}
+
 bool xo_integrate(xo_number *out, bool *troubled, xo_number *trouble, xo_analysis *a, xo_fn *f,
                   const xo_number *from, const xo_number *to) {
     xo_fn_pool *p = &a->pool;
+    if (integrate_exactly(out, f, from, to, p->ctx)) {
+        return true;
+    }
     integration job = {a, p, p->ctx, f, p->ctx->effort.precision + SEARCH_BITS, .trouble = trouble};
     xo_fn *low = from ? xo_fn_constant(p, from) : NULL;
     xo_fn *high = to ? xo_fn_constant(p, to) : NULL;

@@ -106,7 +106,8 @@ static xo_monomial *combine(xo_monomials *all, const xo_monomial *a, const xo_nu
         const xo_scale_power *x = i < a->count ? &a->factors[i] : NULL;
         const xo_scale_power *y = j < b->count ? &b->factors[j] : NULL;
         xo_scale_power *next = &factors[count];
-        next->scale = x && (!y || x->scale->rank >= y->scale->rank) ? x->scale : y->scale;
+        next->scale =
+            x && (!y || x->scale->rank >= y->scale->rank) ? x->scale : b->factors[j].scale;
         xo_number_init(&next->power);
         if (x && x->scale == next->scale) {
             xo_number_mul(&next->power, &a->factors[i++].power, times, ctx);

@@ -238,7 +238,7 @@ static xo_fn *fit(const linear_rule *rule, const fmpz_poly_t polynomial, xo_fn *
     const slong count = fmpz_poly_degree(polynomial);
     const slong start = rule->from - rule->order;
     const int variable = rule->now.depth;
-    xo_fn *solutions[MOST_SOLUTIONS];
+    xo_fn *solutions[MOST_SOLUTIONS] = {NULL};
     equation *rows = XO_NEW(equation, (size_t)count);
     bool ok = list_solutions(solutions, p, polynomial, xo_fn_variable(p, variable, true));
     for (slong i = 0; ok && i < count; i++) {

@@ -345,8 +345,9 @@ static bool add_steady_integral(arb_t total, const far_wave *wave, const fmpz_t 
 }
 
 static bool raise_start(fmpz_t start, const xo_wave *wave, const fmpz_t most, xo_context *ctx) {
-    const double least = ceil(START_PER_BIT * (double)(ctx->effort.accuracy + 2 * SPARE_BITS) /
-                              pole_distance(&wave->half_turns->value));
+    const double least =
+        ceil(START_PER_BIT * (double)(ctx->effort.accuracy + WORD(2) * SPARE_BITS) /
+             pole_distance(&wave->half_turns->value));
     if (!(least <= fmpz_get_d(most))) {
         return xo_fail(ctx, XO_LIMIT,
                        "a wave in this function is so slow that it is past the limit of work");

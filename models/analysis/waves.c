@@ -28,7 +28,8 @@ static bool add_wave(xo_waves *out, const splitting *job, xo_fn *h, xo_fn *cosin
     if (!h || !cosine || !sine) {
         return false;
     }
-    for (xo_wave *it = out->items; it && it < out->items + out->count; it++) {
+    for (size_t i = 0; i < out->count; i++) {
+        xo_wave *it = &out->items[i];
         if (!xo_number_compare(&order, &it->half_turns->value, &h->value, p->ctx)) {
             return false;
         }

@@ -164,7 +164,7 @@ static bool check_step(vf_step *step, long *highest, int doublings) {
     }
     const vf_rule *rule = rule_for(step->kind);
     if (!rule) {
-        return vf_fail(VF_UNCHECKED, "this verifier has no rule for that kind of step");
+        return vf_fail(VF_UNCHECKED, "this verifier cannot check that kind of step");
     }
     step->type = rule->type;
     step->check = rule->check;
