@@ -3,6 +3,7 @@
 import sys
 from typing import Callable
 
+import analysis
 import certificates
 import chains
 import commands
@@ -20,6 +21,7 @@ import tables
 import tails
 
 GROUPS: dict[str, Callable[[], None]] = {
+    "analysis": analysis.run,
     "certificates": certificates.run,
     "chains": chains.run,
     "commands": commands.run,

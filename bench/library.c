@@ -1,4 +1,5 @@
-/* Times calls of the public library in one process. Prints a name and seconds on each line. */
+/* Times calls of the public library in one process. Prints a name and seconds on each line. Given
+ * an expression and digits, it times that one call, and the name is its result. */
 #include <exactodds/exactodds.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -64,12 +65,24 @@ static bool time_chain(size_t states, xo_calc *calc) {
     return ok;
 }
 
-int main(void) {
+static bool time_expression(const char *expression, const char *digits, xo_calc *calc) {
+    bool ok = eval(calc) && xo_calc_set_digits(calc, (int)strtol(digits, NULL, 10)) == XO_CALC_OK;
+    const double began = now();
+    ok = ok && xo_calc_eval(calc, expression, NULL) == XO_CALC_OK;
+    printf("%s\t%g\n", ok ? xo_answer_get(xo_calc_result(calc), XO_ANSWER_DECIMAL) : "nan",
+           now() - began);
+    return ok;
+}
+
+int main(int count, char **words) {
     xo_calc *calc = xo_calc_new();
-    const bool ok = time_call("xo_calc_eval", eval, calc) &&
-                    time_call("xo_calc_tail", tail, calc) && time_call("xo_calc_icm", icm, calc) &&
-                    time_call("xo_calc_command", command, calc) && time_chain(10, calc) &&
-                    time_chain(10000, calc) && time_chain(100000, calc);
+    const bool ok = count == 3
+                        ? time_expression(words[1], words[2], calc)
+                        : time_call("xo_calc_eval", eval, calc) &&
+                              time_call("xo_calc_tail", tail, calc) &&
+                              time_call("xo_calc_icm", icm, calc) &&
+                              time_call("xo_calc_command", command, calc) && time_chain(10, calc) &&
+                              time_chain(10000, calc) && time_chain(100000, calc);
     xo_calc_free(calc);
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

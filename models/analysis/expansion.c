@@ -300,7 +300,7 @@ static const xo_germ *far_hurwitz(walk *w, const xo_fn *f) {
 /* With Re x >= 3, the terms from k on add up to at most |k^-x| (1 + k / 2). */
 static const xo_germ *far_zeta(walk *w, xo_fn *x) {
     xo_fn_pool *p = w->pool;
-    const slong last = (slong)FLINT_MIN(w->all->length, MOST_ZETA_TERMS) - 1;
+    const slong last = FLINT_MAX(2, (slong)FLINT_MIN(w->all->length, MOST_ZETA_TERMS) - 1);
     mag_t rest;
     mag_init(rest);
     mag_set_ui(rest, 2 + (ulong)last / 2);

@@ -136,7 +136,9 @@ xo_fn *xo_fn_constant(xo_fn_pool *pool, const xo_number *value) {
 }
 
 xo_fn *xo_fn_ratio(xo_fn_pool *pool, slong top, slong bottom) {
-    return xo_fn_constant(pool, &(xo_number){.fraction = {{top, bottom}}});
+    xo_number x = XO_NUMBER_ZERO;
+    fmpq_set_si(x.fraction, top, (ulong)bottom);
+    return xo_fn_constant(pool, &x);
 }
 
 /* Takes over the number. */

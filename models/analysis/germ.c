@@ -318,14 +318,26 @@ size_t xo_germ_orders(const xo_germs *all, const xo_germ *s) {
     return s->terms.count > 0 ? all->length : s->order ? 2 : 1;
 }
 
+/* By Paterson and Stockmeyer: Horner's rule in s^m, on polynomials in s of a degree below m. */
 const xo_germ *xo_germ_compose(xo_germs *all, const xo_number *c, size_t count, const mag_t rest,
                                const xo_germ *s) {
+    const size_t first = all->germs.count;
+    const size_t m = FLINT_MAX(1, n_sqrt(count) - 1);
+    const xo_germ **powers = XO_NEW(const xo_germ *, m + 1);
+    powers[0] = xo_germ_constant(all, &XO_NUMBER_ONE);
+    for (size_t j = 1; j <= m; j++) {
+        powers[j] = j == 1 ? s : xo_germ_mul(all, powers[j - 1], s);
+    }
     const size_t mark = all->germs.count;
-    const xo_germ *sum = xo_germ_remainder(all, rest, all->monomials.one);
+    const xo_germ *sum =
+        xo_germ_mul(all, xo_germ_remainder(all, rest, all->monomials.one), powers[count % m]);
     for (size_t k = count; sum && k-- > 0;) {
-        sum = xo_germ_add(all, xo_germ_constant(all, &c[k]), xo_germ_mul(all, sum, s));
+        sum = k % m == m - 1 ? xo_germ_mul(all, sum, powers[m]) : sum;
+        sum = xo_germ_add(all, sum, xo_germ_scale(all, powers[k % m], &c[k]));
         drop_germs(all, mark, sum);
     }
+    drop_germs(all, first, sum);
+    xo_free((void *)powers);
     return sum;
 }
 

@@ -40,7 +40,7 @@ static bool add_quadrature(integration *job, xo_fn *f, const arb_t from, const a
     mag_t scale;
     mag_init(scale);
     arb_get_mag_lower(scale, job->total);
-    const bool ok = xo_fn_quadrature(job->total, job->pool, f, from, to, scale);
+    const bool ok = xo_fn_quadrature(job->total, job->pool, f, from, to, scale, NULL);
     mag_clear(scale);
     return ok;
 }

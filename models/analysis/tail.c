@@ -15,7 +15,14 @@ static const xo_method MACLAURIN = {
 
 /* ---- Integrals to infinity ---- */
 
-enum { SPARE_BITS = 4, MOST_LENGTH = 1200, FAR_BITS_PER_BIT = 12, MOST_STRIDE_BITS = 64 };
+enum {
+    SPARE_BITS = 4,
+    SECTOR_LENGTH = 8,
+    MOST_LENGTH = 1200,
+    MOST_DEGREE = 60,
+    FAR_BITS_PER_BIT = 12,
+    MOST_STRIDE_BITS = 64,
+};
 
 static void integrate_germ(arb_t out, xo_germs *all, const xo_germ *g, slong precision) {
     arb_t part, coefficient;
@@ -74,6 +81,37 @@ static bool lengthen(far_integral *job, double excess) {
     return helps;
 }
 
+/* The least degree d for which the germ is at most bound |z|^d; the bound may be infinite. */
+static slong bound_by_power(mag_t bound, xo_germs *germs, const xo_germ *g) {
+    xo_monomials *all = &germs->monomials;
+    xo_monomial *unit = all->one;
+    slong degree = 0;
+    for (; g && unit && xo_germ_top(g) && xo_germ_top(g)->rank > unit->rank && degree < MOST_DEGREE;
+         degree++) {
+        unit = xo_monomial_mul(all, unit, all->logs[0]);
+    }
+    g &&unit ? xo_germ_bound(bound, germs, g, unit) : mag_inf(bound);
+    return degree;
+}
+
+/* Adds the integral between two far points, with the help of a sector if f has one. */
+static bool add_stretch(arb_t total, xo_analysis *a, xo_fn *f, const arb_t from, const arb_t to,
+                        const mag_t scale) {
+    arb_t near;
+    mag_t bound;
+    arb_init(near);
+    mag_init(bound);
+    arb_mul_ui(near, from, 3, ARF_PREC_EXACT);
+    arb_mul_2exp_si(near, near, -2);
+    const xo_germ *g =
+        arf_cmp_si(arb_midref(near), 1) >= 0 ? xo_expand(a, f, near, true, SECTOR_LENGTH) : NULL;
+    const xo_sector sector = {near, bound, bound_by_power(bound, &a->germs, g)};
+    const bool ok = xo_fn_quadrature(total, &a->pool, f, from, to, scale, &sector);
+    arb_clear(near);
+    mag_clear(bound);
+    return ok;
+}
+
 /* A power needs a start that is many times as far, and an exponential one that is a little further.
  */
 static bool advance(far_integral *job, double excess, const mag_t scale) {
@@ -92,7 +130,7 @@ static bool advance(far_integral *job, double excess, const mag_t scale) {
     const bool ok =
         (arf_cmpabs_2exp_si(arb_midref(to), FAR_BITS_PER_BIT * ctx->effort.accuracy) < 0 ||
          xo_fail(ctx, XO_UNDECIDED, "the function falls too slowly for its expansion")) &&
-        xo_fn_quadrature(job->near, &job->a->pool, job->f, job->from, to, size);
+        add_stretch(job->near, job->a, job->f, job->from, to, size);
     arb_swap(job->from, to);
     arb_clear(to);
     mag_clear(size);
@@ -149,7 +187,7 @@ bool xo_integrate_to_infinity(arb_t total, xo_analysis *a, xo_fn *f, const arb_t
  * times the integral of |g^(M)|, and so by Cauchy's estimate 4 G (5 N / 4)^d N M! (4 / (rho N))^M.
  */
 
-enum { MOST_DEGREE = 60, START_PER_BIT = 5 };
+enum { START_PER_BIT = 5 };
 
 typedef struct {
     xo_analysis *a;
@@ -191,15 +229,9 @@ static bool bound_amplitude(far_wave *wave, fmpz_t start, const fmpz_t most) {
     for (mag_inf(wave->bound); ok && mag_is_inf(wave->bound);) {
         const xo_germ *g =
             xo_expand_somewhere(wave->a, wave->amplitude, from, limit, true, all->one);
-        xo_monomial *unit = all->one;
-        for (wave->degree = 0; g && unit && xo_germ_top(g) && xo_germ_top(g)->rank > unit->rank &&
-                               wave->degree < MOST_DEGREE;
-             wave->degree++) {
-            unit = xo_monomial_mul(all, unit, all->logs[0]);
-        }
-        ok = g && unit;
+        ok = g != NULL;
         if (ok) {
-            xo_germ_bound(wave->bound, &wave->a->germs, g, unit);
+            wave->degree = bound_by_power(wave->bound, &wave->a->germs, g);
             ok = mag_is_finite(wave->bound) || arb_lt(from, limit) ||
                  xo_fail(all->ctx, XO_UNDECIDED,
                          "the function grows too fast, or settles down too late");
@@ -336,7 +368,7 @@ static bool add_steady_integral(arb_t total, const far_wave *wave, const fmpz_t 
     arb_set_fmpz(to, end ? end : start);
     mag_t scale;
     mag_init(scale);
-    const bool ok = end ? xo_fn_quadrature(total, &wave->a->pool, wave->amplitude, from, to, scale)
+    const bool ok = end ? add_stretch(total, wave->a, wave->amplitude, from, to, scale)
                         : xo_integrate_to_infinity(total, wave->a, wave->amplitude, from, scale);
     mag_clear(scale);
     arb_clear(from);

@@ -297,9 +297,34 @@ static const xo_method GAUSS_LEGENDRE = {
 typedef struct {
     xo_fn_pool *pool;
     xo_fn *f;
+    const xo_sector *sector;
     double work; /* that is left */
     bool stopped;
 } integrand;
+
+static void limit_by_sector(acb_t value, const xo_sector *sector, const acb_t z) {
+    mag_t near, size, most;
+    mag_init(near);
+    mag_init(size);
+    mag_init(most);
+    arb_get_mag_lower(near, acb_realref(z));
+    arb_get_mag(size, acb_imagref(z));
+    mag_mul_2exp_si(size, size, 2);
+    if (arb_ge(acb_realref(z), sector->from) && mag_cmp(size, near) <= 0) {
+        acb_get_mag(most, z);
+        mag_pow_ui(most, most, (ulong)sector->degree);
+        mag_mul(most, most, sector->bound);
+        acb_is_finite(value) ? acb_get_mag(size, value) : mag_inf(size);
+        if (mag_cmp(most, size) < 0) {
+            acb_zero(value);
+            acb_add_error_mag(value, most);
+            acb_is_real(z) ? arb_zero(acb_imagref(value)) : (void)0;
+        }
+    }
+    mag_clear(near);
+    mag_clear(size);
+    mag_clear(most);
+}
 
 /* Once the work is to end, a value that is finite and 0 lets Arb finish at once. */
 static int integrand_value(acb_ptr out, const acb_t z, void *data, slong order, slong precision) {
@@ -309,6 +334,9 @@ static int integrand_value(acb_ptr out, const acb_t z, void *data, slong order, 
         return 0;
     }
     const uint64_t work = evaluate(out, it->pool, it->f, z, order > 0, precision).work;
+    if (it->sector) {
+        limit_by_sector(out, it->sector, z);
+    }
     it->work -= (double)work;
     it->stopped = !xo_work(it->pool->ctx, work);
     return 0;
@@ -338,13 +366,14 @@ static void guess_size(mag_t out, xo_fn_pool *pool, xo_fn *f, const arb_t from, 
 }
 
 bool xo_fn_quadrature(arb_t total, xo_fn_pool *pool, xo_fn *f, const arb_t from, const arb_t to,
-                      const mag_t scale) {
+                      const mag_t scale, const xo_sector *sector) {
     xo_context *ctx = pool->ctx;
     const slong goal = ctx->effort.accuracy + SPARE_BITS;
     const slong far = FLINT_MAX(0, FLINT_MAX(arf_abs_bound_lt_2exp_si(arb_midref(from)),
                                              arf_abs_bound_lt_2exp_si(arb_midref(to))));
     const slong precision = goal + GUARD_BITS + 2 * far;
-    integrand it = {pool, f, .work = MOST_WORK + WORK_PER_SQUARE_BIT * (double)goal * (double)goal};
+    integrand it = {pool, f, sector,
+                    .work = MOST_WORK + WORK_PER_SQUARE_BIT * (double)goal * (double)goal};
     acb_t a, b;
     mag_t tolerance;
     acb_init(a);

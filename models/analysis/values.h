@@ -25,9 +25,18 @@ typedef struct {
 bool xo_fn_taylor(arb_ptr out, slong count, xo_fn_pool *pool, xo_fn *f, xo_disc disc,
                   slong precision);
 
+/* From the real line f goes on analytically to Re z >= from, |Im z| <= Re z / 4, and is at most
+ * bound |z|^degree there. */
+typedef struct {
+    const arb_struct *from;
+    const mag_struct *bound;
+    slong degree;
+} xo_sector;
+
 /* Adds the integral to `total`, with an error of 2^-accuracy of itself or of `scale`, which may be
- * 0. It is XO_UNDECIDED if that takes too much work. */
+ * 0. It is XO_UNDECIDED if that takes too much work. A sector, which may be NULL, helps where balls
+ * lose much, as in a quotient of gamma functions. */
 bool xo_fn_quadrature(arb_t total, xo_fn_pool *pool, xo_fn *f, const arb_t from, const arb_t to,
-                      const mag_t scale);
+                      const mag_t scale, const xo_sector *sector);
 
 #endif

@@ -70,7 +70,7 @@ static xo_nf *trial_value(xo_algebra *a, uint32_t symbol, xo_nf *const *argument
 
 /* Choosing values for the unknowns that meet the assumptions. */
 
-enum { MOST_CHOICES = 64, SIMPLE_CHOICES = 12, ALGEBRA_WORK = 10, MOST_SINGLE_WORK = 60000 };
+enum { MOST_CHOICES = 64, SIMPLE_CHOICES = 14, ALGEBRA_WORK = 10, MOST_SINGLE_WORK = 60000 };
 
 static void add_choice(trial_values *trial, const fmpq_t value) {
     for (size_t i = 0; i < trial->choices.count; i++) {
@@ -87,8 +87,9 @@ static void add_choice(trial_values *trial, const fmpq_t value) {
 
 /* Simple fractions, then values at, beside and between the numbers in the problem. */
 static void trial_init(trial_values *trial, const xo_problem *problem) {
-    static const fmpq simple[SIMPLE_CHOICES] = {{1, 2}, {1, 3}, {2, 1},  {1, 1}, {2, 3},  {3, 1},
-                                                {0, 1}, {1, 4}, {-1, 1}, {3, 4}, {-1, 2}, {-2, 1}};
+    static const fmpq simple[SIMPLE_CHOICES] = {{1, 2},  {1, 3},  {2, 1},  {1, 1},  {2, 3},
+                                                {3, 1},  {0, 1},  {1, 4},  {-1, 1}, {3, 4},
+                                                {-1, 2}, {-2, 1}, {10, 1}, {-10, 1}};
     *trial = (trial_values){.valuation = {trial_value, xo_need_defined_terms}, .problem = problem};
     trial->usual = XO_NEW(const fmpq *, problem->pool.symbols.count);
     trial->used = XO_NEW(bool, problem->pool.symbols.count);

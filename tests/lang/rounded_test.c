@@ -160,6 +160,16 @@ TEST(an_audit_takes_long_decimals_as_rounded) {
     assert_exit(AUDIT(table, "--check", "c = a", "--rounded", "nothing"), 2);
 }
 
+TEST(an_audit_checks_reported_tests_and_passes_over_cells_that_it_does_not_use) {
+    const char *table = "test,df,x,p\nt,60,2.0,< .05\nz,,1.4,p < .05\nz,,2.58,.01\n";
+    const program_run run = AUDIT(table, "--rounded", "x", "--check",
+                                  "p = 2 * (if test == \"t\" then t_sf(x, df) else norm_sf(x))");
+    assert_json(run, "/claims/0/verdict", "consistent");
+    assert_json(run, "/claims/1/verdict", "wrong");
+    assert_json(run, "/claims/2/verdict", "holds");
+    assert_exit(AUDIT(table, "--check", "p = 2 * t_sf(x, df)"), 2);
+}
+
 TEST(an_audit_guesses_the_neighbouring_row) {
     const program_run run =
         AUDIT("n,square\n31,961\n37,1681\n41,1681\n", "--check", "square = n^2");
