@@ -56,8 +56,8 @@ static void state_value(xo_text *line, const char *value, bool may_be_path, cons
 static void state_settings(xo_text *line, const xo_request *request, const xo_context *ctx) {
     xo_text_add(line, "settings");
     xo_trace_quote(line, request->command->name);
-    if (request->operand) {
-        state_value(line, request->operand, !request->command->takes_expression, ctx);
+    for (size_t i = 0; i < request->operands.count; i++) {
+        state_value(line, request->operands.items[i], !request->command->takes_expression, ctx);
     }
     for (size_t i = 0; i < request->given.count; i++) {
         const xo_option *option = request->given.items[i].option;

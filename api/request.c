@@ -344,7 +344,8 @@ static bool read_option(xo_request *request, const char *const **at, xo_context 
 static bool read_operand(xo_request *request, const char *word, xo_context *ctx) {
     const xo_command *command = request->command;
     if (command->operand && !request->operand) {
-        request->operand = word;
+        *XO_PUSH(request->operands) = word;
+        request->operand = command->takes_several ? NULL : word;
         return true;
     }
     xo_failure_set(ctx, XO_INVALID, 0, "'%s' is one word too many for %s", word, command->name);
@@ -392,6 +393,7 @@ static bool check_complete(const xo_request *request, xo_context *ctx) {
                             "exactodds --help lists the commands");
     }
     return !command->operand || command->operand[0] == '[' || request->operand ||
+           request->operands.count > 0 ||
            xo_fail(ctx, XO_INVALID, "%s needs its %s", command->name, command->operand) ||
            xo_cure(ctx, "for example: exactodds %s %s", command->name, command->example);
 }
@@ -483,6 +485,7 @@ bool xo_request_read(xo_request *request, const char *const *words, xo_context *
 
 void xo_request_clear(xo_request *request) {
     xo_free(request->given.items);
+    xo_free((void *)request->operands.items);
     xo_free((void *)request->settings.items);
     *request = (xo_request){0};
 }

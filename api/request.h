@@ -28,6 +28,7 @@ typedef struct {
     const char *example;      /* the words after the command's name */
     const xo_option *options; /* beside the common ones; may be NULL */
     bool takes_expression;    /* so its operand may start with a minus sign */
+    bool takes_several;       /* operands */
     bool bare_answer;         /* the text report leaves out the result's name */
     xo_grid grid;             /* its own default; zeroed for the common one */
     bool (*run)(xo_report *report, const xo_request *request, xo_context *ctx);
@@ -44,7 +45,8 @@ typedef XO_ARRAY(const char *) xo_option_values;
 struct xo_request {
     const xo_command *commands; /* all that there are; ends in one with no name */
     const xo_command *command;  /* NULL only beside `help` or `version` */
-    const char *operand;
+    const char *operand;        /* NULL for a command that takes several */
+    xo_option_values operands;
     const char *sheet; /* the text to run in place of the operand's file, or NULL */
     XO_ARRAY(xo_given_option) given;
     xo_option_values settings; /* each NAME=EXPRESSION */

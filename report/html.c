@@ -230,6 +230,12 @@ static const char STYLE[] =
     "th,td{padding:.25rem .7rem;text-align:left;border-bottom:1px solid var(--rule)}"
     "th{font-size:.875rem;border-color:var(--dim)}.number{text-align:right}"
     "td.number{white-space:nowrap}\n"
+    ".chart{width:100%;max-width:34rem;table-layout:fixed}.chart :is(th,td){padding:0;border:0;"
+    "text-align:center;font-size:min(.8rem,2.7vw);line-height:1.1}.chart td{height:min(2.4rem,7vw);"
+    "border:1px solid "
+    "var(--paper);background:var(--panel);color:var(--dim);print-color-adjust:exact}"
+    ".chart .played{background:var(--good);color:var(--paper)}"
+    ".chart .mixed{background:var(--near);color:var(--paper)}\n"
     ".formula{font:1.1em/1.4 'STIX Two Text',Cambria,Georgia,serif}.formula i{font-size:0}"
     ".over{display:inline-grid;vertical-align:middle;text-align:center}"
     ".over>span+span{border-top:1px solid}\n"
@@ -404,7 +410,7 @@ static void write_entries(xo_writer *writer, const xo_report *fresh) {
 
 static void write_head(xo_writer *writer, const xo_table *table) {
     xo_text *out = &writer->page->text;
-    xo_text_add(out, "<div class=\"table\"><table>\n");
+    xo_text_format(out, "<div class=\"table\"><table%s>\n", table->chart ? " class=\"chart\"" : "");
     if (table->title) {
         add_markup(out, "<caption>", table->title, "</caption>\n");
     }
@@ -424,7 +430,10 @@ static void write_rows(xo_writer *writer, const xo_table *table) {
         const xo_result *cell = &table->cells.items[i];
         char *text = xo_cell_wording(cell, table->columns.items[i % columns].percent);
         xo_text_add(out, i % columns == 0 ? "<tr>" : "");
-        xo_text_add(out, cell->kind == XO_RESULT_NUMBER ? "<td class=\"number\">" : "<td>");
+        xo_text_add(out, cell->kind == XO_RESULT_NUMBER ? "<td class=\"number\">"
+                         : !table->chart || strcmp(text, XO_NOT_CHARTED) == 0 ? "<td>"
+                         : strchr(text, '%') ? "<td class=\"mixed\">"
+                                             : "<td class=\"played\">");
         add_result(out, cell, text);
         xo_text_add(out, (i + 1) % columns == 0 ? "</td></tr>\n" : "</td>");
         xo_free(text);

@@ -282,6 +282,12 @@ bool xo_report_add(xo_report *report, const char *name, xo_result *result, bool 
     return goes_on;
 }
 
+bool xo_report_remark(xo_report *report, const char *name, const char *words,
+                      const xo_context *ctx) {
+    xo_result remark = {.kind = XO_RESULT_TEXT, .text = xo_string_copy(words), .remark = true};
+    return xo_report_add(report, name, &remark, true, ctx);
+}
+
 void xo_table_start(xo_table *table, const char *title) {
     xo_table_clear(table);
     table->title = title ? xo_string_copy(title) : NULL;

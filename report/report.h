@@ -118,6 +118,8 @@ typedef struct {
     bool given;   /* its cells say which row it is, so they need no bounds or fractions */
 } xo_column;
 
+#define XO_NOT_CHARTED "."
+
 /* A zeroed one is empty. Each cell is rounded on its own, and one of kind XO_RESULT_UNKNOWN with no
  * problem is blank. */
 typedef struct {
@@ -126,6 +128,7 @@ typedef struct {
     XO_ARRAY(xo_result) cells; /* row after row */
     xo_part part;
     size_t variables; /* the first columns of a sheet's table; 0 for any other table */
+    bool chart;       /* a grid of hands, in which those that are not played are XO_NOT_CHARTED */
 } xo_table;
 
 typedef struct {
@@ -202,6 +205,10 @@ void xo_result_set_methods(xo_result *result, const xo_context *ctx);
  * command can go on. The bounds reached before the work was stopped are kept too. */
 bool xo_report_add(xo_report *report, const char *name, xo_result *result, bool settled,
                    const xo_context *ctx);
+
+/* Adds a copy of the words as a comment on the name. */
+bool xo_report_remark(xo_report *report, const char *name, const char *words,
+                      const xo_context *ctx);
 
 /* A table is filled with its columns first, then its cells, row after row. Fill it inside an
  * xo_settle attempt, which starts by clearing it, and move it into the report once complete. */

@@ -250,7 +250,11 @@ static void write_rows(xo_writer *writer, const xo_table *table) {
         char *text = xo_cell_wording(&table->cells.items[i], table->columns.items[c].percent);
         const bool number = table->cells.items[i].kind == XO_RESULT_NUMBER;
         const int indent = number ? at->width - at->from_point - before_point(text) : 0;
-        write_at(writer->page, at->start + indent, XO_PLAIN, text);
+        const xo_style style = !table->chart                       ? XO_PLAIN
+                               : strcmp(text, XO_NOT_CHARTED) == 0 ? XO_DIM
+                               : strchr(text, '%')                 ? XO_YELLOW
+                                                                   : XO_GREEN;
+        write_at(writer->page, at->start + indent, style, text);
         if (c + 1 == table->columns.count) {
             xo_page_end_line(writer->page);
         }

@@ -1,7 +1,8 @@
+/* The price of a call, and what an all-in is worth. */
+#include "lang/builtins/cards.h"
 #include "lang/builtins/catalogue.h"
-
 #include "lang/machine/machine.h"
-#include "models/bounty/allin.h"
+#include "models/bounty/decisions.h"
 #include "numeric/functions.h"
 
 /* The parameters of the functions that price a hand. The fifth is each function's own. */
@@ -152,8 +153,36 @@ static bool read_order(xo_ranking *order, const xo_value *ranks, const xo_hand *
     return ok;
 }
 
+static bool read_cards(spot *s, const xo_list *hands, xo_context *ctx) {
+    const xo_hand *hand = &s->allin.hand;
+    const size_t contenders = hand->shovers.count + hand->callers.count;
+    xo_hand_ranges ranges = {0};
+    xo_order_counts counts = {0};
+    const bool ok =
+        (hands->values.count == contenders ||
+         xo_fail(ctx, XO_INVALID, "%zu players show down, but there are %zu hands", contenders,
+                 hands->values.count) ||
+         xo_cure(ctx, "give those of the shovers, and then those of the callers")) &&
+        xo_list_hand_ranges(&ranges, hands, ctx) &&
+        xo_count_orders(&counts, &(xo_deals){ranges.items, .players = ranges.count}, ctx);
+    if (ok) {
+        xo_showdowns_of_cards(&s->showdowns, hand, &counts, ctx);
+    }
+    xo_order_counts_clear(&counts);
+    xo_hand_ranges_clear(&ranges);
+    return ok;
+}
+
+static bool starts_with_text(const xo_value *value) {
+    return length_of(value) > 0 ? starts_with_text(item_of(value, 0))
+                                : value->kind == XO_VALUE_TEXT;
+}
+
 static bool read_chances(spot *s, const xo_value *chances, xo_context *ctx) {
     const xo_hand *hand = &s->allin.hand;
+    if (chances->kind == XO_VALUE_LIST && starts_with_text(chances)) {
+        return read_cards(s, chances->list, ctx);
+    }
     if (chances->kind == XO_VALUE_NUMBER) {
         return xo_showdowns_heads_up(&s->showdowns, hand, &chances->number, NULL, ctx);
     }
@@ -175,7 +204,8 @@ static bool read_chances(spot *s, const xo_value *chances, xo_context *ctx) {
     }
     return (i > 0 && i == length_of(chances)) ||
            xo_fail(ctx, XO_INVALID,
-                   "chances is the caller's chance of winning, [win, tie], or a list of "
+                   "chances is the caller's chance of winning, [win, tie], a list of hands, or a "
+                   "list of "
                    "[order, chance]") ||
            xo_cure(ctx, "[[0, [1, 2]], 12%%] is the row in which player 0 beats 1 and 2, who tie");
 }
@@ -270,7 +300,8 @@ static const xo_builtin BUILTINS[] = {
      .help =
          "The equity that the player at position call needs against the one at shove: [in "
          "chips, under ICM, with the bounty]. Stacks are before posting. blinds has a row "
-         "[position, amount] for each, with a big-blind ante as a third item. ante is paid by "
+         "[position, amount] for each, and for each open or raise, with a big-blind ante as a "
+         "third item. ante is paid by "
          "everyone, or is [amount, [positions]]. bounties is one for all or a list, "
          "progressive the share that is not paid at once, and bounty_pool their sum by default.",
      .example = "claim allin_needed([5000, 3000, 2000], [50, 30, 20], shove = 1, call = 2)[1] == "
@@ -281,7 +312,8 @@ static const xo_builtin BUILTINS[] = {
      .parameters = PRICING_PARAMETERS("chances", XO_TAKES_ANY, false),
      .help = "What each player has on average after the call: a row of [chips, ICM, ICM with "
              "bounties]. shove and call may be lists. chances is the caller's chance of winning, "
-             "[win, tie], or rows of [order, chance], where an order lists positions from the best "
+             "[win, tie], the hands or ranges of the shovers and then the callers, or rows of "
+             "[order, chance], where an order lists positions from the best "
              "hand down, and those that tie in a list of their own.",
      .example = "claim allin_values([5000, 3000, 2000], [50, 30, 20], 1, 2, 50%)[2][1] ~ 28.22\n"
                 "claim allin_values([50, 30, 20], [1], 0, [1, 2], [[[2, [0, 1]], 1]])[0][0] == 30",
@@ -290,7 +322,9 @@ static const xo_builtin BUILTINS[] = {
     {.name = "allin_gains",
      .parameters = PRICING_PARAMETERS("chances", XO_TAKES_ANY, false),
      .help = "The rows of allin_values, less what they would be if the last caller folded.",
-     .example = "claim allin_gains([5000, 3000, 2000], [50, 30, 20], 1, 2, 279/518)[2][1] == 0",
+     .example = "claim allin_gains([5000, 3000, 2000], [50, 30, 20], 1, 2, 279/518)[2][1] == 0\n"
+                "claim allin_gains([5000, 3000, 2000], [50, 30, 20], 1, 2, [\"22+,A2s+\", "
+                "\"QQ\"])[2][1] > 0",
      .apply = apply_gains,
      .records = true},
     {.name = "allin_changes",

@@ -22,6 +22,7 @@ const xo_builtin_group *const xo_builtins[] = {
     &xo_poker_builtins,
     &xo_deal_builtins,
     &xo_allin_builtins,
+    &xo_card_builtins,
     &xo_input_builtins,
     &xo_file_builtins,
     NULL,

@@ -25,6 +25,7 @@ extern const xo_builtin_group xo_pachinko_builtins;
 extern const xo_builtin_group xo_poker_builtins;
 extern const xo_builtin_group xo_deal_builtins;
 extern const xo_builtin_group xo_allin_builtins;
+extern const xo_builtin_group xo_card_builtins;
 extern const xo_builtin_group xo_input_builtins;
 extern const xo_builtin_group xo_derivative_builtins;
 extern const xo_builtin_group xo_file_builtins;

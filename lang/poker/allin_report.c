@@ -1,7 +1,6 @@
 #include "lang/poker/allin_report.h"
 
-#include "models/bounty/allin.h"
-#include "report/report.h"
+#include "lang/poker/chart.h"
 
 enum { PER_CENT = 100 };
 
@@ -44,8 +43,8 @@ static void draft_add_share(draft *d, const char *name, const xo_number *x, xo_c
 
 /* Adds a remark, and leaves `words` empty. */
 static void draft_add_words(draft *d, const char *name, xo_text *words, const xo_context *ctx) {
-    xo_result result = {.kind = XO_RESULT_TEXT, .text = xo_text_take(words), .remark = true};
-    xo_report_add(d->report, name, &result, true, ctx);
+    xo_report_remark(d->report, name, xo_text_string(words), ctx);
+    xo_text_clear(words);
 }
 
 static void draft_add_cell(draft *d, xo_table *table, const xo_number *x, xo_context *ctx) {
@@ -121,14 +120,6 @@ static void write_points(xo_text *words, const magnitude *f, const char *above, 
     }
 }
 
-static bool has_bounties(const xo_allin *allin) {
-    return allin->bounties.heads || allin->bounties.pool;
-}
-
-static xo_measure last_measure(const xo_allin *allin) {
-    return has_bounties(allin) ? XO_WITH_BOUNTY : XO_UNDER_ICM;
-}
-
 static const char *caller_name(const xo_hand *hand) {
     return hand->names[xo_hand_caller(hand)];
 }
@@ -157,7 +148,7 @@ static bool write_buyback(xo_text *words, draft *d, const xo_number *needed, xo_
 static bool explain_needed(draft *d, const xo_number *needed, bool earns, xo_context *ctx) {
     const xo_allin *allin = &question_of(d)->allin;
     magnitude cost = points_between(d, &needed[XO_UNDER_ICM], &needed[XO_IN_CHIPS], ctx);
-    magnitude back = has_bounties(allin)
+    magnitude back = xo_allin_has_bounties(allin)
                          ? points_between(d, &needed[XO_UNDER_ICM], &needed[XO_WITH_BOUNTY], ctx)
                          : (magnitude){0};
     xo_text on_icm = {0};
@@ -167,7 +158,7 @@ static bool explain_needed(draft *d, const xo_number *needed, bool earns, xo_con
     const bool ok = cost.sign <= 0 || back.sign <= 0 || write_buyback(&on_bounty, d, needed, ctx);
     if (ok && d->settled) {
         draft_add_words(d, "ICM", &on_icm, ctx);
-        if (has_bounties(allin)) {
+        if (xo_allin_has_bounties(allin)) {
             draft_add_words(d, earns ? "the bounty" : "the bounty pool", &on_bounty, ctx);
         }
     }
@@ -222,9 +213,9 @@ static bool add_needed(draft *d, xo_context *ctx) {
     xo_number *needed = xo_numbers_new(XO_MEASURES);
     xo_table table = {0};
     bool ok = xo_allin_stakes(&stakes, allin, ctx);
-    bool comparable = true;
+    bool comparable = allin->places > 0;
     start_stakes(&table, &allin->hand);
-    for (xo_measure m = XO_IN_CHIPS; ok && m <= last_measure(allin); m++) {
+    for (xo_measure m = XO_IN_CHIPS; ok && m <= xo_allin_measure(allin); m++) {
         xo_table_add_text(&table, MEASURES[m]);
         if (xo_stakes_matter(&stakes, m)) {
             ok = xo_equity_needed(&needed[m], &stakes, m, question_of(d)->tie, ctx);
@@ -247,7 +238,7 @@ static bool add_needed(draft *d, xo_context *ctx) {
     }
     const bool earns = stakes.covers && allin->bounties.heads;
     ok = ok && (!comparable || explain_needed(d, needed, earns, ctx)) &&
-         (!has_bounties(allin) || add_knockout(d, stakes.covers, ctx));
+         (!xo_allin_has_bounties(allin) || add_knockout(d, stakes.covers, ctx));
     if (ok) {
         xo_report_add_table(d->report, &table);
     }
@@ -315,7 +306,7 @@ static void add_gains_table(draft *d, xo_number *const *values, xo_measure measu
 
 static void add_verdict(draft *d, xo_number *const *values, xo_context *ctx) {
     const xo_allin *allin = &question_of(d)->allin;
-    const size_t at = xo_hand_caller(&allin->hand) * XO_MEASURES + last_measure(allin);
+    const size_t at = xo_hand_caller(&allin->hand) * XO_MEASURES + xo_allin_measure(allin);
     xo_number gain;
     xo_number_init(&gain);
     xo_number_sub(&gain, &values[XO_AFTER_CALL][at], &values[XO_AFTER_FOLD][at], ctx);
@@ -346,7 +337,7 @@ static bool add_gains(draft *d, xo_context *ctx) {
     if (ok) {
         add_verdict(d, values, ctx);
     }
-    for (xo_measure m = XO_IN_CHIPS; ok && m <= last_measure(&q->allin); m++) {
+    for (xo_measure m = XO_IN_CHIPS; ok && m <= xo_allin_measure(&q->allin); m++) {
         add_gains_table(d, values, m, ctx);
     }
     for (size_t moment = 0; moment < MOMENTS; moment++) {
@@ -400,12 +391,37 @@ static bool note_short_shove(draft *d, xo_context *ctx) {
     return ok;
 }
 
+static bool add_calling_ranges(draft *d, xo_context *ctx) {
+    const xo_allin *allin = &question_of(d)->allin;
+    const size_t count = (size_t)XO_MEASURES * XO_CLASSES;
+    xo_number *calls = xo_numbers_new(count);
+    const bool ok =
+        xo_calling_ranges(calls, xo_allin_measure(allin), allin, question_of(d)->by_class, ctx);
+    for (xo_measure m = XO_IN_CHIPS; ok && m <= xo_allin_measure(allin); m++) {
+        xo_text name = {0};
+        xo_text_format(&name, "%s calls %s", caller_name(&allin->hand), MEASURES[m]);
+        xo_report_range(d->report, name.bytes, calls + (size_t)m * XO_CLASSES, ctx);
+        xo_report_chart(d->report, name.bytes, calls + (size_t)m * XO_CLASSES, ctx);
+        xo_text_clear(&name);
+    }
+    xo_numbers_free(calls, count);
+    return ok;
+}
+
 static bool fill_allin(draft *d, xo_context *ctx) {
     const xo_hand *hand = &question_of(d)->allin.hand;
     const bool heads_up = hand->shovers.count + hand->callers.count == 2;
     const bool has_chances = question_of(d)->showdowns.count > 0;
-    const bool ok =
-        ((has_chances && !heads_up) || add_needed(d, ctx)) && (!has_chances || add_gains(d, ctx));
+    const bool has_ranges = question_of(d)->by_class != NULL;
+    for (size_t i = 0; i < question_of(d)->remarks->results.count; i++) {
+        const xo_result *remark = &question_of(d)->remarks->results.items[i];
+        xo_report_remark(d->report, remark->name, remark->text, ctx);
+    }
+    bool ok = ((has_chances || has_ranges) && !heads_up) || add_needed(d, ctx);
+    if (ok && question_of(d)->equity) {
+        draft_add_share(d, "equity", question_of(d)->equity, ctx);
+    }
+    ok = ok && (!has_chances || add_gains(d, ctx)) && (!has_ranges || add_calling_ranges(d, ctx));
     if (ok) {
         explain_bounties(d, ctx);
     }

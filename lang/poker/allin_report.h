@@ -2,14 +2,17 @@
 #ifndef XO_LANG_POKER_ALLIN_REPORT_H
 #define XO_LANG_POKER_ALLIN_REPORT_H
 
-#include "models/bounty/allin.h"
+#include "models/bounty/decisions.h"
 #include "report/report.h"
 
 typedef struct {
-    xo_allin allin;         /* its players have names */
-    xo_showdowns showdowns; /* empty when only the equity needed is asked for */
-    const xo_number *tie;   /* its chance between two players; may be NULL */
-    const bool *shown;      /* the players who get a row of their own */
+    xo_allin allin;                  /* its players have names */
+    xo_showdowns showdowns;          /* empty when only the equity needed is asked for */
+    const xo_number *tie;            /* its chance between two players; may be NULL */
+    const xo_number *equity;         /* of the caller's cards; may be NULL */
+    const xo_order_counts *by_class; /* of the caller, for a calling range; may be NULL */
+    const bool *shown;               /* the players who get a row of their own */
+    const xo_report *remarks;        /* its results are remarks on how the question was read */
     xo_goal goal;
 } xo_allin_question;
 

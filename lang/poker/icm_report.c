@@ -279,6 +279,7 @@ typedef struct {
     seat_list seats;
     bool *settled; /* for seats a < b, at a * seats.count + b */
     bool together; /* this attempt took all pairs at once */
+    bool hunting;  /* bounties count */
     xo_table tables[TABLES];
 } bubble_job;
 
@@ -324,10 +325,19 @@ static bool fill_cells(bubble_job *job, size_t row, size_t opponent, const xo_ri
     return ok;
 }
 
-static void fill_pair(bubble_job *job, size_t a, size_t b, const xo_risk *of_a, const xo_risk *of_b,
+static bool fill_risk(bubble_job *job, size_t row, size_t opponent, xo_risk *risk,
                       xo_context *ctx) {
-    const bool first = fill_cells(job, a, b, of_a, ctx);
-    job->settled[a * job->seats.count + b] = fill_cells(job, b, a, of_b, ctx) && first;
+    const xo_icm_question *question = job->question;
+    return (!job->hunting ||
+            xo_add_bounty_risk(risk, &question->tournament, &question->bounties,
+                               job->seats.items[row], job->seats.items[opponent], ctx)) &&
+           fill_cells(job, row, opponent, risk, ctx);
+}
+
+static void fill_pair(bubble_job *job, size_t a, size_t b, xo_risk *of_a, xo_risk *of_b,
+                      xo_context *ctx) {
+    const bool first = fill_risk(job, a, b, of_a, ctx);
+    job->settled[a * job->seats.count + b] = fill_risk(job, b, a, of_b, ctx) && first;
 }
 
 /* Fails only when the other pairs should not be tried. */
@@ -400,9 +410,13 @@ static void unseat_empty_stacks(seat_list *seats, const xo_number *stacks) {
 }
 
 static bool settle_bubble(xo_report *report, bubble_job *job, xo_context *ctx) {
-    start_pairs(&job->tables[FACTORS], "Bubble factors, of each row against each column",
+    start_pairs(&job->tables[FACTORS],
+                job->hunting ? "Bubble factors with bounties"
+                             : "Bubble factors, of each row against each column",
                 xo_table_add_column, job, ctx);
-    start_pairs(&job->tables[PREMIUMS], "Risk premiums, of each row against each column",
+    start_pairs(&job->tables[PREMIUMS],
+                job->hunting ? "Risk premiums with bounties"
+                             : "Risk premiums, of each row against each column",
                 xo_table_add_percent_column, job, ctx);
     return settle_tables(report, "bubble factors", job->tables, TABLES, attempt_bubble, job,
                          job->question->goal.grid, ctx);
@@ -412,9 +426,14 @@ bool xo_report_bubble(xo_report *report, const xo_icm_question *question, xo_con
     bubble_job job = {.question = question, .seats = seated_players(question)};
     unseat_empty_stacks(&job.seats, question->tournament.stacks);
     job.settled = XO_NEW(bool, job.seats.count *job.seats.count);
-    const bool ok = job.seats.count >= 2
-                        ? settle_bubble(report, &job, ctx)
-                        : xo_fail(ctx, XO_INVALID, "bubble factors take two players with chips");
+    bool ok = job.seats.count >= 2
+                  ? settle_bubble(report, &job, ctx)
+                  : xo_fail(ctx, XO_INVALID, "bubble factors take two players with chips");
+    if (ok && question->bounties.heads) {
+        memset(job.settled, 0, job.seats.count * job.seats.count);
+        job.hunting = true;
+        ok = settle_bubble(report, &job, ctx);
+    }
     xo_free(job.settled);
     xo_free(job.seats.items);
     return ok;

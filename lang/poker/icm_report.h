@@ -2,6 +2,7 @@
 #ifndef XO_LANG_POKER_ICM_REPORT_H
 #define XO_LANG_POKER_ICM_REPORT_H
 
+#include "models/bounty/allin.h"
 #include "models/icm/icm.h"
 #include "report/report.h"
 
@@ -10,6 +11,7 @@ typedef struct {
     char *const *names;
     bool in_percent;              /* the prizes are percentages of the pool */
     const xo_number *bounty_pool; /* NULL when there are no bounties */
+    xo_bounties bounties;         /* for bubble factors; with no heads they leave bounties out */
     const bool *seated;           /* the players whose finishes and bubble factors are wanted */
     xo_goal goal;
 } xo_icm_question;

@@ -1,35 +1,13 @@
-/* A field and its players: their stacks, names and bounties. */
+/* Reading the players of a field: their stacks, names and bounties. */
 #include "lang/poker/entries.h"
-#include "lang/poker/field.h"
+#include "lang/poker/history.h"
+#include "lang/poker/structure.h"
 #include "lang/table/split.h"
 #include "lang/text/scan.h"
 
 #include <assert.h>
 #include <flint/fmpq_vec.h>
 #include <stdlib.h>
-
-void xo_poker_field_init(xo_poker_field *field) {
-    *field = (xo_poker_field){0};
-    xo_number_init(&field->total_chips);
-    xo_number_init(&field->progressive_fraction);
-}
-
-void xo_poker_field_clear(xo_poker_field *field) {
-    for (size_t i = 0; field->names && i < field->players; i++) {
-        xo_free(field->names[i]);
-    }
-    xo_free((void *)field->names);
-    xo_numbers_free(field->stacks, field->players);
-    xo_numbers_free(field->bounties, field->bounties ? field->players : 0);
-    xo_numbers_free(field->prizes, field->places);
-    xo_number_clear(&field->total_chips);
-    xo_number_clear(&field->progressive_fraction);
-    xo_poker_field_init(field);
-}
-
-xo_tournament xo_poker_field_tournament(const xo_poker_field *field) {
-    return (xo_tournament){field->stacks, field->players, field->prizes, field->places};
-}
 
 static const char *const NAME_WORDS[] = {
     "player",      "players",      "names", "player name", "nickname",   "nick",
@@ -217,26 +195,93 @@ static bool read_bounty_column(xo_poker_field *field, const xo_data_table *table
     return ok && check_is_money(field, table, BOUNTY_COLUMN, ctx);
 }
 
-bool xo_poker_read_stacks(xo_poker_field *field, const xo_poker_input *input, xo_context *ctx) {
+static bool read_listed_stacks(xo_poker_field *field, xo_entries *entries, const char *option,
+                               xo_context *ctx) {
     const xo_data_layout layout = {STACK_COLUMNS, XO_COUNT(STACK_COLUMNS), .header_optional = true,
                                    .most_rows = XO_MOST_PLAYERS};
-    xo_entries entries = {0};
     size_t players = 0;
-    bool ok = xo_entries_open(&entries, input, ctx) &&
-              xo_entries_from_table(&entries, &layout, ctx) &&
-              xo_entries_check(&players, &entries, "stack", ctx) &&
-              (players > 0 || xo_fail(ctx, XO_INVALID, "--%s has no players", input->option)) &&
-              (!entries.table || check_players(&entries, ctx));
-    if (ok) {
-        field->players = players;
-        field->stacks = xo_entries_numbers(&entries, players);
-        if (has_labels(&entries)) {
-            set_names(field, &entries);
-        }
-        ok = !entries.table || !xo_data_has(entries.table, BOUNTY_COLUMN) ||
-             read_bounty_column(field, entries.table, ctx);
+    if (!xo_entries_from_table(entries, &layout, ctx) ||
+        !xo_entries_check(&players, entries, "stack", ctx) ||
+        !(players > 0 || xo_fail(ctx, XO_INVALID, "--%s has no players", option)) ||
+        (entries->table && !check_players(entries, ctx))) {
+        return false;
     }
+    field->players = players;
+    field->stacks = xo_entries_numbers(entries, players);
+    if (has_labels(entries)) {
+        set_names(field, entries);
+    }
+    return !entries->table || !xo_data_has(entries->table, BOUNTY_COLUMN) ||
+           read_bounty_column(field, entries->table, ctx);
+}
+
+bool xo_poker_read_stacks(xo_poker_field *field, const xo_poker_input *input, const char *hand,
+                          xo_context *ctx) {
+    xo_entries entries = {0};
+    bool ok = xo_entries_open(&entries, input, ctx);
+    const char *text = ok && entries.source.text ? entries.source.text : "";
+    ok = ok && (xo_is_history(text) ? xo_history_read(field, &entries.source, hand, ctx)
+                : hand ? xo_fail(ctx, XO_INVALID, "--hand is given, but --%s is no hand history",
+                                 input->option) ||
+                             xo_cure(ctx, "leave it out; a player's cards go in --cards")
+                : xo_is_structure(text) ? xo_structure_read_players(field, &entries, ctx)
+                                        : read_listed_stacks(field, &entries, input->option, ctx));
     xo_entries_clear(&entries);
+    return ok;
+}
+
+/* Takes the numbers of both, of which either may be NULL for zeros. */
+static xo_number *joined(xo_number *first, size_t count, xo_number *second, size_t more) {
+    xo_number *all = xo_numbers_new(count + more);
+    for (size_t i = 0; i < count + more; i++) {
+        xo_number *from = i < count ? first : second;
+        if (from) {
+            xo_number_swap(&all[i], &from[i < count ? i : i - count]);
+        }
+    }
+    xo_numbers_free(first, first ? count : 0);
+    return all;
+}
+
+static void join_fields(xo_poker_field *field, xo_poker_field *others) {
+    const size_t count = field->players;
+    char **names = XO_NEW(char *, count + others->players);
+    for (size_t i = 0; i < count + others->players; i++) {
+        char *const *from = i < count ? field->names : others->names;
+        xo_text name = {0};
+        from ? xo_text_add(&name, from[i < count ? i : i - count])
+             : xo_text_format(&name, "player %zu", i + 1);
+        names[i] = xo_text_take(&name);
+        xo_free(i < count && from ? from[i] : NULL);
+    }
+    xo_free((void *)field->names);
+    field->names = names;
+    for (size_t i = field->table.seats.count > 0 ? count : 0; i < count; i++) {
+        *XO_PUSH(field->table.seats) = i;
+    }
+    field->table.alone = false;
+    field->stacks = joined(field->stacks, count, others->stacks, others->players);
+    if (field->bounties) {
+        field->bounties = joined(field->bounties, count, others->bounties, others->players);
+    }
+    field->players += others->players;
+}
+
+bool xo_poker_read_others(xo_poker_field *field, const xo_poker_input *input, bool any_bounty,
+                          xo_context *ctx) {
+    xo_poker_field others;
+    xo_poker_field_init(&others);
+    const bool ok =
+        xo_poker_read_stacks(&others, input, NULL, ctx) &&
+        (field->players + others.players <= XO_MOST_PLAYERS ||
+         xo_fail(ctx, XO_LIMIT, "the stack count is past the limit of %d", XO_MOST_PLAYERS)) &&
+        (any_bounty || !field->bounties == !others.bounties ||
+         xo_fail(ctx, XO_INVALID, "only one of --stacks and --%s has bounties", input->option) ||
+         xo_cure(ctx, "give a file with the columns stack and bounty"));
+    if (ok) {
+        join_fields(field, &others);
+    }
+    xo_poker_field_clear(&others);
     return ok;
 }
 

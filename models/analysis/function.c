@@ -619,7 +619,7 @@ xo_fn *xo_fn_substitute(xo_fn_pool *pool, xo_fn *f, int variable, xo_fn *value) 
 /* x for -1 * x, and else NULL. */
 static const xo_fn *negated(const xo_fn *f) {
     const xo_fn *factor = f->kind == XO_FN_MULTIPLY && !f->name ? f->operands[0] : NULL;
-    return xo_fn_is_constant(factor) && factor->whole &&
+    return factor && xo_fn_is_constant(factor) && factor->whole &&
                    fmpq_cmp_si(factor->value.fraction, -1) == 0
                ? f->operands[1]
                : NULL;

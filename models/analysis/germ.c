@@ -322,7 +322,10 @@ size_t xo_germ_orders(const xo_germs *all, const xo_germ *s) {
 const xo_germ *xo_germ_compose(xo_germs *all, const xo_number *c, size_t count, const mag_t rest,
                                const xo_germ *s) {
     const size_t first = all->germs.count;
-    const size_t m = FLINT_MAX(1, n_sqrt(count) - 1);
+    size_t m = 1;
+    while ((m + 2) * (m + 2) <= count) {
+        m++;
+    }
     const xo_germ **powers = XO_NEW(const xo_germ *, m + 1);
     powers[0] = xo_germ_constant(all, &XO_NUMBER_ONE);
     for (size_t j = 1; j <= m; j++) {

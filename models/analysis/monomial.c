@@ -2,6 +2,8 @@
 
 #include <arb_hypgeom.h>
 
+#include <assert.h>
+
 enum {
     MOST_MONOMIALS = 20000,
     BOUND_BITS = 64,
@@ -105,9 +107,9 @@ static xo_monomial *combine(xo_monomials *all, const xo_monomial *a, const xo_nu
     for (size_t i = 0, j = 0; ok && (i < a->count || j < b->count);) {
         const xo_scale_power *x = i < a->count ? &a->factors[i] : NULL;
         const xo_scale_power *y = j < b->count ? &b->factors[j] : NULL;
+        assert(x || y);
         xo_scale_power *next = &factors[count];
-        next->scale =
-            x && (!y || x->scale->rank >= y->scale->rank) ? x->scale : b->factors[j].scale;
+        next->scale = x && (!y || x->scale->rank >= y->scale->rank) ? x->scale : y->scale;
         xo_number_init(&next->power);
         if (x && x->scale == next->scale) {
             xo_number_mul(&next->power, &a->factors[i++].power, times, ctx);

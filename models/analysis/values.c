@@ -5,6 +5,7 @@
 #include <acb_calc.h>
 #include <acb_dft.h>
 #include <acb_hypgeom.h>
+#include <arb_calc.h>
 
 /* ---- Values ---- */
 

@@ -232,7 +232,7 @@ static bool add_values(xo_number *values, const xo_allin *allin, const xo_afterm
     xo_number *prizes = xo_numbers_new(players);
     xo_number *bounties = xo_numbers_new(players);
     bool ok = value_bounties(bounties, allin, after, ctx) &&
-              xo_icm_some(prizes, &tournament, wanted, ctx);
+              (allin->places == 0 || xo_icm_some(prizes, &tournament, wanted, ctx));
     for (size_t i = 0; ok && i < players; i++) {
         if (wanted && !wanted[i]) {
             continue;
@@ -374,6 +374,21 @@ bool xo_equity_needed(xo_number *out, const xo_stakes *stakes, xo_measure measur
         xo_number_div(out, out, &swing, ctx);
     xo_number_clear(&swing);
     xo_number_clear(&shortfall);
+    return ok;
+}
+
+bool xo_add_bounty_risk(xo_risk *risk, const xo_tournament *tournament, const xo_bounties *bounties,
+                        size_t player, size_t opponent, xo_context *ctx) {
+    const xo_allin allin = {.hand = {tournament->stacks, tournament->players,
+                                     .shovers = {&opponent, 1, 1}, .callers = {&player, 1, 1}},
+                            .bounties = *bounties};
+    xo_stakes stakes;
+    const bool ok = xo_allin_stakes(&stakes, &allin, ctx);
+    xo_number_add(&risk->gain, &risk->gain, &stakes.win[XO_WITH_BOUNTY], ctx);
+    xo_number_sub(&risk->gain, &risk->gain, &stakes.fold[XO_WITH_BOUNTY], ctx);
+    xo_number_add(&risk->loss, &risk->loss, &stakes.fold[XO_WITH_BOUNTY], ctx);
+    xo_number_sub(&risk->loss, &risk->loss, &stakes.lose[XO_WITH_BOUNTY], ctx);
+    xo_stakes_clear(&stakes);
     return ok;
 }
 

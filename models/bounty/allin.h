@@ -4,6 +4,7 @@
 #define XO_MODELS_BOUNTY_ALLIN_H
 
 #include "models/bounty/hand.h"
+#include "models/icm/bubble.h"
 #include "numeric/number.h"
 
 /* A zeroed one is a tournament with no bounties. */
@@ -38,12 +39,23 @@ bool xo_mystery_bounty(xo_number *mean, slong *count, const xo_envelope_counts *
 typedef struct {
     xo_hand hand;
     const xo_number *prizes; /* first place first */
-    size_t places;
+    size_t places;           /* 0 when only chips count */
     xo_bounties bounties;
 } xo_allin;
 
 /* With the bounty: ICM + the bounty pool left * the share of the chips + the cash just won. */
 typedef enum { XO_IN_CHIPS, XO_UNDER_ICM, XO_WITH_BOUNTY, XO_MEASURES } xo_measure;
+
+static inline bool xo_allin_has_bounties(const xo_allin *allin) {
+    return allin->bounties.heads || allin->bounties.pool;
+}
+
+/* The last that applies. */
+static inline xo_measure xo_allin_measure(const xo_allin *allin) {
+    return allin->places == 0             ? XO_IN_CHIPS
+           : xo_allin_has_bounties(allin) ? XO_WITH_BOUNTY
+                                          : XO_UNDER_ICM;
+}
 
 typedef struct {
     xo_ranking order;
@@ -88,6 +100,10 @@ bool xo_stakes_matter(const xo_stakes *stakes, xo_measure measure);
  * be NULL. */
 bool xo_equity_needed(xo_number *out, const xo_stakes *stakes, xo_measure measure,
                       const xo_number *tie, xo_context *ctx);
+
+/* Adds the bounties' part to what a player risks against an opponent, with no blinds. */
+bool xo_add_bounty_risk(xo_risk *risk, const xo_tournament *tournament, const xo_bounties *bounties,
+                        size_t player, size_t opponent, xo_context *ctx);
 
 /* The cash for knocking out that player, in chips at their mean worth in prizes and bounties. */
 bool xo_allin_bounty_chips(xo_number *out, const xo_allin *allin, size_t player, xo_context *ctx);

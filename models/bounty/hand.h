@@ -58,6 +58,12 @@ static inline size_t xo_hand_caller(const xo_hand *hand) {
     return hand->callers.items[hand->callers.count - 1];
 }
 
+/* The shovers, and then the callers. */
+static inline size_t xo_hand_contender(const xo_hand *hand, size_t i) {
+    return i < hand->shovers.count ? hand->shovers.items[i]
+                                   : hand->callers.items[i - hand->shovers.count];
+}
+
 /* These refuse what users may get wrong. Every position in the hand or the order must be below
  * hand->players. */
 bool xo_hand_check(const xo_hand *hand, xo_context *ctx);

@@ -1,6 +1,6 @@
 #include "models/chain/multifrontal.h"
 
-#include "models/chain/lanes.h"
+#include "numeric/lanes.h"
 
 #include <amd.h>
 #include <assert.h>

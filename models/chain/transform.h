@@ -3,8 +3,8 @@
 #ifndef XO_MODELS_CHAIN_TRANSFORM_H
 #define XO_MODELS_CHAIN_TRANSFORM_H
 
-#include "models/chain/lanes.h"
 #include "models/chain/walk.h"
+#include "numeric/lanes.h"
 
 #include <acb.h>
 

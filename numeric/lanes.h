@@ -1,7 +1,7 @@
 /* Vectors of doubles. A kernel is inlined twice: once as it is, and once for wide instructions.
  * Every machine does the same operations in the same order, whatever the length of its vectors. */
-#ifndef XO_MODELS_CHAIN_LANES_H
-#define XO_MODELS_CHAIN_LANES_H
+#ifndef XO_NUMERIC_LANES_H
+#define XO_NUMERIC_LANES_H
 
 #include <stdbool.h>
 #include <stdint.h>
