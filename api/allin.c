@@ -191,7 +191,10 @@ static void take_played(spot *s) {
         if (fmpq_cmp(bet->fraction, blind->fraction) > 0 &&
             !xo_players_hold(&hand->shovers, player)) {
             add_bet(hand, player, bet, s->r->ctx);
-            xo_text_format(&words, "; %s has bet %s", hand->names[player], xo_brief(bet).text);
+            xo_text_format(&words,
+                           xo_players_hold(&hand->callers, player) ? "; %s has bet %s"
+                                                                   : "; %s leaves %s in the pot",
+                           hand->names[player], xo_brief(bet).text);
         }
     }
     xo_report_remark(&s->remarks, "in this hand", words.bytes, s->r->ctx);

@@ -164,10 +164,7 @@ bool xo_note_field(xo_report *report, const xo_poker_reader *r) {
                        "these %zu players count as all who are left; --others adds other tables",
                        field->players);
     }
-    const bool ok = text.length == 0 ||
-                    xo_report_add(report, "note",
-                                  &(xo_result){.kind = XO_RESULT_TEXT, .text = xo_text_take(&text)},
-                                  true, r->ctx);
+    const bool ok = text.length == 0 || xo_report_remark(report, "note", text.bytes, r->ctx);
     xo_text_clear(&text);
     xo_number_clear(&chips);
     return ok;

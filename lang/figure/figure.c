@@ -223,7 +223,7 @@ static void take_prefix(reader *in) {
 
 static bool refuse_words(const reader *in) {
     const char *at = in->at;
-    if (xo_take_any(&at, (const char *const[]){"n.s.", "N.S.", "ns", "NS", NULL}) && !*at) {
+    if (xo_take_any(&at, (const char *const[]){"n.s.", "ns", NULL}) && !*at) {
         return xo_fail(in->ctx, XO_INVALID,
                        "'not significant' names no level, so it must be a bound such as > .05");
     }

@@ -161,6 +161,9 @@ static bool add_values(pushfold_job *job, xo_context *ctx) {
     xo_result bound = {0};
     ok = ok && xo_result_set_number(&bound, most, &(xo_goal){.grid = brief}, ctx);
     if (ok) {
+        fmpq_clear(bound.fraction); /* the decimal says it all */
+        xo_free(bound.fraction);
+        bound.fraction = NULL;
         xo_result_set_methods(&bound, ctx);
         xo_report_add(job->report, "nobody gains more than", &bound, true, ctx);
         xo_report_add_table(job->report, &table);

@@ -42,8 +42,9 @@ void xo_report_range(xo_report *report, const char *name, const xo_number *chanc
     }
     xo_text text = {0};
     xo_classes_write(&text, marks);
-    xo_report_remark(report, name, text.length > 0 ? text.bytes : "no hand", ctx);
-    xo_text_clear(&text);
+    xo_text_add(&text, text.length > 0 ? "" : "no hand");
+    xo_report_add(report, name, &(xo_result){.kind = XO_RESULT_TEXT, .text = xo_text_take(&text)},
+                  true, ctx);
     for (size_t kind = 0; kind < XO_CLASSES; kind++) {
         xo_text_clear(&weights[kind]);
     }

@@ -21,7 +21,7 @@ typedef XO_ARRAY(hand_lines) hand_list;
 
 /* What follows "Seat 3:", or NULL. */
 static const char *after_seat(const char *line) {
-    const bool seat = xo_take(&line, "Seat ") && xo_is_digit(*line);
+    const bool seat = xo_take(&line, "seat ") && xo_is_digit(*line);
     line += strspn(line, XO_ASCII_DIGITS);
     return seat && *line == ':' ? xo_after_spaces(line + 1) : NULL;
 }
@@ -128,6 +128,15 @@ static const char *find_in_header(const reader *in, const char *const *words) {
 
 #define HEADER_HAS(in, ...) find_in_header(in, (const char *const[]){__VA_ARGS__, NULL})
 
+/* In the order of play, though partypoker lists the seats in any order. */
+static void take_seat(const reader *in, size_t player) {
+    size_t *seat = XO_PUSH(in->table->seats);
+    for (; seat > in->table->seats.items && in->numbers[seat[-1]] > in->numbers[player]; seat--) {
+        seat[0] = seat[-1];
+    }
+    *seat = player;
+}
+
 /* The stack is in the last brackets that start with an amount, since a name may have some too. */
 static bool read_seat(reader *in, size_t player) {
     xo_poker_field *field = in->field;
@@ -149,7 +158,7 @@ static bool read_seat(reader *in, size_t player) {
         field->bounty_type = hunted ? XO_STRUCTURE_UNSTATED : field->bounty_type;
         field->names[player] = xo_string_slice(name, (size_t)(open - name) - (open[-1] == ' '));
         if (!XO_SITE_FIND(at, "out of hand")) {
-            *XO_PUSH(in->table->seats) = player;
+            take_seat(in, player);
         }
         return true;
     }
@@ -165,7 +174,7 @@ static bool is_cash_game(const reader *in) {
     }
     bool tournament = HEADER_HAS(in, "Tournament", "Tourney", "Trny");
     for (size_t i = in->hand.play; i < in->hand.end; i++) {
-        tournament |= xo_take(&(const char *){line_at(in, i)}, "Trny:");
+        tournament |= xo_take(&(const char *){line_at(in, i)}, "trny:");
     }
     return !tournament && (cents || in->hand.first < in->hand.seats);
 }
@@ -233,7 +242,7 @@ static bool find_level(xo_number *level, const reader *in) {
     bool any = false;
     for (size_t i = in->hand.first; i < in->hand.end; i++) {
         const char *line = line_at(in, i);
-        const bool states = i < in->hand.seats || xo_take(&(const char *){line}, "Blinds");
+        const bool states = i < in->hand.seats || xo_take(&(const char *){line}, "blinds");
         for (const char *from = states ? line : NULL; from; from = XO_SITE_FIND(from, "(")) {
             const char *at = from;
             size_t count = 0;
@@ -332,16 +341,16 @@ static void read_hero(const reader *in) {
     for (size_t i = in->hand.play; i < in->hand.end; i++) {
         size_t player = 0;
         const char *at = line_at(in, i);
-        at = xo_take(&at, "Dealt to ") ? after_player(&player, in, at) : NULL;
+        at = xo_take(&at, "dealt to ") ? after_player(&player, in, at) : NULL;
         if (at && *at == '[') {
             xo_free(table->hero_cards);
             table->hero = dealt++ == 0 ? player : XO_NOBODY;
-            table->hero_cards = dealt > 1 || table->other_game
-                                    ? NULL
-                                    : xo_string_slice(at + 1, strcspn(at + 1, "]"));
-            for (char *comma = table->hero_cards; comma && (comma = strchr(comma, ','));) {
-                *comma = ' ';
+            xo_text cards = {0};
+            for (at++; dealt == 1 && !table->other_game && *at && *at != ']'; at++) {
+                xo_text_append(&cards, at, !strchr(" ,", *at));
             }
+            table->hero_cards = cards.length > 0 ? xo_text_take(&cards) : NULL;
+            xo_text_clear(&cards);
         }
     }
 }
@@ -396,10 +405,14 @@ static void take_action(betting *play, size_t player, const char *at, const xo_c
     xo_number amount = XO_NUMBER_ZERO;
     play->folded[player] = xo_take(&at, "folds");
     play->acted[player] = true;
+    const bool all_in = XO_SITE_FIND(at, "is all-in");
     if (xo_take_any(&at, (const char *const[]){"calls", "raises", "bets", "is all-in", NULL}) &&
         take_chips(&amount, &at) &&
         !(xo_take(&at, " to") && take_chips(&play->bets[player], &at))) {
         xo_number_add(&play->bets[player], &play->bets[player], &amount, ctx);
+    }
+    if (all_in) {
+        xo_number_set(&play->bets[player], &play->most[player]);
     }
     xo_number_clear(&amount);
 }

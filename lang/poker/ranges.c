@@ -12,8 +12,8 @@ static const char EXAMPLE[] = "write hands as in AsKs, QQ+, 99-77, A5s-A3s, KTo+
 
 /* ---- Cards ---- */
 
-/* In lower-case ASCII, with a space for any gap and a comma for any separator. */
-static char *plain_copy(const char *text) {
+/* In ASCII, with a space for any gap and a comma for any separator. */
+static char *plain_copy(const char *text, bool lower_case) {
     static const char *const SUITS[XO_SUITS][3] = {{"♣", "♧"}, {"♦", "♢"}, {"♥", "♡"}, {"♠", "♤"}};
     xo_text plain = {0};
     while (*text) {
@@ -27,7 +27,7 @@ static char *plain_copy(const char *text) {
                                                                             : code;
         const size_t length = xo_character_at(text).length;
         if (code > 0 && code <= '~') {
-            xo_text_format(&plain, "%c", tolower(code));
+            xo_text_format(&plain, "%c", lower_case ? tolower(code) : code);
         } else if (code != U'\uFE0F' && code != U'\uFE0E') { /* these make a suit an emoji */
             xo_text_append(&plain, text, length);
         }
@@ -61,7 +61,7 @@ static bool add_card(xo_cards *cards, xo_cards card, xo_context *ctx) {
 }
 
 bool xo_cards_read(xo_cards *out, const char *text, xo_context *ctx) {
-    char *plain = plain_copy(text);
+    char *plain = plain_copy(text, true);
     bool ok = true;
     *out = 0;
     for (const char *at = plain; ok && *(at += strspn(at, " ,"));) {
@@ -79,21 +79,23 @@ bool xo_cards_read(xo_cards *out, const char *text, xo_context *ctx) {
 typedef struct {
     xo_hand_range *range;
     bool shares; /* one has been read */
+    const char *plain;
+    const char *typed; /* the same with its capitals, for messages */
     const char *at;
     const char *item;         /* where the one under way starts */
     XO_ARRAY(xo_cards) hands; /* of that item */
     xo_context *ctx;
 } reader;
 
-static int item_length(const reader *in) {
-    const size_t done = (size_t)(in->at - in->item);
-    return (int)FLINT_MIN(SHOWN, done + strcspn(in->at, " ,"));
+static bool fault_item(const reader *in, const char *fault, const char *cure) {
+    const size_t length = (size_t)(in->at - in->item) + strcspn(in->at, " ,");
+    return xo_fail(in->ctx, XO_INVALID, "'%.*s' %s", (int)FLINT_MIN(SHOWN, length),
+                   in->typed + (in->item - in->plain), fault) ||
+           xo_cure(in->ctx, "%s", cure);
 }
 
 static bool refuse_item(const reader *in) {
-    return xo_fail(in->ctx, XO_INVALID, "'%.*s' is not a hand or a range", item_length(in),
-                   in->item) ||
-           xo_cure(in->ctx, "%s", EXAMPLE);
+    return fault_item(in, "is not a hand or a range", EXAMPLE);
 }
 
 static void add_class(reader *in, int kind) {
@@ -122,14 +124,12 @@ static bool read_hand(reader *in) {
     const int count = xo_card_count(hand);
     *XO_PUSH(in->hands) = hand;
     if (count == XO_OMAHA_CARDS && gaps == 1U << XO_HOLDEM_CARDS) {
-        return xo_fail(in->ctx, XO_INVALID, "'%.*s' may be two hands, or one of Omaha",
-                       item_length(in), in->item) ||
-               xo_cure(in->ctx, "put a comma between two hands, or no space in one");
+        return fault_item(in, "may be two hands, or one of Omaha",
+                          "put a comma between two hands, or no space in one");
     }
     return count == XO_HOLDEM_CARDS || count == XO_OMAHA_CARDS ||
-           xo_fail(in->ctx, XO_INVALID, "'%.*s' is not a hand of two or four cards",
-                   item_length(in), in->item) ||
-           xo_cure(in->ctx, "write AsKs, with a comma between two hands");
+           fault_item(in, "is not a hand of two or four cards",
+                      "write AsKs, with a comma between two hands");
 }
 
 typedef struct {
@@ -156,12 +156,10 @@ static bool read_other_end(pattern *end, const pattern *start, reader *in) {
         end->high = start->high == start->low ? ACE : start->high;
         end->low = start->high == start->low ? ACE : start->high - 1;
         return start->low + 1 != start->high || start->high == ACE ||
-               xo_fail(
-                   in->ctx, XO_INVALID,
-                   "'%.*s' is that hand alone in some programs, and all higher connectors too in "
-                   "others",
-                   item_length(in), in->item) ||
-               xo_cure(in->ctx, "leave out the +, or give both ends, as in KQs-87s");
+               fault_item(
+                   in,
+                   "is that hand alone in some programs, and all higher connectors too in others",
+                   "leave out the +, or give both ends, as in KQs-87s");
     }
     if (!xo_take(&dash, "-")) {
         return true;
@@ -202,9 +200,8 @@ static bool read_share(fmpq_t out, reader *in) {
     xo_free(word);
     return !read ? refuse_item(in)
                  : (fmpq_sgn(out) >= 0 && fmpq_cmp_si(out, 1) <= 0) ||
-                       xo_fail(in->ctx, XO_INVALID, "in '%.*s', the share is not from 0 to 1",
-                               item_length(in), in->item) ||
-                       xo_cure(in->ctx, "write a half as 0.5 or 50%%");
+                       fault_item(in, "has a share that is not from 0 to 1",
+                                  "write a half as 0.5 or 50%");
 }
 
 static bool read_top(reader *in) {
@@ -251,9 +248,8 @@ static bool add_hand(reader *in, xo_holding hand) {
     for (size_t i = 0; i < range->hands.count; i++) {
         if (range->hands.items[i].cards == hand.cards) {
             return range->hands.items[i].weight == hand.weight ||
-                   xo_fail(in->ctx, XO_INVALID, "'%.*s' gives a second weight to a hand",
-                           item_length(in), in->item) ||
-                   xo_cure(in->ctx, "name each hand with one weight, as in AKs:0.5,AKo");
+                   fault_item(in, "gives a second weight to a hand",
+                              "name each hand with one weight, as in AKs:0.5,AKo");
         }
     }
     *XO_PUSH(range->hands) = hand;
@@ -326,8 +322,9 @@ static void spell(xo_text *text, const xo_hand_range *range) {
 
 bool xo_hand_range_read(xo_hand_range *out, xo_text *spelt, const char *text, xo_context *ctx) {
     *out = (xo_hand_range){.unit = 1};
-    char *plain = plain_copy(text);
-    reader in = {out, .at = plain, .ctx = ctx};
+    char *plain = plain_copy(text, true);
+    char *typed = plain_copy(text, false);
+    reader in = {out, .plain = plain, .typed = typed, .at = plain, .ctx = ctx};
     bool ok = true;
     while (ok && *(in.at += strspn(in.at, " ,"))) {
         ok = read_item(&in);
@@ -345,6 +342,7 @@ bool xo_hand_range_read(xo_hand_range *out, xo_text *spelt, const char *text, xo
         spell(spelt, out);
     }
     xo_free(in.hands.items);
+    xo_free(typed);
     xo_free(plain);
     return ok;
 }

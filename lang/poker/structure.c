@@ -297,7 +297,7 @@ static bool read_posts(xo_poker_table *table, const xo_number *stacks, const jso
     const char *ante = text_of(hand, "anteType");
     const char *straddle = text_of(hand, "straddleType");
     const size_t count = length_of(member(hand, "blinds"));
-    table->big_blind_ante = xo_take(&ante, "BB_ANTE");
+    table->big_blind_ante = xo_take(&ante, "bb_ante");
     table->posts_unknown = count < 2 || (*straddle && strcmp(straddle, "OFF") != 0) ||
                            json_object_get_boolean(member(hand, "skipSb")) ||
                            (!table->big_blind_ante && *ante && strcmp(ante, "REGULAR") != 0);

@@ -14,7 +14,7 @@ bool xo_is_summary(const char *text) {
 
 /* The number of the tournament whose summary starts at this line, or NULL. */
 static const char *number_in(const char *line) {
-    return xo_take(&(const char *){line}, "Target") || xo_is_digit(*line)
+    return xo_take(&(const char *){line}, "target") || xo_is_digit(*line)
                ? NULL
                : XO_SITE_FIND(line, "Tournament #");
 }

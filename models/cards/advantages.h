@@ -1,13 +1,14 @@
 /* What each choice in push or fold is worth, in any arithmetic.
  *
- * The file that includes this defines the type `real`, and before that `assign`, `assign_ratio`,
+ * The file that includes this defines the type `real`, and `assign`, `assign_ratio`,
  * `subtract`, `multiply`, `add_product`, `is_zero`, `add_row`, `reals_new` and `reals_free`. */
 
-/* The pairs of hands times boards in which the row's class shoves, and that is the end. */
 typedef struct {
     size_t seats;
     const real *payoffs;
-    real *counts; /* for each end, each row and each column */
+    const real *tremble; /* above 0, a seat is also priced where one before it always calls */
+    real *counts;        /* of pairs of hands times boards, by end, by the shover's class and by the
+                            caller's */
     const xo_context *ctx;
 } game;
 
@@ -16,9 +17,9 @@ typedef struct {
 
 enum { CELLS = XO_CLASSES * XO_CLASSES };
 
-static game game_new(size_t seats, const real *payoffs, const xo_class_table *table,
-                     const xo_context *ctx) {
-    const game g = {seats, payoffs, reals_new((size_t)XO_CALL_ENDS * CELLS), ctx};
+static game game_new(size_t seats, const real *payoffs, const real *tremble,
+                     const xo_class_table *table, const xo_context *ctx) {
+    const game g = {seats, payoffs, tremble, reals_new((size_t)XO_CALL_ENDS * CELLS), ctx};
     for (size_t cell = 0; cell < CELLS; cell++) {
         const size_t a = cell / XO_CLASSES;
         const size_t b = cell % XO_CLASSES;
@@ -81,9 +82,8 @@ static void follow_caller(const responses *r, const game *g, const real *chances
     reals_free(ends, COUNT);
 }
 
-/* `reach` is the chance that all before the shover fold. */
 static void price_calls(real *advantages, const responses *r, const game *g, const real *chances,
-                        size_t shover, const real *reach) {
+                        size_t shover) {
     enum { WEIGHT, SWING, COUNT };
     real *v = reals_new(COUNT);
     for (size_t i = xo_choices_at(g->seats, shover, shover + 1);
@@ -92,7 +92,6 @@ static void price_calls(real *advantages, const responses *r, const game *g, con
     }
     for (size_t kind = 0; kind < XO_CLASSES; kind++) {
         assign_ratio(&v[WEIGHT], 1, XO_COMBOS * RUNOUTS);
-        multiply(&v[WEIGHT], &v[WEIGHT], reach, g->ctx);
         multiply(&v[WEIGHT], &v[WEIGHT], &chances[xo_choices_at(g->seats, shover, shover) + kind],
                  g->ctx);
         for (size_t caller = shover + 1; caller < g->seats && !is_zero(&v[WEIGHT]); caller++) {
@@ -105,7 +104,9 @@ static void price_calls(real *advantages, const responses *r, const game *g, con
                 add_row(advantages + xo_choices_at(g->seats, shover, caller), &v[SWING],
                         g->counts + end * CELLS + kind * XO_CLASSES, g->ctx);
             }
-            multiply(&v[WEIGHT], &v[WEIGHT], &r->passes[caller * XO_CLASSES + kind], g->ctx);
+            multiply(&v[SWING], &v[WEIGHT], g->tremble, g->ctx);
+            add_product(&v[SWING], &v[WEIGHT], &r->passes[caller * XO_CLASSES + kind], g->ctx);
+            assign(&v[WEIGHT], &v[SWING]);
         }
     }
     reals_free(v, COUNT);
@@ -113,7 +114,7 @@ static void price_calls(real *advantages, const responses *r, const game *g, con
 
 /* Turns the values for when the shover folds into those for when it is to act. */
 static void price_shoves(real *advantages, real *values, const responses *r, const game *g,
-                         const real *chances, size_t shover, const real *reach) {
+                         const real *chances, size_t shover) {
     enum { DEALT, SHOVED, SWING, FOLDED };
     const size_t first = xo_choices_at(g->seats, shover, shover);
     real *v = reals_new(FOLDED + g->seats);
@@ -123,7 +124,6 @@ static void price_shoves(real *advantages, real *values, const responses *r, con
     for (size_t kind = 0; kind < XO_CLASSES; kind++) {
         assign_ratio(&v[DEALT], xo_class_size((int)kind), XO_COMBOS);
         multiply(&v[SHOVED], &v[DEALT], &chances[first + kind], g->ctx);
-        multiply(&v[DEALT], &v[DEALT], reach, g->ctx);
         for (size_t seat = 0; seat < g->seats; seat++) {
             subtract(&v[SWING], &values_after(r, g, shover + 1, kind)[seat], &v[FOLDED + seat],
                      g->ctx);
@@ -137,24 +137,11 @@ static void price_shoves(real *advantages, real *values, const responses *r, con
 }
 
 /* Sets each seat's value, and for each choice what its seat's value gains as the chance goes from 0
- * to 1. That of the calls may be left out. */
+ * to 1, given that all before the shover have folded. That of the calls may be left out. */
 static void evaluate(real *advantages, real *values, const game *g, const real *chances,
                      bool with_calls) {
-    enum { DEALT, SHOVED, REACH };
     const size_t n = g->seats;
     const responses r = {reals_new(n * XO_CLASSES), reals_new((n + 1) * XO_CLASSES * n)};
-    real *v = reals_new(REACH + n);
-    assign_ratio(&v[REACH], 1, 1);
-    for (size_t seat = 0; seat + 1 < n; seat++) {
-        assign_ratio(&v[SHOVED], 0, 1);
-        for (size_t kind = 0; kind < XO_CLASSES; kind++) {
-            assign_ratio(&v[DEALT], xo_class_size((int)kind), XO_COMBOS);
-            add_product(&v[SHOVED], &v[DEALT], &chances[xo_choices_at(n, seat, seat) + kind],
-                        g->ctx);
-        }
-        multiply(&v[SHOVED], &v[SHOVED], &v[REACH + seat], g->ctx);
-        subtract(&v[REACH + seat + 1], &v[REACH + seat], &v[SHOVED], g->ctx);
-    }
     for (size_t seat = 0; seat < n; seat++) {
         assign(&values[seat], &g->payoffs[xo_payoffs_at(n, n - 1, n - 1, XO_SHOVER_WINS) + seat]);
     }
@@ -167,11 +154,10 @@ static void evaluate(real *advantages, real *values, const game *g, const real *
             follow_caller(&r, g, chances, shover, caller);
         }
         if (with_calls) {
-            price_calls(advantages, &r, g, chances, shover, &v[REACH + shover]);
+            price_calls(advantages, &r, g, chances, shover);
         }
-        price_shoves(advantages, values, &r, g, chances, shover, &v[REACH + shover]);
+        price_shoves(advantages, values, &r, g, chances, shover);
     }
     reals_free(r.passes, n * XO_CLASSES);
     reals_free(r.after, (n + 1) * XO_CLASSES * n);
-    reals_free(v, REACH + n);
 }

@@ -36,7 +36,8 @@ static const xo_method BEST_REPLY = {
     "the best reply is worked out in fractions or balls, and trusts nothing of the search",
     "docs/methods/cards.md"};
 
-/* A seat makes at most one choice in a hand, so the gains of its choices add up. */
+/* A seat makes at most one choice in a hand, so the gains of its choices add up. Each counts
+ * in full, though the hand may not be folded to its shover. */
 static bool find_gains(xo_equilibrium *it, const game *g, xo_context *ctx) {
     const size_t count = xo_choice_count(it->seats);
     xo_number *advantages = xo_numbers_new(count);
@@ -66,20 +67,24 @@ static void round_chances(xo_equilibrium *it, const double *guess, slong parts) 
     }
 }
 
-/* The choices of each of two seats that the guess mixes. False unless they are few, and as many. */
-static bool find_mixed(size_t mixed[2][MOST_MIXED], slong *count, const double *guess) {
-    static const double PURE = 1e-4;
-    slong counts[2] = {0};
+/* The choices of each of two seats that are nearest to being mixed, and how many seem to be. */
+static void find_mixed(size_t mixed[2][MOST_MIXED], slong counts[2], const xo_regrets *search) {
     for (size_t seat = 0; seat < 2; seat++) {
-        for (size_t kind = 0; kind < XO_CLASSES; kind++) {
-            const size_t i = xo_choices_at(2, 0, seat) + kind;
-            if (fmin(guess[i], 1 - guess[i]) > PURE && counts[seat]++ < MOST_MIXED) {
-                mixed[seat][counts[seat] - 1] = i;
+        const size_t first = xo_choices_at(2, 0, seat);
+        counts[seat] = 0;
+        for (size_t i = first; i < first + XO_CLASSES; i++) {
+            const double own = xo_regrets_mixing(search, i);
+            size_t nearer = 0;
+            for (size_t j = first; j < first + XO_CLASSES; j++) {
+                const double other = xo_regrets_mixing(search, j);
+                nearer += other > own || (other == own && j < i);
+            }
+            if (nearer < MOST_MIXED) {
+                mixed[seat][nearer] = i;
+                counts[seat] += own > 0;
             }
         }
     }
-    *count = counts[0];
-    return counts[0] == counts[1] && counts[0] <= MOST_MIXED;
 }
 
 /* Heads-up, a seat's advantages are linear in the other's chances. Makes those of its mixed hands
@@ -123,29 +128,40 @@ static bool make_indifferent(xo_equilibrium *it, const game *g, size_t mixed[2][
     return ok;
 }
 
+/* Both seats mix as many hands, unless the game is degenerate. */
+static bool solve_heads_up(bool *solved, xo_equilibrium *it, const game *g, const double *guess,
+                           const xo_regrets *search, xo_context *ctx) {
+    size_t mixed[2][MOST_MIXED] = {{0}};
+    slong counts[2];
+    find_mixed(mixed, counts, search);
+    bool ok = true;
+    for (slong count = FLINT_MIN(counts[0], counts[1]);
+         ok && !*solved && count <= FLINT_MAX(counts[0], counts[1]); count++) {
+        round_chances(it, guess, 1);
+        if (count == 0 || make_indifferent(it, g, mixed, count)) {
+            ok = find_gains(it, g, ctx);
+            *solved = xo_number_is_zero(&it->gains[0]) && xo_number_is_zero(&it->gains[1]);
+        }
+    }
+    return ok;
+}
+
 static bool search_and_prove(xo_equilibrium *it, const game *g, xo_regrets *search, bool exactly,
                              xo_context *ctx) {
     static const double ENOUGH[] = {1e-7, 1e-13};
     const double *guess = NULL;
-    for (int try = 0; try < (exactly ? HEADS_UP_TRIES : 1); try++) {
+    bool solved = false;
+    for (int try = 0; !solved && try < (exactly ? HEADS_UP_TRIES : 1); try++) {
         guess = xo_regrets_play(search, exactly ? HEADS_UP_ROUNDS << try : ROUNDS, ENOUGH[exactly],
                                 ctx);
-        size_t mixed[2][MOST_MIXED];
-        slong count = 0;
-        if (!guess) {
+        if (!guess || (exactly && !solve_heads_up(&solved, it, g, guess, search, ctx))) {
             return false;
         }
-        round_chances(it, guess, 1);
-        if (exactly && find_mixed(mixed, &count, guess) &&
-            (count == 0 || make_indifferent(it, g, mixed, count))) {
-            const bool ok = find_gains(it, g, ctx);
-            if (!ok || (xo_number_is_zero(&it->gains[0]) && xo_number_is_zero(&it->gains[1]))) {
-                return ok;
-            }
-        }
     }
-    round_chances(it, guess, HUNDREDTHS);
-    return find_gains(it, g, ctx);
+    if (!solved) {
+        round_chances(it, guess, HUNDREDTHS);
+    }
+    return solved || find_gains(it, g, ctx);
 }
 
 bool xo_solve_pushfold(xo_equilibrium *out, size_t seats, const xo_number *payoffs,
@@ -166,7 +182,7 @@ bool xo_solve_pushfold(xo_equilibrium *out, size_t seats, const xo_number *payof
     ctx->effort.exact_bits =
         exactly ? XO_MOST_EXACT_BITS : FLINT_MAX(effort.precision, effort.exact_bits / 64);
     ctx->unrecorded++;
-    const game g = game_new(seats, payoffs, table, ctx);
+    const game g = game_new(seats, payoffs, &XO_NUMBER_ZERO, table, ctx);
     xo_regrets *search = xo_regrets_new(seats, payoffs, table, ctx);
     const bool ok = search_and_prove(out, &g, search, exactly, ctx);
     xo_regrets_free(search);

@@ -35,7 +35,7 @@ typedef struct {
     size_t seats;
     xo_number *chances; /* exact */
     xo_number *values;  /* of each seat, when all play so */
-    xo_number *gains;   /* the most that each could add to that by playing otherwise */
+    xo_number *gains;   /* bounds on what each could add to that by playing otherwise */
 } xo_equilibrium;
 
 /* With two seats and exact payoffs it seeks gains of exactly 0. Otherwise the chances are in

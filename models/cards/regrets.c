@@ -74,6 +74,8 @@ struct xo_regrets {
     double least_gain;
 };
 
+static const double TREMBLE = 1e-9;
+
 static double rough(const xo_number *x, const xo_number *less, const xo_context *ctx) {
     xo_number difference = XO_NUMBER_ZERO;
     arb_t ball;
@@ -103,7 +105,7 @@ xo_regrets *xo_regrets_new(size_t seats, const xo_number *payoffs, const xo_clas
         scaled[i] = isnormal(widest) ? scaled[i] / widest : 0;
     }
     xo_regrets *search = XO_NEW(xo_regrets, 1);
-    *search = (xo_regrets){game_new(seats, scaled, table, ctx),
+    *search = (xo_regrets){game_new(seats, scaled, &TREMBLE, table, ctx),
                            scaled,
                            reals_new(choices),
                            reals_new(choices),
@@ -165,4 +167,10 @@ const double *xo_regrets_play(xo_regrets *search, int rounds, double enough, xo_
         }
     }
     return search->best;
+}
+
+double xo_regrets_mixing(const xo_regrets *search, size_t choice) {
+    static const double PURE = 1e-4;
+    const double rarer = fmin(search->best[choice], 1 - search->best[choice]);
+    return rarer > PURE ? rarer : -fabs(search->advantages[choice]);
 }

@@ -14,4 +14,7 @@ void xo_regrets_free(xo_regrets *search);
  * the widest swing of a payoff. Gives the best chances so far, or NULL if the work was stopped. */
 const double *xo_regrets_play(xo_regrets *search, int rounds, double enough, xo_context *ctx);
 
+/* How near a choice seems to being mixed: above 0 if it is, and else minus its advantage's size. */
+double xo_regrets_mixing(const xo_regrets *search, size_t choice);
+
 #endif

@@ -51,6 +51,7 @@ static const struct role {
     {"outlook", .section = PROBLEM},
     {"tournament", .section = PROBLEM},
     {"finishes", .section = PROBLEM},
+    {"showdown", .section = PROBLEM},
     {"sorted", .section = PROBLEM},
     {"series", .section = PROBLEM},
     {"series_product", .section = PROBLEM},

@@ -9,6 +9,7 @@
 static const vf_rule *const RULES[] = {
     vf_arithmetic_rules,       /* arithmetic.c */
     vf_bounded_rules,          /* bounded.c */
+    vf_card_rules,             /* cards.c */
     vf_chain_rules,            /* chain.c */
     vf_conclusion_rules,       /* conclusions.c */
     vf_distribution_rules,     /* distributions.c */

@@ -63,6 +63,7 @@ typedef struct {
 /* Every kind of step that can be checked. Each list ends in a rule with no kind. */
 extern const vf_rule vf_arithmetic_rules[];
 extern const vf_rule vf_bounded_rules[];
+extern const vf_rule vf_card_rules[];
 extern const vf_rule vf_chain_rules[];
 extern const vf_rule vf_conclusion_rules[];
 extern const vf_rule vf_extreme_rules[];

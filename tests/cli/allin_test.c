@@ -10,6 +10,45 @@ static void assert_rejected(program_run run, const char *words) {
     assert_has(run.err, words);
 }
 
+/* AsKs beats QdQc on 787,966 boards of 1,712,304, and ties on 6,732. */
+TEST(cards_give_what_their_chances_do) {
+    program_run run =
+        B_CALLS_C("--bounties", "10", "--win", "787966/1712304", "--tie", "6732/1712304", JSON);
+    char *gain = xo_string_copy(json_at(run, "/results/7/exact"));
+    assert_json(run, "/results/7/name", "gain from calling");
+    run = B_CALLS_C("--bounties", "10", "--range", "QdQc", "--cards", "B=AsKs", JSON);
+    assert_json(run, "/results/7/exact", "197833/428076");
+    assert_json(run, "/results/8/exact", gain);
+    xo_free(gain);
+    assert_rejected(B_CALLS_C("--range", "AA", "--win", "50%"), "so are the cards");
+    assert_rejected(B_CALLS_C("--cards", "B=AA"), "C has no cards");
+    assert_rejected(B_CALLS_C("--cards", "A=AA"), "not in the showdown");
+    assert_rejected(B_CALLS_C("--cards", "AA"), "one player and a value");
+}
+
+/* Against kings, only aces have an equity above a half, and kings have just that. */
+TEST(a_calling_range_has_the_hands_that_gain) {
+    const program_run run =
+        RUN("allin", "--stacks", "10,10", "--shove", "1", "--call", "2", "--range", "KK", JSON);
+    assert_json(run, "/results/1/text", "AA");
+    assert_json(run, "/tables/1/rows/0/0/text", "AA");
+    assert_json(run, "/tables/1/rows/1/1/text", ".");
+    assert_has(B_CALLS_C("--range", "QQ+", "--format", "html").out, "class=\"played\">AA<");
+}
+
+/* B risks 1500 more to win 2000 from C, the 500 put in, and A's 300. */
+TEST(chips_that_are_in_lower_the_price) {
+    assert_json(B_CALLS_C("--in", "B=500", "--in", "A=300", JSON), "/results/0/exact", "15/43");
+    assert_rejected(B_CALLS_C("--in", "B=500", "--in", "B=400"), "in already");
+}
+
+/* With no prizes to speak of, B's 9 of the pool become 20 or 3. */
+TEST(bubble_factors_count_bounties) {
+    const program_run run = RUN("icm", "--stacks", "A=5000,B=3000,C=2000", "--payouts", "0",
+                                "--bounties", "10", "--bubble", JSON);
+    assert_json(run, "/tables/3/rows/1/4/decimal", "0.55");
+}
+
 TEST(the_coin_flip_needs_more_than_half) {
     program_run run = THREE("--shove", "2", "--call", "3", JSON);
     assert_json(run, "/results/0/exact", "1/2");

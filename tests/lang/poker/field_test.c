@@ -33,7 +33,7 @@ static bool read_subject(xo_poker_field *field, xo_text *out, subject what,
         return xo_poker_read_payouts(field, input, structure, ctx);
     }
     const xo_poker_input pair = {.option = "stacks", .text = "Ann=2,Bob=1"};
-    return xo_poker_read_stacks(field, what == STACKS ? input : &pair, ctx) &&
+    return xo_poker_read_stacks(field, what == STACKS ? input : &pair, NULL, ctx) &&
            (what == STACKS ||
             (what == NAMES ? xo_poker_read_names : xo_poker_read_bounties)(field, input, ctx));
 }
@@ -200,7 +200,7 @@ TEST(structure_files) {
     CHECK(PAYOUTS,
           {"{\"structures\":[{\"chips\":9e5,\"bountyType\":\"PKO\",\"progressiveFactor\":0.1,"
            "\"prizes\":{\"3\":0.10000000000000000001,\"1\":1182}}]}\n",
-           "1182 1182 10000000000000000001/100000000000000000000 900000 1/10"},
+           "1182 1182 10000000000000000001/100000000000000000000 900000 9/10"},
           {"{\"prizes\":{\"1\":99999999999999999999999}}\n", "!limit"},
           {"{\"prizes\":{\"1\":5,\"99999999999999999999\":1}}\n", "!limit"},
           {"{\"prizes\":{\"1\":1e5000}}\n", "!limit"}, {"{\"prizes\":{\"1\":-5}}\n", "!negative"},
