@@ -4,6 +4,7 @@ import sys
 from typing import Callable
 
 import analysis
+import cards
 import certificates
 import chains
 import commands
@@ -22,6 +23,7 @@ import tails
 
 GROUPS: dict[str, Callable[[], None]] = {
     "analysis": analysis.run,
+    "cards": cards.run,
     "certificates": certificates.run,
     "chains": chains.run,
     "commands": commands.run,

@@ -49,7 +49,7 @@ static void find_hands(hand_list *hands, const xo_site_lines *lines) {
         const char *number =
             after_seat(line) || XO_SITE_FIND(line, " said, ")
                 ? NULL
-                : XO_SITE_FIND(line, "Hand #", "Game #", "HandId: #", "History for Game ");
+                : XO_SITE_FIND(line, "hand #", "game #", "handid: #", "history for game ");
         if (number) {
             next.first = FLINT_MIN(next.first, i);
             for (next.number = (xo_slice){number, number};
@@ -172,7 +172,7 @@ static bool is_cash_game(const reader *in) {
     for (size_t i = 0; i < in->field->players; i++) {
         cents |= !xo_number_is_whole(&in->field->stacks[i]);
     }
-    bool tournament = HEADER_HAS(in, "Tournament", "Tourney", "Trny");
+    bool tournament = HEADER_HAS(in, "tournament", "tourney", "trny");
     for (size_t i = in->hand.play; i < in->hand.end; i++) {
         tournament |= xo_take(&(const char *){line_at(in, i)}, "trny:");
     }
@@ -257,7 +257,7 @@ static bool find_level(xo_number *level, const reader *in) {
         }
     }
     xo_numbers_free(found, LEVEL_PARTS + 1);
-    return any && !HEADER_HAS(in, "em Limit", "Stakes(", "Fix Limit", "fixed limit");
+    return any && !HEADER_HAS(in, "em limit", "stakes(", "fix limit", "fixed limit");
 }
 
 /* Older histories of partypoker leave the blinds to follow from the button. */
@@ -312,7 +312,7 @@ static void read_posts(const reader *in, xo_number *antes) {
     xo_number *level = xo_numbers_new(LEVEL_PARTS);
     const bool stated = find_level(level, in) && !xo_number_is_zero(&level[LEVEL_BIG]);
     if (table->big == XO_NOBODY && table->small == XO_NOBODY && stated &&
-        HEADER_HAS(in, "Trny", "Buy-in")) {
+        HEADER_HAS(in, "trny", "buy-in")) {
         seat_blinds(in, has_small);
         xo_number_set(&table->small_blind, &level[LEVEL_SMALL]);
         xo_number_set(&table->big_blind, &level[LEVEL_BIG]);
@@ -460,8 +460,8 @@ static void read_play(reader *in) {
     }
     table->alone = true;
     table->other_game =
-        in->hand.first < in->hand.seats && (!HEADER_HAS(in, "Hold'em", "Holdem") ||
-                                            HEADER_HAS(in, "6+ Hold", "Short Deck", "ShortDeck"));
+        in->hand.first < in->hand.seats && (!HEADER_HAS(in, "hold'em", "hold’em", "holdem") ||
+                                            HEADER_HAS(in, "6+ hold", "short deck", "shortdeck"));
     xo_number *antes = xo_numbers_new(in->field->players);
     read_posts(in, antes);
     read_hero(in);

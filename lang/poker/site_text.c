@@ -2,8 +2,6 @@
 
 #include "lang/text/scan.h"
 
-#include <strings.h>
-
 enum { MOST_DIGITS = 40 };
 
 void xo_site_lines_read(xo_site_lines *lines, const xo_source *source) {
@@ -32,8 +30,9 @@ xo_span xo_site_line_span(const xo_site_lines *lines, size_t line) {
 const char *xo_site_find(const char *line, const char *const *words) {
     for (; *line; line++) {
         for (const char *const *word = words; *word; word++) {
-            if ((*line | ' ') == (**word | ' ') && strncasecmp(line, *word, strlen(*word)) == 0) {
-                return line + strlen(*word);
+            const char *at = line;
+            if (((*line & 0x80) || (*line | ' ') == (**word | ' ')) && xo_take(&at, *word)) {
+                return at;
             }
         }
     }

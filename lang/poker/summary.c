@@ -8,15 +8,15 @@
 static const char BY_HAND[] = "give the prizes from the lobby, as in --payouts 500,300,200";
 
 bool xo_is_summary(const char *text) {
-    return XO_SITE_FIND(text, "Tournament summary") ||
-           (XO_SITE_FIND(text, "Tournament #") && XO_SITE_FIND(text, "Tournament started"));
+    return XO_SITE_FIND(text, "tournament summary") ||
+           (XO_SITE_FIND(text, "tournament #") && XO_SITE_FIND(text, "tournament started"));
 }
 
 /* The number of the tournament whose summary starts at this line, or NULL. */
 static const char *number_in(const char *line) {
     return xo_take(&(const char *){line}, "target") || xo_is_digit(*line)
                ? NULL
-               : XO_SITE_FIND(line, "Tournament #");
+               : XO_SITE_FIND(line, "tournament #");
 }
 
 /* Sets the lines of the chosen summary. */

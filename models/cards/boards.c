@@ -39,11 +39,9 @@ XO_INLINE void count_ways(int16_t *out, const int *left, int size) {
     static const int16_t CHOOSE[XO_SUITS + 1][XO_BOARD_CARDS + 1] = {
         {1}, {1, 1}, {1, 2, 1}, {1, 3, 3, 1}, {1, 4, 6, 4, 1}};
     int16_t smaller[XO_BOARD_CARDS][MOST_COLUMNS / 3];
-    int16_t *ways[XO_BOARD_CARDS + 1];
+    int16_t *ways[] = {smaller[0], smaller[1], smaller[2], smaller[3], smaller[4], out};
     size_t counts[XO_BOARD_CARDS + 1] = {1};
-    for (int m = 0; m <= size; m++) {
-        ways[m] = m == size ? out : smaller[m];
-    }
+    ways[size] = out;
     ways[0][0] = 1;
     for (int rank = 0; rank < XO_RANKS; rank++) {
         for (int m = size; m > 0; m--) {
@@ -102,6 +100,17 @@ static void add_block(xo_runouts *runouts, uint16_t *slots, int suited) {
     xo_free(others);
 }
 
+/* Those that a hand can make with the board's cards of one suit. */
+static void add_flushes(xo_runouts *runouts, unsigned on_board) {
+    const int most = xo_card_count(on_board) + runouts->to_come + XO_HOLDEM_CARDS;
+    for (unsigned set = on_board; most >= XO_BOARD_CARDS && set < XO_COUNT(runouts->flushes);
+         set = (set + 1) | on_board) {
+        if (!runouts->flushes[set] && xo_card_count(set) <= most) {
+            runouts->flushes[set] = xo_flush_strength(set);
+        }
+    }
+}
+
 xo_runouts *xo_runouts_new(xo_cards board, size_t players, bool omaha) {
     xo_runouts *runouts = XO_NEW(xo_runouts, 1);
     runouts->board = board;
@@ -124,8 +133,8 @@ xo_runouts *xo_runouts_new(xo_cards board, size_t players, bool omaha) {
             add_block(runouts, slots, suited);
         }
     }
-    for (unsigned suit = 0; !omaha && suit < XO_COUNT(runouts->flushes); suit++) {
-        runouts->flushes[suit] = xo_flush_strength(suit);
+    for (int suit = 0; !omaha && suit < XO_SUITS; suit++) {
+        add_flushes(runouts, xo_suit_of(board, suit));
     }
     xo_free(slots);
     return runouts;

@@ -52,17 +52,23 @@ xo_strength xo_plain_strength(xo_ranks ranks) {
     for (int length = 1; length < XO_BOARD_CARDS; length++) {
         runs &= runs >> XO_SUITS;
     }
-    if (runs || !twos) {
-        return runs ? strength(XO_STRAIGHT, top(runs))
-                    : strength(XO_HIGH_CARD, kickers(ones, XO_BOARD_CARDS));
+    if (runs) {
+        return strength(XO_STRAIGHT, top(runs));
+    }
+    if (!twos) {
+        return strength(XO_HIGH_CARD, kickers(ones, XO_BOARD_CARDS));
     }
     const int best = top(twos);
     const rank_set second = without(twos, best);
     const rank_set others = without(ones, best);
-    return threes   ? strength(XO_TRIPS, best * PAIRS + kickers(others, 2))
-           : second ? strength(XO_TWO_PAIR, kickers(twos, 2) * XO_RANKS +
-                                                kickers(without(others, top(second)), 1))
-                    : strength(XO_ONE_PAIR, best * TRIPLES + kickers(others, 3));
+    if (threes) {
+        return strength(XO_TRIPS, best * PAIRS + kickers(others, 2));
+    }
+    if (second) {
+        return strength(XO_TWO_PAIR,
+                        kickers(twos, 2) * XO_RANKS + kickers(without(others, top(second)), 1));
+    }
+    return strength(XO_ONE_PAIR, best * TRIPLES + kickers(others, 3));
 }
 
 xo_strength xo_flush_strength(unsigned suit) {

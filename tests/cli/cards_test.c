@@ -65,7 +65,7 @@ static const char *const HISTORIES[] = {
     "Cy (2): raises 1740 to 1990 and is all-in\nBo: folds\nAnn: folds\n*** SUMMARY ***\n"
     "Seat 2: Ann (button) folded\nSeat 5: Cy (2) (small blind) collected (630)\n",
 
-    "Poker Hand #TM7: Tournament #1, Daily $6 Hold'em No Limit - Level5(50/100) - 2024/01/02\n"
+    "Poker\u00a0Hand #TM7: Tournament #1, Daily $6 Hold’em No Limit - Level5(50/100) - 2024/01/02\n"
     "Table '1' 8-max Seat #2 is the button\n"
     "Seat 2: Ann (5,000 in chips)\nSeat 5: Cy (2) (2,000 in chips)\nSeat 7: Bo (3,000 in chips)\n"
     "Bo: posts the ante 10\nAnn: posts the ante 10\nCy (2): posts the ante 10\n"

@@ -55,7 +55,7 @@ figure_words() {
 }
 
 table_seeds() {
-    cp examples/*.csv "$1"
+    cp examples/*.csv examples/hand.txt "$1"
     doc_blocks csv "$1/csv"
     doc_blocks json "$1/json"
     one_each "$1/own" <<'END'
@@ -66,6 +66,8 @@ sep=;\nPlace;Prize\n1st;1.500,00 €\n2nd-3rd;500 €\n
 count  value\n3  $1,000\n10  $50\n
 1x100000,10x5000
 Ann 5000\nBob 3000\n
+QQ+,A5s-A3s:0.5,AsKs,5%
+PokerStars Tournament #8\n2 players\nTournament started\n1: a (Peru), $9 (100%)\n2: b (Chad),\n
 END
 }
 
