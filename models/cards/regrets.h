@@ -2,7 +2,7 @@
 #ifndef XO_MODELS_CARDS_REGRETS_H
 #define XO_MODELS_CARDS_REGRETS_H
 
-#include "models/cards/pushfold.h"
+#include "models/cards/seats.h"
 
 typedef struct xo_regrets xo_regrets;
 
