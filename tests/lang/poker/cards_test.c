@@ -1,7 +1,9 @@
 /* Ranges as they are written, and equities against the verifier's plain enumeration. */
 #include "lang/poker/ranges.h"
 #include "tests/support/certificate.h"
+
 #include "tests/support/sheet.h"
+#include <stdlib.h>
 
 static void add_cards(xo_text *text, xo_cards *used, slong count) {
     while (count > 0) {
