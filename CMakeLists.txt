@@ -74,9 +74,12 @@ if(EXACTODDS_THREADS)
 endif()
 
 file(GLOB api_sources CONFIGURE_DEPENDS api/*.c)
-include(Examples)
-embed_examples("${PROJECT_BINARY_DIR}/examples.c")
-add_library(exactodds_api OBJECT ${api_sources} "${PROJECT_BINARY_DIR}/examples.c")
+include(Embed)
+embed_files("${PROJECT_BINARY_DIR}/examples.c" examples/*.odds api/help.h "xo_example xo_examples")
+embed_files("${PROJECT_BINARY_DIR}/languages.c" messages/*.tsv report/language.h
+            "xo_language xo_languages")
+add_library(exactodds_api OBJECT ${api_sources} "${PROJECT_BINARY_DIR}/examples.c"
+            "${PROJECT_BINARY_DIR}/languages.c")
 set_target_properties(exactodds_api PROPERTIES
   POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 target_include_directories(exactodds_api PUBLIC "${PROJECT_SOURCE_DIR}/include")
@@ -96,7 +99,8 @@ target_link_options(exactodds_shared PRIVATE $<$<NOT:$<PLATFORM_ID:Darwin>>:LINK
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(exactodds ${command_sources})
 target_compile_options(exactodds PRIVATE ${source_options})
-target_link_libraries(exactodds PRIVATE exactodds_api)
+pkg_check_modules(EDIT IMPORTED_TARGET libedit)
+target_link_libraries(exactodds PRIVATE exactodds_api PkgConfig::EDIT)
 
 file(GLOB_RECURSE verifier_sources CONFIGURE_DEPENDS proofs/verify/*.c)
 add_executable(exactodds-verify ${verifier_sources})

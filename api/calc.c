@@ -106,6 +106,10 @@ xo_calc_status xo_calc_set_memory_limit(xo_calc *calc, size_t bytes) {
     return xo_calc_conclude(calc, ok);
 }
 
+xo_calc_status xo_calc_set_language(xo_calc *calc, const char *language) {
+    return xo_calc_conclude(calc, xo_request_set_language(&calc->defaults, language, &calc->ctx));
+}
+
 void xo_calc_set_progress(xo_calc *calc, xo_calc_progress progress, void *data) {
     calc->host.goes_on = progress;
     calc->host.goes_on_data = data;
@@ -153,6 +157,10 @@ xo_calc_status xo_calc_eval(xo_calc *calc, const char *expression, const char *c
 xo_calc_status xo_calc_run(xo_calc *calc, const char *sheet, const char *const *settings) {
     return compute(calc, (xo_invocation){.words = WORDS("run", "-"), .settings = settings}, sheet,
                    NULL);
+}
+
+xo_calc_status xo_calc_write_sheet(xo_calc *calc, const char *sheet) {
+    return compute(calc, (xo_invocation){.words = WORDS("run", "-"), .writes = true}, sheet, NULL);
 }
 
 xo_calc_status xo_calc_run_file(xo_calc *calc, const char *path, const char *const *settings) {

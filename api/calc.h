@@ -19,4 +19,7 @@ xo_calc_status xo_calc_conclude(xo_calc *calc, bool ok);
 /* Runs a sheet that the library wrote, if writing it went well, and clears it. */
 xo_calc_status xo_calc_run_written(xo_calc *calc, xo_text *sheet, bool written);
 
+/* Runs a sheet and writes its report, as a command does. */
+xo_calc_status xo_calc_write_sheet(xo_calc *calc, const char *sheet);
+
 #endif

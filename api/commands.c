@@ -326,6 +326,7 @@ const xo_command xo_commands[] = {
         .help = "find the cheapest way up a refinement ladder, from a table of methods",
         .example = "examples/stones.csv --from 0 --to 12 --budget 8000",
         .options = refine_options,
+        .names_results = true,
         .run = run_refine,
     },
     {
@@ -334,6 +335,7 @@ const xo_command xo_commands[] = {
         .example = "--stacks 5000,3000,2000 --payouts 500,300,200 --deal",
         .options = xo_icm_options,
         .grid = {XO_PLACES, XO_CENT_PLACES},
+        .names_results = true,
         .run = xo_icm_command,
     },
     {
@@ -342,6 +344,7 @@ const xo_command xo_commands[] = {
         .example = "--stacks 5000,3000,2000 --payouts 50,30,20 --shove 3 --call 2 --bounties 5",
         .options = xo_allin_options,
         .grid = {XO_PLACES, XO_CENT_PLACES},
+        .names_results = true,
         .run = xo_allin_command,
     },
     {
@@ -352,6 +355,7 @@ const xo_command xo_commands[] = {
         .options = xo_equity_options,
         .takes_several = true,
         .grid = {XO_PLACES, XO_CENT_PLACES},
+        .names_results = true,
         .run = xo_equity_command,
     },
     {
@@ -360,6 +364,7 @@ const xo_command xo_commands[] = {
         .example = "--stacks SB=10,BB=10 --blinds 0.5/1",
         .options = xo_pushfold_options,
         .grid = {XO_PLACES, XO_CENT_PLACES},
+        .names_results = true,
         .run = xo_pushfold_command,
     },
     {

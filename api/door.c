@@ -160,6 +160,10 @@ static bool conclude(service *job, bool complete, xo_page *messages, xo_context 
     if (job->invocation->hides_source) {
         hide_source(&job->report, &failure);
     }
+    const xo_request *request = &job->request;
+    xo_translate_failure(complete ? NULL : &failure, request->language);
+    xo_translate_report(&job->report, request->language,
+                        request->report.language && request->command->names_results);
     const bool written = !job->output || close_report(job, complete, ctx);
     job->exit_status = xo_outcome_tell(messages, job->output, &job->report, &job->request,
                                        written ? NULL : &ctx->failure, complete ? NULL : &failure);
@@ -197,11 +201,13 @@ static bool serve(void *data, xo_context *ctx) {
     const xo_calc_screen screen = job->host->streams[XO_CALC_MESSAGES].screen;
     xo_page messages = xo_page_new(screen.width, screen.colour);
     bool ok = prepare(job, ctx);
+    messages.language = job->request.language;
     if (ok) {
         ok = xo_catch(compute, job, ctx);
         xo_host_end_progress(job->host);
         ok = conclude(job, ok, &messages, ctx);
     } else {
+        xo_translate_failure(&ctx->failure, messages.language);
         job->exit_status = xo_failure_tell(&messages, &ctx->failure);
     }
     xo_host_tell(job->host, messages.text.bytes, messages.text.length);

@@ -1,6 +1,7 @@
 #include "api/help.h"
 
 #include "lang/builtins/catalogue.h"
+#include "lang/sheet/parse.h"
 #include "lang/sheet/synonyms.h"
 #include "lang/text/suggest.h"
 #include "report/output.h"
@@ -248,12 +249,70 @@ static void write_fish_completion(xo_text *text, const xo_command *commands) {
     xo_text_add(text, "'\n");
 }
 
+/* What other hosts complete and document */
+
+static void write_names(xo_text *text, const xo_command *commands) {
+    (void)commands;
+    for (size_t i = 0; xo_statement_word(i); i++) {
+        xo_text_format(text, "%s\n", xo_statement_word(i));
+    }
+    for (xo_catalogue group = xo_builtins; *group; group++) {
+        for (size_t i = 0; i < (*group)->count; i++) {
+            if (!xo_catalogue_shorter(xo_builtins, &(*group)->builtins[i])) {
+                xo_text_format(text, "%s\n", (*group)->builtins[i].name);
+            }
+        }
+    }
+}
+
+static void add_field(xo_text *text, const char *before, const char *name, const char *value) {
+    xo_text_format(text, "%s\"%s\": ", before, name);
+    xo_add_json_string(text, value);
+}
+
+static const char *what_it_takes(const xo_parameter *parameter) {
+    switch (parameter->kind) {
+    case XO_TAKES_NUMBER:
+        return "number";
+    case XO_TAKES_LIST:
+    case XO_TAKES_NUMBERS:
+    case XO_TAKES_ITEMS:
+    case XO_TAKES_ANY:
+        return parameter->textual ? "text" : "value";
+    default:
+        return "syntax";
+    }
+}
+
+static void write_records(xo_text *text, const xo_command *commands) {
+    (void)commands;
+    const char *before = "[{";
+    for (xo_catalogue group = xo_builtins; *group; group++) {
+        for (size_t i = 0; i < (*group)->count; i++, before = ",\n{") {
+            const xo_builtin *builtin = &(*group)->builtins[i];
+            add_field(text, before, "name", builtin->name);
+            add_field(text, ", ", "group", (*group)->title);
+            add_field(text, ", ", "help", builtin->help);
+            add_field(text, ", ", "example", builtin->example);
+            xo_text_add(text, ", \"parameters\": [");
+            for (size_t j = 0; j < xo_builtin_parameter_count(builtin); j++) {
+                const xo_parameter *parameter = &builtin->parameters[j];
+                add_field(text, j > 0 ? ", {" : "{", "name", parameter->name);
+                add_field(text, ", ", "takes", what_it_takes(parameter));
+                xo_text_format(text, ", \"optional\": %s}", parameter->optional ? "true" : "false");
+            }
+            xo_text_add(text, "]}");
+        }
+    }
+    xo_text_add(text, "]\n");
+}
+
 /* The commands */
 
 const xo_option xo_help_options[] = {
     {.name = "as",
      .argument = "KIND",
-     .help = "write the man page or shell completion: man, bash, zsh or fish"},
+     .help = "write the man page, completion or the functions: man, bash, zsh, fish, names or json"},
     {0},
 };
 
@@ -265,14 +324,16 @@ static bool write_kind(xo_text *text, const xo_command *commands, const char *ki
     } KINDS[] = {{"man", write_manual},
                  {"bash", write_bash_completion},
                  {"zsh", write_zsh_completion},
-                 {"fish", write_fish_completion}};
+                 {"fish", write_fish_completion},
+{"names", write_names},
+{"json", write_records}};
     for (size_t i = 0; i < XO_COUNT(KINDS); i++) {
         if (strcmp(kind, KINDS[i].name) == 0) {
             KINDS[i].write(text, commands);
             return true;
         }
     }
-    return xo_fail(ctx, XO_INVALID, "--as takes man, bash, zsh or fish, not '%s'", kind);
+    return xo_fail(ctx, XO_INVALID, "--as takes man, bash, zsh, fish, names or json, not '%s'", kind);
 }
 
 /* Breaks lines at newlines and, when `wrap` is set, between words. */

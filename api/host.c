@@ -90,8 +90,11 @@ typedef struct {
     int error;
 } host_call;
 
+/* With no function of the host to call, there is no need to wake its thread. */
 static int call_host(void (*function)(void *data), host_call *call) {
-    xo_call_host(function, call);
+    const xo_calc_host *calls = &call->host->calls;
+    (calls->read || calls->open || calls->write || calls->close ? xo_call_host
+                                                                : xo_call_outside)(function, call);
     return call->error;
 }
 

@@ -34,7 +34,7 @@ xo_calc_exit xo_failure_tell(xo_page *page, const xo_failure *failure) {
     } else {
         xo_page_add(page, XO_BOLD, "exactodds: ");
     }
-    xo_page_format(page, style, "%s: ", status_word(failure->status));
+    xo_page_format(page, style, "%s: ", xo_say(page->language, "%s", status_word(failure->status)).text);
     xo_page_add(page, XO_PLAIN, failure->message);
     if (*place->within) {
         xo_page_format(page, XO_PLAIN, ", %s", place->within);
@@ -44,7 +44,7 @@ xo_calc_exit xo_failure_tell(xo_page *page, const xo_failure *failure) {
         write_excerpt(page, place, style);
     }
     if (*failure->cure) {
-        xo_page_add(page, XO_CYAN, "help: ");
+        xo_page_format(page, XO_CYAN, "%s: ", xo_say(page->language, "help").text);
         xo_page_add(page, XO_PLAIN, failure->cure);
         xo_page_end_line(page);
     }

@@ -186,6 +186,20 @@ static bool read_encoding(xo_request *request, const char *value, xo_context *ct
     return *value || xo_fail(ctx, XO_INVALID, "--encoding takes a name, such as windows-1252");
 }
 
+bool xo_request_set_language(xo_request *request, const char *name, xo_context *ctx) {
+    const size_t length = strcspn(name, "_-.");
+    const xo_language *language = xo_languages;
+    while (language->name &&
+           (strlen(language->name) != length || strncmp(language->name, name, length) != 0)) {
+        language++;
+    }
+    if (!language->name && (length != strlen("en") || strncmp(name, "en", length) != 0)) {
+        return xo_fail(ctx, XO_INVALID, "the languages are en and ja, not '%.40s'", name);
+    }
+    request->language = language->name ? language : NULL;
+    return true;
+}
+
 static bool read_threads(xo_request *request, const char *value, xo_context *ctx) {
     slong threads = 0;
     const bool ok = xo_option_read_whole(&threads, "threads", value, 1, XO_MOST_THREADS, ctx);
@@ -241,6 +255,8 @@ const xo_option xo_common_options[] = {
     {"only-table", "N", "write only the Nth of the report's tables", .read = read_table,
      .reports = true},
     {"encoding", "NAME", "of the files read (default UTF-8)", .read = read_encoding},
+    {"language", "NAME", "of messages and reports: en or ja", .read = xo_request_set_language,
+     .unstated = true},
     {"threads", "N", "threads to use (default: one for each processor)", .read = read_threads,
      .unstated = true},
     {"time-limit", "S", "stop after S seconds", .read = read_time_limit},
@@ -480,7 +496,9 @@ bool xo_request_read(xo_request *request, const char *const *words, xo_context *
         return false;
     }
     settle_report(request);
-    return settle_output(request, ctx);
+    const bool ok = settle_output(request, ctx);
+    request->report.language = request->report.format->for_programs ? NULL : request->language;
+    return ok;
 }
 
 void xo_request_clear(xo_request *request) {

@@ -30,6 +30,7 @@ typedef struct {
     bool takes_expression;    /* so its operand may start with a minus sign */
     bool takes_several;       /* operands */
     bool bare_answer;         /* the text report leaves out the result's name */
+    bool names_results;       /* and its tables' words, where another takes them from a sheet */
     xo_grid grid;             /* its own default; zeroed for the common one */
     bool (*run)(xo_report *report, const xo_request *request, xo_context *ctx);
 } xo_command;
@@ -51,6 +52,7 @@ struct xo_request {
     XO_ARRAY(xo_given_option) given;
     xo_option_values settings; /* each NAME=EXPRESSION */
     const char *encoding;      /* of the files read; NULL for UTF-8 */
+    const xo_language *language;
     xo_goal goal;
     bool grid_chosen; /* or else the command may have a default of its own */
     int threads;
@@ -70,6 +72,8 @@ extern const xo_option xo_common_options[];
  * is safe to clear after a failure. */
 bool xo_request_read(xo_request *request, const char *const *words, xo_context *ctx);
 void xo_request_clear(xo_request *request);
+
+bool xo_request_set_language(xo_request *request, const char *name, xo_context *ctx);
 
 /* These two take the name of an option that the command has. The first gives its last value, which
  * is empty for a switch, or NULL. The second gives all in order, for xo_free(values.items). */

@@ -1,60 +1,39 @@
 /* The program is a host of the library: it lends it files, the terminal and signals. */
 #include "cli/files.h"
+#include "cli/prompt.h"
+#include "cli/signals.h"
 #include "cli/terminal.h"
 
-#include <signal.h>
-#include <stdatomic.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 enum { MOST_THREADS = 1024 };
 
-static atomic_bool interrupted;
-
-static void die(int signal_number) {
-    drop_drafts();
-    signal(signal_number, SIG_DFL);
-    raise(signal_number);
-}
-
-/* A signal that is ignored, as under nohup, stays so. */
-static void die_on(int signal_number) {
-    struct sigaction old;
-    if (sigaction(signal_number, NULL, &old) == 0 && old.sa_handler != SIG_IGN) {
-        sigaction(signal_number, &(struct sigaction){.sa_handler = die}, NULL);
-    }
-}
-
-/* The first Ctrl-C during the work stops it, and any other kills. */
-static void note_interrupt(int signal_number) {
-    if (atomic_exchange(&interrupted, true)) {
-        die(signal_number);
-    }
-}
-
-static void handle_signals(void) {
-    /* A closed pipe or a file at its size limit then fails the write, which is reported. */
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
-    die_on(SIGHUP);
-    die_on(SIGQUIT);
-    die_on(SIGTERM);
-    die_on(SIGXCPU);
-    const struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESTART};
-    sigaction(SIGINT, &action, NULL);
-}
-
 static const char *cancel(void *data) {
     (void)data;
-    return interrupted ? "interrupted before the work was done" : NULL;
+    return is_interrupted() ? "interrupted before the work was done" : NULL;
 }
 
-static void progress(void *data, const xo_calc_work *work) {
-    (void)data;
+static void progress(void *prompting, const xo_calc_work *work) {
     if (work) {
         show_progress(work);
-    } else {
-        erase_progress();
-        die_on(SIGINT);
+        return;
+    }
+    erase_progress();
+    if (!*(const bool *)prompting) {
+        die_on_interrupt();
+    }
+}
+
+/* Only on a terminal, so that a script gets the same words everywhere. */
+static void follow_locale(xo_calc *calc) {
+    static const char *const SETTINGS[] = {"LC_ALL", "LC_MESSAGES", "LANG", NULL};
+    for (const char *const *setting = SETTINGS; *setting && isatty(STDOUT_FILENO); setting++) {
+        const char *locale = getenv(*setting);
+        if (locale && *locale) {
+            xo_calc_set_language(calc, locale);
+            return;
+        }
     }
 }
 
@@ -63,13 +42,19 @@ int main(int argc, char **argv) {
     xo_calc *calc = xo_calc_new();
     const long processors = sysconf(_SC_NPROCESSORS_ONLN);
     xo_calc_set_threads(calc, processors < MOST_THREADS ? (int)processors : MOST_THREADS);
-    xo_calc_set_host(calc, &(xo_calc_host){.open = open_stream,
+    follow_locale(calc);
+    bool prompting = argc <= 1 && isatty(STDIN_FILENO) && isatty(STDOUT_FILENO);
+    xo_calc_set_host(calc, &(xo_calc_host){.data = &prompting, .open = open_stream,
                                            .write = write_stream,
                                            .close = close_stream,
                                            .progress = progress,
                                            .cancel = cancel});
-    xo_calc_command(calc, (const char *const *)argv + (argc > 0), NULL);
-    const xo_calc_exit status = xo_calc_exit_status(calc);
+    if (prompting) {
+        run_prompt(calc);
+    } else {
+        xo_calc_command(calc, (const char *const *)argv + (argc > 0), NULL);
+    }
+    const xo_calc_exit status = prompting ? XO_CALC_EXIT_DONE : xo_calc_exit_status(calc);
     xo_calc_free(calc);
     return (int)status;
 }

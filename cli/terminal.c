@@ -62,3 +62,8 @@ void erase_progress(void) {
     drawn = false;
     next_drawing = INFINITY;
 }
+
+void restart_progress(void) {
+    next_drawing = QUIET_SECONDS;
+    warned = false;
+}

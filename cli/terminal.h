@@ -13,4 +13,7 @@ void show_progress(const xo_calc_work *work);
 /* Erases the line for good. */
 void erase_progress(void);
 
+/* For the next computation. */
+void restart_progress(void);
+
 #endif

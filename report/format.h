@@ -3,14 +3,15 @@
 #ifndef XO_REPORT_FORMAT_H
 #define XO_REPORT_FORMAT_H
 
+#include "report/language.h"
 #include "report/page.h"
-#include "report/report.h"
 
 typedef struct xo_format xo_format;
 
 /* How a report is to be written. */
 typedef struct {
     const xo_format *format;
+    const xo_language *language; /* NULL for English */
     const char *title;
     const char *const *settings; /* each NAME=EXPRESSION that the sheet was run with */
     size_t setting_count;
@@ -38,6 +39,7 @@ typedef struct {
 struct xo_format {
     const char *name;
     const char *ending; /* of a file in this format, such as ".csv" */
+    bool for_programs; /* its names and verdicts stay in English */
     bool holds_one_table;
     bool has_extras;  /* always gives bounds and fractions, so it needs no columns for them */
     bool draws_plots; /* any other format gets their points, as the last tables */
@@ -86,6 +88,8 @@ bool xo_column_has_number(const xo_table *table, size_t column);
 
 /* Adds "n = 3, k = 1/2". */
 void xo_word_counterexample(xo_text *text, const xo_proof *proof);
+
+void xo_add_json_string(xo_text *text, const char *string);
 
 /* Whether the text is one number as the program writes them: -1.5, 2e-30 or -1/3. */
 bool xo_is_numeral(const char *text);

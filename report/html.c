@@ -248,22 +248,25 @@ static const char STYLE[] =
     "content:counter(list-item) '  '}li:target{background:var(--rule)}\n"
     "@media print{body{max-width:none;padding:0;font-size:10pt}.table{overflow:visible}}\n";
 
+/* The product's own words, between two pieces of markup. */
+#define SAY(before, after, ...)                                                                    \
+    add_markup(&writer->page->text, before, xo_say(writer->page->language, __VA_ARGS__).text, after)
+
 static void open_page(xo_writer *writer) {
     const char *title = writer->options->title;
     xo_text *out = &writer->page->text;
-    xo_text_add(out, "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
-                     "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n");
+    xo_text_format(out, "<!DOCTYPE html>\n<html lang=\"%s\">\n<head>\n<meta charset=\"utf-8\">\n"
+                     "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n", writer->page->language ? writer->page->language->name : "en");
     add_markup(out, "<title>", title, "</title>\n");
     xo_text_format(out, "<style>\n%s</style>\n</head>\n<body>\n", STYLE);
     add_markup(out, "<header><h1>", title, "</h1>\n");
-    xo_text_add(out, "<p>Computed by exactodds. Each value is exact, or correctly rounded from "
-                     "proven bounds.</p></header>\n<main>\n");
+    SAY("<p>", "</p></header>\n<main>\n", "Computed by exactodds. Each value is exact, or correctly rounded from proven bounds.");
 }
 
-static void write_pair(xo_text *out, const char *term, const char *text) {
+static void write_pair(xo_writer *writer, const char *term, const char *text) {
     if (text) {
-        add_markup(out, "<dt>", term, "</dt>");
-        add_markup(out, "<dd>", text, "</dd>\n");
+        SAY("<dt>", "</dt>", "%s", term);
+        add_markup(&writer->page->text, "<dd>", text, "</dd>\n");
     }
 }
 
@@ -319,7 +322,8 @@ static void write_value(xo_writer *writer, const char *term, const xo_result *re
     xo_text_add(out, wording.rounded ? "<dd>≈&nbsp;" : "<dd>");
     add_result(out, result, xo_text_string(&wording.decimal));
     if (wording.fraction.length > 0) {
-        add_markup(out, "<small>exactly ", wording.fraction.bytes, "</small>");
+        SAY("<small>", " ", "exactly");
+        add_markup(out, "", wording.fraction.bytes, "</small>");
     }
     write_asides(out, result);
     if (result->problem) {
@@ -338,8 +342,9 @@ static void write_results(xo_writer *writer, const xo_report *fresh) {
     for (size_t i = 0; i < fresh->results.count; i++) {
         const xo_result *result = &fresh->results.items[i];
         if (!result->tabled) {
-            xo_text_add(&writer->page->text,
-                        any ? "" : "<h2>Results</h2>\n<dl class=\"results\">\n");
+            if (!any) {
+                SAY("<h2>", "</h2>\n<dl class=\"results\">\n", "Results");
+            }
             write_value(writer, result->name, result);
             any = true;
         }
@@ -347,64 +352,70 @@ static void write_results(xo_writer *writer, const xo_report *fresh) {
     xo_text_add(&writer->page->text, any ? "</dl>\n" : "");
 }
 
-static void open_card(xo_text *out, const char *verdict, int line, const char *statement) {
-    xo_text_format(out, "<article class=\"%s\"><a href=\"#line-%d\">line %d</a><b>%s</b>\n",
-                   verdict, line, line, verdict);
+static void open_card(xo_writer *writer, const char *verdict, int line, const char *statement) {
+    xo_text *out = &writer->page->text;
+    xo_text_format(out, "<article class=\"%s\"><a href=\"#line-%d\">", verdict, line);
+    SAY("", "</a>", "line %d", line);
+    SAY("<b>", "</b>\n", "%s", verdict);
     add_markup(out, "<code>", statement, "</code>\n<dl>\n");
 }
 
 static void write_claim(xo_writer *writer, const xo_claim *claim) {
     xo_text *out = &writer->page->text;
-    open_card(out, xo_verdict_name(claim->verdict), claim->line, claim->expression);
-    write_pair(out, "printed", claim->printed);
+    open_card(writer, xo_verdict_name(claim->verdict), claim->line, claim->expression);
+    write_pair(writer, "printed", claim->printed);
     if (claim->right) {
-        add_markup(out, "<dt>should be</dt><dd><strong>", claim->right, "</strong></dd>\n");
+        SAY("<dt>", "</dt>", "should be");
+        add_markup(out, "<dd><strong>", claim->right, "</strong></dd>\n");
     }
     if (claim->value.kind != XO_RESULT_TRUTH) {
-        write_value(writer, "true value", &claim->value);
+        write_value(writer, xo_say(writer->page->language, "true value").text, &claim->value);
     }
-    write_pair(out, "why", claim->why);
-    write_pair(out, "a guess", claim->guess);
-    write_pair(out, "note", claim->note);
+    write_pair(writer, "why", claim->why);
+    write_pair(writer, "a guess", claim->guess);
+    write_pair(writer, "note", claim->note);
     xo_text_add(out, "</dl></article>\n");
 }
 
-static void write_theorem(xo_text *out, const xo_theorem *theorem) {
+static void write_theorem(xo_writer *writer, const xo_theorem *theorem) {
+    xo_text *out = &writer->page->text;
     const xo_proof *proof = &theorem->proof;
-    open_card(out, xo_proof_verdict_name(proof->verdict), theorem->line, theorem->statement);
+    open_card(writer, xo_proof_verdict_name(proof->verdict), theorem->line, theorem->statement);
     for (size_t i = 0; i < proof->lines.count; i++) {
         const xo_proof_line *line = &proof->lines.items[i];
         xo_text_format(out, "<dt style=\"padding-left:%dem\"", line->depth);
-        add_markup(out, ">", line->label, "</dt>");
+        SAY(">", "</dt>", "%s", line->label);
         add_markup(out, "<dd>", line->text, "</dd>\n");
     }
     if (proof->verdict == XO_REFUTED) {
         xo_text values = {0};
         xo_word_counterexample(&values, proof);
-        write_pair(out, "fails at", values.bytes);
+        write_pair(writer, "fails at", values.bytes);
         xo_text_clear(&values);
     }
-    write_pair(out, "because", theorem->problem ? theorem->problem->message : NULL);
+    write_pair(writer, "because", theorem->problem ? theorem->problem->message : NULL);
     xo_text_add(out, "</dl></article>\n");
 }
 
 static void write_entries(xo_writer *writer, const xo_report *fresh) {
-    xo_text *out = &writer->page->text;
     write_results(writer, fresh);
     size_t holding = 0;
     for (size_t i = 0; i < fresh->claims.count; i++) {
         holding += fresh->claims.items[i].verdict == XO_HOLDS;
     }
     if (fresh->claims.count > 0) {
-        xo_text_format(out, "<h2>Claims <small>%zu of %zu hold%s</small></h2>\n", holding,
+        SAY("<h2>", " ", "Claims");
+        SAY("<small>", "</small></h2>\n", "%zu of %zu hold%s", holding,
                        fresh->claims.count, holding == 1 ? "s" : "");
     }
     for (size_t i = 0; i < fresh->claims.count; i++) {
         write_claim(writer, &fresh->claims.items[i]);
     }
     for (size_t i = 0; i < fresh->theorems.count; i++) {
-        xo_text_add(out, i == 0 ? "<h2>Proofs</h2>\n" : "");
-        write_theorem(out, &fresh->theorems.items[i]);
+        if (i == 0) {
+            SAY("<h2>", "</h2>\n", "Proofs");
+        }
+        write_theorem(writer, &fresh->theorems.items[i]);
     }
 }
 
@@ -446,7 +457,7 @@ static void write_foot(xo_writer *writer) {
 
 static void write_sheet(xo_writer *writer, const char *sheet) {
     xo_text *out = &writer->page->text;
-    xo_text_add(out, "<h2>Sheet</h2>\n");
+    SAY("<h2 class=\"sheet\">", "</h2>\n", "Sheet");
     for (size_t i = 0; i < writer->options->setting_count; i++) {
         add_markup(out, "<p>Run with <code>", writer->options->settings[i], "</code></p>\n");
     }
@@ -466,13 +477,17 @@ static void close_page(xo_writer *writer) {
     const xo_report *report = writer->report;
     xo_text *out = &writer->page->text;
     for (size_t i = 0; i < report->plots.count; i++) {
-        xo_text_add(out, i == 0 ? "<h2>Plots</h2>\n<figure>\n" : "<figure>\n");
+        if (i == 0) {
+            SAY("<h2>", "</h2>\n", "Plots");
+        }
+        xo_text_add(out, "<figure>\n");
         write_plot(out, &report->plots.items[i], WIDE_PLOT, 0);
         write_plot(out, &report->plots.items[i], NARROW_PLOT, 0);
         xo_text_add(out, "</figure>\n");
     }
     for (size_t i = 0; i < report->problems.count; i++) {
-        add_markup(out, "<p>Some values are not settled: ", report->problems.items[i].message,
+        SAY("<p>", ": ", "Some values are not settled");
+        add_markup(out, "", report->problems.items[i].message,
                    ".</p>\n");
     }
     if (report->sheet) {

@@ -92,20 +92,27 @@ static void put_literal(writer *w, const char *key, const char *literal) {
 }
 
 /* NULL is null. Every character that could disturb a terminal is escaped. */
-static void put_string(writer *w, const char *key, const char *string) {
-    put_literal(w, key, string ? "\"" : "null");
-    for (const char *at = string; at && *at;) {
+void xo_add_json_string(xo_text *text, const char *string) {
+    xo_text_add(text, "\"");
+    for (const char *at = string; *at;) {
         const xo_character character = xo_character_at(at);
         if (xo_is_control(character.code)) {
-            xo_text_format(w->text, "\\u%04x",
+            xo_text_format(text, "\\u%04x",
                            character.code < 0 ? REPLACEMENT_CHARACTER : (unsigned)character.code);
         } else {
-            add(w, *at == '"' || *at == '\\' ? "\\" : "");
-            xo_text_append(w->text, at, character.length);
+            xo_text_add(text, *at == '"' || *at == '\\' ? "\\" : "");
+            xo_text_append(text, at, character.length);
         }
         at += character.length;
     }
-    add(w, string ? "\"" : "");
+    xo_text_add(text, "\"");
+}
+
+static void put_string(writer *w, const char *key, const char *string) {
+    put_literal(w, key, string ? "" : "null");
+    if (string) {
+        xo_add_json_string(w->text, string);
+    }
 }
 
 static void put_decimal(writer *w, const char *key, const xo_decimal *x, xo_unit unit) {
@@ -338,7 +345,7 @@ static void write_close(xo_writer *outer) {
 }
 
 const xo_format xo_json_format = {.name = "json",
-                                  .ending = ".json",
+                                  .ending = ".json", .for_programs = true,
                                   .has_extras = true,
                                   .joins = true,
                                   .state_size = sizeof(writer),

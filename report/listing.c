@@ -119,6 +119,12 @@ static xo_view view_of(const char *const *names) {
     return view;
 }
 
+static void translate(xo_view *view, char **word, const xo_language *language) {
+    if (*word) {
+        *word = *XO_PUSH(view->texts) = xo_string_copy(xo_say(language, "%s", *word).text);
+    }
+}
+
 /* Releases the view. Only its column of values gets bounds and fractions. */
 static void write_view(xo_writer *writer, xo_view *view) {
     xo_report_options options = *writer->options;
@@ -126,6 +132,14 @@ static void write_view(xo_writer *writer, xo_view *view) {
     bool *figures = XO_NEW(bool, view->table.columns.count);
     for (size_t c = 0; c < view->table.columns.count; c++) {
         figures[c] = strcmp(view->table.columns.items[c].name, VALUE) == 0;
+    }
+    for (size_t c = 0; options.language && c < view->table.columns.count; c++) {
+        xo_column *column = &view->table.columns.items[c];
+        const bool verdicts = strcmp(column->name, "verdict") == 0;
+        for (size_t i = c; verdicts && i < view->table.cells.count; i += view->table.columns.count) {
+            translate(view, &view->table.cells.items[i].text, options.language);
+        }
+        translate(view, &column->name, options.language);
     }
     xo_view wide = xo_view_with_extras(&view->table, figures, &options);
     if (wide.table.cells.count > 0) {

@@ -61,6 +61,7 @@ static void *new_state(const xo_report_options *options) {
 static void cursor_init(cursor *p, const xo_report *report, const xo_report_options *options) {
     *p = (cursor){.page = xo_page_new(options->width, options->colour),
                   .writer = {&p->page, options, report, .state = new_state(options)}};
+    p->page.language = options->language;
 }
 
 static void cursor_clear(cursor *p) {

@@ -9,6 +9,7 @@ typedef enum { XO_PLAIN, XO_BOLD, XO_DIM, XO_RED, XO_GREEN, XO_YELLOW, XO_CYAN }
 
 typedef struct {
     xo_text text;
+    const struct xo_language *language; /* NULL for English */
     bool colour;
     bool continued; /* earlier text has been sent */
     int width;      /* of the terminal, or a usual width for a file */

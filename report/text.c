@@ -6,6 +6,9 @@
 
 enum { INDENT = 2, GAP = 2 };
 
+/* It lasts to the end of the expression. */
+#define SAY(words) xo_say(page->language, "%s", words).text
+
 /* Results: `name = 3/10 = 0.3`, with a row for each item of a long list. */
 
 enum { MOST_ALIGNED_NAME = 32, SIGN_WIDTH = 3 };
@@ -114,7 +117,7 @@ static void write_aside(xo_page *page, int column, xo_text *text) {
     if (text->length > 0) {
         xo_page_pad(page, column);
         xo_page_add(page, XO_DIM, "└ ");
-        xo_page_add(page, XO_PLAIN, text->bytes);
+        xo_page_add(page, XO_PLAIN, text->length < XO_MESSAGE_BYTES ? SAY(text->bytes) : text->bytes);
         xo_page_end_line(page);
     }
     xo_text_clear(text);
@@ -454,8 +457,6 @@ typedef struct {
     const char *value;
 } claim_row;
 
-static const claim_row HEADINGS = {"line", "verdict", "claim", "printed", "true value"};
-
 /* A cell past `most` does not widen its column: it pushes the rest of its row to the next line. */
 static void widen(int *width, int needed, int most) {
     if (needed > *width && needed <= most) {
@@ -463,17 +464,19 @@ static void widen(int *width, int needed, int most) {
     }
 }
 
-static claim_layout lay_out_claims(const xo_report *report, int page_width) {
-    int line = xo_page_measure(HEADINGS.line);
-    int verdict = xo_page_measure(HEADINGS.verdict);
-    int expression = xo_page_measure(HEADINGS.expression);
+static claim_layout lay_out_claims(const xo_report *report, const claim_row *headings,
+                                   const xo_page *page) {
+    const int page_width = page->width;
+    int line = xo_page_measure(headings->line);
+    int verdict = xo_page_measure(headings->verdict);
+    int expression = xo_page_measure(headings->expression);
     int printed = -GAP; /* no column, until a claim has a figure */
     for (size_t i = 0; i < report->claims.count; i++) {
         const xo_claim *claim = &report->claims.items[i];
         line = FLINT_MAX(line, snprintf(NULL, 0, "%d", claim->line));
-        widen(&verdict, xo_page_measure(xo_verdict_name(claim->verdict)), page_width);
+        widen(&verdict, xo_page_measure(SAY(xo_verdict_name(claim->verdict))), page_width);
         if (claim->printed) {
-            widen(&printed, xo_page_measure(HEADINGS.printed), MOST_PRINTED_WIDTH);
+            widen(&printed, xo_page_measure(headings->printed), MOST_PRINTED_WIDTH);
             widen(&printed, xo_page_measure(claim->printed), MOST_PRINTED_WIDTH);
         }
     }
@@ -500,9 +503,10 @@ static void move_to(xo_page *page, int column) {
 
 static void write_claim_row(xo_page *page, const claim_layout *columns, const claim_row *cells,
                             xo_style verdict, xo_style rest) {
-    xo_page_format(page, XO_DIM, "%*s", columns->line_width, cells->line);
+    xo_page_pad(page, columns->line_width - xo_page_measure(cells->line));
+    xo_page_add(page, XO_DIM, cells->line);
     move_to(page, columns->verdict);
-    xo_page_add(page, verdict, cells->verdict);
+    xo_page_add(page, verdict, SAY(cells->verdict));
     move_to(page, columns->expression);
     xo_page_add_clipped(page, rest, cells->expression);
     if (cells->printed && columns->printed < columns->value) {
@@ -522,7 +526,7 @@ static void write_note(xo_page *page, const claim_layout *columns, const xo_clai
     xo_page_add(page, VERDICT_STYLES[claim->verdict], "└ ");
     xo_page_add(page, XO_PLAIN, claim->why ? claim->why : "");
     if (claim->right) {
-        xo_page_add(page, XO_PLAIN, claim->why ? "; should be " : "should be ");
+        xo_page_format(page, XO_PLAIN, "%s%s ", claim->why ? "; " : "", SAY("should be"));
         xo_page_add(page, XO_BOLD, claim->right);
     }
     xo_page_end_line(page);
@@ -551,15 +555,15 @@ static void write_count(xo_page *page, const xo_report *report) {
     for (size_t i = 0; i < report->claims.count; i++) {
         counts[report->claims.items[i].verdict]++;
     }
-    xo_page_format(page, XO_BOLD, "%zu claim%s", report->claims.count,
-                   report->claims.count == 1 ? "" : "s");
+    xo_page_add(page, XO_BOLD, xo_say(page->language, "%zu claim%s", report->claims.count,
+                   report->claims.count == 1 ? "" : "s").text);
     const char *separator = ": ";
     for (xo_verdict verdict = XO_HOLDS; verdict <= XO_TOO_CLOSE; verdict++) {
         if (counts[verdict] > 0) {
             const bool plural = verdict == XO_HOLDS && counts[verdict] > 1;
             xo_page_add(page, XO_PLAIN, separator);
             xo_page_format(page, VERDICT_STYLES[verdict], "%zu %s", counts[verdict],
-                           plural ? "hold" : xo_verdict_name(verdict));
+                           SAY(plural ? "hold" : xo_verdict_name(verdict)));
             separator = ", ";
         }
     }
@@ -567,9 +571,14 @@ static void write_count(xo_page *page, const xo_report *report) {
 }
 
 static void write_columns(xo_page *page, const xo_report *report, bool exact) {
-    const claim_layout columns = lay_out_claims(report, page->width);
+    const xo_phrase words[] = {xo_say(page->language, "line"), xo_say(page->language, "verdict"),
+                               xo_say(page->language, "claim"), xo_say(page->language, "printed"),
+                               xo_say(page->language, "true value")};
+    const claim_row headings = {words[0].text, words[1].text, words[2].text, words[3].text,
+                                words[4].text};
+    const claim_layout columns = lay_out_claims(report, &headings, page);
     xo_page_start_part(page);
-    write_claim_row(page, &columns, &HEADINGS, XO_DIM, XO_DIM);
+    write_claim_row(page, &columns, &headings, XO_DIM, XO_DIM);
     for (size_t i = 0; i < report->claims.count; i++) {
         write_claim(page, &columns, &report->claims.items[i], exact);
     }
@@ -598,7 +607,7 @@ static const xo_style PROOF_STYLES[] = {
 static void write_line(xo_page *page, int depth, const char *label, const char *text) {
     const int margin = INDENT * (depth + 1);
     xo_page_pad(page, margin);
-    xo_page_format(page, XO_DIM, "%s ", label);
+    xo_page_format(page, XO_DIM, "%s ", SAY(label));
     xo_page_pad(page, margin + LABEL_WIDTH);
     xo_page_add(page, XO_PLAIN, text);
     xo_page_end_line(page);
@@ -614,8 +623,8 @@ static void write_counterexample(xo_page *page, const xo_proof *proof) {
 static void write_theorem(xo_page *page, const xo_theorem *theorem) {
     const xo_proof *proof = &theorem->proof;
     xo_page_start_part(page);
-    xo_page_format(page, XO_DIM, "line %d  ", theorem->line);
-    xo_page_add(page, PROOF_STYLES[proof->verdict], xo_proof_verdict_name(proof->verdict));
+    xo_page_format(page, XO_DIM, "%s  ", xo_say(page->language, "line %d", theorem->line).text);
+    xo_page_add(page, PROOF_STYLES[proof->verdict], SAY(xo_proof_verdict_name(proof->verdict)));
     xo_page_format(page, XO_BOLD, "  %s", theorem->statement);
     xo_page_end_line(page);
     for (size_t i = 0; i < proof->lines.count; i++) {
@@ -640,14 +649,14 @@ static void write_proofs(xo_page *page, const xo_report *report) {
         return;
     }
     xo_page_start_part(page);
-    xo_page_format(page, XO_BOLD, "%zu statement%s", report->theorems.count,
-                   report->theorems.count == 1 ? "" : "s");
+    xo_page_add(page, XO_BOLD, xo_say(page->language, "%zu statement%s", report->theorems.count,
+                   report->theorems.count == 1 ? "" : "s").text);
     const char *separator = ": ";
     for (xo_proof_verdict verdict = XO_PROVED; verdict <= XO_UNPROVED; verdict++) {
         if (counts[verdict] > 0) {
             xo_page_add(page, XO_PLAIN, separator);
             xo_page_format(page, PROOF_STYLES[verdict], "%zu %s", counts[verdict],
-                           xo_proof_verdict_name(verdict));
+                           SAY(xo_proof_verdict_name(verdict)));
             separator = ", ";
         }
     }

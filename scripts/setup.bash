@@ -9,7 +9,7 @@ declare -r BUILD=$ROOT/build
 declare -ra BUILD_PACKAGES=(
     gcc libc6-dev make cmake ninja-build pkg-config util-linux
     libgmp-dev libmpfr-dev libflint-dev libutf8proc-dev libjson-c-dev libcsv-dev libmd-dev
-    libsuitesparse-dev check
+    libsuitesparse-dev libedit-dev check
 )
 declare -ra FLINT_2_PACKAGES=(libflint-arb-dev libcalcium-dev libantic-dev) # FLINT 3 holds these itself
 

@@ -25,6 +25,9 @@ typedef struct xo_answer xo_answer;
 /* A Markov chain under construction. */
 typedef struct xo_markov xo_markov;
 
+/* A sheet that is typed a statement at a time, as at a prompt. */
+typedef struct xo_notebook xo_notebook;
+
 typedef enum {
     XO_CALC_OK,        /* all is decided; a claim may still be wrong */
     XO_CALC_INVALID,   /* bad input */
@@ -56,6 +59,10 @@ xo_calc_status xo_calc_set_time_limit(xo_calc *calc, double seconds);
 /* For each computation. 0 is the default: three quarters of the machine's memory. No limit is more
  * than three quarters of what `ulimit -v` allows. Work that needs more gives XO_CALC_LIMIT. */
 xo_calc_status xo_calc_set_memory_limit(xo_calc *calc, size_t bytes);
+
+/* Of messages and of the reports for people: "en", which is the default, or "ja". A locale's name
+ * such as "ja_JP.UTF-8" does too. */
+xo_calc_status xo_calc_set_language(xo_calc *calc, const char *language);
 
 /* Called often during long work, on the library's threads but never on two at once. Returns false
  * to cancel. `task` may be empty, and `total` is 0 when it is not known. */
@@ -115,7 +122,7 @@ void xo_calc_set_host(xo_calc *calc, const xo_calc_host *host);
 /* Computations. Each replaces the answers; after a failure they hold what was settled before it. */
 
 /* `settings` is NULL, or a list of "NAME=EXPRESSION" that ends with NULL. Each replaces or adds a
- * definition. */
+ * definition. "NAME:=JSON" gives it as data: see docs/reference/commands.md#values. */
 xo_calc_status xo_calc_eval(xo_calc *calc, const char *expression, const char *const *settings);
 xo_calc_status xo_calc_run(xo_calc *calc, const char *sheet, const char *const *settings);
 xo_calc_status xo_calc_run_file(xo_calc *calc, const char *path, const char *const *settings);
@@ -173,6 +180,25 @@ xo_calc_status xo_markov_add(xo_markov *chain, size_t from, size_t to, const cha
 /* The mean total reward until play ends, and the chance of ever being at the goal. */
 xo_calc_status xo_calc_mean(xo_calc *calc, const xo_markov *chain, size_t start);
 xo_calc_status xo_calc_reach(xo_calc *calc, const xo_markov *chain, size_t start, size_t goal);
+
+/* Freeing NULL does nothing. */
+xo_notebook *xo_notebook_new(void);
+void xo_notebook_free(xo_notebook *notebook);
+
+/* Whether the text has a bracket open or ends in an operator, and so goes on in the next line. */
+bool xo_notebook_awaits_more(const char *typed, xo_calc *calc);
+
+/* Keeps each definition in place of any earlier one of its name, and answers each question or bare
+ * expression as xo_calc_command does. What fails is not kept. */
+xo_calc_status xo_notebook_enter(xo_notebook *notebook, const char *typed, xo_calc *calc);
+
+/* Drops its definition, and the questions and assumptions that name it. False if there are none. */
+bool xo_notebook_forget(xo_notebook *notebook, const char *name);
+
+/* All that is kept, as a sheet, and the names that it defines, up to a NULL. They last until the
+ * notebook is used again. */
+const char *xo_notebook_sheet(xo_notebook *notebook);
+const char *xo_notebook_name(const xo_notebook *notebook, size_t index);
 
 /* Answers. Every xo_answer_ function takes NULL, and then gives NULL, 0 or false. */
 

@@ -8,12 +8,8 @@
 
 enum { HANDS, BOARD, DEAD };
 
-#define SHOWDOWN_PARAMETERS                                                                        \
-    {                                                                                              \
-        {"hands", XO_TAKES_LIST, false}, {"board", XO_TAKES_ANY, true}, {                          \
-            "dead", XO_TAKES_ANY, true                                                             \
-        }                                                                                          \
-    }
+#define CARDS(word, takes, may_lack) {word, takes, .optional = (may_lack), .textual = true}
+#define SHOWDOWN_PARAMETERS {CARDS("hands", XO_TAKES_LIST, false), CARDS("board", XO_TAKES_ANY, true), CARDS("dead", XO_TAKES_ANY, true)}
 
 static bool join_texts(xo_text *text, const xo_value *value, xo_context *ctx) {
     bool ok = value->kind != XO_VALUE_LIST || xo_work(ctx, value->list->values.count);
@@ -139,7 +135,7 @@ static const xo_builtin BUILTINS[] = {
      .records = true,
      .apply = apply_ties},
     {.name = "combos",
-     .parameters = {{"hands", XO_TAKES_ANY, false}},
+     .parameters = {CARDS("hands", XO_TAKES_ANY, false)},
      .help = "The number of hands in a range, each by its weight. There are 1326 in all.",
      .example = "claim combos(\"QQ+,AKs:0.5\") == 20",
      .records = true,

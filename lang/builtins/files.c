@@ -32,7 +32,7 @@ static bool apply_read(const xo_call *call) {
 
 static const xo_builtin BUILTINS[] = {
     {.name = "read",
-     .parameters = {{.name = "file", .kind = XO_TAKES_ANY},
+     .parameters = {{.name = "file", .kind = XO_TAKES_ANY, .textual = true},
                     {.name = "column", .kind = XO_TAKES_ANY, .optional = true}},
      .help = "The rows of a table in a file beside the sheet, or one column of it as a list. "
              "A column's name in quotes also indexes the table or a row.",

@@ -27,6 +27,7 @@ typedef struct {
     const char *name;
     xo_parameter_kind kind;
     bool optional;
+    bool textual; /* it takes texts, even those that look like numbers */
 } xo_parameter;
 
 enum { XO_MOST_PARAMETERS = 10 };

@@ -2,6 +2,7 @@
 
 #include "lang/sheet/expression.h"
 #include "lang/sheet/include.h"
+#include "lang/sheet/value.h"
 #include "lang/text/suggest.h"
 
 /* States */
@@ -519,6 +520,18 @@ static bool at_definition(const xo_token *at) {
     return at->kind == XO_TOKEN_DEFINE;
 }
 
+bool xo_starts_statement(const xo_token *first) {
+    bool starts = at_definition(first);
+    for (size_t i = 0; i < XO_COUNT(STATEMENTS); i++) {
+        starts = starts || xo_parser_at_word(&(xo_parser){.at = first}, STATEMENTS[i].word);
+    }
+    return starts;
+}
+
+const char *xo_statement_word(size_t index) {
+    return index < XO_COUNT(STATEMENTS) ? STATEMENTS[index].word : NULL;
+}
+
 static bool refuse_statement(xo_parser *parser) {
     const xo_token *first = parser->at;
     if (first->kind != XO_TOKEN_NAME && first->kind != XO_TOKEN_END &&
@@ -570,28 +583,29 @@ static bool parse_shown(xo_parser *parser) {
     return parse_output(parser, XO_STATEMENT_SHOW, parser->at->line) != NULL;
 }
 
+static bool redefine(xo_sheet *sheet, const xo_definition *definition, xo_context *ctx) {
+    const uint32_t index = xo_sheet_definition(sheet, definition->name);
+    if (index == XO_ABSENT) {
+        xo_sheet_define(sheet, definition);
+        return true;
+    }
+    xo_definition *replaced = &sheet->definitions.items[index];
+    if (replaced->is_state) {
+        return xo_fail_at(ctx, definition->span, "%s is a state", definition->name) ||
+               xo_cure(ctx, "--set replaces values and functions; change a state in the sheet");
+    }
+    *replaced = *definition;
+    return true;
+}
+
 static bool parse_setting(xo_parser *parser) {
     xo_definition definition;
     if (!at_definition(parser->at)) {
         return xo_fail_at(parser->ctx, parser->at->span, "this setting is not a definition") ||
                xo_cure(parser->ctx, "write --set NAME=EXPR, as in: --set 'p = 1/99.9'");
     }
-    if (!parse_definition(parser, &definition)) {
-        return false;
-    }
-    const uint32_t index = xo_sheet_definition(parser->sheet, definition.name);
-    if (index == XO_ABSENT) {
-        xo_sheet_define(parser->sheet, &definition);
-        return true;
-    }
-    xo_definition *replaced = &parser->sheet->definitions.items[index];
-    if (replaced->is_state) {
-        return xo_fail_at(parser->ctx, definition.span, "%s is a state", definition.name) ||
-               xo_cure(parser->ctx,
-                       "--set replaces values and functions; change a state in the sheet");
-    }
-    *replaced = definition;
-    return true;
+    return parse_definition(parser, &definition) &&
+           redefine(parser->sheet, &definition, parser->ctx);
 }
 
 static bool parse_source(xo_sheet *sheet, const xo_source *source, bool (*parse)(xo_parser *),
@@ -622,5 +636,9 @@ bool xo_parse_shown(xo_sheet *sheet, const xo_source *source, xo_context *ctx) {
 }
 
 bool xo_parse_setting(xo_sheet *sheet, const xo_source *source, xo_context *ctx) {
-    return parse_source(sheet, source, parse_setting, ctx);
+    xo_definition definition;
+    return xo_is_value_setting(source->text)
+               ? xo_read_value_setting(&definition, sheet, source, ctx) &&
+                     redefine(sheet, &definition, ctx)
+               : parse_source(sheet, source, parse_setting, ctx);
 }
