@@ -86,6 +86,17 @@ target_include_directories(exactodds_api PUBLIC "${PROJECT_SOURCE_DIR}/include")
 target_compile_options(exactodds_api PRIVATE ${source_options})
 target_link_libraries(exactodds_api PUBLIC exactodds_library)
 
+file(GLOB_RECURSE verifier_sources CONFIGURE_DEPENDS proofs/verify/*.c)
+add_executable(exactodds-verify ${verifier_sources})
+target_include_directories(exactodds-verify PRIVATE "${PROJECT_SOURCE_DIR}")
+target_compile_options(exactodds-verify PRIVATE ${source_options})
+target_link_libraries(exactodds-verify PRIVATE FLINT::MPFR m)
+
+if(EMSCRIPTEN)
+  include(Web)
+  return()
+endif()
+
 add_library(exactodds_shared SHARED)
 add_library(exactodds::exactodds ALIAS exactodds_shared)
 set_target_properties(exactodds_shared PROPERTIES OUTPUT_NAME exactodds EXPORT_NAME exactodds
@@ -96,17 +107,20 @@ target_link_libraries(exactodds_shared PRIVATE exactodds_api)
 # GMP and FLINT keep calling the library's allocators, so dlclose may not unload it.
 target_link_options(exactodds_shared PRIVATE $<$<NOT:$<PLATFORM_ID:Darwin>>:LINKER:-z,nodelete>)
 
+if(NOT top_level)
+  # A parent project's flags must not loosen the arithmetic that the error bounds count on.
+  target_compile_options(exactodds_library PRIVATE -fno-fast-math)
+endif()
+if(NOT EXACTODDS_INSTALL AND NOT EXACTODDS_TESTS AND NOT EXACTODDS_FUZZ)
+  set_target_properties(exactodds-verify PROPERTIES EXCLUDE_FROM_ALL ON)
+  return()
+endif()
+
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(exactodds ${command_sources})
 target_compile_options(exactodds PRIVATE ${source_options})
-pkg_check_modules(EDIT IMPORTED_TARGET libedit)
+pkg_check_modules(EDIT REQUIRED IMPORTED_TARGET libedit)
 target_link_libraries(exactodds PRIVATE exactodds_api PkgConfig::EDIT)
-
-file(GLOB_RECURSE verifier_sources CONFIGURE_DEPENDS proofs/verify/*.c)
-add_executable(exactodds-verify ${verifier_sources})
-target_include_directories(exactodds-verify PRIVATE "${PROJECT_SOURCE_DIR}")
-target_compile_options(exactodds-verify PRIVATE ${source_options})
-target_link_libraries(exactodds-verify PRIVATE FLINT::MPFR m)
 add_dependencies(exactodds exactodds-verify)
 
 # The expression keeps multi-configuration generators from adding a folder.
@@ -116,15 +130,10 @@ set_target_properties(exactodds exactodds-verify
 if(top_level)
   include(Benchmarks)
   include(Fuzz)
-else()
-  # A parent project's flags must not loosen the arithmetic that the error bounds count on.
-  target_compile_options(exactodds_library PRIVATE -fno-fast-math)
 endif()
 
 if(EXACTODDS_INSTALL)
   include(Install)
-else()
-  set_target_properties(exactodds exactodds-verify PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()
 
 if(EXACTODDS_TESTS)

@@ -1,6 +1,7 @@
 /* The command for the price of a call. */
 #include "api/poker.h"
 #include "api/tournament.h"
+#include "lang/as_sheet.h"
 #include "lang/poker/allin_report.h"
 #include "lang/poker/ranges.h"
 #include "lang/poker/seats.h"
@@ -9,6 +10,7 @@
 const xo_option xo_allin_options[] = {
     XO_FIELD_OPTIONS,
     XO_HAND_OPTIONS,
+    XO_AS_SHEET_OPTION,
     {.name = "shove",
      .argument = "PLAYERS",
      .help = "who is all in, by name or position from 1",
@@ -50,6 +52,10 @@ const xo_option xo_allin_options[] = {
 };
 
 static const xo_option_rule RULES[] = {
+    {"as-sheet", "stacks", false, "in a sheet, the quick form is pot_odds"},
+    {"as-sheet", "win", true, "in the sheet, give the chances to allin_gains"},
+    {"as-sheet", "tie", true, "in the sheet, give the chance to allin_needed"},
+    {"as-sheet", "orders", true, "in the sheet, give the chances to allin_gains"},
     {"win", "orders", true, "the orders already say how often the caller wins"},
     {"tie", "orders", true, "write a tie as an order, as in 'A=B:2%'"},
     {"pot", "stacks", true, "the pot follows from the stacks, --blinds and --ante"},
@@ -366,13 +372,27 @@ static bool *players_shown(const xo_hand *hand) {
     return shown;
 }
 
+static bool write_sheet(xo_report *report, spot *s) {
+    const xo_allin *allin = &s->question.allin;
+    const char **cards = XO_NEW(const char *, contenders_of(&allin->hand));
+    const bool dealt =
+        xo_given(s->r, "range") || xo_given(s->r, "cards") || contenders_of(&allin->hand) > 2;
+    const bool ok = xo_hand_check(&allin->hand, s->r->ctx) &&
+                    (!dealt || (xo_require_holdem(s->r) && find_cards(cards, s)));
+    report->document = ok ? xo_allin_as_sheet(allin, dealt ? cards : NULL) : NULL;
+    xo_free((void *)cards);
+    return ok;
+}
+
 static bool run_hand(xo_report *report, xo_poker_reader *r) {
     spot s = {r, .question.goal = r->request->goal};
-    bool ok = xo_read_spot(&s.question.allin, r, false) && read_action(&s) && read_chances(&s);
+    bool ok = xo_read_spot(&s.question.allin, r, false) && read_action(&s) &&
+              (xo_given(r, "as-sheet") ? write_sheet(report, &s) : read_chances(&s));
     bool *shown = ok ? players_shown(&s.question.allin.hand) : NULL;
     s.question.shown = shown;
     s.question.remarks = &s.remarks;
-    ok = ok && xo_report_allin(report, &s.question, r->ctx) && xo_note_field(report, r);
+    ok = ok && (report->document ||
+                (xo_report_allin(report, &s.question, r->ctx) && xo_note_field(report, r)));
     xo_free(shown);
     xo_report_clear(&s.remarks);
     xo_order_counts_clear(&s.by_class);

@@ -192,6 +192,7 @@ static const xo_option refine_options[] = {
      .argument = "LEVEL",
      .help = "the goal (default: the highest that the table reaches)"},
     {.name = "budget", .argument = "COST", .help = "also give the chance of spending at most this"},
+    XO_AS_SHEET_OPTION,
     {0},
 };
 
@@ -217,7 +218,9 @@ static bool run_refine(xo_report *report, const xo_request *request, xo_context 
     const char *budget_text = xo_request_value(request, "budget");
     fmpq_t budget;
     fmpq_init(budget);
-    xo_refine_question question = {.budget = budget_text ? budget : NULL, .goal = request->goal};
+    xo_refine_question question = {.budget = budget_text ? budget : NULL,
+                                   .goal = request->goal,
+                                   .as_sheet = xo_request_value(request, "as-sheet")};
     xo_source source = {0};
     xo_ladder ladder = {0};
     const bool ok = read_level(&question.from, request, "from", ctx) &&

@@ -312,7 +312,8 @@ static void write_records(xo_text *text, const xo_command *commands) {
 const xo_option xo_help_options[] = {
     {.name = "as",
      .argument = "KIND",
-     .help = "write the man page, completion or the functions: man, bash, zsh, fish, names or json"},
+     .help =
+         "write the man page, completion or the functions: man, bash, zsh, fish, names or json"},
     {0},
 };
 
@@ -321,19 +322,17 @@ static bool write_kind(xo_text *text, const xo_command *commands, const char *ki
     static const struct {
         const char *name;
         void (*write)(xo_text *text, const xo_command *commands);
-    } KINDS[] = {{"man", write_manual},
-                 {"bash", write_bash_completion},
-                 {"zsh", write_zsh_completion},
-                 {"fish", write_fish_completion},
-{"names", write_names},
-{"json", write_records}};
+    } KINDS[] = {{"man", write_manual},         {"bash", write_bash_completion},
+                 {"zsh", write_zsh_completion}, {"fish", write_fish_completion},
+                 {"names", write_names},        {"json", write_records}};
     for (size_t i = 0; i < XO_COUNT(KINDS); i++) {
         if (strcmp(kind, KINDS[i].name) == 0) {
             KINDS[i].write(text, commands);
             return true;
         }
     }
-    return xo_fail(ctx, XO_INVALID, "--as takes man, bash, zsh, fish, names or json, not '%s'", kind);
+    return xo_fail(ctx, XO_INVALID, "--as takes man, bash, zsh, fish, names or json, not '%s'",
+                   kind);
 }
 
 /* Breaks lines at newlines and, when `wrap` is set, between words. */

@@ -1,6 +1,7 @@
 /* The command for the Independent Chip Model. */
 #include "api/poker.h"
 #include "api/tournament.h"
+#include "lang/as_sheet.h"
 #include "lang/poker/icm_report.h"
 #include "lang/poker/seats.h"
 #include "models/icm/deal.h"
@@ -17,6 +18,7 @@ const xo_option xo_icm_options[] = {
     {.name = "hold-back",
      .argument = "AMOUNT",
      .help = "give a deal that leaves this much for the winner"},
+    XO_AS_SHEET_OPTION,
     {0},
 };
 
@@ -93,6 +95,11 @@ static bool read_extras(extras *asked, xo_poker_reader *r) {
 static bool answer(xo_report *report, const extras *asked, const xo_poker_reader *r) {
     const xo_poker_field *field = &r->field;
     xo_context *ctx = r->ctx;
+    if (xo_given(r, "as-sheet")) {
+        report->document =
+            xo_icm_as_sheet(field, asked->finishes, asked->deal ? asked->held : NULL);
+        return true;
+    }
     const xo_icm_question question = {
         .tournament = xo_poker_field_tournament(field),
         .names = field->names,

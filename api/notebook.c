@@ -232,7 +232,8 @@ xo_calc_status xo_notebook_enter(xo_notebook *notebook, const char *typed, xo_ca
     if (!read_entries(&in, calc)) {
         return xo_calc_conclude(calc, false);
     }
-    xo_calc_status status = in.faulty ? xo_calc_write_sheet(calc, in.faulty) : xo_calc_conclude(calc, true);
+    xo_calc_status status =
+        in.faulty ? xo_calc_write_sheet(calc, in.faulty) : xo_calc_conclude(calc, true);
     for (size_t i = 0; status == XO_CALC_OK && i < in.read.count; i++) {
         entry *it = &in.read.items[i];
         status = it->asks ? ask(&notebook->all, it, calc) : status;

@@ -34,7 +34,8 @@ xo_calc_exit xo_failure_tell(xo_page *page, const xo_failure *failure) {
     } else {
         xo_page_add(page, XO_BOLD, "exactodds: ");
     }
-    xo_page_format(page, style, "%s: ", xo_say(page->language, "%s", status_word(failure->status)).text);
+    xo_page_format(page, style,
+                   "%s: ", xo_say(page->language, "%s", status_word(failure->status)).text);
     xo_page_add(page, XO_PLAIN, failure->message);
     if (*place->within) {
         xo_page_format(page, XO_PLAIN, ", %s", place->within);

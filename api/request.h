@@ -65,6 +65,9 @@ struct xo_request {
     bool version;
 };
 
+#define XO_AS_SHEET_OPTION                                                                         \
+    { .name = "as-sheet", .help = "write the main question as a sheet, to go on from" }
+
 /* Those that every command takes. */
 extern const xo_option xo_common_options[];
 

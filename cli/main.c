@@ -44,7 +44,8 @@ int main(int argc, char **argv) {
     xo_calc_set_threads(calc, processors < MOST_THREADS ? (int)processors : MOST_THREADS);
     follow_locale(calc);
     bool prompting = argc <= 1 && isatty(STDIN_FILENO) && isatty(STDOUT_FILENO);
-    xo_calc_set_host(calc, &(xo_calc_host){.data = &prompting, .open = open_stream,
+    xo_calc_set_host(calc, &(xo_calc_host){.data = &prompting,
+                                           .open = open_stream,
                                            .write = write_stream,
                                            .close = close_stream,
                                            .progress = progress,

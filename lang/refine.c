@@ -1,5 +1,6 @@
 #include "lang/refine.h"
 
+#include "lang/as_sheet.h"
 #include "lang/states/climb.h"
 #include "numeric/functions.h"
 #include "proofs/witness/chain.h"
@@ -273,6 +274,11 @@ bool xo_refine_summarise(xo_report *report, const xo_ladder *ladder,
                  .to = question->to == XO_LADDER_END ? top_level(ladder) : question->to,
                  .goal = question->goal,
                  .find = find_least_cost};
+    if (question->as_sheet) {
+        const bool fits = xo_ladder_fits(s.to, ladder->methods.count, ctx);
+        report->document = fits ? xo_ladder_as_sheet(ladder, s.from, s.to) : NULL;
+        return fits;
+    }
     xo_number_init(&s.argument);
     const bool settled = xo_settle(attempt_figure, &s, &s.goal, ctx);
     bool ok = xo_report_add(report, "least mean cost", &s.result, settled, ctx);

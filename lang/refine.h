@@ -12,6 +12,7 @@ typedef struct {
     slong to;           /* XO_LADDER_END for the level after the last that a method covers */
     const fmpq *budget; /* may be NULL */
     xo_goal goal;
+    bool as_sheet; /* in place of its answer */
 } xo_refine_question;
 
 /* The least mean cost comes first, and only it must meet the goal. The other figures are given as

@@ -71,7 +71,8 @@ static void write_close(xo_writer *writer) {
 }
 
 const xo_format xo_csv_format = {.name = "csv",
-                                 .ending = ".csv", .for_programs = true,
+                                 .ending = ".csv",
+                                 .for_programs = true,
                                  .holds_one_table = true,
                                  .omits_methods = true,
                                  .joins = true,

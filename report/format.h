@@ -39,7 +39,7 @@ typedef struct {
 struct xo_format {
     const char *name;
     const char *ending; /* of a file in this format, such as ".csv" */
-    bool for_programs; /* its names and verdicts stay in English */
+    bool for_programs;  /* its names and verdicts stay in English */
     bool holds_one_table;
     bool has_extras;  /* always gives bounds and fractions, so it needs no columns for them */
     bool draws_plots; /* any other format gets their points, as the last tables */

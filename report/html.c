@@ -255,12 +255,15 @@ static const char STYLE[] =
 static void open_page(xo_writer *writer) {
     const char *title = writer->options->title;
     xo_text *out = &writer->page->text;
-    xo_text_format(out, "<!DOCTYPE html>\n<html lang=\"%s\">\n<head>\n<meta charset=\"utf-8\">\n"
-                     "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n", writer->page->language ? writer->page->language->name : "en");
+    xo_text_format(out,
+                   "<!DOCTYPE html>\n<html lang=\"%s\">\n<head>\n<meta charset=\"utf-8\">\n"
+                   "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n",
+                   writer->page->language ? writer->page->language->name : "en");
     add_markup(out, "<title>", title, "</title>\n");
     xo_text_format(out, "<style>\n%s</style>\n</head>\n<body>\n", STYLE);
     add_markup(out, "<header><h1>", title, "</h1>\n");
-    SAY("<p>", "</p></header>\n<main>\n", "Computed by exactodds. Each value is exact, or correctly rounded from proven bounds.");
+    SAY("<p>", "</p></header>\n<main>\n",
+        "Computed by exactodds. Each value is exact, or correctly rounded from proven bounds.");
 }
 
 static void write_pair(xo_writer *writer, const char *term, const char *text) {
@@ -405,8 +408,8 @@ static void write_entries(xo_writer *writer, const xo_report *fresh) {
     }
     if (fresh->claims.count > 0) {
         SAY("<h2>", " ", "Claims");
-        SAY("<small>", "</small></h2>\n", "%zu of %zu hold%s", holding,
-                       fresh->claims.count, holding == 1 ? "s" : "");
+        SAY("<small>", "</small></h2>\n", "%zu of %zu hold%s", holding, fresh->claims.count,
+            holding == 1 ? "s" : "");
     }
     for (size_t i = 0; i < fresh->claims.count; i++) {
         write_claim(writer, &fresh->claims.items[i]);
@@ -487,8 +490,7 @@ static void close_page(xo_writer *writer) {
     }
     for (size_t i = 0; i < report->problems.count; i++) {
         SAY("<p>", ": ", "Some values are not settled");
-        add_markup(out, "", report->problems.items[i].message,
-                   ".</p>\n");
+        add_markup(out, "", report->problems.items[i].message, ".</p>\n");
     }
     if (report->sheet) {
         write_sheet(writer, report->sheet);

@@ -345,7 +345,8 @@ static void write_close(xo_writer *outer) {
 }
 
 const xo_format xo_json_format = {.name = "json",
-                                  .ending = ".json", .for_programs = true,
+                                  .ending = ".json",
+                                  .for_programs = true,
                                   .has_extras = true,
                                   .joins = true,
                                   .state_size = sizeof(writer),

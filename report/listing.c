@@ -136,7 +136,8 @@ static void write_view(xo_writer *writer, xo_view *view) {
     for (size_t c = 0; options.language && c < view->table.columns.count; c++) {
         xo_column *column = &view->table.columns.items[c];
         const bool verdicts = strcmp(column->name, "verdict") == 0;
-        for (size_t i = c; verdicts && i < view->table.cells.count; i += view->table.columns.count) {
+        for (size_t i = c; verdicts && i < view->table.cells.count;
+             i += view->table.columns.count) {
             translate(view, &view->table.cells.items[i].text, options.language);
         }
         translate(view, &column->name, options.language);

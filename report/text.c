@@ -117,7 +117,8 @@ static void write_aside(xo_page *page, int column, xo_text *text) {
     if (text->length > 0) {
         xo_page_pad(page, column);
         xo_page_add(page, XO_DIM, "└ ");
-        xo_page_add(page, XO_PLAIN, text->length < XO_MESSAGE_BYTES ? SAY(text->bytes) : text->bytes);
+        xo_page_add(page, XO_PLAIN,
+                    text->length < XO_MESSAGE_BYTES ? SAY(text->bytes) : text->bytes);
         xo_page_end_line(page);
     }
     xo_text_clear(text);
@@ -555,8 +556,10 @@ static void write_count(xo_page *page, const xo_report *report) {
     for (size_t i = 0; i < report->claims.count; i++) {
         counts[report->claims.items[i].verdict]++;
     }
-    xo_page_add(page, XO_BOLD, xo_say(page->language, "%zu claim%s", report->claims.count,
-                   report->claims.count == 1 ? "" : "s").text);
+    xo_page_add(page, XO_BOLD,
+                xo_say(page->language, "%zu claim%s", report->claims.count,
+                       report->claims.count == 1 ? "" : "s")
+                    .text);
     const char *separator = ": ";
     for (xo_verdict verdict = XO_HOLDS; verdict <= XO_TOO_CLOSE; verdict++) {
         if (counts[verdict] > 0) {
@@ -649,8 +652,10 @@ static void write_proofs(xo_page *page, const xo_report *report) {
         return;
     }
     xo_page_start_part(page);
-    xo_page_add(page, XO_BOLD, xo_say(page->language, "%zu statement%s", report->theorems.count,
-                   report->theorems.count == 1 ? "" : "s").text);
+    xo_page_add(page, XO_BOLD,
+                xo_say(page->language, "%zu statement%s", report->theorems.count,
+                       report->theorems.count == 1 ? "" : "s")
+                    .text);
     const char *separator = ": ";
     for (xo_proof_verdict verdict = XO_PROVED; verdict <= XO_UNPROVED; verdict++) {
         if (counts[verdict] > 0) {

@@ -6,6 +6,7 @@ declare -r ROOT
 CORES=$(getconf _NPROCESSORS_ONLN)
 declare -r CORES
 declare -r BUILD=$ROOT/build
+declare -r PYTHON_TOOLS=$ROOT/build-python
 declare -ra BUILD_PACKAGES=(
     gcc libc6-dev make cmake ninja-build pkg-config util-linux
     libgmp-dev libmpfr-dev libflint-dev libutf8proc-dev libjson-c-dev libcsv-dev libmd-dev
@@ -102,3 +103,17 @@ test_variant() {
     build_variant "$@"
     ctest --test-dir "$1" --parallel "$CORES" --output-on-failure --label-exclude scripts
 }
+
+# For the page, as web/package-lock.json has them.
+install_node_packages() {
+    has npm || install_packages nodejs npm
+    if [[ ! $ROOT/web/node_modules/.package-lock.json -nt $ROOT/web/package-lock.json ]]; then
+        npm ci --prefix "$ROOT/web" --ignore-scripts --no-audit --no-fund --loglevel=error
+    fi
+} </dev/null >&2
+
+# For the linters and the tests of the Python package.
+install_python_tools() {
+    [[ -x $PYTHON_TOOLS/bin/ruff ]] || micromamba create --quiet -y -p "$PYTHON_TOOLS" -c conda-forge \
+        python=3.12 pip ruff mypy pytest numpy pandas distributed gmpy2 python-flint
+} </dev/null >&2

@@ -10,11 +10,14 @@ enum { STACKS, PAYOUTS, SHOVE, CALL, CHANCES, BLINDS, ANTE, BOUNTIES, PROGRESSIV
 
 #define PRICING_PARAMETERS(fifth, fifth_kind, fifth_optional)                                      \
     {                                                                                              \
-        {"stacks", .kind = XO_TAKES_NUMBERS}, {"payouts", .kind = XO_TAKES_NUMBERS},                 \
-            {"shove", .kind = XO_TAKES_ANY}, {"call", .kind = XO_TAKES_ANY},                         \
-            {fifth, fifth_kind, .optional = (fifth_optional)}, {"blinds", .kind = XO_TAKES_LIST, .optional = true},                  \
-            {"ante", .kind = XO_TAKES_ANY, .optional = true}, {"bounties", .kind = XO_TAKES_ANY, .optional = true},                        \
-            {"progressive", .kind = XO_TAKES_NUMBER, .optional = true}, {"bounty_pool", .kind = XO_TAKES_NUMBER, .optional = true},        \
+        {"stacks", .kind = XO_TAKES_NUMBERS}, {"payouts", .kind = XO_TAKES_NUMBERS},               \
+            {"shove", .kind = XO_TAKES_ANY}, {"call", .kind = XO_TAKES_ANY},                       \
+            {fifth, fifth_kind, .optional = (fifth_optional)},                                     \
+            {"blinds", .kind = XO_TAKES_LIST, .optional = true},                                   \
+            {"ante", .kind = XO_TAKES_ANY, .optional = true},                                      \
+            {"bounties", .kind = XO_TAKES_ANY, .optional = true},                                  \
+            {"progressive", .kind = XO_TAKES_NUMBER, .optional = true},                            \
+            {"bounty_pool", .kind = XO_TAKES_NUMBER, .optional = true},                            \
     }
 
 typedef struct {

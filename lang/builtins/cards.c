@@ -8,8 +8,13 @@
 
 enum { HANDS, BOARD, DEAD };
 
-#define CARDS(word, takes, may_lack) {word, takes, .optional = (may_lack), .textual = true}
-#define SHOWDOWN_PARAMETERS {CARDS("hands", XO_TAKES_LIST, false), CARDS("board", XO_TAKES_ANY, true), CARDS("dead", XO_TAKES_ANY, true)}
+#define CARDS(word, takes, may_lack)                                                               \
+    { word, takes, .optional = (may_lack), .textual = true }
+#define SHOWDOWN_PARAMETERS                                                                        \
+    {                                                                                              \
+        CARDS("hands", XO_TAKES_LIST, false), CARDS("board", XO_TAKES_ANY, true),                  \
+            CARDS("dead", XO_TAKES_ANY, true)                                                      \
+    }
 
 static bool join_texts(xo_text *text, const xo_value *value, xo_context *ctx) {
     bool ok = value->kind != XO_VALUE_LIST || xo_work(ctx, value->list->values.count);
