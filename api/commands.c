@@ -137,10 +137,17 @@ static const xo_option audit_options[] = {
      .help = "take this input, or all, as exact; may be repeated",
      .repeats = true},
     SHARD_OPTION,
+    XO_AS_SHEET_OPTION,
     {0},
 };
 
-static bool check_audit(const xo_audit *audit, xo_context *ctx) {
+static bool check_audit(const xo_audit *audit, const xo_request *request, xo_context *ctx) {
+    if (audit->as_sheet &&
+        (audit->check_count > 1 || request->settings.count > 0 ||
+         xo_request_value(request, "sheet") || xo_request_value(request, "shard"))) {
+        return xo_fail(ctx, XO_INVALID,
+                       "--as-sheet takes one check, and no --sheet, --set or --shard");
+    }
     if (audit->check_count == 0) {
         return xo_fail(ctx, XO_INVALID, "audit needs a formula to check") ||
                xo_cure(ctx, "add one, as in: --check 'border = 250 * odds / balls'");
@@ -163,14 +170,21 @@ static bool run_audit(xo_report *report, const xo_request *request, xo_context *
     const xo_option_values down = xo_request_values(request, "down");
     const xo_option_values rounded = xo_request_values(request, "rounded");
     const xo_option_values unrounded = xo_request_values(request, "unrounded");
-    const xo_audit audit = {request->operand, checks.items,  checks.count,
-                            down.items,       down.count,    xo_request_value(request, "across"),
-                            rounded.items,    rounded.count, unrounded.items,
-                            unrounded.count};
+    const xo_audit audit = {request->operand,
+                            checks.items,
+                            checks.count,
+                            down.items,
+                            down.count,
+                            xo_request_value(request, "across"),
+                            rounded.items,
+                            rounded.count,
+                            unrounded.items,
+                            unrounded.count,
+                            xo_request_value(request, "as-sheet")};
     xo_run_options options = sheet_options(request);
     const char *sheet = xo_request_value(request, "sheet");
     xo_source model = {0};
-    const bool ok = check_audit(&audit, ctx) && read_shard(&options, request, ctx) &&
+    const bool ok = check_audit(&audit, request, ctx) && read_shard(&options, request, ctx) &&
                     (sheet ? xo_source_from_file(&model, sheet, request->encoding, ctx)
                            : xo_source_from_text(&model, "--sheet", "", 0, ctx)) &&
                     xo_run_audit(report, &audit, &model, &options, ctx);

@@ -1,34 +1,11 @@
 #include "lang/as_sheet.h"
 
-#include "report/format.h"
-
-/* A sheet's text has no escapes, so what would end one becomes a space. */
-static void add_words(xo_text *sheet, const char *words) {
-    static const xo_escape ENDS[] = {{"\"", " "}, {"“", " "}, {"”", " "}, {"＂", " "}, {0}};
-    xo_add_escaped(sheet, words, ENDS);
-}
-
-/* As a decimal where that is short. */
-static void add_number(xo_text *sheet, const char *before, const xo_number *x) {
-    enum { PLACES = 6, UNIT = 1000000 };
-    const fmpz *bottom = fmpq_denref(x->fraction);
-    xo_text_add(sheet, before);
-    if (fmpz_is_one(bottom) || fmpz_cmp_ui(bottom, UNIT) > 0 || UNIT % fmpz_get_ui(bottom) != 0 ||
-        fmpz_bits(fmpq_numref(x->fraction)) > FLINT_BITS / 2) {
-        xo_text_add_fmpq(sheet, x->fraction);
-        return;
-    }
-    const ulong units = fmpz_get_ui(fmpq_numref(x->fraction)) * (UNIT / fmpz_get_ui(bottom));
-    xo_text_format(sheet, "%lu.%0*lu", units / UNIT, PLACES, units % UNIT);
-    while (sheet->bytes[sheet->length - 1] == '0') {
-        sheet->bytes[--sheet->length] = '\0';
-    }
-}
+#include "lang/sheet/write.h"
 
 static void define_list(xo_text *sheet, const char *name, const xo_number *items, size_t count) {
     xo_text_format(sheet, "%s = [", name);
     for (size_t i = 0; i < count; i++) {
-        add_number(sheet, i > 0 ? ", " : "", &items[i]);
+        xo_write_number(sheet, i > 0 ? ", " : "", &items[i]);
     }
     xo_text_add(sheet, "]\n");
 }
@@ -37,7 +14,7 @@ static void define_field(xo_text *sheet, const xo_number *stacks, char *const *n
                          size_t players) {
     for (size_t i = 0; names && i < players; i++) {
         xo_text_format(sheet, "%s%zu ", i > 0 ? ", " : "# ", i);
-        add_words(sheet, names[i]);
+        xo_write_words(sheet, names[i]);
     }
     xo_text_add(sheet, names ? "\n" : "");
     define_list(sheet, "stacks", stacks, players);
@@ -51,7 +28,7 @@ char *xo_icm_as_sheet(const xo_poker_field *field, bool finishes, const xo_numbe
     xo_text_add(&sheet, "\nshow icm(stacks, payouts)\n");
     xo_text_add(&sheet, finishes ? "show icm_places(stacks)\n" : "");
     if (held) {
-        add_number(&sheet, "held = ", held);
+        xo_write_number(&sheet, "held = ", held);
         xo_text_add(&sheet,
                     "\nshow icm_deal(stacks, payouts, held), chip_chop(stacks, payouts, held)\n");
     }
@@ -72,15 +49,15 @@ static void define_bets(xo_text *sheet, xo_text *named, const xo_allin *allin) {
     for (size_t i = 0; i < hand->blinds.count; i++) {
         const xo_blind *blind = &hand->blinds.items[i];
         xo_text_format(sheet, "%s[%zu", i > 0 ? ", " : "blinds = [", blind->player);
-        add_number(sheet, ", ", blind->amount);
+        xo_write_number(sheet, ", ", blind->amount);
         if (blind->ante) {
-            add_number(sheet, ", ", blind->ante);
+            xo_write_number(sheet, ", ", blind->ante);
         }
         xo_text_add(sheet, i + 1 < hand->blinds.count ? "]" : "]]\n");
     }
     xo_text_add(named, hand->blinds.count > 0 ? ", blinds = blinds" : "");
     if (hand->ante) {
-        add_number(sheet, hand->table.count > 0 ? "ante = [" : "ante = ", hand->ante);
+        xo_write_number(sheet, hand->table.count > 0 ? "ante = [" : "ante = ", hand->ante);
         if (hand->table.count > 0) {
             add_players(sheet, ", ", &hand->table);
         }
@@ -92,10 +69,10 @@ static void define_bets(xo_text *sheet, xo_text *named, const xo_allin *allin) {
         xo_text_add(named, ", bounties = bounties");
     }
     if (allin->bounties.progressive) {
-        add_number(named, ", progressive = ", allin->bounties.progressive);
+        xo_write_number(named, ", progressive = ", allin->bounties.progressive);
     }
     if (allin->bounties.pool) {
-        add_number(named, ", bounty_pool = ", allin->bounties.pool);
+        xo_write_number(named, ", bounty_pool = ", allin->bounties.pool);
     }
 }
 
@@ -123,7 +100,7 @@ char *xo_allin_as_sheet(const xo_allin *allin, const char *const *cards) {
     if (cards) {
         for (size_t i = 0; i < contenders; i++) {
             xo_text_add(&sheet, i > 0 ? "\", \"" : "hands = [\"");
-            add_words(&sheet, cards[i] ? cards[i] : "random");
+            xo_write_words(&sheet, cards[i] ? cards[i] : "random");
         }
         xo_text_format(&sheet,
                        "\"]\ngain = allin_gains(stacks, payouts, shove, call, hands%s)[%zu]\n"
@@ -142,7 +119,10 @@ static void add_term(xo_text *out, term which, const xo_ladder *ladder,
     static const char *const FALLS[] = {"stay", "reset", "down"};
     const xo_refine_rule *rule = xo_refine_rule_at(method, level);
     if (which != FAILURE) {
-        add_number(out, "", !rule ? &XO_NUMBER_ZERO : which == COST ? &rule->cost : &rule->chance);
+        xo_write_number(out, "",
+                        !rule           ? &XO_NUMBER_ZERO
+                        : which == COST ? &rule->cost
+                                        : &rule->chance);
     } else if (rule && (rule->fall.kind == XO_FALL_TO_LEVEL || ladder->lowest > 0)) {
         xo_text_format(out, "%ld", xo_refine_fall(ladder, rule, level));
     } else {
@@ -178,7 +158,7 @@ char *xo_ladder_as_sheet(const xo_ladder *ladder, slong from, slong to) {
             add_terms(&sheet, which, ladder, &ladder->methods.items[i], to);
         }
         xo_text_add(&sheet, i + 1 < ladder->methods.count ? "],   # " : "]    # ");
-        add_words(&sheet, ladder->methods.items[i].name);
+        xo_write_words(&sheet, ladder->methods.items[i].name);
         xo_text_add(&sheet, "\n");
     }
     xo_text_format(

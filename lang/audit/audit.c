@@ -1,10 +1,12 @@
 #include "lang/audit/audit.h"
 
+#include "lang/audit/as_claim.h"
 #include "lang/audit/cells.h"
 #include "lang/code/inputs.h"
 #include "lang/figure/slip.h"
 #include "lang/figure/verdict.h"
 #include "lang/machine/machine.h"
+#include "lang/sheet/write.h"
 #include "lang/statements/sharing.h"
 #include "lang/statements/statements.h"
 #include "lang/table/quantity.h"
@@ -35,6 +37,7 @@ typedef struct {
     int line;
     size_t cell;             /* counts those checked, from 1 */
     XO_ARRAY(int) unchecked; /* lines with figures that got no verdict */
+    xo_text as_sheet;
     xo_arena arena;
 } audit_job;
 
@@ -153,6 +156,14 @@ static bool check_cell(xo_figure *figure, audit_job *job, xo_column_check *check
         return false;
     }
     char *name = cell_name(job, check, column);
+    if (job->checks.audit->as_sheet) {
+        xo_text_add(&job->as_sheet, job->as_sheet.length > 0 ? "\n# " : "# ");
+        xo_write_words(&job->as_sheet, name);
+        xo_text_add(&job->as_sheet, "\n");
+        xo_check_as_claim(&job->as_sheet, check, job->sheet, job->cell, read->figures[job->row]);
+        xo_free(name);
+        return true;
+    }
     const xo_formula *formula = formula_of(job, check);
     const xo_claimed claimed = {.uncertain = job->cells.rounded ||
                                              xo_rests_on_input(formula->root, job->sheet)};
@@ -375,7 +386,8 @@ enum { LONG_ROWS = 8 };
 /* The first shard also judges the totals, since it names those that cannot be checked. */
 static bool check_rows(audit_job *job, xo_context *ctx) {
     const xo_dataset *data = job->checks.data;
-    const size_t rows = xo_data_rows(data->table) + xo_data_totals(data->table);
+    const size_t rows =
+        xo_data_rows(data->table) + (job->checks.audit->as_sheet ? 0 : xo_data_totals(data->table));
     const size_t earlier_claims = job->report->claims.count;
     const row_share share = share_rows(job, rows);
     const bool totals =
@@ -551,6 +563,8 @@ bool xo_run_audit(xo_report *report, const xo_audit *audit, const xo_source *mod
         xo_free(job.checks.all[i].inputs.items);
         xo_free(job.checks.all[i].needs.items);
     }
+    report->document = ok && audit->as_sheet ? xo_text_take(&job.as_sheet) : NULL;
+    xo_text_clear(&job.as_sheet);
     xo_number_clear(&job.checks.row_number);
     xo_free(job.checks.all);
     xo_dataset_free(data);

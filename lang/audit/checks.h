@@ -18,6 +18,7 @@ typedef struct {
     size_t rounded_count;
     const char *const *unrounded;
     size_t unrounded_count;
+    bool as_sheet; /* in place of the verdicts; there is then one check, and no model */
 } xo_audit;
 
 /* The column that stands for the variable across the top of a two-way table. */

@@ -78,6 +78,25 @@ TEST(a_value_is_never_part_of_the_sheet) {
         xo_free(sheet);                                                                            \
     } while (0)
 
+/* The second row is consistent only if its input is rounded, and the third is wrong only if it is
+ * one number. */
+TEST(an_audit_and_its_sheet_agree) {
+    const char *table =
+        "x,k (%),y\n-3,50,-1.5\n\"1,000.5\",100,1000.54\n10.0,0,0.02\n,1,2\n1/319.7,100,1/319.73\n";
+    char *sheet = xo_string_copy(
+        run_program((program_call){.arguments = WORDS("audit", "-", "--check", "y = x * k + x - x",
+                                                      "--as-sheet"),
+                                   .input = table})
+            .out);
+    const program_run run = SHEET(sheet, "--format", "json");
+    assert_json(run, "/claims/0/verdict", "holds");
+    assert_json(run, "/claims/1/verdict", "consistent");
+    assert_json(run, "/claims/2/verdict", "wrong");
+    assert_json(run, "/claims/3/verdict", "consistent");
+    assert_has(sheet, "lacks an input");
+    xo_free(sheet);
+}
+
 TEST(a_command_and_its_sheet_agree) {
     SAME("/results/0/items/1/exact", "/results/0/items/1/exact", "icm", "--stacks",
          "A\"=5.25;B=3;C=1/3", "--payouts", "65%;35%");

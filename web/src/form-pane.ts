@@ -64,13 +64,10 @@ export function formPane(form: Form, host: FormHost): Pane {
   }
 
   const about = element("p", { className: "about" }, t(form.about));
-  const pane = { id: form.id, title: form.title, element: element("div", {}, about, fields), job };
-  if ("command" in form && form.command === "audit") return pane;
-
   const show = button(t("Show its sheet"), async () => {
     const text = await sheet();
     if (text !== undefined) host.openSheet(text);
   });
-  pane.element.append(show);
-  return { ...pane, sheet, ...("shows" in form && { labels: form.shows }) };
+  const labels = "shows" in form && { labels: form.shows };
+  return { id: form.id, title: form.title, element: element("div", {}, about, fields, show), job, sheet, ...labels };
 }

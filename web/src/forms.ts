@@ -192,7 +192,7 @@ export const FORMS: readonly Form[] = [
       file("stacks", "Hand history", HAND, "From PokerStars, GGPoker, Winamax, partypoker or 888. A list of stacks does too."),
       { ...PRIZES, start: "90, 54, 36" },
       words("range", "The shover's range", "55%", "As in 30% or 22+,A2s+,KTo+"),
-      words("progressive", "Share of a bounty that goes on the head", "50%", "Leave it empty if there are no bounties."),
+      words("progressive", "Progressive share", "50%", "The part of a bounty that goes on the winner's head. Empty if there are no bounties."),
       words("others", "Stacks at other tables", ""),
       words("shove", "Who is all in", "", "Only if the history does not say."),
       words("call", "Who decides", "", "Only if the history does not say."),

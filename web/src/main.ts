@@ -33,7 +33,6 @@ function activate(pane: Pane): void {
   remember("tab", (active = pane).id);
   input.replaceChildren(pane.element);
   saving.hidden = pane === verifyPane;
-  linker.hidden = !pane.sheet;
   for (const [index, tab] of tabs.entries()) {
     tab.ariaCurrent = panes[index] === pane ? "page" : null;
     if (tab.ariaCurrent) tab.scrollIntoView({ block: "nearest", inline: "nearest" });
@@ -105,14 +104,13 @@ function picker(label: string): HTMLLabelElement {
 
 /* The parts */
 
-const linker = button(t("Copy a link"), copyLink);
 const saving = element(
   "div",
   { className: "bar saving" },
   button(t("Save the report"), () => save("report.html", "--output=report.html", "report")),
   button("CSV", () => save("report.csv", "--output=report.csv", "report")),
   button(t("Certificate"), () => save("report.cert", "--certificate=report.cert", "certificate")),
-  linker,
+  button(t("Copy a link"), copyLink),
 );
 const results = new Results(run, saving);
 const unkept = element("p", { className: "messages", hidden: true }, t("This browser will not keep what you type."));

@@ -18,6 +18,11 @@ const ENDINGS = {
 const FITTING = `:host{display:block;overflow-wrap:anywhere}.sheet,.sheet~*{display:none}
 main>:first-child{margin-top:0}a{cursor:pointer}.plain dd small{display:none}
 .plain .results{display:grid;grid-template-columns:1fr auto}.plain dd{text-align:right}
+th,td{word-break:keep-all}
+@media (max-width:34rem){table:not(.chart){font-size:.85rem}table:not(.chart) :is(th,td){padding-inline:.35rem}
+th{font-size:.7rem;word-break:normal}}
+.table{background:linear-gradient(to left,var(--paper) 40%,transparent) right/3rem 100% no-repeat local,
+linear-gradient(to left,var(--edge),transparent) right/1.2rem 100% no-repeat}
 .plain .results>*{padding-block:.55rem;border-top:1px solid var(--rule)}`;
 
 export function withOptions(job: Job, ...options: string[]): Job {
@@ -121,6 +126,12 @@ export class Results {
     main.classList.toggle("plain", pane.labels !== undefined);
     for (const name of pane.labels ? main.querySelectorAll(".results dt") : []) {
       name.textContent = t(pane.labels?.[name.textContent] ?? name.textContent);
+    }
+    // A range of hands has no spaces to break at.
+    for (const { firstChild: text } of main.querySelectorAll(".results dd")) {
+      if (text instanceof Text && /^\S+$/.test(text.data)) {
+        text.replaceWith(...(text.data.match(/[^,]*,|[^,]+/g) ?? []).flatMap((part) => [part, element("wbr")]));
+      }
     }
     for (const link of main.querySelectorAll("a")) {
       link.onclick = (event) => {

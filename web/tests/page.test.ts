@@ -93,7 +93,7 @@ inPage("the editor marks errors, completes names and survives a reload", async (
   await says(page, "rtae is not defined");
   assert.equal(await page.locator(".cm-lintRange-error").textContent(), "rtae");
   await page.keyboard.type(" + binom_c");
-  await page.getByRole("option", { name: "binom_cdf" }).waitFor();
+  await page.getByRole("option", { name: /^binom_cdf/ }).waitFor();
   await write(page, "show 1/8");
   await page.reload();
   await shows(page, "0.125");
@@ -125,8 +125,8 @@ inPage("long work can be stopped, and running out gives a message", async (page)
   await says(page, "Stopped");
   await write(page, "f(n) = f(n + 1) + 1\nshow f(0)");
   await page.getByRole("alert").getByText(/stack|recursion/).waitFor();
-  await write(page, "show len([2^(9 * 10^5) + n for n in 1..10^5])");
-  await says(page, "limit");
+  await write(page, "show len([[2^4000 + n for n in 1..10^5] for m in 1..100])");
+  await says(page, "memory");
   await write(page, "show 1/8");
   await shows(page, "0.125");
 });
@@ -140,6 +140,7 @@ inPage("each form answers, and its sheet gives the same", async (page) => {
     ["Gear", { table: "method\tlevel\tsuccess\tfailure\tcost\na\t0-9\t25%\tstay\t2" }, "64"],
     ["ICM", { stacks: "A: 3,000\nB: 1,000", payouts: "70 30" }, "60"],
     ["All-in", {}, "0.4324"],
+    ["Check a table", {}, "cut off instead of rounded"],
   ];
   for (const [form, fields, figure] of cases) {
     await press(page, form);
@@ -149,8 +150,6 @@ inPage("each form answers, and its sheet gives the same", async (page) => {
     await page.locator(".cm-content").waitFor();
     await shows(page, figure);
   }
-  await press(page, "Check a table");
-  await shows(page, "cut off instead of rounded");
   await press(page, "Pachinko");
   await page.locator("[name=entry]").fill("1/2");
   await page.getByText("Digits only").locator("visible=true").waitFor();
