@@ -4,7 +4,7 @@ project(exactodds VERSION 0.1.0 LANGUAGES C
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
 option(EXACTODDS_TESTS "Build the test suites" ${top_level})
-option(EXACTODDS_INSTALL "Build the programs by default, and install everything" ${top_level})
+option(EXACTODDS_INSTALL "Build the programs, and install everything" ${top_level})
 option(EXACTODDS_THREADS "Use threads, for several cores and for a large stack" ON)
 option(EXACTODDS_WERROR "Treat warnings in the source as errors" $ENV{EXACTODDS_WERROR})
 option(EXACTODDS_FUZZ "Instrument the code for libFuzzer, with Clang" OFF)

@@ -1,7 +1,7 @@
 """Runs the groups of benchmarks named as arguments, or all of them."""
 
 import sys
-from typing import Callable
+from collections.abc import Callable
 
 import analysis
 import cards
@@ -21,6 +21,8 @@ import sessions
 import tables
 import tails
 
+import python
+
 GROUPS: dict[str, Callable[[], None]] = {
     "analysis": analysis.run,
     "cards": cards.run,
@@ -34,6 +36,7 @@ GROUPS: dict[str, Callable[[], None]] = {
     "machine": machine.run,
     "policies": policies.run,
     "prism": prism.run,
+    "python": python.run,
     "rounded": rounded.run,
     "series": series.run,
     "sessions": sessions.run,

@@ -3,8 +3,21 @@
 import math
 from fractions import Fraction
 
-from harness import (BENCH, ROOT, SYSTEM_PYTHON, Timing, duration, exactodds, heading, measure,
-                     memory, ratio, require, row, target)
+from harness import (
+    BENCH,
+    ROOT,
+    SYSTEM_PYTHON,
+    Timing,
+    duration,
+    exactodds,
+    heading,
+    measure,
+    memory,
+    ratio,
+    require,
+    row,
+    target,
+)
 
 
 def articles() -> None:

@@ -2,11 +2,10 @@
 question that no other group has."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Callable
 
-from harness import (PROGRAM, ROOT, SCRATCH, Timing, duration, exactodds, heading, measure, memory,
-                     require, row)
+from harness import PROGRAM, ROOT, SCRATCH, Timing, duration, exactodds, heading, measure, memory, require, row
 
 FORMATS = ("text", "csv", "json", "markdown", "latex", "html")
 SMALL = 10

@@ -1,7 +1,7 @@
 """Each kind of job at a large size and at ten times that: neither time nor memory may outrun it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Callable
 
 from harness import Timing, duration, exactodds, heading, memory, ratio, require, row
 

@@ -4,8 +4,7 @@ import random
 from fractions import Fraction
 from pathlib import Path
 
-from harness import (SCRATCH, duration, exactodds, heading, measure, memory, ratio, require, row,
-                     target)
+from harness import SCRATCH, duration, exactodds, heading, measure, memory, ratio, require, row, target
 
 BUY_IN = 2000
 HALF_A_CENT = 0.00501  # with room for the baseline's own error
@@ -19,7 +18,7 @@ def field(players: int, paid: int) -> tuple[Path, Path]:
     unit = BUY_IN * players / sum(weights)
     SCRATCH.mkdir(exist_ok=True)
     files = SCRATCH / f"stacks-{players}.txt", SCRATCH / f"payouts-{players}.txt"
-    for path, numbers in zip(files, (stacks, [round(unit * weight) for weight in weights])):
+    for path, numbers in zip(files, (stacks, [round(unit * weight) for weight in weights]), strict=True):
         path.write_text("".join(f"{number}\n" for number in numbers))
     return files
 

@@ -3,8 +3,8 @@
 import functools
 import math
 import sys
+from collections.abc import Callable
 from fractions import Fraction
-from typing import Callable
 
 from harness import duration, exactodds, heading, in_process, memory, ratio, require, row
 

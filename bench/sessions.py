@@ -2,8 +2,7 @@
 
 import math
 
-from harness import (BENCH, ROOT, SYSTEM_PYTHON, Timing, duration, exactodds, heading, measure,
-                     ratio, require, row)
+from harness import BENCH, ROOT, SYSTEM_PYTHON, Timing, duration, exactodds, heading, measure, ratio, require, row
 
 DICE = (
     "pmf(repeat(500, die(6)), 1750)",
