@@ -6,7 +6,7 @@ set_target_properties(exactodds-verify PROPERTIES OUTPUT_NAME verifier)
 
 foreach(module solver exactodds-verify)
   set_target_properties(${module} PROPERTIES SUFFIX .mjs)
-  # Above -O1, wasm-opt takes minutes and gains little. With the stack first, an overflow traps.
+  # The objects are optimised already, so linking skips that. With the stack first, an overflow traps.
   target_link_options(${module} PRIVATE -O1 -g0 -sASSERTIONS=0 -sENVIRONMENT=worker -sINVOKE_RUN=0
     -sEXPORTED_RUNTIME_METHODS=callMain,FS,stackSave,stackRestore -sDYNAMIC_EXECUTION=0
     -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=2GB -sSTACK_SIZE=32MB -sINITIAL_HEAP=16MB

@@ -53,7 +53,9 @@ async function save(name: string, option: string, stream: "report" | "certificat
   clearTimeout(pause);
   const outcome = job && (await results.work(withOptions(job, option)));
   // The library gives no file for a run that did not reach its end.
-  if (outcome?.[stream]) download(name, outcome[stream]);
+  const text = outcome?.[stream];
+  // Without the mark, Excel takes other letters for those of a legacy encoding.
+  if (text) download(name, name.endsWith(".csv") && /\P{ASCII}/u.test(text) ? `\ufeff${text}` : text);
 }
 
 async function copyLink(): Promise<void> {
