@@ -14,6 +14,7 @@ CALLS = {
     "xo_calc_icm": ("icm([5000, 3000, 2000], [50, 30, 20])[0].decimal", "38.3928571429"),
 }
 REPEATS = 1000
+ROUNDS = 5
 
 
 def run() -> None:
@@ -22,10 +23,11 @@ def run() -> None:
         wheel.extractall(SCRATCH / "wheel")
     sys.path.insert(0, str(SCRATCH / "wheel"))
     names = vars(import_module("exactodds"))
-    lines = run_once([target("library_calls")], "", (0,)).output.splitlines()
-    in_c = {name.strip("`"): float(seconds) for name, seconds in (line.split("\t") for line in lines)}
+    program = target("library_calls")
+    lines = [line for _ in range(ROUNDS) for line in run_once([program], "", (0,)).output.splitlines()]
     heading("Calls from Python", "Call", "Python", "C", "Difference")
     for name, (call, answer) in CALLS.items():
         require(str(eval(call, names)) == answer, call)
-        ours = timeit.timeit(call, globals=names, number=REPEATS) / REPEATS
-        row(f"`{call}`", *(f"{seconds * 1e6:.0f} µs" for seconds in (ours, in_c[name], ours - in_c[name])))
+        ours = min(timeit.repeat(call, globals=names, number=REPEATS, repeat=ROUNDS)) / REPEATS
+        in_c = min(float(line.split("\t")[1]) for line in lines if line.startswith(f"`{name}`"))
+        row(f"`{call}`", *(f"{seconds * 1e6:.0f} µs" for seconds in (ours, in_c, ours - in_c)))

@@ -33,7 +33,7 @@ static struct {
 } session;
 
 static char *next_completion(const char *start, int earlier) {
-    static const char *builtin;
+    static const char *builtin = "";
     static size_t defined;
     if (earlier == 0) {
         builtin = xo_calc_written(session.lister, XO_CALC_REPORT);

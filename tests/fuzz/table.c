@@ -22,7 +22,7 @@ static void run_with_sheet(const xo_source *file, const char *sheet, const xo_au
 
 static void read_methods(const xo_source *file) {
     xo_context *ctx = fuzz_begin(file);
-    const xo_refine_question question = {XO_LADDER_END, XO_LADDER_END, NULL, FUZZ_GOAL};
+    const xo_refine_question question = {XO_LADDER_END, XO_LADDER_END, NULL, .goal = FUZZ_GOAL};
     xo_report report = {0};
     xo_ladder ladder = {0};
     fuzz_end(xo_methods_read(&ladder, file, ctx) &&
