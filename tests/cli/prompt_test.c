@@ -55,7 +55,7 @@ TEST(a_session_from_definitions_to_a_saved_sheet) {
     ask("chance_o\t = 1/4\n", "1/4");
     ask("varian\t(a, steps)\n", " = 12");
     ask(":help abs\n", "abs(x)");
-    type("sum(mod(n^3, 7) * mod(m^2 + n, 5) for n in 1..10^4, m in 1..9000)\n", "working");
+    type("sum(mod((n + m)^30, 7) for n in 1..10^4, m in 1..9000)\n", "working");
     ask("\003", "interrupted");
     ask(":save work.odds\n", "saved");
     leave(child);

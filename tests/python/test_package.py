@@ -16,7 +16,7 @@ import numpy
 import pandas
 import pytest
 
-ENDLESS = "sum(mod(n^3, 7) * mod(m^2 + n, 5) for n in 1..10^4, m in 1..9 * 10^3)"
+ENDLESS = "sum(mod((n + m)^30, 7) for n in 1..10^4, m in 1..9 * 10^3)"
 UNDECIDED = "sum(1/n^2 for n in 1..inf) == pi^2/6"
 
 
@@ -136,6 +136,7 @@ def test_a_command_writes_no_file(tmp_path):
 
 
 def test_ctrl_c_stops_a_call_while_other_threads_run():
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a job in the background ignores it
     for _ in range(3):
         threading.Timer(0.1, signal.raise_signal, [signal.SIGINT]).start()
         with pytest.raises(KeyboardInterrupt) as caught:

@@ -12,7 +12,7 @@ import { FORMS } from "../src/forms";
 
 const SITE = "build/web";
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".wasm": "application/wasm" };
-const ENDLESS = "show sum(mod(n^3, 7) * mod(m^2 + n, 5) for n in 1..10^4, m in 1..9000)";
+const ENDLESS = "show sum(mod((n + m)^30, 7) for n in 1..10^4, m in 1..9000)";
 
 let serving = true;
 const server = createServer((request, response) => {
