@@ -37,7 +37,8 @@ static void check_folder(findings *found, const char *folder, const char *ending
     ck_assert_ptr_nonnull(entries);
     for (const struct dirent *entry = readdir(entries); entry; entry = readdir(entries)) {
         const char *name = entry->d_name;
-        if (*name == '.' || strncmp(name, "build", strlen("build")) == 0) {
+        if (*name == '.' || strncmp(name, "build", strlen("build")) == 0 ||
+            strcmp(name, "node_modules") == 0) {
             continue;
         }
         xo_text path = {0};
