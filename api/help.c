@@ -161,15 +161,19 @@ static void add_example_names(xo_text *text) {
     }
 }
 
-static void add_help_topics(xo_text *text, const xo_command *commands) {
-    add_command_names(text, commands);
+static void add_function_names(xo_text *text, const char *before, const char *after) {
     for (xo_catalogue group = xo_builtins; *group; group++) {
         for (size_t i = 0; i < (*group)->count; i++) {
             if (!xo_catalogue_shorter(xo_builtins, &(*group)->builtins[i])) {
-                xo_text_format(text, " %s", (*group)->builtins[i].name);
+                xo_text_format(text, "%s%s%s", before, (*group)->builtins[i].name, after);
             }
         }
     }
+}
+
+static void add_help_topics(xo_text *text, const xo_command *commands) {
+    add_command_names(text, commands);
+    add_function_names(text, " ", "");
 }
 
 static void add_option_names(xo_text *text, const xo_option *options) {
@@ -256,13 +260,7 @@ static void write_names(xo_text *text, const xo_command *commands) {
     for (size_t i = 0; xo_statement_word(i); i++) {
         xo_text_format(text, "%s\n", xo_statement_word(i));
     }
-    for (xo_catalogue group = xo_builtins; *group; group++) {
-        for (size_t i = 0; i < (*group)->count; i++) {
-            if (!xo_catalogue_shorter(xo_builtins, &(*group)->builtins[i])) {
-                xo_text_format(text, "%s\n", (*group)->builtins[i].name);
-            }
-        }
-    }
+    add_function_names(text, "", "\n");
 }
 
 static void add_field(xo_text *text, const char *before, const char *name, const char *value) {

@@ -93,6 +93,14 @@ void xo_number_ball(arb_t out, const xo_number *x, slong precision) {
     arb_clear(part);
 }
 
+void xo_number_size(mag_t out, const xo_number *x) {
+    arb_t ball;
+    arb_init(ball);
+    xo_number_ball(ball, x, MAG_BITS);
+    arb_get_mag(out, ball);
+    arb_clear(ball);
+}
+
 void xo_number_bounds(arf_t lower, arf_t upper, const xo_number *x, slong precision) {
     arf_t part;
     arf_init(part);

@@ -124,6 +124,9 @@ bool xo_number_set_between(xo_number *out, const xo_number *a, const xo_number *
                            xo_doubt doubt, xo_context *ctx);
 
 void xo_number_ball(arb_t out, const xo_number *x, slong precision);
+
+/* An upper bound on |x|. */
+void xo_number_size(mag_t out, const xo_number *x);
 void xo_number_bounds(arf_t lower, arf_t upper, const xo_number *x, slong precision);
 
 /* The bits of the fraction's numerator and denominator together. */

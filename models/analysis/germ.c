@@ -59,14 +59,6 @@ const xo_germ *xo_germ_refuse(xo_germs *all, xo_lack lack, const char *reason) {
 
 /* ---- Sizes ---- */
 
-static void number_size(mag_t out, const xo_number *x) {
-    arb_t ball;
-    arb_init(ball);
-    xo_number_ball(ball, x, MAG_BITS);
-    arb_get_mag(out, ball);
-    arb_clear(ball);
-}
-
 /* out += size |m / unit| */
 static void add_relative(mag_t out, xo_germs *all, const mag_t size, xo_monomial *m,
                          xo_monomial *unit) {
@@ -88,7 +80,8 @@ static xo_monomial *part_monomial(const xo_germ *a, size_t i) {
 }
 
 static void part_size(mag_t out, const xo_germ *a, size_t i) {
-    i < a->terms.count ? number_size(out, &a->terms.items[i].coefficient) : mag_set(out, a->error);
+    i < a->terms.count ? xo_number_size(out, &a->terms.items[i].coefficient)
+                       : mag_set(out, a->error);
 }
 
 void xo_germ_bound(mag_t out, xo_germs *all, const xo_germ *a, xo_monomial *m) {
@@ -154,7 +147,7 @@ static const xo_germ *finish(xo_germ *g, xo_germs *all, bool ok) {
             continue;
         }
         if (!zero) {
-            number_size(size, &term->coefficient);
+            xo_number_size(size, &term->coefficient);
             add_remainder(g, all, size, term->monomial);
         }
         xo_number_clear(&term->coefficient);
@@ -369,11 +362,11 @@ static const xo_germ *binomial_series(xo_germs *all, const xo_germ *s, const mag
     mag_one(one);
     mag_geom_series(rest, bound, 0);
     mag_log(rest, rest);
-    number_size(size, p);
+    xo_number_size(size, p);
     mag_max(size, size, one);
     mag_mul(rest, rest, size);
     mag_exp(rest, rest);
-    number_size(size, &c[count]);
+    xo_number_size(size, &c[count]);
     mag_mul(rest, rest, size);
     const xo_germ *sum = xo_germ_compose(all, c, count, rest, s);
     mag_clear(rest);

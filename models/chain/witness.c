@@ -227,20 +227,12 @@ static bool slack_side(xo_number *out, void *data, uint32_t state, xo_context *c
     return ok;
 }
 
-static void size_of(mag_t out, const xo_number *x) {
-    arb_t ball;
-    arb_init(ball);
-    xo_number_ball(ball, x, MAG_BITS);
-    arb_get_mag(out, ball);
-    arb_clear(ball);
-}
-
 static void add_size(mag_t sum, const xo_number *x, const xo_number *factor) {
     mag_t a, b;
     mag_init(a);
     mag_init(b);
-    size_of(a, x);
-    size_of(b, factor);
+    xo_number_size(a, x);
+    xo_number_size(b, factor);
     mag_addmul(sum, a, b);
     mag_clear(a);
     mag_clear(b);
@@ -251,7 +243,7 @@ static void measure_equation(search *s, uint32_t state, const xo_context *ctx) {
     const xo_id_range arrows = xo_chain_arrows(chain, NULL, state);
     xo_number term;
     xo_number_init(&term);
-    size_of(&s->sizes[state], &s->list->found[state]);
+    xo_number_size(&s->sizes[state], &s->list->found[state]);
     for (uint32_t arrow = arrows.first; arrow < arrows.end; arrow++) {
         by_arrow(&term, s->list->x, arrow, ctx);
         add_size(&s->sizes[state], &term, chance_of(s->list->x, arrow));
@@ -280,7 +272,7 @@ static bool choose_precision(search *s, xo_number *grown, xo_context *ctx) {
     mag_one(most);
     for (uint32_t state = 0; ok && state < s->list->count; state++) {
         if (!mag_is_zero(&s->sizes[state])) {
-            size_of(growth, &grown[state]);
+            xo_number_size(growth, &grown[state]);
             mag_div(growth, growth, &s->sizes[state]);
             mag_max(most, most, growth);
         }
