@@ -15,7 +15,7 @@ enum {
     GRAIN = _Alignof(max_align_t),
     LONG_BLOCK = UINT8_MAX,
     LENGTH_BYTES = 8,
-    PAGE_GRAINS = 1 << 16,
+    PAGE_GRAINS = 1 << 14,
     BUCKETS = 1 << 12,
     BATCH_BYTES = 1 << 16,   /* that a thread allocates between checkpoints */
     RESERVE_BYTES = 4 << 20, /* freed to make room for reporting that memory has run out */
@@ -400,7 +400,7 @@ xo_region *xo_region_new(double limit, xo_region_handler handler) {
 }
 
 void xo_region_free(xo_region *region) {
-    for (size_t i = 0; i < MOST_CONDEMNED; i++) {
+    for (size_t i = 0; i < MOST_CONDEMNED && &region->shadows[i] <= region->live; i++) {
         shadow_clear(&region->shadows[i], &region->shadows[i] < region->live);
     }
     free(region->reserve);

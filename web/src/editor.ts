@@ -85,7 +85,7 @@ export class Editor {
     const functions = builtins.map(({ name, help, parameters }) => ({
       label: name,
       detail: parameters.map((it) => (it.optional ? `[${it.name}]` : it.name)).join(", "),
-      info: help,
+      info: t(help, `${name}()`),
     }));
     this.complete = completeFromList([...KEYWORDS, ...functions]);
   }

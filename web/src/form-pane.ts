@@ -15,7 +15,8 @@ export interface FormHost {
   ask(job: Job): Promise<string | undefined>;
 }
 
-function control(field: Field, key: string, changed: () => void): HTMLLabelElement {
+/** The field of an option shows its name, which the library's messages use. */
+function control(field: Field, option: boolean, key: string, changed: () => void): HTMLLabelElement {
   const value = recall(key) ?? field.start;
   const input =
     field.kind === "file"
@@ -36,7 +37,7 @@ function control(field: Field, key: string, changed: () => void): HTMLLabelEleme
   return element(
     "label",
     { className: field.kind },
-    element("span", {}, t(field.label)),
+    element("span", {}, t(field.label), ...(option ? [element("code", {}, ` --${field.name}`)] : [])),
     element("span", { className: "box" }, before, input, field.after ?? ""),
     ...(field.hint ? [element("small", {}, t(field.hint))] : []),
     ...(field.kind === "number" ? [element("small", { className: "fault" }, t("Digits only, as in 319.7"))] : []),
@@ -46,7 +47,9 @@ function control(field: Field, key: string, changed: () => void): HTMLLabelEleme
 export function formPane(form: Form, host: FormHost): Pane {
   const key = (field: Field) => `form:${form.id}:${field.name}`;
   const value = (field: Field) => recall(key(field)) ?? field.start;
-  const fields = element("form", {}, ...form.fields.map((it) => control(it, key(it), host.changed.bind(host))));
+  const isOption = (field: Field) => "command" in form && field.name !== "" && field.kind !== "options";
+  const controls = form.fields.map((it) => control(it, isOption(it), key(it), host.changed.bind(host)));
+  const fields = element("form", {}, ...controls);
   fields.onsubmit = (event) => {
     event.preventDefault();
   };

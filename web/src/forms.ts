@@ -8,7 +8,7 @@ export interface Field {
   readonly label: string;
   readonly start: string;
   /** A `file` is pasted text. A `number` has only digits, so that `before` and `after` keep their sense. */
-  readonly kind: "number" | "words" | "file" | "switch";
+  readonly kind: "number" | "words" | "file" | "switch" | "options";
   readonly before?: string;
   readonly after?: string;
   readonly hint?: string;
@@ -57,6 +57,13 @@ const file = (name: string, label: string, start: string, hint: string): Field =
   hint,
 });
 const toggle = (name: string, label: string, start = ""): Field => ({ name, label, start, kind: "switch" });
+const MORE: Field = {
+  name: "more",
+  label: "More options",
+  start: "",
+  kind: "options",
+  hint: "As for the command, such as --hand last. A message may suggest one.",
+};
 const PERCENT = { after: "%" };
 
 const PACHINKO: SheetForm = {
@@ -181,6 +188,7 @@ export const FORMS: readonly Form[] = [
       toggle("deal", "A deal", "on"),
       toggle("bubble", "Bubble factors"),
       toggle("finishes", "Finishing places"),
+      MORE,
     ],
   },
   {
@@ -196,6 +204,7 @@ export const FORMS: readonly Form[] = [
       words("others", "Stacks at other tables", ""),
       words("shove", "Who is all in", "", "Only if the history does not say."),
       words("call", "Who decides", "", "Only if the history does not say."),
+      MORE,
     ],
   },
   {
@@ -206,6 +215,7 @@ export const FORMS: readonly Form[] = [
     fields: [
       file("", "Table", BORDERS, "Paste it from a page or a spreadsheet, with its headings."),
       words("check", "Formula", "border = 250 * odds / balls", "A column, = and what it should be."),
+      MORE,
     ],
   },
 ];
@@ -219,6 +229,11 @@ export function sheetOf(form: SheetForm, value: (field: Field) => string, t: (te
   return `# ${t(form.title)}\n${definitions.join("\n")}\n\n${form.rest}\nshow ${Object.keys(form.shows).join(", ")}\n`;
 }
 
+/** Quotes keep spaces inside a word, as in a shell. */
+function wordsOf(line: string): string[] {
+  return (line.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"));
+}
+
 /** The words of the command, and its files. */
 export function commandOf(
   form: CommandForm,
@@ -226,7 +241,8 @@ export function commandOf(
 ): { words: string[]; files: Record<string, string> } {
   const files: Record<string, string> = {};
   const given = form.fields.filter((field) => field.kind === "file" || value(field).trim() !== "");
-  const options = given.map((field) => {
+  const options = given.flatMap((field) => {
+    if (field.kind === "options") return wordsOf(value(field));
     const path = `${field.name || "table"}.txt`;
     if (field.kind === "file") files[path] = value(field);
     const text = field.kind === "file" ? path : value(field).trim();

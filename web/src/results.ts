@@ -18,7 +18,7 @@ const ENDINGS = {
 const FITTING = `:host{display:block;overflow-wrap:anywhere}.sheet,.sheet~*{display:none}
 main>:first-child{margin-top:0}a{cursor:pointer}.plain dd small{display:none}
 .plain .results{display:grid;grid-template-columns:1fr auto}.plain dd{text-align:right}
-th,td{word-break:keep-all}
+th,td{word-break:keep-all}.lead{font-size:1.4rem;color:inherit;text-transform:none;letter-spacing:0}
 @media (max-width:34rem){table:not(.chart){font-size:.85rem}table:not(.chart) :is(th,td){padding-inline:.35rem}
 th{font-size:.7rem;word-break:normal}}
 .table{background:linear-gradient(to left,var(--paper) 40%,transparent) right/3rem 100% no-repeat local,
@@ -126,6 +126,10 @@ export class Results {
     main.classList.toggle("plain", pane.labels !== undefined);
     for (const name of pane.labels ? main.querySelectorAll(".results dt") : []) {
       name.textContent = t(pane.labels?.[name.textContent] ?? name.textContent);
+    }
+    const verdict = [...main.querySelectorAll(".results dt")].find((it) => it.textContent === t("verdict"));
+    if (verdict?.nextElementSibling && pane.id === "allin") {
+      main.prepend(element("h2", { className: "lead" }, verdict.nextElementSibling.textContent));
     }
     // A range of hands has no spaces to break at.
     for (const { firstChild: text } of main.querySelectorAll(".results dd")) {

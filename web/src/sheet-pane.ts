@@ -82,8 +82,8 @@ export class SheetPane implements Pane {
   async learn(): Promise<void> {
     const records = await this.document("help", "--as", "json");
     if (records) this.editor.offer(JSON.parse(records) as Builtin[]);
-    for (const [, name, about] of ((await this.document("example")) ?? "").matchAll(/^(\w+) {2,}(.*)/gm)) {
-      this.examples.add(new Option(`${name ?? ""}: ${about ?? ""}`, name));
+    for (const [, name = "", about = ""] of ((await this.document("example")) ?? "").matchAll(/^(\w+) {2,}(.*)/gm)) {
+      this.examples.add(new Option(`${name}: ${t(about, `${name}.odds`)}`, name));
     }
   }
 

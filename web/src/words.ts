@@ -6,6 +6,7 @@ const JAPANESE = new Map(japanese.split("\n").map((line) => line.split("\t") as 
 
 export const language = (recall("language") ?? navigator.language).startsWith("ja") ? "ja" : "en";
 
-export function t(english: string): string {
-  return language === "ja" ? (JAPANESE.get(english) ?? english) : english;
+/** A long text has a short key in the catalogue. */
+export function t(english: string, key = english): string {
+  return language === "ja" ? (JAPANESE.get(key) ?? english) : english;
 }

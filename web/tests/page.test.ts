@@ -124,11 +124,42 @@ inPage("long work can be stopped, and running out gives a message", async (page)
   await press(page, "Stop");
   await says(page, "Stopped");
   await write(page, "f(n) = f(n + 1) + 1\nshow f(0)");
-  await page.getByRole("alert").getByText(/stack|recursion/).waitFor();
+  await says(page, "200000 calls");
+  await write(page, "f(x, n) = f(x + 0, n + 1) + 1\nshow f(sqrt(2), 0)");
+  await says(page, "stack");
   await write(page, "show len([[2^4000 + n for n in 1..10^5] for m in 1..100])");
   await says(page, "memory");
   await write(page, "show 1/8");
   await shows(page, "0.125");
+});
+
+/* 1 + ... + n = n (n + 1) / 2, and the paths of a grid are a binomial coefficient. */
+inPage("a recursion is not held to the browser's stack", async (page) => {
+  await write(page, "f(n) = if n == 0 then 0 else f(n - 1) + n\nshow f(100000)");
+  await shows(page, "5000050000");
+  const paths = "g(a, b) = if a * b == 0 then 1 else g(a - 1, b) + g(a, b - 1)";
+  await write(page, `${paths}\nclaim g(900, 30) == binomial(930, 30)`);
+  await shows(page, "1 of 1 holds");
+});
+
+inPage("a form takes the options that a message suggests", async (page) => {
+  await press(page, "All-in");
+  await page.locator("[name=more]").fill("--cards 'Bo=Ah As'");
+  await page.locator(".lead").getByText("should call").waitFor();
+});
+
+/* Text that the program builds from parts is looked for part by part. */
+test("the catalogue has no stale line, and lacks no function or example", () => {
+  const run = (...words: string[]) => execFileSync(words[0], words.slice(1), { encoding: "utf8", maxBuffer: 1e8 });
+  const functions = JSON.parse(run("build/exactodds", "help", "--as", "json")).map((it) => `${it.name}()`);
+  const named = [...functions, ...readdirSync("examples").filter((name) => name.endsWith(".odds"))];
+  const files = run("git", "ls-files", "*.[ch]", "web/src", "web/static", ":!tests").trim().split("\n");
+  const source = run("cat", ...files).replace(/"\s*\\?\s*"/g, "").replaceAll('\\"', '"');
+  const keys = readFileSync("messages/ja.tsv", "utf8").match(/^[^#\n][^\t]*/gm);
+  const isThere = (text: string) => source.includes(text.trim());
+  const inTwo = (text: string) => [...text].some((_, i) => i > 2 && isThere(text.slice(0, i)) && isThere(text.slice(i)));
+  const stale = keys.filter((key) => !named.includes(key) && !key.split("{}").every((it) => isThere(it) || inTwo(it)));
+  assert.deepEqual([stale, named.filter((name) => !keys.includes(name))], [[], []]);
 });
 
 /* Pachinko pays 420 + 60% * 1400 * 81 / 19. A gacha with no pity takes 1 / p pulls, and a ladder of
