@@ -56,7 +56,10 @@ endif()
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS exact/*.c numeric/*.c symbolic/*.c models/*.c
      proofs/*.c report/*.c lang/*.c)
 list(FILTER library_sources EXCLUDE REGEX "/proofs/verify/[a-z_/]+\\.c$")
-add_library(exactodds_library STATIC ${library_sources})
+include(Embed)
+embed_files("${PROJECT_BINARY_DIR}/lean.c" proofs/lean/library/*.lean proofs/lean/lean.h
+            "xo_lean_source xo_lean_library")
+add_library(exactodds_library STATIC ${library_sources} "${PROJECT_BINARY_DIR}/lean.c")
 # One set of objects serves the program and the shared library, which exports none of them.
 set_target_properties(exactodds_library PROPERTIES
   POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
@@ -74,7 +77,6 @@ if(EXACTODDS_THREADS)
 endif()
 
 file(GLOB api_sources CONFIGURE_DEPENDS api/*.c)
-include(Embed)
 embed_files("${PROJECT_BINARY_DIR}/examples.c" examples/*.odds api/help.h "xo_example xo_examples")
 embed_files("${PROJECT_BINARY_DIR}/languages.c" messages/*.tsv report/language.h
             "xo_language xo_languages")

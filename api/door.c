@@ -73,28 +73,39 @@ static void state_settings(xo_text *line, const xo_request *request, const xo_co
     xo_text_add(line, "\n");
 }
 
-static bool save_certificate(const xo_text *text, service *job, xo_context *ctx) {
-    if (!xo_stream_open(job->host, XO_CALC_CERTIFICATE, job->request.certificate, ctx)) {
+static bool save(xo_calc_stream stream, const char *path, const xo_text *text, service *job,
+                 xo_context *ctx) {
+    if (!xo_stream_open(job->host, stream, path, ctx)) {
         return false;
     }
-    const bool written = xo_stream_write(job->host, XO_CALC_CERTIFICATE, text, ctx);
-    return xo_stream_close(job->host, XO_CALC_CERTIFICATE, written, ctx) && written;
+    const bool written = xo_stream_write(job->host, stream, text, ctx);
+    return xo_stream_close(job->host, stream, written, ctx) && written;
+}
+
+static bool wants_trace(const xo_request *request) {
+    return request->certificate || request->lean;
 }
 
 static bool run_and_certify(service *job, xo_context *ctx) {
     const xo_request *request = &job->request;
-    xo_trace trace = {0};
+    xo_trace trace = {.for_lean = request->lean};
     xo_text origin = {0};
-    xo_text text = {0};
+    xo_text certificate = {0};
+    xo_text lean = {0};
     state_settings(&origin, request, ctx);
     ctx->trace = &trace;
     ctx->origin = &origin;
-    const bool ok = request->command->run(&job->report, request, ctx) &&
-                    xo_report_certify(&text, &job->report, ctx) &&
-                    save_certificate(&text, job, ctx);
+    const bool ok =
+        request->command->run(&job->report, request, ctx) &&
+        xo_report_certify(request->certificate ? &certificate : NULL, request->lean ? &lean : NULL,
+                          &job->report, ctx) &&
+        (!request->certificate ||
+         save(XO_CALC_CERTIFICATE, request->certificate, &certificate, job, ctx)) &&
+        (!request->lean || save(XO_CALC_LEAN, request->lean, &lean, job, ctx));
     ctx->trace = NULL;
     ctx->origin = NULL;
-    xo_text_clear(&text);
+    xo_text_clear(&certificate);
+    xo_text_clear(&lean);
     xo_text_clear(&origin);
     xo_trace_clear(&trace);
     return ok;
@@ -107,7 +118,7 @@ static bool compute(void *data, xo_context *ctx) {
         xo_describe_program(&job->report, request);
         return true;
     }
-    return request->certificate ? run_and_certify(job, ctx)
+    return wants_trace(request) ? run_and_certify(job, ctx)
                                 : request->command->run(&job->report, request, ctx);
 }
 
@@ -131,7 +142,7 @@ static bool open_report(service *job, xo_context *ctx) {
     request->report.colour = screen.colour;
     job->output = xo_output_new(&job->report, &request->report, send_report, job->host, ctx);
     /* A certificate is made from the tables, so they are then kept. */
-    if (is_streamed(job) && !request->certificate) {
+    if (is_streamed(job) && !wants_trace(request)) {
         job->report.sink = xo_output_sink(job->output);
     }
     return true;
@@ -191,6 +202,7 @@ static bool prepare(service *job, xo_context *ctx) {
     }
     job->files.replaced[0] = request->output;
     job->files.replaced[1] = request->certificate;
+    job->files.replaced[2] = request->lean;
     ctx->threads = request->threads;
     ctx->memory_limit = request->memory_limit;
     return !job->invocation->writes || open_report(job, ctx);

@@ -279,7 +279,7 @@ bool xo_stream_close(xo_host *host, xo_calc_stream stream, bool complete, xo_con
 }
 
 void xo_host_close_streams(xo_host *host) {
-    for (xo_calc_stream stream = XO_CALC_REPORT; stream <= XO_CALC_MESSAGES; stream++) {
+    for (xo_calc_stream stream = XO_CALC_REPORT; stream <= XO_CALC_LEAN; stream++) {
         if (host->streams[stream].open) {
             call_host(ask_to_close,
                       &(host_call){host, stream, .complete = stream == XO_CALC_MESSAGES});

@@ -7,7 +7,7 @@
 
 #include <exactodds/exactodds.h>
 
-enum { XO_STREAM_COUNT = XO_CALC_MESSAGES + 1 };
+enum { XO_STREAM_COUNT = XO_CALC_LEAN + 1 };
 
 typedef struct {
     bool open;

@@ -110,6 +110,19 @@ static void tell_what_had_no_effect(xo_page *page, const xo_report *report,
     }
 }
 
+static xo_calc_exit tell_what_lean_lacks(xo_page *page, const xo_strings *unexported) {
+    enum { MOST_TOLD = 20 };
+    for (size_t i = 0; i < FLINT_MIN(unexported->count, MOST_TOLD); i++) {
+        xo_page_add(page, XO_YELLOW, "not exported: ");
+        xo_page_add(page, XO_PLAIN, unexported->items[i]);
+        xo_page_end_line(page);
+    }
+    if (unexported->count > MOST_TOLD) {
+        tell_note(page, "the Lean file lists %zu more", unexported->count - MOST_TOLD);
+    }
+    return unexported->count > 0 ? XO_CALC_EXIT_UNDECIDED : XO_CALC_EXIT_DONE;
+}
+
 xo_calc_exit xo_outcome_tell(xo_page *page, const xo_output *output, const xo_report *report,
                              const xo_request *request, const xo_failure *unwritten,
                              const xo_failure *failure) {
@@ -134,6 +147,7 @@ xo_calc_exit xo_outcome_tell(xo_page *page, const xo_output *output, const xo_re
         status = graver(status, theorem->proof.verdict == XO_REFUTED ? XO_CALC_EXIT_WRONG
                                                                      : XO_CALC_EXIT_DONE);
     }
+    status = graver(status, tell_what_lean_lacks(page, &report->unexported));
     status = graver(status, tell_if_any(page, failure));
     tell_what_is_missing(page, output, request, !failure);
     if (!failure) {

@@ -132,6 +132,12 @@ static bool read_certificate(xo_request *request, const char *value, xo_context 
            xo_fail(ctx, XO_INVALID, "--certificate needs the name of a file");
 }
 
+static bool read_lean(xo_request *request, const char *value, xo_context *ctx) {
+    request->lean = value;
+    return (*value && strcmp(value, "-") != 0) ||
+           xo_fail(ctx, XO_INVALID, "--lean needs the name of a file");
+}
+
 static bool read_grid(xo_request *request, xo_unit unit, const char *value, xo_context *ctx) {
     const bool digits = unit == XO_DIGITS;
     if (xo_request_value(request, digits ? "places" : "digits")) {
@@ -246,6 +252,8 @@ const xo_option xo_common_options[] = {
      .reports = true},
     {"certificate", "FILE", "also write the evidence, for exactodds-verify",
      .read = read_certificate, .reports = true, .unstated = true},
+    {"lean", "FILE", "also write the results as theorems, for Lean 4", .read = read_lean,
+     .reports = true, .unstated = true},
     {"strict", NULL, "pass only the claims that hold", .reports = true},
     {"format", "F", "how to write the report", .read = read_format, .reports = true},
     {"output", "FILE", "write the report there, in the format of its ending", .read = read_output,
@@ -436,22 +444,25 @@ static bool name_one_file(const char *a, const char *b, const xo_context *ctx) {
     return same;
 }
 
+static bool are_apart(const char *options, const char *a, const char *b, xo_context *ctx) {
+    return !a || !b || !name_one_file(a, b, ctx) ||
+           xo_fail(ctx, XO_INVALID, "%s both name %s", options, a) ||
+           xo_cure(ctx, "give one of them another name");
+}
+
 /* Takes the format from the ending of the output file, unless --format was given. */
 static bool settle_output(xo_request *request, xo_context *ctx) {
     const char *path = request->output;
-    if (!path) {
-        return true;
-    }
-    const char *ending = xo_request_value(request, "format") ? NULL : strrchr(path, '.');
+    const char *ending = !path || xo_request_value(request, "format") ? NULL : strrchr(path, '.');
     for (const xo_format *const *format = xo_formats; ending && *format; format++) {
         if (strcasecmp(ending, (*format)->ending) == 0 ||
             strcasecmp(ending + 1, (*format)->name) == 0) {
             request->report.format = *format;
         }
     }
-    return !request->certificate || !name_one_file(path, request->certificate, ctx) ||
-           xo_fail(ctx, XO_INVALID, "--output and --certificate both name %s", path) ||
-           xo_cure(ctx, "give the report another name");
+    return are_apart("--output and --certificate", path, request->certificate, ctx) &&
+           are_apart("--output and --lean", path, request->lean, ctx) &&
+           are_apart("--certificate and --lean", request->certificate, request->lean, ctx);
 }
 
 static const char *title_of(const xo_request *request) {
@@ -488,7 +499,7 @@ bool xo_request_read(xo_request *request, const char *const *words, xo_context *
     if (request->help || request->version) {
         /* The rest of the line is only what the question is about. */
         request->given.count = 0;
-        request->output = request->certificate = NULL;
+        request->output = request->certificate = request->lean = NULL;
         request->report = (xo_report_options){.format = xo_formats[0]};
         return true;
     }

@@ -59,6 +59,7 @@ struct xo_request {
     double time_limit;       /* in seconds; 0 for none */
     double memory_limit;     /* in bytes */
     const char *certificate; /* the path to write it to, or NULL */
+    const char *lean;        /* likewise */
     const char *output;      /* the path of the report; NULL for standard output */
     xo_report_options report;
     bool help;

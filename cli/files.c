@@ -11,7 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { STREAM_COUNT = XO_CALC_MESSAGES + 1, PERMISSIONS = 0777, NEW_FILE_MODE = 0666 };
+enum { STREAM_COUNT = XO_CALC_LEAN + 1, PERMISSIONS = 0777, NEW_FILE_MODE = 0666 };
 
 typedef struct {
     int descriptor;

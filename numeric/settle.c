@@ -1,6 +1,7 @@
 #include "numeric/settle.h"
 
 #include "numeric/provenance.h"
+#include "numeric/trace.h"
 
 #include <math.h>
 
@@ -12,6 +13,7 @@ enum {
     LONG_FRACTION_BITS = 4096,
     MOST_EXTRA_BITS = 1 << 18,
     EXACT_GROWTH = 32,
+    RAISES_FOR_LEAN = 2, /* give every fraction that Lean could read */
     MOST_GROWTH = 16, /* of the operations in an attempt: the square of that of its precision */
 };
 
@@ -93,6 +95,9 @@ bool xo_settle(xo_attempt attempt, void *job, const xo_goal *goal, xo_context *c
     const slong outer_turns = ctx->turns;
     ctx->effort = xo_effort_first(accuracy_for(goal->grid));
     while (goal->exact && raise_exactness(&ctx->effort)) {
+    }
+    for (int i = 0; ctx->trace && ctx->trace->for_lean && i < RAISES_FOR_LEAN; i++) {
+        raise_exactness(&ctx->effort);
     }
     slong most = MOST_EXTRA_BITS + 4 * ctx->effort.precision;
     bool ok = false;

@@ -9,6 +9,9 @@
 void xo_trace_clear(xo_trace *trace) {
     for (size_t i = 0; i < trace->steps.count; i++) {
         xo_free(trace->steps.items[i].line);
+        xo_free(trace->steps.items[i].name);
+        xo_free(trace->steps.items[i].theorem.title);
+        xo_free(trace->steps.items[i].theorem.text);
         xo_number_clear(&trace->steps.items[i].value);
     }
     xo_free(trace->steps.items);
@@ -63,6 +66,13 @@ static const xo_recorded *step_of(const xo_number *x, const xo_context *ctx) {
     const bool same = step->kind == XO_STEP_NUMBER && xo_number_identical(&value, x);
     xo_number_clear(&value);
     return same ? step : NULL;
+}
+
+void xo_trace_name(const xo_number *x, const char *name, const xo_context *ctx) {
+    if (xo_tracing(ctx) && ctx->trace->for_lean && x->step > 0 && step_of(x, ctx) &&
+        !step_of(x, ctx)->name) {
+        ctx->trace->steps.items[x->step - 1].name = xo_string_copy(name);
+    }
 }
 
 static bool is_weighty(const xo_number *x, const xo_context *ctx) {

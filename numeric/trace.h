@@ -12,8 +12,19 @@
 
 typedef enum { XO_STEP_DATA, XO_STEP_NUMBER, XO_STEP_TRUTH } xo_step_kind;
 
+/* A statement with variables, as proofs/lean/statement.h writes it. */
+typedef struct {
+    char *title; /* in quotes */
+    char *text;
+    const char *lack; /* why it has no text that Lean would accept, or NULL */
+    unsigned topics;
+    double work;
+} xo_stated_theorem;
+
 typedef struct {
     char *line;
+    char *name; /* NULL, or that of a definition with this value; only for Lean */
+    xo_stated_theorem theorem;
     xo_step_kind kind;
     xo_number value; /* 0 or 1 for a truth */
     slong accuracy;
@@ -26,6 +37,7 @@ typedef struct xo_trace {
     xo_index index;
     xo_step latest_truth; /* of the last comparison; 0 if it left no step */
     int folding;          /* above 0, exact arithmetic on plain inputs leaves no step */
+    bool for_lean;        /* fractions are wanted, with their names and arithmetic */
     bool full;            /* past XO_MOST_RECORDED, so it lacks some */
 } xo_trace;
 
@@ -55,6 +67,9 @@ void xo_trace_input(const char *path, const xo_text *bytes, const xo_context *ct
  * kept only if a later one names it as $n. */
 xo_step xo_trace_data(xo_text *line, const xo_context *ctx);
 void xo_trace_number(xo_number *out, xo_text *line, const xo_context *ctx);
+
+/* Gives the step of x the name of a definition, unless it has one. */
+void xo_trace_name(const xo_number *x, const char *name, const xo_context *ctx);
 
 /* "and" or "or" of two truth steps, or "not" of `right`. A step of 0 is a truth that was an input,
  * which as `left` has left the answer to `right`. */

@@ -23,6 +23,7 @@ typedef struct {
     const xo_number *b;
     const xo_equation_entry *entries; /* row after row */
     size_t entry_count;
+    char *const *names; /* NULL, or that of each row's state */
 } xo_linear_equations;
 
 /* It never rises, or never falls, from 0 to `greatest`, which is NULL for no end. */

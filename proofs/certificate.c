@@ -42,14 +42,8 @@ static void write_step(xo_text *text, const xo_recorded *step, const xo_step *nu
     xo_text_add(text, "\n");
 }
 
-bool xo_certificate_write(xo_text *text, const xo_step *conclusions, size_t count,
-                          xo_context *ctx) {
-    const xo_trace *trace = ctx->trace;
-    if (trace->full) {
-        return xo_fail(ctx, XO_LIMIT, "no certificate is written: it is past the limit of %d steps",
-                       XO_MOST_RECORDED) ||
-               xo_cure(ctx, "certify a part of the sheet, or shorten its loops");
-    }
+void xo_certificate_write(xo_text *text, const xo_step *conclusions, size_t count,
+                          const xo_trace *trace) {
     /* First a mark for each step that is kept, and then its number in the file. */
     xo_step *numbers = XO_NEW(xo_step, trace->steps.count + 1);
     for (size_t i = 0; i < count; i++) {
@@ -67,5 +61,4 @@ bool xo_certificate_write(xo_text *text, const xo_step *conclusions, size_t coun
     }
     xo_text_format(text, "end %d\n", written);
     xo_free(numbers);
-    return true;
 }

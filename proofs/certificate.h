@@ -5,7 +5,7 @@
 #include "numeric/trace.h"
 
 /* Appends the conclusions, the comparisons that steered the work, and every step that they rest
- * on, out of the context's trace. */
-bool xo_certificate_write(xo_text *text, const xo_step *conclusions, size_t count, xo_context *ctx);
+ * on, out of the trace. */
+void xo_certificate_write(xo_text *text, const xo_step *conclusions, size_t count, const xo_trace *trace);
 
 #endif

@@ -1,6 +1,7 @@
 #include "report/certify.h"
 
 #include "proofs/certificate.h"
+#include "proofs/lean/lean.h"
 
 typedef XO_ARRAY(xo_step) step_list;
 
@@ -138,7 +139,7 @@ static void conclude_table(step_list *conclusions, const xo_table *table, const 
     }
 }
 
-bool xo_report_certify(xo_text *text, const xo_report *report, xo_context *ctx) {
+bool xo_report_certify(xo_text *certificate, xo_text *lean, xo_report *report, xo_context *ctx) {
     step_list conclusions = {0};
     for (size_t i = 0; i < report->results.count; i++) {
         const xo_result *result = &report->results.items[i];
@@ -173,7 +174,15 @@ bool xo_report_certify(xo_text *text, const xo_report *report, xo_context *ctx) 
         xo_text_clear(&name);
     }
     state_origin(&conclusions, ctx);
-    const bool ok = xo_certificate_write(text, conclusions.items, conclusions.count, ctx);
+    const bool ok =
+        (!ctx->trace->full ||
+         xo_fail(ctx, XO_LIMIT, "no certificate is written: it is past the limit of %d steps",
+                 XO_MOST_RECORDED) ||
+         xo_cure(ctx, "certify a part of the sheet, or shorten its loops")) &&
+        (!lean || xo_lean_write(lean, &report->unexported, conclusions.items, conclusions.count, ctx));
+    if (ok && certificate) {
+        xo_certificate_write(certificate, conclusions.items, conclusions.count, ctx->trace);
+    }
     xo_free(conclusions.items);
     return ok;
 }

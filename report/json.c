@@ -272,6 +272,13 @@ static void put_entries(writer *w, const xo_report *report) {
         put_theorem(w, &report->theorems.items[i]);
     }
     close_with(w, "]");
+    if (report->unexported.count > 0) {
+        open_with(w, "not_exported", "[", false);
+        for (size_t i = 0; i < report->unexported.count; i++) {
+            put_string(w, NULL, report->unexported.items[i]);
+        }
+        close_with(w, "]");
+    }
     w->has_entries = true;
 }
 

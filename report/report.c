@@ -136,6 +136,7 @@ void xo_report_clear(xo_report *report) {
     xo_free(report->sheet);
     xo_free(report->document);
     xo_free(report->idle_settings);
+    xo_strings_clear(&report->unexported);
     *report = (xo_report){0};
 }
 

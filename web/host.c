@@ -51,7 +51,7 @@ int main(int argc, char **argv) {
     xo_calc *calc = xo_calc_new();
     xo_calc_set_host(calc, &(xo_calc_host){.progress = progress});
     xo_calc_command(calc, (const char *const *)argv + (argc > 0), NULL);
-    for (xo_calc_stream stream = XO_CALC_REPORT; stream <= XO_CALC_MESSAGES; stream++) {
+    for (xo_calc_stream stream = XO_CALC_REPORT; stream <= XO_CALC_LEAN; stream++) {
         tell_stream((int)stream, xo_calc_written(calc, stream));
     }
     const xo_answer *lists[] = {xo_calc_results(calc), xo_calc_claims(calc), xo_calc_proofs(calc)};

@@ -76,7 +76,8 @@ void xo_calc_set_progress(xo_calc *calc, xo_calc_progress progress, void *data);
 typedef enum {
     XO_CALC_REPORT,      /* a command's standard output, or the file of --output */
     XO_CALC_CERTIFICATE, /* the file of --certificate */
-    XO_CALC_MESSAGES     /* its standard error */
+    XO_CALC_MESSAGES,    /* its standard error */
+    XO_CALC_LEAN         /* the file of --lean */
 } xo_calc_stream;
 
 /* Where a stream is shown. A zeroed one is a file. */

@@ -603,6 +603,10 @@ BOXING static bool compute_constant(xo_value *out, const xo_node *node, xo_memo 
     xo_frame_init(&inner, evaluator, &evaluator->sheet->definitions.items[node->index].body);
     const bool ok = run_body(out, (xo_tuple){.head = node->index}, memo, &inner);
     xo_frame_clear(&inner);
+    if (ok && lasts && out->kind == XO_VALUE_NUMBER) {
+        xo_trace_name(&out->number, evaluator->sheet->definitions.items[node->index].name,
+                      evaluator->ctx);
+    }
     if (lasts && evaluator->apart) {
         xo_variant_end(evaluator);
     }

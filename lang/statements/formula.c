@@ -25,7 +25,7 @@ static xo_step record(formula_job *job, const xo_formula_term *term, const char 
     problem->right = xo_nf_expr(&problem->pool, formulas->algebra, term->form);
     return formulas->algebra->trouble ? 0
                                       : xo_record_proof(&(xo_proof){.verdict = XO_PROVED}, problem,
-                                                        name, formulas->tracker.ctx);
+                                                        name, true, formulas->tracker.ctx);
 }
 
 /* A constant may have come of formulas too, so it has no step of its own. */

@@ -257,7 +257,7 @@ bool xo_run_prove(xo_report *report, const xo_statement *statement, xo_evaluator
         const bool restated =
             job.problem.games.count + job.problem.lemmas.count > 0 || job.cases > 0;
         theorem.proof.step =
-            xo_record_proof(&theorem.proof, &job.problem, restated ? statement->text : NULL, ctx);
+            xo_record_proof(&theorem.proof, &job.problem, statement->text, restated, ctx);
     }
     job_clear(&job);
     if (!decided) {

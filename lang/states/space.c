@@ -572,11 +572,15 @@ static bool within_limits(const explorer *walk) {
            advise_a_bound(ctx);
 }
 
+/* A reader of Lean compares the first states with the sheet, so their arithmetic is kept. */
+enum { MOST_UNFOLDED_STATES = 100 };
+
 xo_space *xo_space_build(const xo_state *start, xo_extent extent, xo_evaluator *evaluator) {
     xo_context *ctx = evaluator->ctx;
     xo_space *space = space_new(evaluator->sheet, ctx);
     xo_tuples_add(&space->states, tuple_of_state(space, start));
-    xo_trace_fold(ctx, 1);
+    int folds = !ctx->trace || !ctx->trace->for_lean;
+    xo_trace_fold(ctx, folds);
     explorer walk = {.space = space,
                      .evaluator = evaluator,
                      .extent = extent,
@@ -584,6 +588,9 @@ xo_space *xo_space_build(const xo_state *start, xo_extent extent, xo_evaluator *
                      .amounts = xo_numbers_new(space->sheet->rewards.count)};
     bool ok = xo_evaluator_descend(evaluator);
     for (uint32_t state = 0, deeper = 1; ok && state < xo_tuples_count(&space->states); state++) {
+        if (state == MOST_UNFOLDED_STATES && !folds) {
+            xo_trace_fold(ctx, ++folds);
+        }
         if (state == deeper) {
             walk.depth++;
             deeper = xo_tuples_count(&space->states);
@@ -605,7 +612,7 @@ xo_space *xo_space_build(const xo_state *start, xo_extent extent, xo_evaluator *
     xo_free(walk.waiting.items);
     xo_free(walk.waiting_codes.items);
     ctx->progress = (xo_progress){0};
-    xo_trace_fold(ctx, -1);
+    xo_trace_fold(ctx, -folds);
     evaluator->depth--;
     xo_moves_clear(&walk.moves);
     for (size_t i = 0; walk.spreads && i < space->sheet->definitions.count; i++) {

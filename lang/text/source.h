@@ -38,7 +38,7 @@ typedef struct xo_files {
     /* Adds the file's bytes. It may stop once they are past XO_MOST_FILE_BYTES. */
     bool (*read)(void *data, xo_text *bytes, const char *path, xo_context *ctx);
     xo_file_status (*status)(void *data, const char *path);
-    const char *replaced[2]; /* NULL, or files that the command will write: they are not read */
+    const char *replaced[3]; /* NULL, or files that the command will write: they are not read */
 } xo_files;
 
 xo_file_status xo_file_status_of(const char *path, const xo_context *ctx);

@@ -335,10 +335,15 @@ static bool solve_reached(xo_tracked_solution *s, uint32_t component, xo_context
     ok = ok && solve_batch(&fresh, &s->graph, ctx);
     tracker->sure = false;
     if (ok && tracker->rules->solved) {
+        xo_strings names = {0};
+        for (size_t row = 0; ctx->trace && s->graph.chain->namer && row < count; row++) {
+            *XO_PUSH(names) = xo_string_copy(xo_chain_name(s->graph.chain, fresh.states.items[row]).text);
+        }
         tracker->rules->solved(tracker,
                                &(xo_linear_equations){count, fresh.x, fresh.b, fresh.entries.items,
-                                                      fresh.entries.count},
+                                                      fresh.entries.count, names.items},
                                ctx);
+        xo_strings_clear(&names);
     }
     for (size_t row = 0; ok && row < count; row++) {
         xo_number_swap(&s->values[fresh.states.items[row]], &fresh.x[row]);

@@ -365,7 +365,12 @@ static void solved(xo_tracker *tracker, const xo_linear_equations *equations, xo
     const xo_expr **sides = XO_NEW(const xo_expr *, 3 * count);
     const xo_expr **values = sides + count;
     const xo_expr **calls = values + count;
+    const char **names = equations->names ? XO_ARENA_NEW(&pool->arena, const char *, count) : NULL;
     for (size_t row = 0; row < count; row++) {
+        if (names) {
+            const size_t size = strlen(equations->names[row]) + 1;
+            names[ranks[row]] = memcpy(xo_arena_take(&pool->arena, size), equations->names[row], size);
+        }
         const term *x = xo_tracker_term(&equations->x[row], ctx);
         sides[ranks[row]] = origin_of(&equations->b[row], ctx);
         values[ranks[row]] = x ? xo_nf_expr(pool, f->algebra, x->form) : NULL;
@@ -380,7 +385,7 @@ static void solved(xo_tracker *tracker, const xo_linear_equations *equations, xo
     }
     const xo_expr *state = xo_expr_variable(pool, states->variable);
     const xo_solved_game game = {symbol, states, table_of(pool, state, sides, 0, count),
-                                 table_of(pool, state, values, 0, count), state};
+                                 table_of(pool, state, values, 0, count), state, count, names};
     pool->symbols.items[symbol].body = game.value;
     *XO_PUSH(f->problem->games) = game;
     f->problem->unstated |= !game.equation || !game.value;

@@ -1,6 +1,6 @@
 #include "proofs/witness/induction.h"
 
-#include "numeric/trace.h"
+#include "proofs/lean/statement.h"
 
 static const char *const OPERATORS[] = {
     [XO_EXPR_INFINITY] = "inf",      [XO_EXPR_ADD] = "+",
@@ -203,14 +203,14 @@ static void add_counterexample(writer *w, const xo_proof *proof) {
 }
 
 xo_step xo_record_proof(const xo_proof *proof, const xo_problem *problem, const char *name,
-                        const xo_context *ctx) {
+                        bool restated,                        const xo_context *ctx) {
     if (!ctx->trace || proof->verdict == XO_UNPROVED || problem->unstated ||
         problem->is_inequality) {
         return 0;
     }
     writer w = {.problem = problem, .numbers = XO_NEW(uint32_t, problem->pool.symbols.count)};
     xo_text_add(&w.line, proof->verdict == XO_PROVED ? "identity" : "counterexample");
-    if (name) {
+    if (restated) {
         xo_text_add(&w.line, " named");
         xo_trace_quote(&w.line, name);
     }
@@ -229,5 +229,9 @@ xo_step xo_record_proof(const xo_proof *proof, const xo_problem *problem, const 
         xo_text_clear(&w.line);
         return 0;
     }
-    return xo_trace_data(&w.line, ctx);
+    const xo_step step = xo_trace_data(&w.line, ctx);
+    if (step && ctx->trace->for_lean && !ctx->trace->steps.items[step - 1].theorem.title) {
+        ctx->trace->steps.items[step - 1].theorem = xo_lean_state(proof, problem, name);
+    }
+    return step;
 }

@@ -11,7 +11,7 @@ static void run_sheet(const fuzz_input *input, bool certified) {
     xo_text certificate = {0};
     ctx->trace = certified ? &trace : NULL;
     fuzz_end(xo_run_sheet(&report, &input->parts[0], &(xo_run_options){.goal = FUZZ_GOAL}, ctx) &&
-                 (!certified || xo_report_certify(&certificate, &report, ctx)),
+                 (!certified || xo_report_certify(&certificate, &certificate, &report, ctx)),
              &report);
     xo_text_clear(&certificate);
     xo_trace_clear(&trace);

@@ -228,7 +228,7 @@ static void certify(const xo_finite_horizon *problem, uint32_t state, bool falsi
     xo_record_backward_induction(&value, &kept, problem, wanted, ctx);
     fmpq *stated = trace.steps.items[value.step - 1].value.fraction;
     fmpq_add_si(stated, stated, falsified);
-    assert_ok(xo_certificate_write(&text, &value.step, 1, ctx));
+    xo_certificate_write(&text, &value.step, 1, ctx->trace);
     if (falsified) {
         assert_rejected(xo_text_string(&text), 1, "");
     } else {

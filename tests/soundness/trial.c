@@ -214,7 +214,7 @@ static void check_certificate(trial *self) {
     xo_text text = {0};
     char said[XO_MESSAGE_BYTES];
     if (!run(self, &report, (xo_run_options){.goal.grid = USUAL}, 1, &trace) ||
-        !xo_report_certify(&text, &report, &self->ctx)) {
+        !xo_report_certify(&text, NULL, &report, &self->ctx)) {
         judge_failure(self, CHECK_CERTIFICATE, "with a certificate");
     } else {
         const char *fault = fault_in_report(&report, &self->fine, &USUAL);
