@@ -59,7 +59,7 @@ enum {
     XO_MOST_FORMULA_WORK = 12000000,   /* for one result */
     XO_MOST_PIECES = 1000,             /* points and intervals that a formula is found for */
     XO_MOST_PROOF_CASES = 500,         /* of a proof that takes them one by one */
-    XO_MOST_LEAN_WORK = 45000,         /* milliseconds that one file is estimated to take */
+    XO_MOST_LEAN_WORK = 55000,         /* milliseconds that one file is estimated to take */
     XO_MOST_LEAN_EXPONENT_BITS = 24,   /* which is the kernel's own limit */
     XO_MOST_RECORDED = 5000000,        /* recorded for one certificate */
     XO_MOST_CERTIFIED_AMOUNTS = 20000000, /* a certified ladder: levels times methods squared */

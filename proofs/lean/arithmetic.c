@@ -184,7 +184,7 @@ bool xo_lean_write_tail(xo_lean_export *e, const char *kind) {
         xo_text_add(out, ")");
         const double k = xo_lean_add_whole(out, e, count);
         size += k;
-        e->term->work += (is(question, "_pmf") ? 1 : k + 1) * (2 + size * size / 4e6) + size / 5 +
+        e->term->work += (is(question, "_pmf") ? 1 : k + 1) * (2 + size * size / 1e8) + size / 5 +
                          size * size / 1e5;
         e->term->topics |= XO_LEAN_TAILS;
         xo_lean_define_value(e, NULL);

@@ -3,7 +3,8 @@
 
 #include <stdlib.h>
 
-#define ARROW_WORK 4.0 /* of writing one down; each solution checks it for as much again */
+#define ARROW_WORK 3.0  /* of writing one down */
+#define CHECK_WORK 12.0 /* of checking it in one solution */
 
 enum { HEXADECIMAL = 16 };
 
@@ -180,7 +181,7 @@ static void read_values(solution *s, xo_lean_export *e) {
         work += xo_lean_reading_work((double)text.length);
         s->values[state] = xo_text_take(&text);
     }
-    xo_lean_spend(e, work + ARROW_WORK * (double)s->c.arrows.count);
+    xo_lean_spend(e, work + CHECK_WORK * (double)s->c.arrows.count);
     fmpq_clear(value);
     fmpz_clear(scale);
 }

@@ -43,7 +43,7 @@ typedef struct {
 
 /* Lean reads a number in a time that grows with the square of its length. */
 static inline double xo_lean_reading_work(double digits) {
-    return digits * digits / 2e7;
+    return digits / 700 + digits * digits / 2e7;
 }
 
 /* Splits a step into words, on first use. */
@@ -85,6 +85,7 @@ void xo_lean_define_value(xo_lean_export *e, const char *proof);
 /* Each writes the step under way if it is of its kinds, and is false otherwise. */
 bool xo_lean_write_arithmetic(xo_lean_export *e, const char *kind);
 bool xo_lean_write_tail(xo_lean_export *e, const char *kind);
+bool xo_lean_write_series(xo_lean_export *e, const char *kind);
 bool xo_lean_write_icm(xo_lean_export *e, const char *kind);
 bool xo_lean_write_dice(xo_lean_export *e, const char *kind);
 bool xo_lean_write_chain(xo_lean_export *e, const char *kind);

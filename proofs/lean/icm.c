@@ -65,7 +65,7 @@ static void write_tournament(xo_lean_export *e, bool has_prizes) {
         }
     }
     xo_text_add(out, " True := by\n  simp only [icm_eq]\n  decide +kernel\n");
-    xo_lean_spend(e, term->work + sets_left(players, places) * (double)players * (1 + questions / 4));
+    xo_lean_spend(e, term->work + sets_left(players, places) * (double)players * (2 + questions / 2));
 }
 
 static void write_question(xo_lean_export *e) {

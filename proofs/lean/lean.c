@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#define THEOREM_WORK 12.0
+#define THEOREM_WORK 18.0
 
 static const char START[] =
     "-- Check this file with: lean FILE. It prints nothing if Lean's kernel accepts every theorem.\n"
@@ -151,7 +151,7 @@ static void write_step(xo_lean_export *e, xo_step step) {
         xo_lean_lacks(e, doubt == XO_ROUNDED ? XO_LEAN_INEXACT : "it rests on a number that is not known to be a fraction");
     }
     if (!term->lack && !xo_lean_write_arithmetic(e, kind) && !xo_lean_write_tail(e, kind) &&
-        !xo_lean_write_icm(e, kind) && !xo_lean_write_dice(e, kind) && !xo_lean_write_chain(e, kind) &&
+        !xo_lean_write_series(e, kind) && !xo_lean_write_icm(e, kind) && !xo_lean_write_dice(e, kind) && !xo_lean_write_chain(e, kind) &&
         !write_conclusion(e, kind)) {
         xo_text_format(&term->text, "there is no rule for its step of the kind %s", kind);
         term->lack = term->text.bytes;
@@ -261,7 +261,7 @@ static void add_definitions(file_parts *parts, xo_lean_export *e, const xo_ids *
 
 static void add_library(xo_text *out, unsigned topics, bool proofs) {
     static const char *const NAMES[] = {"numbers",   "tails",  "icm",      "dice",
-                                        "equations", "chains", "fractions", "formulas", "games"};
+                                        "equations", "chains", "fractions", "formulas", "games", "series"};
     for (size_t i = 0; i < XO_COUNT(NAMES); i++) {
         const xo_lean_source *file = xo_lean_library;
         while (!is(file->name, NAMES[i])) {

@@ -5,7 +5,7 @@
 #include <math.h>
 
 #define STATEMENT_WORK 700.0
-#define BYTE_WORK 1.0 /* for each byte of a statement */
+#define BYTE_WORK 0.7 /* for each byte of a statement */
 
 /* The names of hypotheses and lemmas have a prime, which none of a sheet has. */
 typedef struct {

@@ -26,7 +26,8 @@ typedef enum {
     XO_LEAN_CHAINS = 32,
     XO_LEAN_FRACTIONS = 64,
     XO_LEAN_FORMULAS = 128,
-    XO_LEAN_GAMES = 256
+    XO_LEAN_GAMES = 256,
+    XO_LEAN_SERIES = 512
 } xo_lean_topic;
 
 /* Appends NAME_NUMBER, which is neither a keyword nor a name of the library. */

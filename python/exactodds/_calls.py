@@ -34,9 +34,9 @@ def _settings(values: Mapping[str, Value] | None, named: Mapping[str, Value]) ->
     return words
 
 
-def _ask(words: list[str], text: str | None = None, partly: bool = False) -> tuple[Any, str | None]:
-    """The report's JSON, and its certificate. With `partly`, some of it may be undecided."""
-    status, report, certificate, messages, diagnostic = _library.command(
+def _ask(words: list[str], text: str | None = None, partly: bool = False) -> tuple[Any, str | None, str | None]:
+    """The report's JSON, its certificate and its Lean file. With `partly`, some of it may be undecided."""
+    status, report, messages, diagnostic, certificate, lean = _library.command(
         [words[0], "--format=json", *words[1:]], text
     )
     told = messages.decode(errors="replace").strip()
@@ -45,7 +45,7 @@ def _ask(words: list[str], text: str | None = None, partly: bool = False) -> tup
         raise _ERRORS.get(status, LimitError)(told, diagnostic, settled)
     if told and not status:
         warnings.warn(told, stacklevel=3)
-    return _read_json(report.decode())[0], certificate.decode() or None
+    return _read_json(report.decode())[0], certificate.decode() or None, lean.decode() or None
 
 
 def _only_result(fields: Any) -> Result:
@@ -96,14 +96,16 @@ def run(
     threads: int | None = None,
     time_limit: float | None = None,
     certificate: bool = False,
+    lean: bool = False,
     **named: Value,
 ) -> Report:
     """Runs the text of a sheet, or the file that a `pathlib.Path` names.
 
     The values replace or add definitions, as in `eval`. A wrong claim or an undecided result is in
-    the report and raises nothing. With `certificate`, the report has the text for exactodds-verify."""
+    the report and raises nothing. With `certificate`, the report has the text for exactodds-verify, and
+    with `lean` its theorems for Lean 4."""
     words = options(digits, places, exact, threads, time_limit) + _settings(values, named)
-    words += ["--certificate=certificate.cert"] * certificate
+    words += ["--certificate=certificate.cert"] * certificate + ["--lean=results.lean"] * lean
     path, text = ("-", sheet) if isinstance(sheet, str) else (os.path.abspath(sheet), None)
     return Report.from_json(*_ask(["run", *words, "--", path], text, partly=True))
 
@@ -115,7 +117,7 @@ def command(name: str, /, *words: str | os.PathLike[str], input: str | None = No
     1075/28 ≈ 38.39
     """
     texts = [os.fspath(word) for word in words]
-    if any(text.partition("=")[0] in ("--output", "--certificate") for text in texts):
+    if any(text.partition("=")[0] in ("--output", "--certificate", "--lean") for text in texts):
         raise InputError("command() writes no files; it returns the report")
     try:
         return Report.from_json(*_ask([name, *texts], input or ""))

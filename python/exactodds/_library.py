@@ -25,7 +25,7 @@ _column = _function("xo_answer_column", c_int, c_void_p)
 VERSION: str = _function("xo_calc_version", c_char_p)().decode()
 
 # As in <exactodds/exactodds.h>
-_REPORT, _CERTIFICATE, _MESSAGES = range(3)
+_REPORT, _CERTIFICATE, _MESSAGES, _LEAN = range(4)
 _PROBLEM, _CURE, _FILE = range(10, 13)
 _HOST_MEMBERS = 7  # of which `cancel` is the last
 
@@ -49,9 +49,10 @@ class Diagnostic(NamedTuple):
 class Outcome(NamedTuple):
     status: int
     report: bytes
-    certificate: bytes
     messages: bytes
     diagnostic: Diagnostic | None
+    certificate: bytes = b""
+    lean: bytes = b""
 
 
 _REASON = ctypes.create_string_buffer(b"interrupted")
@@ -100,8 +101,9 @@ class _Calculator:
             interruption, self.interruption = self.interruption, None
             self.start_watching()
             raise interruption
-        streams = _written(handle, _REPORT), _written(handle, _CERTIFICATE), _written(handle, _MESSAGES)
-        return Outcome(status, *streams, self.diagnostic() if status else None)
+        streams = _written(handle, _REPORT), _written(handle, _MESSAGES)
+        files = (_written(handle, _CERTIFICATE), _written(handle, _LEAN)) if words[0] == b"run" else ()
+        return Outcome(status, *streams, self.diagnostic() if status else None, *files)
 
 
 _idle: list[_Calculator] = []

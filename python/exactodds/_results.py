@@ -243,9 +243,10 @@ class Report:
     proofs: Sequence[Proof]
     tables: Sequence[Table]
     certificate: str | None = None
+    lean: str | None = None
 
     @staticmethod
-    def from_json(fields: Mapping[str, Any], certificate: str | None = None) -> Report:
+    def from_json(fields: Mapping[str, Any], certificate: str | None = None, lean: str | None = None) -> Report:
         claims = [
             Claim(
                 it["line"], it["expression"], it["printed"], it["verdict"], Result(it["value"]),
@@ -264,7 +265,7 @@ class Report:
             Table(it["title"], it["columns"], [[Result(cell) for cell in row] for row in it["rows"]])
             for it in fields["tables"]
         ]
-        return Report([Result(it) for it in fields["results"]], claims, proofs, tables, certificate)
+        return Report([Result(it) for it in fields["results"]], claims, proofs, tables, certificate, lean)
 
     def __getitem__(self, name: str) -> Result:
         return {result.name: result for result in self.results}[name]

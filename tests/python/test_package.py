@@ -121,12 +121,13 @@ def test_a_report_pickles_and_shows_text_as_text(tmp_path):
     (tmp_path / "rates.csv").write_text("p\n50%\n")
     path = tmp_path / "-.odds"
     path.write_text('show read("rates.csv", "p")[0], "<b>"\nprove 1 + 1 == 3\ntable n^2 for n in 1..2')
-    report = pickle.loads(pickle.dumps(exactodds.run(path, certificate=True)))
+    report = pickle.loads(pickle.dumps(exactodds.run(path, certificate=True, lean=True)))
     assert report.results[0].fraction == Fraction(1, 2)
     assert report.proofs[0].verdict == "refuted"
     assert report.tables[0].to_pandas().values.tolist() == [[1, 1], [2, 4]]
     assert "&lt;b&gt;" in report._repr_html_() and "<b>" not in report._repr_html_()
     assert report.certificate.startswith("exactodds")
+    assert "theorem claim" in report.lean
 
 
 def test_a_command_writes_no_file(tmp_path):

@@ -21,6 +21,7 @@ export interface Outcome {
   status: number;
   report: string;
   certificate: string;
+  lean: string;
   messages: string;
   marks: Mark[];
 }

@@ -48,7 +48,7 @@ function openSheet(text: string): void {
 
 /* Saving and linking */
 
-async function save(name: string, option: string, stream: "report" | "certificate"): Promise<void> {
+async function save(name: string, option: string, stream: "report" | "certificate" | "lean"): Promise<void> {
   const job = active?.job();
   clearTimeout(pause);
   const outcome = job && (await results.work(withOptions(job, option)));
@@ -112,6 +112,7 @@ const saving = element(
   button(t("Save the report"), () => save("report.html", "--output=report.html", "report")),
   button("CSV", () => save("report.csv", "--output=report.csv", "report")),
   button(t("Certificate"), () => save("report.cert", "--certificate=report.cert", "certificate")),
+  button("Lean", () => save("report.lean", "--lean=report.lean", "lean")),
   button(t("Copy a link"), copyLink),
 );
 const results = new Results(run, saving);

@@ -3,7 +3,7 @@ import startSolver, { type Program } from "solver.mjs";
 import startVerifier from "verifier.mjs";
 import type { Job, Mark, News, Outcome } from "./job";
 
-const STREAMS = ["report", "certificate", "messages"] as const;
+const STREAMS = ["report", "certificate", "messages", "lean"] as const;
 const started = new Map<Job["program"], Program>();
 let outcome: Outcome;
 
@@ -18,7 +18,7 @@ const settings = {
     progress: (task: string, done: number, total: number) => {
       tell({ progress: { task, done, total } });
     },
-    stream: (stream: 0 | 1 | 2, text: string) => (outcome[STREAMS[stream]] = text),
+    stream: (stream: 0 | 1 | 2 | 3, text: string) => (outcome[STREAMS[stream]] = text),
     mark: (mark: Mark) => outcome.marks.push(mark),
   },
 };
@@ -32,7 +32,7 @@ function run(program: Program, job: Job): void {
 }
 
 async function serve(job: Job): Promise<void> {
-  outcome = { status: 0, report: "", certificate: "", messages: "", marks: [] };
+  outcome = { status: 0, report: "", certificate: "", messages: "", lean: "", marks: [] };
   const start = job.program === "solver" ? startSolver : startVerifier;
   const program = started.get(job.program) ?? (await start({ ...settings }).catch(() => undefined));
   if (!program) {

@@ -192,6 +192,7 @@ inPage("files are saved, and a certificate is checked", async (page) => {
   await shows(page, "1 of 1 holds");
   assert.equal(await saved(page, "CSV"), "n,n^2\n2,4\n3,9\n");
   assert.match(await saved(page, "Save the report"), /^<!DOCTYPE html>.*0\.476.*<\/html>/s);
+  assert.match(await saved(page, "Lean"), /theorem claim/);
   const certificate = await saved(page, "Certificate");
   await press(page, "Verify");
   for (const [text, verdict] of [
