@@ -7,7 +7,7 @@ foreach(part exactodds_library exactodds_api exactodds-verify)
   target_compile_options(${part} PRIVATE -w)
 endforeach()
 # A worker of Chromium has stack for about 300 calls of a sheet's function.
-set_property(SOURCE lang/machine/machine.c lang/machine/stretches.c APPEND
+set_property(SOURCE lang/machine/machine.c lang/machine/segments.c APPEND
   PROPERTY COMPILE_DEFINITIONS XO_NESTED_CALLS=64)
 set_target_properties(exactodds-verify PROPERTIES OUTPUT_NAME verifier)
 

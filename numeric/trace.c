@@ -174,25 +174,13 @@ xo_step xo_trace_logic(bool truth, const char *kind, xo_step left, xo_step right
     return record_truth(truth, &line, false, ctx);
 }
 
-static bool overlap(const xo_number *a, const xo_number *b, slong precision) {
-    arb_ptr balls = _arb_vec_init(2);
-    xo_number_ball(balls, a, precision);
-    xo_number_ball(balls + 1, b, precision);
-    const bool overlaps = arb_overlaps(balls, balls + 1);
-    _arb_vec_clear(balls, 2);
-    return overlaps;
-}
-
 void xo_trace_comparison(bool truth, const xo_number *a, xo_relation relation, const xo_number *b,
                          const xo_context *ctx) {
     const bool weighty = is_weighty(a, ctx) || is_weighty(b, ctx);
     ctx->trace->latest_truth = 0;
     if (weighty || ctx->trace->folding == 0) {
         xo_text line = {0};
-        const bool shown_equal = ctx->provenance && (a->doubt | b->doubt) &&
-                                 truth == xo_relation_allows(relation, 0) &&
-                                 overlap(a, b, ctx->effort.precision);
-        xo_text_add(&line, shown_equal ? "equality" : "compare");
+        xo_text_add(&line, "compare");
         xo_trace_operand(&line, a, ctx);
         xo_text_format(&line, " %s", xo_relation_sign(relation));
         xo_trace_operand(&line, b, ctx);

@@ -170,7 +170,11 @@ bool xo_report_certify(xo_text *certificate, xo_text *lean, xo_report *report, x
     for (size_t i = 0; i < report->plots.count; i++) {
         xo_text name = {0};
         xo_text_format(&name, "plot %zu", i + 1);
-        leave_unproved(&conclusions, "plot", 0, name.bytes, "certificates do not cover plots", ctx);
+        if (ctx->trace->for_lean) {
+            leave_unproved(&conclusions, "plot", 0, name.bytes, "--lean leaves out plots", ctx);
+        } else {
+            conclude_table(&conclusions, &report->plots.items[i].points, ctx);
+        }
         xo_text_clear(&name);
     }
     state_origin(&conclusions, ctx);

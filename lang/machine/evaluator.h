@@ -48,7 +48,7 @@ typedef struct {
     bool (*unknown)(xo_number *out, const xo_node *node, struct xo_frame *frame);
     bool met_unknown;                     /* an evaluation failed for want of that */
     const struct xo_recursion *recursion; /* the innermost that is being solved, if any */
-    struct xo_stretch *stretch;           /* the innermost: see lang/machine/stretches.h */
+    struct xo_segment *segment;           /* the innermost: see lang/machine/segments.h */
     void (*free_games)(struct xo_games *games);
     xo_arena texts; /* that values point to */
 } xo_evaluator;

@@ -4,7 +4,7 @@
 #include "lang/machine/batch.h"
 #include "lang/machine/dataset.h"
 #include "lang/machine/recursion.h"
-#include "lang/machine/stretches.h"
+#include "lang/machine/segments.h"
 #include "lang/machine/variate.h"
 #include "numeric/functions.h"
 #include "numeric/provenance.h"
@@ -582,7 +582,7 @@ BOXING static const xo_value *call_function(xo_value *own, const xo_node *node, 
                xo_is_followed_recursion(node->index, &inner)) {
         value = xo_follow_recursion(own, node->index, &inner, xo_evaluate_number) ? own : NULL;
     } else if (ok && !value &&
-               (XO_NESTED_CALLS ? xo_call_in_stretches(own, call, memo, &inner, run_body)
+               (XO_NESTED_CALLS ? xo_call_in_segments(own, call, memo, &inner, run_body)
                                 : run_body(own, call, memo, &inner))) {
         value = own;
     }

@@ -3,6 +3,7 @@
 #include "lang/code/dependence.h"
 #include "lang/machine/machine.h"
 #include "numeric/rounding.h"
+#include "numeric/trace.h"
 #include "report/plot.h"
 
 #include <stdlib.h>
@@ -375,7 +376,7 @@ bool xo_run_plot(xo_report *report, const xo_statement *statement, xo_evaluator 
     const bool ranged = root->kind == XO_NODE_LOOP;
     const xo_node *series = ranged ? root->children[0] : root;
     struct xo_trace *trace = ctx->trace;
-    ctx->trace = NULL; /* a certificate states no points */
+    ctx->trace = trace && trace->for_lean ? NULL : trace; /* Lean is spared the points */
     const bool ok =
         (series->count <= XO_MOST_PLOT_SERIES ||
          xo_fail(ctx, XO_LIMIT, "this plot is past the limit of %d series", XO_MOST_PLOT_SERIES) ||

@@ -178,6 +178,7 @@ typedef struct {
     fmpz_t count; /* 0 when there is no end */
     bool closed;
     xo_sequence form;
+    xo_remainder remainder;
 } piece;
 
 typedef XO_ARRAY(piece) pieces;
@@ -337,6 +338,7 @@ static bool read_stretch(piece *next, slong *effort, const walk *job) {
     next->closed = form != NULL;
     if (form) {
         xo_sequence_set(&next->form, form);
+        xo_remainder_of(&next->remainder, &stretch, form);
     }
     fmpz_set(next->count, stretch.reach);
     *effort = stretch.effort;
@@ -382,6 +384,7 @@ static bool plan(pieces *later, walk *job) {
         if (ok && is_short(next->count)) {
             ok = take_turns(job, next->start, next->count);
             xo_sequence_clear(&next->form);
+            xo_remainder_clear(&next->remainder);
             fmpz_clear(next->start);
             later->count--;
         }
@@ -395,6 +398,7 @@ static void pieces_clear(pieces *all) {
         fmpz_clear(all->items[i].start);
         fmpz_clear(all->items[i].count);
         xo_sequence_clear(&all->items[i].form);
+        xo_remainder_clear(&all->items[i].remainder);
     }
     xo_free(all->items);
 }
@@ -418,7 +422,7 @@ static bool evaluate_form(xo_number *out, xo_series_kind kind, const piece *part
     const bool ok = xo_series_evaluate(out, xo_tracing(ctx) ? &witness : NULL, kind, &part->form,
                                        fmpz_is_zero(part->count) ? NULL : part->count, ctx);
     if (ok) {
-        xo_record_series(out, &witness, ctx);
+        xo_record_series(out, &witness, &part->remainder, ctx);
     }
     xo_series_witness_clear(&witness);
     return ok;

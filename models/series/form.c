@@ -22,6 +22,7 @@ void xo_stretch_clear(xo_stretch *stretch) {
     }
     xo_free(stretch->numbers.items);
     xo_free(stretch->sequences.items);
+    xo_free(stretch->derivations.items);
     fmpz_clear(stretch->reach);
 }
 
@@ -50,6 +51,13 @@ xo_sequence *xo_stretch_copy(xo_stretch *stretch, const xo_sequence *form) {
     xo_sequence *copy = new_sequence(stretch);
     xo_sequence_set(copy, form);
     return copy;
+}
+
+const xo_sequence *xo_stretch_derive(xo_stretch *stretch, xo_derivation derivation) {
+    if (derivation.form && stretch->ctx->trace) {
+        *XO_PUSH(stretch->derivations) = derivation;
+    }
+    return derivation.form;
 }
 
 bool xo_stretch_spend(xo_stretch *stretch, size_t effort) {
@@ -181,7 +189,7 @@ const xo_sequence *xo_form_add(xo_stretch *stretch, const xo_sequence *a, slong 
     }
     xo_sequence *sum = new_sequence(stretch);
     xo_sequence_add(sum, a, b, stretch->ctx);
-    return within_limits(stretch, sum);
+    return xo_stretch_derive(stretch, (xo_derivation){within_limits(stretch, sum), XO_DERIVED_SUM, {a, b}});
 }
 
 const xo_sequence *xo_form_mul(xo_stretch *stretch, const xo_sequence *a, const xo_sequence *b) {
@@ -190,7 +198,7 @@ const xo_sequence *xo_form_mul(xo_stretch *stretch, const xo_sequence *a, const 
     }
     xo_sequence *product = new_sequence(stretch);
     xo_sequence_mul(product, a, b, stretch->ctx);
-    return within_limits(stretch, product);
+    return xo_stretch_derive(stretch, (xo_derivation){within_limits(stretch, product), XO_DERIVED_PRODUCT, {a, b}});
 }
 
 bool xo_form_is_single(const xo_sequence *form) {
@@ -441,10 +449,11 @@ static const xo_sequence *invert_unlike(xo_stretch *stretch, const xo_sequence *
     const xo_sequence *inverse =
         fastest->is_envelope ? refuse_divisor(stretch) : invert_term(stretch, fastest);
     const xo_sequence *excess = xo_form_mul(stretch, &others, inverse);
-    return excess && require_negligible(stretch, excess)
+    const xo_sequence *found = excess && require_negligible(stretch, excess)
                ? xo_form_add(stretch, inverse, 2,
                              xo_form_envelope(stretch, xo_form_mul(stretch, excess, inverse)))
                : NULL;
+    return xo_stretch_derive(stretch, (xo_derivation){found, XO_DERIVED_INVERSE, {form, terms}});
 }
 
 const xo_sequence *xo_form_invert(xo_stretch *stretch, const xo_sequence *form) {

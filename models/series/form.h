@@ -17,6 +17,18 @@ typedef struct {
     fmpz_t degree;
 } xo_named_root;
 
+/* How a form was made, for the remainder of models/series/remainder.h. */
+typedef struct {
+    const xo_sequence *form;
+    enum {
+        XO_DERIVED_SUM,     /* of two parts */
+        XO_DERIVED_PRODUCT, /* of two parts */
+        XO_DERIVED_INVERSE, /* of the first part, which the second has with its greatest term last */
+        XO_DERIVED_POWER,   /* exp(r + y (log(1 + d) - d)) - 1, for the parts d, r and y */
+    } kind;
+    const xo_sequence *parts[3];
+} xo_derivation;
+
 typedef struct {
     xo_context *ctx;
     fmpz_t reach;   /* the turns in the stretch, or 0 while it has no end */
@@ -25,6 +37,7 @@ typedef struct {
     xo_named_root constants[XO_MOST_NAMED_CONSTANTS]; /* those in the bases of terms */
     XO_ARRAY(xo_number *) numbers;
     XO_ARRAY(xo_sequence *) sequences;
+    XO_ARRAY(xo_derivation) derivations; /* only for a trace */
 } xo_stretch;
 
 /* slope m + offset */
@@ -42,6 +55,9 @@ xo_series_term *xo_stretch_term(xo_stretch *stretch, const xo_sequence **sequenc
 
 /* A copy to change. */
 xo_sequence *xo_stretch_copy(xo_stretch *stretch, const xo_sequence *form);
+
+/* Notes how a form was made, and gives it. */
+const xo_sequence *xo_stretch_derive(xo_stretch *stretch, xo_derivation derivation);
 
 /* Counts work, and fails once an expression has taken too much. */
 bool xo_stretch_spend(xo_stretch *stretch, size_t effort);

@@ -103,6 +103,7 @@ static const xo_sequence *form_compound(xo_stretch *stretch, const xo_sequence *
     const xo_sequence *x =
         xo_form_add(stretch, xo_form_envelope(stretch, r), 1, xo_form_envelope(stretch, curve));
     const xo_sequence *change = xo_form_mul(stretch, x, xo_form_constant(stretch, most));
+    xo_stretch_derive(stretch, (xo_derivation){change, XO_DERIVED_POWER, {d, r, exponent}});
     return xo_form_mul(stretch, xo_form_constant(stretch, limit),
                        xo_form_add(stretch, one, 1, change));
 }

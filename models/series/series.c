@@ -270,11 +270,7 @@ static void check_product(xo_series_part *part, const fmpz *count, xo_context *c
 static void find_checks(xo_series_witness *witness, xo_context *ctx) {
     const xo_failure failure = ctx->failure;
     const xo_method_set methods = ctx->methods.used;
-    xo_series_part *enclosed = &witness->enclosed;
     xo_series_part *known = &witness->known;
-    for (size_t i = 0; witness->kind != XO_SERIES_LIMIT && i < enclosed->terms.count; i++) {
-        find_ratio(&enclosed->checks[i], &enclosed->terms.items[i], ctx);
-    }
     for (size_t i = 0; witness->kind == XO_SERIES_SUM && i < known->terms.count; i++) {
         check_sum(&known->checks[i], &known->terms.items[i], witness->count,
                   xo_number_is_exact(&known->value), ctx);

@@ -1,6 +1,6 @@
 /* Steps of arithmetic, logic, counting and sorting. Each is computed again, in fractions or in
  * intervals. */
-#include "proofs/verify/step.h"
+#include "proofs/verify/algebraic.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -146,7 +146,11 @@ static bool check_compare(vf_step *step) {
     vf_number *v = vf_numbers_new(2);
     unsigned allowed = 0;
     bool ok = vf_operand(&v[0]) && vf_relation(&allowed) && vf_operand(&v[1]);
-    const unsigned possible = vf_possible_orders(&v[0], &v[1]);
+    unsigned possible = vf_possible_orders(&v[0], &v[1]);
+    if (ok && (possible & allowed) && (possible & ~allowed)) {
+        vf_sub(&v[0], &v[0], &v[1]);
+        possible = vf_sides_are_equal(step, &v[0]) ? VF_EQUAL : possible;
+    }
     step->truth = (possible & allowed) != 0;
     vf_numbers_free(v, 2);
     return ok && (!step->truth || (possible & ~allowed) == 0 ||

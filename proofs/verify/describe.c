@@ -460,12 +460,12 @@ static void print_term(cursor word, cursor end, bool whole) {
     }
 }
 
-static void print_terms(const vf_step *step, const char *open, const char *close, bool whole) {
+static void print_terms(cursor word, cursor end, const char *open, const char *close, bool whole) {
     bool any = false;
-    for (cursor word = step->first; word < step->last; word++) {
+    for (; word < end; word++) {
         if (vf_is(*word, "term")) {
             printf("%s%s", any ? " + " : "", open);
-            print_term(word + 1, step->last, whole);
+            print_term(word + 1, end, whole);
             say(close);
             any = true;
         }
@@ -476,18 +476,55 @@ static void print_terms(const vf_step *step, const char *open, const char *close
 static void print_series(const vf_step *step, bool whole) {
     const bool limit = vf_is(step->kind, "limit");
     say(limit ? "limit(" : vf_is(step->kind, "series") ? "sum(" : "product(");
-    print_terms(step, "", "", whole);
+    print_terms(step->first, step->last, "", "", whole);
     print_pattern(limit || vf_is(*step->first, "inf") ? " for n in 0..inf)"
                                                       : " for n in 0..#0 - 1)",
                   step->first, whole);
+}
+
+/* Gives the word after the formula. In its pattern, a digit stands for that operand. */
+static cursor print_remainder(cursor word, bool whole) {
+    const char *pattern = vf_is(*word, "+")      ? "(0 + 1)"
+                          : vf_is(*word, "*")    ? "0 * 1"
+                          : vf_is(*word, "over") ? "(I / (0 + 1) - I / 0)"
+                          : vf_is(*word, "power") ? "(exp(1 + 2 * (log(I + 0) - 0)) - I)"
+                                                  : NULL;
+    if (!pattern) {
+        cursor end = word;
+        while (!vf_is(*end, ")")) {
+            end++;
+        }
+        say("(");
+        print_terms(word, end, "", "", whole);
+        say(")");
+        return end + 1;
+    }
+    cursor starts[4] = {word + 1};
+    for (int i = 1; vf_is(*word, "power") && i < 4; i++) {
+        for (starts[i] = starts[i - 1]; !vf_is(*starts[i]++, ")");) {
+        }
+    }
+    for (; *pattern; pattern++) {
+        if (isdigit((unsigned char)*pattern)) {
+            starts[*pattern - '0' + 1] = print_remainder(starts[*pattern - '0'], whole);
+        } else {
+            putchar(*pattern == 'I' ? '1' : *pattern);
+        }
+    }
+    return starts[3] ? starts[3] : starts[2];
 }
 
 static void print_envelope(const vf_step *step, bool whole) {
     say(vf_is(step->kind, "rest_of_sum")     ? "sum(r(n)"
         : vf_is(step->kind, "rest_of_limit") ? "limit(r(n)"
                                              : "product(1 + r(n)");
-    say(" for n in 0..inf), for any r with |r(n)| <= ");
-    print_terms(step, "|", "|", whole);
+    if (step->first < step->last && vf_is(*step->first, "exactly")) {
+        say(" for n from 0 on, with or without an end), where r(n) = ");
+        print_remainder(step->first + 1, whole);
+    } else {
+        say(" for n in 0..inf), for any r with |r(n)| <= ");
+        print_terms(step->first, step->last, "|", "|", whole);
+    }
 }
 
 static void print_outcomes(const vf_step *step, bool whole) {

@@ -68,6 +68,9 @@ int main(int argc, char **argv) {
             vf_run.quick = true;
         } else if (strcmp(argv[i], "--show") == 0) {
             show = true;
+        } else if (strcmp(argv[i], "--rules") == 0) {
+            vf_print_rules(true);
+            return is_written() ? VF_VALID : VF_UNCHECKED;
         } else if (strcmp(argv[i], "--help") == 0) {
             help = true;
         } else {
@@ -79,6 +82,7 @@ int main(int argc, char **argv) {
         fputs("usage: exactodds-verify [--quick] [--show] CERTIFICATE\n"
               "  --quick  give up on a step sooner: at 1/64 of each limit of work\n"
               "  --show   print every problem, premise and step in full\n"
+              "  --rules  only list every kind of step that can be checked\n"
               "Exit status: 0 valid, 1 invalid, 2 unreadable, 3 a step cannot be checked\n"
               "A valid certificate may show that a claim is wrong: read the counts.\n",
               help ? stdout : stderr);

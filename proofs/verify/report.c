@@ -59,6 +59,9 @@ static const struct role {
     {"between", .section = PROBLEM},
     {"allowed", .section = PROBLEM},
     {"cutoff", .section = PROBLEM},
+    {"rest_of_sum", "exactly", .section = PROBLEM},
+    {"rest_of_product", "exactly", .section = PROBLEM},
+    {"rest_of_limit", "exactly", .section = PROBLEM},
     {"rest_of_sum", .section = PREMISE},
     {"rest_of_product", .section = PREMISE},
     {"rest_of_limit", .section = PREMISE},
@@ -186,6 +189,27 @@ static void print_section(section wanted, size_t count, bool whole) {
     }
 }
 
+static bool is_used(const char *kind) {
+    const vf_step *step = vf_current.steps;
+    while (step < vf_current.steps + vf_current.count && !vf_is(step->kind, kind)) {
+        step++;
+    }
+    return step < vf_current.steps + vf_current.count;
+}
+
+void vf_print_rules(bool all) {
+    for (const vf_rule_file *file = vf_rule_files; file->rules; file++) {
+        bool any = false;
+        for (const vf_rule *rule = file->rules; rule->kind; rule++) {
+            if (all || is_used(rule->kind)) {
+                printf("%s%s%s %s", any ? "" : "  ", any ? "" : file->file, any ? "," : ":", rule->kind);
+                any = true;
+            }
+        }
+        fputs(any ? "\n" : "", stdout);
+    }
+}
+
 void vf_print_report(const vf_file *file, bool whole) {
     size_t counts[ROLE_COUNT] = {0};
     size_t sizes[SECTIONS] = {0};
@@ -210,6 +234,8 @@ void vf_print_report(const vf_file *file, bool whole) {
             print_section(s, sizes[s], whole);
         }
     }
+    puts("\nThe kinds of step that it relies on, by their file in proofs/verify");
+    vf_print_rules(false);
     puts("\nLabels are not checked: compare what stands above them with what was meant.");
     if (!whole) {
         puts("--show prints each step $n, and each problem in full.");

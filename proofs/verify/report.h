@@ -7,4 +7,7 @@
 /* For the steps in vf_current. With `whole`, it leaves nothing out. */
 void vf_print_report(const vf_file *file, bool whole);
 
+/* The kinds of step in the file that was checked, or all that there are. */
+void vf_print_rules(bool all);
+
 #endif

@@ -1,39 +1,43 @@
 #include "proofs/verify/session.h"
 
+#include "proofs/verify/confirm.h"
+
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* ---- The rules ------------------------------------------------------------------------------- */
 
-static const vf_rule *const RULES[] = {
-    vf_arithmetic_rules,       /* arithmetic.c */
-    vf_bounded_rules,          /* bounded.c */
-    vf_card_rules,             /* cards.c */
-    vf_chain_rules,            /* chain.c */
-    vf_conclusion_rules,       /* conclusions.c */
-    vf_distribution_rules,     /* distributions.c */
-    vf_extreme_rules,          /* box/extreme.c */
-    vf_icm_rules,              /* icm.c */
-    vf_identity_rules,         /* identity/induction.c */
-    vf_policy_rules,           /* policy.c */
-    vf_product_rules,          /* series/products.c */
-    vf_random_family_rules,    /* random/families.c */
-    vf_random_game_rules,      /* random/games.c */
-    vf_random_mixture_rules,   /* random/mixtures.c */
-    vf_random_operation_rules, /* random/operations.c */
-    vf_random_question_rules,  /* random/questions.c */
-    vf_root_rules,             /* root.c */
-    vf_sum_rules,              /* series/sums.c */
-    vf_special_rules,          /* special.c */
-    vf_statistic_rules,        /* statistics.c */
-    vf_total_rules,            /* totals.c */
+const vf_rule_file vf_rule_files[] = {
+    {"arithmetic.c", vf_arithmetic_rules},
+    {"bounded.c", vf_bounded_rules},
+    {"cards.c", vf_card_rules},
+    {"chain.c", vf_chain_rules},
+    {"conclusions.c", vf_conclusion_rules},
+    {"distributions.c", vf_distribution_rules},
+    {"series/envelopes.c", vf_envelope_rules},
+    {"box/extreme.c", vf_extreme_rules},
+    {"icm.c", vf_icm_rules},
+    {"identity/induction.c", vf_identity_rules},
+    {"policy.c", vf_policy_rules},
+    {"series/products.c", vf_product_rules},
+    {"random/families.c", vf_random_family_rules},
+    {"random/games.c", vf_random_game_rules},
+    {"random/mixtures.c", vf_random_mixture_rules},
+    {"random/operations.c", vf_random_operation_rules},
+    {"random/questions.c", vf_random_question_rules},
+    {"root.c", vf_root_rules},
+    {"series/sums.c", vf_sum_rules},
+    {"special.c", vf_special_rules},
+    {"statistics.c", vf_statistic_rules},
+    {"totals.c", vf_total_rules},
+    {0},
 };
 
 /* NULL when there is none. */
 static const vf_rule *rule_for(const char *kind) {
-    for (size_t i = 0; i < sizeof RULES / sizeof(const vf_rule *); i++) {
-        for (const vf_rule *rule = RULES[i]; rule->kind; rule++) {
+    for (const vf_rule_file *file = vf_rule_files; file->rules; file++) {
+        for (const vf_rule *rule = file->rules; rule->kind; rule++) {
             if (strcmp(rule->kind, kind) == 0) {
                 return rule;
             }

@@ -66,6 +66,7 @@ extern const vf_rule vf_bounded_rules[];
 extern const vf_rule vf_card_rules[];
 extern const vf_rule vf_chain_rules[];
 extern const vf_rule vf_conclusion_rules[];
+extern const vf_rule vf_envelope_rules[];
 extern const vf_rule vf_extreme_rules[];
 extern const vf_rule vf_policy_rules[];
 extern const vf_rule vf_icm_rules[];
@@ -82,6 +83,13 @@ extern const vf_rule vf_random_game_rules[];
 extern const vf_rule vf_random_mixture_rules[];
 extern const vf_rule vf_random_operation_rules[];
 extern const vf_rule vf_random_question_rules[];
+
+/* The lists of rules, each with its file. The last has none. */
+typedef struct {
+    const char *file;
+    const vf_rule *rules;
+} vf_rule_file;
+extern const vf_rule_file vf_rule_files[];
 
 /* Every check of a witness or a domain goes through one of these, so that a test can see that each
  * is needed. vf_require_order proves a <= b, or a < b when strict, and is imprecise while the
@@ -123,10 +131,5 @@ const vf_step *vf_reference(const char *kind);
 
 /* $n for an earlier truth step. NULL after a failure. */
 const vf_step *vf_truth_reference(void);
-
-/* Runs the step's rule at that accuracy, and requires it to find what the step states. A step
- * that keeps no data may be confirmed again, on the values that its operands then have, even
- * from within the rule of a later step. */
-bool vf_confirm(vf_step *step, long accuracy);
 
 #endif

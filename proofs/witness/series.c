@@ -64,7 +64,28 @@ static void write_part(xo_number *out, xo_text *line, const xo_series_part *part
     xo_trace_number(out, line, ctx);
 }
 
-void xo_record_series(xo_number *out, const xo_series_witness *witness, const xo_context *ctx) {
+/* A product's part has terms that are known too. */
+static void write_remainder(xo_number *out, xo_text *line, const xo_series_part *part,
+                            const xo_remainder *remainder, bool product, const xo_context *ctx) {
+    xo_text_add(line, product ? " exactly + (" : " exactly");
+    for (size_t i = 0; product && i < part->terms.count; i++) {
+        if (!part->terms.items[i].is_envelope) {
+            write_term(line, &part->terms.items[i], ctx);
+        }
+    }
+    xo_text_add(line, product ? " )" : "");
+    for (const xo_remainder_part *it = remainder->items; it < remainder->items + remainder->count; it++) {
+        xo_text_format(line, " %s", it->word ? it->word : "(");
+        for (size_t i = 0; i < it->terms.count; i++) {
+            write_term(line, &it->terms.items[i], ctx);
+        }
+        xo_text_add(line, it->word ? "" : " )");
+    }
+    xo_number_set(out, &part->value);
+    xo_trace_number(out, line, ctx);
+}
+
+void xo_record_series(xo_number *out, const xo_series_witness *witness, const xo_remainder *remainder, const xo_context *ctx) {
     static const char *const ENCLOSED[] = {[XO_SERIES_SUM] = "rest_of_sum",
                                            [XO_SERIES_PRODUCT] = "rest_of_product",
                                            [XO_SERIES_LIMIT] = "rest_of_limit"};
@@ -76,7 +97,12 @@ void xo_record_series(xo_number *out, const xo_series_witness *witness, const xo
     if (witness->enclosed.used) {
         xo_text line = {0};
         xo_text_add(&line, ENCLOSED[witness->kind]);
-        write_part(witness->known.used ? &rest : out, &line, &witness->enclosed, ctx);
+        xo_number *value = witness->known.used ? &rest : out;
+        if (remainder->count > 0) {
+            write_remainder(value, &line, &witness->enclosed, remainder, witness->kind == XO_SERIES_PRODUCT, ctx);
+        } else {
+            write_part(value, &line, &witness->enclosed, ctx);
+        }
     }
     if (witness->known.used) {
         xo_text line = {0};

@@ -1,5 +1,7 @@
 #include "proofs/verify/box/rules.h"
 
+#include "proofs/verify/confirm.h"
+
 #include "proofs/verify/box/games.h"
 #include "proofs/verify/distributions.h"
 #include "proofs/verify/special.h"

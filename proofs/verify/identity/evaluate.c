@@ -954,15 +954,18 @@ static poly binomial_sum(term t, atom *index, poly n) {
     return poly_mul(g.outer, total);
 }
 
-/* A task for attempt_here, on a range that is not empty. */
+/* A task for attempt_here, on a range that is not empty. One from 1 is taken from 0, less that term. */
 static void work_out_binomials(void *argument) {
     closed_form *form = argument;
-    poly n = poly_plus(form->count, -1);
+    const bool lacks_first = poly_equal(form->first, poly_number(1));
+    poly n = poly_plus(form->count, lacks_first ? 0 : -1);
     atom *index = new_variable(ATOM_WHOLE, poly_number(0), n);
+    poly first = poly_plus(form->first, -lacks_first);
+    poly extra = lacks_first ? evaluate(form->loop->operands[0], bound(form->loop->symbol, first, form->names)) : poly_number(0);
     scope.whole_binomials = true;
-    poly at = poly_add(form->first, poly_atom(index, 1));
+    poly at = poly_add(first, poly_atom(index, 1));
     poly body = evaluate(form->loop->operands[0], bound(form->loop->symbol, at, form->names));
-    form->value = poly_number(0);
+    form->value = poly_sub(poly_number(0), extra);
     for (size_t i = 0; i < body->count; i++) {
         form->value = poly_add(form->value, binomial_sum(body->terms[i], index, n));
     }

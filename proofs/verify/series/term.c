@@ -354,13 +354,20 @@ bool vf_add_limit(vf_number *out, const vf_term *term, vf_polynomial top, vf_pol
 
 enum { LONGEST_EXACT_BITS = 1 << 13 };
 
+vf_cursor vf_cursor_at_start(const vf_term *term, bool exactly) {
+    return (vf_cursor){.term = *term,
+                       .exactly = exactly,
+                       .n = vf_pooled(1),
+                       .core = vf_pooled_si(1),
+                       .latest = vf_pooled(1),
+                       .scratch = vf_pooled(1)};
+}
+
 bool vf_cursor_read(vf_cursor *c, bool exactly) {
-    *c = (vf_cursor){.exactly = exactly,
-                     .n = vf_pooled(1),
-                     .core = vf_pooled_si(1),
-                     .latest = vf_pooled(1),
-                     .scratch = vf_pooled(1)};
-    return vf_read_term(&c->term);
+    vf_term term;
+    const bool ok = vf_read_term(&term);
+    *c = vf_cursor_at_start(&term, exactly);
+    return ok;
 }
 
 void vf_keep_short(vf_number *x, bool exactly) {
@@ -419,16 +426,17 @@ static bool check_ratio(const vf_term *t, long cut_off, const vf_number *ratio) 
     return ok;
 }
 
-bool vf_read_ratio(vf_cursor *c, long *cut_off) {
+bool vf_take_ratio(vf_cursor *c, long cut_off, const vf_number *ratio) {
     c->rest = vf_pooled(1);
-    if (!vf_whole(cut_off, 0, LONG_MAX - 1) || !vf_operand(c->rest) ||
-        !check_ratio(&c->term, *cut_off, c->rest)) {
-        return false;
-    }
-    vf_sub(c->scratch, vf_pooled_si(1), c->rest);
-    vf_div(c->rest, c->rest, c->scratch);
+    vf_sub(c->scratch, vf_pooled_si(1), ratio);
+    vf_div(c->rest, ratio, c->scratch);
     vf_loosen(c->rest);
-    return true;
+    return check_ratio(&c->term, cut_off, ratio);
+}
+
+bool vf_read_ratio(vf_cursor *c, long *cut_off) {
+    vf_number *ratio = vf_pooled(1);
+    return vf_whole(cut_off, 0, LONG_MAX - 1) && vf_operand(ratio) && vf_take_ratio(c, *cut_off, ratio);
 }
 
 void vf_bound_rest(vf_number *out, const vf_cursor *c) {

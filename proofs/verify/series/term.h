@@ -93,14 +93,16 @@ typedef struct {
     vf_number *scratch;
 } vf_cursor;
 
-/* Reads the term, and starts at n = 0. */
+/* These start at n = 0. */
+vf_cursor vf_cursor_at_start(const vf_term *term, bool exactly);
 bool vf_cursor_read(vf_cursor *c, bool exactly);
 void vf_cursor_advance(const vf_cursor *c);
 
 /* Loosens a long fraction, unless the work is to be done `exactly`. */
 void vf_keep_short(vf_number *x, bool exactly);
 
-/* Reads "N r", and proves that |t(n + 1)| <= r |t(n)| from N on, with 0 < r < 1. */
+/* These prove that |t(n + 1)| <= r |t(n)| from N on, with 0 < r < 1. The second reads "N r". */
+bool vf_take_ratio(vf_cursor *c, long cut_off, const vf_number *ratio);
 bool vf_read_ratio(vf_cursor *c, long *cut_off);
 
 /* Once n is past N: |t(n - 1)| r / (1 - r), which bounds the sum of the sizes of the terms from

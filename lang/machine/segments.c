@@ -1,4 +1,4 @@
-#include "lang/machine/stretches.h"
+#include "lang/machine/segments.h"
 
 #include "numeric/trace.h"
 
@@ -10,13 +10,13 @@ typedef struct {
 } put_off_call;
 
 /* The calls under one outermost call. Their values are remembered for one effort, in one memo. */
-typedef struct xo_stretch {
+typedef struct xo_segment {
     const xo_memo *memo;
     xo_effort effort;
     int detail;
     int start; /* the depth of the call that is being worked out */
     XO_ARRAY(put_off_call) waiting;
-} xo_stretch;
+} xo_segment;
 
 /* A ball or a random value that is made again is not known to be the same one. */
 static bool can_recur(xo_tuple call, const xo_frame *inner) {
@@ -27,8 +27,8 @@ static bool can_recur(xo_tuple call, const xo_frame *inner) {
     return exact;
 }
 
-static bool put_off(xo_stretch *stretch, xo_tuple call, const xo_frame *inner) {
-    put_off_call *it = XO_PUSH(stretch->waiting);
+static bool put_off(xo_segment *segment, xo_tuple call, const xo_frame *inner) {
+    put_off_call *it = XO_PUSH(segment->waiting);
     *it = (put_off_call){call.head, XO_NEW(xo_value, call.count), call.count,
                          inner->evaluator->depth};
     for (size_t i = 0; i < call.count; i++) {
@@ -37,8 +37,8 @@ static bool put_off(xo_stretch *stretch, xo_tuple call, const xo_frame *inner) {
     return xo_fail(inner->ctx, XO_LIMIT, "this is nested past the limit of the stack");
 }
 
-static void drop_last(xo_stretch *stretch) {
-    put_off_call *it = &stretch->waiting.items[--stretch->waiting.count];
+static void drop_last(xo_segment *segment) {
+    put_off_call *it = &segment->waiting.items[--segment->waiting.count];
     for (size_t i = 0; i < it->count; i++) {
         xo_value_clear(&it->arguments[i]);
     }
@@ -54,7 +54,7 @@ static bool work_out(put_off_call it, xo_memo *memo, xo_evaluator *evaluator, xo
     }
     const xo_tuple call = {it.definition, it.arguments, it.count, NULL};
     xo_value value = {0};
-    evaluator->depth = evaluator->stretch->start = it.depth;
+    evaluator->depth = evaluator->segment->start = it.depth;
     const bool ok = run(&value, call, memo, &frame);
     if (ok && !xo_memo_find(memo, call, frame.ctx)) {
         xo_memo_store(memo, call, &value, 0, frame.ctx);
@@ -65,11 +65,11 @@ static bool work_out(put_off_call it, xo_memo *memo, xo_evaluator *evaluator, xo
                   xo_fail(evaluator->ctx, XO_LIMIT, "this is nested past the limit of the stack"));
 }
 
-bool xo_call_in_stretches(xo_value *out, xo_tuple call, xo_memo *memo, xo_frame *inner,
+bool xo_call_in_segments(xo_value *out, xo_tuple call, xo_memo *memo, xo_frame *inner,
                           xo_call_runner *run) {
     xo_evaluator *evaluator = inner->evaluator;
     xo_context *ctx = inner->ctx;
-    xo_stretch *outer = evaluator->stretch;
+    xo_segment *outer = evaluator->segment;
     if (outer && outer->memo == memo && xo_effort_equal(&outer->effort, &ctx->effort) &&
         outer->detail == xo_trace_detail(ctx)) {
         return evaluator->depth - outer->start > XO_NESTED_CALLS && can_recur(call, inner)
@@ -77,8 +77,8 @@ bool xo_call_in_stretches(xo_value *out, xo_tuple call, xo_memo *memo, xo_frame 
                    : run(out, call, memo, inner);
     }
     const int depth = evaluator->depth;
-    xo_stretch own = {memo, ctx->effort, xo_trace_detail(ctx), depth, {0}};
-    evaluator->stretch = &own;
+    xo_segment own = {memo, ctx->effort, xo_trace_detail(ctx), depth, {0}};
+    evaluator->segment = &own;
     bool ok = true;
     for (size_t count = 1; ok ? count > 0 : own.waiting.count > count;) {
         count = own.waiting.count;
@@ -95,7 +95,7 @@ bool xo_call_in_stretches(xo_value *out, xo_tuple call, xo_memo *memo, xo_frame 
         drop_last(&own);
     }
     xo_free(own.waiting.items);
-    evaluator->stretch = outer;
+    evaluator->segment = outer;
     evaluator->depth = depth;
     return ok;
 }
