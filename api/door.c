@@ -95,13 +95,12 @@ static bool run_and_certify(service *job, xo_context *ctx) {
     state_settings(&origin, request, ctx);
     ctx->trace = &trace;
     ctx->origin = &origin;
-    const bool ok =
-        request->command->run(&job->report, request, ctx) &&
-        xo_report_certify(request->certificate ? &certificate : NULL, request->lean ? &lean : NULL,
-                          &job->report, ctx) &&
-        (!request->certificate ||
-         save(XO_CALC_CERTIFICATE, request->certificate, &certificate, job, ctx)) &&
-        (!request->lean || save(XO_CALC_LEAN, request->lean, &lean, job, ctx));
+    const bool ok = request->command->run(&job->report, request, ctx) &&
+                    xo_report_certify(request->certificate ? &certificate : NULL,
+                                      request->lean ? &lean : NULL, &job->report, ctx) &&
+                    (!request->certificate ||
+                     save(XO_CALC_CERTIFICATE, request->certificate, &certificate, job, ctx)) &&
+                    (!request->lean || save(XO_CALC_LEAN, request->lean, &lean, job, ctx));
     ctx->trace = NULL;
     ctx->origin = NULL;
     xo_text_clear(&certificate);

@@ -261,7 +261,9 @@ static void solved(xo_tracker *tracker, const xo_linear_equations *equations, xo
             }
         }
         outer->rules->solved(
-            outer, &(xo_linear_equations){count, x, x + count, entries, entry_count, equations->names}, ctx);
+            outer,
+            &(xo_linear_equations){count, x, x + count, entries, entry_count, equations->names},
+            ctx);
     }
     step_inside(tracker, ctx);
     for (size_t i = 0; known && i < count; i++) {

@@ -523,8 +523,7 @@ void xo_provenance_follow(xo_number *result, const xo_arithmetic_rule *rule,
         simplify(result, rule->kind, operands, count, ctx);
     }
     if (xo_tracing(ctx)) {
-        xo_trace_operation(result, rule->name, operands,
-                           count, ctx);
+        xo_trace_operation(result, rule->name, operands, count, ctx);
     }
     if (open) {
         note(result, rule->kind, operands, count, ctx);

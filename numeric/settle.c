@@ -14,7 +14,7 @@ enum {
     MOST_EXTRA_BITS = 1 << 18,
     EXACT_GROWTH = 32,
     RAISES_FOR_LEAN = 2, /* give every fraction that Lean could read */
-    MOST_GROWTH = 16, /* of the operations in an attempt: the square of that of its precision */
+    MOST_GROWTH = 16,    /* of the operations in an attempt: the square of that of its precision */
 };
 
 /* The most work that may be expected of one exact result, and of the next attempt with balls.

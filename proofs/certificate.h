@@ -6,6 +6,7 @@
 
 /* Appends the conclusions, the comparisons that steered the work, and every step that they rest
  * on, out of the trace. */
-void xo_certificate_write(xo_text *text, const xo_step *conclusions, size_t count, const xo_trace *trace);
+void xo_certificate_write(xo_text *text, const xo_step *conclusions, size_t count,
+                          const xo_trace *trace);
 
 #endif

@@ -24,7 +24,8 @@ typedef struct {
     const xo_expr *equation;
     const xo_expr *value; /* which is said to solve it */
     const xo_expr *rank;  /* play may end in each state, or go to one of lower rank */
-    /* Above 0 if the states are 0, 1, ..., and both formulas only choose a leaf for each in turn. */
+    /* Above 0 if the states are 0, 1, ..., and both formulas only choose a leaf for each in turn.
+     */
     size_t rows;
     const char **names; /* NULL, or that of each such state */
 } xo_solved_game;

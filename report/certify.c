@@ -183,7 +183,8 @@ bool xo_report_certify(xo_text *certificate, xo_text *lean, xo_report *report, x
          xo_fail(ctx, XO_LIMIT, "no certificate is written: it is past the limit of %d steps",
                  XO_MOST_RECORDED) ||
          xo_cure(ctx, "certify a part of the sheet, or shorten its loops")) &&
-        (!lean || xo_lean_write(lean, &report->unexported, conclusions.items, conclusions.count, ctx));
+        (!lean ||
+         xo_lean_write(lean, &report->unexported, conclusions.items, conclusions.count, ctx));
     if (ok && certificate) {
         xo_certificate_write(certificate, conclusions.items, conclusions.count, ctx->trace);
     }

@@ -174,9 +174,9 @@ struct xo_report {
     XO_ARRAY(xo_failure) problems; /* one for each table with cells that are not settled */
     XO_ARRAY(xo_plot) plots;
     xo_strings unexported; /* each conclusion that --lean has no theorem for, with the reason */
-    char *sheet;         /* the text that was run, or NULL */
-    char *document;      /* what a command gives instead of results, to be written as it is */
-    char *idle_settings; /* the names that were set and that nothing uses, or NULL */
+    char *sheet;           /* the text that was run, or NULL */
+    char *document;        /* what a command gives instead of results, to be written as it is */
+    char *idle_settings;   /* the names that were set and that nothing uses, or NULL */
 };
 
 void xo_result_clear(xo_result *result);

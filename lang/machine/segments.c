@@ -66,7 +66,7 @@ static bool work_out(put_off_call it, xo_memo *memo, xo_evaluator *evaluator, xo
 }
 
 bool xo_call_in_segments(xo_value *out, xo_tuple call, xo_memo *memo, xo_frame *inner,
-                          xo_call_runner *run) {
+                         xo_call_runner *run) {
     xo_evaluator *evaluator = inner->evaluator;
     xo_context *ctx = inner->ctx;
     xo_segment *outer = evaluator->segment;

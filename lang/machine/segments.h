@@ -14,6 +14,6 @@ typedef bool xo_call_runner(xo_value *out, xo_tuple call, xo_memo *memo, xo_fram
 
 /* Gives what `run` gives. */
 bool xo_call_in_segments(xo_value *out, xo_tuple call, xo_memo *memo, xo_frame *inner,
-                          xo_call_runner *run);
+                         xo_call_runner *run);
 
 #endif

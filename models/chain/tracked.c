@@ -337,7 +337,8 @@ static bool solve_reached(xo_tracked_solution *s, uint32_t component, xo_context
     if (ok && tracker->rules->solved) {
         xo_strings names = {0};
         for (size_t row = 0; ctx->trace && s->graph.chain->namer && row < count; row++) {
-            *XO_PUSH(names) = xo_string_copy(xo_chain_name(s->graph.chain, fresh.states.items[row]).text);
+            *XO_PUSH(names) =
+                xo_string_copy(xo_chain_name(s->graph.chain, fresh.states.items[row]).text);
         }
         tracker->rules->solved(tracker,
                                &(xo_linear_equations){count, fresh.x, fresh.b, fresh.entries.items,

@@ -189,7 +189,8 @@ const xo_sequence *xo_form_add(xo_stretch *stretch, const xo_sequence *a, slong 
     }
     xo_sequence *sum = new_sequence(stretch);
     xo_sequence_add(sum, a, b, stretch->ctx);
-    return xo_stretch_derive(stretch, (xo_derivation){within_limits(stretch, sum), XO_DERIVED_SUM, {a, b}});
+    return xo_stretch_derive(stretch,
+                             (xo_derivation){within_limits(stretch, sum), XO_DERIVED_SUM, {a, b}});
 }
 
 const xo_sequence *xo_form_mul(xo_stretch *stretch, const xo_sequence *a, const xo_sequence *b) {
@@ -198,7 +199,8 @@ const xo_sequence *xo_form_mul(xo_stretch *stretch, const xo_sequence *a, const 
     }
     xo_sequence *product = new_sequence(stretch);
     xo_sequence_mul(product, a, b, stretch->ctx);
-    return xo_stretch_derive(stretch, (xo_derivation){within_limits(stretch, product), XO_DERIVED_PRODUCT, {a, b}});
+    return xo_stretch_derive(
+        stretch, (xo_derivation){within_limits(stretch, product), XO_DERIVED_PRODUCT, {a, b}});
 }
 
 bool xo_form_is_single(const xo_sequence *form) {
@@ -449,10 +451,11 @@ static const xo_sequence *invert_unlike(xo_stretch *stretch, const xo_sequence *
     const xo_sequence *inverse =
         fastest->is_envelope ? refuse_divisor(stretch) : invert_term(stretch, fastest);
     const xo_sequence *excess = xo_form_mul(stretch, &others, inverse);
-    const xo_sequence *found = excess && require_negligible(stretch, excess)
-               ? xo_form_add(stretch, inverse, 2,
-                             xo_form_envelope(stretch, xo_form_mul(stretch, excess, inverse)))
-               : NULL;
+    const xo_sequence *found =
+        excess && require_negligible(stretch, excess)
+            ? xo_form_add(stretch, inverse, 2,
+                          xo_form_envelope(stretch, xo_form_mul(stretch, excess, inverse)))
+            : NULL;
     return xo_stretch_derive(stretch, (xo_derivation){found, XO_DERIVED_INVERSE, {form, terms}});
 }
 

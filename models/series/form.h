@@ -23,7 +23,8 @@ typedef struct {
     enum {
         XO_DERIVED_SUM,     /* of two parts */
         XO_DERIVED_PRODUCT, /* of two parts */
-        XO_DERIVED_INVERSE, /* of the first part, which the second has with its greatest term last */
+        XO_DERIVED_INVERSE, /* of the first part, which the second has with its greatest term last
+                             */
         XO_DERIVED_POWER,   /* exp(r + y (log(1 + d) - d)) - 1, for the parts d, r and y */
     } kind;
     const xo_sequence *parts[3];

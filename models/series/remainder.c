@@ -39,7 +39,8 @@ static bool add_whole(xo_remainder *out, const xo_stretch *stretch, const xo_seq
 }
 
 /* (a + e) (b + f) - a b = e (b + f) + a f */
-static bool add_rest_of_pair(xo_remainder *out, const xo_stretch *stretch, const xo_derivation *it) {
+static bool add_rest_of_pair(xo_remainder *out, const xo_stretch *stretch,
+                             const xo_derivation *it) {
     const xo_sequence *a = it->parts[0];
     const xo_sequence *b = it->parts[1];
     const bool multiplies = it->kind == XO_DERIVED_PRODUCT;
@@ -51,7 +52,8 @@ static bool add_rest_of_pair(xo_remainder *out, const xo_stretch *stretch, const
         if (multiplies) {
             add_word(out, "*");
         }
-        ok = add_rest(out, stretch, a) && (!multiplies || add_whole(out, stretch, b, b->items, b->count));
+        ok = add_rest(out, stretch, a) &&
+             (!multiplies || add_whole(out, stretch, b, b->items, b->count));
     }
     if (count_envelopes(b) > 0 && multiplies) {
         add_word(out, "*");

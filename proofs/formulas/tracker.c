@@ -369,7 +369,8 @@ static void solved(xo_tracker *tracker, const xo_linear_equations *equations, xo
     for (size_t row = 0; row < count; row++) {
         if (names) {
             const size_t size = strlen(equations->names[row]) + 1;
-            names[ranks[row]] = memcpy(xo_arena_take(&pool->arena, size), equations->names[row], size);
+            names[ranks[row]] =
+                memcpy(xo_arena_take(&pool->arena, size), equations->names[row], size);
         }
         const term *x = xo_tracker_term(&equations->x[row], ctx);
         sides[ranks[row]] = origin_of(&equations->b[row], ctx);
@@ -384,8 +385,13 @@ static void solved(xo_tracker *tracker, const xo_linear_equations *equations, xo
                                       calls[entry->column]));
     }
     const xo_expr *state = xo_expr_variable(pool, states->variable);
-    const xo_solved_game game = {symbol, states, table_of(pool, state, sides, 0, count),
-                                 table_of(pool, state, values, 0, count), state, count, names};
+    const xo_solved_game game = {symbol,
+                                 states,
+                                 table_of(pool, state, sides, 0, count),
+                                 table_of(pool, state, values, 0, count),
+                                 state,
+                                 count,
+                                 names};
     pool->symbols.items[symbol].body = game.value;
     *XO_PUSH(f->problem->games) = game;
     f->problem->unstated |= !game.equation || !game.value;

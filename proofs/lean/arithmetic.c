@@ -18,7 +18,8 @@ static bool is_written(xo_lean_export *e, const char *operand, const char *text)
 }
 
 /* A loop's variable comes as first + turn * step, which would only clutter the formula. */
-static const char *without_neutral(xo_lean_export *e, const char *kind, const char *a, const char *b) {
+static const char *without_neutral(xo_lean_export *e, const char *kind, const char *a,
+                                   const char *b) {
     const char *neutral = is(kind, "add") ? "0" : is(kind, "mul") ? "1" : "";
     return is_written(e, a, neutral) ? b : is_written(e, b, neutral) ? a : NULL;
 }
@@ -146,7 +147,8 @@ bool xo_lean_write_arithmetic(xo_lean_export *e, const char *kind) {
     const bool is_truth = step->kind == XO_STEP_TRUTH;
     if (!is_truth && term->work > MOST_REPEATED_WORK) {
         xo_lean_define_value(e, NULL);
-    } else if (step->name || term->text.length > (term->uses > 1 ? LONGEST_SHARED : LONGEST_INLINE)) {
+    } else if (step->name ||
+               term->text.length > (term->uses > 1 ? LONGEST_SHARED : LONGEST_INLINE)) {
         if (is_truth) {
             char *text = xo_text_take(&term->text);
             xo_text_format(&term->text, "decide (%s)", text);

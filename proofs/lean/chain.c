@@ -39,7 +39,8 @@ static chain read_chain(const xo_lean_term *term) {
         for (int choices = 0; word < end && **word == '('; word++) {
             c.has_choices |= choices++ > 0;
             for (word++; **word != ')'; word += 2 + c.rewards) {
-                *XO_PUSH(c.arrows) = (arrow){state, **word == 's' ? c.states : number_in(*word), word};
+                *XO_PUSH(c.arrows) =
+                    (arrow){state, **word == 's' ? c.states : number_in(*word), word};
             }
         }
     }
@@ -82,7 +83,8 @@ static void write_chain(xo_lean_export *e) {
         for (; a < end && a->from == state; a++) {
             const bool more = a + 1 < end && a[1].from == state;
             add_arrow(out, e, &c, a);
-            xo_text_format(out, "%s%s", more ? "," : after, c.labels && a->to < c.states ? " -- to" : "");
+            xo_text_format(out, "%s%s", more ? "," : after,
+                           c.labels && a->to < c.states ? " -- to" : "");
             add_state_name(out, &c, a->to);
             xo_text_add(out, more ? "\n   " : "");
         }
@@ -197,7 +199,8 @@ static bool rank_states(solution *s, bool is_reach) {
     spread_back(s->ranks, s);
     bool complete = true;
     for (uint32_t state = 0; state <= states; state++) {
-        complete &= state == states || s->values[state] || !s->gaining[state] || (is_reach && !s->ranks[state]);
+        complete &= state == states || s->values[state] || !s->gaining[state] ||
+                    (is_reach && !s->ranks[state]);
         s->ranks[state] = !s->gaining[state] || s->goals[state] || state == states;
     }
     spread_back(s->ranks, s);
@@ -210,7 +213,8 @@ static bool rank_states(solution *s, bool is_reach) {
 static void add_witness(xo_text *out, const solution *s, uint32_t first, uint32_t end) {
     if (end - first == 1) {
         const char *value = s->values[first] ? s->values[first] : s->gaining[first] ? "1" : "0";
-        xo_text_format(out, "\n  (Witness.leaf (%s) %u)", value, s->gaining[first] ? s->ranks[first] : 0);
+        xo_text_format(out, "\n  (Witness.leaf (%s) %u)", value,
+                       s->gaining[first] ? s->ranks[first] : 0);
         return;
     }
     const uint32_t middle = first + (end - first) / 2;
@@ -244,9 +248,11 @@ static void write_solution(xo_lean_export *e) {
     if (xo_lean_accept(e, "times")) {
         read_values(&s, e);
     } else {
-        xo_lean_lacks(e, xo_lean_accept(e, "between") ? XO_LEAN_INEXACT : "it is a rate, or has a given");
+        xo_lean_lacks(e, xo_lean_accept(e, "between") ? XO_LEAN_INEXACT
+                                                      : "it is a rate, or has a given");
     }
-    if (!term->lack && (rank_states(&s, is_reach) || xo_lean_lacks(e, "a state of its chain has no finite value"))) {
+    if (!term->lack && (rank_states(&s, is_reach) ||
+                        xo_lean_lacks(e, "a state of its chain has no finite value"))) {
         xo_text_format(&term->evidence, "def witness%d : Witness :=", e->step);
         add_witness(&term->evidence, &s, 0, c.states);
         xo_text_add(&term->evidence, "\n");

@@ -31,7 +31,8 @@ static double multisets(double size, double kinds) {
 }
 
 static support sum_of_draws(support s, double draws) {
-    return narrowed((support){multisets(draws, s.count), draws * s.least, draws * s.greatest, s.whole});
+    return narrowed(
+        (support){multisets(draws, s.count), draws * s.least, draws * s.greatest, s.whole});
 }
 
 /* For each of `outer` outcomes, `inner` ones are made and merged into at most `merged`. */
@@ -45,7 +46,8 @@ static support add_law(xo_text *out, xo_lean_export *e) {
     return e->terms[xo_lean_step_named(law)].support;
 }
 
-static support add_number(xo_text *out, xo_lean_export *e, const char *operand, xo_lean_level level) {
+static support add_number(xo_text *out, xo_lean_export *e, const char *operand,
+                          xo_lean_level level) {
     xo_lean_add(out, e, operand, level);
     return only(xo_lean_estimate(e, operand));
 }
@@ -95,7 +97,8 @@ static support write_pair(xo_text *out, xo_lean_export *e, const char *operation
     const support a = add_law(out, e);
     const support b = add_law(out, e);
     const double reach = fmax(-a.least, a.greatest) * fmax(-b.least, b.greatest);
-    support all = adds ? (support){0, a.least + b.least, a.greatest + b.greatest, a.whole && b.whole}
+    support all = adds
+                      ? (support){0, a.least + b.least, a.greatest + b.greatest, a.whole && b.whole}
                   : multiplies ? (support){0, -reach, reach, a.whole && b.whole}
                                : either(a, b);
     all.count = a.count * b.count;
@@ -122,7 +125,10 @@ static support write_repeat(xo_text *out, xo_lean_export *e) {
     const support count = add_law(out, e);
     const support each = add_law(out, e);
     const support most = sum_of_draws(each, count.greatest);
-    const support all = count.count == 1 ? most : either(only(0), (support){count.count * most.count, most.least, most.greatest, most.whole});
+    const support all = count.count == 1
+                            ? most
+                            : either(only(0), (support){count.count * most.count, most.least,
+                                                        most.greatest, most.whole});
     count_work(e, count.greatest * each.count / 2, most.count, most.count);
     count_work(e, count.count, most.count, all.count);
     return all;
@@ -158,8 +164,8 @@ typedef struct {
 static void add_cases(case_list *list, xo_text *start, size_t kind, double used, uint32_t left) {
     xo_lean_export *e = list->e;
     if (left == 0) {
-        xo_text_format(list->out, "%s\n%*s([%s], ", list->cases++ > 0 ? "," : "", 2 * list->depth, "",
-                       xo_text_string(start));
+        xo_text_format(list->out, "%s\n%*s([%s], ", list->cases++ > 0 ? "," : "", 2 * list->depth,
+                       "", xo_text_string(start));
         list->all = either(list->all, add_tree(list->out, e, list->depth + 1));
         xo_text_add(list->out, ")");
     }
@@ -266,7 +272,8 @@ bool xo_lean_write_dice(xo_lean_export *e, const char *kind) {
     kind += strlen("random_");
     xo_text *out = &e->term->text;
     e->term->topics |= XO_LEAN_DICE;
-    if (!is(kind, "mean") && !is(kind, "variance") && !is(kind, "chance") && !is(kind, "quantile")) {
+    if (!is(kind, "mean") && !is(kind, "variance") && !is(kind, "chance") &&
+        !is(kind, "quantile")) {
         return write_law(e, kind);
     }
     xo_text_add(out, kind);

@@ -61,7 +61,8 @@ static void add_literal(xo_text *out, const char *fraction, xo_lean_level level)
     for (int places = 1; below > 2 && places <= MOST_PLACES; places++, scale *= 10) {
         if (scale % below == 0) {
             const long long digits = llabs(strtoll(fraction, NULL, 10)) * (scale / below);
-            xo_text_format(out, *fraction == '-' ? "(-%lld.%0*lld)" : "%lld.%0*lld", digits / scale, places, digits % scale);
+            xo_text_format(out, *fraction == '-' ? "(-%lld.%0*lld)" : "%lld.%0*lld", digits / scale,
+                           places, digits % scale);
             return;
         }
     }

@@ -79,7 +79,8 @@ double xo_lean_estimate(const xo_lean_export *e, const char *operand);
 /* Moves the step's text into a definition, and leaves its name. */
 void xo_lean_define(xo_lean_export *e, const char *type);
 
-/* The same for an exact number, which Lean then works out only once. NULL lets it find the proof. */
+/* The same for an exact number, which Lean then works out only once. NULL lets it find the proof.
+ */
 void xo_lean_define_value(xo_lean_export *e, const char *proof);
 
 /* Each writes the step under way if it is of its kinds, and is false otherwise. */

@@ -64,11 +64,11 @@ bool xo_lean_calls(const xo_expr *expr, uint32_t symbol) {
 
 static bool is_whole(const xo_lean_survey *survey, const xo_expr *expr) {
     expr = xo_lean_plain(expr);
-    return expr->kind == XO_EXPR_NUMBER     ? fmpz_is_one(fmpq_denref(expr->value))
-           : expr->kind == XO_EXPR_VARIABLE ? !survey->symbols[expr->symbol].fractional
-                                            : expr->kind >= XO_EXPR_ADD && expr->kind <= XO_EXPR_MULTIPLY &&
-                                                  is_whole(survey, expr->operands[0]) &&
-                                                  is_whole(survey, expr->operands[1]);
+    return expr->kind == XO_EXPR_NUMBER ? fmpz_is_one(fmpq_denref(expr->value))
+           : expr->kind == XO_EXPR_VARIABLE
+               ? !survey->symbols[expr->symbol].fractional
+               : expr->kind >= XO_EXPR_ADD && expr->kind <= XO_EXPR_MULTIPLY &&
+                     is_whole(survey, expr->operands[0]) && is_whole(survey, expr->operands[1]);
 }
 
 static bool is_count(const xo_expr *expr) {
@@ -122,7 +122,9 @@ static void survey_formula(xo_lean_survey *survey, const xo_expr *expr);
 static void survey_ranges(xo_lean_survey *survey, const xo_quantifier *ranges, size_t count) {
     for (size_t i = 0; i < count; i++) {
         survey->symbols[ranges[i].variable].met = true;
-        require(survey, is_whole(survey, ranges[i].first) && (!ranges[i].last || is_whole(survey, ranges[i].last)),
+        require(survey,
+                is_whole(survey, ranges[i].first) &&
+                    (!ranges[i].last || is_whole(survey, ranges[i].last)),
                 "a range in it has an end that is no sum of variables");
     }
 }
@@ -133,12 +135,14 @@ static void survey_call(xo_lean_survey *survey, const xo_expr *call) {
     const xo_solved_game *game = xo_lean_game_of(survey->problem, call->symbol);
     for (size_t i = 0; i < call->count; i++) {
         if (!is_whole(survey, call->operands[i])) {
-            require(survey, call->kind == XO_EXPR_DEFINED && !game, "an argument in it is no sum of variables");
+            require(survey, call->kind == XO_EXPR_DEFINED && !game,
+                    "an argument in it is no sum of variables");
             survey->changed |= !survey->lack && !survey->symbols[symbol->parameters[i]].fractional;
             survey->symbols[survey->lack ? call->symbol : symbol->parameters[i]].fractional = true;
         }
     }
-    require(survey, !state->open || survey->current == call->symbol, "its definitions call each other");
+    require(survey, !state->open || survey->current == call->symbol,
+            "its definitions call each other");
     state->recursive |= state->open && !game;
     if (state->met) {
         return;
@@ -180,7 +184,9 @@ static void survey_formula(xo_lean_survey *survey, const xo_expr *expr) {
         break;
     case XO_EXPR_POWER:
     case XO_EXPR_FACTORIAL:
-        require(survey, is_whole(survey, parts[expr->count - 1]) && xo_lean_is_linear(parts[expr->count - 1]),
+        require(survey,
+                is_whole(survey, parts[expr->count - 1]) &&
+                    xo_lean_is_linear(parts[expr->count - 1]),
                 "an exponent or a factorial in it is not linear");
         break;
     case XO_EXPR_BINOMIAL:
@@ -189,14 +195,18 @@ static void survey_formula(xo_lean_survey *survey, const xo_expr *expr) {
     case XO_EXPR_SUM:
     case XO_EXPR_PRODUCT:
         survey_ranges(survey, &(xo_quantifier){expr->symbol, parts[1], parts[2]}, 1);
-        require(survey, !share_variable(parts[1], parts[2]), "both ends of a range in it move together");
-        require(survey, parts[2]->kind != XO_EXPR_NUMBER || parts[1]->kind != XO_EXPR_NUMBER ||
+        require(survey, !share_variable(parts[1], parts[2]),
+                "both ends of a range in it move together");
+        require(survey,
+                parts[2]->kind != XO_EXPR_NUMBER || parts[1]->kind != XO_EXPR_NUMBER ||
                     fmpq_get_d(parts[2]->value) - fmpq_get_d(parts[1]->value) < MOST_FIXED_TERMS,
                 "a sum or product in it is past the limit of fixed terms");
         break;
     default:
-        require(survey, expr->kind != XO_EXPR_INFINITY && expr->kind != XO_EXPR_LIMIT, "it has an endless sum or a limit");
-        require(survey, expr->kind <= XO_EXPR_MULTIPLY || expr->kind >= XO_EXPR_IF, "it is not made of fractions alone");
+        require(survey, expr->kind != XO_EXPR_INFINITY && expr->kind != XO_EXPR_LIMIT,
+                "it has an endless sum or a limit");
+        require(survey, expr->kind <= XO_EXPR_MULTIPLY || expr->kind >= XO_EXPR_IF,
+                "it is not made of fractions alone");
     }
 }
 
@@ -249,7 +259,8 @@ void xo_lean_add_unknowns(xo_text *out, const xo_lean_survey *survey, bool with_
         xo_text_add(out, with_types ? " (" : " ");
         xo_lean_add_symbol(out, survey, survey->unknowns.items[i]);
         xo_text_add(out, with_types ? " : " : "");
-        for (size_t j = with_types ? symbol_of(survey, survey->unknowns.items[i])->arity : 0; j > 0; j--) {
+        for (size_t j = with_types ? symbol_of(survey, survey->unknowns.items[i])->arity : 0; j > 0;
+             j--) {
             xo_text_add(out, "Int → ");
         }
         xo_text_add(out, with_types ? "Rat)" : "");
@@ -271,7 +282,8 @@ static void add_argument(writer *w, const xo_expr *expr, bool whole) {
     add(w, expr, whole, XO_LEAN_ATOM);
 }
 
-static xo_lean_level write_infix(writer *w, const xo_expr *expr, const char *sign, xo_lean_level level) {
+static xo_lean_level write_infix(writer *w, const xo_expr *expr, const char *sign,
+                                 xo_lean_level level) {
     add(w, expr->operands[0], w->whole, level + (level == XO_LEAN_LOGIC));
     xo_text_format(&w->text, " %s ", sign);
     add(w, expr->operands[1], w->whole, level + 1);
@@ -279,11 +291,13 @@ static xo_lean_level write_infix(writer *w, const xo_expr *expr, const char *sig
 }
 
 static xo_lean_level write_comparison(writer *w, const xo_expr *expr) {
-    const bool whole = is_whole(w->survey, expr->operands[0]) && is_whole(w->survey, expr->operands[1]);
+    const bool whole =
+        is_whole(w->survey, expr->operands[0]) && is_whole(w->survey, expr->operands[1]);
     const bool bare = is_constant(expr->operands[0]) && is_constant(expr->operands[1]);
     xo_text_add(&w->text, bare ? "(" : "");
     add(w, expr->operands[0], whole, XO_LEAN_SUM);
-    xo_text_format(&w->text, "%s %s ", bare ? " : Rat)" : "", xo_lean_relation(xo_relation_sign(expr->relation)));
+    xo_text_format(&w->text, "%s %s ", bare ? " : Rat)" : "",
+                   xo_lean_relation(xo_relation_sign(expr->relation)));
     add(w, expr->operands[1], whole, XO_LEAN_SUM);
     return XO_LEAN_RELATION;
 }
@@ -295,8 +309,10 @@ static xo_lean_level write_call(writer *w, const xo_expr *call) {
         xo_lean_add_unknowns(&w->text, w->survey, false);
     }
     for (size_t i = 0; i < call->count; i++) {
-        add_argument(w, call->operands[i],
-                     !defined || !w->survey->symbols[symbol_of(w->survey, call->symbol)->parameters[i]].fractional);
+        add_argument(
+            w, call->operands[i],
+            !defined ||
+                !w->survey->symbols[symbol_of(w->survey, call->symbol)->parameters[i]].fractional);
     }
     return defined || call->count > 0 ? XO_LEAN_CALL : XO_LEAN_ATOM;
 }

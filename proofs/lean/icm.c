@@ -12,7 +12,8 @@ static bool is_question(const xo_lean_export *e, xo_step step, xo_step tournamen
 }
 
 /* The chance of a place is the equity where only that place pays. */
-static void add_question(xo_text *out, const xo_lean_term *question, const xo_lean_term *tournament) {
+static void add_question(xo_text *out, const xo_lean_term *question,
+                         const xo_lean_term *tournament) {
     xo_text_format(out, "icm %s", tournament->text.bytes);
     if (question->words.count > 3) {
         xo_text_add(out, " [");
@@ -65,7 +66,8 @@ static void write_tournament(xo_lean_export *e, bool has_prizes) {
         }
     }
     xo_text_add(out, " True := by\n  simp only [icm_eq]\n  decide +kernel\n");
-    xo_lean_spend(e, term->work + sets_left(players, places) * (double)players * (2 + questions / 2));
+    xo_lean_spend(e,
+                  term->work + sets_left(players, places) * (double)players * (2 + questions / 2));
 }
 
 static void write_question(xo_lean_export *e) {

@@ -7,7 +7,8 @@
 #define THEOREM_WORK 18.0
 
 static const char START[] =
-    "-- Check this file with: lean FILE. It prints nothing if Lean's kernel accepts every theorem.\n"
+    "-- Check this file with: lean FILE. It prints nothing if Lean's kernel accepts every "
+    "theorem.\n"
     "-- Parts 1, 2 and 4 say what is proved. Comments are only labels, which nothing checks.\n";
 
 static const char OPTIONS[] = "\nset_option autoImplicit false\n"
@@ -35,7 +36,8 @@ static void count_uses(xo_lean_export *e) {
 
 /* ---- Conclusions: each leaves its statement as its text ---- */
 
-static void add_verdict(xo_lean_export *e, const char *verdict, const char *value, const char *const *figure) {
+static void add_verdict(xo_lean_export *e, const char *verdict, const char *value,
+                        const char *const *figure) {
     xo_text *out = &e->term->text;
     const bool holds = is(verdict, "holds");
     const bool is_odds = is(figure[0], "odds");
@@ -124,13 +126,15 @@ static bool write_conclusion(xo_lean_export *e, const char *kind) {
         state_truth(e, is(words[3], "true"), words[2]);
     } else if (is(kind, "asserted")) {
         state_truth(e, is(words[3], "holds"), words[4]);
-        e->term->lack = is(words[3], "consistent") ? "its verdict rests on the range of rounded inputs" : NULL;
+        e->term->lack =
+            is(words[3], "consistent") ? "its verdict rests on the range of rounded inputs" : NULL;
     } else if (is(kind, "identity") || is(kind, "counterexample")) {
         e->term->lack = step->theorem.lack;
         e->term->topics = step->theorem.topics;
         e->term->work = step->theorem.work;
     } else {
-        return is(kind, "unproved") || is(kind, "program") || is(kind, "settings") || is(kind, "input");
+        return is(kind, "unproved") || is(kind, "program") || is(kind, "settings") ||
+               is(kind, "input");
     }
     xo_lean_spend(e, e->term->work + THEOREM_WORK);
     return true;
@@ -148,10 +152,13 @@ static void write_step(xo_lean_export *e, xo_step step) {
         term->lack = e->terms[xo_lean_step_named(term->words.items[i])].lack;
     }
     if (doubt) {
-        xo_lean_lacks(e, doubt == XO_ROUNDED ? XO_LEAN_INEXACT : "it rests on a number that is not known to be a fraction");
+        xo_lean_lacks(e, doubt == XO_ROUNDED
+                             ? XO_LEAN_INEXACT
+                             : "it rests on a number that is not known to be a fraction");
     }
     if (!term->lack && !xo_lean_write_arithmetic(e, kind) && !xo_lean_write_tail(e, kind) &&
-        !xo_lean_write_series(e, kind) && !xo_lean_write_icm(e, kind) && !xo_lean_write_dice(e, kind) && !xo_lean_write_chain(e, kind) &&
+        !xo_lean_write_series(e, kind) && !xo_lean_write_icm(e, kind) &&
+        !xo_lean_write_dice(e, kind) && !xo_lean_write_chain(e, kind) &&
         !write_conclusion(e, kind)) {
         xo_text_format(&term->text, "there is no rule for its step of the kind %s", kind);
         term->lack = term->text.bytes;
@@ -178,7 +185,9 @@ static void add_title(xo_text *out, const xo_lean_export *e, xo_step step) {
     if (at > 1 && !is(words[at - 1], "0")) {
         xo_text_format(out, "line %s: ", words[at - 1]);
     }
-    xo_lean_add_label(out, title ? title : *words[at] == '"' ? words[at] : "\"a branch that was taken\"");
+    xo_lean_add_label(out, title               ? title
+                           : *words[at] == '"' ? words[at]
+                                               : "\"a branch that was taken\"");
     if (is(words[0], "claim")) {
         xo_text_add(out, " ~ ");
         xo_lean_add_label(out, words[3]);
@@ -203,14 +212,19 @@ static void add_theorem(file_parts *parts, const xo_lean_export *e, xo_step step
     const bool is_branch = recorded->kind == XO_STEP_TRUTH;
     xo_text_add(out, "\n-- ");
     add_title(out, e, step);
-    xo_text_format(out, "%s%s\n", is_claim ? ": " : "", is_claim ? words[3 + is(words[0], "claim")] : "");
+    xo_text_format(out, "%s%s\n", is_claim ? ": " : "",
+                   is_claim ? words[3 + is(words[0], "claim")] : "");
     parts->stated++;
     if (recorded->theorem.text) {
-        xo_text_format(out, "namespace Statement%zu\n%send Statement%zu\n", parts->stated, recorded->theorem.text, parts->stated);
+        xo_text_format(out, "namespace Statement%zu\n%send Statement%zu\n", parts->stated,
+                       recorded->theorem.text, parts->stated);
     } else {
         xo_text_format(out, "theorem %s%zu :\n    %s%s%s := by\n  decide +kernel\n",
-                       is_claim ? "claim" : is_branch ? "branch" : "result", parts->stated,
-                       is_branch && xo_number_is_zero(&recorded->value) ? "¬ (" : "", term->text.bytes,
+                       is_claim    ? "claim"
+                       : is_branch ? "branch"
+                                   : "result",
+                       parts->stated, is_branch && xo_number_is_zero(&recorded->value) ? "¬ (" : "",
+                       term->text.bytes,
                        is_branch && xo_number_is_zero(&recorded->value) ? ")" : "");
     }
 }
@@ -234,7 +248,8 @@ static void add_conclusion(file_parts *parts, const xo_lean_export *e, xo_step s
         xo_text line = {0};
         add_title(&line, e, step);
         xo_text_add(&line, ": ");
-        (term->lack ? xo_text_add : xo_lean_add_label)(&line, term->lack ? term->lack : term->words.items[4]);
+        (term->lack ? xo_text_add : xo_lean_add_label)(&line, term->lack ? term->lack
+                                                                         : term->words.items[4]);
         *XO_PUSH(*parts->missing) = xo_text_take(&line);
     }
 }
@@ -253,15 +268,16 @@ static void add_definitions(file_parts *parts, xo_lean_export *e, const xo_ids *
     for (const xo_lean_term *term = e->terms + 1; term <= e->terms + steps; term++) {
         if (term->uses > 0) {
             parts->topics |= term->topics;
-            xo_text_add(term->late ? &parts->theorems : &parts->problem, xo_text_string(&term->definition));
+            xo_text_add(term->late ? &parts->theorems : &parts->problem,
+                        xo_text_string(&term->definition));
             xo_text_add(&parts->evidence, xo_text_string(&term->evidence));
         }
     }
 }
 
 static void add_library(xo_text *out, unsigned topics, bool proofs) {
-    static const char *const NAMES[] = {"numbers",   "tails",  "icm",      "dice",
-                                        "equations", "chains", "fractions", "formulas", "games", "series"};
+    static const char *const NAMES[] = {"numbers", "tails",     "icm",      "dice",  "equations",
+                                        "chains",  "fractions", "formulas", "games", "series"};
     for (size_t i = 0; i < XO_COUNT(NAMES); i++) {
         const xo_lean_source *file = xo_lean_library;
         while (!is(file->name, NAMES[i])) {
@@ -269,7 +285,8 @@ static void add_library(xo_text *out, unsigned topics, bool proofs) {
         }
         const char *mark = strstr(file->text, PROOFS_MARK);
         if (topics >> i & 1 && !proofs) {
-            xo_text_append(out, file->text, mark ? (size_t)(mark - file->text) : strlen(file->text));
+            xo_text_append(out, file->text,
+                           mark ? (size_t)(mark - file->text) : strlen(file->text));
             xo_text_add(out, "\n");
         } else if (topics >> i & 1 && mark) {
             xo_text_add(out, mark + strlen(PROOFS_MARK));
@@ -280,15 +297,20 @@ static void add_library(xo_text *out, unsigned topics, bool proofs) {
 static void assemble(xo_text *out, const file_parts *parts) {
     xo_text_format(out, "%s%s", xo_text_string(&parts->origin), START);
     for (size_t i = 0; i < parts->missing->count; i++) {
-        xo_text_format(out, "%s--   %s\n", i == 0 ? "--\n-- Not exported:\n" : "", parts->missing->items[i]);
+        xo_text_format(out, "%s--   %s\n", i == 0 ? "--\n-- Not exported:\n" : "",
+                       parts->missing->items[i]);
     }
     xo_text_format(out, "%s%s\n/-! ## 1. Definitions -/\n\n",
-                   parts->topics & XO_LEAN_FRACTIONS ? "import Lean.Elab.Tactic\nimport Lean.Data.RArray\n" : "", OPTIONS);
+                   parts->topics & XO_LEAN_FRACTIONS
+                       ? "import Lean.Elab.Tactic\nimport Lean.Data.RArray\n"
+                       : "",
+                   OPTIONS);
     add_library(out, parts->topics, false);
     xo_text_format(out, "/-! ## 2. The problem -/\n\n%s\n", xo_text_string(&parts->problem));
     xo_text_add(out, "/-! ## 3. Lemmas and witnesses, which need no reading -/\n");
     add_library(out, parts->topics, true);
-    xo_text_format(out, "\n%s\n/-! ## 4. The results -/\n\n%s", xo_text_string(&parts->evidence), xo_text_string(&parts->theorems));
+    xo_text_format(out, "\n%s\n/-! ## 4. The results -/\n\n%s", xo_text_string(&parts->evidence),
+                   xo_text_string(&parts->theorems));
 }
 
 /* Each once, and then the comparisons of computed values that only chose a branch. */

@@ -15,8 +15,8 @@ typedef struct {
     xo_strings hypotheses;
     xo_lean_formulas sources; /* of each */
     size_t written;           /* of the survey's definitions */
-    size_t assumed;  /* how many of them are the sheet's */
-    xo_text rules;   /* that unfold the definitions so far, each after a comma */
+    size_t assumed;           /* how many of them are the sheet's */
+    xo_text rules;            /* that unfold the definitions so far, each after a comma */
     slong base_cases;
     bool has_games;
 } writer;
@@ -135,7 +135,8 @@ static void add_hypotheses(writer *w) {
 
 /* ---- Ranges ---- */
 
-static void add_variables(writer *w, const xo_quantifier *ranges, size_t count, const char *between) {
+static void add_variables(writer *w, const xo_quantifier *ranges, size_t count,
+                          const char *between) {
     for (size_t i = 0; i < count; i++) {
         add(w, i > 0 ? between : "");
         xo_lean_add_symbol(&w->text, &w->survey, ranges[i].variable);
@@ -191,12 +192,14 @@ static void add_head(writer *w, uint32_t number) {
     xo_lean_add_unknowns(&w->text, &w->survey, true);
     for (size_t i = 0; i < symbol->arity; i++) {
         add_about(&w->text, w, symbol->parameters[i],
-                  w->survey.symbols[symbol->parameters[i]].fractional ? " (@ : Rat)" : " (@ : Int)");
+                  w->survey.symbols[symbol->parameters[i]].fractional ? " (@ : Rat)"
+                                                                      : " (@ : Int)");
     }
     add(w, " : Rat :=\n  ");
 }
 
-/* A recursion on one parameter, which each call lowers and which `if` compares only with numbers. */
+/* A recursion on one parameter, which each call lowers and which `if` compares only with numbers.
+ */
 typedef struct {
     uint32_t symbol;
     size_t place;
@@ -221,7 +224,8 @@ static bool is_lowered(const xo_expr *expr, const recursion *r) {
 static bool descends(recursion *r, const xo_expr *expr, bool branching) {
     const xo_expr *const *parts = expr->operands;
     if (expr->kind == XO_EXPR_COMPARE && branching) {
-        const bool fits = (is_parameter(parts[0], r) || is_lowered(parts[0], r)) && parts[1]->kind == XO_EXPR_NUMBER;
+        const bool fits = (is_parameter(parts[0], r) || is_lowered(parts[0], r)) &&
+                          parts[1]->kind == XO_EXPR_NUMBER;
         r->floor = fits ? fmin(r->floor, floor(fmpq_get_d(parts[1]->value))) : r->floor;
         return fits;
     }
@@ -269,19 +273,22 @@ static void add_branch_rules(writer *w, recursion *r, const xo_expr *expr) {
     for (size_t i = 0; i < symbol->arity; i++) {
         add_about(&call, w, symbol->parameters[i], " @");
     }
-    xo_text_format(&w->text, "theorem branch'%u'%zu (%s) (h' :", r->symbol, r->leaves, call.bytes + 1);
+    xo_text_format(&w->text, "theorem branch'%u'%zu (%s) (h' :", r->symbol, r->leaves,
+                   call.bytes + 1);
     xo_text_format(&w->rules, ", branch'%u'%zu", r->symbol, r->leaves++);
     for (size_t i = 0; i < r->path.count; i++) {
         add(w, r->turns.items[i] ? " " : " ¬ ");
         add_formula(w, r->path.items[i], XO_LEAN_ATOM);
         add(w, " ∧");
     }
-    add_about(&w->text, w, r->parameter, xo_lean_calls(expr, r->symbol) ? " (@ : Int) ≥ " : " (0 : Int) = ");
+    add_about(&w->text, w, r->parameter,
+              xo_lean_calls(expr, r->symbol) ? " (@ : Int) ≥ " : " (0 : Int) = ");
     xo_text_format(&w->text, "%.0f) :\n    ", xo_lean_calls(expr, r->symbol) ? r->floor : 0);
     add_about(&w->text, w, r->symbol, "@");
     xo_text_format(&w->text, "%s = ", call.bytes);
     add_formula(w, expr, XO_LEAN_SUM);
-    add_about(&w->text, w, r->symbol, " := by\n  rw [@]; simp (disch := omega) only [if_pos, if_neg]\n");
+    add_about(&w->text, w, r->symbol,
+              " := by\n  rw [@]; simp (disch := omega) only [if_pos, if_neg]\n");
     xo_text_clear(&call);
 }
 
@@ -289,7 +296,8 @@ static void add_recursion(writer *w, uint32_t number) {
     const xo_symbol *symbol = &w->problem->pool.symbols.items[number];
     for (size_t place = 0; place < symbol->arity; place++) {
         recursion r = {number, place, symbol->parameters[place], INFINITY, {0}, {0}, 0};
-        if (!w->survey.symbols[r.parameter].fractional && descends(&r, symbol->body, true) && fabs(r.floor) < 1e9) {
+        if (!w->survey.symbols[r.parameter].fractional && descends(&r, symbol->body, true) &&
+            fabs(r.floor) < 1e9) {
             add_head(w, number);
             add_branches(w, &r, symbol->body);
             add_about(&w->text, w, r.parameter, "\ntermination_by (@ - (");
@@ -313,11 +321,14 @@ static bool has_plain_sign(const xo_expr *chance) {
     note_variables(&variables, chance);
     xo_free(variables.items);
     return variables.count == 0 || xo_lean_is_linear(chance) ||
-           (chance->kind == XO_EXPR_DIVIDE && xo_lean_is_linear(parts[0]) && xo_lean_is_linear(parts[1])) ||
-           (chance->kind == XO_EXPR_SUBTRACT && parts[0]->kind == XO_EXPR_NUMBER && has_plain_sign(parts[1]));
+           (chance->kind == XO_EXPR_DIVIDE && xo_lean_is_linear(parts[0]) &&
+            xo_lean_is_linear(parts[1])) ||
+           (chance->kind == XO_EXPR_SUBTRACT && parts[0]->kind == XO_EXPR_NUMBER &&
+            has_plain_sign(parts[1]));
 }
 
-static void add_terms(xo_text *gain, xo_text *moves, writer *w, uint32_t game, const xo_expr *expr) {
+static void add_terms(xo_text *gain, xo_text *moves, writer *w, uint32_t game,
+                      const xo_expr *expr) {
     const xo_expr *const *parts = expr->operands;
     if (!xo_lean_calls(expr, game)) {
         xo_text_add(gain, gain->length > 0 ? " + " : "");
@@ -325,7 +336,8 @@ static void add_terms(xo_text *gain, xo_text *moves, writer *w, uint32_t game, c
     } else if (expr->kind == XO_EXPR_ADD) {
         add_terms(gain, moves, w, game, parts[0]);
         add_terms(gain, moves, w, game, parts[1]);
-    } else if (expr->kind == XO_EXPR_MULTIPLY && parts[1]->kind == XO_EXPR_DEFINED && has_plain_sign(parts[0])) {
+    } else if (expr->kind == XO_EXPR_MULTIPLY && parts[1]->kind == XO_EXPR_DEFINED &&
+               has_plain_sign(parts[0])) {
         xo_text_add(moves, moves->length > 0 ? ", (" : "(");
         xo_lean_add_formula(moves, &w->survey, parts[0], XO_LEAN_LOOSE);
         for (size_t i = 0; i < parts[1]->count; i++) {
@@ -358,16 +370,19 @@ static void add_equation(writer *w, uint32_t game, const xo_expr *expr) {
         xo_text gain = {0};
         xo_text moves = {0};
         add_terms(&gain, &moves, w, game, expr);
-        xo_text_format(&w->text, "⟨%s, [%s]⟩", gain.length > 0 ? gain.bytes : "0", xo_text_string(&moves));
+        xo_text_format(&w->text, "⟨%s, [%s]⟩", gain.length > 0 ? gain.bytes : "0",
+                       xo_text_string(&moves));
         xo_text_clear(&gain);
         xo_text_clear(&moves);
     }
 }
 
 /* The leaves for the states from `first` on, one after another. Gives the next state. */
-static size_t add_rows(writer *w, const xo_solved_game *game, const xo_expr *expr, size_t first, bool equations) {
+static size_t add_rows(writer *w, const xo_solved_game *game, const xo_expr *expr, size_t first,
+                       bool equations) {
     if (expr->kind == XO_EXPR_IF) {
-        return add_rows(w, game, expr->operands[2], add_rows(w, game, expr->operands[1], first, equations), equations);
+        return add_rows(w, game, expr->operands[2],
+                        add_rows(w, game, expr->operands[1], first, equations), equations);
     }
     const bool last = first + 1 == game->rows;
     if (!last) {
@@ -390,7 +405,8 @@ static size_t add_rows(writer *w, const xo_solved_game *game, const xo_expr *exp
     return first + 1;
 }
 
-static void add_state(writer *w, const xo_solved_game *game, const char *before, const char *after) {
+static void add_state(writer *w, const xo_solved_game *game, const char *before,
+                      const char *after) {
     add(w, before);
     add_variables(w, game->states, w->problem->pool.symbols.items[game->symbol].arity, ", ");
     add(w, after);
@@ -456,10 +472,14 @@ static void add_game(writer *w, const xo_solved_game *game) {
     add_bound(w, game, arity);
     xo_text_format(&w->text, ") ?_ ?_\n  all_goals\n    unfold states'%u\n", n);
     if (game->rows > 0) {
-        xo_text_format(&w->text, "    each_state %zu\n  all_goals simp only [equation'%u, Int.reduceEq, ↓reduceIte]\n", game->rows - 1, n);
+        xo_text_format(
+            &w->text,
+            "    each_state %zu\n  all_goals simp only [equation'%u, Int.reduceEq, ↓reduceIte]\n",
+            game->rows - 1, n);
     } else {
         add_state(w, game, "    intro (", ") inside'\n");
-        xo_text_format(&w->text, "    simp only [equation'%u] at inside' ⊢\n    repeat' split\n", n);
+        xo_text_format(&w->text, "    simp only [equation'%u] at inside' ⊢\n    repeat' split\n",
+                       n);
     }
     add(w, "  all_goals first | ");
     add_tactic(w, "descend");
@@ -555,7 +575,8 @@ static void add_value(writer *w, const xo_proof *proof, uint32_t symbol) {
         const xo_symbol_value *given = &proof->witness.values.items[i];
         if (given->symbol == symbol && arity > 0 && given->at_point) {
             for (size_t j = 0; j < arity; j++) {
-                xo_text_format(&w->text, "%s i'%zu = %ld", j > 0 ? " ∧" : "if", j, given->arguments[j]);
+                xo_text_format(&w->text, "%s i'%zu = %ld", j > 0 ? " ∧" : "if", j,
+                               given->arguments[j]);
             }
             add(w, " then ");
             xo_text_add_fmpq(&w->text, given->value);
@@ -597,7 +618,8 @@ static void add_counterexample(writer *w, const xo_proof *proof) {
         add(w, "\n");
     }
     for (size_t i = 0; i < w->hypotheses.count; i++) {
-        xo_text_format(&w->text, "  have h'%zu : %s := by at_values [eq_self", i + 1, w->hypotheses.items[i]);
+        xo_text_format(&w->text, "  have h'%zu : %s := by at_values [eq_self", i + 1,
+                       w->hypotheses.items[i]);
         for (size_t j = 0; j < unknowns->count; j++) {
             add_about(&w->text, w, unknowns->items[j], ", @");
         }
@@ -626,7 +648,8 @@ static bool needs_other_rules(const xo_proof *proof) {
     return found && proof->verdict == XO_PROVED;
 }
 
-xo_stated_theorem xo_lean_state(const xo_proof *proof, const xo_problem *problem, const char *name) {
+xo_stated_theorem xo_lean_state(const xo_proof *proof, const xo_problem *problem,
+                                const char *name) {
     writer w = {.problem = problem, .base_cases = proof->witness.base_cases};
     xo_lean_survey_init(&w.survey, problem);
     if (needs_other_rules(proof)) {
@@ -643,12 +666,13 @@ xo_stated_theorem xo_lean_state(const xo_proof *proof, const xo_problem *problem
     }
     xo_text title = {0};
     xo_trace_quote(&title, name);
-    const xo_stated_theorem theorem = {
-        .title = xo_string_copy(title.bytes + 1),
-        .lack = w.survey.lack,
-        .topics = XO_LEAN_FRACTIONS | XO_LEAN_FORMULAS | (w.has_games ? XO_LEAN_EQUATIONS | XO_LEAN_GAMES : 0),
-        .work = STATEMENT_WORK + BYTE_WORK * (double)w.text.length,
-        .text = xo_string_copy(xo_text_string(&w.text))};
+    const xo_stated_theorem theorem = {.title = xo_string_copy(title.bytes + 1),
+                                       .lack = w.survey.lack,
+                                       .topics =
+                                           XO_LEAN_FRACTIONS | XO_LEAN_FORMULAS |
+                                           (w.has_games ? XO_LEAN_EQUATIONS | XO_LEAN_GAMES : 0),
+                                       .work = STATEMENT_WORK + BYTE_WORK * (double)w.text.length,
+                                       .text = xo_string_copy(xo_text_string(&w.text))};
     xo_text_clear(&title);
     xo_text_clear(&w.text);
     xo_text_clear(&w.rules);

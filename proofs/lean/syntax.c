@@ -10,13 +10,16 @@ void xo_lean_add_name(xo_text *out, const char *name, size_t number) {
 
 void xo_lean_add_label(xo_text *out, const char *quoted) {
     for (const char *at = quoted + 1; *at != '"'; at++) {
-        const char *plain = strncmp(at, "%25", 3) == 0 ? "%" : strncmp(at, "%22", 3) == 0 ? "\"" : NULL;
+        const char *plain = strncmp(at, "%25", 3) == 0   ? "%"
+                            : strncmp(at, "%22", 3) == 0 ? "\""
+                                                         : NULL;
         xo_text_append(out, plain ? plain : at, 1);
         at += plain ? 2 : 0;
     }
 }
 
-void xo_lean_add_bracketed(xo_text *out, const char *text, xo_lean_level its, xo_lean_level wanted) {
+void xo_lean_add_bracketed(xo_text *out, const char *text, xo_lean_level its,
+                           xo_lean_level wanted) {
     xo_text_format(out, its < wanted ? "(%s)" : "%s", text);
 }
 

@@ -23,7 +23,8 @@ typedef struct {
 static const height UNKNOWN = {INFINITY, INFINITY};
 
 static height of_fraction(const mpq_t x) {
-    return (height){(double)mpz_sizeinbase(mpq_numref(x), 2), (double)mpz_sizeinbase(mpq_denref(x), 2)};
+    return (height){(double)mpz_sizeinbase(mpq_numref(x), 2),
+                    (double)mpz_sizeinbase(mpq_denref(x), 2)};
 }
 
 static height of_sum(height a, height b) {
@@ -47,7 +48,8 @@ static height of_step(walk *w, const vf_step *step);
 static height of_operand(walk *w, const char *operand) {
     mpq_t x;
     mpq_init(x);
-    const height found = read_fraction(x, operand) ? of_fraction(x) : of_step(w, vf_step_named(operand));
+    const height found =
+        read_fraction(x, operand) ? of_fraction(x) : of_step(w, vf_step_named(operand));
     mpq_clear(x);
     return found;
 }
@@ -56,7 +58,8 @@ static height of_operand(walk *w, const char *operand) {
 static height of_power(walk *w, const vf_step *step, height base) {
     mpq_t exponent;
     mpq_init(exponent);
-    const bool known = read_fraction(exponent, step->first[1]) && mpz_fits_sshort_p(mpq_numref(exponent)) &&
+    const bool known = read_fraction(exponent, step->first[1]) &&
+                       mpz_fits_sshort_p(mpq_numref(exponent)) &&
                        mpz_fits_sshort_p(mpq_denref(exponent));
     const double p = mpz_get_d(mpq_numref(exponent));
     const double q = mpz_get_d(mpq_denref(exponent));
@@ -90,7 +93,8 @@ static height of_step(walk *w, const vf_step *step) {
         return UNKNOWN;
     }
     if (vf_is(kind, "abs") || undoes(step)) {
-        return of_operand(w, vf_is(kind, "abs") ? *step->first : *vf_step_named(*step->first)->first);
+        return of_operand(w,
+                          vf_is(kind, "abs") ? *step->first : *vf_step_named(*step->first)->first);
     }
     if (vf_is(kind, "pow")) {
         return of_power(w, step, of_operand(w, step->first[0]));
@@ -101,9 +105,9 @@ static height of_step(walk *w, const vf_step *step) {
     }
     const height a = of_operand(w, step->first[0]);
     const height b = of_operand(w, step->first[1]);
-    return adds               ? of_sum(a, b)
+    return adds           ? of_sum(a, b)
            : *kind == 'm' ? (height){a.above + b.above, a.below + b.below}
-                              : (height){a.above + b.below, a.below + b.above};
+                          : (height){a.above + b.below, a.below + b.above};
 }
 
 /* No part of a height is above the sum of those of the whole, so below 2^40 all were exact. */
@@ -113,7 +117,8 @@ static bool is_too_small(const vf_number *gap, const walk *w, height difference)
     vf_init(&size);
     vf_abs(&size, gap);
     vf_loosen(&size);
-    const bool small = bits + difference.above < 0x1p40 && mpfr_cmp_ui_2exp(size.high, 1, -(long)bits) < 0;
+    const bool small =
+        bits + difference.above < 0x1p40 && mpfr_cmp_ui_2exp(size.high, 1, -(long)bits) < 0;
     vf_clear(&size);
     return small;
 }

@@ -3,7 +3,6 @@
 #include "proofs/verify/algebraic.h"
 #include "proofs/verify/formula.h"
 
-
 enum { GUARD_BITS = 64, LONGEST_UNSTATED_BITS = 1 << 16 };
 
 /* A rule finds the whole real line for a value that may not exist. That is refused here, since a
@@ -17,7 +16,8 @@ static bool confirm_number(vf_step *step, const vf_number *stated) {
         vf_shorten(found, LONGEST_UNSTATED_BITS);
         return true;
     }
-    return (found->exact ? mpq_equal(found->fraction, stated->fraction) : vf_step_is_fraction(step, stated)) ||
+    return (found->exact ? mpq_equal(found->fraction, stated->fraction)
+                         : vf_step_is_fraction(step, stated)) ||
            (vf_require_order(found, false, stated, "its value is more than it states") &&
             vf_require_order(stated, false, found, "its value is less than it states"));
 }

@@ -484,9 +484,9 @@ static void print_series(const vf_step *step, bool whole) {
 
 /* Gives the word after the formula. In its pattern, a digit stands for that operand. */
 static cursor print_remainder(cursor word, bool whole) {
-    const char *pattern = vf_is(*word, "+")      ? "(0 + 1)"
-                          : vf_is(*word, "*")    ? "0 * 1"
-                          : vf_is(*word, "over") ? "(I / (0 + 1) - I / 0)"
+    const char *pattern = vf_is(*word, "+")       ? "(0 + 1)"
+                          : vf_is(*word, "*")     ? "0 * 1"
+                          : vf_is(*word, "over")  ? "(I / (0 + 1) - I / 0)"
                           : vf_is(*word, "power") ? "(exp(1 + 2 * (log(I + 0) - 0)) - I)"
                                                   : NULL;
     if (!pattern) {
@@ -519,7 +519,9 @@ static void print_envelope(const vf_step *step, bool whole) {
         : vf_is(step->kind, "rest_of_limit") ? "limit(r(n)"
                                              : "product(1 + r(n)");
     if (step->first < step->last && vf_is(*step->first, "exactly")) {
-        say(" for n from 0 on, with or without an end), where r(n) = ");
+        say(vf_is(step->kind, "rest_of_limit")
+                ? " for n in 0..inf), where r(n) = "
+                : " for n in 0..N), for any N up to inf, where r(n) = ");
         print_remainder(step->first + 1, whole);
     } else {
         say(" for n in 0..inf), for any r with |r(n)| <= ");

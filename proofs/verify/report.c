@@ -202,7 +202,8 @@ void vf_print_rules(bool all) {
         bool any = false;
         for (const vf_rule *rule = file->rules; rule->kind; rule++) {
             if (all || is_used(rule->kind)) {
-                printf("%s%s%s %s", any ? "" : "  ", any ? "" : file->file, any ? "," : ":", rule->kind);
+                printf("%s%s%s %s", any ? "" : "  ", any ? "" : file->file, any ? "," : ":",
+                       rule->kind);
                 any = true;
             }
         }

@@ -2,8 +2,8 @@
  * (docs/reference/certificates/roots.md). The equation is made of ordinary steps, which are checked
  * for the whole interval of the unknown at once. If each is continuous in the operands that move,
  * and the signs at the two ends differ, the interval holds a root. */
-#include "proofs/verify/step.h"
 #include "proofs/verify/confirm.h"
+#include "proofs/verify/step.h"
 
 #include <stdlib.h>
 #include <string.h>

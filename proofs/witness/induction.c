@@ -203,7 +203,7 @@ static void add_counterexample(writer *w, const xo_proof *proof) {
 }
 
 xo_step xo_record_proof(const xo_proof *proof, const xo_problem *problem, const char *name,
-                        bool restated,                        const xo_context *ctx) {
+                        bool restated, const xo_context *ctx) {
     if (!ctx->trace || proof->verdict == XO_UNPROVED || problem->unstated ||
         problem->is_inequality) {
         return 0;

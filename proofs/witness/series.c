@@ -74,7 +74,8 @@ static void write_remainder(xo_number *out, xo_text *line, const xo_series_part 
         }
     }
     xo_text_add(line, product ? " )" : "");
-    for (const xo_remainder_part *it = remainder->items; it < remainder->items + remainder->count; it++) {
+    for (const xo_remainder_part *it = remainder->items; it < remainder->items + remainder->count;
+         it++) {
         xo_text_format(line, " %s", it->word ? it->word : "(");
         for (size_t i = 0; i < it->terms.count; i++) {
             write_term(line, &it->terms.items[i], ctx);
@@ -85,7 +86,8 @@ static void write_remainder(xo_number *out, xo_text *line, const xo_series_part 
     xo_trace_number(out, line, ctx);
 }
 
-void xo_record_series(xo_number *out, const xo_series_witness *witness, const xo_remainder *remainder, const xo_context *ctx) {
+void xo_record_series(xo_number *out, const xo_series_witness *witness,
+                      const xo_remainder *remainder, const xo_context *ctx) {
     static const char *const ENCLOSED[] = {[XO_SERIES_SUM] = "rest_of_sum",
                                            [XO_SERIES_PRODUCT] = "rest_of_product",
                                            [XO_SERIES_LIMIT] = "rest_of_limit"};
@@ -99,7 +101,8 @@ void xo_record_series(xo_number *out, const xo_series_witness *witness, const xo
         xo_text_add(&line, ENCLOSED[witness->kind]);
         xo_number *value = witness->known.used ? &rest : out;
         if (remainder->count > 0) {
-            write_remainder(value, &line, &witness->enclosed, remainder, witness->kind == XO_SERIES_PRODUCT, ctx);
+            write_remainder(value, &line, &witness->enclosed, remainder,
+                            witness->kind == XO_SERIES_PRODUCT, ctx);
         } else {
             write_part(value, &line, &witness->enclosed, ctx);
         }

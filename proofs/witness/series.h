@@ -6,6 +6,7 @@
 #include "models/series/series.h"
 
 /* Records the steps that gave `out`. A witness that was not filled leaves none. */
-void xo_record_series(xo_number *out, const xo_series_witness *witness, const xo_remainder *remainder, const xo_context *ctx);
+void xo_record_series(xo_number *out, const xo_series_witness *witness,
+                      const xo_remainder *remainder, const xo_context *ctx);
 
 #endif

@@ -2,7 +2,8 @@
 #include "tests/support/program.h"
 
 #define LEAN(sheet, ...)                                                                           \
-    run_program((program_call){.arguments = WORDS("run", "-", "--lean", "/dev/stderr", __VA_ARGS__), .input = (sheet)})
+    run_program((program_call){                                                                    \
+        .arguments = WORDS("run", "-", "--lean", "/dev/stderr", __VA_ARGS__), .input = (sheet)})
 
 TEST(each_conclusion_has_a_theorem_or_a_reason) {
     const program_run run = LEAN("show 1/3, sqrt(2)\nclaim 1/7 ~ 0.14", "--format", "json");
@@ -11,7 +12,8 @@ TEST(each_conclusion_has_a_theorem_or_a_reason) {
     assert_has(run.err, "0.14 0.01 0 := by");
     assert_has(run.err, "-- Not exported:\n--   sqrt(2): ");
     assert_has(run.err, "\nnot exported: sqrt(2): ");
-    assert_json(run, "/not_exported/0", "sqrt(2): it rests on a number that is not known to be a fraction");
+    assert_json(run, "/not_exported/0",
+                "sqrt(2): it rests on a number that is not known to be a fraction");
     assert_exit(LEAN("claim 1/7 ~ 0.15\nshow pi", "--places", "2"), 1);
 }
 
@@ -24,7 +26,9 @@ TEST(what_has_no_rule_is_named) {
         {"show if pi > 3 then 1 else 0", "a branch that was taken"},
         {"p = rounded(0.33)\nclaim 3 * p ~ 1.00", "line 2"},
         {"state a { 1/2 -> a, w += 1; else -> a }\nshow rate(a, w)", "a rate"},
-        {"state a { choice b { 1 -> stop }; choice c { 1 -> stop } }\nshow mean(minimize(a, steps), steps)", "policy"},
+        {"state a { choice b { 1 -> stop }; choice c { 1 -> stop } }\nshow mean(minimize(a, "
+         "steps), steps)",
+         "policy"},
         {"prove sum(binomial(n, k) for k in 0..n) == 2^n for n in 0..inf", "binomial coefficient"},
         {"prove 2^n >= n for n in 0..inf", "no step"},
     };
@@ -36,15 +40,15 @@ TEST(what_has_no_rule_is_named) {
 }
 
 TEST(a_text_never_leaves_its_comment) {
-    const program_run run =
-        LEAN("state s(t) { 1 -> stop }\nshow mean(s(x), steps), x", "--set",
-             "x:=\"-/\\naxiom a : False\\r\\u2028\"");
+    const program_run run = LEAN("state s(t) { 1 -> stop }\nshow mean(s(x), steps), x", "--set",
+                                 "x:=\"-/\\naxiom a : False\\r\\u2028\"");
     for (const char *at = run.err; (at = strstr(at, "axiom a")); at++) {
         const char *line = at;
         while (line[-1] != '\n') {
             line--;
         }
-        ck_assert_msg(strstr(line, "-- ") < at || strncmp(line, "not exported", 12) == 0, "%.80s", line);
+        ck_assert_msg(strstr(line, "-- ") < at || strncmp(line, "not exported", 12) == 0, "%.80s",
+                      line);
     }
     assert_has(run.err, "%0Aaxiom a");
 }

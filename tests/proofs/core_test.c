@@ -104,7 +104,7 @@ TEST(each_false_step_meets_its_own_check) {
 
 TEST(what_cannot_be_checked_is_named) {
     assert_rejected("1 pi ~ 9\n2 oracle $1 = 3", 3, "step 2 (oracle)");
-    assert_quickly_rejected("1 pow 2 1/2 ~ 9\n2 mul $1 $1 = 2", 3, "do not rule out");
+    assert_quickly_rejected("1 pi ~ 9\n2 div $1 $1 = 1", 3, "do not rule out");
     assert_quickly_rejected("1 pi ~ 9\n2 compare $1 == $1 = true", 3, "do not decide");
     assert_rejected("1 add 1 2 ~ 9\n2 factorial $1 = 6", 3, "not known exactly");
     assert_rejected("1 exp -800000000000000000000 ~ 9\n"

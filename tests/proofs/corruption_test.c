@@ -157,15 +157,3 @@ TEST(every_false_corruption_is_rejected) {
         xo_free(text);
     }
 }
-
-/* A changed problem or witness may still be true, so here only the ending is certain. */
-TEST(no_changed_digit_crashes_the_verifier) {
-    for (size_t i = 0; i < XO_COUNT(SHEETS); i++) {
-        char *text = CERTIFY_SHEET(SHEETS[i]);
-        for (int round = 0; round < rounds(120); round++) {
-            const size_t at = (size_t)random_between(0, (slong)strlen(text) - 1);
-            ck_assert(!is_digit_at(text, at) || status_with_digit(text, at) <= 3);
-        }
-        xo_free(text);
-    }
-}

@@ -4,14 +4,14 @@
 
 enum { UNCHECKED = 3 };
 
-/* The step is found with few bits and with more. Sharper arithmetic finds a `dyadic` value exactly.
- */
-static void assert_overlaps(const char *before, const char *step, bool dyadic) {
+/* The step is found with few bits and with more. Two values that are `algebraic` are shown to be
+ * equal. */
+static void assert_overlaps(const char *before, const char *step, bool algebraic) {
     xo_text steps = {0};
     xo_text_format(&steps, "%s\n97 %s ~ 1\n98 %s ~ 64", before, step, step);
     assert_valid(steps.bytes);
     xo_text_add(&steps, "\n99 compare $97 == $98 = true");
-    if (dyadic) {
+    if (algebraic) {
         assert_valid(steps.bytes);
     } else {
         assert_quickly_rejected(steps.bytes, UNCHECKED, "step 9");
@@ -32,11 +32,14 @@ TEST(each_operation_rounds_outward) {
     const char *points = "1 add 0 18446744073709551613 ~ 1\n2 add 0 1/1024 ~ 1";
     static const char *const DYADIC[] = {"add $1 $2", "sub $2 $1", "mul $1 $1", "mul $1 -$1",
                                          "pow -$1 3"};
-    static const char *const OTHERS[] = {"div 1 3",   "div -1 3",       "div 1 $1",
-                                         "pow 2 1/2", "exp 1",          "log 3",
-                                         "pi",        "factorial 2000", "binomial 1/2 999"};
+    static const char *const ALGEBRAIC[] = {"div 1 3", "div -1 3", "div 1 $1", "pow 2 1/2"};
+    static const char *const OTHERS[] = {"exp 1", "log 3", "pi", "factorial 2000",
+                                         "binomial 1/2 999"};
     for (size_t i = 0; i < XO_COUNT(DYADIC); i++) {
         assert_overlaps(points, DYADIC[i], true);
+    }
+    for (size_t i = 0; i < XO_COUNT(ALGEBRAIC); i++) {
+        assert_overlaps(points, ALGEBRAIC[i], true);
     }
     for (size_t i = 0; i < XO_COUNT(OTHERS); i++) {
         assert_overlaps(points, OTHERS[i], false);
@@ -90,8 +93,55 @@ TEST(an_envelope_keeps_all_its_values) {
     assert_may_be("9 rest_of_product term -3/10 -1/2 [ 1 ] [ 1 ] ratio 0 3/4", "182/100");
     assert_valid("1 rest_of_sum term -3/10 -1/2 [ 1 ] [ 1 ] ratio 0 3/4 ~ 9\n"
                  "2 compare $1 < 601/1000 = true\n3 rest_of_limit term 5 1 [ 1 ] [ 1 1 ] = 0");
-    assert_rejected("1 rest_of_sum term 1 1/2 [ 1 ] [ 1 ] ~ 9", UNCHECKED, "no witness");
+    assert_rejected("1 rest_of_sum term 1 1 [ 1 ] [ 1 2 1 ] ~ 9", UNCHECKED, "fall geometrically");
     assert_rejected("1 rest_of_limit term 1 1 [ 1 ] [ 1 ] = 0", UNCHECKED, "tend to 0");
+}
+
+/* 1 / (4 * 2^n - 1) - 1 / (4 * 2^n) adds up to 0.10669..., by the Erdős-Borwein constant less 3/2.
+ * Its envelope is twice the sum of 1 / (16 * 4^n), or 1/6. */
+#define QUOTIENT(first) "exactly over ( term " first " 2 [ 1 ] [ 1 ] ) ( term -1 1 [ 1 ] [ 1 ] )"
+#define POWER(d, r, y) "exactly power ( term 1 1 " d " ) ( term 1 1 " r " ) ( term 1 1 " y " )"
+
+TEST(an_envelope_is_derived_from_its_formula) {
+    assert_may_be("9 rest_of_sum " QUOTIENT("9/2"), "8/100");
+    assert_may_be("9 rest_of_sum " QUOTIENT("401/100"), "1066/10000");
+    assert_valid("1 rest_of_sum " QUOTIENT("401/100") " ~ 9\n2 compare $1 < 1/6 = true");
+    assert_rejected("1 rest_of_sum " QUOTIENT("3/2") " ~ 9", 1, "above half");
+    assert_rejected("1 rest_of_sum exactly over ( ) ( term 1 1 [ 1 ] [ 1 ] ) ~ 9", 1, "one term");
+    assert_may_be("9 rest_of_sum exactly + * ( term 2 1/2 [ 1 ] [ 1 ] ) ( term 3 1/3 [ 1 ] [ 1 ] )"
+                  " ( term 1 1/2 [ 1 ] [ 1 ] )",
+                  "46/5");
+    assert_valid(
+        "1 rest_of_limit " POWER("[ 1 ] [ 1 1 ]", "[ 1 ] [ 1 1 ]", "[ 0 1 ] [ 1 ]") " = 0");
+    assert_rejected(
+        "1 rest_of_limit " POWER("[ 1 ] [ 1 1 ]", "[ 1 ] [ 1 1 ]", "[ 0 0 1 ] [ 1 ]") " = 0",
+        UNCHECKED, "tend to 0");
+    assert_rejected(
+        "1 rest_of_limit " POWER("[ 1 ] [ 1 ]", "[ 1 ] [ 1 1 ]", "[ 1 ] [ 1 1 ]") " = 0", UNCHECKED,
+        "tend to 0");
+    assert_rejected("1 rest_of_sum " POWER("[ 1 ] [ 1 1 ]", "[ 1 ] [ 1 1 ]", "[ 1 ] [ 1 ]") " ~ 9",
+                    1, "only for a limit");
+}
+
+/* Each pair is as near as such numbers can be without being equal: p^2 - 2 q^2 = 1 for the first,
+ * and (1 + sqrt(2))^200 is a whole number less (sqrt(2) - 1)^200. */
+TEST(only_equal_roots_are_taken_as_equal) {
+    assert_valid("1 pow 2 1/2 ~ 9\n2 mul $1 $1 = 2\n3 pow 8 1/2 ~ 9\n4 div $3 2 ~ 9\n5 compare $4 "
+                 "== $1 = true\n"
+                 "6 log 3 ~ 9\n7 exp $6 = 3\n8 pow $1 -2 = 1/2");
+    assert_rejected("1 pow 2 1/2 ~ 1\n2 compare $1 == "
+                    "1572584048032918633353217/1111984844349868137938112 = true",
+                    1, "opposite");
+    char *sum = CERTIFY("eval", "(1 + sqrt(2))^200 + (1 - sqrt(2))^200", "--exact");
+    xo_text steps = {0};
+    assert_valid(sum);
+    const char *whole = strstr(strstr(sum, "~"), " = ") + 3;
+    xo_text_format(&steps, "1 pow 2 1/2 ~ 300\n2 add 1 $1 ~ 300\n3 pow $2 200 = %.*s",
+                   (int)strcspn(whole, "\n"), whole);
+    assert_rejected(steps.bytes, 1, "less than it states");
+    assert_quickly_rejected("1 log 3 ~ 9\n2 exp -$1 = 1/3", UNCHECKED, "do not rule out");
+    xo_text_clear(&steps);
+    xo_free(sum);
 }
 
 /* A play stops with a chance from 1/3 to 1/2, and each turn earns from 1 to 2. */

@@ -87,7 +87,10 @@ TEST(what_is_undecided_is_reported_as_not_proved) {
                   "prove sum(1/k^2 for k in 1..n) < 2 for n in 0..inf\nz = " HIDDEN_ZERO,
                   false);
     assert_has(out, "4 claims: 1 holds, 3 not proved\n1 statement: 1 not proved\n");
-    assert_has(out, ", 3 not proved\n1 plot: 1 not proved\n");
+    assert_has(out, "7 results: 4 proved, 3 not proved\n");
+    assert_has(out, "row 2: n\"");
+    assert_has(out, "by their file in proofs/verify\n  arithmetic.c: ");
+    assert_has(out, "compare\n  conclusions.c: result, asserted, unproved");
     assert_has(out, "not proved: a claim\n      labels: line 1, \"z == 0\", \"undecided: ");
     assert_has(out, "line 2, \"z + 1/2 ~ 0\"");
     assert_has(out, "found it false");

@@ -954,14 +954,17 @@ static poly binomial_sum(term t, atom *index, poly n) {
     return poly_mul(g.outer, total);
 }
 
-/* A task for attempt_here, on a range that is not empty. One from 1 is taken from 0, less that term. */
+/* A task for attempt_here, on a range that is not empty. One from 1 is taken from 0, less that
+ * term. */
 static void work_out_binomials(void *argument) {
     closed_form *form = argument;
     const bool lacks_first = poly_equal(form->first, poly_number(1));
     poly n = poly_plus(form->count, lacks_first ? 0 : -1);
     atom *index = new_variable(ATOM_WHOLE, poly_number(0), n);
     poly first = poly_plus(form->first, -lacks_first);
-    poly extra = lacks_first ? evaluate(form->loop->operands[0], bound(form->loop->symbol, first, form->names)) : poly_number(0);
+    poly extra = lacks_first ? evaluate(form->loop->operands[0],
+                                        bound(form->loop->symbol, first, form->names))
+                             : poly_number(0);
     scope.whole_binomials = true;
     poly at = poly_add(first, poly_atom(index, 1));
     poly body = evaluate(form->loop->operands[0], bound(form->loop->symbol, at, form->names));

@@ -41,9 +41,15 @@ static vf_term product_of(const vf_term *a, const vf_term *b) {
 }
 
 static vf_term inverse_of(const vf_term *a) {
-    vf_term t = {.scale = vf_pooled_si(1), .top = a->bottom, .bottom = a->top, .up = a->down,
-                 .down = a->up, .offsets = a->offsets, .exponents = vf_pooled(a->powers),
-                 .powers = a->powers, .may_have_pole = a->may_have_pole};
+    vf_term t = {.scale = vf_pooled_si(1),
+                 .top = a->bottom,
+                 .bottom = a->top,
+                 .up = a->down,
+                 .down = a->up,
+                 .offsets = a->offsets,
+                 .exponents = vf_pooled(a->powers),
+                 .powers = a->powers,
+                 .may_have_pole = a->may_have_pole};
     vf_div(t.scale, t.scale, a->scale);
     for (size_t i = 0; i < t.powers; i++) {
         vf_neg(&t.exponents[i], &a->exponents[i]);
@@ -64,7 +70,8 @@ static bool add_products(envelope *out, const envelope *a, const envelope *b) {
 /* A ratio half way from that of the limit to 1, at the first cut-off that shows it. */
 static bool find_ratio(vf_cursor *c, long *cut_off) {
     const vf_term *t = &c->term;
-    vf_number *ratio = t->up.count == t->down.count ? vf_over_lead(t->up, 0, t->down) : vf_pooled(1);
+    vf_number *ratio =
+        t->up.count == t->down.count ? vf_over_lead(t->up, 0, t->down) : vf_pooled(1);
     vf_abs(ratio, ratio);
     vf_add(ratio, ratio, vf_pooled_si(1));
     vf_div(ratio, ratio, vf_pooled_si(2));
@@ -79,7 +86,8 @@ static bool find_ratio(vf_cursor *c, long *cut_off) {
 /* A bound on the sum of the sizes of the terms, over all n. */
 static bool add_sizes(vf_number *out, const envelope *all) {
     enum { SUM, SIZE, REST, ONE, COUNT };
-    for (const vf_term *term = all->terms; all->count > 0 && term < all->terms + all->count; term++) {
+    for (const vf_term *term = all->terms; all->count > 0 && term < all->terms + all->count;
+         term++) {
         vf_cursor c = vf_cursor_at_start(term, false);
         long cut_off = 0;
         if (!find_ratio(&c, &cut_off)) {
@@ -131,7 +139,8 @@ static bool read_group(envelope *out) {
 
 /* With x = e / t and |x| <= 1/2, 1 / (t + e) - 1 / t = -x / (t (1 + x)) is at most 2 |x / t|. */
 static bool add_quotient(envelope *out, const envelope *leading, const envelope *others) {
-    if (!vf_require(leading->count == 1 && others->count > 0, "a divisor is not one term and others")) {
+    if (!vf_require(leading->count == 1 && others->count > 0,
+                    "a divisor is not one term and others")) {
         return false;
     }
     vf_term inverse = inverse_of(leading->terms);
@@ -140,7 +149,9 @@ static bool add_quotient(envelope *out, const envelope *leading, const envelope 
     bool ok = add_products(&excess, others, &(envelope){&inverse, 1}) && add_sizes(sizes, &excess);
     vf_add(sizes, sizes, sizes);
     vf_add(inverse.scale, inverse.scale, inverse.scale);
-    ok = ok && vf_require_order(sizes, false, vf_pooled_si(1), "the other terms of a divisor may be above half of the first") &&
+    ok = ok &&
+         vf_require_order(sizes, false, vf_pooled_si(1),
+                          "the other terms of a divisor may be above half of the first") &&
          add_products(out, &excess, &(envelope){&inverse, 1});
     free(excess.terms);
     return ok;
@@ -182,9 +193,10 @@ static bool read_formula(envelope *out, bool in_the_end, int depth) {
     }
     envelope a = {0};
     envelope b = {0};
-    const bool ok = divides ? read_group(&a) && read_formula(&b, false, depth + 1) && add_quotient(out, &a, &b)
-                            : read_formula(&a, in_the_end, depth + 1) && read_formula(&b, in_the_end, depth + 1) &&
-                                  add_products(out, &a, &b);
+    const bool ok =
+        divides ? read_group(&a) && read_formula(&b, false, depth + 1) && add_quotient(out, &a, &b)
+                : read_formula(&a, in_the_end, depth + 1) &&
+                      read_formula(&b, in_the_end, depth + 1) && add_products(out, &a, &b);
     free(a.terms);
     free(b.terms);
     return ok;

@@ -436,7 +436,8 @@ bool vf_take_ratio(vf_cursor *c, long cut_off, const vf_number *ratio) {
 
 bool vf_read_ratio(vf_cursor *c, long *cut_off) {
     vf_number *ratio = vf_pooled(1);
-    return vf_whole(cut_off, 0, LONG_MAX - 1) && vf_operand(ratio) && vf_take_ratio(c, *cut_off, ratio);
+    return vf_whole(cut_off, 0, LONG_MAX - 1) && vf_operand(ratio) &&
+           vf_take_ratio(c, *cut_off, ratio);
 }
 
 void vf_bound_rest(vf_number *out, const vf_cursor *c) {
