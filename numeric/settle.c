@@ -13,8 +13,7 @@ enum {
     LONG_FRACTION_BITS = 4096,
     MOST_EXTRA_BITS = 1 << 18,
     EXACT_GROWTH = 32,
-    RAISES_FOR_LEAN = 2, /* give every fraction that Lean could read */
-    MOST_GROWTH = 16,    /* of the operations in an attempt: the square of that of its precision */
+    MOST_GROWTH = 16, /* of the operations in an attempt: the square of that of its precision */
 };
 
 /* The most work that may be expected of one exact result, and of the next attempt with balls.
@@ -96,8 +95,8 @@ bool xo_settle(xo_attempt attempt, void *job, const xo_goal *goal, xo_context *c
     ctx->effort = xo_effort_first(accuracy_for(goal->grid));
     while (goal->exact && raise_exactness(&ctx->effort)) {
     }
-    for (int i = 0; ctx->trace && ctx->trace->for_lean && i < RAISES_FOR_LEAN; i++) {
-        raise_exactness(&ctx->effort);
+    if (ctx->trace && ctx->trace->for_lean) {
+        raise_exactness(&ctx->effort); /* to fractions as long as Lean can check */
     }
     slong most = MOST_EXTRA_BITS + 4 * ctx->effort.precision;
     bool ok = false;

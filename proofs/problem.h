@@ -46,6 +46,16 @@ typedef struct {
     xo_relation relation; /* of an inequality */
 } xo_problem;
 
+/* NULL unless the symbol stands for a game. */
+static inline const xo_solved_game *xo_problem_game(const xo_problem *problem, uint32_t symbol) {
+    for (size_t i = 0; i < problem->games.count; i++) {
+        if (problem->games.items[i].symbol == symbol) {
+            return &problem->games.items[i];
+        }
+    }
+    return NULL;
+}
+
 /* Those that left - right is said to have. */
 static inline xo_signs xo_problem_signs(const xo_problem *problem) {
     return problem->is_inequality ? xo_relation_signs(problem->relation) : XO_ZERO;

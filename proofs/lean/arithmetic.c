@@ -8,19 +8,15 @@
 
 enum { LONGEST_SHARED = 12, LONGEST_INLINE = 160 };
 
-static bool is(const char *word, const char *wanted) {
-    return strcmp(word, wanted) == 0;
-}
-
 static bool is_written(xo_lean_export *e, const char *operand, const char *text) {
     const xo_step step = *operand == '-' ? 0 : xo_lean_step_named(operand);
-    return is(step ? xo_text_string(&e->terms[step].text) : operand, text);
+    return xo_lean_is(step ? xo_text_string(&e->terms[step].text) : operand, text);
 }
 
 /* A loop's variable comes as first + turn * step, which would only clutter the formula. */
 static const char *without_neutral(xo_lean_export *e, const char *kind, const char *a,
                                    const char *b) {
-    const char *neutral = is(kind, "add") ? "0" : is(kind, "mul") ? "1" : "";
+    const char *neutral = xo_lean_is(kind, "add") ? "0" : xo_lean_is(kind, "mul") ? "1" : "";
     return is_written(e, a, neutral) ? b : is_written(e, b, neutral) ? a : NULL;
 }
 
@@ -34,7 +30,7 @@ static bool write_operator(xo_lean_export *e, const char *kind) {
                      {"and", "∧", XO_LEAN_LOGIC},   {"or", "∨", XO_LEAN_LOGIC}};
     xo_lean_term *term = e->term;
     for (size_t i = 0; i < XO_COUNT(OPERATORS); i++) {
-        if (!is(kind, OPERATORS[i].kind)) {
+        if (!xo_lean_is(kind, OPERATORS[i].kind)) {
             continue;
         }
         const char *a = xo_lean_word(e);
@@ -49,7 +45,7 @@ static bool write_operator(xo_lean_export *e, const char *kind) {
         }
         xo_lean_add(&term->text, e, a, level + (level == XO_LEAN_LOGIC));
         xo_text_format(&term->text, " %s ", OPERATORS[i].sign);
-        xo_lean_add(&term->text, e, b, level + !is(kind, "add"));
+        xo_lean_add(&term->text, e, b, level + !xo_lean_is(kind, "add"));
         term->level = level;
         return true;
     }
@@ -81,36 +77,38 @@ static bool write_function(xo_lean_export *e, const char *kind) {
     xo_text *out = &term->text;
     const char *a = xo_lean_word(e);
     term->level = XO_LEAN_CALL;
-    if (is(kind, "pow")) {
+    if (xo_lean_is(kind, "pow")) {
         add_power(e, a, xo_lean_word(e));
         term->level = XO_LEAN_POWER;
-    } else if (is(kind, "compare")) {
+    } else if (xo_lean_is(kind, "compare")) {
         xo_text_add(out, "(");
         xo_lean_add(out, e, a, XO_LEAN_LOOSE);
         xo_text_format(out, " : Rat) %s ", xo_lean_relation(xo_lean_word(e)));
         xo_lean_add(out, e, xo_lean_word(e), XO_LEAN_SUM);
         term->level = XO_LEAN_RELATION;
-    } else if (is(kind, "not")) {
+    } else if (xo_lean_is(kind, "not")) {
         xo_text_add(out, "¬");
         xo_lean_add_argument(out, e, a);
         term->level = XO_LEAN_LOGIC;
-    } else if (is(kind, "factorial")) {
+    } else if (xo_lean_is(kind, "factorial")) {
         xo_text_add(out, "(factorial");
         term->work += xo_lean_add_whole(out, e, a) / 10;
         xo_text_add(out, " : Rat)");
-    } else if (is(kind, "binomial")) {
+    } else if (xo_lean_is(kind, "binomial")) {
         xo_text_add(out, kind);
         xo_lean_add_argument(out, e, a);
         term->work += 2 * OPERATION_WORK * xo_lean_add_whole(out, e, xo_lean_word(e));
-    } else if (is(kind, "round")) {
+    } else if (xo_lean_is(kind, "round")) {
         xo_text_add(out, kind);
         xo_lean_add_argument(out, e, a);
         xo_text_add(out, " (1 / ");
         add_power(e, "10", xo_lean_word(e));
         xo_text_add(out, ")");
-    } else if (is(kind, "min") || is(kind, "max") || is(kind, "mod") || is(kind, "floor") ||
-               is(kind, "abs")) {
-        xo_text_add(out, is(kind, "mod") ? "modulo" : is(kind, "abs") ? "Rat.abs" : kind);
+    } else if (xo_lean_is(kind, "min") || xo_lean_is(kind, "max") || xo_lean_is(kind, "mod") ||
+               xo_lean_is(kind, "floor") || xo_lean_is(kind, "abs")) {
+        xo_text_add(out, xo_lean_is(kind, "mod")   ? "modulo"
+                         : xo_lean_is(kind, "abs") ? "Rat.abs"
+                                                   : kind);
         for (; *a; a = xo_lean_word(e)) {
             xo_lean_add_argument(out, e, a);
         }
@@ -124,12 +122,12 @@ static bool write_function(xo_lean_export *e, const char *kind) {
 static bool write_sorted(xo_lean_export *e, const char *kind) {
     xo_lean_term *term = e->term;
     size_t count = 0;
-    if (is(kind, "sorted")) {
+    if (xo_lean_is(kind, "sorted")) {
         xo_text_add(&term->text, "sorted");
         xo_lean_add_list(&term->text, e, &count);
         term->work += OPERATION_WORK * (double)count * (double)count / 2;
         xo_lean_define(e, "List Rat");
-    } else if (is(kind, "item")) {
+    } else if (xo_lean_is(kind, "item")) {
         xo_lean_add(&term->text, e, xo_lean_word(e), XO_LEAN_ATOM);
         xo_text_format(&term->text, ".getD %u 0", xo_lean_count(e));
         xo_lean_define_value(e, NULL);
@@ -164,7 +162,8 @@ bool xo_lean_write_tail(xo_lean_export *e, const char *kind) {
     static const char *const FAMILIES[][2] = {
         {"binom", "np"}, {"nbinom", "np"}, {"geom", "p"}, {"hypergeom", "nnn"}};
     const char *question = strchr(kind, '_');
-    if (!question || (!is(question, "_pmf") && !is(question, "_cdf") && !is(question, "_sf"))) {
+    if (!question || (!xo_lean_is(question, "_pmf") && !xo_lean_is(question, "_cdf") &&
+                      !xo_lean_is(question, "_sf"))) {
         return false;
     }
     for (size_t i = 0; i < XO_COUNT(FAMILIES); i++) {
@@ -186,8 +185,8 @@ bool xo_lean_write_tail(xo_lean_export *e, const char *kind) {
         xo_text_add(out, ")");
         const double k = xo_lean_add_whole(out, e, count);
         size += k;
-        e->term->work += (is(question, "_pmf") ? 1 : k + 1) * (2 + size * size / 1e8) + size / 5 +
-                         size * size / 1e5;
+        e->term->work += (xo_lean_is(question, "_pmf") ? 1 : k + 1) * (2 + size * size / 1e8) +
+                         size / 5 + size * size / 1e5;
         e->term->topics |= XO_LEAN_TAILS;
         xo_lean_define_value(e, NULL);
         return true;

@@ -7,10 +7,6 @@
 
 typedef xo_lean_support support;
 
-static bool is(const char *word, const char *wanted) {
-    return strcmp(word, wanted) == 0;
-}
-
 static support narrowed(support s) {
     s.count = s.whole ? fmin(s.count, s.greatest - s.least + 1) : s.count;
     return s;
@@ -74,7 +70,7 @@ static support write_outcomes(xo_text *out, xo_lean_export *e, bool has_chances)
 
 static support write_family(xo_text *out, xo_lean_export *e, const char *family) {
     const char *const *words = e->term->words.items + 1;
-    const bool is_binomial = is(family, "binom");
+    const bool is_binomial = xo_lean_is(family, "binom");
     xo_text_add(out, "upTo");
     const double most = xo_lean_add_whole(out, e, words[is_binomial ? 0 : 2]);
     xo_text_format(out, " (%s", family);
@@ -91,8 +87,8 @@ static support write_family(xo_text *out, xo_lean_export *e, const char *family)
 }
 
 static support write_pair(xo_text *out, xo_lean_export *e, const char *operation) {
-    const bool adds = is(operation, "sum");
-    const bool multiplies = is(operation, "product");
+    const bool adds = xo_lean_is(operation, "sum");
+    const bool multiplies = xo_lean_is(operation, "product");
     xo_text_format(out, "combine %s", adds ? "(· + ·)" : multiplies ? "(· * ·)" : operation);
     const support a = add_law(out, e);
     const support b = add_law(out, e);
@@ -181,7 +177,7 @@ static void add_cases(case_list *list, xo_text *start, size_t kind, double used,
 }
 
 static support add_draws(xo_text *out, xo_lean_export *e, int depth) {
-    const bool rolls = is(xo_lean_word(e), "roll");
+    const bool rolls = xo_lean_is(xo_lean_word(e), "roll");
     const uint32_t draws = xo_lean_count(e);
     xo_text_format(out, rolls ? "cases (roll %u %u" : "cases (draw %u (deck", draws, draws);
     double choices = rolls ? add_law(out, e).count : 0;
@@ -213,7 +209,7 @@ static support add_tree(xo_text *out, xo_lean_export *e, int depth) {
     }
     const char *leaf = xo_lean_word(e);
     const xo_step step = xo_lean_step_named(leaf);
-    if (is(leaf, "_") || e->term->work >= XO_MOST_LEAN_WORK) {
+    if (xo_lean_is(leaf, "_") || e->term->work >= XO_MOST_LEAN_WORK) {
         xo_text_add(out, "[]");
         return only(0);
     }
@@ -230,30 +226,31 @@ static support add_tree(xo_text *out, xo_lean_export *e, int depth) {
 static bool write_law(xo_lean_export *e, const char *kind) {
     xo_text *out = &e->term->text;
     support *all = &e->term->support;
-    if (is(kind, "constant")) {
+    if (xo_lean_is(kind, "constant")) {
         xo_text_add(out, "always ");
         *all = add_number(out, e, xo_lean_word(e), XO_LEAN_ATOM);
-    } else if (is(kind, "indicator")) {
+    } else if (xo_lean_is(kind, "indicator")) {
         xo_text_add(out, "indicator");
         xo_lean_add_argument(out, e, xo_lean_word(e));
         *all = either(only(0), only(1));
-    } else if (is(kind, "die")) {
+    } else if (xo_lean_is(kind, "die")) {
         xo_text_add(out, kind);
         const double faces = xo_lean_add_whole(out, e, xo_lean_word(e));
         *all = (support){faces, 1, faces, true};
-    } else if (is(kind, "uniform") || is(kind, "outcomes")) {
+    } else if (xo_lean_is(kind, "uniform") || xo_lean_is(kind, "outcomes")) {
         *all = write_outcomes(out, e, *kind == 'o');
-    } else if (is(kind, "binom") || is(kind, "hypergeom")) {
+    } else if (xo_lean_is(kind, "binom") || xo_lean_is(kind, "hypergeom")) {
         *all = write_family(out, e, kind);
-    } else if (is(kind, "sum") || is(kind, "product") || is(kind, "min") || is(kind, "max")) {
+    } else if (xo_lean_is(kind, "sum") || xo_lean_is(kind, "product") || xo_lean_is(kind, "min") ||
+               xo_lean_is(kind, "max")) {
         *all = write_pair(out, e, kind);
-    } else if (is(kind, "affine")) {
+    } else if (xo_lean_is(kind, "affine")) {
         *all = write_affine(out, e);
-    } else if (is(kind, "repeat")) {
+    } else if (xo_lean_is(kind, "repeat")) {
         *all = write_repeat(out, e);
-    } else if (is(kind, "highest") || is(kind, "lowest")) {
+    } else if (xo_lean_is(kind, "highest") || xo_lean_is(kind, "lowest")) {
         *all = write_kept(out, e, kind);
-    } else if (is(kind, "cases") && xo_lean_accept(e, "all")) {
+    } else if (xo_lean_is(kind, "cases") && xo_lean_accept(e, "all")) {
         xo_text_add(out, "given (");
         *all = add_tree(out, e, 1);
         xo_text_add(out, ")");
@@ -272,18 +269,18 @@ bool xo_lean_write_dice(xo_lean_export *e, const char *kind) {
     kind += strlen("random_");
     xo_text *out = &e->term->text;
     e->term->topics |= XO_LEAN_DICE;
-    if (!is(kind, "mean") && !is(kind, "variance") && !is(kind, "chance") &&
-        !is(kind, "quantile")) {
+    if (!xo_lean_is(kind, "mean") && !xo_lean_is(kind, "variance") && !xo_lean_is(kind, "chance") &&
+        !xo_lean_is(kind, "quantile")) {
         return write_law(e, kind);
     }
     xo_text_add(out, kind);
     const support all = add_law(out, e);
-    count_work(e, all.count, 2, is(kind, "quantile") ? 2 * all.count : 0);
-    if (is(kind, "chance")) {
+    count_work(e, all.count, 2, xo_lean_is(kind, "quantile") ? 2 * all.count : 0);
+    if (xo_lean_is(kind, "chance")) {
         xo_text_format(out, " (· %s ", xo_lean_relation(xo_lean_word(e)));
         xo_lean_add(out, e, xo_lean_word(e), XO_LEAN_SUM);
         xo_text_add(out, ")");
-    } else if (is(kind, "quantile")) {
+    } else if (xo_lean_is(kind, "quantile")) {
         xo_lean_add_argument(out, e, xo_lean_word(e));
     }
     xo_lean_define_value(e, NULL);

@@ -2,15 +2,6 @@
 
 #include <ctype.h>
 
-const xo_solved_game *xo_lean_game_of(const xo_problem *problem, uint32_t symbol) {
-    for (size_t i = 0; i < problem->games.count; i++) {
-        if (problem->games.items[i].symbol == symbol) {
-            return &problem->games.items[i];
-        }
-    }
-    return NULL;
-}
-
 static const xo_symbol *symbol_of(const xo_lean_survey *survey, uint32_t symbol) {
     return &survey->problem->pool.symbols.items[symbol];
 }
@@ -132,7 +123,7 @@ static void survey_ranges(xo_lean_survey *survey, const xo_quantifier *ranges, s
 static void survey_call(xo_lean_survey *survey, const xo_expr *call) {
     const xo_symbol *symbol = symbol_of(survey, call->symbol);
     xo_lean_symbol *state = &survey->symbols[call->symbol];
-    const xo_solved_game *game = xo_lean_game_of(survey->problem, call->symbol);
+    const xo_solved_game *game = xo_problem_game(survey->problem, call->symbol);
     for (size_t i = 0; i < call->count; i++) {
         if (!is_whole(survey, call->operands[i])) {
             require(survey, call->kind == XO_EXPR_DEFINED && !game,

@@ -30,8 +30,6 @@ typedef struct {
 void xo_lean_survey_init(xo_lean_survey *survey, const xo_problem *problem);
 void xo_lean_survey_clear(xo_lean_survey *survey);
 
-const xo_solved_game *xo_lean_game_of(const xo_problem *problem, uint32_t symbol);
-
 /* Without the terms 0 and the factors 1 around it. */
 const xo_expr *xo_lean_plain(const xo_expr *expr);
 

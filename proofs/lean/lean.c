@@ -20,10 +20,6 @@ static const char OPTIONS[] = "\nset_option autoImplicit false\n"
 
 static const char PROOFS_MARK[] = "-- Proofs\n";
 
-static bool is(const char *word, const char *wanted) {
-    return strcmp(word, wanted) == 0;
-}
-
 /* Steps only name earlier ones, so one pass from the last counts all uses. */
 static void count_uses(xo_lean_export *e) {
     for (xo_step step = (xo_step)e->trace->steps.count; step > 0; step--) {
@@ -39,9 +35,9 @@ static void count_uses(xo_lean_export *e) {
 static void add_verdict(xo_lean_export *e, const char *verdict, const char *value,
                         const char *const *figure) {
     xo_text *out = &e->term->text;
-    const bool holds = is(verdict, "holds");
-    const bool is_odds = is(figure[0], "odds");
-    if (!is_odds && !is(figure[0], "plain")) {
+    const bool holds = xo_lean_is(verdict, "holds");
+    const bool is_odds = xo_lean_is(figure[0], "odds");
+    if (!is_odds && !xo_lean_is(figure[0], "plain")) {
         xo_text_add(out, holds ? "(" : "¬ (");
         xo_lean_add(out, e, value, XO_LEAN_LOOSE);
         xo_text_format(out, " : Rat) %s %s", xo_lean_relation(figure[0]), figure[1]);
@@ -53,16 +49,17 @@ static void add_verdict(xo_lean_export *e, const char *verdict, const char *valu
     xo_text_add(&x, is_odds ? ")" : "");
     xo_lean_add_argument(&x, e, figure[1]);
     xo_lean_add_argument(&x, e, figure[2]);
-    const char *cut = is(figure[1], "-0") ? "CutOffBelow" : "CutOff";
-    if (is(verdict, "close")) {
+    const char *cut = xo_lean_is(figure[1], "-0") ? "CutOffBelow" : "CutOff";
+    if (xo_lean_is(verdict, "close")) {
         xo_text_format(out, "(%s%s ∨ ", cut, x.bytes);
     }
-    xo_text_format(out, "%sHolds%s", holds || is(verdict, "close") ? "" : "¬ ", x.bytes);
+    xo_text_format(out, "%sHolds%s", holds || xo_lean_is(verdict, "close") ? "" : "¬ ", x.bytes);
     xo_lean_add_argument(out, e, figure[3]);
-    if (is(verdict, "close")) {
+    if (xo_lean_is(verdict, "close")) {
         xo_text_add(out, ")");
     } else if (!holds) {
-        xo_text_format(out, " ∧\n    %s%s%s", is(verdict, "truncated") ? "" : "¬ ", cut, x.bytes);
+        xo_text_format(out, " ∧\n    %s%s%s", xo_lean_is(verdict, "truncated") ? "" : "¬ ", cut,
+                       x.bytes);
     }
     xo_text_clear(&x);
 }
@@ -73,7 +70,7 @@ static void state_claim(xo_lean_export *e) {
     if (e->term->words.count > WORDS) {
         xo_lean_lacks(e, "its verdict rests on the range of rounded inputs");
     }
-    const bool carried = is(words[VERDICT], "carried");
+    const bool carried = xo_lean_is(words[VERDICT], "carried");
     add_verdict(e, carried ? "wrong" : words[VERDICT], words[VALUE], words + FIGURE);
     if (carried) {
         const bool is_bound = strchr("<>", *words[FIGURE]);
@@ -97,11 +94,11 @@ static void state_result(xo_lean_export *e) {
     xo_text_add(out, "let x : Rat := ");
     xo_lean_add(out, e, words[VALUE], XO_LEAN_LOOSE);
     xo_text_add(out, "\n    ");
-    if (!is(words[FRACTION], "_")) {
+    if (!xo_lean_is(words[FRACTION], "_")) {
         xo_text_format(out, "x = %s ∧ ", words[FRACTION]);
         e->term->work += xo_lean_reading_work((double)strlen(words[FRACTION]));
     }
-    if (!is(words[NEAREST], "_")) {
+    if (!xo_lean_is(words[NEAREST], "_")) {
         xo_text_add(out, "round x");
         add_unit(out, words[NEAREST]);
         xo_text_format(out, " = %s ∧ ", words[NEAREST]);
@@ -118,23 +115,24 @@ static void state_truth(xo_lean_export *e, bool truth, const char *step) {
 static bool write_conclusion(xo_lean_export *e, const char *kind) {
     const char *const *words = e->term->words.items;
     const xo_recorded *step = &e->trace->steps.items[e->step - 1];
-    if (is(kind, "claim")) {
+    if (xo_lean_is(kind, "claim")) {
         state_claim(e);
-    } else if (is(kind, "result")) {
+    } else if (xo_lean_is(kind, "result")) {
         state_result(e);
-    } else if (is(kind, "truth")) {
-        state_truth(e, is(words[3], "true"), words[2]);
-    } else if (is(kind, "asserted")) {
-        state_truth(e, is(words[3], "holds"), words[4]);
-        e->term->lack =
-            is(words[3], "consistent") ? "its verdict rests on the range of rounded inputs" : NULL;
-    } else if (is(kind, "identity") || is(kind, "counterexample")) {
+    } else if (xo_lean_is(kind, "truth")) {
+        state_truth(e, xo_lean_is(words[3], "true"), words[2]);
+    } else if (xo_lean_is(kind, "asserted")) {
+        state_truth(e, xo_lean_is(words[3], "holds"), words[4]);
+        e->term->lack = xo_lean_is(words[3], "consistent")
+                            ? "its verdict rests on the range of rounded inputs"
+                            : NULL;
+    } else if (xo_lean_is(kind, "identity") || xo_lean_is(kind, "counterexample")) {
         e->term->lack = step->theorem.lack;
         e->term->topics = step->theorem.topics;
         e->term->work = step->theorem.work;
     } else {
-        return is(kind, "unproved") || is(kind, "program") || is(kind, "settings") ||
-               is(kind, "input");
+        return xo_lean_is(kind, "unproved") || xo_lean_is(kind, "program") ||
+               xo_lean_is(kind, "settings") || xo_lean_is(kind, "input");
     }
     xo_lean_spend(e, e->term->work + THEOREM_WORK);
     return true;
@@ -180,15 +178,15 @@ static void add_title(xo_text *out, const xo_lean_export *e, xo_step step) {
     const xo_lean_term *term = &e->terms[step];
     const char *const *words = term->words.items;
     const char *title = e->trace->steps.items[step - 1].theorem.title;
-    const bool has_line = is(words[0], "claim") || is(words[0], "asserted");
-    const size_t at = is(words[0], "unproved") ? 3 : 1 + has_line;
-    if (at > 1 && !is(words[at - 1], "0")) {
+    const bool has_line = xo_lean_is(words[0], "claim") || xo_lean_is(words[0], "asserted");
+    const size_t at = xo_lean_is(words[0], "unproved") ? 3 : 1 + has_line;
+    if (at > 1 && !xo_lean_is(words[at - 1], "0")) {
         xo_text_format(out, "line %s: ", words[at - 1]);
     }
     xo_lean_add_label(out, title               ? title
                            : *words[at] == '"' ? words[at]
                                                : "\"a branch that was taken\"");
-    if (is(words[0], "claim")) {
+    if (xo_lean_is(words[0], "claim")) {
         xo_text_add(out, " ~ ");
         xo_lean_add_label(out, words[3]);
     }
@@ -208,12 +206,12 @@ static void add_theorem(file_parts *parts, const xo_lean_export *e, xo_step step
     const xo_recorded *recorded = &e->trace->steps.items[step - 1];
     const char *const *words = term->words.items;
     xo_text *out = &parts->theorems;
-    const bool is_claim = is(words[0], "claim") || is(words[0], "asserted");
+    const bool is_claim = xo_lean_is(words[0], "claim") || xo_lean_is(words[0], "asserted");
     const bool is_branch = recorded->kind == XO_STEP_TRUTH;
     xo_text_add(out, "\n-- ");
     add_title(out, e, step);
     xo_text_format(out, "%s%s\n", is_claim ? ": " : "",
-                   is_claim ? words[3 + is(words[0], "claim")] : "");
+                   is_claim ? words[3 + xo_lean_is(words[0], "claim")] : "");
     parts->stated++;
     if (recorded->theorem.text) {
         xo_text_format(out, "namespace Statement%zu\n%send Statement%zu\n", parts->stated,
@@ -231,11 +229,11 @@ static void add_theorem(file_parts *parts, const xo_lean_export *e, xo_step step
 
 static bool is_origin(const xo_lean_term *term) {
     const char *kind = term->words.items[0];
-    return is(kind, "program") || is(kind, "settings") || is(kind, "input");
+    return xo_lean_is(kind, "program") || xo_lean_is(kind, "settings") || xo_lean_is(kind, "input");
 }
 
 static bool is_stated(const xo_lean_term *term) {
-    return !term->lack && !is(term->words.items[0], "unproved") && !is_origin(term);
+    return !term->lack && !xo_lean_is(term->words.items[0], "unproved") && !is_origin(term);
 }
 
 static void add_conclusion(file_parts *parts, const xo_lean_export *e, xo_step step) {
@@ -280,7 +278,7 @@ static void add_library(xo_text *out, unsigned topics, bool proofs) {
                                         "chains",  "fractions", "formulas", "games", "series"};
     for (size_t i = 0; i < XO_COUNT(NAMES); i++) {
         const xo_lean_source *file = xo_lean_library;
-        while (!is(file->name, NAMES[i])) {
+        while (!xo_lean_is(file->name, NAMES[i])) {
             file++;
         }
         const char *mark = strstr(file->text, PROOFS_MARK);

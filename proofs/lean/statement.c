@@ -516,7 +516,7 @@ static void add_game(writer *w, const xo_solved_game *game) {
 static void add_definitions(writer *w) {
     for (; w->written < w->survey.definitions.count; w->written++) {
         const uint32_t number = w->survey.definitions.items[w->written];
-        const xo_solved_game *game = xo_lean_game_of(w->problem, number);
+        const xo_solved_game *game = xo_problem_game(w->problem, number);
         if (game) {
             add_game(w, game);
         } else if (w->survey.symbols[number].recursive) {

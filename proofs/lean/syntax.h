@@ -30,6 +30,10 @@ typedef enum {
     XO_LEAN_SERIES = 512
 } xo_lean_topic;
 
+static inline bool xo_lean_is(const char *word, const char *wanted) {
+    return strcmp(word, wanted) == 0;
+}
+
 /* Appends NAME_NUMBER, which is neither a keyword nor a name of the library. */
 void xo_lean_add_name(xo_text *out, const char *name, size_t number);
 

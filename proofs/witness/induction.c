@@ -59,15 +59,6 @@ static void need_ranges(writer *w, const xo_quantifier *ranges, size_t count) {
     }
 }
 
-static const xo_solved_game *game_of(const xo_problem *problem, uint32_t symbol) {
-    for (size_t i = 0; i < problem->games.count; i++) {
-        if (problem->games.items[i].symbol == symbol) {
-            return &problem->games.items[i];
-        }
-    }
-    return NULL;
-}
-
 static void number_symbols(writer *w) {
     const xo_problem *problem = w->problem;
     for (size_t i = 0; i < problem->assumptions.count; i++) {
@@ -82,7 +73,7 @@ static void number_symbols(writer *w) {
     while (w->pending.count > 0) {
         const uint32_t next = w->pending.items[--w->pending.count];
         const xo_symbol *symbol = &problem->pool.symbols.items[next];
-        const xo_solved_game *game = game_of(problem, next);
+        const xo_solved_game *game = xo_problem_game(problem, next);
         for (size_t i = 0; symbol->kind == XO_SYMBOL_DEFINED && i < symbol->arity; i++) {
             need_symbol(w, symbol->parameters[i]);
         }
@@ -143,7 +134,7 @@ static void add_ranges(writer *w, const xo_quantifier *ranges, size_t count) {
 
 static void add_definition(writer *w, uint32_t number) {
     const xo_symbol *symbol = &w->problem->pool.symbols.items[number];
-    const xo_solved_game *game = game_of(w->problem, number);
+    const xo_solved_game *game = xo_problem_game(w->problem, number);
     xo_text_add(&w->line, "\n define");
     add_symbol(w, number);
     for (size_t j = 0; j < symbol->arity; j++) {
