@@ -6,7 +6,10 @@ add_compile_definitions(_GNU_SOURCE)
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.c)
 list(FILTER test_sources EXCLUDE REGEX "^(install|fuzz)/")
 list(FILTER test_sources EXCLUDE REGEX "^soundness/(main|trial|grammar)\\.c$")
-add_executable(exactodds-tests ${test_sources})
+# With the parts of the verifier whose bounds no certificate can show.
+set(verifier_parts density formula number run)
+list(TRANSFORM verifier_parts REPLACE ".+" "${PROJECT_SOURCE_DIR}/proofs/verify/\\0.c")
+add_executable(exactodds-tests ${test_sources} ${verifier_parts})
 add_dependencies(exactodds-tests exactodds)
 target_compile_options(exactodds-tests PRIVATE -O1 -Wall -Wextra)
 target_compile_definitions(exactodds-tests PRIVATE

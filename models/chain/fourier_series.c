@@ -130,9 +130,8 @@ static void offset_of(arb_t y, const xo_fourier_plan *plan, const fmpz_t total) 
  * weight, 8 for its moment, 32 for Horner's rule and 2 (64 + 4) for the sums of the blocks. */
 enum { TERM_ROUNDINGS = 240 };
 
-/* Turns bounds on each value of the transform into those on the sum of the terms.
- * (2 / N) sum |W| <= 5 + bits / 2, as |w(t)| <= 1 / hypot(D / N, 4 min(t, 1 - t)). */
-static void bound_terms(mag_t size, mag_t error, const xo_fourier_plan *plan) {
+/* (2 / N) sum |W| <= 5 + bits / 2, as |w(t)| <= 1 / hypot(D / N, 4 min(t, 1 - t)). */
+void xo_fourier_bound_terms(mag_t size, mag_t error, const xo_fourier_plan *plan) {
     mag_t factor;
     mag_init(factor);
     const size_t roundings = TERM_ROUNDINGS + base_of(plan, INNER) + base_of(plan, OUTER);
@@ -173,7 +172,7 @@ double xo_fourier_rounding(const xo_fourier_plan *plan) {
     /* The error of a loop falls as the square of the frequency. */
     const double fall = 1 + 2 * M_PI * (double)low_count(plan) / XO_MOST_DAMPING;
     mag_div_ui(error, error, (ulong)(fall * fall));
-    bound_terms(size, error, plan);
+    xo_fourier_bound_terms(size, error, plan);
     const double rounding = mag_get_d(error) * exp((double)plan->damping * half_window(plan));
     mag_clear(size);
     mag_clear(error);
@@ -415,7 +414,7 @@ static void bound_series(const summation *s, size_t workers) {
     bound_transform(size, error, series->plan, s->peaks);
     mag_max(series->size, series->size, size);
     mag_max(series->error, series->error, error);
-    bound_terms(series->size, series->error, series->plan);
+    xo_fourier_bound_terms(series->size, series->error, series->plan);
     mag_clear(size);
     mag_clear(error);
 }

@@ -34,4 +34,7 @@ void xo_fourier_series_free(xo_fourier_series *series);
 void xo_fourier_series_bound(arf_t out, const xo_fourier_series *series, const fmpz_t total,
                              bool upper);
 
+/* Turns bounds on each value of the transform into those on the sum of the terms. */
+void xo_fourier_bound_terms(mag_t size, mag_t error, const xo_fourier_plan *plan);
+
 #endif

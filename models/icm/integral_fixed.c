@@ -305,33 +305,35 @@ static void merge_workspaces(integral *in) {
     }
 }
 
-/* The error of a sum, in which the weights and prizes are scaled to at most 1. With n players, m
- * places, N nodes and the error e of a step, it is at most
- *
- *       (the error of an entry) * (the sum of |prize|)
- *     + 2 n (e + the radius of p)        moving each p by r moves any chance by at most n r
- *     + m e + the radius of a prize      in the mean prize
- *     + 2 N (e + the radius of a weight) in the sum over nodes */
+void xo_icm_sum_error(mag_t error, const xo_icm_sum_errors *of) {
+    mag_t x;
+    mag_init(x);
+    mag_mul(error, of->entry, of->prize_sizes);
+    mag_add(x, of->step, of->chance);
+    mag_mul_ui(x, x, 2 * of->players); /* one more clock may turn a prize of 1 into one of -1 */
+    mag_add(error, error, x);
+    mag_mul_ui(x, of->step, of->places);
+    mag_add(error, error, x);
+    mag_add(error, error, of->prize);
+    mag_add(x, of->step, of->weight);
+    mag_mul_ui(x, x, 2 * of->nodes);
+    mag_add(error, error, x);
+    mag_clear(x);
+}
+
 static void bound_sums(mag_t error, const integral *in) {
     const xo_field *field = in->question->field;
-    mag_t step;
-    mag_t x;
+    mag_t step, entry;
     mag_init(step);
-    mag_init(x);
+    mag_init(entry);
     xo_poisson_binomial_step_error(step, &in->spaces->rings);
-    xo_poisson_binomial_entry_error(error, &in->spaces->rings);
-    mag_mul(error, error, in->prize_sizes);
-    mag_add(x, step, in->spaces->chance_radius);
-    mag_mul_ui(x, x, 2 * field->players); /* one more clock may turn a prize of 1 into one of -1 */
-    mag_add(error, error, x);
-    mag_mul_ui(x, step, field->places);
-    mag_add(error, error, x);
-    mag_add(error, error, in->prize_radius);
-    mag_add(x, step, in->spaces->weight_radius);
-    mag_mul_ui(x, x, 2 * in->rule.count);
-    mag_add(error, error, x);
+    xo_poisson_binomial_entry_error(entry, &in->spaces->rings);
+    xo_icm_sum_error(error,
+                     &(xo_icm_sum_errors){field->players, field->places, in->rule.count,
+                                          in->prize_sizes, step, entry, in->spaces->chance_radius,
+                                          in->prize_radius, in->spaces->weight_radius});
     mag_clear(step);
-    mag_clear(x);
+    mag_clear(entry);
 }
 
 /* The error of the rule, plus P * skipped for the skipped nodes, plus that of the sums in the

@@ -22,9 +22,12 @@ typedef struct {
 
 static const height UNKNOWN = {INFINITY, INFINITY};
 
+static double bits_of(const mpz_t x) {
+    return mpz_cmpabs_ui(x, 1) <= 0 ? 0 : (double)mpz_sizeinbase(x, 2);
+}
+
 static height of_fraction(const mpq_t x) {
-    return (height){(double)mpz_sizeinbase(mpq_numref(x), 2),
-                    (double)mpz_sizeinbase(mpq_denref(x), 2)};
+    return (height){bits_of(mpq_numref(x)), bits_of(mpq_denref(x))};
 }
 
 static height of_sum(height a, height b) {

@@ -5,6 +5,7 @@
  * ratio is known, or as an integral where that sum is long. */
 #include "proofs/verify/distributions.h"
 
+#include "proofs/verify/density.h"
 #include "proofs/verify/step.h"
 
 #include <string.h>
@@ -84,14 +85,8 @@ static num floor_of(num x) {
     return out;
 }
 
-static num lower_end(num x) {
-    vf_number *out = vf_loosened(x);
-    mpfr_set(out->high, out->low, MPFR_RNDN);
-    return out;
-}
-
 static num upper_end(num x) {
-    return SUB(ZERO, lower_end(SUB(ZERO, x)));
+    return SUB(ZERO, vf_lower_end(SUB(ZERO, x)));
 }
 
 /* The relative accuracy that a tail should have. */
@@ -241,117 +236,33 @@ static num poisson_term(num k, num mean) {
 
 /* ---- Tails as integrals ---------------------------------------------------------------------- */
 
-/* g(s) = (1 + p s)^alpha (1 + q s)^beta exp(gamma s), from s = 0 for as long as both bases are
- * positive. gamma q is 0. */
-typedef struct {
-    num alpha, p, beta, q, gamma;
-    num terms; /* of the tail's sum, for each unit of s */
-} density;
-
 enum {
     FALL = 8,          /* of log g over one piece, at most about */
-    RADIUS = 4,        /* of the disc for Cauchy's estimate, in pieces */
-    GROWTH_BITS = 420, /* by which g may grow on that disc */
+    GROWTH_BITS = 420, /* by which g may grow on the disc of Cauchy's estimate */
     SUM_ADVANTAGE = 3, /* a coefficient costs about so many terms of a sum */
 };
 
-/* The same function, seen from s on and divided by its value there. */
-static density moved(density g, num s) {
-    g.p = DIV(g.p, ADD(ONE, MUL(g.p, s)));
-    g.q = DIV(g.q, ADD(ONE, MUL(g.q, s)));
-    return g;
-}
-
-static num value_at(density g, num s) {
-    num first = MUL(g.alpha, vf_through(mpfr_log1p, MUL(g.p, s)));
-    num second = MUL(g.beta, vf_through(mpfr_log1p, MUL(g.q, s)));
-    return vf_through(mpfr_exp, ADD(ADD(first, second), MUL(g.gamma, s)));
-}
-
-/* The derivative of log g at 0. */
-static num log_slope(density g) {
-    return ADD(ADD(MUL(g.alpha, g.p), MUL(g.beta, g.q)), g.gamma);
-}
-
-/* The second derivative of log g at 0, negated. */
-static num log_bend(density g) {
-    return ADD(MUL(g.alpha, MUL(g.p, g.p)), MUL(g.beta, MUL(g.q, g.q)));
-}
-
-/* The length over which log g falls by about so much, as bounds of no width. */
-static num fall_length(density g, long fall) {
-    num curve = vf_through(mpfr_sqrt, MUL(log_bend(g), DIV(vf_integer(fall), vf_integer(2))));
-    return lower_end(DIV(vf_integer(fall), ADD(vf_size_of(log_slope(g)), curve)));
-}
-
-/* The sum of c[j] / (j + 1) for j below `orders`, where g(h t) is the sum of c[j] t^j. From
- * (1 + p s) (1 + q s) g' = (slope + cross s) g, and with all scaled by h,
- * (j + 1) c[j + 1] = (slope - j (p + q)) c[j] + (cross - (j - 1) p q) c[j - 1]. */
-static void add_coefficients(vf_number *sum, density g, num h, long orders) {
-    num both = MUL(ADD(g.p, g.q), h), product = MUL(MUL(g.p, g.q), MUL(h, h));
-    num cross = ADD(MUL(ADD(g.alpha, g.beta), product), MUL(MUL(g.gamma, g.p), MUL(h, h)));
-    enum { NEAR, FAR, NOW, BEFORE, J, X, COUNT };
-    vf_number *v = vf_numbers_new(COUNT);
-    vf_mul(&v[NEAR], log_slope(g), h);
-    vf_add(&v[FAR], cross, product);
-    vf_set_si(&v[NOW], 1);
-    for (long j = 0; j < orders; j++) {
-        vf_set_si(&v[J], j + 1);
-        vf_div(&v[X], &v[NOW], &v[J]);
-        vf_add(sum, sum, &v[X]);
-        vf_mul(&v[X], &v[X], &v[NEAR]);
-        vf_mul(&v[BEFORE], &v[BEFORE], &v[FAR]);
-        vf_div(&v[BEFORE], &v[BEFORE], &v[J]);
-        vf_add(&v[BEFORE], &v[BEFORE], &v[X]);
-        vf_swap(&v[BEFORE], &v[NOW]);
-        vf_sub(&v[NEAR], &v[NEAR], both);
-        vf_sub(&v[FAR], &v[FAR], product);
-    }
-    vf_numbers_free(v, COUNT);
-}
-
-/* The integral from 0 to h, or NULL if a base may stray from 1 by more than 1/2 on the disc of
- * radius r = RADIUS h. There |log(1 + w) - w| <= |w|^2, so |log g| <= M = |slope| r + bend r^2.
- * By Cauchy's estimate |c[j]| <= exp(M) / RADIUS^j, so the coefficients from K = orders on add
- * up to less than 2 exp(M) / RADIUS^K. */
-static num piece(density g, num h, long orders) {
-    num radius = MUL(h, vf_integer(RADIUS));
-    num stray = MUL(radius, ADD(vf_size_of(g.p), vf_size_of(g.q)));
-    if (vf_low_sign(h) <= 0 || !vf_at_most(ADD(stray, stray), ONE)) {
-        return NULL;
-    }
-    num most =
-        vf_through(mpfr_exp, MUL(radius, ADD(vf_size_of(log_slope(g)), MUL(log_bend(g), radius))));
-    num error = MUL(ADD(most, most), POW(vf_integer(RADIUS), vf_integer(-orders)));
-    vf_number sum;
-    vf_init(&sum);
-    add_coefficients(&sum, g, h, orders);
-    vf_widen(&sum, error);
-    num integral = MUL(&sum, h);
-    vf_clear(&sum);
-    return integral;
-}
-
 /* The integral of g, piece by piece; NULL where the sum is the better way. log g is concave, so
  * from a point where it falls the rest is at most g / |the slope of log g|. */
-static num integrate(density g) {
+static num integrate(vf_density g) {
     if (in_fractions || vf_low_sign(g.alpha) < 0 || vf_low_sign(g.beta) < 0) {
         return NULL;
     }
     const long bits = wanted_bits();
     const long orders = (bits + GROWTH_BITS) / 2;
     const long cost = SUM_ADVANTAGE * orders * bits / FALL;
-    if (cost > most_terms() || !vf_below(vf_integer(cost), MUL(g.terms, fall_length(g, bits)))) {
+    if (cost > most_terms() ||
+        !vf_below(vf_integer(cost), MUL(g.terms, vf_density_fall_length(g, bits)))) {
         return NULL;
     }
     num s = ZERO, total = ZERO;
     for (long pieces = 0; pieces < bits; pieces++) {
-        const density here = moved(g, s);
-        num height = value_at(g, s), rest = DIV(height, vf_size_of(log_slope(here)));
-        if (vf_high_sign(log_slope(here)) < 0 && is_small(rest, total)) {
+        const vf_density here = vf_density_moved(g, s);
+        num height = vf_density_at(g, s), rest = DIV(height, vf_size_of(vf_density_slope(here)));
+        if (vf_high_sign(vf_density_slope(here)) < 0 && is_small(rest, total)) {
             return ADD(total, vf_applied(vf_hull, ZERO, rest));
         }
-        num h = fall_length(here, FALL), part = piece(here, h, orders);
+        num h = vf_density_fall_length(here, FALL), part = vf_density_piece(here, h, orders);
         if (!part) {
             break;
         }
@@ -384,8 +295,8 @@ static num complement_if(bool wanted, num x) {
  *     T(a, b - 1)      (b - 1 - j) x / ((a + 1 + j) y)     for a whole b
  *     T(a, b - 1) y    (a + b + j) x / (a + 1 + j)         otherwise, a ratio that tends to x */
 static num beta_sum(num x, num y, num a, num b) {
-    const density g = {SUB(a, ONE), DIV(vf_integer(-1), x), SUB(b, ONE), DIV(ONE, y), ZERO,
-                       ADD(a, b)};
+    const vf_density g = {SUB(a, ONE), DIV(vf_integer(-1), x), SUB(b, ONE), DIV(ONE, y), ZERO,
+                          ADD(a, b)};
     num integral = integrate(g);
     if (integral) {
         return MUL(MUL(ADD(a, g.beta), binomial_term(g.alpha, g.beta, x, y)), integral);
@@ -468,7 +379,7 @@ static num geom_mass(num k, const vf_number *p) {
 static num poisson_tail(bool upper, num k, const vf_number *mean) {
     const bool low = vf_below(ADD(k, ONE), mean);
     num sense = vf_integer(low ? 1 : -1);
-    num integral = integrate((density){k, DIV(sense, mean), ZERO, ZERO, SUB(ZERO, sense), ONE});
+    num integral = integrate((vf_density){k, DIV(sense, mean), ZERO, ZERO, SUB(ZERO, sense), ONE});
     if (integral) {
         return complement_if(upper == low, MUL(poisson_term(k, mean), integral));
     }
@@ -502,7 +413,7 @@ static num gamma_tail(bool upper, num x, num k) {
     }
     const bool beyond = vf_below(ADD(k, ONE), x);
     num sense = vf_integer(beyond ? 1 : -1);
-    num integral = integrate((density){k, DIV(sense, x), ZERO, ZERO, SUB(ZERO, sense), ONE});
+    num integral = integrate((vf_density){k, DIV(sense, x), ZERO, ZERO, SUB(ZERO, sense), ONE});
     if (integral) {
         return complement_if(upper != beyond, MUL(poisson_term(k, x), integral));
     }
@@ -639,10 +550,11 @@ static num incomplete_at(const char *kind, num x) {
 
 /* Each is monotone in x. */
 static bool find_incomplete(vf_step *step) {
-    vf_set(&step->value, arguments->exact
-                             ? incomplete_at(step->kind, arguments)
-                             : vf_applied(vf_hull, incomplete_at(step->kind, lower_end(arguments)),
-                                          incomplete_at(step->kind, upper_end(arguments))));
+    vf_set(&step->value,
+           arguments->exact
+               ? incomplete_at(step->kind, arguments)
+               : vf_applied(vf_hull, incomplete_at(step->kind, vf_lower_end(arguments)),
+                            incomplete_at(step->kind, upper_end(arguments))));
     return true;
 }
 

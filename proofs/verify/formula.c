@@ -84,3 +84,9 @@ vf_number *vf_loosened(num x) {
 num vf_anything(void) {
     return DIV(ONE, ZERO);
 }
+
+num vf_lower_end(num x) {
+    vf_number *out = vf_loosened(x);
+    mpfr_set(out->high, out->low, MPFR_RNDN);
+    return out;
+}

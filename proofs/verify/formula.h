@@ -34,6 +34,9 @@ num vf_size_of(num x);
 /* A copy that is an interval. */
 vf_number *vf_loosened(num x);
 
+/* Bounds of no width. */
+num vf_lower_end(num x);
+
 /* The whole real line, which confirms nothing. */
 num vf_anything(void);
 

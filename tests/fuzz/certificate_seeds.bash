@@ -79,6 +79,9 @@ certificate_seeds() {
     for sheet in "${CERTIFICATE_PROOFS[@]}"; do
         certificate_seed "$folder/seed-$((++count))" run - <<<"$sheet"
     done
+    while IFS= read -r sheet; do
+        certificate_seed "$folder/seed-$((++count))" run - <<<"$sheet"
+    done <tests/proofs/kinds.txt
     for sheet in 'Rmin=? [ C<=3 ]' 'Pmax=? [ s!=1 U[1,3] s=2 ]'; do
         certificate_seed "$folder/seed-$((++count))" prism - --property "$sheet" <<<"$CERTIFICATE_MODEL"
     done

@@ -1,4 +1,4 @@
-/* The input is a sheet, and then the text of any file that it reads or includes. */
+/* The input is a sheet, the text of any file that it reads or includes, and a value for --set. */
 #include "lang/run.h"
 #include "numeric/trace.h"
 #include "report/certify.h"
@@ -7,13 +7,19 @@
 static void run_sheet(const fuzz_input *input, bool certified) {
     xo_context *ctx = fuzz_begin(&input->parts[1]);
     xo_report report = {0};
-    xo_trace trace = {0};
+    xo_trace trace = {.for_lean = certified && input->parts[0].length % 3 == 0};
     xo_text certificate = {0};
+    xo_text lean = {0};
+    xo_run_options options = {.goal = FUZZ_GOAL,
+                              .settings = (const char *const[]){input->parts[2].text},
+                              .setting_count = input->parts[2].length > 0};
     ctx->trace = certified ? &trace : NULL;
-    fuzz_end(xo_run_sheet(&report, &input->parts[0], &(xo_run_options){.goal = FUZZ_GOAL}, ctx) &&
-                 (!certified || xo_report_certify(&certificate, &certificate, &report, ctx)),
+    fuzz_end(xo_run_sheet(&report, &input->parts[0], &options, ctx) &&
+                 (!certified ||
+                  xo_report_certify(&certificate, trace.for_lean ? &lean : NULL, &report, ctx)),
              &report);
     xo_text_clear(&certificate);
+    xo_text_clear(&lean);
     xo_trace_clear(&trace);
 }
 

@@ -1,12 +1,9 @@
-/* The input is a data file, which every reader gets, and then two checks to audit it with. */
+/* The input is a data file, which every reader of tables gets, and then two checks to audit it
+ * with. */
 #include "lang/audit/audit.h"
-#include "lang/poker/field.h"
-#include "lang/poker/ranges.h"
 #include "lang/refine.h"
 #include "lang/table/ladder.h"
 #include "tests/fuzz/support/fuzz.h"
-
-static const xo_poker_input FILE_INPUT = {.option = "file", .text = "-"};
 
 static void run_with_sheet(const xo_source *file, const char *sheet, const xo_audit *audit) {
     xo_context *ctx = fuzz_begin(file);
@@ -29,40 +26,6 @@ static void read_methods(const xo_source *file) {
                  xo_refine_summarise(&report, &ladder, &question, ctx),
              &report);
     xo_ladder_clear(&ladder);
-}
-
-static bool finish(bool ok) {
-    fuzz_end(ok, &(xo_report){0});
-    return ok;
-}
-
-static void read_tournament(const xo_source *file) {
-    xo_poker_field field;
-    xo_poker_field_init(&field);
-    if (!finish(xo_poker_read_stacks(&field, &FILE_INPUT, file->length % 2 ? "last" : NULL,
-                                     fuzz_begin(file)))) {
-        xo_poker_field_clear(&field);
-        xo_poker_field_init(&field);
-        const xo_poker_input list = {.option = "stacks", .text = "Ann=5,Bob=3"};
-        require(xo_poker_read_stacks(&field, &list, NULL, fuzz_begin(NULL)));
-    }
-    finish(xo_poker_read_bounties(&field, &FILE_INPUT, fuzz_begin(file)));
-    finish(xo_poker_read_names(&field, &FILE_INPUT, fuzz_begin(file)));
-    finish(xo_poker_read_payouts(&field, &FILE_INPUT, file->length % 2 ? "1" : NULL,
-                                 fuzz_begin(file)));
-    xo_poker_field_clear(&field);
-
-    xo_poker_envelopes envelopes = {0};
-    finish(xo_poker_read_envelopes(&envelopes, &FILE_INPUT, fuzz_begin(file)));
-    xo_poker_envelopes_clear(&envelopes);
-}
-
-static void read_range(const xo_source *file) {
-    xo_hand_range range;
-    xo_text spelt = {0};
-    finish(xo_hand_range_read(&range, &spelt, file->text, fuzz_begin(NULL)));
-    xo_free(range.hands.items);
-    xo_text_clear(&spelt);
 }
 
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed) {
@@ -89,8 +52,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
             run_with_sheet(file, "show read(\"file\")", NULL);
         }
         read_methods(file);
-        read_tournament(file);
-        read_range(file);
     }
     fuzz_input_clear(&input);
     return 0;

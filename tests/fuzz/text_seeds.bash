@@ -25,12 +25,14 @@ words_in() {
 }
 
 sheet_seeds() {
-    cp examples/*.odds "$1"
+    cp examples/*.odds tests/cli/lean/*.odds "$1"
+    one_each "$1/kind" <tests/proofs/kinds.txt
     doc_blocks '' "$1/doc"
     one_each "$1/own" <<'END'
 t = read("t"); show t[0]["a"], sum(t["b"]), read("t", "a")\fa,b\n1,30%\n2,5%\n
 include "f"\nshow f(2)\ff(n) = if n == 0 then 1 else n * f(n - 1)\n
 show floor(exp(log(3))), 1e400 ^ -0.5, [x for x in 1..3 if x != 2][1]
+show x\f\fx:=["1/3", {"text": "2"}, [true]]
 END
 }
 
@@ -55,24 +57,41 @@ figure_words() {
 }
 
 table_seeds() {
-    cp examples/*.csv examples/hand.txt "$1"
+    cp examples/*.csv "$1"
     doc_blocks csv "$1/csv"
-    doc_blocks json "$1/json"
     one_each "$1/own" <<'END'
 | a | b (%) | c (k) |\n|---|---|---|\n| 1 | 50 | 2,5 |\n| 3 | - | 1.5 |\fb = a / 2\fc = 1 / b
 x,y\n"1,234.5",1/3\n2,1 in 7\nTotal,\fy = 1 / x
+END
+}
+
+table_words() {
+    words_in lang/table/*.c lang/figure/*.c lang/text/scan.c
+}
+
+range_seeds() {
+    one_each "$1/own" <<<$'QQ+,A5s-A3s:0.5,AsKs,5%\n22+ A2s+ KTo+\nrandom\nAhKh2c3d'
+}
+
+range_words() {
+    words_in lang/poker/ranges.c
+}
+
+poker_seeds() {
+    cp examples/hand.txt "$1"
+    doc_blocks json "$1/json"
+    one_each "$1/own" <<'END'
 Seat\tName\tChips\tKO\n1\tAnn\t5,000\t$50\n2\tBob\t3k\t$25\nTotal\t\t8,000\t$75\n
 sep=;\nPlace;Prize\n1st;1.500,00 €\n2nd-3rd;500 €\n
 count  value\n3  $1,000\n10  $50\n
 1x100000,10x5000
 Ann 5000\nBob 3000\n
-QQ+,A5s-A3s:0.5,AsKs,5%
 PokerStars Tournament #8\n2 players\nTournament started\n1: a (Peru), $9 (100%)\n2: b (Chad),\n
 END
 }
 
-table_words() {
-    words_in lang/table/*.c lang/figure/*.c lang/text/scan.c lang/poker/*.c
+poker_words() {
+    words_in lang/table/*.c lang/text/scan.c lang/poker/*.c
 }
 
 prism_seeds() {

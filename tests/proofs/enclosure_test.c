@@ -106,7 +106,7 @@ TEST(an_envelope_is_derived_from_its_formula) {
     assert_may_be("9 rest_of_sum " QUOTIENT("9/2"), "8/100");
     assert_may_be("9 rest_of_sum " QUOTIENT("401/100"), "1066/10000");
     assert_valid("1 rest_of_sum " QUOTIENT("401/100") " ~ 9\n2 compare $1 < 1/6 = true");
-    assert_rejected("1 rest_of_sum " QUOTIENT("3/2") " ~ 9", 1, "above half");
+    assert_rejected("1 rest_of_sum " QUOTIENT("3") " ~ 9", 1, "above half");
     assert_rejected("1 rest_of_sum exactly over ( ) ( term 1 1 [ 1 ] [ 1 ] ) ~ 9", 1, "one term");
     assert_may_be("9 rest_of_sum exactly + * ( term 2 1/2 [ 1 ] [ 1 ] ) ( term 3 1/3 [ 1 ] [ 1 ] )"
                   " ( term 1 1/2 [ 1 ] [ 1 ] )",
@@ -139,6 +139,11 @@ TEST(only_equal_roots_are_taken_as_equal) {
     xo_text_format(&steps, "1 pow 2 1/2 ~ 300\n2 add 1 $1 ~ 300\n3 pow $2 200 = %.*s",
                    (int)strcspn(whole, "\n"), whole);
     assert_rejected(steps.bytes, 1, "less than it states");
+    assert_rejected("1 pow 2 1/2 ~ 300\n2 add 1 $1 ~ 300\n3 pow $2 200 ~ 300\n4 sub $1 1 ~ 300\n"
+                    "5 pow $4 200 ~ 300\n6 add $3 $5 ~ 300\n7 compare $6 == $3 = true",
+                    1, "opposite");
+    assert_rejected("1 div 1 3 ~ 1\n2 pow 1/2 300 ~ 1\n3 add $1 $2 ~ 1\n4 compare $3 == $1 = true",
+                    1, "opposite");
     assert_quickly_rejected("1 log 3 ~ 9\n2 exp -$1 = 1/3", UNCHECKED, "do not rule out");
     xo_text_clear(&steps);
     xo_free(sum);

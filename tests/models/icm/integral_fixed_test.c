@@ -152,3 +152,19 @@ TEST(a_vague_opponent_own_stack_or_prize_widens_the_result) {
     }
     arb_clear(vague);
 }
+
+/* Each error alone, with the factor that the manual gives it. */
+TEST(each_error_of_a_sum_has_its_factor) {
+    enum { STEP, ENTRY, CHANCE, PRIZE, WEIGHT, SIZES, ERROR, COUNT };
+    static const double FACTORS[] = {2 * 100 + 7 + 2 * 30, 5, 2 * 100, 1, 2 * 30};
+    mag_ptr m = _mag_vec_init(COUNT);
+    mag_set_ui(m + SIZES, 5);
+    for (int i = STEP; i <= WEIGHT; i++) {
+        mag_one(m + i);
+        xo_icm_sum_error(m + ERROR, &(xo_icm_sum_errors){100, 7, 30, m + SIZES, m + STEP, m + ENTRY,
+                                                         m + CHANCE, m + PRIZE, m + WEIGHT});
+        ck_assert_double_ge(mag_get_d(m + ERROR), FACTORS[i]);
+        mag_zero(m + i);
+    }
+    _mag_vec_clear(m, COUNT);
+}
