@@ -149,6 +149,7 @@ static bool try_cases(proof_job *job, xo_scope *in, xo_frame *frame, size_t next
             job->all_cases = false;
             break;
         }
+        xo_value_clear(slot);
         xo_range_value(xo_value_make_number(slot), &range, turn, frame->ctx);
         ok = try_cases(job, in, frame, next + 1);
         if (!ok) {

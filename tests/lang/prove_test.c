@@ -44,3 +44,11 @@ TEST(an_unknown_has_no_value_to_claim) {
     assert_refused("unknown r\nclaim r + 1 ~ 2", XO_INVALID, "unknown");
     assert_has(RUN_SHEET("unknown r\nshow r + 1", "--set", "r=2").out, "= 3");
 }
+
+/* Valgrind sees a leak if one case's value is written over the last one's. */
+TEST(cases_may_be_past_a_word) {
+    xo_report report;
+    ck_assert(run_sheet(&report, "prove floor(n) == n for n in 2^70..2^70 + 3", NULL));
+    ck_assert_int_eq(report.theorems.items[0].proof.verdict, XO_PROVED);
+    xo_report_clear(&report);
+}
