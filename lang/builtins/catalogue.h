@@ -39,4 +39,7 @@ void xo_reference_write(xo_text *text);
  * failure. */
 struct xo_random *xo_call_random(const xo_call *call, size_t position);
 
+/* An alpha of 95% is most likely a confidence level, so one that high must be named. */
+bool xo_require_plain_alpha(const xo_call *call, size_t position);
+
 #endif

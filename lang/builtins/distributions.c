@@ -169,7 +169,7 @@ static bool find_interval_end(xo_number *out, bool high, const xo_call *call) {
 static bool apply_clopper_pearson(const xo_call *call) {
     enum { ENDS = 2 };
     xo_number *ends = xo_numbers_new(ENDS);
-    bool ok = true;
+    bool ok = xo_require_plain_alpha(call, 2);
     for (int end = 0; ok && end < ENDS; end++) {
         const bool unread = call->item && fmpz_equal_si(call->item, 1 - end);
         ok = unread || find_interval_end(&ends[end], end == 1, call);

@@ -213,9 +213,22 @@ static bool apply_hypergeom(const xo_call *call) {
 }
 
 /* The count is one draw of its value, and only the terms are fresh. */
+/* The 6 of repeat(3, 6) is far more often a slip for a die than three sixes. */
+static xo_random *each_draw(const xo_call *call, size_t position) {
+    const xo_node *node = call->node->children[position];
+    const bool ok =
+        node->kind != XO_NODE_NUMBER || !xo_number_is_whole(node->number) ||
+        fmpq_cmp_ui(node->number->fraction, 1) <= 0 ||
+        xo_fail_at(call->ctx, node->span,
+                   "this may be meant as a die, or as the same number each time") ||
+        xo_cure(call->ctx,
+                "write die(6) for a die, last of all as in repeat(3, die(6)), or else multiply");
+    return ok ? xo_call_random(call, position) : NULL;
+}
+
 static bool apply_repeat(const xo_call *call) {
     xo_random *count = xo_call_random(call, 0);
-    xo_random *x = count ? xo_call_random(call, 1) : NULL;
+    xo_random *x = count ? each_draw(call, 1) : NULL;
     const bool ok = xo_value_make_random(call->result, xo_random_repeat(count, x, call->ctx));
     if (ok && call->arguments[0].kind == XO_VALUE_RANDOM) {
         xo_variate_rest_on(call->result->random, call->arguments[0].random, UINT64_MAX);
@@ -226,7 +239,7 @@ static bool apply_repeat(const xo_call *call) {
 }
 
 static bool keep(const xo_call *call, bool highest) {
-    xo_random *x = xo_call_random(call, 2);
+    xo_random *x = each_draw(call, 2);
     const bool ok = xo_value_make_random(
         call->result,
         xo_random_keep(xo_call_number(call, 0), xo_call_number(call, 1), x, highest, call->ctx));

@@ -116,6 +116,16 @@ static bool apply_binomtest(const xo_call *call) {
 }
 
 /* At least k events have the chance P(k, mean), and at most k the chance Q(k + 1, mean). */
+bool xo_require_plain_alpha(const xo_call *call, size_t position) {
+    const xo_node *node = call->node->children[position];
+    const xo_number *alpha = xo_call_number(call, position);
+    return node->label || alpha->doubt || fmpq_cmp(alpha->fraction, &(fmpq){9, 10}) < 0 ||
+           fmpq_cmp_ui(alpha->fraction, 1) >= 0 ||
+           xo_fail_at(call->ctx, node->span,
+                      "this may be meant as a confidence level, but it is alpha") ||
+           xo_cure(call->ctx, "write 5%% for a 95%% interval, or name it, as in alpha = 95%%");
+}
+
 static bool apply_poisson_interval(const xo_call *call) {
     enum { LOW, HIGH, SHAPE, HALF, COUNT };
     xo_context *ctx = call->ctx;
@@ -125,7 +135,8 @@ static bool apply_poisson_interval(const xo_call *call) {
     xo_number *v = xo_numbers_new(COUNT);
     xo_number_mul(&v[HALF], alpha, &XO_NUMBER_HALF, ctx);
     bool ok = xo_require_whole(fmpq_numref(v[SHAPE].fraction), k, what, ctx) &&
-              xo_require_nonnegative(k, what, ctx) && xo_require_probability(alpha, "alpha", ctx);
+              xo_require_nonnegative(k, what, ctx) && xo_require_probability(alpha, "alpha", ctx) &&
+              xo_require_plain_alpha(call, 1);
     for (slong end = xo_number_is_zero(k) ? HIGH : LOW; ok && end <= HIGH; end++) {
         xo_number_add(&v[SHAPE], k, &(xo_number){.fraction = {{end, 1}}}, ctx);
         ok = (call->item && fmpz_equal_si(call->item, HIGH - end)) ||

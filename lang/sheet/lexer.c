@@ -46,6 +46,7 @@ static const struct {
     {"|", "write or between conditions, and abs(x) for a size"},
     {"!", "write factorial(n) for n!, and not for the opposite of a condition"},
     {"√", "write sqrt(x)"},
+    {"°", "angles are in radians: write 30 * pi / 180"},
     {"≈", "write ~ before a printed figure"},
     {"≒", "write ~ before a printed figure"},
     {"–", "write - for minus"},

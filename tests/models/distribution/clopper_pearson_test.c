@@ -6,12 +6,13 @@ TEST(the_ends_solve_their_sums) {
     for (int round = 0; round < rounds(25); round++) {
         const slong n = random_between(2, 40);
         char sheet[SHEET_BYTES];
-        (void)snprintf(sheet, sizeof sheet,
-                       "n = %ld\nk = %ld\nalpha = 0.9^%ld\nends = clopper_pearson(k, n, alpha)\n"
-                       "term(j, p) = binomial(n, j) * p^j * (1 - p)^(n - j)\n"
-                       "claim abs(sum(term(j, ends[0]) for j in k..n) / alpha - 1/2) < 1e-25\n"
-                       "claim abs(sum(term(j, ends[1]) for j in 0..k) / alpha - 1/2) < 1e-25\n",
-                       n, random_between(1, n - 1), random_between(0, 1 << random_between(0, 10)));
+        (void)snprintf(
+            sheet, sizeof sheet,
+            "n = %ld\nk = %ld\nalpha = 0.9^%ld\nends = clopper_pearson(k, n, alpha = alpha)\n"
+            "term(j, p) = binomial(n, j) * p^j * (1 - p)^(n - j)\n"
+            "claim abs(sum(term(j, ends[0]) for j in k..n) / alpha - 1/2) < 1e-25\n"
+            "claim abs(sum(term(j, ends[1]) for j in 0..k) / alpha - 1/2) < 1e-25\n",
+            n, random_between(1, n - 1), random_between(0, 1 << random_between(0, 10)));
         assert_holds(sheet);
     }
 }
