@@ -47,7 +47,7 @@ TEST(an_unknown_has_no_value_to_claim) {
 
 /* Valgrind sees a leak if one case's value is written over the last one's. */
 TEST(cases_may_be_past_a_word) {
-    xo_report report;
+    xo_report report = {0};
     ck_assert(run_sheet(&report, "prove floor(n) == n for n in 2^70..2^70 + 3", NULL));
     ck_assert_int_eq(report.theorems.items[0].proof.verdict, XO_PROVED);
     xo_report_clear(&report);
