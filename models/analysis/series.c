@@ -271,31 +271,56 @@ static bool add_directly(bool *done, summation *job, slong most_powers, slong mo
 
 /* ---- By the Euler-Maclaurin formula ---- */
 
-/* The sum of `period` successive terms. Its series is that of the terms if those tend to 0. */
-static xo_fn *block_of(summation *job, xo_waves *waves, slong period) {
+/* The sum of `period` successive terms, from the residue `first` on. */
+static xo_fn *block_of(const summation *job, slong period, slong first) {
     xo_fn_pool *p = &job->a->pool;
     xo_fn *block = xo_fn_ratio(p, 0, 1);
-    for (slong residue = 0; block && residue < period; residue++) {
-        xo_fn *part = at_residue(p, job->summand, period, residue);
-        xo_trend trend = XO_SETTLES;
-        const bool ok =
-            period == 1 || job->series->end || find_trend(&trend, waves, job->a, part, false);
-        job->trend = trend != XO_SETTLES ? XO_SWINGS : job->trend;
-        block = ok ? xo_fn_add(p, block, part) : NULL;
+    for (slong residue = first; block && residue < first + period; residue++) {
+        block = xo_fn_add(p, block, at_residue(p, job->summand, period, residue));
     }
     return block;
 }
 
+static bool may_fall(xo_trend trend) {
+    return trend == XO_FALLS || trend == XO_DIVERGES;
+}
+
+/* For terms that do not tend to 0. The partial sums that end before each residue have a trend of
+ * their own: in 0 - 1 + 2 - 3 + ..., half of them fall and half rise. */
+static bool classify_by_cuts(summation *job, xo_waves *waves, slong period) {
+    for (slong first = 0; first < period; first++) {
+        xo_trend trend = XO_SETTLES;
+        if (!find_trend(&trend, waves, job->a, block_of(job, period, first), true)) {
+            if (!xo_lacks_method(job->ctx)) {
+                return false;
+            }
+            trend = XO_DIVERGES;
+        }
+        job->trend = (first == 0 || trend == job->trend) && trend != XO_SETTLES ? trend
+                     : may_fall(trend) && may_fall(job->trend)                  ? XO_DIVERGES
+                                                                                : XO_SWINGS;
+    }
+    return true;
+}
+
+/* If the terms tend to 0, their series is that of the blocks. */
 static bool classify_by_period(void *data, slong period) {
     summation *job = data;
     xo_waves waves = {0};
-    xo_trend trend = job->trend = XO_SETTLES;
-    xo_fn *block = block_of(job, &waves, period);
-    const bool ok =
-        block && (find_trend(&trend, &waves, job->a, block, true) || job->trend != XO_SETTLES);
-    job->trend = trend != XO_SETTLES ? trend : job->trend;
+    xo_trend terms = XO_SETTLES;
+    bool ok = true;
+    for (slong residue = 0; ok && period > 1 && residue < period && terms == XO_SETTLES;
+         residue++) {
+        ok = find_trend(&terms, &waves, job->a,
+                        at_residue(&job->a->pool, job->summand, period, residue), false);
+    }
+    ok = ok && (terms == XO_SETTLES
+                    ? find_trend(&job->trend, &waves, job->a, block_of(job, period, 0), true)
+                    : classify_by_cuts(job, &waves, period));
     xo_free(waves.items);
-    return ok;
+    return ok && (!job->series->product || job->trend != XO_DIVERGES ||
+                  xo_fail(job->ctx, XO_UNDECIDED,
+                          "the factors swing, and their product may or may not fall to 0"));
 }
 
 static bool maclaurin_by_period(void *data, slong period) {
@@ -308,8 +333,7 @@ static bool maclaurin_by_period(void *data, slong period) {
     fmpz_init(most);
     fmpz_cdiv_q_si(start, job->next, period);
     fmpz_fdiv_q_si(most, job->most, period);
-    xo_fn *block = block_of(job, &waves, period);
-    waves.count = 0;
+    xo_fn *block = block_of(job, period, 0);
     const bool ok =
         block &&
         (period == 1 || !series->end || xo_fail(job->ctx, XO_UNDECIDED, "the range has an end")) &&

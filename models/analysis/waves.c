@@ -278,12 +278,10 @@ static bool waves_converge(xo_analysis *a, const xo_waves *waves) {
     return ok;
 }
 
-bool xo_waves_total_trend(xo_trend *trend, xo_analysis *a, const xo_waves *waves) {
+/* Of the total of the steady amplitude alone. */
+static bool find_drift(xo_trend *trend, xo_analysis *a, const xo_waves *waves) {
     xo_monomials *all = &a->germs.monomials;
-    const bool known = xo_waves_trend(trend, a, waves);
-    if (!known || *trend != XO_SETTLES) {
-        return known;
-    }
+    *trend = XO_SETTLES;
     xo_fn *steady = xo_waves_steady(a, waves);
     xo_monomial *large =
         xo_monomial_mul(all, all->logs[0], xo_monomial_mul(all, all->logs[1], all->logs[1]));
@@ -299,4 +297,32 @@ bool xo_waves_total_trend(xo_trend *trend, xo_analysis *a, const xo_waves *waves
     }
     xo_free(found);
     return ok;
+}
+
+/* A wave whose amplitude is monotone and bounded has bounded totals. */
+static bool waves_are_bounded(xo_analysis *a, const xo_waves *waves) {
+    xo_monomial *one = a->germs.monomials.one;
+    bool bounded = true;
+    for (size_t i = 0; bounded && i < 2 * waves->count; i++) {
+        const xo_wave *wave = &waves->items[i / 2];
+        if (!xo_fn_is_zero(wave->half_turns)) {
+            const xo_germ *g = xo_expand_eventually(a, wave->amplitudes[i % 2], one);
+            bounded = g && (!xo_germ_top(g) || xo_germ_top(g)->rank <= one->rank);
+        }
+    }
+    return bounded;
+}
+
+/* A function may swing while its total drifts away, as that of 2 sin(x) - 1 does. */
+bool xo_waves_total_trend(xo_trend *trend, xo_analysis *a, const xo_waves *waves) {
+    const bool known = xo_waves_trend(trend, a, waves);
+    if (!known || *trend != XO_SWINGS) {
+        return known && (*trend != XO_SETTLES || find_drift(trend, a, waves));
+    }
+    xo_trend drift = XO_SETTLES;
+    const bool found = find_drift(&drift, a, waves);
+    *trend = found && drift != XO_SETTLES && waves_are_bounded(a, waves) ? drift
+             : found && drift != XO_FALLS                                ? XO_SWINGS
+                                                                         : XO_DIVERGES;
+    return found || xo_lacks_method(a->pool.ctx);
 }

@@ -18,7 +18,9 @@ bool xo_waves_of(xo_waves *out, xo_analysis *a, xo_fn *f, bool whole);
 /* The amplitude for w = 0. */
 xo_fn *xo_waves_steady(xo_analysis *a, const xo_waves *waves);
 
-typedef enum { XO_SETTLES, XO_RISES, XO_FALLS, XO_SWINGS } xo_trend;
+/* Of a total, XO_SWINGS also says that it does not fall without bound, and XO_DIVERGES leaves that
+ * open. */
+typedef enum { XO_SETTLES, XO_RISES, XO_FALLS, XO_SWINGS, XO_DIVERGES } xo_trend;
 
 /* What the function does in the end: XO_SETTLES says that it tends to 0. */
 bool xo_waves_trend(xo_trend *trend, xo_analysis *a, const xo_waves *waves);

@@ -125,8 +125,20 @@ TEST(divergence_is_proved) {
     }
 }
 
+/* The sums of the exponents up to n are about n/2 (-1)^n less c n, or they are -n and a bounded
+ * rest. */
+TEST(swinging_factors_give_zero_only_if_every_partial_product_falls) {
+    assert_refused("show product(2^(n * (1 - 2 * mod(n, 2))) for n in 0..inf)", XO_INVALID,
+                   "swings");
+    assert_refused("show product(2^((-1)^n * n - 1/4) for n in 0..inf)", XO_INVALID, "swings");
+    assert_gives("show product(2^((-1)^n * n - 2) for n in 0..inf)", "0");
+    assert_gives("show product(exp(2 * sin(n) - 1) for n in 1..inf)", "0");
+    assert_refused("show integral(2 * sin(t) - 1 for t in 0..inf)", XO_INVALID, "falls");
+}
+
 TEST(what_is_undecided_names_its_cause) {
     static const char *const CASES[][2] = {
+        {"show product(exp(n * sin(n) - 5) for n in 1..inf)", "may or may not fall"},
         {"show limit(sin(n - sqrt(n))^30 for n in 1..inf)",
          "the part sin(n - n^(0.5)) is the cause"},
         {"show sum(tan(n^(3/2)) / n^2 for n in 1..inf)", "n^(1.5)"},
