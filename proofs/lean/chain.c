@@ -109,6 +109,9 @@ typedef struct {
  * a goal have no arrows. */
 static void spread_back(uint32_t *distances, const solution *s) {
     const chain *c = &s->c;
+    if (c->arrows.count == 0) {
+        return;
+    }
     uint32_t *first = XO_NEW(uint32_t, c->states + 1);
     uint32_t *next = XO_NEW(uint32_t, c->arrows.count + 1);
     for (uint32_t i = 1; i <= c->arrows.count; i++) {

@@ -499,7 +499,7 @@ static cursor print_remainder(cursor word, bool whole) {
         say(")");
         return end + 1;
     }
-    cursor starts[4] = {word + 1};
+    cursor starts[] = {word + 1, word + 1, word + 1, word + 1};
     for (int i = 1; vf_is(*word, "power") && i < 4; i++) {
         for (starts[i] = starts[i - 1]; !vf_is(*starts[i]++, ")");) {
         }
@@ -511,7 +511,7 @@ static cursor print_remainder(cursor word, bool whole) {
             putchar(*pattern == 'I' ? '1' : *pattern);
         }
     }
-    return starts[3] ? starts[3] : starts[2];
+    return starts[vf_is(*word, "power") ? 3 : 2];
 }
 
 static void print_envelope(const vf_step *step, bool whole) {

@@ -127,8 +127,11 @@ static bool read_terms(envelope *out) {
     bool ok = true;
     while (ok && vf_has_work() && vf_accept("term")) {
         vf_term term;
-        ok = vf_read_term(&term) && add_term(out, term) &&
-             (vf_accept("ratio") ? vf_word() && vf_word() : (vf_accept("_"), true));
+        ok = vf_read_term(&term) && add_term(out, term);
+        const int unused = !ok || vf_accept("_") || !vf_accept("ratio") ? 0 : 2;
+        for (int i = 0; ok && i < unused; i++) {
+            ok = vf_word() != NULL;
+        }
     }
     return ok;
 }
@@ -182,7 +185,8 @@ static bool read_formula(envelope *out, bool in_the_end, int depth) {
         return vf_fail(VF_UNCHECKED, "its formula is past the limit of nesting");
     }
     if (vf_accept("+")) {
-        return read_formula(out, in_the_end, depth + 1) && read_formula(out, in_the_end, depth + 1);
+        const bool left = read_formula(out, in_the_end, depth + 1);
+        return left && read_formula(out, in_the_end, depth + 1);
     }
     if (vf_accept("power")) {
         return vf_require(in_the_end, "a power is bounded only for a limit") && add_power(out);
