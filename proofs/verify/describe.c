@@ -482,36 +482,39 @@ static void print_series(const vf_step *step, bool whole) {
                   step->first, whole);
 }
 
-/* Gives the word after the formula. In its pattern, a digit stands for that operand. */
-static cursor print_remainder(cursor word, bool whole) {
-    const char *pattern = vf_is(*word, "+")       ? "(0 + 1)"
-                          : vf_is(*word, "*")     ? "0 * 1"
-                          : vf_is(*word, "over")  ? "(I / (0 + 1) - I / 0)"
-                          : vf_is(*word, "power") ? "(exp(1 + 2 * (log(I + 0) - 0)) - I)"
-                                                  : NULL;
+/* How a remainder is printed, with a digit for each operand and I for 1; NULL for a group. */
+static const char *remainder_pattern(const char *word) {
+    return vf_is(word, "+")       ? "(0 + 1)"
+           : vf_is(word, "*")     ? "0 * 1"
+           : vf_is(word, "over")  ? "(I / (0 + 1) - I / 0)"
+           : vf_is(word, "power") ? "(exp(1 + 2 * (log(I + 0) - 0)) - I)"
+                                  : NULL;
+}
+
+static cursor skip_remainders(cursor word, int count) {
+    for (; count > 0; word++) {
+        count += vf_is(*word, "(") ? -1 : vf_is(*word, "power") ? 2 : 1;
+        for (const bool group = vf_is(*word, "("); group && !vf_is(*word, ")");) {
+            word++;
+        }
+    }
+    return word;
+}
+
+static void print_remainder(cursor word, bool whole) {
+    const char *pattern = remainder_pattern(*word);
     if (!pattern) {
-        cursor end = word;
-        while (!vf_is(*end, ")")) {
-            end++;
-        }
         say("(");
-        print_terms(word, end, "", "", whole);
+        print_terms(word, skip_remainders(word, 1) - 1, "", "", whole);
         say(")");
-        return end + 1;
     }
-    cursor starts[] = {word + 1, word + 1, word + 1, word + 1};
-    for (int i = 1; vf_is(*word, "power") && i < 4; i++) {
-        for (starts[i] = starts[i - 1]; !vf_is(*starts[i]++, ")");) {
-        }
-    }
-    for (; *pattern; pattern++) {
+    for (; pattern && *pattern; pattern++) {
         if (isdigit((unsigned char)*pattern)) {
-            starts[*pattern - '0' + 1] = print_remainder(starts[*pattern - '0'], whole);
+            print_remainder(skip_remainders(word + 1, *pattern - '0'), whole);
         } else {
             putchar(*pattern == 'I' ? '1' : *pattern);
         }
     }
-    return starts[vf_is(*word, "power") ? 3 : 2];
 }
 
 static void print_envelope(const vf_step *step, bool whole) {
