@@ -127,7 +127,7 @@ def test_a_report_pickles_and_shows_text_as_text(tmp_path):
     assert report.tables[0].to_pandas().values.tolist() == [[1, 1], [2, 4]]
     assert "&lt;b&gt;" in report._repr_html_() and "<b>" not in report._repr_html_()
     assert report.certificate.startswith("exactodds")
-    assert "theorem claim" in report.lean
+    assert "theorem refuted" in report.lean
 
 
 def test_a_command_writes_no_file(tmp_path):
