@@ -146,6 +146,12 @@ static bool locate(int *side, const standard *s, const xo_number *z, xo_context 
     return ok;
 }
 
+/* A tail is constant outside the family's values, so bounds that straddle an end are cut there. */
+static bool clamp(xo_number *z, const standard *s, xo_context *ctx) {
+    return ctx->failure.status == XO_IMPRECISE && xo_number_max(z, z, &XO_NUMBER_ZERO, ctx) &&
+           (s->family != XO_BETA || xo_number_min(z, z, &XO_NUMBER_ONE, ctx));
+}
+
 /* top / (top + other), with the variable in one place only, so that its bounds stay tight. */
 static bool share(xo_number *out, const xo_number *top, const xo_number *other, xo_context *ctx) {
     const bool ok = xo_number_div(out, other, top, ctx);
@@ -157,7 +163,8 @@ static bool share(xo_number *out, const xo_number *top, const xo_number *other, 
 static bool student_tail(xo_number *out, xo_tail tail, const standard *s, const xo_number *z,
                          xo_context *ctx) {
     bool negative = false;
-    bool ok = xo_number_relate(&negative, z, XO_LESS, &XO_NUMBER_ZERO, ctx) &&
+    bool ok = (xo_number_relate(&negative, z, XO_LESS, &XO_NUMBER_ZERO, ctx) ||
+               xo_tracker_fork(&negative, ctx)) &&
               xo_number_pow(out, z, &TWO, ctx);
     xo_number_mul(out, out, &XO_NUMBER_HALF, ctx);
     ok = ok && share(out, &s->a, out, ctx) &&
@@ -264,8 +271,8 @@ static bool evaluate(xo_number *out, const xo_tail *tail, const xo_number *x, xo
     xo_number_init(&z);
     int side = 0;
     const bool wary = xo_tracker_be_wary(false, ctx);
-    bool ok =
-        standard_init(&s, law, ctx) && standardise(&z, x, law, ctx) && locate(&side, &s, &z, ctx);
+    bool ok = standard_init(&s, law, ctx) && standardise(&z, x, law, ctx) &&
+              (locate(&side, &s, &z, ctx) || (tail && clamp(&z, &s, ctx)));
     if (side != 0) {
         xo_number_set_si(out, tail && (*tail == XO_LOWER_TAIL) == (side > 0));
     } else if (ok) {

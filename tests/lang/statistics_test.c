@@ -140,6 +140,15 @@ TEST(statistics_are_certified) {
                      "gamma_sf");
 }
 
+/* For one degree of freedom, t is Cauchy's distribution and chi-squared the square of a normal. */
+TEST(a_rounded_statistic_may_straddle_zero) {
+    assert_holds("t = range(t_cdf(between(-1, 2), 1))\n"
+                 "claim abs(t[0] - 1/4) + abs(t[1] - 1/2 - atan(2) / pi) < 1e-9\n"
+                 "claim abs(range(chi2_sf(rounded(0.00), 1))[0] - erfc(0.05)) < 1e-9\n"
+                 "claim range(beta_cdf(between(-1, 2), 2, 3)) == [0, 1]");
+    assert_gives("claim f_sf(rounded(0.00), 1, 20) ~ p = .85", "wrong");
+}
+
 TEST(the_verifier_refuses_false_statistics) {
     enum { INVALID = 1, UNCHECKED = 3 };
     assert_valid("1 binomtest 1 10 1/2 9 = 11/512");
