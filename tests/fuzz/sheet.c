@@ -20,7 +20,9 @@ static void run_sheet(const fuzz_input *input, bool certified) {
              &report);
     xo_text_clear(&certificate);
     xo_text_clear(&lean);
-    xo_trace_clear(&trace);
+    if (!ctx->abandoned) {
+        xo_trace_clear(&trace);
+    }
 }
 
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed) {

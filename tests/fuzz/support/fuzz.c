@@ -129,6 +129,9 @@ static void check_failure(const xo_failure *failure) {
 
 void fuzz_end(bool ok, xo_report *report) {
     check_failure(ok ? NULL : &context.failure);
+    if (context.abandoned) {
+        return; /* the guard has freed the report */
+    }
     for (size_t i = 0; i < report->results.count; i++) {
         check_failure(report->results.items[i].problem);
     }
