@@ -18,6 +18,7 @@ enum {
     MOST_POWER = 2000,
     MOST_LEAF_BITS = 1 << 14,
     MOST_TERMS = 300,
+    MOST_GENERATORS = 32, /* each new field searches for relations among all of its own */
     CALCIUM_BITS = 1024,
 };
 _Static_assert(FIRST_STEP > (int)XO_MOST_RECORDED, "an entry is never taken for a step");
@@ -303,10 +304,12 @@ static bool is_small(const ca_t x, ulong most_top, slong most_bottom, ca_ctx_t c
 }
 
 static bool is_short(const ca_t x, ca_ctx_t calcium) {
-    return !CA_IS_SPECIAL(x) &&
-           (!ca_is_generic_elem(x, calcium) || fmpz_mpoly_q_numref(CA_MPOLY_Q(x))->length +
-                                                       fmpz_mpoly_q_denref(CA_MPOLY_Q(x))->length <=
-                                                   MOST_TERMS);
+    if (CA_IS_SPECIAL(x) || !ca_is_generic_elem(x, calcium)) {
+        return !CA_IS_SPECIAL(x);
+    }
+    const fmpz_mpoly_q_struct *form = CA_MPOLY_Q(x);
+    return CA_FIELD_LENGTH(CA_FIELD(x, calcium)) <= MOST_GENERATORS &&
+           fmpz_mpoly_q_numref(form)->length + fmpz_mpoly_q_denref(form)->length <= MOST_TERMS;
 }
 
 /* With e = exp(x), they are (e - 1/e) / 2, (e + 1/e) / 2, and the quotient of those. */
@@ -414,6 +417,13 @@ static bool evaluate(ca_t out, provenance *p, const entry *e) {
     return ok;
 }
 
+/* Calcium factors a numerator that it cannot tell from 0. */
+static bool is_quick_to_factor(const ca_t x, ca_ctx_t calcium) {
+    return !ca_is_generic_elem(x, calcium) ||
+           fmpz_mpoly_total_degree_si(fmpz_mpoly_q_numref(CA_MPOLY_Q(x)),
+                                      CA_FIELD_MCTX(CA_FIELD(x, calcium), calcium)) <= MOST_DEGREE;
+}
+
 static bool calcium_proves(provenance *p, const entry *e, const fmpq_t guess) {
     if (!p->calcium) {
         p->calcium = XO_NEW(ca_ctx_struct, 1);
@@ -427,7 +437,7 @@ static bool calcium_proves(provenance *p, const entry *e, const fmpq_t guess) {
     bool equal = evaluate(x, p, e);
     if (equal) {
         ca_sub_fmpq(x, x, guess, p->calcium);
-        equal = ca_check_is_zero(x, p->calcium) == T_TRUE;
+        equal = is_quick_to_factor(x, p->calcium) && ca_check_is_zero(x, p->calcium) == T_TRUE;
         p->failures += !equal;
     }
     ca_clear(x, p->calcium);

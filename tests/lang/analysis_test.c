@@ -168,5 +168,6 @@ TEST(algebraic_and_elementary_numbers_are_equal_or_not) {
                  "claim exp(pi * sqrt(163)) != 640320^3 + 744\n"
                  "claim floor(sqrt(10^200 - 1)) == 10^100 - 1");
     assert_gives("claim " HIDDEN_ZERO " == 0", "undecided");
+    assert_gives("claim sum(log(k) for k in 1..60) == log(factorial(60))", "undecided"); /* parts */
     assert_gives("z = " HIDDEN_ZERO "\nclaim z == 0\nclaim z == 0", "undecided; undecided");
 }
