@@ -53,7 +53,7 @@ static const xo_value *known_constant(const xo_node *node, const batch_run *job)
                   : xo_memo_find(evaluator->sheet->definitions.items[node->index].varies
                                      ? &evaluator->variant->calls
                                      : &evaluator->constants,
-                                 (xo_tuple){.head = node->index}, ctx);
+                                 &(xo_tuple){.head = node->index}, ctx);
     const bool noted = memcmp(&before, &ctx->methods.used, sizeof before) == 0;
     ctx->methods.used = before;
     return noted ? value : NULL;

@@ -511,12 +511,12 @@ static bool count_remembered(xo_under_way *under_way, const xo_definition *defin
            xo_cure(ctx, "give it fewer different arguments, or write it as states");
 }
 
-static bool run_body(xo_value *out, xo_tuple call, xo_memo *memo, xo_frame *inner) {
+static bool run_body(xo_value *out, const xo_tuple *call, xo_memo *memo, xo_frame *inner) {
     xo_evaluator *evaluator = inner->evaluator;
     xo_context *ctx = inner->ctx;
-    const xo_definition *definition = &evaluator->sheet->definitions.items[call.head];
+    const xo_definition *definition = &evaluator->sheet->definitions.items[call->head];
     const bool constant = definition->parameter_count == 0;
-    xo_under_way *under_way = &evaluator->under_way[call.head];
+    xo_under_way *under_way = &evaluator->under_way[call->head];
     if (constant && under_way->calls > 0) {
         return xo_fail(ctx, XO_INVALID, "the definition of %s is circular: it needs its own value",
                        definition->name) ||
@@ -532,7 +532,7 @@ static bool run_body(xo_value *out, xo_tuple call, xo_memo *memo, xo_frame *inne
     under_way->calls--;
     const bool random = ok && xo_holds_random(out);
     if (random && constant) {
-        xo_name_draws(out, call.head);
+        xo_name_draws(out, call->head);
     }
     if (!ok) {
         xo_failure_within_call(ctx, definition, inner->slots);
@@ -566,7 +566,7 @@ BOXING static const xo_value *call_function(xo_value *own, const xo_node *node, 
     }
     const xo_tuple call = {node->index, inner.slots, node->count,
                            coded == node->count ? codes : NULL};
-    const xo_value *value = call.codes ? xo_memo_find(memo, call, frame->ctx) : NULL;
+    const xo_value *value = call.codes ? xo_memo_find(memo, &call, frame->ctx) : NULL;
     if (value && !xo_holds_random(value)) {
         xo_frame_end(&inner);
         return value;
@@ -574,7 +574,7 @@ BOXING static const xo_value *call_function(xo_value *own, const xo_node *node, 
     for (size_t i = 0; i < coded; i++) {
         xo_value_make_integer(&inner.slots[i], xo_small_integer(codes[i]));
     }
-    value = ok && !call.codes ? xo_memo_find(memo, call, frame->ctx) : value;
+    value = ok && !call.codes ? xo_memo_find(memo, &call, frame->ctx) : value;
     if (value && xo_holds_random(value)) {
         xo_renew_draws(own, value, inner.slots, node->count);
         value = own;
@@ -582,8 +582,8 @@ BOXING static const xo_value *call_function(xo_value *own, const xo_node *node, 
                xo_is_followed_recursion(node->index, &inner)) {
         value = xo_follow_recursion(own, node->index, &inner, xo_evaluate_number) ? own : NULL;
     } else if (ok && !value &&
-               (XO_NESTED_CALLS ? xo_call_in_segments(own, call, memo, &inner, run_body)
-                                : run_body(own, call, memo, &inner))) {
+               (XO_NESTED_CALLS ? xo_call_in_segments(own, &call, memo, &inner, run_body)
+                                : run_body(own, &call, memo, &inner))) {
         value = own;
     }
     xo_frame_clear(&inner);
@@ -601,7 +601,7 @@ BOXING static bool compute_constant(xo_value *out, const xo_node *node, xo_memo 
     }
     xo_frame inner;
     xo_frame_init(&inner, evaluator, &evaluator->sheet->definitions.items[node->index].body);
-    const bool ok = run_body(out, (xo_tuple){.head = node->index}, memo, &inner);
+    const bool ok = run_body(out, &(xo_tuple){.head = node->index}, memo, &inner);
     xo_frame_clear(&inner);
     if (ok && lasts && out->kind == XO_VALUE_NUMBER) {
         xo_trace_name(&out->number, evaluator->sheet->definitions.items[node->index].name,
@@ -647,7 +647,7 @@ static const xo_value *read_constant(xo_value *own, const xo_node *node, xo_fram
     ctx->effort.continuous = bounded;
     xo_trace_fold(ctx, -folding);
     xo_memo *memo = varies ? &evaluator->variant->calls : &evaluator->constants;
-    value = xo_memo_find(memo, (xo_tuple){.head = node->index}, ctx);
+    value = xo_memo_find(memo, &(xo_tuple){.head = node->index}, ctx);
     xo_tracker *tracker = ctx->tracker;
     ctx->tracker = varies ? tracker : NULL;
     if (!value && compute_constant(own, node, memo, evaluator)) {

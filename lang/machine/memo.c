@@ -5,7 +5,7 @@
 /* Past this size the memo starts again, which bounds its memory to about 1 GiB. */
 enum { MOST_SIZE = 1 << 23 };
 
-const xo_value *xo_memo_find(const xo_memo *memo, xo_tuple call, xo_context *ctx) {
+const xo_value *xo_memo_find(const xo_memo *memo, const xo_tuple *call, xo_context *ctx) {
     for (; memo; memo = memo->inherited) {
         const uint32_t number = xo_tuples_find(&memo->calls, call);
         for (uint32_t at = number == XO_ABSENT ? XO_ABSENT : memo->newest.items[number];
@@ -38,12 +38,12 @@ static uint32_t present_origin(xo_memo *memo, uint64_t operations, const xo_cont
     return (uint32_t)memo->origins.count - 1;
 }
 
-void xo_memo_store(xo_memo *memo, xo_tuple call, const xo_value *value, uint64_t operations,
+void xo_memo_store(xo_memo *memo, const xo_tuple *call, const xo_value *value, uint64_t operations,
                    const xo_context *ctx) {
-    if (memo->size + call.count >= MOST_SIZE) {
+    if (memo->size + call->count >= MOST_SIZE) {
         xo_memo_clear(memo);
     }
-    memo->size += call.count + 1;
+    memo->size += call->count + 1;
     const uint32_t number = xo_tuples_add(&memo->calls, call);
     if (number == memo->newest.count) {
         *XO_PUSH(memo->newest) = XO_ABSENT;

@@ -40,8 +40,8 @@ static inline bool xo_effort_serves(const xo_effort *made, xo_doubt doubt,
 
 /* NULL when there is none; the next xo_memo_store may move it. A value is stored with the methods
  * in use and the operations that it took, and finding it notes both again. */
-const xo_value *xo_memo_find(const xo_memo *memo, xo_tuple call, xo_context *ctx);
-void xo_memo_store(xo_memo *memo, xo_tuple call, const xo_value *value, uint64_t operations,
+const xo_value *xo_memo_find(const xo_memo *memo, const xo_tuple *call, xo_context *ctx);
+void xo_memo_store(xo_memo *memo, const xo_tuple *call, const xo_value *value, uint64_t operations,
                    const xo_context *ctx);
 void xo_memo_clear(xo_memo *memo);
 

@@ -19,19 +19,19 @@ typedef struct xo_segment {
 } xo_segment;
 
 /* A ball or a random value that is made again is not known to be the same one. */
-static bool can_recur(xo_tuple call, const xo_frame *inner) {
+static bool can_recur(const xo_tuple *call, const xo_frame *inner) {
     bool exact = true;
-    for (size_t i = 0; exact && i < call.count; i++) {
+    for (size_t i = 0; exact && i < call->count; i++) {
         exact = !xo_holds_random(&inner->slots[i]) && !xo_value_doubt(&inner->slots[i]);
     }
     return exact;
 }
 
-static bool put_off(xo_segment *segment, xo_tuple call, const xo_frame *inner) {
+static bool put_off(xo_segment *segment, const xo_tuple *call, const xo_frame *inner) {
     put_off_call *it = XO_PUSH(segment->waiting);
-    *it = (put_off_call){call.head, XO_NEW(xo_value, call.count), call.count,
+    *it = (put_off_call){call->head, XO_NEW(xo_value, call->count), call->count,
                          inner->evaluator->depth};
-    for (size_t i = 0; i < call.count; i++) {
+    for (size_t i = 0; i < call->count; i++) {
         xo_value_copy(&it->arguments[i], &inner->slots[i]);
     }
     return xo_fail(inner->ctx, XO_LIMIT, "this is nested past the limit of the stack");
@@ -52,7 +52,7 @@ static bool work_out(put_off_call it, xo_memo *memo, xo_evaluator *evaluator, xo
     for (size_t i = 0; i < it.count; i++) {
         xo_value_copy(&frame.slots[i], &it.arguments[i]);
     }
-    const xo_tuple call = {it.definition, it.arguments, it.count, NULL};
+    const xo_tuple *call = &(xo_tuple){it.definition, it.arguments, it.count, NULL};
     xo_value value = {0};
     evaluator->depth = evaluator->segment->start = it.depth;
     const bool ok = run(&value, call, memo, &frame);
@@ -65,7 +65,7 @@ static bool work_out(put_off_call it, xo_memo *memo, xo_evaluator *evaluator, xo
                   xo_fail(evaluator->ctx, XO_LIMIT, "this is nested past the limit of the stack"));
 }
 
-bool xo_call_in_segments(xo_value *out, xo_tuple call, xo_memo *memo, xo_frame *inner,
+bool xo_call_in_segments(xo_value *out, const xo_tuple *call, xo_memo *memo, xo_frame *inner,
                          xo_call_runner *run) {
     xo_evaluator *evaluator = inner->evaluator;
     xo_context *ctx = inner->ctx;

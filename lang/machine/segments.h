@@ -10,10 +10,10 @@
 #define XO_NESTED_CALLS 0
 #endif
 
-typedef bool xo_call_runner(xo_value *out, xo_tuple call, xo_memo *memo, xo_frame *inner);
+typedef bool xo_call_runner(xo_value *out, const xo_tuple *call, xo_memo *memo, xo_frame *inner);
 
 /* Gives what `run` gives. */
-bool xo_call_in_segments(xo_value *out, xo_tuple call, xo_memo *memo, xo_frame *inner,
+bool xo_call_in_segments(xo_value *out, const xo_tuple *call, xo_memo *memo, xo_frame *inner,
                          xo_call_runner *run);
 
 #endif

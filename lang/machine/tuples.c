@@ -77,10 +77,10 @@ uint32_t xo_tuples_code(xo_tuples *tuples, const xo_value *value) {
 /* Tuples of codes */
 
 /* The last argument is added unmixed, so that its neighbours lie near it in the index. */
-static inline uint64_t hash_of(xo_tuple tuple) {
-    uint64_t hash = tuple.head;
-    for (size_t i = 0; i < tuple.count; i++) {
-        hash = xo_hash_mix(hash, 0) + tuple.codes[i];
+static inline uint64_t hash_of(const xo_tuple *tuple) {
+    uint64_t hash = tuple->head;
+    for (size_t i = 0; i < tuple->count; i++) {
+        hash = xo_hash_mix(hash, 0) + tuple->codes[i];
     }
     return hash;
 }
@@ -92,51 +92,52 @@ static size_t count_arguments(const xo_tuples *tuples, uint32_t number) {
 
 typedef struct {
     const xo_tuples *tuples;
-    xo_tuple tuple;
+    const xo_tuple *tuple;
 } tuple_key;
 
 static inline bool is_tuple(const void *data, uint32_t number) {
     const tuple_key *key = data;
     const uint32_t *codes = xo_tuples_codes(key->tuples, number);
     bool same =
-        *codes++ == key->tuple.head && count_arguments(key->tuples, number) == key->tuple.count;
-    for (size_t i = 0; same && i < key->tuple.count; i++) {
-        same = codes[i] == key->tuple.codes[i];
+        *codes++ == key->tuple->head && count_arguments(key->tuples, number) == key->tuple->count;
+    for (size_t i = 0; same && i < key->tuple->count; i++) {
+        same = codes[i] == key->tuple->codes[i];
     }
     return same;
 }
 
-static inline uint32_t find(const xo_tuples *tuples, xo_tuple tuple, uint64_t hash) {
+static inline uint32_t find(const xo_tuples *tuples, const xo_tuple *tuple, uint64_t hash) {
     return xo_index_find(&tuples->index, hash, is_tuple, &(tuple_key){tuples, tuple});
 }
 
 /* With `growing`, which is then the same table, the tuple is added if it is new. */
-static uint32_t look_up_values(const xo_tuples *tuples, xo_tuples *growing, xo_tuple tuple) {
+static uint32_t look_up_values(const xo_tuples *tuples, xo_tuples *growing, const xo_tuple *tuple) {
     uint32_t few[INLINE_CODES];
-    uint32_t *codes = tuple.count > INLINE_CODES ? XO_NEW(uint32_t, tuple.count) : few;
-    for (size_t i = 0; i < tuple.count; i++) {
-        const xo_value *value = &tuple.arguments[i];
+    uint32_t *codes = tuple->count > INLINE_CODES ? XO_NEW(uint32_t, tuple->count) : few;
+    for (size_t i = 0; i < tuple->count; i++) {
+        const xo_value *value = &tuple->arguments[i];
         codes[i] = small_code(value);
         if (codes[i] == XO_LARGE_CODE) {
             codes[i] = growing ? xo_tuples_code(growing, value)
                                : find_large(tuples, value, xo_value_hash(0, value));
         }
     }
-    tuple.codes = codes;
-    const uint32_t number = growing ? xo_tuples_add(growing, tuple) : xo_tuples_find(tuples, tuple);
+    const xo_tuple coded = {tuple->head, tuple->arguments, tuple->count, codes};
+    const uint32_t number =
+        growing ? xo_tuples_add(growing, &coded) : xo_tuples_find(tuples, &coded);
     if (codes != few) {
         xo_free(codes);
     }
     return number;
 }
 
-uint32_t xo_tuples_find(const xo_tuples *tuples, xo_tuple tuple) {
-    return tuple.codes || tuple.count == 0 ? find(tuples, tuple, hash_of(tuple))
-                                           : look_up_values(tuples, NULL, tuple);
+uint32_t xo_tuples_find(const xo_tuples *tuples, const xo_tuple *tuple) {
+    return tuple->codes || tuple->count == 0 ? find(tuples, tuple, hash_of(tuple))
+                                             : look_up_values(tuples, NULL, tuple);
 }
 
-uint32_t xo_tuples_add(xo_tuples *tuples, xo_tuple tuple) {
-    if (!tuple.codes && tuple.count > 0) {
+uint32_t xo_tuples_add(xo_tuples *tuples, const xo_tuple *tuple) {
+    if (!tuple->codes && tuple->count > 0) {
         return look_up_values(tuples, tuples, tuple);
     }
     const uint64_t hash = hash_of(tuple);
@@ -144,9 +145,9 @@ uint32_t xo_tuples_add(xo_tuples *tuples, xo_tuple tuple) {
     if (found != XO_ABSENT) {
         return found;
     }
-    *XO_PUSH(tuples->codes) = tuple.head;
-    for (size_t i = 0; i < tuple.count; i++) {
-        *XO_PUSH(tuples->codes) = tuple.codes[i];
+    *XO_PUSH(tuples->codes) = tuple->head;
+    for (size_t i = 0; i < tuple->count; i++) {
+        *XO_PUSH(tuples->codes) = tuple->codes[i];
     }
     const uint32_t number = xo_tuples_count(tuples);
     *XO_PUSH(tuples->ends) = tuples->codes.count;
@@ -154,7 +155,7 @@ uint32_t xo_tuples_add(xo_tuples *tuples, xo_tuple tuple) {
     return number;
 }
 
-void xo_tuples_prefetch(const xo_tuples *tuples, xo_tuple tuple) {
+void xo_tuples_prefetch(const xo_tuples *tuples, const xo_tuple *tuple) {
     xo_index_prefetch(&tuples->index, hash_of(tuple));
 }
 

@@ -41,16 +41,16 @@ typedef struct {
 void xo_tuples_clear(xo_tuples *tuples);
 
 /* The tuple's number, or XO_ABSENT. Several threads may look at once. */
-uint32_t xo_tuples_find(const xo_tuples *tuples, xo_tuple tuple);
+uint32_t xo_tuples_find(const xo_tuples *tuples, const xo_tuple *tuple);
 
 /* The tuple's number, which is the next one if it is new. */
-uint32_t xo_tuples_add(xo_tuples *tuples, xo_tuple tuple);
+uint32_t xo_tuples_add(xo_tuples *tuples, const xo_tuple *tuple);
 
 /* The code of a value, which is added if it is new. */
 uint32_t xo_tuples_code(xo_tuples *tuples, const xo_value *value);
 
 /* Has the processor fetch what looking for the tuple will read first. It needs the codes. */
-void xo_tuples_prefetch(const xo_tuples *tuples, xo_tuple tuple);
+void xo_tuples_prefetch(const xo_tuples *tuples, const xo_tuple *tuple);
 
 static inline uint32_t xo_tuples_count(const xo_tuples *tuples) {
     return (uint32_t)tuples->ends.count;

@@ -97,7 +97,8 @@ static xo_space *space_new(const xo_sheet *sheet, const xo_context *ctx) {
 }
 
 uint32_t xo_space_find(const xo_space *space, const xo_state *state) {
-    return xo_tuples_find(&space->states, tuple_of_state(space, state));
+    const xo_tuple tuple = tuple_of_state(space, state);
+    return xo_tuples_find(&space->states, &tuple);
 }
 
 bool xo_space_state(xo_value *out, const xo_space *space, uint32_t state, xo_context *ctx) {
@@ -320,8 +321,8 @@ static void number_waiting(explorer *walk) {
         const uint32_t *codes = arrow->target->parameter_count > 0
                                     ? walk->waiting_codes.items + arrow->first_code
                                     : NULL;
-        space->chain.arrows.items[arrow->arrow].target =
-            xo_tuples_add(&space->states, tuple_of(space, arrow->target, codes));
+        const xo_tuple target = tuple_of(space, arrow->target, codes);
+        space->chain.arrows.items[arrow->arrow].target = xo_tuples_add(&space->states, &target);
     }
     walk->waiting.count = 0;
     walk->waiting_codes.count = 0;
@@ -349,9 +350,9 @@ static uint32_t number_target(explorer *walk, const xo_move *arrow) {
         }
     }
     if (!walk->waits) {
-        return xo_tuples_add(&space->states, target);
+        return xo_tuples_add(&space->states, &target);
     }
-    xo_tuples_prefetch(&space->states, target);
+    xo_tuples_prefetch(&space->states, &target);
     *XO_PUSH(walk->waiting) = (waiting_arrow){(uint32_t)space->chain.arrows.count, arrow->target,
                                               walk->waiting_codes.count};
     for (size_t i = 0; codes && i < target.count; i++) {
@@ -397,8 +398,8 @@ static void label_choice(xo_space *space, const xo_offer *option) {
     const xo_list *arguments =
         option->arguments.kind == XO_VALUE_LIST ? option->arguments.list : NULL;
     const uint32_t label = xo_tuples_add(
-        &space->labels, (xo_tuple){option->node->index, arguments ? arguments->values.items : NULL,
-                                   option->node->count - 1, NULL});
+        &space->labels, &(xo_tuple){option->node->index, arguments ? arguments->values.items : NULL,
+                                    option->node->count - 1, NULL});
     *XO_PUSH(space->label_of) = label;
 }
 
@@ -435,7 +436,7 @@ static bool target_is_known(const explorer *walk, const xo_move *arrow) {
         }
     }
     target.arguments = arguments;
-    const bool known = xo_tuples_find(&walk->space->states, target) != XO_ABSENT;
+    const bool known = xo_tuples_find(&walk->space->states, &target) != XO_ABSENT;
     xo_free(arguments);
     return known;
 }
@@ -578,7 +579,8 @@ enum { MOST_UNFOLDED_STATES = 100 };
 xo_space *xo_space_build(const xo_state *start, xo_extent extent, xo_evaluator *evaluator) {
     xo_context *ctx = evaluator->ctx;
     xo_space *space = space_new(evaluator->sheet, ctx);
-    xo_tuples_add(&space->states, tuple_of_state(space, start));
+    const xo_tuple first = tuple_of_state(space, start);
+    xo_tuples_add(&space->states, &first);
     int folds = !ctx->trace || !ctx->trace->for_lean;
     xo_trace_fold(ctx, folds);
     explorer walk = {.space = space,
