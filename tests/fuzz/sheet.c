@@ -1,11 +1,14 @@
 /* The input is a sheet, the text of any file that it reads or includes, and a value for --set. */
+#include "exact/guard.h"
 #include "lang/run.h"
 #include "numeric/trace.h"
 #include "report/certify.h"
 #include "tests/fuzz/support/fuzz.h"
 
-static void run_sheet(const fuzz_input *input, bool certified) {
-    xo_context *ctx = fuzz_begin(&input->parts[1]);
+/* In a guard of its own, as behind the door, so that an abandoned run leaves nothing. */
+static bool run_sheet(void *data, xo_context *ctx) {
+    const fuzz_input *input = data;
+    const bool certified = input->parts[0].length % 2 == 1;
     xo_report report = {0};
     xo_trace trace = {.for_lean = certified && input->parts[0].length % 3 == 0};
     xo_text certificate = {0};
@@ -20,9 +23,8 @@ static void run_sheet(const fuzz_input *input, bool certified) {
              &report);
     xo_text_clear(&certificate);
     xo_text_clear(&lean);
-    if (!ctx->abandoned) {
-        xo_trace_clear(&trace);
-    }
+    xo_trace_clear(&trace);
+    return true;
 }
 
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed) {
@@ -37,7 +39,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     fuzz_input input;
     if (fuzz_input_read(&input, data, size)) {
-        run_sheet(&input, size % 2 == 1);
+        xo_on_large_stack(run_sheet, &input, fuzz_begin(&input.parts[1]));
     }
     fuzz_input_clear(&input);
     return 0;
