@@ -271,6 +271,13 @@ static inline bool give_back(void *block) {
     return true;
 }
 
+void xo_region_refuse(void) {
+    if (here.region) {
+        give_up(XO_REGION_FULL);
+    }
+    abort();
+}
+
 void *xo_region_calloc(size_t count, size_t size) {
     return here.region ? take_zeroed(count, size) : calloc(FLINT_MAX(count, 1), FLINT_MAX(size, 1));
 }

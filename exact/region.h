@@ -43,6 +43,9 @@ void xo_region_clear_caches(bool damaged);
 void xo_region_condemn(xo_region *region);
 void xo_region_set_limit(xo_region *region, double limit);
 
+/* Gives up as for a block past the limit. */
+_Noreturn void xo_region_refuse(void);
+
 /* calloc, realloc and free in this thread's region, if it has one; only without one can they give
  * NULL. A block from before the region stays outside it, however it grows. */
 void *xo_region_calloc(size_t count, size_t size);

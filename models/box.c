@@ -736,7 +736,7 @@ bool xo_box_bounds(xo_number *out, fmpq_t bound, const xo_box_search *search, xo
     const bool fits = fmpz_bits(ARF_EXPREF(all.low)) < FLINT_BIT_COUNT(MOST_BOUND_BITS);
     fmpq_set(bound, out->fraction);
     if (out->doubt && fits) {
-        arf_get_fmpq(bound, all.low);
+        xo_float_fraction(bound, all.low);
     }
     if (search->greatest) {
         xo_number_neg(out, out);

@@ -71,6 +71,16 @@ bool xo_require_positive(const xo_number *x, const char *what, xo_context *ctx) 
     return require(x, XO_GREATER, 0, what, "must be above zero", ctx);
 }
 
+bool xo_require_moderate(const xo_number *x, const char *what, xo_context *ctx) {
+    arb_t ball;
+    arb_init(ball);
+    xo_number_ball(ball, x, MAG_BITS);
+    const bool fits = xo_float_is_moderate(arb_midref(ball)) || arb_contains_zero(ball);
+    arb_clear(ball);
+    return fits || xo_fail(ctx, XO_LIMIT, "%s is past the limit of 2^%d and its reciprocal", what,
+                           XO_MOST_EXPONENT_BITS);
+}
+
 bool xo_require_probability(const xo_number *x, const char *what, xo_context *ctx) {
     const char *rule = "must be a probability from 0 to 1";
     return require(x, XO_AT_LEAST, 0, what, rule, ctx) &&
@@ -678,7 +688,7 @@ static bool floor_of_inexact(xo_number *out, const xo_number *x, xo_context *ctx
         arf_cmpabs_2exp_si(arb_midref(ball), most_bits) < 0) {
         /* x is within 3/4 of the whole number nearest its middle, so its side decides. */
         bool reached = false;
-        arf_get_fmpz(nearest, arb_midref(ball), ARF_RND_NEAR);
+        xo_float_whole(nearest, arb_midref(ball), ARF_RND_NEAR);
         ok = xo_number_relate(&reached, x, XO_AT_LEAST, &whole, ctx) ||
              xo_imprecise(ctx, ctx->failure.doubt,
                           "this value is too near %s to tell on which side it lies",

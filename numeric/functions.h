@@ -15,6 +15,7 @@ bool xo_require_between(slong *out, const xo_number *x, slong least, slong most,
                         xo_context *ctx);
 bool xo_require_nonnegative(const xo_number *x, const char *what, xo_context *ctx);
 bool xo_require_positive(const xo_number *x, const char *what, xo_context *ctx);
+bool xo_require_moderate(const xo_number *x, const char *what, xo_context *ctx); /* or maybe 0 */
 bool xo_require_probability(const xo_number *x, const char *what, xo_context *ctx);
 
 /* Powers, roots and logarithms */

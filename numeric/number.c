@@ -2,6 +2,7 @@
 #include "numeric/number.h"
 
 #include "exact/containers.h"
+#include "exact/region.h"
 
 #include <assert.h>
 
@@ -57,6 +58,34 @@ void xo_number_set_fmpq(xo_number *out, const fmpq_t x) {
     xo_number_drop_ball(out);
 }
 
+bool xo_float_is_moderate(const arf_t x) {
+    return arf_is_finite(x) && fmpz_cmpabs(ARF_EXPREF(x), &(fmpz){XO_MOST_EXPONENT_BITS}) <= 0;
+}
+
+static void require_room(const fmpz_t exponent) {
+    enum { MOST_LENGTH_BITS = 34 };
+    if (fmpz_bits(exponent) > MOST_LENGTH_BITS) {
+        xo_region_refuse();
+    }
+}
+
+void xo_float_fraction(fmpq_t out, const arf_t x) {
+    require_room(ARF_EXPREF(x));
+    arf_get_fmpq(out, x);
+}
+
+void xo_mag_fraction(fmpq_t out, const mag_t x) {
+    require_room(MAG_EXPREF(x));
+    mag_get_fmpq(out, x);
+}
+
+bool xo_float_whole(fmpz_t out, const arf_t x, arf_rnd_t rounding) {
+    if (fmpz_sgn(ARF_EXPREF(x)) > 0) {
+        require_room(ARF_EXPREF(x));
+    }
+    return arf_get_fmpz(out, x, rounding) != 0;
+}
+
 bool xo_number_set_ball(xo_number *out, const arb_t ball, xo_doubt doubt, xo_context *ctx) {
     assert(doubt != 0);
     if (!arb_is_finite(ball)) {
@@ -66,7 +95,7 @@ bool xo_number_set_ball(xo_number *out, const arb_t ball, xo_doubt doubt, xo_con
     if (arb_is_exact(ball) && arf_bits(middle) <= POINT_BITS &&
         fmpz_cmp_si(ARF_EXPREF(middle), POINT_BITS) <= 0 &&
         fmpz_cmp_si(ARF_EXPREF(middle), -POINT_BITS) >= 0) {
-        arf_get_fmpq(out->fraction, middle);
+        xo_float_fraction(out->fraction, middle);
         xo_number_drop_ball(out);
     } else {
         arb_set(out->ball, ball);

@@ -125,6 +125,15 @@ bool xo_number_set_between(xo_number *out, const xo_number *a, const xo_number *
 
 void xo_number_ball(arb_t out, const xo_number *x, slong precision);
 
+/* Whether it is 0, or between 2^-XO_MOST_EXPONENT_BITS and the reciprocal of that in size. */
+bool xo_float_is_moderate(const arf_t x);
+
+/* For arf_get_fmpq, mag_get_fmpq and arf_get_fmpz, whose lengths overflow at 2^37 bits. These give
+ * up for lack of memory well before. */
+void xo_float_fraction(fmpq_t out, const arf_t x);
+void xo_mag_fraction(fmpq_t out, const mag_t x);
+bool xo_float_whole(fmpz_t out, const arf_t x, arf_rnd_t rounding);
+
 /* An upper bound on |x|. */
 void xo_number_size(mag_t out, const xo_number *x);
 void xo_number_bounds(arf_t lower, arf_t upper, const xo_number *x, slong precision);

@@ -462,8 +462,8 @@ static bool find_striking(fmpq_t guess, const xo_number *x, bool zeros_only) {
     fmpq_t low, high;
     fmpq_init(low);
     fmpq_init(high);
-    arf_get_fmpq(guess, middle);
-    mag_get_fmpq(high, radius);
+    xo_float_fraction(guess, middle);
+    xo_mag_fraction(high, radius);
     fmpq_sub(low, guess, high);
     fmpq_add(high, guess, high);
     fmpq_simplest_between(guess, low, high);

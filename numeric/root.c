@@ -160,7 +160,7 @@ static void secant_mark(fmpz_t mark, const xo_sign_change *change, slong bits, s
     arf_sub(arb_midref(high), share, arb_midref(high), precision, ARF_RND_NEAR);
     arf_div(share, share, arb_midref(high), precision, ARF_RND_NEAR);
     arf_mul_2exp_si(share, share, bits);
-    arf_get_fmpz(mark, share, ARF_RND_NEAR);
+    xo_float_whole(mark, share, ARF_RND_NEAR);
     arb_clear(low);
     arb_clear(high);
 }

@@ -22,7 +22,7 @@ static void choose_shift(fmpz_t shift, const arf_t x, xo_grid grid) {
     arb_set_ui(decade, 2);
     arb_log_base_ui(decade, decade, 10, precision);
     arb_mul_fmpz(decade, decade, ARF_EXPREF(x), precision);
-    arf_get_fmpz(shift, arb_midref(decade), ARF_RND_FLOOR);
+    xo_float_whole(shift, arb_midref(decade), ARF_RND_FLOOR);
     fmpz_neg(shift, shift);
     fmpz_add_si(shift, shift, grid.count);
     arb_clear(decade);
@@ -56,7 +56,7 @@ static void cut_end(xo_cut *cut, const arf_t end, xo_direction outward, xo_grid 
     (outward == XO_DOWN ? arb_get_lbound_arf : arb_get_ubound_arf)(bound, scaled, precision);
     /* No digit after the point is kept, so all that lies between two halves rounds alike. */
     arf_mul_2exp_si(bound, bound, 1);
-    const bool between = arf_get_fmpz(quarters, bound, ARF_RND_DOWN);
+    const bool between = xo_float_whole(quarters, bound, ARF_RND_DOWN);
     fmpz_mul_2exp(quarters, quarters, 1);
     fmpz_add_si(quarters, quarters, between ? arf_sgn(bound) : 0);
     const xo_grid whole = {grid.unit, grid.unit == XO_PLACES ? 0 : grid.count};
@@ -79,7 +79,7 @@ static void cut_beside(xo_cut *cut, const fmpq_t fraction, arf_t end, xo_grid gr
     }
     fmpq_t sum; /* not reduced, which saves a long gcd */
     fmpq_init(sum);
-    arf_get_fmpq(sum, end);
+    xo_float_fraction(sum, end);
     fmpz_mul(fmpq_numref(sum), fmpq_numref(sum), fmpq_denref(fraction));
     fmpz_addmul(fmpq_numref(sum), fmpq_numref(fraction), fmpq_denref(sum));
     fmpz_mul(fmpq_denref(sum), fmpq_denref(sum), fmpq_denref(fraction));

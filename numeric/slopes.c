@@ -391,7 +391,7 @@ void xo_slopes_implicit(xo_number *root, xo_function f, void *data, xo_context *
     local_bounds local = {0};
     xo_interval_set_number(&local.value, root, precision);
     xo_number *y = xo_numbers_new(3);
-    arf_get_fmpq(y[0].fraction, arb_midref(root->ball));
+    xo_float_fraction(y[0].fraction, arb_midref(root->ball));
     xo_slopes_input(&y[1], s, own, &local.value, &y[0], ctx);
     s->tracker.forks = -1;
     s->lost = false;
@@ -424,7 +424,7 @@ bool xo_slopes_end_of(xo_number *out, const xo_number *x, bool high, xo_context 
         return xo_imprecise(ctx, x->doubt, "this argument is too small or too large to follow");
     }
     xo_number_set_si(out, 0);
-    arf_get_fmpq(out->fraction, end);
+    xo_float_fraction(out->fraction, end);
     return true;
 }
 

@@ -55,7 +55,7 @@ static void choose_step(xo_decimal *step, const extent *range) {
     arb_div_ui(size, size, MOST_STEPS, BITS);
     const slong bits = BITS + (slong)fmpz_bits(ARF_EXPREF(arb_midref(size)));
     arb_log_base_ui(size, size, TEN, bits);
-    arf_get_fmpz(step->exponent, arb_midref(size), ARF_RND_FLOOR);
+    xo_float_whole(step->exponent, arb_midref(size), ARF_RND_FLOOR);
     arb_sub_fmpz(size, size, step->exponent, bits);
     const double leading = pow(TEN, arf_get_d(arb_midref(size), ARF_RND_NEAR));
     fmpz_set_ui(step->mantissa, leading <= 1 ? 1 : leading <= 2 ? 2 : leading <= 5 ? 5 : TEN);
@@ -69,7 +69,7 @@ static void count_steps(fmpz_t out, const arb_t x, const arb_t step, bool above)
     arb_div(ratio, x, step, BITS);
     const arf_rnd_t side = above ? ARF_RND_CEIL : ARF_RND_FLOOR;
     const bool tiny = arf_cmpabs_2exp_si(arb_midref(ratio), -BITS) < 0;
-    arf_get_fmpz(out, arb_midref(ratio), tiny || arb_contains_int(ratio) ? ARF_RND_NEAR : side);
+    xo_float_whole(out, arb_midref(ratio), tiny || arb_contains_int(ratio) ? ARF_RND_NEAR : side);
     arb_clear(ratio);
 }
 

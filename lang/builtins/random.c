@@ -39,7 +39,7 @@ static bool mix_label(const fmpz_t weight, const fmpz_t denominator, void *data)
         arf_init(&ends[1]);
         xo_number_bounds(&ends[0], &ends[1], number, job->ctx->effort.precision);
         xo_number_drop_ball(number);
-        arf_get_fmpq(number->fraction, &ends[job->reading == UPPER_END]);
+        xo_float_fraction(number->fraction, &ends[job->reading == UPPER_END]);
         arf_clear(&ends[0]);
         arf_clear(&ends[1]);
     }

@@ -90,7 +90,7 @@ static bool evaluate_end(xo_number *out, xo_number *written, const xo_node *node
     const bool fits = fmpz_bits(ARF_EXPREF(end)) < FLINT_BIT_COUNT(XO_MOST_EXPONENT);
     xo_number_set_si(out, 0);
     if (fits) {
-        arf_get_fmpq(out->fraction, end);
+        xo_float_fraction(out->fraction, end);
     }
     arf_clear(lower);
     arf_clear(upper);

@@ -87,7 +87,7 @@ static void explain_trouble(const request *job, const xo_number *point, const xo
     *before = ctx->failure;
     xo_number *v = xo_numbers_new(COUNT);
     xo_number_ball(v[AT].ball, upper ? upper : point, FLINT_BITS);
-    arf_get_fmpq(v[REACH].fraction, arb_midref(v[AT].ball));
+    xo_float_fraction(v[REACH].fraction, arb_midref(v[AT].ball));
     arb_zero(v[AT].ball);
     fmpq_add_si(v[REACH].fraction, v[REACH].fraction, !upper);
     fmpq_sub(v[REACH].fraction, v[REACH].fraction, point->fraction);

@@ -422,7 +422,9 @@ static const xo_germ *falling_exponential(xo_germs *all, const xo_germ *a) {
         mag_div_lower(bound, arb_radref(rate), bound);
         arf_set_mag(arb_midref(rate), bound);
         arf_neg_round(arb_midref(rate), arb_midref(rate), RATE_BITS, ARF_RND_DOWN);
-        arf_get_fmpq(power.fraction, arb_midref(rate));
+        if (xo_float_is_moderate(arb_midref(rate))) { /* else the bound is just 1 */
+            xo_float_fraction(power.fraction, arb_midref(rate));
+        }
         mag_one(bound);
         found =
             xo_germ_remainder(all, bound, xo_monomial_exp(&all->monomials, xo_germ_top(a), &power));

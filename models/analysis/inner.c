@@ -366,7 +366,7 @@ static xo_fn *bound_only(const inner_sum *job, xo_fn *term, bool is_product) {
     for (int i = 0; ok && i < 2; i++) {
         mag_add_ui_2exp_si(sizes + i, sizes + i, 1, -MOST_BOUNDED);
         ok = mag_cmp_2exp_si(sizes + i, MOST_BOUNDED) < 0;
-        ok ? mag_get_fmpq(bounds[i].fraction, sizes + i) : (void)0;
+        ok ? xo_mag_fraction(bounds[i].fraction, sizes + i) : (void)0;
     }
     xo_fn *q = xo_fn_constant(p, &bounds[0]);
     xo_fn *head = xo_fn_constant(p, &bounds[1]);

@@ -2,6 +2,7 @@
 
 #include "models/analysis/tail.h"
 #include "models/analysis/values.h"
+#include "numeric/functions.h"
 #include "numeric/rounding.h"
 
 enum {
@@ -96,7 +97,7 @@ static xo_fn *straighten(fmpz_t first, integration *job, xo_fn *g) {
     bool ok = arf_cmp_si(arb_midref(v + TO), MOST_START) < 0 ||
               xo_fail(job->ctx, XO_LIMIT,
                       "this function swings so often that it is past the limit of work");
-    arf_get_fmpz(first, arb_midref(ok ? v + TO : v + FROM), ARF_RND_CEIL);
+    xo_float_whole(first, arb_midref(ok ? v + TO : v + FROM), ARF_RND_CEIL);
     arb_set_fmpz(v + TO, first);
     arb_inv(v + POWER, v + POWER, job->precision);
     arb_pow(v + TO, v + TO, v + POWER, job->precision);
@@ -166,18 +167,21 @@ static bool add_end(integration *job, arb_ptr ends, xo_fn *end, int side, const 
     fmpz_t first;
     arb_init(reach);
     fmpz_init(first);
-    arb_mul_2exp_si(reach, length, -NEAR_BITS);
+    /* Near is measured against the range, or in a long one against the size of the end. */
+    const slong size = arb_contains_zero(own) ? 1 : arf_abs_bound_lt_2exp_si(arb_midref(own));
+    const slong bits = FLINT_MIN(arf_abs_bound_lt_2exp_si(arb_midref(length)), size) - 1;
+    arb_one(reach);
+    arb_mul_2exp_si(reach, reach, bits + 1 - NEAR_BITS);
     bool ok = true;
     if (!end) {
         arb_abs(reach, own);
-        arf_get_fmpz(first, arb_midref(reach), ARF_RND_NEAR);
+        xo_float_whole(first, arb_midref(reach), ARF_RND_NEAR);
         ok = add_far_part(job,
                           xo_fn_substitute(p, job->f, 0, xo_fn_mul(p, xo_fn_ratio(p, side, 1), t)),
                           first, NULL, side);
     } else if (!is_bounded_near(job, own, reach)) {
         /* t is in units of 1 / width, which is a power of 2. */
         xo_number width = XO_NUMBER_ONE;
-        const slong bits = arf_abs_bound_lt_2exp_si(arb_midref(length)) - 1;
         (bits > 0 ? fmpq_mul_2exp : fmpq_div_2exp)(width.fraction, width.fraction,
                                                    (ulong)FLINT_ABS(bits));
         xo_fn *inward = xo_fn_div(p, xo_fn_constant(p, &width), t);
@@ -224,8 +228,8 @@ static bool find_simple(xo_number *out, const arb_t ball) {
     fmpq_t radius, low;
     fmpq_init(radius);
     fmpq_init(low);
-    arf_get_fmpq(out->fraction, arb_midref(ball));
-    mag_get_fmpq(radius, arb_radref(ball));
+    xo_float_fraction(out->fraction, arb_midref(ball));
+    xo_mag_fraction(radius, arb_radref(ball));
     fmpq_mul_2exp(radius, radius, WIDENING_BITS);
     fmpq_sub(low, out->fraction, radius);
     fmpq_add(radius, out->fraction, radius);
@@ -326,16 +330,16 @@ static bool split_range(bool *split, integration *job, xo_fn *const given[2]) {
 static bool add_range(integration *job, xo_fn *from, xo_fn *to) {
     enum { LOW, HIGH, LENGTH, COUNT };
     xo_fn *const given[] = {from, to};
-    bool split = false;
-    const bool searched = split_range(&split, job, given);
-    if (!searched || split) {
-        return searched;
-    }
     arb_ptr v = _arb_vec_init(COUNT);
     place_ends(v, given, 1, job->precision);
     arb_sub(v + LENGTH, v + HIGH, v + LOW, job->precision);
-    const bool ok = add_end(job, v, from, -1, v + LENGTH) && add_end(job, v, to, 1, v + LENGTH) &&
-                    add_quadrature(job, job->f, v + LOW, v + HIGH);
+    bool split = false;
+    const bool ok =
+        (arb_rel_accuracy_bits(v + LENGTH) >= SEARCH_BITS ||
+         xo_imprecise(job->ctx, XO_IRRATIONAL, "the ends of this integral cannot be told apart")) &&
+        split_range(&split, job, given) &&
+        (split || (add_end(job, v, from, -1, v + LENGTH) && add_end(job, v, to, 1, v + LENGTH) &&
+                   add_quadrature(job, job->f, v + LOW, v + HIGH)));
     _arb_vec_clear(v, COUNT);
     return ok;
 }
@@ -371,11 +375,14 @@ bool xo_integrate(xo_number *out, bool *troubled, xo_number *trouble, xo_analysi
     integration job = {a, p, p->ctx, f, p->ctx->effort.precision + SEARCH_BITS, .trouble = trouble};
     xo_fn *low = from ? xo_fn_constant(p, from) : NULL;
     xo_fn *high = to ? xo_fn_constant(p, to) : NULL;
-    const bool ok = (!from || low) && (!to || high) && add_range(&job, low, high) &&
-                    xo_number_set_ball(out, job.total,
-                                       (job.bracketed ? XO_BRACKETED : XO_IRRATIONAL) |
-                                           (p->varied ? XO_VARIED : 0),
-                                       p->ctx);
+    /* Points next to an end become fractions, and its size adds to the precision. */
+    const char *what = "an end of this integral";
+    const bool ok =
+        (!from || (low && xo_require_moderate(from, what, p->ctx))) &&
+        (!to || (high && xo_require_moderate(to, what, p->ctx))) && add_range(&job, low, high) &&
+        xo_number_set_ball(
+            out, job.total,
+            (job.bracketed ? XO_BRACKETED : XO_IRRATIONAL) | (p->varied ? XO_VARIED : 0), p->ctx);
     *troubled = job.troubled;
     arb_clear(job.total);
     return ok;

@@ -364,7 +364,10 @@ void xo_monomial_tail(mag_t out, xo_monomials *all, xo_monomial *m) {
     if (n->factors[0].scale == all->logs[level + 1]) {
         xo_number_ball(weight, &n->factors[0].power, FLINT_BITS);
         arb_set_round(weight, weight, 4);
-        arf_get_fmpq(d.fraction, arb_midref(weight));
+        if (!xo_float_is_moderate(arb_midref(weight))) {
+            arb_set_si(weight, -1);
+        }
+        xo_float_fraction(d.fraction, arb_midref(weight));
         fmpq_mul(d.fraction, d.fraction, &(fmpq){-1, 2});
     }
     n = xo_monomial_mul(all, n, xo_monomial_pow(all, all->logs[level], &d));

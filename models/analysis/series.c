@@ -194,7 +194,7 @@ static const xo_germ *expand_past_head(summation *job, xo_fn *f, slong most_term
     arb_mul_2exp_si(most, most, -1);
     const xo_germ *g =
         xo_expand_somewhere(job->a, f, from, most, false, job->a->germs.monomials.one);
-    arf_get_fmpz(end, arb_midref(from), ARF_RND_CEIL);
+    xo_float_whole(end, arb_midref(from), ARF_RND_CEIL);
     fmpz_add_ui(end, end, 1);
     g = g && take_head(job, end) ? g : NULL;
     arb_clear(from);

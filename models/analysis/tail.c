@@ -239,7 +239,7 @@ static bool bound_amplitude(far_wave *wave, fmpz_t start, const fmpz_t most) {
         }
     }
     arb_mul_2exp_si(from, from, 2);
-    arf_get_fmpz(start, arb_midref(from), ARF_RND_CEIL);
+    xo_float_whole(start, arb_midref(from), ARF_RND_CEIL);
     fmpz_cdiv_q_ui(start, start, 3);
     arb_clear(from);
     arb_clear(limit);

@@ -39,7 +39,7 @@ bool xo_total_bound(fmpq_t out, const xo_number *x, bool upper, xo_context *ctx)
     const bool fits = arf_is_zero(bound) || (arf_cmpabs_2exp_si(bound, XO_MOST_EXACT_BITS) < 0 &&
                                              arf_cmpabs_2exp_si(bound, -XO_MOST_EXACT_BITS) > 0);
     if (fits) {
-        arf_get_fmpq(out, bound);
+        xo_float_fraction(out, bound);
     }
     arf_clear(low);
     arf_clear(high);

@@ -16,7 +16,7 @@ static void set_fraction(xo_number *out, const xo_number *x, bool outer, slong p
     if (outer) {
         arb_get_abs_ubound_arf(arb_midref(ball), ball, precision);
     }
-    arf_get_fmpq(fraction, arb_midref(ball));
+    xo_float_fraction(fraction, arb_midref(ball));
     xo_number_set_fmpq(out, fraction);
     arb_clear(ball);
     fmpq_clear(fraction);

@@ -190,7 +190,7 @@ static ulong *round_chances(const xo_walk *walk, slong limbs) {
             memset(chance, UINT8_MAX, (size_t)limbs * sizeof(ulong));
         } else if (arf_sgn(low) > 0) {
             arf_mul_2exp_si(low, low, limbs * FLINT_BITS);
-            arf_get_fmpz(whole, low, ARF_RND_FLOOR);
+            xo_float_whole(whole, low, ARF_RND_FLOOR);
             fmpz_get_ui_array(chance, limbs, whole);
         }
     }

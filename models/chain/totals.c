@@ -262,7 +262,7 @@ static bool guess_quantile(fmpz_t out, const distribution *d, xo_context *ctx) {
     ok = ok && xo_number_div(&mean, &mean, &span, ctx);
     xo_number_ball(ball, &mean, ctx->effort.precision);
     if (ok && arf_cmpabs_2exp_si(arb_midref(ball), XO_MOST_EXACT_BITS) < 0) {
-        arf_get_fmpz(out, arb_midref(ball), ARF_RND_CEIL);
+        xo_float_whole(out, arb_midref(ball), ARF_RND_CEIL);
     }
     arb_clear(ball);
     xo_number_clear(&mean);

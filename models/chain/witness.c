@@ -324,7 +324,7 @@ static void set_ends(search *s, uint32_t state, const xo_number *width) {
         const arf_rnd_t outward = high ? ARF_RND_CEIL : ARF_RND_FLOOR;
         (high ? arf_add : arf_sub)(end, middle, radius, s->precision + 1, outward);
         arf_mul_2exp_fmpz(end, end, down);
-        arf_get_fmpz(whole, end, outward);
+        xo_float_whole(whole, end, outward);
         arf_set_fmpz_2exp(end, whole, &bounds->exponent);
     }
     fmpz_sub(&bounds->width, &bounds->width, &bounds->low);

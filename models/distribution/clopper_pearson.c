@@ -115,8 +115,8 @@ static bool try_fraction(xo_number *x, const equation *e, xo_context *ctx) {
     xo_number_init(&simplest);
     xo_number_init(&tail);
     xo_number_bounds(lower, upper, x, 2 * precision);
-    arf_get_fmpq(simplest.fraction, lower);
-    arf_get_fmpq(tail.fraction, upper);
+    xo_float_fraction(simplest.fraction, lower);
+    xo_float_fraction(tail.fraction, upper);
     fmpq_simplest_between(simplest.fraction, simplest.fraction, tail.fraction);
     /* The tail's denominator is about that of x to the power n, so a longer x cannot fit,
      * except that symmetry can make the tail at 1/2 short. */

@@ -347,8 +347,8 @@ static void guess_centre(fmpq_t centre, fmpq_t spread, const standard *s) {
     arb_rsqrt(v + SPREAD, v + SPREAD, bits);
     arb_mul(v + SPREAD, v + SPREAD, v + CENTRE, 2);
     arb_set_round(v + CENTRE, v + CENTRE, bits);
-    arf_get_fmpq(centre, arb_midref(v + CENTRE));
-    arf_get_fmpq(spread, arb_midref(v + SPREAD));
+    xo_float_fraction(centre, arb_midref(v + CENTRE));
+    xo_float_fraction(spread, arb_midref(v + SPREAD));
     if (s->family == XO_BETA && fmpq_cmp(centre, XO_NUMBER_HALF.fraction) > 0) {
         fmpq_set(centre, XO_NUMBER_HALF.fraction);
     }
@@ -460,6 +460,8 @@ bool xo_continuous_quantile(xo_number *out, xo_tail tail, const xo_number *q, xo
     xo_number_set(&e.q, q);
     int order = 0;
     bool ok = standard_init(&s, law, ctx) && xo_require_probability(q, "q", ctx) &&
+              xo_require_moderate(&s.a, "a shape", ctx) &&
+              xo_require_moderate(&s.b, "a shape", ctx) &&
               xo_require_plain(q->doubt | s.a.doubt | s.b.doubt, "a quantile", ctx) &&
               (xo_number_compare(&order, q, &XO_NUMBER_HALF, ctx) || !is_symmetric(law.family));
     if (order > 0) {

@@ -169,7 +169,7 @@ static bool round_up(fmpz_t out, const arb_t x) {
     if (!arb_is_finite(x) || arf_cmpabs_2exp_si(arb_midref(x), MOST_QUANTILE_BITS) >= 0) {
         return false;
     }
-    arf_get_fmpz(out, arb_midref(x), ARF_RND_CEIL);
+    xo_float_whole(out, arb_midref(x), ARF_RND_CEIL);
     return true;
 }
 

@@ -144,7 +144,7 @@ static bool start_masses(masses *found, const xo_random *x, xo_context *ctx) {
     xo_number_init(&start);
     arb_init(mean);
     xo_number_ball(mean, &summary->mean, ctx->effort.precision);
-    arf_get_fmpz(fmpq_numref(start.fraction), arb_midref(mean), ARF_RND_FLOOR);
+    xo_float_whole(fmpq_numref(start.fraction), arb_midref(mean), ARF_RND_FLOOR);
     if (fmpq_cmp(start.fraction, x->extremes.least) < 0) {
         fmpq_set(start.fraction, x->extremes.least);
     }

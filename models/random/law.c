@@ -271,7 +271,7 @@ static void round_chance_down(fmpz_t out, const xo_number *chance, ulong width) 
     arf_mul_2exp_si(lower, lower, (slong)width);
     fmpz_zero(out);
     if (arf_cmp_si(lower, 1) >= 0) {
-        arf_get_fmpz(out, lower, ARF_RND_FLOOR);
+        xo_float_whole(out, lower, ARF_RND_FLOOR);
     }
     arf_clear(lower);
     arf_clear(upper);

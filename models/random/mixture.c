@@ -286,7 +286,7 @@ static void record_cases(xo_random *x, xo_unmet_cases unmet, const xo_text *tree
     if (unmet.doubt && !unmet.indicator && mag_is_finite(x->norm.size)) {
         fmpq_t size;
         fmpq_init(size);
-        mag_get_fmpq(size, x->norm.size);
+        xo_mag_fraction(size, x->norm.size);
         xo_text_add_fmpq(&line, size);
         xo_text_format(&line, " %ld", x->norm.degree);
         fmpq_clear(size);

@@ -68,7 +68,7 @@ static void find_coefficients(keeping *job, const fmpz_t weight) {
         arb_get_lbound_arf(lower, term, precision);
         fmpz_zero(job->coefficients + i);
         if (arf_cmp_si(lower, 1) >= 0 && (i == 0 || !fmpz_is_zero(job->above))) {
-            arf_get_fmpz(job->coefficients + i, lower, ARF_RND_FLOOR);
+            xo_float_whole(job->coefficients + i, lower, ARF_RND_FLOOR);
         }
         fmpz_add_ui(count, count, 1);
         arb_mul_si(factor, factor, i, precision);

@@ -200,8 +200,8 @@ static bool find_ends(fmpq_t low, fmpq_t high, const xo_number *x, const xo_cont
                (arf_is_zero(ends[i]) || arf_cmpabs_2exp_si(ends[i], -MOST_BOUND_BITS) > 0);
     }
     if (fits) {
-        arf_get_fmpq(low, ends[0]);
-        arf_get_fmpq(high, ends[1]);
+        xo_float_fraction(low, ends[0]);
+        xo_float_fraction(high, ends[1]);
     }
     arf_clear(ends[0]);
     arf_clear(ends[1]);

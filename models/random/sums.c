@@ -251,7 +251,7 @@ static bool long_sum_quantile(bool *done, xo_number *out, xo_random *x, const xo
     for (size_t i = 0; known && ok && i < 2; i++) {
         xo_number_ball(ball, moments + i, FLINT_BITS);
         if (arf_cmpabs_2exp_si(arb_midref(ball), 2 * (slong)FLINT_BITS) < 0) {
-            arf_get_fmpz(places + i, arb_midref(ball), ARF_RND_NEAR);
+            xo_float_whole(places + i, arb_midref(ball), ARF_RND_NEAR);
         }
     }
     fmpz_abs(places + 1, places + 1);

@@ -126,7 +126,7 @@ static bool choose_ratio(xo_number *out, const xo_polynomial *above, const xo_po
     xo_number_set_si(out, 0);
     if (half_way < 1) {
         arf_set_d(arb_midref(limit), half_way);
-        arf_get_fmpq(out->fraction, arb_midref(limit));
+        xo_float_fraction(out->fraction, arb_midref(limit));
     }
     arb_clear(limit);
     mag_clear(size);

@@ -158,7 +158,7 @@ void xo_expansion_centre(fmpz_t centre, const xo_series_term *term) {
     }
     fmpz_zero(centre);
     if (arb_is_positive(mean) && arf_cmpabs_2exp_si(arb_midref(mean), XO_MOST_DIGITS) < 0) {
-        arf_get_fmpz(centre, arb_midref(mean), ARF_RND_FLOOR);
+        xo_float_whole(centre, arb_midref(mean), ARF_RND_FLOOR);
     }
     arb_clear(mean);
     arb_clear(lead);

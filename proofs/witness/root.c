@@ -44,8 +44,8 @@ static void set_end(fmpq_t out, const arb_t ball, int side) {
     } else if (mag_cmp_2exp_si(arb_radref(wide), -MOST_BOUND_BITS) < 0) {
         mag_set_ui_2exp_si(arb_radref(wide), 1, -MOST_BOUND_BITS);
     }
-    arf_get_fmpq(out, arb_midref(wide));
-    mag_get_fmpq(radius, arb_radref(wide));
+    xo_float_fraction(out, arb_midref(wide));
+    xo_mag_fraction(radius, arb_radref(wide));
     (side < 0 ? fmpq_sub : fmpq_add)(out, out, radius);
     fmpq_clear(radius);
     arb_clear(wide);

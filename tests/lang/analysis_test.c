@@ -1,5 +1,6 @@
 /* Series, limits and integrals with no closed form in the solver, against those of the textbooks.
  */
+#include "tests/support/program.h"
 #include "tests/support/sheet.h"
 
 #define FIBONACCI "f(n) = if n < 2 then n else f(n - 1) + f(n - 2)\nphi = (1 + sqrt(5)) / 2\n"
@@ -134,6 +135,23 @@ TEST(swinging_factors_give_zero_only_if_every_partial_product_falls) {
     assert_gives("show product(2^((-1)^n * n - 2) for n in 0..inf)", "0");
     assert_gives("show product(exp(2 * sin(n) - 1) for n in 1..inf)", "0");
     assert_refused("show integral(2 * sin(t) - 1 for t in 0..inf)", XO_INVALID, "falls");
+}
+
+TEST(ranges_of_integrals_may_be_very_long_or_short) {
+    static const char *const CASES[][2] = {
+        {"integral(1 / sqrt(t) for t in 1..10^20) / 10^10", "2 - 2 / 10^10"},
+        {"integral(1 / t for t in 10^-30..1)", "30 * log(10)"},
+        {"integral(1 / sqrt(t - 1) for t in 1..1 + 10^-100) * 10^50", "2"},
+    };
+    assert_agree("", CASES, XO_COUNT(CASES));
+}
+
+/* Written out, each of these would overflow the length of an integer in FLINT. */
+TEST(huge_exponents_are_never_written_out) {
+    assert_refused("show integral(1 / sqrt(t) for t in 0..2^-2^40)", XO_LIMIT, "an end");
+    assert_refused("show integral(1 / t^2 for t in 2^2^40..inf)", XO_LIMIT, "an end");
+    assert_refused("show chi2_quantile(95%, 2^-2^40)", XO_LIMIT, "a shape");
+    assert_has(RUN_SHEET("show quantile(x * pi * 2^-2^40 for x in die(3), 1/2)").err, "memory");
 }
 
 TEST(what_is_undecided_names_its_cause) {
