@@ -26,7 +26,7 @@ static slong cancelled_bits(const xo_gamma_point *point) {
     const slong a_bits = arf_abs_bound_lt_2exp_si(arb_midref(point->a));
     const slong x_bits = arf_abs_bound_lt_2exp_si(arb_midref(point->u)) -
                          arf_abs_bound_lt_2exp_si(arb_midref(point->w));
-    return FLINT_MAX(a_bits, x_bits) + LOG_BITS;
+    return FLINT_MAX(0, FLINT_MAX(a_bits, x_bits)) + LOG_BITS;
 }
 
 void xo_gamma_point_set(xo_gamma_point *out, const xo_number *x, const xo_number *a,

@@ -140,6 +140,11 @@ TEST(statistics_are_certified) {
                      "gamma_sf");
 }
 
+/* For small a and x, Q(a, x) is about a (-log x - Euler's constant). */
+TEST(a_tiny_shape_at_a_tiny_point_keeps_its_precision) {
+    assert_holds("claim abs(gamma_sf(2^-2^14, 1e-30) * 1e30 - 2^14 * log(2) - digamma(1)) < 1e-12");
+}
+
 /* For one degree of freedom, t is Cauchy's distribution and chi-squared the square of a normal. */
 TEST(a_rounded_statistic_may_straddle_zero) {
     assert_holds("t = range(t_cdf(between(-1, 2), 1))\n"
