@@ -197,6 +197,16 @@ bool xo_read_definition(xo_reading *reading, uint32_t definition) {
     return body != NULL;
 }
 
+/* After a body could not be read: its symbol has none, and any later one may call it. */
+static void forget_definitions(xo_reading *reading, uint32_t first) {
+    const xo_sheet *sheet = reading->evaluator->sheet;
+    for (size_t i = 0; i < sheet->definitions.count; i++) {
+        if (reading->symbols[i] > first && sheet->definitions.items[i].body.root) {
+            reading->symbols[i] = 0;
+        }
+    }
+}
+
 static xo_expr *read_defined(xo_scope *in, const xo_node *node) {
     xo_reading *reading = in->reading;
     const xo_definition *definition = &reading->evaluator->sheet->definitions.items[node->index];
@@ -211,6 +221,7 @@ static xo_expr *read_defined(xo_scope *in, const xo_node *node) {
         in->pool->symbols.items[symbol].arity = definition->parameter_count;
         reading->symbols[node->index] = symbol + 1;
         if (reading->is_explicit && !xo_read_definition(reading, node->index)) {
+            forget_definitions(reading, symbol);
             return NULL;
         }
     }

@@ -52,3 +52,16 @@ TEST(cases_may_be_past_a_word) {
     ck_assert_int_eq(report.theorems.items[0].proof.verdict, XO_PROVED);
     xo_report_clear(&report);
 }
+
+/* The search for a game's formula reads the other lines too, and passes over what it cannot read.
+ */
+TEST(a_definition_that_cannot_be_read_is_refused_each_time) {
+    const program_run run =
+        RUN_SHEET("state up(m, n) { if m == n { stop }; 1/2 -> up(m + 1, n); else -> up(m, n) }\n"
+                  "f(m, n) = pi * (n - m)\n"
+                  "prove mean(up(m, n), steps) == 3 * (n - m) for n in 0..inf, m in 0..n\n"
+                  "prove mean(up(m, n), steps) == f(m, n) for n in 0..inf, m in 0..n\n"
+                  "prove mean(up(m, n), steps) == f(m, n) + 1 for n in 0..inf, m in 0..n\n");
+    assert_exit(run, 1);
+    assert_has(run.out, "line 3  refuted");
+}
