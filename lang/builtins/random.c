@@ -212,7 +212,6 @@ static bool apply_hypergeom(const xo_call *call) {
     return make_family(call, XO_HYPERGEOMETRIC);
 }
 
-/* The count is one draw of its value, and only the terms are fresh. */
 /* The 6 of repeat(3, 6) is far more often a slip for a die than three sixes. */
 static xo_random *each_draw(const xo_call *call, size_t position) {
     const xo_node *node = call->node->children[position];
@@ -226,6 +225,7 @@ static xo_random *each_draw(const xo_call *call, size_t position) {
     return ok ? xo_call_random(call, position) : NULL;
 }
 
+/* The count is one draw of its value, and only the terms are fresh. */
 static bool apply_repeat(const xo_call *call) {
     xo_random *count = xo_call_random(call, 0);
     xo_random *x = count ? each_draw(call, 1) : NULL;

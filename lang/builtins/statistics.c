@@ -115,7 +115,6 @@ static bool apply_binomtest(const xo_call *call) {
                             xo_call_number(call, 1), p ? p : &XO_NUMBER_HALF, call->ctx);
 }
 
-/* At least k events have the chance P(k, mean), and at most k the chance Q(k + 1, mean). */
 bool xo_require_plain_alpha(const xo_call *call, size_t position) {
     const xo_node *node = call->node->children[position];
     const xo_number *alpha = xo_call_number(call, position);
@@ -126,6 +125,7 @@ bool xo_require_plain_alpha(const xo_call *call, size_t position) {
            xo_cure(call->ctx, "write 5%% for a 95%% interval, or name it, as in alpha = 95%%");
 }
 
+/* At least k events have the chance P(k, mean), and at most k the chance Q(k + 1, mean). */
 static bool apply_poisson_interval(const xo_call *call) {
     enum { LOW, HIGH, SHAPE, HALF, COUNT };
     xo_context *ctx = call->ctx;
