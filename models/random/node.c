@@ -367,12 +367,8 @@ bool xo_require_table_value(const xo_number *x, xo_context *ctx) {
 /* Norms and lattices */
 
 void xo_norm_bound_set_number(xo_norm_bound *out, const xo_number *x) {
-    arb_t ball;
-    arb_init(ball);
-    xo_number_ball(ball, x, MAG_BITS);
-    arb_get_mag(out->size, ball);
+    xo_number_size(out->size, x);
     out->degree = 0;
-    arb_clear(ball);
 }
 
 void xo_norm_bound_set(xo_norm_bound *out, const xo_norm_bound *norm) {
