@@ -2,6 +2,7 @@
 
 #include "numeric/functions.h"
 #include "numeric/rounding.h"
+#include "numeric/special.h"
 
 /* The leading power of n in a sum of terms whose leading parts may cancel. */
 
@@ -90,24 +91,6 @@ void xo_term_exponent(xo_number *out, const xo_series_term *term, const xo_conte
     xo_number_clear(&part);
 }
 
-static bool gamma_of(xo_number *out, const xo_number *x, xo_context *ctx) {
-    if (xo_number_is_whole(x)) {
-        xo_number_sub(out, x, &XO_NUMBER_ONE, ctx);
-        return xo_number_factorial(out, out, ctx);
-    }
-    arb_t ball;
-    arb_init(ball);
-    if (x->doubt) {
-        xo_number_ball(ball, x, ctx->effort.precision);
-        arb_gamma(ball, ball, ctx->effort.precision);
-    } else {
-        arb_gamma_fmpq(ball, x->fraction, ctx->effort.precision);
-    }
-    const bool ok = xo_number_set_ball(out, ball, x->doubt | XO_IRRATIONAL, ctx);
-    arb_clear(ball);
-    return ok;
-}
-
 /* By Stirling's formula, Gamma(a n + b) / Gamma(b) has the constant
  * sqrt(2 pi) a^(b - 1/2) / Gamma(b). */
 static bool multiply_by_stirling(xo_number *c, const xo_series_term *term, xo_context *ctx) {
@@ -124,7 +107,7 @@ static bool multiply_by_stirling(xo_number *c, const xo_series_term *term, xo_co
         ok = xo_number_pow(&base, &base, &exponent, ctx);
         xo_number_mul(c, c, &base, ctx);
         xo_number_set_si(&exponent, -gamma->power);
-        ok = ok && gamma_of(&base, &gamma->offset, ctx) &&
+        ok = ok && xo_number_special(&base, XO_OP_GAMMA, &gamma->offset, ctx) &&
              xo_number_pow(&base, &base, &exponent, ctx);
         xo_number_mul(c, c, &base, ctx);
     }

@@ -85,7 +85,7 @@ static bool find_ratio(vf_cursor *c, long *cut_off) {
 
 /* A bound on the sum of the sizes of the terms, over all n. */
 static bool add_sizes(vf_number *out, const envelope *all) {
-    enum { SUM, SIZE, REST, ONE, COUNT };
+    enum { SUM, SIZE, REST, SQUARE, ONE, COUNT };
     for (const vf_term *term = all->terms; all->count > 0 && term < all->terms + all->count;
          term++) {
         vf_cursor c = vf_cursor_at_start(term, false);
@@ -101,7 +101,10 @@ static bool add_sizes(vf_number *out, const envelope *all) {
             vf_abs(&v[SIZE], c.latest);
             vf_add_product(&v[SUM], &v[SIZE], &v[ONE]);
             vf_bound_rest(&v[REST], &c);
-            done = cut_off <= 0 && vf_is_negligible(&v[REST], &v[SUM], c.scratch);
+            /* The rest is added, so half the bits will do. */
+            vf_mul(&v[SIZE], &v[REST], &v[REST]);
+            vf_mul(&v[SQUARE], &v[SUM], &v[SUM]);
+            done = cut_off <= 0 && vf_is_negligible(&v[SIZE], &v[SQUARE], c.scratch);
         }
         vf_add(&v[SUM], &v[SUM], &v[REST]);
         vf_abs(&v[SIZE], term->scale);
