@@ -206,16 +206,17 @@ static bool check_chances(const xo_number *chances, size_t count, xo_context *ct
         xo_number_add(&sum, &sum, &chances[i], ctx);
     }
     bool whole = false;
-    if (ok && !xo_number_relate(&whole, &sum, XO_EQUAL, &XO_NUMBER_ONE, ctx)) {
-        /* In a proof of continuity the sum was exactly 1 at each trial point. */
-        whole = ctx->effort.continuous;
-        ok = whole || sum.doubt != XO_ROUNDED;
-    }
-    if (ok && !whole) {
-        ok = xo_fail(ctx, XO_INVALID, "these chances add up to %s, %s", xo_brief(&sum).text,
-                     sum.doubt ? "which cannot be shown to be exactly 1" : "and not to 1") ||
-             xo_cure(ctx, sum.doubt ? "use an event, as in: if binom(1, p) == 1 then a else b"
-                                    : "add the outcome that is left out; each is [chance, value]");
+    const bool settled = ok && xo_number_relate(&whole, &sum, XO_EQUAL, &XO_NUMBER_ONE, ctx);
+    /* In a proof of continuity the sum was exactly 1 at each trial point. */
+    if (ok && !whole && (settled || !ctx->effort.continuous)) {
+        const bool varies = sum.doubt & XO_VARIED;
+        xo_failure_set(ctx, settled || varies ? XO_INVALID : XO_IMPRECISE, sum.doubt,
+                       "these chances add up to %s, %s", xo_brief(&sum).text,
+                       settled && !varies ? "and not to 1"
+                                          : "which cannot be shown to be exactly 1");
+        ok = xo_cure(ctx, settled && !varies
+                              ? "add the outcome that is left out; each is [chance, value]"
+                              : "use an event, as in: if binom(1, p) == 1 then a else b");
     }
     xo_number_clear(&sum);
     return ok;

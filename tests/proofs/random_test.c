@@ -26,6 +26,10 @@ static const char *const CASES[][2] = {
     {"show ruin(30, die([-1, -1, 3]), 4), ruin(200, geom(1/2) - 2.5, 40)", "random_ruin"},
     {ROLL "T = total(roll, steps)\nshow cdf(repeat(2, T), 9), mean(t^2 for t in T), variance(T)",
      "random_total"},
+    {"state s(n) { if n == 3 { stop }; 1/(n + 2) -> s(n + 1), g += 1; else -> s(n), g += 2 }\n"
+     "show cdf(repeat(2, total(s(0), g)), 12)",
+     "random_total"},
+    {"show chance(outcomes([[1/pi, 2], [1 - 1/pi, 1]]) + die(2) > 3)", "random_outcomes"},
     {LOSS "show cdf(r(2), g, 0), mean(abs(total(r(2), g)))", "chances"},
     {"state s(n) { if n == 0 { stop }; 1/3 -> s(n - 1), g += 50; 1/3 -> s(n - 1), g += 1; else -> "
      "s(n - 1) }\n"
