@@ -691,8 +691,25 @@ static bool is_narrow(const xo_box_search *s, const xo_context *ctx) {
     return narrow;
 }
 
+/* A part that holds a jump keeps its bound, even when its ends agree far beyond the precision. */
+static bool is_tiny(const part *p, size_t count, const xo_context *ctx) {
+    fmpq_t width;
+    fmpq_init(width);
+    bool tiny = p->depth > (size_t)ctx->effort.precision;
+    for (size_t i = 0; tiny && i < count; i++) {
+        fmpq_sub(width, &p->ends[2 * i + 1], &p->ends[2 * i]);
+        fmpq_mul_2exp(width, width, 2 * (ulong)ctx->effort.precision);
+        tiny = fmpq_cmp(width, &p->ends[2 * i + 1]) <= 0;
+        fmpq_neg(width, width);
+        tiny = tiny || fmpq_cmp(width, &p->ends[2 * i]) >= 0 || is_flat(p, i);
+    }
+    fmpq_clear(width);
+    return tiny;
+}
+
 static bool is_spent(const xo_box_search *s, const xo_context *ctx) {
-    return s->boxes > s->f->patience * MOST_BOXES ||
+    return (s->heap.count > 0 && is_tiny(s->heap.items, s->f->count, ctx)) ||
+           s->boxes > s->f->patience * MOST_BOXES ||
            (double)(ctx->operations - s->operations) > s->f->patience * MOST_OPERATIONS;
 }
 

@@ -390,7 +390,7 @@ bool xo_fn_quadrature(arb_t total, xo_fn_pool *pool, xo_fn *f, const arb_t from,
     acb_calc_integrate_opt_init(options);
     options->use_heap = 1;
     options->eval_limit = WORD_MAX / 2;
-    options->depth_limit = 64 * precision;
+    options->depth_limit = 512 * precision;
     const int status =
         acb_calc_integrate(a, integrand_value, &it, a, b, goal, tolerance, options, precision);
     const bool found = status == ARB_CALC_SUCCESS && it.work >= 0 && acb_is_finite(a);

@@ -302,6 +302,7 @@ enum {
     GUESS_BITS = 12,
     LINEAR_STEPS = 6, /* after so many doublings, a step is squared */
     MOST_ROOT_BITS = 1 << 22,
+    MOST_FISHER_BITS = 1 << 12, /* its upper tail at 2^-n takes n bits of precision */
 };
 
 /* The tail is q at some z above 0. */
@@ -387,15 +388,16 @@ static bool bracket(xo_sign_change *change, equation *e, xo_context *ctx) {
     bool ok = xo_sample_take(latest, excess_at, e, ctx);
     const int first_sign = before->sign = latest->sign;
     const bool upward = (first_sign > 0) == (e->tail == XO_UPPER_TAIL);
+    const ulong most = e->s->family == XO_FISHER ? MOST_FISHER_BITS : MOST_ROOT_BITS;
     for (ulong bits = 0; ok && latest->sign == first_sign && first_sign != 0;
          bits += bits < LINEAR_STEPS ? 1 : bits) {
         const xo_sample held = *before;
         *before = *latest;
         *latest = held;
         step_out(latest->x.fraction, centre, spread, bits, upward, e->s);
-        ok = (bits <= MOST_ROOT_BITS ||
-              xo_fail(ctx, XO_LIMIT, "this quantile is past the limit of 2^%d and its reciprocal",
-                      MOST_ROOT_BITS)) &&
+        ok = (bits <= most ||
+              xo_fail(ctx, XO_LIMIT, "this quantile is past the limit of 2^%lu and its reciprocal",
+                      most)) &&
              xo_sample_take(latest, excess_at, e, ctx);
     }
     if (upward) {
