@@ -56,6 +56,68 @@ TEST(inner_sums_and_limits) {
     assert_agree("", CASES, XO_COUNT(CASES));
 }
 
+/* Each limit is that of a Riemann sum, or of the ends of an alternating one. */
+TEST(inner_sums_with_closed_forms) {
+    static const char *const CASES[][2] = {
+        {"limit((sum(k^2 * log(n) for k in 1..n) / log(n) - n^3 / 3) / n^2 for n in 2..inf)",
+         "1/2"},
+        {"limit(sum((k + n * exp(1/n))^3 for k in 1..n) / n^4 for n in 1..inf)", "15/4"},
+        {"limit(n * sum((-1)^k / (k + n) for k in 1..2 * n) for n in 1..inf)", "-1/3"},
+        {"limit(n^2 * sum((-1)^k / (3 * n - k)^2 for k in 1..2 * n) for n in 1..inf)", "4/9"},
+        {"limit(sum(exp(k - n) * exp(k/2 - n/2) for k in 1..n) * n * sin(1/n) for n in 1..inf)",
+         "1 / (1 - exp(-3/2))"},
+        {"limit(sum((-1)^k * exp(-k) for k in 0..n) * cos(1/n) for n in 1..inf)",
+         "1 / (1 + exp(-1))"},
+        {"limit(sum(log(k^2 * n / (k + 1)) for k in 1..n) / n - 2 * log(n) for n in 1..inf)", "-1"},
+        {"limit(sum(sqrt(k + n)^-3 for k in 1..n) * sqrt(n) for n in 1..inf)", "2 - sqrt(2)"},
+    };
+    assert_agree("", CASES, XO_COUNT(CASES));
+}
+
+/* Each falls like 2^-n or faster. */
+TEST(terms_of_every_kind_sum_as_their_first_values_do) {
+    static const char *const TERMS[] = {
+        "sum(sin(k^2) for k in 1..n) / 3^n",
+        "product(1 + sin(k^2) / 2 for k in 1..n) / 4^n",
+        "log(n) * binomial(n, 3) / 3^n",
+        "log(n) * binomial(5 - n, n) / 20^n",
+        "floor(3 + 1 / log(n + 1)) / 2^n",
+        "round(log(n + 1)) / 2^n",
+        "((-1)^n)^3 * log(n) / 3^n",
+        "1 / (2^n + 1) + 1 / (3^n + 1)",
+        "(1/2 + 1 / (2 * n))^3000 / 2^n",
+        "geom_sf(n, 1/2) * log(n) + binom_pmf(2, n, 2/3) * log(n)",
+        "a(n) / 5^n",
+    };
+    for (size_t i = 0; i < XO_COUNT(TERMS); i++) {
+        xo_text sheet = {0};
+        xo_text_format(&sheet,
+                       "a(n) = if n < 2 then 1 else a(n - 1) / 2 + a(n - 2) * 3 + n + 2^n\n"
+                       "claim abs(sum(%s for n in 1..inf) - sum(%s for n in 1..100)) < 1e-25",
+                       TERMS[i], TERMS[i]);
+        assert_holds(sheet.bytes);
+        xo_text_clear(&sheet);
+    }
+}
+
+TEST(limits_of_binomials_steps_and_special_functions) {
+    static const char *const CASES[][2] = {
+        {"limit(binomial(2 * n, n) * sqrt(n) / 4^n * cos(1/n) for n in 1..inf)", "1 / sqrt(pi)"},
+        {"limit(binomial(1/2, n) * (-1)^n * n^(3/2) * cos(1/n) for n in 1..inf)",
+         "-1 / (2 * sqrt(pi))"},
+        {"limit(binomial(-pi, n) * (-1)^n * n^(1 - pi) for n in 1..inf)", "1 / gamma(pi)"},
+        {"limit(binomial(-3, n) * (-1)^n * sin(1/n)^2 for n in 1..inf)", "1/2"},
+        {"limit(sqrt(n^(3/2) * 4^n) / 2^n / n^(3/4) for n in 2..inf)", "1"},
+        {"limit(min(n * sin(1/n), 1/2) + max(log(n), 3) / log(n) for n in 2..inf)", "3/2"},
+        {"limit(floor(3 - 1 / log(n + 1)) for n in 1..inf)", "2"},
+        {"limit(floor(3 + sin(1/n)) for n in 1..inf)", "3"},
+        {"limit(n * (tanh(1 + 1/n) - tanh(1)) for n in 1..inf)", "1 / cosh(1)^2"},
+        {"limit(n * (zeta(3 + 1/n) - zeta(3)) for n in 1..inf)",
+         "-sum(log(n) / n^3 for n in 1..inf)"},
+    };
+    assert_agree("", CASES, XO_COUNT(CASES));
+}
+
 TEST(integrals_over_each_kind_of_range) {
     static const char *const CASES[][2] = {
         {"integral(sin(t) for t in pi..0)", "-2"},
@@ -68,6 +130,10 @@ TEST(integrals_over_each_kind_of_range) {
         {"integral(sin(t^2) for t in 0..inf)", "sqrt(pi / 8)"},
         {"integral(1 / (t * log(t)^2) for t in 2..inf)", "1 / log(2)"},
         {"integral(t_pdf(t, 5/2) for t in -inf..1)", "t_cdf(1, 5/2)"},
+        {"integral(beta_cdf(t, 5/2, 3/2) for t in 0..1)", "3/8"},
+        {"integral(1 / sqrt(abs(t^2 - 2)) for t in 0..2)", "pi / 2 + log(1 + sqrt(2))"},
+        {"integral(floor(t) for t in 0..300)", "299 * 300 / 2"},
+        {"integral(round(t) * exp(-t) for t in 0..2)", "exp(-1/2) + exp(-3/2) - 2 * exp(-2)"},
     };
     assert_agree("", CASES, XO_COUNT(CASES));
     assert_gives("show integral(t^3 * (1 - t)^7 for t in 0..1), integral(t^3 for t in -1..1),\n"
@@ -151,6 +217,7 @@ TEST(huge_exponents_are_never_written_out) {
     assert_refused("show integral(1 / sqrt(t) for t in 0..2^-2^40)", XO_LIMIT, "an end");
     assert_refused("show integral(1 / t^2 for t in 2^2^40..inf)", XO_LIMIT, "an end");
     assert_refused("show chi2_quantile(95%, 2^-2^40)", XO_LIMIT, "a shape");
+    assert_refused("show f_quantile(95%, 10^-30, 9)", XO_LIMIT, "this quantile");
     assert_has(RUN_SHEET("show quantile(x * pi * 2^-2^40 for x in die(3), 1/2)").err, "memory");
 }
 
@@ -161,6 +228,14 @@ TEST(what_is_undecided_names_its_cause) {
          "the part sin(n - n^(0.5)) is the cause"},
         {"show sum(tan(n^(3/2)) / n^2 for n in 1..inf)", "n^(1.5)"},
         {"show sum(1 / (a^2 + b^2)^2 for a in 1..inf, b in 1..inf)", "an inner sum is the cause"},
+        {"a(n) = if n < 2 then 1 else a(n - 1)^2 / 9\nshow sum(a(n) / 5^n for n in 0..inf)",
+         "not by a linear recurrence"},
+        {"a(n) = if n < 2 then 1 else a(floor(n / 2)) + 1\nshow sum(a(n) / 5^n for n in 0..inf)",
+         "not by a linear recurrence"},
+        {"a(n) = if n < 2 then 1 else a(n - 1) + a(n - 2) / n\nshow sum(a(n) / 5^n for n in "
+         "0..inf)",
+         "not by a linear recurrence"},
+        {"show sum([1, 2][mod(n, 2)] / 2^n for n in 0..inf)", "an index is the cause"},
         {"show integral(integral(x^y for y in 0..1) for x in 0..1)", "an inner integral"},
     };
     for (size_t i = 0; i < XO_COUNT(CASES); i++) {
@@ -184,6 +259,9 @@ TEST(algebraic_and_elementary_numbers_are_equal_or_not) {
                  "claim log(6) == log(2) + log(3)\nclaim sin(1)^2 + cos(1)^2 == 1\n"
                  "claim zeta(4) == pi^4 / 90\nclaim sqrt(2)^2 + 10^-500 != 2\n"
                  "claim exp(pi * sqrt(163)) != 640320^3 + 744\n"
+                 "claim sinh(log(2)) == 3/4 and cosh(log(2)) == 5/4 and tanh(log(2)) == 3/5\n"
+                 "claim digamma(4) - digamma(1) == 11/6 and log(sqrt(8), sqrt(2)) == 3\n"
+                 "claim min(sqrt(2), sqrt(3))^2 == 2 and max(sqrt(2), sqrt(3))^2 == 3\n"
                  "claim floor(sqrt(10^200 - 1)) == 10^100 - 1");
     assert_gives("claim " HIDDEN_ZERO " == 0", "undecided");
     assert_gives("claim sum(log(k) for k in 1..60) == log(factorial(60))", "undecided"); /* parts */

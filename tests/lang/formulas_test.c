@@ -155,6 +155,33 @@ TEST(a_derivative_follows_all_that_rests_on_the_name) {
                    "2 * p(0) * p(1) - 1", "[]");
 }
 
+/* A central difference errs by h^2 / 6 times the third derivative. */
+TEST(derivatives_agree_with_differences) {
+    static const char *const FUNCTIONS[] = {"sin(x) + 2 * cos(x) + 3 * tan(x)",
+                                            "asin(x) + 2 * acos(x) + 3 * atan(x)",
+                                            "sinh(x) + 2 * cosh(x) + 3 * tanh(x)",
+                                            "gamma(x) + 2 * loggamma(x) + 3 * digamma(x)",
+                                            "zeta(x) + 2 * erf(x) + 5 * erfc(x)",
+                                            "geom_cdf(3, x) + 2 * geom_sf(4, x) + geom_pmf(3, x)",
+                                            "poisson_binom_sf(1, [x, 1/2, x])"};
+    for (size_t i = 0; i < XO_COUNT(FUNCTIONS); i++) {
+        xo_text sheet = {0};
+        xo_text_format(&sheet,
+                       "f(x) = %s\np = 1/3\nh = 1e-20\n"
+                       "claim abs(derivative(f(p), p) - (f(p + h) - f(p - h)) / (2 * h)) < 1e-30",
+                       FUNCTIONS[i]);
+        assert_holds(sheet.bytes);
+        xo_text_clear(&sheet);
+    }
+    assert_gives("x = 0\nshow derivative(binom_cdf(0, 5, x), x), derivative(binom_cdf(2, 5, x), x)",
+                 "-5; 0");
+    /* The cheap try is taken each time, and costs 1 + (1 - p) + (1 - p)^2. */
+    assert_gives("state s { choice a { yen += 1; p -> stop; else -> s }; choice b { yen += 9; 1 -> "
+                 "stop } }\n"
+                 "p = 1/3\nshow derivative(mean(minimize(s, yen), yen, within = 3), p)",
+                 "-7/3");
+}
+
 TEST(a_derivative_that_may_not_exist_is_not_given) {
     static const char *const KINKS[] = {"abs(r - 0.8)", "floor(5 * r)", "if r < 0.8 then 0 else 1",
                                         "if r * (1.6 - r) < 0.64 then 0 else 1"};

@@ -38,6 +38,9 @@ TEST(steps_and_branches_are_followed) {
                  "range(if p > 0.6% then 1 else 2)",
                  "[354, 418]; [153, 181]; [1, 2]");
     assert_refused("x = between(0, 1)\nshow range(1 / (x - 1/3))", XO_UNDECIDED, "no bounds");
+    assert_refused("x = between(0, 1)\nshow range(norm_cdf(1 / x))", XO_UNDECIDED, "no bounds");
+    assert_refused("x = between(0, 6)\nshow range(chance(die(6) > x))", XO_UNDECIDED, "bracketed");
+    assert_gives("x = between(0, 1)\nshow range(binom_cdf(2, 5, x))", "[0, 1]");
 }
 
 TEST(inputs_at_which_the_game_is_in_error_are_left_out) {
@@ -60,6 +63,7 @@ static const char *const MODELS[] = {
     "state s(n) { if n == 3 { stop }; choice x { yen += 1; a -> s(n + 1); else -> s(0) }; "
     "choice y { yen += 5 * c; b -> s(n + 1); else -> s(n) } }\nf = mean(minimize(s(0), yen), yen)",
     "f = solve(y^3 + a * y == b + c for y in 0..2)",
+    "f = poisson_binom_cdf(1, [a, b, 1/2]) - c",
 };
 
 /* The points are evaluated with no tracker at all. */

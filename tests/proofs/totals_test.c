@@ -53,6 +53,15 @@ TEST(the_grid_allows_for_its_roundings) {
     assert_tampered(tie, "= 10", "= 11", INVALID, "quantile");
 }
 
+/* Each play earns 5/2 at its end, so the rest is 0, 2, 4 and so on. */
+TEST(a_grid_may_count_only_the_excess_over_the_least_total) {
+    const char *game = "1 chain 1 1 [ 0 1 1/2 2 5/2 ]\n 0 ( stop 2 4 0 2 3 )\n2 total $1 0 0 _\n"
+                       "3 cdf $2 13/2 2 excess = 7/8\n4 quantile $2 4/5 2 excess = 13/2\n";
+    assert_valid(game);
+    assert_tampered(game, "= 7/8", "= 15/16", INVALID, "cdf");
+    assert_tampered(game, "= 13/2", "= 4", INVALID, "quantile");
+}
+
 TEST(free_cycles_losses_and_endless_play) {
     /* From 0, half of the plays reach 1; there half stop with a prize of 5 and half go back. */
     assert_valid("1 chain 2 1 [ 0 1 1/2 5 ]\n 0 ( 1 2 0 stop 2 0 )\n 1 ( 0 2 0 stop 2 3 )\n"
