@@ -1,3 +1,4 @@
+#define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier): for madvise */
 #include "exact/region.h"
 
 #include "exact/flint_compat.h"
@@ -6,6 +7,8 @@
 #include <stdatomic.h>
 #include <stddef.h>
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 /* The blocks are recorded in shadow memory: one byte for each grain of address space. The byte of
  * a block's first grain holds its length in grains, or LONG_BLOCK with the length in the next
@@ -19,7 +22,8 @@ enum {
     BUCKETS = 1 << 12,
     BATCH_BYTES = 1 << 16,   /* that a thread allocates between checkpoints */
     RESERVE_BYTES = 4 << 20, /* freed to make room for reporting that memory has run out */
-    MOST_CONDEMNED = 2,      /* the computation, and then the report of it */
+    LARGE_BYTES = 4 << 20,
+    MOST_CONDEMNED = 2, /* the computation, and then the report of it */
 };
 
 typedef _Atomic uint8_t shadow_byte;
@@ -180,6 +184,11 @@ static _Noreturn void give_up(xo_region_event event) {
 static void checkpoint(size_t wanted) {
     xo_region *region = here.region;
     const int64_t used = atomic_fetch_add(&region->used, here.uncounted) + here.uncounted;
+    if (here.uncounted > BATCH_BYTES / 4) {
+        /* A thread's heap may grow by only what is asked for, at a system call for each page. */
+        void *volatile room = malloc(BATCH_BYTES - 4 * GRAIN);
+        free(room);
+    }
     here.uncounted = 0;
     if (!here.clearing_caches) {
         if ((double)used + (double)wanted > region->limit) {
@@ -209,9 +218,24 @@ static inline size_t padded(size_t size) {
     return FLINT_MAX(size, GRAIN);
 }
 
+/* Huge pages spare most page faults. The advice covers whole pages, so that realloc can still move
+ * the block's mapping in one piece. */
+static void ask_for_huge_pages(char *block, size_t size) {
+#ifdef MADV_HUGEPAGE
+    const size_t offset = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
+    madvise(block - offset, size + offset, MADV_HUGEPAGE);
+#else
+    (void)block;
+    (void)size;
+#endif
+}
+
 static inline void *adopt(void *block, size_t size) {
     if (!block) {
         give_up(XO_REGION_NO_MEMORY);
+    }
+    if (size >= LARGE_BYTES) {
+        ask_for_huge_pages(block, size);
     }
     record(block, (size - 1) / GRAIN + 1);
     return block;
