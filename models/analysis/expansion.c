@@ -545,6 +545,16 @@ static const xo_germ *floor_germ(walk *w, const xo_germ *x) {
     return value;
 }
 
+/* 1 / b^p is one series in b, which has far fewer terms than b^p. */
+static const xo_germ *reciprocal_germ(walk *w, xo_fn *f) {
+    const bool power = f->kind == XO_FN_POWER && f->operands[1]->signs == XO_POSITIVE;
+    xo_number exponent = XO_NUMBER_ZERO;
+    xo_number_neg(&exponent, power ? &f->operands[1]->value : &XO_NUMBER_ONE);
+    const xo_germ *g = xo_germ_pow(w->all, germ_of(w, power ? f->operands[0] : f), &exponent);
+    xo_number_clear(&exponent);
+    return g;
+}
+
 static const xo_germ *by_kind(walk *w, xo_fn *f) {
     xo_germs *all = w->all;
     xo_fn *other = f->kind == XO_FN_SPECIAL ? rewritten(w->pool, f) : f;
@@ -569,7 +579,7 @@ static const xo_germ *by_kind(walk *w, xo_fn *f) {
     case XO_FN_MULTIPLY:
         return xo_germ_mul(all, x, germ_of(w, f->operands[1]));
     case XO_FN_DIVIDE:
-        return xo_germ_mul(all, x, xo_germ_pow(all, germ_of(w, f->operands[1]), &MINUS_ONE));
+        return xo_germ_mul(all, x, reciprocal_germ(w, f->operands[1]));
     case XO_FN_POWER:
         return xo_germ_pow(all, x, &f->operands[1]->value);
     case XO_FN_EXP:

@@ -372,7 +372,8 @@ bool xo_fn_quadrature(arb_t total, xo_fn_pool *pool, xo_fn *f, const arb_t from,
     const slong goal = ctx->effort.accuracy + SPARE_BITS;
     const slong far = FLINT_MAX(0, FLINT_MAX(arf_abs_bound_lt_2exp_si(arb_midref(from)),
                                              arf_abs_bound_lt_2exp_si(arb_midref(to))));
-    const slong precision = goal + GUARD_BITS + 2 * far;
+    /* Arb finds its nodes again whenever the precision rises, so near ranges share one. */
+    const slong precision = goal + GUARD_BITS + 2 * FLINT_MAX(far, goal / 128);
     integrand it = {pool, f, sector,
                     .work = MOST_WORK + WORK_PER_SQUARE_BIT * (double)goal * (double)goal};
     acb_t a, b;
@@ -389,6 +390,7 @@ bool xo_fn_quadrature(arb_t total, xo_fn_pool *pool, xo_fn *f, const arb_t from,
     acb_calc_integrate_opt_t options;
     acb_calc_integrate_opt_init(options);
     options->use_heap = 1;
+    options->deg_limit = goal / 4 + 16; /* n nodes cost n^2 to find, so more pieces are cheaper */
     options->eval_limit = WORD_MAX / 2;
     options->depth_limit = 512 * precision;
     const int status =
