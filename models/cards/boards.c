@@ -4,7 +4,6 @@
 
 enum {
     LANES = 16,
-    FLUSH_ON_BOARD = 3,
     MOST_ROWS = 1287,    /* sets of five ranks */
     MOST_COLUMNS = 6192, /* multisets of five, up to whole lanes */
     HASH_BITS = 14,
@@ -129,7 +128,7 @@ xo_runouts *xo_runouts_new(xo_cards board, size_t players, bool omaha) {
         longest = FLINT_MAX(longest, xo_card_count(xo_suit_of(board, suit)));
     }
     for (int suited = 0; suited <= runouts->to_come; suited++) {
-        if (suited == 0 || suited + longest >= FLUSH_ON_BOARD) {
+        if (suited == 0 || suited + longest >= XO_FLUSH_ON_BOARD) {
             add_block(runouts, slots, suited);
         }
     }
@@ -320,7 +319,7 @@ void xo_tally_flushes(int32_t *tally, const xo_runouts *runouts, const xo_deal_v
     for (size_t p = 0; p < runouts->players; p++) {
         held = FLINT_MAX(held, xo_card_count(deal->suited[p]));
     }
-    const int needed = FLINT_MAX(FLUSH_ON_BOARD, XO_BOARD_CARDS - held);
+    const int needed = FLINT_MAX(XO_FLUSH_ON_BOARD, XO_BOARD_CARDS - held);
     for (int suited = FLINT_MAX(0, needed - xo_card_count(deal->on_board));
          suited <= runouts->to_come; suited++) {
         sweep_runouts(tally, runouts, deal, suited);

@@ -6,7 +6,7 @@
 #include "exact/limits.h"
 #include "models/cards/strength.h"
 
-enum { XO_TALLY_COPIES = 4 };
+enum { XO_TALLY_COPIES = 4, XO_FLUSH_ON_BOARD = 3 };
 
 /* The runouts with one number of cards in the flush suit: a row for each set of their ranks, and a
  * column for each multiset of the other cards' ranks. */

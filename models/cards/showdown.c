@@ -55,7 +55,9 @@ typedef struct {
     const xo_deals *deals;
     xo_order_counts *out;
     groups groups[XO_MOST_SHOWN];
-    int like[XO_SUITS]; /* the first suit with the same cards on the board and dead */
+    int like[XO_SUITS];        /* the first suit with the same cards on the board and dead */
+    int flush_suits[XO_SUITS]; /* those of which the board can have three */
+    size_t flush_suit_count;
     size_t most_keys;
     size_t rows;
     size_t codes;
@@ -138,11 +140,15 @@ static bool form_groups(enumeration *job, xo_context *ctx) {
         }
         bits += log2(weight);
     }
+    const int to_come = XO_BOARD_CARDS - xo_card_count(deals->board);
     for (int suit = 0; suit < XO_SUITS; suit++) {
         int *like = &job->like[suit];
         while (xo_suit_of(deals->board, *like) != xo_suit_of(deals->board, suit) ||
                xo_suit_of(deals->dead, *like) != xo_suit_of(deals->dead, suit)) {
             ++*like;
+        }
+        if (to_come + xo_card_count(xo_suit_of(deals->board, suit)) >= XO_FLUSH_ON_BOARD) {
+            job->flush_suits[job->flush_suit_count++] = suit;
         }
     }
     return bits < COUNT_BITS ||
@@ -249,8 +255,8 @@ static bool find_strengths(enumeration *job, xo_context *ctx) {
 typedef struct {
     xo_cards cards;
     xo_count weight;
-    size_t suitedness; /* a bit for each player who is counted by class */
-    size_t keys[XO_SUITS];
+    size_t suitedness;     /* a bit for each player who is counted by class */
+    size_t keys[XO_SUITS]; /* in each flush suit */
 } partial_deal;
 
 static void weigh_deals(workspace *w, const enumeration *job, size_t p,
@@ -264,16 +270,16 @@ static void weigh_deals(workspace *w, const enumeration *job, size_t p,
         partial_deal next = {
             so_far->cards | m->holding.cards, so_far->weight * m->holding.weight,
             .suitedness = p + job->deals->by_class < n ? 0 : 2 * so_far->suitedness + m->suited};
-        for (int suit = 0; suit < XO_SUITS; suit++) {
-            next.keys[suit] = so_far->keys[suit] * it->pattern_count + m->patterns[suit];
+        for (size_t i = 0; i < job->flush_suit_count; i++) {
+            next.keys[i] = so_far->keys[i] * it->pattern_count + m->patterns[job->flush_suits[i]];
         }
         if (p + 1 < n) {
             weigh_deals(w, job, p + 1, &next);
             continue;
         }
         xo_count *weights = w->weights + next.suitedness * w->views;
-        for (int suit = 0; suit < XO_SUITS; suit++) {
-            weights[(size_t)job->like[suit] * w->keys + next.keys[suit]] += next.weight;
+        for (size_t i = 0; i < job->flush_suit_count; i++) {
+            weights[(size_t)job->like[job->flush_suits[i]] * w->keys + next.keys[i]] += next.weight;
         }
         weights[w->views - 1] += next.weight;
     }
@@ -315,7 +321,8 @@ static bool count_chosen(workspace *w, const enumeration *job, xo_ranks gone, xo
     memset(w->weights, 0, (w->views << deals->by_class) * sizeof(xo_count));
     weigh_deals(w, job, 0, &(partial_deal){.weight = 1});
     bool ok = true;
-    for (size_t view = 0; ok && view < w->views; view++) {
+    for (size_t view = job->flush_suit_count > 0 ? 0 : w->views - 1; ok && view < w->views;
+         view++) {
         bool dealt = false;
         for (size_t suitedness = 0; suitedness >> deals->by_class == 0; suitedness++) {
             dealt |= w->weights[suitedness * w->views + view] != 0;
