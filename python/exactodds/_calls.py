@@ -58,7 +58,9 @@ def call(name: str, words: list[str], *arguments: tuple[str, Value | None, bool]
     """A built-in, with each argument's name, its value, and whether it takes texts."""
     given = []
     for parameter, value, textual in arguments:
-        if value is not None:
+        if type(value) is int and value.bit_length() < 64:
+            given.append(f"{parameter} = {value}")
+        elif value is not None:
             given.append(f"{parameter} = {parameter}_")
             words.append(f"--set={parameter}_:={as_json(value, textual)}")
     return _only_result(_ask(["eval", *words, f"{name}({', '.join(given)})" if given else name])[0])
