@@ -1,7 +1,6 @@
 #include "models/chain/guess.h"
 
 #include "models/chain/bicgstab.h"
-#include "models/chain/multifrontal.h"
 
 #include <math.h>
 
@@ -104,6 +103,25 @@ bool xo_guess(double *x, xo_guesser *guesser, double tolerance, xo_context *ctx)
         return xo_imprecise(ctx, XO_ROUNDED, "this chain is too large for a guess");
     }
     return xo_fronts_solve(x, guesser->fronts, ctx);
+}
+
+/* AMD takes each arrow as a pair. If they are, the hashes of both ways cancel. */
+xo_fill xo_foresee_fill(const xo_graph *graph, uint32_t component, const double *chances) {
+    xo_sparse m;
+    xo_sparse_init(&m, graph, component);
+    xo_sparse_fill(&m, graph, component, chances);
+    uint64_t balance = 0;
+    for (uint32_t row = 0; row < m.size; row++) {
+        for (uint32_t at = m.first[row]; at < m.first[row + 1]; at++) {
+            balance += xo_hash_mix(xo_hash_mix(0, row), m.columns[at]) -
+                       xo_hash_mix(xo_hash_mix(0, m.columns[at]), row);
+        }
+    }
+    xo_fronts *fronts = balance == 0 ? xo_fronts_new(&m) : NULL;
+    const xo_fill fill = fronts ? xo_fronts_fill(fronts) : (xo_fill){0};
+    xo_fronts_free(fronts);
+    xo_sparse_clear(&m);
+    return fill;
 }
 
 /* ---- A whole graph ---- */

@@ -3,7 +3,7 @@
 #ifndef XO_MODELS_CHAIN_GUESS_H
 #define XO_MODELS_CHAIN_GUESS_H
 
-#include "models/chain/sparse.h"
+#include "models/chain/multifrontal.h"
 
 /* Keeps the method for one matrix, and its factors if it has any. The matrix outlives it. */
 typedef struct xo_guesser xo_guesser;
@@ -24,6 +24,9 @@ bool xo_guesser_stop_iterating(xo_guesser *guesser);
  * elimination takes. */
 double xo_guesser_work(const xo_guesser *guesser);
 double xo_guesser_products(const xo_guesser *guesser);
+
+/* About the least fill of any order, if the component's arrows come in pairs; else nothing. */
+xo_fill xo_foresee_fill(const xo_graph *graph, uint32_t component, const double *chances);
 
 /* For a whole graph: `x` has a double for each state of the chain. Those in the graph go from b to
  * the guess, and the others are neither read nor written. Imprecise if a component is closed, or

@@ -142,6 +142,17 @@ static bool find_pattern(xo_system *system, uint32_t component, xo_context *ctx)
                                             XO_MOST_CHAIN_ENTRIES, ctx);
 }
 
+static const double *doubles_of(xo_system *system) {
+    system->doubles = system->doubles ? system->doubles : xo_chain_doubles(system->graph.chain);
+    return system->doubles;
+}
+
+/* AMD is far quicker than Markowitz's rule, and its fill is rarely twice as great. */
+static bool may_fit(xo_exact_room room, xo_system *system, uint32_t component) {
+    const xo_fill fill = xo_foresee_fill(&system->graph, component, doubles_of(system));
+    return fill.entries <= 2 * room.entries && fill.products <= 2 * room.products;
+}
+
 /* This and prepare_floats settle the places of a component's states, and one of them comes before
  * any use of those. Ordering is given up as soon as its fill rules out fractions. */
 static bool prepare_fractions(xo_system *system, uint32_t component, xo_context *ctx) {
@@ -155,7 +166,7 @@ static bool prepare_fractions(xo_system *system, uint32_t component, xo_context 
     if (own->refused_work < ctx->effort.exact_work) {
         const xo_exact_room room =
             xo_room_for_fractions(&system->graph, component, ctx->effort.exact_work);
-        if (room.entries > 0 &&
+        if (room.entries > 0 && may_fit(room, system, component) &&
             (xo_pattern_within(&own->pattern, pattern_graph(system, component), component,
                                (size_t)fmin(room.entries, XO_MOST_CHAIN_ENTRIES), room.products,
                                ctx) ||
@@ -209,8 +220,8 @@ static bool prepare_floats(xo_system *system, uint32_t component, xo_context *ct
         return false;
     }
     if (large && !own->unproved && (!own->pattern || xo_pattern_fills_in(own->pattern))) {
-        system->doubles = system->doubles ? system->doubles : xo_chain_doubles(system->graph.chain);
-        own->refinement = xo_refinement_new(&system->graph, component, system->doubles, xo_guess);
+        own->refinement =
+            xo_refinement_new(&system->graph, component, doubles_of(system), xo_guess);
         own->unproved = !own->refinement;
         own->reordered = own->refinement && !own->pattern;
         if (own->refinement && system->lender) {
