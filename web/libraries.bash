@@ -14,7 +14,9 @@ install_toolchain() {
             say "the page needs micromamba, to install Emscripten from conda-forge"
             exit 2
         }
-        micromamba create --quiet -y -p "$WASM/tools" -c conda-forge emscripten=4.0.9
+        mkdir -p "$WASM"
+        rm -f "$WASM/tools.log.done"
+        once tools micromamba create -y -p "$WASM/tools" -c conda-forge emscripten=4.0.9
     fi
     export PATH=$WASM/tools/bin:$PATH
     # The wasm-opt that comes with it is too old to lower 64-bit memory.

@@ -152,8 +152,9 @@ class Result:
     def __len__(self) -> int:
         return len(self._get("items"))
 
-    def __getitem__(self, index: int) -> Result:
-        return Result(self._get("items")[index])
+    def __getitem__(self, index: int | slice) -> Result:
+        found = self._get("items")[index]
+        return Result({"items": found} if isinstance(index, slice) else found)
 
     def __iter__(self) -> Iterator[Result]:
         return map(Result, self._get("items"))

@@ -84,6 +84,10 @@ def test_built_ins_take_values_and_have_help():
     assert "from_" in inspect.signature(exactodds.refine_tries).parameters
 
 
+def test_a_slice_of_a_list_is_a_list():
+    assert exactodds.eval("[1/2, 2, 3]")[:2] == [Fraction(1, 2), 2]
+
+
 def test_every_built_in_reaches_the_library():
     functions = inspect.getmembers(exactodds._functions, inspect.isfunction)
     assert len(functions) > 100
