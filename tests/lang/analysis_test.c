@@ -217,6 +217,9 @@ TEST(huge_exponents_are_never_written_out) {
     assert_refused("show integral(1 / sqrt(t) for t in 0..2^-2^40)", XO_LIMIT, "an end");
     assert_refused("show integral(1 / t^2 for t in 2^2^40..inf)", XO_LIMIT, "an end");
     assert_refused("show chi2_quantile(95%, 2^-2^40)", XO_LIMIT, "a shape");
+    assert_gives("show limit(1 + exp(-2^2^40 * (n^2 + n * sin(n^2))) / n for n in 1..inf)", "1");
+    assert_refused("show limit(exp(-2^-2^40 * (n^2 + n * sin(n^2))) for n in 1..inf)", XO_UNDECIDED,
+                   "sin(n^2)");
     assert_refused("show f_quantile(95%, 10^-30, 9)", XO_LIMIT, "this quantile");
     assert_has(RUN_SHEET("show quantile(x * pi * 2^-2^40 for x in die(3), 1/2)").err, "memory");
 }

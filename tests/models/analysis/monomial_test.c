@@ -3,6 +3,7 @@
 #include "tests/support/test.h"
 
 #include <complex.h>
+#include <math.h>
 
 TEST(a_bound_holds_on_the_edge_of_the_sector) {
     const double complex z = 50 * cexp(0.2599 * I);
@@ -31,4 +32,31 @@ TEST(a_bound_holds_on_the_edge_of_the_sector) {
     arb_clear(from);
     xo_number_clear(&power);
     xo_monomials_clear(&all);
+}
+
+/* From 4 on, x^-p has the integral 4^(1 - p) / (p - 1). The last is too small for a double. */
+TEST(a_tail_is_bounded_for_a_power_of_any_size) {
+    static const slong BITS[] = {1, 4, WORD(1) << 40};
+    for (size_t i = 0; i < XO_COUNT(BITS); i++) {
+        xo_monomials all;
+        xo_number power = XO_NUMBER_ZERO;
+        arb_t x;
+        mag_t bound;
+        xo_monomials_init(&all, ctx);
+        arb_init(x);
+        mag_init(bound);
+        arb_set_si(x, 4);
+        xo_monomials_set_region(&all, x, false);
+        arb_set_si(x, -1);
+        arb_mul_2exp_si(x, x, BITS[i]);
+        assert_ok(xo_number_set_ball(&power, x, XO_ROUNDED, ctx));
+        xo_monomial_tail(bound, &all, xo_monomial_pow(&all, all.logs[0], &power));
+        ck_assert(mag_is_finite(bound) || BITS[i] > FLINT_BITS);
+        const double p = pow(2, (double)BITS[i]);
+        ck_assert_double_gt(mag_get_d(bound), pow(4, 1 - p) / (p - 1) * (1 - 1e-12));
+        mag_clear(bound);
+        arb_clear(x);
+        xo_number_clear(&power);
+        xo_monomials_clear(&all);
+    }
 }
