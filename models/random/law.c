@@ -426,16 +426,20 @@ static void add_weights(fmpz_t out, const fmpz_t from_a, const fmpz_t from_b, vo
 bool xo_law_mix(xo_law *out, const xo_law *law, const fmpz_t weight, const fmpz_t denominator,
                 slong bits, xo_context *ctx) {
     xo_law part;
-    fmpz_t common, out_factor, part_factor;
+    fmpz_t share, common, out_factor, part_factor;
     xo_law_init(&part);
+    fmpz_init(share);
     fmpz_init(common);
     fmpz_init(out_factor);
     fmpz_init(part_factor);
     xo_law_set(&part, law);
-    fmpz_mul(part_factor, part.denominator, denominator);
+    fmpz_gcd(share, weight, part.denominator);
+    fmpz_divexact(part_factor, part.denominator, share);
+    fmpz_divexact(share, weight, share);
+    fmpz_mul(part_factor, part_factor, denominator);
     fmpz_lcm(common, out->denominator, part_factor);
     fmpz_divexact(part_factor, common, part_factor);
-    fmpz_mul(part_factor, part_factor, weight);
+    fmpz_mul(part_factor, part_factor, share);
     fmpz_divexact(out_factor, common, out->denominator);
     fmpz_set(out->denominator, common);
     align(out, out_factor, &part, part_factor);
@@ -447,6 +451,7 @@ bool xo_law_mix(xo_law *out, const xo_law *law, const fmpz_t weight, const fmpz_
     out->doubt |= part.doubt;
     out->rounded |= part.rounded;
     xo_law_clear(&part);
+    fmpz_clear(share);
     fmpz_clear(common);
     fmpz_clear(out_factor);
     fmpz_clear(part_factor);

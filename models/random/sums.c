@@ -6,8 +6,8 @@
 #include "numeric/rounding.h"
 
 enum {
-    MOST_ADDENDS = 1 << 16,  /* a larger sum is the sum of its two parts, which may be shared */
-    MOST_MIXING = 300000000, /* atoms of a count times those of a sum */
+    MOST_ADDENDS = 1 << 16, /* a larger sum is the sum of its two parts, which may be shared */
+    MOST_MIXING = 60000000, /* atoms of all the tables that a random count mixes */
 };
 
 static const xo_random_kind AFFINE, SUM, REPEAT;
@@ -392,49 +392,96 @@ xo_random *xo_random_sum(xo_random *x, xo_random *y, xo_context *ctx) {
 
 /* The sum of n draws of x, where n may be random */
 
+typedef struct {
+    const xo_law *counts;
+    const xo_law *draw;
+    slong bits;
+} compound;
+
+/* The table of the draws by which one atom of the count exceeds another, or 0 for NULL. */
+static bool draws_between(xo_law *out, const compound *job, const size_t *from, size_t to,
+                          xo_context *ctx) {
+    fmpq_t count, before;
+    fmpq_init(count);
+    fmpq_init(before);
+    xo_law_value(count, job->counts, to);
+    if (from) {
+        xo_law_value(before, job->counts, *from);
+    }
+    fmpq_sub(count, count, before);
+    const bool ok = xo_law_power(out, job->draw, fmpq_numref(count), job->bits, ctx);
+    fmpq_clear(count);
+    fmpq_clear(before);
+    return ok;
+}
+
+/* The sum, given that the count is one of these atoms, less the draws of the first; and their
+ * weight. Halving keeps most tables short. `out` has no atoms yet. */
+static bool mix_counts(xo_law *out, fmpz_t weight, const compound *job, size_t first, size_t count,
+                       xo_context *ctx) {
+    if (count == 1) {
+        xo_law_set_constant(out, XO_NUMBER_ZERO.fraction);
+        out->rounded = job->counts->rounded;
+        fmpz_set(weight, &job->counts->atoms.items[first].weight);
+        return true;
+    }
+    const size_t half = count / 2;
+    xo_law low, high, gap;
+    fmpz weights[2] = {0, 0};
+    xo_law_init(&low);
+    xo_law_init(&high);
+    xo_law_init(&gap);
+    bool ok = mix_counts(&low, &weights[0], job, first, half, ctx) &&
+              mix_counts(&high, &weights[1], job, first + half, count - half, ctx) &&
+              draws_between(&gap, job, &first, first + half, ctx) &&
+              xo_law_convolve(&high, &high, &gap, job->bits, ctx);
+    fmpz_add(weight, &weights[0], &weights[1]);
+    /* Each level of halving is taken to cost as much as this one. */
+    const size_t all = job->counts->atoms.count;
+    const double work = (double)(high.atoms.count * (all / count) * FLINT_BIT_COUNT(all));
+    ok = ok &&
+         (work <= MOST_MIXING ||
+          xo_fail(ctx, XO_LIMIT, "a random number of so many draws is past the limit of work") ||
+          xo_cure(ctx, "use a fixed number of draws; the mean and variance have no such limit")) &&
+         xo_law_mix(out, &low, &weights[0], weight, job->bits, ctx) &&
+         xo_law_mix(out, &high, &weights[1], weight, job->bits, ctx);
+    xo_law_clear(&low);
+    xo_law_clear(&high);
+    xo_law_clear(&gap);
+    fmpz_clear(&weights[0]);
+    fmpz_clear(&weights[1]);
+    return ok;
+}
+
 static bool compound_law(xo_law *out, xo_random *x, slong bits, xo_context *ctx) {
     const xo_law *counts = xo_random_law_to(x->operands[0], bits + 1, ctx);
     if (!counts || counts->atoms.count == 0) {
         return counts && xo_imprecise(ctx, counts->doubt, "this count is not known well enough");
     }
-    xo_law sum, more;
-    fmpq_t count, gap, before;
-    xo_law_init(&sum);
+    xo_law least, more;
+    fmpq_t most;
+    fmpz_t weight;
+    xo_law_init(&least);
     xo_law_init(&more);
-    fmpq_init(count);
-    fmpq_init(gap);
-    fmpq_init(before);
-    xo_law_value(count, counts, counts->atoms.count - 1);
-    const slong fine = bits + 2 + (slong)fmpz_bits(fmpq_numref(count));
-    const xo_law *draw = xo_random_law_to(x->operands[1], fine, ctx);
-    xo_law_set_constant(&sum, before);
-    sum.rounded = out->rounded = counts->rounded;
-    bool ok = draw != NULL;
-    for (size_t i = 0; ok && i < counts->atoms.count; i++) {
-        xo_law_value(count, counts, i);
-        fmpq_sub(gap, count, before);
-        fmpq_swap(before, count);
-        ok =
-            xo_law_power(&more, draw, fmpq_numref(gap), fine, ctx) &&
-            xo_law_convolve(&sum, &sum, &more, fine, ctx) &&
-            ((double)sum.atoms.count * (double)(counts->atoms.count - i) <= MOST_MIXING ||
-             xo_fail(ctx, XO_LIMIT, "a random number of so many draws is past the limit of work") ||
-             xo_cure(ctx,
-                     "use a fixed number of draws; the mean and variance have no such limit")) &&
-            xo_law_mix(out, &sum, &counts->atoms.items[i].weight, counts->denominator, fine, ctx);
-        sum.rounded |= out->rounded;
-    }
+    fmpq_init(most);
+    fmpz_init(weight);
+    xo_law_value(most, counts, counts->atoms.count - 1);
+    bits += 2 + (slong)fmpz_bits(fmpq_numref(most));
+    const compound job = {counts, xo_random_law_to(x->operands[1], bits, ctx), bits};
+    const bool ok = job.draw && mix_counts(&more, weight, &job, 0, counts->atoms.count, ctx) &&
+                    draws_between(&least, &job, NULL, 0, ctx) &&
+                    xo_law_convolve(&more, &more, &least, bits, ctx) &&
+                    xo_law_mix(out, &more, weight, counts->denominator, bits, ctx);
     if (ok && counts->doubt) {
         xo_extremes_mul(&more.missing, &counts->missing, &x->operands[1]->extremes);
         (out->doubt ? xo_extremes_join : xo_extremes_set)(&out->missing, &more.missing);
         out->complete = xo_law_is_complete(out) && xo_law_is_complete(counts);
         out->doubt |= counts->doubt;
     }
-    xo_law_clear(&sum);
+    xo_law_clear(&least);
     xo_law_clear(&more);
-    fmpq_clear(count);
-    fmpq_clear(gap);
-    fmpq_clear(before);
+    fmpq_clear(most);
+    fmpz_clear(weight);
     return ok;
 }
 

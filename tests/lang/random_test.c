@@ -333,6 +333,15 @@ TEST(hands_agree_with_loops_over_positions) {
     }
 }
 
+/* A thinned Poisson count is one too, and a binomial count of draws is a fixed one with blanks. */
+TEST(a_random_number_of_draws_may_be_large) {
+    assert_holds(
+        "claim abs(sf(repeat(poisson(3000), binom(1, 1/3)), 1100) / poisson_sf(1100, 1000) - 1) < "
+        "1e-20\n"
+        "claim pmf(repeat(binom(60, 1/2), die(2)), 41) == pmf(repeat(60, die([0, 0, 1, 2])), 41)");
+    assert_refused("show sf(repeat(geom(1/10^4), die(10^4)), 5)", XO_LIMIT, "limit");
+}
+
 TEST(a_bound_may_be_irrational) {
     assert_gives(
         "show cdf(die(6), pi), chance(die(6) == sqrt(2)), chance(die(6) / die(2) > sqrt(2))",
