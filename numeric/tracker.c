@@ -73,12 +73,8 @@ static const xo_tracker_entry *entry_of(const xo_tracker *tracker, const xo_numb
     return same ? entry : NULL;
 }
 
-bool xo_tracker_has(const xo_tracker *tracker, const xo_number *x) {
-    return entry_of(tracker, x) != NULL;
-}
-
 xo_tracker *xo_tracker_of(xo_tracker *tracker, const xo_number *x) {
-    while (tracker && !xo_tracker_has(tracker, x)) {
+    while (tracker && !entry_of(tracker, x)) {
         tracker = tracker->outer;
     }
     return tracker;

@@ -126,9 +126,6 @@ static inline xo_tracker *xo_tracker_suspend(xo_context *ctx) {
 
 void xo_tracker_give(xo_number *out, xo_tracker *tracker, void *term, const arb_t ball);
 
-/* Whether x is still as the tracker gave it, or is that negated. */
-bool xo_tracker_has(const xo_tracker *tracker, const xo_number *x);
-
 /* The tracker, this one or one around it, that gave x; NULL if none did. */
 xo_tracker *xo_tracker_of(xo_tracker *tracker, const xo_number *x);
 

@@ -60,6 +60,27 @@ typedef enum {
 /* The questions about a game that a proof can follow for all sizes. */
 typedef enum { XO_ASKS_NOTHING, XO_ASKS_MEAN, XO_ASKS_VARIANCE, XO_ASKS_REACH } xo_game_question;
 
+/* How large a function's value can be, by the sizes of its arguments (lang/random/growth.h). */
+typedef enum {
+    XO_GROWS_ANYHOW,
+    XO_GROWS_AS_FIRST,  /* it holds only numbers and lists of its first argument */
+    XO_GROWS_AS_SECOND, /* the same for its second */
+    XO_GROWS_UP_TO_FIRST,
+    XO_GROWS_UP_TO_SECOND,
+    XO_GROWS_AS_ROUNDING,
+    XO_GROWS_AS_ROOT,
+    XO_GROWS_AS_EXP,
+    XO_GROWS_AS_LOG,
+    XO_GROWS_AS_CHANCE,
+    XO_GROWS_AS_LENGTH,
+    XO_GROWS_AS_SUM,
+    XO_GROWS_AS_CONCAT,
+    XO_GROWS_AS_DIE,
+    XO_GROWS_AS_REPEAT,
+    XO_GROWS_AS_KEEP,
+    XO_GROWS_AS_ROLL,
+} xo_growth_rule;
+
 typedef struct xo_call xo_call;
 
 typedef struct xo_builtin {
@@ -76,6 +97,7 @@ typedef struct xo_builtin {
     xo_variation variation;
     const xo_tracked_function *tracked; /* NULL, or the rule for its last argument varying */
     bool monotone;                      /* in each argument: it never rises, or never falls */
+    xo_growth_rule growth;
     xo_chance_kind chance;
     size_t outcome; /* of a chance: the position of that argument */
     /* One of these is set; all but the first take and give numbers. */

@@ -28,7 +28,8 @@ void xo_pm_store_clear(xo_pm_store *store) {
     xo_index_clear(&store->index);
 }
 
-bool xo_pm_store_has_room(const xo_pm_store *store, double more, xo_context *ctx) {
+/* Fails unless the limit allows that many more states. */
+static bool store_has_room(const xo_pm_store *store, double more, xo_context *ctx) {
     return store->count + more <= XO_MOST_STATES ||
            xo_fail(ctx, XO_LIMIT, "the model has more than the limit of %d states",
                    XO_MOST_STATES) ||
@@ -58,7 +59,7 @@ bool xo_pm_store_find(uint32_t *state, xo_pm_store *store, const uint64_t *packe
     if (*state != XO_ABSENT) {
         return true;
     }
-    if (!xo_pm_store_has_room(store, 1, ctx)) {
+    if (!store_has_room(store, 1, ctx)) {
         return false;
     }
     for (size_t i = 0; i < store->width; i++) {
@@ -284,7 +285,7 @@ static bool add_box(search *box, size_t open, bool certain) {
         for (size_t i = open; certain && i < model->variables.count; i++) {
             size *= (double)(ranges[i].high - ranges[i].low) + 1;
         }
-        if (certain && !xo_pm_store_has_room(box->store, size, ctx)) {
+        if (certain && !store_has_room(box->store, size, ctx)) {
             return xo_at(ctx, model->initial->span);
         }
     }

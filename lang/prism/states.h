@@ -27,9 +27,6 @@ void xo_pm_store_clear(xo_pm_store *store);
 /* Gives the state's number, which is the next one if the state is new. */
 bool xo_pm_store_find(uint32_t *state, xo_pm_store *store, const uint64_t *packed, xo_context *ctx);
 
-/* Fails unless the limit allows that many more states. */
-bool xo_pm_store_has_room(const xo_pm_store *store, double more, xo_context *ctx);
-
 /* Adds the model's initial states, in the order of their values. Overwrites the frame. */
 bool xo_pm_store_initial(xo_pm_store *store, xo_frame *frame);
 

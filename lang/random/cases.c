@@ -35,6 +35,7 @@ struct walk {
 };
 
 static bool enter(level *at);
+static bool draw_items(xo_value *out, const xo_value *value, const xo_node *node, xo_frame *frame);
 
 static bool open_source(level *at) {
     const xo_node *node = at->clause->children[0];
@@ -77,7 +78,7 @@ static bool add_random_outcome(walk *job, xo_value *box, const level *last) {
     const xo_node *body = job->loop->children[0];
     xo_context *ctx = job->frame->ctx;
     xo_value outcome = {0};
-    bool ok = xo_draw_items(&outcome, box, body, job->frame) &&
+    bool ok = draw_items(&outcome, box, body, job->frame) &&
               (!job->drawn || xo_require_independent(job->drawn, outcome.random, body,
                                                      job->frame->evaluator->sheet, ctx));
     if (ok) {
@@ -273,7 +274,7 @@ static bool rewrite_operand(rewriting *form, size_t position, xo_operand operand
         xo_value_copy(value, operand.value);
         return true;
     }
-    if (!xo_draw_items(value, operand.value, written, frame) ||
+    if (!draw_items(value, operand.value, written, frame) ||
         !xo_require_independent(form->drawn.random, value->random, written, frame->evaluator->sheet,
                                 frame->ctx)) {
         return false;
@@ -316,7 +317,8 @@ bool xo_by_cases(xo_value *out, const xo_node *node, const xo_operand *operands,
     return ok;
 }
 
-bool xo_draw_items(xo_value *out, const xo_value *value, const xo_node *node, xo_frame *frame) {
+/* A list that holds random values, as one random list. Any other value is copied. */
+static bool draw_items(xo_value *out, const xo_value *value, const xo_node *node, xo_frame *frame) {
     if (value->kind != XO_VALUE_LIST || !value->list->holds_random) {
         xo_value_copy(out, value);
         return true;

@@ -18,7 +18,4 @@ typedef struct {
  * each other, and of what the node gives in each case. */
 bool xo_by_cases(xo_value *out, const xo_node *node, const xo_operand *operands, xo_frame *frame);
 
-/* A list that holds random values, as one random list. Any other value is copied. */
-bool xo_draw_items(xo_value *out, const xo_value *value, const xo_node *node, xo_frame *frame);
-
 #endif

@@ -371,60 +371,6 @@ static bound *of_choice(const scope *in, const xo_node *node) {
     return known ? out : join(out, of_node(in, node->children[2]));
 }
 
-typedef enum {
-    ITS_FIRST,  /* holds only numbers and lists of its first argument */
-    ITS_SECOND, /* the same for its second */
-    UP_TO_FIRST,
-    UP_TO_SECOND,
-    ROUNDED,
-    ROOT,
-    EXPONENTIAL,
-    LOGARITHM,
-    CHANCE,
-    LENGTH,
-    SUM,
-    JOINED,
-    DIE,
-    REPEATED,
-    KEPT,
-    ROLLED,
-} growth;
-
-static const struct {
-    const char *name;
-    growth rule;
-} GROWTHS[] = {
-    {"min", ITS_FIRST},
-    {"max", ITS_FIRST},
-    {"sort", ITS_FIRST},
-    {"reverse", ITS_FIRST},
-    {"outcomes", ITS_FIRST},
-    {"mean", ITS_FIRST},
-    {"draw", ITS_SECOND},
-    {"abs", UP_TO_FIRST},
-    {"binom", UP_TO_FIRST},
-    {"hypergeom", UP_TO_FIRST},
-    {"mod", UP_TO_SECOND},
-    {"floor", ROUNDED},
-    {"ceil", ROUNDED},
-    {"round", ROUNDED},
-    {"sqrt", ROOT},
-    {"exp", EXPONENTIAL},
-    {"log", LOGARITHM},
-    {"chance", CHANCE},
-    {"any", CHANCE},
-    {"all", CHANCE},
-    {"len", LENGTH},
-    {"count", LENGTH},
-    {"sum", SUM},
-    {"concat", JOINED},
-    {"die", DIE},
-    {"repeat", REPEATED},
-    {"highest", KEPT},
-    {"lowest", KEPT},
-    {"roll", ROLLED},
-};
-
 static bound *argument(const scope *in, const xo_node *call, size_t position) {
     const xo_node *node = call->children[position];
     return node->kind == XO_NODE_LOOP && call->builtin->parameters[position].kind == XO_TAKES_ITEMS
@@ -432,61 +378,54 @@ static bound *argument(const scope *in, const xo_node *call, size_t position) {
                : of_node(in, node);
 }
 
-static bound *by_rule(const scope *in, const xo_node *call, growth rule) {
-    bound *first = rule == CHANCE ? of_whole(in, 1) : argument(in, call, 0);
+static bound *of_builtin(const scope *in, const xo_node *call) {
+    const xo_growth_rule rule =
+        call->builtin->chance != XO_CHANCE_NONE ? XO_GROWS_AS_CHANCE : call->builtin->growth;
+    if (rule == XO_GROWS_ANYHOW || rule == XO_GROWS_AS_CHANCE) {
+        return rule == XO_GROWS_ANYHOW ? unknown(in) : positive(in, &of_whole(in, 1)->size);
+    }
+    bound *first = argument(in, call, 0);
     const bool has_second = call->count > 1 && call->children[1];
     bound *second = has_second ? argument(in, call, 1) : unknown(in);
     switch (rule) {
-    case ITS_FIRST:
+    case XO_GROWS_AS_FIRST:
         /* Only min and max have a second, as functions of two numbers. */
         return has_second ? join(first, second) : first;
-    case ITS_SECOND:
+    case XO_GROWS_AS_SECOND:
         return second;
-    case UP_TO_FIRST:
-    case CHANCE:
+    case XO_GROWS_UP_TO_FIRST:
         return positive(in, &first->size);
-    case UP_TO_SECOND:
+    case XO_GROWS_UP_TO_SECOND:
         return of_size(in, &second->size);
-    case ROUNDED: /* to places, a number at most doubles */
+    case XO_GROWS_AS_ROUNDING: /* to places, a number at most doubles */
         return has_second ? of_size(in, &add(in, first, first)->size)
                           : add(in, first, of_size(in, &of_whole(in, 1)->size));
-    case ROOT:
+    case XO_GROWS_AS_ROOT:
         return positive(in, &add(in, first, of_whole(in, 1))->size);
-    case EXPONENTIAL:
+    case XO_GROWS_AS_EXP:
         return exponential(in, first);
-    case LOGARITHM:
+    case XO_GROWS_AS_LOG:
         return has_second
                    ? multiply(in, logarithm(in, first), reciprocal(in, logarithm(in, second)))
                    : logarithm(in, first);
-    case LENGTH:
+    case XO_GROWS_AS_LENGTH:
         return positive(in, &first->length);
-    case SUM:
+    case XO_GROWS_AS_SUM:
         return sum_of(in, &first->length, first);
-    case JOINED:
+    case XO_GROWS_AS_CONCAT:
         xo_norm_bound_mul(&first->length, &first->length, &first->length);
         return first;
-    case DIE:
+    case XO_GROWS_AS_DIE:
         return join(first, of_whole(in, 1));
-    case REPEATED:
+    case XO_GROWS_AS_REPEAT:
         return sum_of(in, &first->size, second);
-    case KEPT:
+    case XO_GROWS_AS_KEEP:
         return sum_of(in, &second->size, argument(in, call, 2));
-    case ROLLED:
+    case XO_GROWS_AS_ROLL:
         return list_of(in, &first->size, second);
+    default:
+        return unknown(in);
     }
-    return unknown(in);
-}
-
-static bound *of_builtin(const scope *in, const xo_node *call) {
-    if (call->builtin->chance != XO_CHANCE_NONE) {
-        return positive(in, &of_whole(in, 1)->size);
-    }
-    for (size_t i = 0; i < XO_COUNT(GROWTHS); i++) {
-        if (strcmp(GROWTHS[i].name, call->builtin->name) == 0) {
-            return by_rule(in, call, GROWTHS[i].rule);
-        }
-    }
-    return unknown(in);
 }
 
 static bound *of_operator(const scope *in, const xo_node *node) {

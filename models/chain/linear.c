@@ -788,7 +788,8 @@ bool xo_solution_value(xo_number *out, xo_solution *solution, uint32_t state, xo
     return ok;
 }
 
-bool xo_solution_values(xo_number *out, xo_solution *solution, xo_context *ctx) {
+/* `out` has a number for each state. */
+static bool all_values(xo_number *out, xo_solution *solution, xo_context *ctx) {
     const uint32_t count = xo_chain_state_count(solution->system->graph.chain);
     bool ok = true;
     for (uint32_t state = 0; ok && state < count; state++) {
@@ -800,7 +801,7 @@ bool xo_solution_values(xo_number *out, xo_solution *solution, xo_context *ctx) 
 bool xo_system_solve(xo_number *out, xo_system *system, xo_right_side side, void *data,
                      xo_context *ctx) {
     xo_solution *solution = xo_solution_new(system, side, data);
-    const bool ok = xo_solution_values(out, solution, ctx);
+    const bool ok = all_values(out, solution, ctx);
     xo_solution_free(solution);
     return ok;
 }

@@ -30,10 +30,7 @@ void xo_solution_free(xo_solution *solution);
  * solution. The value is exact if that is cheap. */
 bool xo_solution_value(xo_number *out, xo_solution *solution, uint32_t state, xo_context *ctx);
 
-/* The same for all states; `out` has a number for each. */
-bool xo_solution_values(xo_number *out, xo_solution *solution, xo_context *ctx);
-
-/* Likewise for a b that is needed only once. */
+/* The same for all states, and a b that is needed only once. */
 bool xo_system_solve(xo_number *out, xo_system *system, xo_right_side side, void *data,
                      xo_context *ctx);
 

@@ -302,7 +302,8 @@ static bool try_recurrence(bool *done, xo_law *law, slong n, slong length, xo_co
     return ok;
 }
 
-double xo_law_deviation(const xo_law *law) {
+/* About the standard deviation, in steps. It only guides the choice of a method. */
+static double deviation(const xo_law *law) {
     double mass = 0, mean = 0, squares = 0;
     const double scale = fmpz_dlog(law->denominator);
     for (size_t i = 0; i < law->atoms.count; i++) {
@@ -341,9 +342,8 @@ bool xo_law_power(xo_law *out, const xo_law *law, const fmpz_t n, slong bits, xo
     const double length = base.atoms.count > 1 ? draws * fmpz_get_d(last_point(&base)) + 1 : 1;
     const double values = fmin(length, xo_multiset_count((double)base.atoms.count, draws));
     bool done = fmpz_is_one(n);
-    bool ok =
-        done || xo_law_check_size(
-                    fmin(values, LEAST_DEVIATIONS * sqrt(draws) * xo_law_deviation(&base)), ctx);
+    bool ok = done || xo_law_check_size(
+                          fmin(values, LEAST_DEVIATIONS * sqrt(draws) * deviation(&base)), ctx);
     if (ok && !done && !base.doubt && base.atoms.count > 1 && length <= XO_MOST_VALUES) {
         ok = try_recurrence(&done, &base, (slong)draws, (slong)length, ctx);
     }

@@ -46,9 +46,6 @@ void xo_law_missing_weight(fmpz_t out, const xo_law *law);
 /* Holds every value, the missing ones too. */
 void xo_law_extremes(xo_extremes *out, const xo_law *law);
 
-/* About the standard deviation, in steps. It only guides the choice of a method. */
-double xo_law_deviation(const xo_law *law);
-
 /* Fails past XO_MOST_VALUES, with a message that names the limit. */
 bool xo_law_check_size(double values, xo_context *ctx);
 
