@@ -1,4 +1,5 @@
 /* The last slope of a jet bounds what the numbers with no term can change. */
+#include "numeric/dual.h"
 #include "numeric/functions.h"
 #include "numeric/slopes.h"
 #include "tests/support/test.h"
@@ -29,4 +30,17 @@ TEST(the_noise_is_half_of_all_that_can_change) {
     xo_slopes_end(&slopes, ctx);
     xo_interval_clear(&values);
     xo_numbers_free(v, COUNT);
+}
+
+TEST(a_neighbourhood_reaches_to_both_sides_of_a_short_number) {
+    arb_t ball, point;
+    arb_init(ball);
+    arb_init(point);
+    for (slong x = 0; x <= 1; x++) {
+        arb_set_si(point, x);
+        xo_neighbourhood(ball, x ? &XO_NUMBER_ONE : &XO_NUMBER_ZERO, ctx);
+        ck_assert(arb_contains_interior(ball, point));
+    }
+    arb_clear(ball);
+    arb_clear(point);
 }

@@ -52,6 +52,7 @@ TEST(wide_operands_keep_all_their_values) {
         {"abs -$1", "0", "3"},      {"mul $1 $1", "-6", "9"},    {"round $1 0", "-2", "3"},
         {"round -$1 0", "-3", "2"}, {"floor $1", "-2", "3"},     {"min $1 1", "-2", "1"},
         {"max $1 1", "1", "3"},     {"mod $1 5/2", "0", "12/5"}, {"binomial $1 2", "-1/8", "3"},
+        {"sin $1", "-1", "1"},      {"cos $1", "-98/100", "1"},
     };
     for (size_t i = 0; i < 2 * XO_COUNT(CASES); i++) {
         xo_text steps = {0};

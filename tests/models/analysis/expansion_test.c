@@ -253,3 +253,56 @@ TEST(taylor_coefficients_hold_their_aliases) {
     mag_clear(bound);
     _arb_vec_clear(c, COUNT + 2);
 }
+
+/* x^m on m points of a circle looks like a constant. */
+TEST(a_high_power_is_all_alias) {
+    enum { VALUE, CENTRE, RADIUS, COUNT };
+    arb_ptr v = _arb_vec_init(COUNT);
+    mag_t bound;
+    mag_init(bound);
+    mag_one(bound);
+    arb_one(v + RADIUS);
+    for (slong m = 4; m <= 64; m *= 2) {
+        xo_fn_pool p = {ctx, .stamps = UINT64_C(1) << 40};
+        xo_fn *f = xo_fn_pow(&p, xo_fn_variable(&p, 0, false), xo_fn_ratio(&p, m, 1));
+        assert_ok(xo_fn_taylor(v, 1, &p, f, (xo_disc){v + CENTRE, v + RADIUS, bound}, 30));
+        ck_assert(arb_contains_zero(v + VALUE));
+        xo_fn_pool_clear(&p);
+    }
+    mag_clear(bound);
+    _arb_vec_clear(v, COUNT);
+}
+
+/* Within 1/2 of 4, x^32 + 1 crosses the cut of the logarithm. The slope at 4 is 8 / (1 + 2^-64). */
+TEST(taylor_coefficients_keep_to_one_branch) {
+    enum { VALUE, SLOPE, CENTRE, RADIUS, COUNT };
+    arb_ptr v = _arb_vec_init(COUNT);
+    mag_t bound;
+    mag_init(bound);
+    mag_set_ui(bound, 100);
+    arb_set_si(v + CENTRE, 4);
+    arb_set_si(v + RADIUS, 2);
+    xo_fn_pool p = {ctx, .stamps = UINT64_C(1) << 40};
+    xo_fn *power = xo_fn_pow(&p, xo_fn_variable(&p, 0, false), xo_fn_ratio(&p, 32, 1));
+    xo_fn *f = xo_fn_apply(&p, XO_OP_LOG, xo_fn_add_si(&p, power, 1));
+    assert_ok(xo_fn_taylor(v, 2, &p, f, (xo_disc){v + CENTRE, v + RADIUS, bound}, 40));
+    ck_assert(arb_contains_si(v + SLOPE, 8) && arb_rel_accuracy_bits(v + SLOPE) > 20);
+    xo_fn_pool_clear(&p);
+    mag_clear(bound);
+    _arb_vec_clear(v, COUNT);
+}
+
+/* At the corner of the sector from 400, z - 380 has an argument above 1.5. */
+TEST(stirlings_series_is_not_taken_beyond_its_angle) {
+    xo_analysis a;
+    arb_t from;
+    xo_analysis_init(&a, ctx);
+    arb_init(from);
+    arb_set_si(from, 400);
+    xo_fn *f = xo_fn_apply(&a.pool, XO_OP_DIGAMMA,
+                           xo_fn_add_si(&a.pool, xo_fn_positive_variable(&a.pool), -380));
+    ck_assert_ptr_nonnull(xo_expand(&a, f, from, false, 3));
+    ck_assert_ptr_null(xo_expand(&a, f, from, true, 3));
+    arb_clear(from);
+    xo_analysis_clear(&a);
+}

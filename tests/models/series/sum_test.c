@@ -4,6 +4,7 @@
 #include "tests/support/test.h"
 
 #include <arb_hypgeom.h>
+#include <math.h>
 
 enum { REFERENCE_BITS = 2000 };
 
@@ -322,6 +323,43 @@ TEST(the_asymptotic_remainder_covers_the_error) {
         arb_clear(expected);
         xo_asymptotic_tail_clear(&tail);
         xo_sequence_clear(&normal);
+        xo_series_term_clear(&term);
+    }
+}
+
+/* Real errors are far smaller, so this goes by docs/methods/series-bounds.md: the order is at least
+ * 3 drift + 2, and M is at least 2 (R + 1) |c_0|. Here R is the order, and the cut-off 2^gain R. */
+TEST(the_asymptotic_remainder_has_the_order_and_the_factor_of_its_derivation) {
+    ctx->effort = xo_effort_first(1);
+    ctx->effort.precision = 400;
+    for (int by_gammas = 0; by_gammas < 2; by_gammas++) {
+        xo_series_term term = geometric("1"); /* about n^-20.5 */
+        if (by_gammas) {
+            add_gamma(&term, 1, 1, 2, 1);
+            add_gamma(&term, 1, 21, 1, -1);
+        } else {
+            *XO_PUSH(term.powers) =
+                (xo_power_factor){{.fraction = {{1, 1}}}, {.fraction = {{-41, 2}}}};
+            add_gamma(&term, 1, 1, 3, 1);
+            add_gamma(&term, 1, 1, 2, -1);
+        }
+        xo_asymptotic_tail tail = {0};
+        arb_t sum;
+        arb_init(sum);
+        bool done = false;
+        assert_ok(xo_boundary_sum(sum, &done, &tail, &term, NULL, ctx));
+        const double order = (double)tail.multiplier->length;
+        const double n = (double)tail.cut_off;
+        ck_assert(done && order >= 3 * 20.5 + 2);
+        const double log_term = by_gammas
+                                    ? lgamma(n + 0.5) - lgamma(0.5) - lgamma(n + 21) + lgamma(21)
+                                    : lgamma(n + 1 / 3.0) - lgamma(1 / 3.0) - lgamma(n + 0.5) +
+                                          lgamma(0.5) - 20.5 * log(n + 1);
+        const double factor = 2 * (order + 1) / 20;
+        ck_assert_double_ge(log(mag_get_d(tail.remainder)),
+                            log_term + log(factor * (n + 1)) - order * log(n / order));
+        arb_clear(sum);
+        xo_asymptotic_tail_clear(&tail);
         xo_series_term_clear(&term);
     }
 }
