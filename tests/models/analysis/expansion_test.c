@@ -273,17 +273,18 @@ TEST(a_high_power_is_all_alias) {
     _arb_vec_clear(v, COUNT);
 }
 
-/* Within 1/2 of 4, x^32 + 1 crosses the cut of the logarithm. The slope at 4 is 8 / (1 + 2^-64). */
+/* Within 1/2 of 8, e^(8 x) + 1 crosses the cut of log. The slope at 8 is 8 / (1 + e^-64). */
 TEST(taylor_coefficients_keep_to_one_branch) {
     enum { VALUE, SLOPE, CENTRE, RADIUS, COUNT };
     arb_ptr v = _arb_vec_init(COUNT);
     mag_t bound;
     mag_init(bound);
     mag_set_ui(bound, 100);
-    arb_set_si(v + CENTRE, 4);
+    arb_set_si(v + CENTRE, 8);
     arb_set_si(v + RADIUS, 2);
     xo_fn_pool p = {ctx, .stamps = UINT64_C(1) << 40};
-    xo_fn *power = xo_fn_pow(&p, xo_fn_variable(&p, 0, false), xo_fn_ratio(&p, 32, 1));
+    xo_fn *power = xo_fn_apply(&p, XO_OP_EXP,
+                               xo_fn_mul(&p, xo_fn_ratio(&p, 8, 1), xo_fn_variable(&p, 0, false)));
     xo_fn *f = xo_fn_apply(&p, XO_OP_LOG, xo_fn_add_si(&p, power, 1));
     assert_ok(xo_fn_taylor(v, 2, &p, f, (xo_disc){v + CENTRE, v + RADIUS, bound}, 40));
     ck_assert(arb_contains_si(v + SLOPE, 8) && arb_rel_accuracy_bits(v + SLOPE) > 20);

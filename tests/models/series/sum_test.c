@@ -328,7 +328,7 @@ TEST(the_asymptotic_remainder_covers_the_error) {
 }
 
 /* Real errors are far smaller, so this goes by docs/methods/series-bounds.md: the order is at least
- * 3 drift + 2, and M is at least 2 (R + 1) |c_0|. Here R is the order, and the cut-off 2^gain R. */
+ * 3 D + 2, and M is at least 2 (R + 1) |c_0|. Here R is the order, and the cut-off 2^gain R. */
 TEST(the_asymptotic_remainder_has_the_order_and_the_factor_of_its_derivation) {
     ctx->effort = xo_effort_first(1);
     ctx->effort.precision = 400;
