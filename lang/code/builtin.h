@@ -88,6 +88,7 @@ typedef struct xo_builtin {
     xo_parameter parameters[XO_MOST_PARAMETERS]; /* up to the first with no name */
     const char *help;
     const char *example; /* a sheet whose claims all hold */
+    bool monotone;       /* in each argument: it never rises, or never falls */
     bool records; /* it leaves its own steps in a trace; any other call is one step of its name */
     /* What long sums, limits and proofs read a call as. The default is XO_EXPR_OPAQUE: they
      * evaluate it where its arguments are constant. */
@@ -96,7 +97,6 @@ typedef struct xo_builtin {
     xo_game_question question;
     xo_variation variation;
     const xo_tracked_function *tracked; /* NULL, or the rule for its last argument varying */
-    bool monotone;                      /* in each argument: it never rises, or never falls */
     xo_growth_rule growth;
     xo_chance_kind chance;
     size_t outcome; /* of a chance: the position of that argument */

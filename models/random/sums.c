@@ -438,7 +438,7 @@ static bool mix_counts(xo_law *out, fmpz_t weight, const compound *job, size_t f
     fmpz_add(weight, &weights[0], &weights[1]);
     /* Each level of halving is taken to cost as much as this one. */
     const size_t all = job->counts->atoms.count;
-    const double work = (double)(high.atoms.count * (all / count) * FLINT_BIT_COUNT(all));
+    const size_t work = high.atoms.count * (all / count) * FLINT_BIT_COUNT(all);
     ok = ok &&
          (work <= MOST_MIXING ||
           xo_fail(ctx, XO_LIMIT, "a random number of so many draws is past the limit of work") ||
